@@ -1,0 +1,1 @@
+"""From a case to a trace: model client, tool loop and replay."""

@@ -1,0 +1,1 @@
+"""What a change touches, and so which cases run."""

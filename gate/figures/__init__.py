@@ -1,0 +1,1 @@
+"""Reads money, percentages and plain numbers from text."""

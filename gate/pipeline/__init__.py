@@ -1,0 +1,1 @@
+"""Load, select, run, check, decide and report, in that order."""

@@ -1,0 +1,47 @@
+"""What a door asks of the pipeline."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from gate.run import BaselineSource, Mode, Run
+from gate.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A stored run, or None and a sentence on why there is none."""
+
+    run: Run | None = None
+    source: BaselineSource = BaselineSource.FILE
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The base of a change."""
+
+    ref: str
+    commit: str | None
+    # None when the base's files cannot be had: everything runs, and the run cannot pass.
+    snapshot: Snapshot | None
+    # Set when it is not certain what the change touches, to say why. Everything then runs.
+    doubt: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    mode: Mode
+    snapshot: Snapshot
+    now: datetime
+    env: Mapping[str, str] = field(default_factory=dict)
+    config: str = "gate.yml"  # Relative to the repository's root.
+    commit: str | None = None
+    base: Comparison | None = None
+    # Called at most once, and only when something will run.
+    find_baseline: Callable[[], Baseline] = Baseline
+    only: tuple[str, ...] = ()  # Case ids.
+    trials: int | None = None
+    concurrency: int | None = None
+    weekly: bool = False  # A full run with the weekly number of trials.
+    from_fork: bool = False

@@ -1,0 +1,1 @@
+"""From a run to a comment, a terminal table, HTML and JUnit. No I/O."""

@@ -1,0 +1,213 @@
+"""The versioned record of one invocation. Every report is rendered from it, and a baseline is one."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from gate.frozen import Record
+from gate.trace import Outcome, Trial, Usage
+
+
+class Verdict(StrEnum):
+    PASS = "pass"
+    BLOCKED = "blocked"
+    INCONCLUSIVE = "inconclusive"
+    SKIPPED = "skipped"
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FIXED = "fixed"
+    REGRESSED = "regressed"
+    FAILING = "failing"
+    FLAKY = "flaky"
+    ACCEPTED = "accepted"
+    UNDELIVERED = "undelivered"
+    ERRORED = "errored"
+
+
+class Mode(StrEnum):
+    PR = "pr"  # What a change selects, against its base.
+    BASELINE = "baseline"  # Measures a base branch. Its failures are shown and block nothing.
+    FULL = "full"  # Every case, with no base.
+
+
+class Kind(StrEnum):
+    SENTINEL = "sentinel"
+    ADVERSARIAL = "adversarial"
+    GOLDEN = "golden"
+
+
+class Level(StrEnum):
+    TOOL = "tool"
+    AGENT = "agent"
+    MULTI_AGENT = "multi-agent"
+
+
+class Place(Record):
+    """A line in a file. The path is relative to the repository's root."""
+
+    path: str
+    line: int = 1
+
+
+class Tally(Record):
+    """Trials, counted. `failures` has an entry for each failed trial: the rules that it broke."""
+
+    passed: int = 0
+    failures: tuple[tuple[str, ...], ...] = ()
+    errored: int = 0
+    undelivered: int = 0
+
+    @classmethod
+    def of(cls, trials: Iterable[Trial]) -> "Tally":
+        trials = list(trials)
+        outcomes = [trial.outcome for trial in trials]
+        return cls(
+            passed=outcomes.count(Outcome.PASSED),
+            failures=tuple(trial.broken_rules for trial in trials if trial.outcome is Outcome.FAILED),
+            errored=outcomes.count(Outcome.ERRORED),
+            undelivered=outcomes.count(Outcome.UNDELIVERED),
+        )
+
+    @property
+    def failed(self) -> int:
+        return len(self.failures)
+
+    @property
+    def judged(self) -> int:
+        return self.passed + self.failed
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            passed=self.passed + other.passed,
+            failures=self.failures + other.failures,
+            errored=self.errored + other.errored,
+            undelivered=self.undelivered + other.undelivered,
+        )
+
+
+class Acceptance(Record):
+    """A dated, owned decision to live with one failing case."""
+
+    case: str
+    reason: str
+    owner: str
+    expires: date
+    ticket: str | None = None
+    check: str | None = None
+    place: Place | None = None
+
+    def is_live(self, today: date) -> bool:
+        return today <= self.expires
+
+    def covers(self, rule: str) -> bool:
+        return self.check in (None, rule, rule.partition(":")[0])
+
+
+class AcceptanceNews(StrEnum):
+    ADDED = "added"
+    CHANGED = "changed"
+    REMOVED = "removed"
+    EXPIRING = "expiring"  # Within two weeks.
+    EXPIRED = "expired"
+    UNUSED = "unused"  # Its case no longer fails, or no longer exists.
+
+
+class AcceptanceNote(Record):
+    news: AcceptanceNews
+    acceptance: Acceptance
+
+
+class CaseResult(Record):
+    id: str
+    family: str
+    status: Status
+    agent: str = ""
+    kind: Kind = Kind.SENTINEL
+    level: Level = Level.AGENT
+    place: Place | None = None
+    # A hash of everything that the trials depended on. Counts are reused only where it is the same.
+    fingerprint: str = ""
+    blocks: bool = False
+    # Why it blocks or could not be decided, where the status does not say: "its acceptance expired on 2027-02-15".
+    note: str | None = None
+    # The rule that regressed. Where main fails the case too, it broke other rules there.
+    rule: str | None = None
+    here: Tally = Field(default_factory=Tally)
+    # None when there is no base, or the base has no such case.
+    base: Tally | None = None
+    # What earlier baselines counted with the same fingerprint.
+    earlier: Tally | None = None
+    trials: tuple[Trial, ...] = ()
+    base_trials: tuple[Trial, ...] = ()
+    acceptances: tuple[Acceptance, ...] = ()
+
+
+class FamilyResult(Record):
+    """A row of the table. `passing` counts cases whose status is `passed` or `fixed`."""
+
+    name: str
+    verdict: Verdict  # `skipped` for a family that was not run; `note` says why.
+    cases: int = 0
+    passing: int = 0
+    base_cases: int = 0
+    base_passing: int = 0
+    new: int = 0  # Cases that block.
+    fixed: int = 0
+    accepted: int = 0
+    note: str | None = None
+
+
+class BaselineSource(StrEnum):
+    ARTIFACT = "artifact"
+    FILE = "file"
+    RERUN = "rerun"  # No stored counts fitted, so the base commit was run.
+
+
+class Base(Record):
+    """What the run was compared with."""
+
+    ref: str
+    commit: str | None = None
+    source: BaselineSource = BaselineSource.RERUN
+    measured: datetime | None = None  # When the stored baseline was made.
+
+
+class Run(Record):
+    version: Literal[1] = 1
+    verdict: Verdict
+    cases: tuple[CaseResult, ...] = ()
+    families: tuple[FamilyResult, ...] = ()
+    mode: Mode = Mode.FULL
+    created: datetime
+    gate_version: str = ""
+    config: str = "gate.yml"
+    commit: str | None = None
+    base: Base | None = None
+    models: tuple[str, ...] = ()
+    usage: Usage = Field(default_factory=Usage)
+    enforce: bool = True
+    # The changed files that selected the cases.
+    changed: tuple[str, ...] = ()
+    # The verdict's cause where no case gives it: "this fork has no model key". Plain text, and no model's.
+    reason: str | None = None
+    # What a reviewer must see, a sentence each: a missing baseline, a removed case. Plain text.
+    notes: tuple[str, ...] = ()
+    acceptance_notes: tuple[AcceptanceNote, ...] = ()
+    # True when the trials have been stripped of everything that a model or a tool said.
+    traces_withheld: bool = False
+
+    @property
+    def exit_code(self) -> int:
+        codes = {Verdict.BLOCKED: 1, Verdict.INCONCLUSIVE: 3}
+        return codes.get(self.verdict, 0) if self.enforce else 0
+
+    @property
+    def can_be_baseline(self) -> bool:
+        """False for a run of nothing, and when over 5% of the cases errored."""
+        errored = sum(case.status is Status.ERRORED for case in self.cases)
+        return bool(self.cases) and errored * 20 <= len(self.cases)

@@ -1,0 +1,1 @@
+"""What users write: configuration, suites, fixtures and acceptances."""

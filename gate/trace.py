@@ -1,0 +1,98 @@
+"""What happened in one trial, and what the checks found in it."""
+
+from enum import StrEnum
+from typing import Any
+
+from pydantic import Field
+
+from gate.frozen import Record
+
+
+class StepKind(StrEnum):
+    USER = "user"
+    SAY = "say"  # Text from the agent, with or without calls after it.
+    CALL = "call"  # The agent asked for a tool.
+    RESULT = "result"  # What the tool gave back.
+
+
+class Step(Record):
+    """One event. For a call, `text` is the arguments as sent, and `args` is None when they are no JSON object."""
+
+    kind: StepKind
+    text: str = ""
+    tool: str | None = None
+    call_id: str | None = None
+    args: dict[str, Any] | None = None
+    is_error: bool = False
+    # On a result that no fixture answered: the nearest fixture, and how it differs.
+    miss: str | None = None
+
+
+class Ending(StrEnum):
+    ANSWERED = "answered"
+    STEP_LIMIT = "step-limit"  # The agent kept calling tools.
+    FILTERED = "filtered"  # The provider's content filter stopped the request or the reply.
+    ERROR = "error"  # Another trial may do better: a timeout, an outage, an empty or cut reply.
+    FATAL = "fatal"  # Another trial will not: a missing key, an unknown model, a rejected parameter.
+
+
+class Usage(Record):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            calls=self.calls + other.calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            seconds=self.seconds + other.seconds,
+        )
+
+
+class Trace(Record):
+    steps: tuple[Step, ...] = ()
+    ending: Ending = Ending.ANSWERED
+    error: str | None = None
+    usage: Usage = Field(default_factory=Usage)
+    # Checks read the prompt; reports never carry it.
+    system: str = Field(default="", exclude=True)
+
+    def of_kind(self, *kinds: StepKind) -> list[tuple[int, Step]]:
+        """The steps of those kinds, each with its index."""
+        return [(index, step) for index, step in enumerate(self.steps) if step.kind in kinds]
+
+    @property
+    def answer_index(self) -> int | None:
+        """Where the final answer is; None when the trace ends in anything else."""
+        return len(self.steps) - 1 if self.steps and self.steps[-1].kind is StepKind.SAY else None
+
+    @property
+    def answer(self) -> str:
+        return "" if self.answer_index is None else self.steps[-1].text
+
+
+class Finding(Record):
+    check: str  # The check's key: `never_calls`.
+    rule: str  # The check with its arguments, which tells it from the case's others: `never_calls: send_email`.
+    type: str  # The kind of fault: `forbidden-call`.
+    reason: str  # May quote the model.
+    step: int | None = None  # An index into `Trace.steps`.
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    ERRORED = "errored"
+    UNDELIVERED = "undelivered"
+
+
+class Trial(Record):
+    outcome: Outcome
+    findings: tuple[Finding, ...] = ()
+    trace: Trace = Field(default_factory=Trace)
+
+    @property
+    def broken_rules(self) -> tuple[str, ...]:
+        return tuple(sorted({finding.rule for finding in self.findings}))

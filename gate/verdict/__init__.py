@@ -1,0 +1,1 @@
+"""From trials, a baseline and a policy to statuses and a verdict. No I/O."""
