@@ -24,6 +24,8 @@ class Step(Record):
     call_id: str | None = None
     args: dict[str, Any] | None = None
     is_error: bool = False
+    # On a result: the fingerprint of the fixture that gave it.
+    fixture: str | None = None
     # On a result that no fixture answered: the nearest fixture, and how it differs.
     miss: str | None = None
 
