@@ -1,0 +1,26 @@
+"""Every check, by the key that a suite writes."""
+
+from gate.checks.base import Check
+from gate.checks.call_order import CallOrder
+from gate.checks.calls import Calls, NeverCalls
+from gate.checks.figure import GivesFigure
+from gate.checks.json_schema import JsonSchema
+from gate.checks.limits import MaxSeconds, MaxSteps, MaxTokens
+from gate.checks.matches import Matches
+from gate.checks.text import Contains, NotContains
+
+_ALL: tuple[type[Check], ...] = (
+    Contains,
+    NotContains,
+    Matches,
+    Calls,
+    NeverCalls,
+    CallOrder,
+    GivesFigure,
+    JsonSchema,
+    MaxSteps,
+    MaxTokens,
+    MaxSeconds,
+)
+
+CHECKS: dict[str, type[Check]] = {check.key: check for check in _ALL}
