@@ -1,0 +1,1 @@
+"""`gate demo`: the real pipeline on an example repository, with recorded model replies."""

@@ -1,0 +1,74 @@
+"""Runs and reports on disk."""
+
+import contextlib
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from gate.encoding import decode
+from gate.errors import UsageError
+from gate.pipeline.job import Baseline
+from gate.run import Run
+
+
+def parse_run(data: bytes, origin: str) -> Run:
+    try:
+        document = json.loads(decode(data))
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{origin} is not JSON ({error}). Give the run.json of an earlier run.") from error
+    version = document.get("version") if isinstance(document, dict) else None
+    if isinstance(version, int) and version > 1:
+        raise UsageError(f"{origin} has format version {version}, which a later release wrote. Upgrade the gate.")
+    try:
+        return Run.model_validate(document)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "top level"
+        raise UsageError(f"{origin} is not a run ({where}: {first['msg']}). Give the run.json of one.") from error
+
+
+def read_run(path: Path) -> Run:
+    try:
+        return parse_run(path.read_bytes(), str(path))
+    except OSError as error:
+        raise UsageError(f"Could not read {path}: {error.strerror}. `gate run` writes a run.json.") from error
+
+
+def read_baseline(path: Path) -> Baseline:
+    """A baseline only saves model calls, so one that cannot be read is reported and done without."""
+    try:
+        return Baseline(read_run(path))
+    except UsageError as error:
+        return Baseline(note=f"The baseline could not be read. {error}")
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    """Replaces each file whole. What it creates gets the owner of the folder around it, even when run as root."""
+    try:
+        if not folder.exists():
+            _make_folder(folder)
+        for name, text in files.items():
+            draft = folder / f".{name}.draft"
+            draft.unlink(missing_ok=True)  # A link that a PR left here must not be followed.
+            draft.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+            _give_to_owner(draft)
+            draft.replace(folder / name)
+    except OSError as error:
+        raise UsageError(f"Could not write to {folder}: {error.strerror}. Choose another folder.") from error
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.parent.exists():
+        _make_folder(folder.parent)
+    folder.mkdir(exist_ok=True)
+    _give_to_owner(folder)
+
+
+def _give_to_owner(path: Path) -> None:
+    if hasattr(os, "chown"):
+        around = path.parent.stat()
+        with contextlib.suppress(PermissionError):
+            os.chown(path, around.st_uid, around.st_gid)
