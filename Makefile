@@ -1,0 +1,70 @@
+# Each target sets up what it needs. CONTRIBUTING.md lists them.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+UV ?= $(BIN)/uv
+
+INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
+INSTALL_LOCKED = $(INSTALL) --require-hashes --no-deps
+COMPILE = $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
+WORKFLOWS = $(wildcard .github/workflows/*.yml examples/workflows/*.yml)
+
+.PHONY: demo test lint format lock image install-check lowest-check github-description artifact-check
+
+demo: $(VENV)/.runtime
+	@$(BIN)/gate demo $(ARGS)
+
+test: $(VENV)/.dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports --no-cache
+	$(BIN)/check-jsonschema --builtin-schema vendor.github-actions action.yml
+	$(BIN)/check-jsonschema --builtin-schema vendor.github-workflows $(WORKFLOWS)
+	$(BIN)/zizmor --offline --quiet --strict-collection --config .github/zizmor.yml action.yml $(WORKFLOWS)
+	bash scripts/actionlint.sh $(WORKFLOWS)
+
+format: $(VENV)/.dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+lock: | $(filter $(BIN)/uv,$(UV))
+	$(COMPILE) $(ARGS) pyproject.toml -c requirements/constraints.in -o requirements/runtime.txt
+	$(COMPILE) $(ARGS) --group build -c requirements/runtime.txt -o requirements/build.txt
+	$(COMPILE) $(ARGS) --group dev -c requirements/runtime.txt -c requirements/build.txt -o requirements/dev.txt
+
+image: $(VENV)/.dev
+	bash scripts/container.sh build
+	$(BIN)/python -m scripts.check_image
+
+install-check: $(VENV)/.runtime
+	bash scripts/check_install.sh $(BIN)/python
+
+lowest-check: | $(filter $(BIN)/uv,$(UV))
+	$(UV) venv --quiet --clear --python $(PYTHON) .cache/lowest
+	$(UV) pip install --quiet --python .cache/lowest --resolution lowest-direct --editable .
+	$(UV) pip install --quiet --python .cache/lowest --group dev
+	.cache/lowest/bin/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || { \
+	  echo "Python 3.11 or later is needed, and '$(PYTHON) --version' says: $$($(PYTHON) --version 2>&1)" >&2; \
+	  echo "Install a newer one and name it, for example: make $(MAKECMDGOALS) PYTHON=python3.13" >&2; exit 1; }
+	$(PYTHON) -m venv $(VENV)
+
+$(BIN)/uv: | $(BIN)/pip
+	$(INSTALL) uv
+
+$(VENV)/.runtime: requirements/runtime.txt requirements/build.txt pyproject.toml | $(BIN)/pip
+	@echo "Installing the gate into $(VENV)"
+	@$(INSTALL_LOCKED) -r requirements/runtime.txt -r requirements/build.txt
+	@$(INSTALL) --no-deps --no-build-isolation --editable .
+	@touch $@
+
+$(VENV)/.dev: requirements/dev.txt $(VENV)/.runtime
+	@echo "Installing the development tools into $(VENV)"
+	@$(INSTALL_LOCKED) -r requirements/dev.txt
+	@touch $@
