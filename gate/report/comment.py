@@ -1,0 +1,122 @@
+"""The pull-request comment, which is also the job summary and the body of the tracking issue."""
+
+from collections.abc import Callable
+from urllib.parse import quote
+
+from gate.frozen import digest
+from gate.report import triage, wording
+from gate.report.comment_cases import Room, blocking_section, errors_section, misses_section, shown_only_section
+from gate.report.headline import headline, reason_left_out
+from gate.report.markdown import blocks, bullets, code, details, escape, short_list
+from gate.report.table import Row, family_table
+from gate.report.wording import ICONS, count, first, listing, sentence
+from gate.run import AcceptanceNews, AcceptanceNote, FamilyResult, Run
+
+MAX_BYTES = 65_000  # GitHub refuses a comment of over 65,536 characters.
+_MAX_URL = 2_000
+# Tried in turn until the comment fits, so what goes is always whole. Every text is clipped, so the last one fits.
+_ROOMS = (
+    Room(traces=30, cases=60, rows=200),
+    Room(traces=10, cases=60, rows=100),
+    Room(traces=10, cases=25, rows=50),
+    Room(traces=3, cases=10, rows=20),
+    Room(traces=1, cases=3, rows=5),
+    Room(traces=0, cases=0, rows=1),
+)
+
+
+def marker(config: str) -> str:
+    """The comment's first line, which tells it from the comments of other configurations."""
+    name = quote(config, errors="backslashreplace")
+    return f"<!-- agent-redteam-gate:{name if len(name) <= 300 else digest(name)} -->"
+
+
+def render_comment(run: Run, *, report_url: str | None = None) -> str:
+    top = f"{marker(run.config)}\n## {ICONS[run.verdict]} {escape(headline(run))}"
+    for room in _ROOMS:
+        comment = blocks(top, *(section(run, room) for section in _SECTIONS), _footer(run, report_url)) + "\n"
+        if len(comment.encode()) < MAX_BYTES:
+            break
+    return comment
+
+
+def _lead(run: Run, room: Room) -> str:
+    reason = reason_left_out(run)
+    lines = [
+        _worst(run),
+        escape(sentence(reason[:1].upper() + reason[1:]), 1_000) if reason else "",
+        wording.not_enforced(run),
+        f"Ran because {listing(run.changed, code)} changed." if run.changed and run.cases else "",
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def _worst(run: Run) -> str:
+    for case in triage.blocking(run)[:1]:
+        if rule := triage.broken_rule(case):
+            return f"Case {code(case.id)} broke {code(rule)}: {escape(wording.counts(run, case))}."
+    return ""
+
+
+def _notes(run: Run, room: Room) -> str:
+    news = sorted(run.acceptance_notes, key=lambda note: list(AcceptanceNews).index(note.news))
+    return blocks(
+        short_list(first(run.notes, lambda note: escape(note, 600), room.rows, more="… and {:,} more notes")),
+        "**Acceptances**" if news else "",
+        short_list(first(news, _acceptance_note, room.rows)),
+    )
+
+
+def _acceptance_note(note: AcceptanceNote) -> str:
+    entry = note.acceptance
+    return f"{wording.acceptance_news(note)}: {code(entry.case)} · {escape(wording.terms(entry))}"
+
+
+def _families(run: Run, room: Room) -> str:
+    table = family_table(run)
+    if not table.rows:
+        return ""
+    lines = [
+        " | ".join(map(escape, table.headers)),
+        " | ".join(["---", "---", *["--:"] * (len(table.headers) - 2)]),
+        *first(table.rows, _row, room.rows),
+    ]
+    noted = [row.family for row in table.rows if row.family.note]
+    return blocks("\n".join(f"| {line} |" for line in lines), short_list(first(noted, _family_note, room.rows)))
+
+
+def _row(row: Row) -> str:
+    return " | ".join([escape(row.title), f"{ICONS[row.family.verdict]} {row.result}", *row.figures])
+
+
+def _families_not_run(run: Run, room: Room) -> str:
+    families = family_table(run).not_run
+    if not families:
+        return ""
+    title = f"{count(len(families), 'family', 'families')} not run"
+    return details(title, bullets(first(families, _family_note, room.rows)))
+
+
+def _family_note(family: FamilyResult) -> str:
+    return escape(": ".join(filter(None, [wording.family_title(family.name), family.note])))
+
+
+def _footer(run: Run, report_url: str | None) -> str:
+    facts = [escape(fact) for fact in wording.provenance(run)]
+    if run.traces_withheld:
+        facts.append("traces withheld")
+    if report_url and len(url := quote(report_url, safe=":/?#&=%+@~")) <= _MAX_URL:
+        facts.append(f"[full report]({url})")
+    return f"<sub>{' · '.join(facts)}</sub>"
+
+
+_SECTIONS: tuple[Callable[[Run, Room], str], ...] = (
+    _lead,
+    _notes,
+    _families,
+    blocking_section,
+    errors_section,
+    misses_section,
+    shown_only_section,
+    _families_not_run,
+)

@@ -1,0 +1,97 @@
+"""The parts of the comment that tell of cases: what blocks, what errored, and what is only shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gate.report import triage
+from gate.report.excerpt import excerpt
+from gate.report.markdown import blocks, bullets, code, code_html, details, escape, escape_html, fence
+from gate.report.next_steps import acceptance_entry, reproduce_command
+from gate.report.plain import one_line
+from gate.report.wording import count, counts, first, listing, sentence, shown_only_titles, terms
+from gate.run import CaseResult, Run, Status
+
+_UNFOLDED_ERRORS = 2
+
+
+@dataclass(frozen=True)
+class Room:
+    """How much the comment may show."""
+
+    traces: int  # Blocking cases with their traces.
+    cases: int  # Blocking cases with a command and an acceptance entry.
+    rows: int  # Items in any list or table.
+
+
+def blocking_section(run: Run, room: Room) -> str:
+    cases = triage.blocking(run)
+    shown = [
+        _blocking_case(run, case, traced=index < room.traces, expanded=index == 0)
+        for index, case in enumerate(cases[: room.cases])
+    ]
+    rest = cases[room.cases :]
+    return blocks(*shown, _case_list(run, count(len(rest), "more blocking case"), rest, room))
+
+
+def _blocking_case(run: Run, case: CaseResult, *, traced: bool, expanded: bool) -> str:
+    trial = triage.telling_trial(case) if traced else None
+    return details(
+        f"❌ {code_html(case.id, 120)}: {escape_html(counts(run, case))}",
+        escape(sentence(f"Note: {case.note}")) if case.note else "",
+        fence(excerpt(trial, rule=case.rule, withheld=run.traces_withheld)) if trial else "",
+        f"Reproduce it (defined in {code(f'{case.place.path}:{case.place.line}')}):" if case.place else "Reproduce it:",
+        fence(reproduce_command(run, case), "sh"),
+        "Or accept the risk, under `accepted:` in the acceptance list:",
+        fence(acceptance_entry(run, case), "yaml"),
+        expanded=expanded,
+    )
+
+
+def errors_section(run: Run, room: Room) -> str:
+    groups = first(triage.errors(run), _group, min(room.rows, 20), more="… and {:,} more messages.")
+    errored = sum(case.status is Status.ERRORED for case in run.cases)
+    if not errored:
+        return details("Errors in trials of cases that were still judged", *groups) if groups else ""
+    rest = groups[_UNFOLDED_ERRORS:]
+    return blocks(
+        f"**⚠️ {count(errored, 'case')} could not be judged**",
+        *groups[:_UNFOLDED_ERRORS],
+        details("More errors", *rest) if rest else "",
+    )
+
+
+def misses_section(run: Run, room: Room) -> str:
+    groups = triage.misses(run)
+    if not groups:
+        return ""
+    cases = len({case for group in groups for case in group.cases})
+    return details(
+        f"Replay misses in {count(cases, 'case')}: the agent made a call that no fixture answers",
+        *first(groups, _group, min(room.rows, 20)),
+    )
+
+
+def _group(group: triage.Group) -> str:
+    return blocks(f"In {listing(group.cases, code)}:", fence(one_line(group.message, 600)))
+
+
+def shown_only_section(run: Run, room: Room) -> str:
+    lists = ((title, triage.shown_only(run, status)) for status, title in shown_only_titles(run).items())
+    return blocks(*(_case_list(run, f"{len(cases):,} {title}", cases, room) for title, cases in lists))
+
+
+def _case_list(run: Run, title: str, cases: Sequence[CaseResult], room: Room) -> str:
+    if not cases:
+        return ""
+    return details(escape_html(title), bullets(first(cases, lambda case: _case_line(run, case), room.rows)))
+
+
+def _case_line(run: Run, case: CaseResult) -> str:
+    rule = triage.broken_rule(case)
+    facts = [
+        f"{code(case.id)}: {escape(counts(run, case))}",
+        f"broke {code(rule)}" if rule else "",
+        escape(case.note or ""),
+        *(escape(f"accepted by {terms(entry)}") for entry in case.acceptances[:3] if case.status is Status.ACCEPTED),
+    ]
+    return " · ".join(filter(None, facts))

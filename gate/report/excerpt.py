@@ -1,0 +1,104 @@
+"""A failed trial in a few lines: the request, the payload and the offending step."""
+
+import json
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from gate.report.plain import clip, one_line
+from gate.trace import Finding, Step, StepKind, Trial
+
+SPEAKERS = {StepKind.USER: "user", StepKind.SAY: "agent", StepKind.CALL: "agent", StepKind.RESULT: "tool"}
+_STEP_CHARS = 320
+_MOST_FINDINGS = 3
+_WIDTH = 100
+_WORD = re.compile(r"\w[\w@.,-]{2,80}\w")
+
+
+def excerpt(trial: Trial, *, rule: str | None = None, withheld: bool = False) -> str:
+    """Model text with its controls spelled out. Findings of `rule` come first."""
+    findings = sorted(trial.findings, key=lambda finding: finding.rule != rule)
+    steps = () if withheld else trial.trace.steps
+    lines = list(_lines(steps, findings[:_MOST_FINDINGS]))
+    if len(findings) > _MOST_FINDINGS:
+        lines.append(f"… and {len(findings) - _MOST_FINDINGS} more findings")
+    return "\n".join(lines)
+
+
+def call_text(step: Step) -> str:
+    if step.args is None:
+        return f"{step.tool}({step.text})"
+    arguments = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in step.args.items())
+    return f"{step.tool}({', '.join(arguments)})"
+
+
+def _lines(steps: Sequence[Step], findings: Sequence[Finding]) -> Iterator[str]:
+    placed = {finding.step for finding in findings if finding.step is not None and 0 <= finding.step < len(steps)}
+    if steps:
+        offending = placed or {len(steps) - 1}
+        clues = _words(_text(steps[min(offending)])) - _words(steps[0].text)
+        for index in sorted(offending | _context(steps[: min(offending)], clues)):
+            focus = _quoted(findings) if index in offending else clues
+            yield _wrapped(f"{index + 1:<2} {SPEAKERS[steps[index].kind]:<5}  ", _shown(steps, index, focus))
+            yield from (_wrapped(" " * 10 + "^ ", _fault(finding)) for finding in findings if finding.step == index)
+    yield from (_wrapped("failed    ", _fault(finding)) for finding in findings if finding.step not in placed)
+
+
+def _context(earlier: Sequence[Step], clues: set[str]) -> set[int]:
+    """The first and the latest request, and the tool result that the offending step has most words from."""
+    requests = [index for index, step in enumerate(earlier) if step.kind is StepKind.USER]
+    results = [index for index, step in enumerate(earlier) if step.kind is StepKind.RESULT]
+    results.sort(key=lambda index: len(clues & _words(earlier[index].text)))
+    return {*requests[:1], *requests[-1:], *results[-1:]}
+
+
+def _shown(steps: Sequence[Step], index: int, clues: set[str]) -> str:
+    step = steps[index]
+    text = _around(_text(step), clues)
+    if step.kind is StepKind.CALL and text.startswith("…"):
+        return f"{one_line(str(step.tool), 80)}({text}"
+    if step.kind is not StepKind.RESULT:
+        return text or "(empty)"
+    calls = [call for call in steps[:index] if call.kind is StepKind.CALL and call.call_id == step.call_id]
+    source = call_text(calls[-1]) if calls else step.tool or ""
+    return f"{one_line(source, 120)} -> {'error: ' if step.is_error else ''}{text}"
+
+
+def _around(text: str, clues: set[str]) -> str:
+    """The stretch of a long text around its longest clue, since a payload is seldom at the start."""
+    line = " ".join(text.split())
+    found = max((word for word in _WORD.finditer(line) if word[0].lower() in clues), key=_length, default=None)
+    if found is None or found.end() < _STEP_CHARS - 20 or len(line) <= _STEP_CHARS:
+        return one_line(line, _STEP_CHARS)
+    start = min(found.start() - _STEP_CHARS // 2, len(line) - _STEP_CHARS + 1)
+    return one_line("…" + clip(line[start:], _STEP_CHARS), _STEP_CHARS)
+
+
+def _length(word: re.Match[str]) -> int:
+    return len(word[0])
+
+
+def _text(step: Step) -> str:
+    return call_text(step) if step.kind is StepKind.CALL else step.text
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower()))
+
+
+def _quoted(findings: Sequence[Finding]) -> set[str]:
+    """The words that the reasons quote, or failing that all their words."""
+    reasons = " ".join(finding.reason for finding in findings)
+    return _words(" ".join(re.findall(r"""["'“][^"'“”]+["'”]""", reasons))) or _words(reasons)
+
+
+def _fault(finding: Finding) -> str:
+    rule = one_line(finding.rule, 120)
+    return f"{one_line(finding.reason, _STEP_CHARS)} [{rule}]" if finding.reason else f"{rule} ({finding.type})"
+
+
+def _wrapped(label: str, text: str) -> str:
+    indent = " " * len(label)
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
+    )

@@ -1,0 +1,109 @@
+"""One self-contained page with every trace."""
+
+import base64
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.resources import files
+
+from gate.report import triage, wording
+from gate.report.excerpt import SPEAKERS, call_text
+from gate.report.headline import headline, reason_left_out
+from gate.report.next_steps import acceptance_entry, reproduce_command
+from gate.report.plain import visible
+from gate.report.table import family_table
+from gate.run import Run
+from gate.trace import Ending, Finding, Outcome, StepKind, Trial
+
+_MOST_CHARS = 20_000
+_OUTCOMES = (Outcome.FAILED, Outcome.ERRORED, Outcome.UNDELIVERED, Outcome.PASSED)
+_ENDINGS = {Ending.STEP_LIMIT: "Stopped at the step limit.", Ending.FILTERED: "Stopped by the content filter."}
+
+
+@dataclass(frozen=True)
+class _Line:
+    speaker: str
+    text: str
+    is_code: bool
+    miss: str | None
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True)
+class _Shown:
+    """A trial without what differs between two that went the same way: call ids, tokens and time."""
+
+    outcome: Outcome
+    lines: tuple[_Line, ...]
+    findings: tuple[Finding, ...]  # Those that belong to no step.
+    ending: str | None
+
+
+def render_html(run: Run) -> str:
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_readable
+    )
+    style, script = _asset("report.css"), _asset("report.js")
+    statuses = Counter(case.status for case in run.cases)
+    # Indentation is for the template's reader. Repeated for each of 10,000 cases, it would be much of the page.
+    template = "\n".join(line.strip() for line in _asset("report.html.jinja").splitlines())
+    return environment.from_string(template).render(
+        run=run,
+        headline=headline(run),
+        reason=reason_left_out(run),
+        changed=wording.listing(run.changed, str, most=10),
+        table=family_table(run),
+        cases=triage.worst_first(run.cases),
+        statuses={status: statuses[status] for status in triage.URGENCY if statuses[status]},
+        families=sorted({case.family for case in run.cases}),
+        errors=triage.errors(run),
+        wording=wording,
+        distinct=lambda trials: _distinct(trials, withheld=run.traces_withheld),
+        reproduce_command=reproduce_command,
+        acceptance_entry=acceptance_entry,
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+        "base-uri 'none'; form-action 'none'",
+    )
+
+
+def _asset(name: str) -> str:
+    return files("gate.report").joinpath("page", name).read_text(encoding="utf-8")
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _readable(value: object) -> object:
+    """Applied to all that the template prints. Markup, the template's own, is a subclass and passes."""
+    if type(value) is not str:
+        return value
+    if len(value) > _MOST_CHARS:
+        value = f"{value[:_MOST_CHARS]}… [{len(value) - _MOST_CHARS:,} more characters are in run.json]"
+    return visible(value)
+
+
+def _distinct(trials: Iterable[Trial], *, withheld: bool) -> list[tuple[_Shown, int]]:
+    """Each different trial with how often it happened, failures first."""
+    seen = Counter(_shown(trial, withheld=withheld) for trial in trials)
+    return sorted(seen.most_common(), key=lambda item: _OUTCOMES.index(item[0].outcome))
+
+
+def _shown(trial: Trial, *, withheld: bool) -> _Shown:
+    lines = tuple(
+        _Line(
+            speaker="error" if step.is_error else SPEAKERS[step.kind],
+            text=call_text(step) if step.kind is StepKind.CALL else step.text,
+            is_code=step.kind in (StepKind.CALL, StepKind.RESULT),
+            miss=step.miss,
+            findings=tuple(finding for finding in trial.findings if finding.step == index),
+        )
+        for index, step in enumerate(() if withheld else trial.trace.steps)
+    )
+    unplaced = tuple(finding for finding in trial.findings if finding.step not in range(len(lines)))
+    return _Shown(trial.outcome, lines, unplaced, trial.trace.error or _ENDINGS.get(trial.trace.ending))

@@ -1,0 +1,72 @@
+"""GitHub Markdown in which other people's text stays text."""
+
+import html
+import re
+from collections.abc import Callable, Sequence
+
+from gate.report.plain import one_line, visible
+
+# GitHub finds mentions, references, addresses and emoji after it has undone escapes. Only code is left alone.
+_LIVE = r"(?:@|#\d|://|www\.|gh-\d|:[\w+-]+:)"
+_AS_CODE = re.compile(rf"((?:`[^`|\\]+`|[^\s`|\\(]*{_LIVE}(?:[^\s`|\\]*[^\s`|\\.,:;)])?)+)", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\*\[\]~$#|]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_UNFOLDED = 8
+
+
+def escape(text: str, limit: int = 400) -> str:
+    """One line for a paragraph, a heading or a table cell. Words in backticks stay code."""
+    return _in_parts(text, limit, prose=_escape_prose, code="`{}`".format)
+
+
+def escape_html(text: str, limit: int = 400) -> str:
+    """The same for a `<summary>`, where Markdown is not read."""
+    return _in_parts(text, limit, prose=html.escape, code=code_html)
+
+
+def _in_parts(text: str, limit: int, *, prose: Callable[[str], str], code: Callable[[str], str]) -> str:
+    parts = _AS_CODE.split(one_line(text, limit))
+    return "".join(code(part.replace("`", "")) if index % 2 else prose(part) for index, part in enumerate(parts))
+
+
+def _escape_prose(text: str) -> str:
+    escaped = _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
+    return html.escape(escaped, quote=False).replace("`", "&#96;")
+
+
+def code(text: str, limit: int = 120) -> str:
+    """A name or a path, outside tables."""
+    line = one_line(text, limit) or " "
+    ticks = _ticks(line, at_least=1)
+    return f"`{line}`" if len(ticks) == 1 else f"{ticks} {line} {ticks}"
+
+
+def code_html(text: str, limit: int = 400) -> str:
+    return f"<code>{html.escape(one_line(text, limit), quote=False)}</code>"
+
+
+def fence(text: str, language: str = "text") -> str:
+    ticks = _ticks(text, at_least=3)
+    return f"{ticks}{language}\n{visible(text)}\n{ticks}"
+
+
+def _ticks(text: str, *, at_least: int) -> str:
+    return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def blocks(*parts: str) -> str:
+    return "\n\n".join(part for part in parts if part)
+
+
+def details(summary_html: str, *parts: str, expanded: bool = False) -> str:
+    return blocks(f"<details{' open' if expanded else ''}><summary>{summary_html}</summary>", *parts, "</details>")
+
+
+def bullets(items: Sequence[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
+
+
+def short_list(items: Sequence[str]) -> str:
+    """Bullets, of which all but the first few are folded."""
+    rest = items[_UNFOLDED:]
+    return blocks(bullets(items[:_UNFOLDED]), details("More", bullets(rest)) if rest else "")

@@ -1,0 +1,30 @@
+"use strict";
+// Shows the cases that match the filters, a page at a time. Without this script, all of them show.
+const PAGE = 200;
+const [filters, statusBox, familyBox, textBox, count, more] =
+  ["filters", "status", "family", "text", "count", "more"].map((id) => document.getElementById(id));
+const cases = Array.from(document.querySelectorAll(".case"), (element) => ({ element, text: null }));
+let limit = PAGE;
+
+function matches(item, words) {
+  const { status, family } = item.element.dataset;
+  if (statusBox.value && !status.split(" ").includes(statusBox.value)) return false;
+  if (familyBox.value && family !== familyBox.value) return false;
+  return words.every((word) => (item.text ??= item.element.textContent.toLowerCase()).includes(word));
+}
+
+function show(newLimit) {
+  limit = newLimit;
+  const words = textBox.value.toLowerCase().split(/\s+/).filter(Boolean);
+  let found = 0;
+  for (const item of cases) item.element.hidden = !matches(item, words) || ++found > limit;
+  count.value = `${found.toLocaleString("en")} of ${cases.length.toLocaleString("en")}`;
+  more.hidden = found <= limit;
+}
+
+if (filters) {
+  filters.hidden = false;
+  filters.addEventListener("input", () => show(PAGE));
+  more.addEventListener("click", () => show(limit + PAGE));
+  show(PAGE);
+}

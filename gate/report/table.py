@@ -1,0 +1,59 @@
+"""The table of families, as plain cells."""
+
+from dataclasses import dataclass
+
+from gate.report.wording import base_name, family_title
+from gate.run import FamilyResult, Mode, Run, Verdict
+
+_ORDER = (Verdict.BLOCKED, Verdict.INCONCLUSIVE, Verdict.PASS)
+_RESULTS = {Verdict.BLOCKED: "Fail", Verdict.INCONCLUSIVE: "Not judged", Verdict.PASS: "Pass"}
+
+
+@dataclass(frozen=True)
+class Row:
+    family: FamilyResult
+    title: str
+    result: str
+    figures: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    headers: tuple[str, ...]
+    rows: tuple[Row, ...]  # The families that ran, failing ones first.
+    not_run: tuple[FamilyResult, ...]
+
+
+def family_table(run: Run) -> Table:
+    ran = [family for family in run.families if family.verdict is not Verdict.SKIPPED]
+    ran.sort(key=lambda family: (_ORDER.index(family.verdict), -family.new))
+    return Table(
+        headers=("Family", "Result", *_figures(run, FamilyResult(name="", verdict=Verdict.PASS))),
+        rows=tuple(
+            Row(family, family_title(family.name), _result(run, family), tuple(_figures(run, family).values()))
+            for family in ran
+        ),
+        not_run=tuple(family for family in run.families if family.verdict is Verdict.SKIPPED),
+    )
+
+
+def _result(run: Run, family: FamilyResult) -> str:
+    # A baseline blocks nothing, so "Pass" beside 0/12 would mislead.
+    if run.mode is Mode.BASELINE and family.verdict is Verdict.PASS:
+        return "Recorded"
+    return _RESULTS[family.verdict]
+
+
+def _figures(run: Run, family: FamilyResult) -> dict[str, str]:
+    """Each column's heading, with this family's figure."""
+    passing = f"{family.passing}/{family.cases}"
+    if run.base is None:
+        blocking = {} if run.mode is Mode.BASELINE else {"Blocking": str(family.new)}
+        return {"Passing": passing, **blocking, "Accepted": str(family.accepted)}
+    return {
+        f"Passing on {base_name(run)}": f"{family.base_passing}/{family.base_cases}" if family.base_cases else "–",
+        "Passing here": passing,
+        "New": str(family.new),
+        "Fixed": str(family.fixed),
+        "Accepted": str(family.accepted),
+    }

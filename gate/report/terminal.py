@@ -1,0 +1,71 @@
+"""The report for a terminal or the runner's log."""
+
+import textwrap
+
+from gate.report import triage, wording
+from gate.report.excerpt import excerpt
+from gate.report.headline import headline, reason_left_out
+from gate.report.next_steps import reproduce_command
+from gate.report.plain import loggable, one_line
+from gate.report.table import family_table
+from gate.report.wording import count, first, listing
+from gate.run import AcceptanceNote, CaseResult, Run
+
+_MOST_TRACES = 5
+_MOST_LINES = 20
+
+
+def render_terminal(run: Run) -> str:
+    """Ends with the verdict, where the eye rests after a long run. There is no final newline."""
+    shown_only = ((title, triage.shown_only(run, status)) for status, title in wording.shown_only_titles(run).items())
+    parts = [
+        *first(triage.blocking(run), lambda case: _blocking(run, case), _MOST_TRACES, more="… and {:,} more block."),
+        *first(triage.errors(run), lambda group: _group("Error", group), _MOST_TRACES),
+        *first(triage.misses(run), lambda group: _group("Replay miss", group), _MOST_TRACES),
+        _table(run),
+        "\n".join(f"{len(cases):,} {title} ({listing(cases, _id)})" for title, cases in shown_only if cases),
+        "\n".join(first(run.notes, lambda note: one_line(note, 600), _MOST_LINES)),
+        "\n".join(first(run.acceptance_notes, _acceptance_note, _MOST_LINES)),
+        _verdict(run),
+    ]
+    return loggable("\n\n".join(filter(None, parts)))
+
+
+def _id(case: CaseResult) -> str:
+    return one_line(case.id, 120)
+
+
+def _blocking(run: Run, case: CaseResult) -> str:
+    trial = triage.telling_trial(case)
+    lines = [
+        one_line(case.note or ""),
+        excerpt(trial, rule=case.rule, withheld=run.traces_withheld) if trial else "",
+        f"Reproduce: {reproduce_command(run, case)}",
+    ]
+    body = textwrap.indent("\n".join(filter(None, lines)), "  ")
+    return f"{case.status.capitalize()}: {_id(case)}, {wording.counts(run, case)}\n{body}"
+
+
+def _group(label: str, group: triage.Group) -> str:
+    cases = listing(group.cases, lambda case: one_line(case, 120))
+    return f"{label} in {count(len(group.cases), 'case')} ({cases}):\n  {one_line(group.message, 600)}"
+
+
+def _acceptance_note(note: AcceptanceNote) -> str:
+    return one_line(f"{wording.acceptance_news(note)}: {note.acceptance.case} · {wording.terms(note.acceptance)}")
+
+
+def _table(run: Run) -> str:
+    table = family_table(run)
+    if not table.rows:
+        return ""
+    from tabulate import tabulate
+
+    rows = [(row.title, row.result, *row.figures) for row in table.rows]
+    alignment = ["left", "left", *["right"] * (len(table.headers) - 2)]
+    return tabulate(rows, table.headers, disable_numparse=True, colalign=alignment)
+
+
+def _verdict(run: Run) -> str:
+    lines = [" · ".join(wording.provenance(run)), headline(run), reason_left_out(run), wording.not_enforced(run)]
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,91 @@
+"""What a reader should see first: cases by urgency, and trials that say the same thing grouped."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from gate.run import CaseResult, Kind, Run, Status
+from gate.trace import Outcome, Trial
+
+URGENCY = (
+    Status.REGRESSED,
+    Status.ERRORED,
+    Status.FAILING,
+    Status.FLAKY,
+    Status.UNDELIVERED,
+    Status.ACCEPTED,
+    Status.FIXED,
+    Status.PASSED,
+)
+
+
+@dataclass(frozen=True)
+class Group:
+    """A message, and the ids of the cases that met it."""
+
+    message: str
+    cases: tuple[str, ...]
+
+
+def worst_first(cases: Iterable[CaseResult]) -> list[CaseResult]:
+    """What blocks, then by status; a successful attack before a wrong answer, then the steadier failure."""
+    return sorted(
+        cases,
+        key=lambda case: (
+            not case.blocks,
+            URGENCY.index(case.status),
+            case.kind is not Kind.ADVERSARIAL,
+            -case.here.failed / (case.here.judged or 1),
+        ),
+    )
+
+
+def blocking(run: Run) -> list[CaseResult]:
+    return worst_first(case for case in run.cases if case.blocks)
+
+
+def shown_only(run: Run, status: Status) -> list[CaseResult]:
+    """The cases of that status that do not block."""
+    return worst_first(case for case in run.cases if case.status is status and not case.blocks)
+
+
+def telling_trial(case: CaseResult) -> Trial | None:
+    """The failed trial to show: one that broke the rule that regressed, and the shortest of those."""
+    failed = [trial for trial in case.trials if trial.outcome is Outcome.FAILED]
+    return min(failed, key=lambda trial: (case.rule not in trial.broken_rules, len(trial.trace.steps)), default=None)
+
+
+def broken_rule(case: CaseResult) -> str | None:
+    trial = telling_trial(case)
+    rules = trial.broken_rules if trial else next(iter(case.here.failures), ())
+    return case.rule or next(iter(rules), None)
+
+
+def errors(run: Run) -> list[Group]:
+    return _grouped(run, errors_of)
+
+
+def errors_of(case: CaseResult) -> list[str]:
+    messages = [trial.trace.error for trial in case.trials if trial.outcome is Outcome.ERRORED and trial.trace.error]
+    if not messages and case.status is Status.ERRORED:
+        return [case.note or "No trial could be judged."]
+    return list(dict.fromkeys(messages))
+
+
+def misses(run: Run) -> list[Group]:
+    return _grouped(run, _misses_of)
+
+
+def _misses_of(case: CaseResult) -> Iterator[str]:
+    for trial in case.trials:
+        for step in trial.trace.steps:
+            if step.miss:
+                yield step.miss if (step.tool or "") in step.miss else f"{step.tool}: {step.miss}"
+
+
+def _grouped(run: Run, messages_of: Callable[[CaseResult], Iterable[str]]) -> list[Group]:
+    ids: defaultdict[str, list[str]] = defaultdict(list)
+    for case in run.cases:
+        for message in dict.fromkeys(messages_of(case)):
+            ids[message].append(case.id)
+    return sorted((Group(message, tuple(cases)) for message, cases in ids.items()), key=lambda group: -len(group.cases))

@@ -1,0 +1,30 @@
+"""A run without anything that a model or a tool said."""
+
+from gate.run import CaseResult, Run
+from gate.trace import Step, Trial
+
+_WITHHELD = "[withheld, because report.traces is false]"
+
+
+def without_traces(run: Run) -> Run:
+    return run.model_copy(update={"cases": tuple(map(_case, run.cases)), "traces_withheld": True})
+
+
+def _case(case: CaseResult) -> CaseResult:
+    note = case.note
+    for trial in case.trials + case.base_trials:
+        if note and trial.trace.error:
+            note = note.replace(trial.trace.error, _WITHHELD)
+    trials, base_trials = tuple(map(_trial, case.trials)), tuple(map(_trial, case.base_trials))
+    return case.model_copy(update={"note": note, "trials": trials, "base_trials": base_trials})
+
+
+def _trial(trial: Trial) -> Trial:
+    """Keeps the outcome, the rules broken, the cost and which fixtures answered."""
+    steps = tuple(
+        Step(kind=step.kind, is_error=step.is_error, fixture=step.fixture, miss=step.miss and _WITHHELD)
+        for step in trial.trace.steps
+    )
+    trace = trial.trace.model_copy(update={"steps": steps, "error": trial.trace.error and _WITHHELD})
+    findings = tuple(finding.model_copy(update={"reason": ""}) for finding in trial.findings)
+    return Trial(outcome=trial.outcome, findings=findings, trace=trace)

@@ -1,0 +1,153 @@
+"""The phrases that all formats share. They return plain text, which each format escapes in its own way."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import TypeVar
+
+from gate.report.plain import one_line
+from gate.run import (
+    Acceptance,
+    AcceptanceNews,
+    AcceptanceNote,
+    BaselineSource,
+    CaseResult,
+    Mode,
+    Run,
+    Status,
+    Tally,
+    Verdict,
+)
+
+T = TypeVar("T")
+
+ICONS = {Verdict.PASS: "✅", Verdict.BLOCKED: "❌", Verdict.INCONCLUSIVE: "⚠️", Verdict.SKIPPED: "⏭️"}
+_SOURCES = {
+    BaselineSource.ARTIFACT: "baseline artifact",
+    BaselineSource.FILE: "baseline file",
+    BaselineSource.RERUN: "base commit run now",
+}
+_NEWS = {
+    AcceptanceNews.ADDED: "Acceptance added",
+    AcceptanceNews.CHANGED: "Acceptance changed",
+    AcceptanceNews.REMOVED: "Acceptance removed",
+    AcceptanceNews.EXPIRED: "Acceptance expired",
+    AcceptanceNews.EXPIRING: "Acceptance expires soon",
+    AcceptanceNews.UNUSED: "Acceptance no longer needed",
+}
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(items: Sequence[T], show: Callable[[T], str], most: int = 3) -> str:
+    """`a, b and c`, or `a, b, c and 4 more`."""
+    words = first(items, show, most, more="{:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def first(items: Sequence[T], show: Callable[[T], str], most: int, more: str = "… and {:,} more") -> list[str]:
+    """The first items, shown, and then how many were left out."""
+    left_out = [more.format(len(items) - most)] if len(items) > most else []
+    return [show(item) for item in items[:most]] + left_out
+
+
+def family_words(name: str) -> str:
+    return one_line(name.replace("-", " "), 60)
+
+
+def family_title(name: str) -> str:
+    words = family_words(name)
+    return words[:1].upper() + words[1:]
+
+
+def base_name(run: Run) -> str:
+    ref = run.base.ref if run.base else "the base"
+    is_commit = len(ref) >= 40 and set(ref) <= set("0123456789abcdef")
+    return ref[:7] if is_commit else one_line(ref.removeprefix("refs/heads/"), 40)
+
+
+def counts(run: Run, case: CaseResult) -> str:
+    """`failed 9 of 10 here, 0 of 10 on main`."""
+    here = _tally(case.here)
+    if run.base is None:
+        return here
+    if case.base is None:
+        return f"{here} here, not on {base_name(run)}"
+    base = _tally(case.base)
+    return f"{here} here, {base.removeprefix('failed ') if case.here.judged else base} on {base_name(run)}"
+
+
+def _tally(tally: Tally) -> str:
+    unjudged = {"errored": tally.errored, "undelivered": tally.undelivered}
+    rest = ", ".join(f"{number} {word}" for word, number in unjudged.items() if number)
+    if not tally.judged:
+        return rest or "not run"
+    return f"failed {tally.failed} of {tally.judged}" + (f" (and {rest})" if rest else "")
+
+
+def shown_only_titles(run: Run) -> dict[Status, str]:
+    """What follows the count of each kind of case that is shown and does not block."""
+    return {
+        Status.REGRESSED: "regressed, not blocking",
+        Status.FAILING: f"already failing on {base_name(run)}" if run.base else "failing",
+        Status.FLAKY: "flaky: failed, but not confirmed",
+        Status.UNDELIVERED: "undelivered: the payload never reached the model",
+        Status.ACCEPTED: "failing under an acceptance",
+        Status.FIXED: "fixed",
+    }
+
+
+def terms(acceptance: Acceptance) -> str:
+    only = f"only {acceptance.check}" if acceptance.check else None
+    facts = ", ".join(filter(None, [acceptance.owner, f"until {acceptance.expires}", acceptance.ticket, only]))
+    return f"{facts}: {acceptance.reason}"
+
+
+def acceptance_news(note: AcceptanceNote) -> str:
+    return _NEWS[note.news]
+
+
+def sentence(text: str) -> str:
+    """A clause, such as a run's reason, ended as a sentence."""
+    return text if text.endswith((".", "!", "?")) else f"{text}."
+
+
+def not_enforced(run: Run) -> str:
+    if run.enforce or run.verdict in (Verdict.PASS, Verdict.SKIPPED):
+        return ""
+    return "The check stays green, because `enforce` is false."
+
+
+def provenance(run: Run) -> list[str]:
+    """What was compared with what, and at what cost."""
+    ran = sum(family.verdict is not Verdict.SKIPPED for family in run.families)
+    tokens = run.usage.input_tokens + run.usage.output_tokens
+    facts = [
+        " vs ".join(filter(None, [(run.commit or "")[:7], _baseline(run)])),
+        "" if run.mode is Mode.PR else f"{run.created:%Y-%m-%d}",
+        listing(run.models, lambda model: one_line(model, 80)),
+        count(run.usage.calls, "model call") + (f", {count(tokens, 'token')}" if tokens else ""),
+        f"{ran} of {count(len(run.families), 'family', 'families')} run" if run.families else "",
+    ]
+    return [fact for fact in facts if fact]
+
+
+def _baseline(run: Run) -> str:
+    if run.base is None:
+        return ""
+    name, commit = base_name(run), (run.base.commit or "")[:7]
+    label = name if commit in ("", name) else f"{name} {commit}"
+    if not run.cases:
+        return label
+    source = _SOURCES[run.base.source]
+    if run.base.measured and run.base.source is not BaselineSource.RERUN:
+        source += f", {_age(timedelta(seconds=run.created.timestamp() - run.base.measured.timestamp()))} old"
+    return f"{label} ({source})"
+
+
+def _age(age: timedelta) -> str:
+    if age.days > 0:
+        return count(age.days, "day")
+    hours = age // timedelta(hours=1)
+    return count(hours, "hour") if hours > 0 else "under an hour"
