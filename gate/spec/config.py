@@ -1,28 +1,66 @@
 """The format of gate.yml."""
 
-from typing import Annotated, Any, Literal, TypeVar
+import re
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from gate.frozen import Strict, Text
+from gate.frozen import Text
+from gate.spec.fields import Label, OneOrMany, Section, Version, Word
+from gate.spec.problem import Problem, quoted
 
-T = TypeVar("T")
-OneOrMany = Annotated[
-    tuple[T, ...], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
-]
+_OWNED_PARAMS = ("model", "messages", "input", "instructions", "tools", "functions", "stream")
+_FILE_AND_KEY = re.compile(r"(.+?\.\w+)#([^/]+)")
 
 
-class Model(Strict):
-    name: Text = Field(min_length=1)
-    params: dict[str, Any] = Field(default_factory=dict)
+def _params(params: dict[str, Any]) -> dict[str, Any]:
+    if owned := [quoted(key) for key in params if key in _OWNED_PARAMS]:
+        raise Problem(f"`params` cannot set {', '.join(owned)}", "Remove that: the gate fills it in for each request.")
+    return params
+
+
+def _address(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/$]\S*", url, re.IGNORECASE):
+        remedy = "Write it in full, such as `https://models.example.com/v1`, or leave it out and set OPENAI_BASE_URL."
+        raise Problem("`base_url` is not an http or https address", remedy)
+    return url
+
+
+def _variable_name(name: str) -> str:
+    # The value is not repeated, as it may be the key itself.
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+        remedy = "Give only the name, such as `OPENAI_API_KEY`, and keep the key out of the file."
+        raise Problem("`api_key_env` is not the name of an environment variable", remedy)
+    return name
+
+
+def _pattern(pattern: str) -> str:
+    import regex
+
+    try:
+        regex.compile(pattern)
+    except (regex.error, RecursionError, OverflowError) as error:
+        message = f"{quoted(pattern)} is not a regular expression: {error}"
+        raise Problem(message, "Put a backslash before each sign that stands for itself.") from None
+    return pattern
+
+
+def model_keys(value: object) -> object:
+    """`model: name` is `model: {name: name}`."""
+    return {"name": value} if isinstance(value, str | int | float) else value
+
+
+class Model(Section):
+    name: Word
+    params: Annotated[dict[str, Any], AfterValidator(_params)] = Field(default_factory=dict)
     api: Literal["chat", "responses"] = "chat"
-    base_url: str | None = None
-    api_key_env: str = "OPENAI_API_KEY"
+    base_url: Annotated[str, AfterValidator(_address)] | None = None
+    api_key_env: Annotated[str, AfterValidator(_variable_name)] = "OPENAI_API_KEY"
     # Set for Azure OpenAI's deployment-style addresses, where `name` is the deployment.
     azure_api_version: Text | None = None
 
 
-class Limits(Strict):
+class Limits(Section):
     """Bounds on one trial."""
 
     steps: int = Field(default=10, ge=1)  # Model calls for each user turn.
@@ -32,43 +70,51 @@ class Limits(Strict):
     retries: int = Field(default=3, ge=0)  # For each request.
 
 
-class Source(Strict):
+class Source(Section):
     """A file, or one value in it: a dotted key in YAML or JSON, or a constant in Python. Also written `file#key`."""
 
-    file: Text
-    key: Text | None = None
+    file: Word
+    key: Word | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _split(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        both = _FILE_AND_KEY.fullmatch(value)
+        return {"file": both[1], "key": both[2]} if both else {"file": value}
 
 
-class AgentConfig(Strict):
+class AgentConfig(Section):
     prompt: OneOrMany[Source]
     tools: OneOrMany[Source] = ()
     variables: dict[str, Text] = Field(default_factory=dict)
-    side_effects: OneOrMany[str] = ()
-    watch: OneOrMany[str] = ()
+    side_effects: OneOrMany[Word] = ()
+    watch: OneOrMany[Word] = ()
     # Keys given here replace the same keys of the top-level `model` and `limits`.
-    model: dict[str, Any] = Field(default_factory=dict)
+    model: Annotated[dict[str, Any], BeforeValidator(model_keys)] = Field(default_factory=dict)
     limits: dict[str, Any] = Field(default_factory=dict)
 
 
-class Trials(Strict):
+class Trials(Section):
     pr: int = Field(default=1, ge=1)  # First trials for each case, on a PR and in a plain `gate run`.
     baseline: int = Field(default=5, ge=1)
     weekly: int = Field(default=5, ge=1)
     retests: int = Field(default=10, ge=2)  # At most, to confirm a failure that has no base to compare with.
 
 
-class ReportConfig(Strict):
+class ReportConfig(Section):
     traces: bool = True
-    redact: OneOrMany[str] = ()  # Regular expressions.
+    redact: OneOrMany[Annotated[Word, AfterValidator(_pattern)]] = ()  # Regular expressions.
 
 
-class Config(Strict):
-    version: Literal[1]
-    model: Model | None = None
-    agents: dict[str, AgentConfig] = Field(min_length=1)
-    suites: OneOrMany[str] = ()
+class Config(Section):
+    version: Version
+    model: Annotated[Model | None, BeforeValidator(model_keys)] = None
+    agents: dict[Label, AgentConfig] = Field(min_length=1)
+    suites: OneOrMany[Word] = ()
     attacks: bool = True
-    accepted_risks: str | None = None
+    accepted_risks: Word | None = None
     max_acceptance_days: int = Field(default=90, ge=1)
     enforce: bool = True
     forks: Literal["inconclusive", "skip"] = "inconclusive"

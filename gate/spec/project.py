@@ -9,7 +9,7 @@ from gate.checks.base import Check
 from gate.frozen import Record, digest
 from gate.run import Acceptance, Kind, Level, Place
 from gate.spec.config import Config, Limits, Model
-from gate.spec.fixture import Fixture
+from gate.spec.fixture import Fixture, Fixtures
 
 
 class Tool(Record):
@@ -59,7 +59,8 @@ class Case:
     def fingerprint(self) -> str:
         """Changes with what a trial sees or is judged by, and not with the case's label or position."""
         checks = [(check.key, check) for check in self.checks]
-        fixtures = [[fixture.fingerprint for fixture in layer] for layer in (self.fixtures, self.suite_fixtures)]
+        layers = (self.fixtures, self.suite_fixtures)
+        fixtures = [(layer if isinstance(layer, Fixtures) else Fixtures(layer)).fingerprint for layer in layers]
         return digest(self.agent, self.turns, checks, fixtures)
 
 

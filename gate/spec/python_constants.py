@@ -1,0 +1,195 @@
+"""Works out a Python file's string constants from its syntax tree. Nothing in the file is executed."""
+
+import ast
+import inspect
+import io
+import textwrap
+import tokenize
+import warnings
+from collections import ChainMap
+from collections.abc import Callable, Iterator, MutableMapping
+from dataclasses import dataclass
+
+from gate.encoding import decode
+from gate.spec import bounds
+from gate.spec.problem import Problem, quoted
+
+_FUNCTIONS: dict[str, Callable[[str], str]] = {"textwrap.dedent": textwrap.dedent, "inspect.cleandoc": inspect.cleandoc}
+_METHODS = ("strip", "lstrip", "rstrip", "removeprefix", "removesuffix")
+
+
+class Unknown(Exception):
+    """Why a value can be known only by running the file."""
+
+    def __init__(self, reason: str, line: int) -> None:
+        self.reason, self.line = reason, line
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: str | int | float | Unknown
+    line: int
+    imported: str | None = None  # Such as `textwrap.dedent`.
+
+
+Scope = MutableMapping[str, Constant]
+
+
+def read_constants(_path: str, data: bytes) -> Scope:
+    """Each top-level name, and each `Class.NAME`, as it stands once the file has been imported."""
+    tree = _parse(data)
+    scope: Scope = {}
+    _Evaluator(tree).block(tree.body, scope)
+    return scope
+
+
+def _parse(data: bytes) -> ast.Module:
+    try:
+        declared = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
+    except SyntaxError:
+        declared = "utf-8"
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(decode(data, declared))
+    except (SyntaxError, RecursionError, MemoryError, LookupError) as error:
+        message = f"this cannot be read as Python: {getattr(error, 'msg', 'it is too deeply nested or not text')}"
+        remedy = "Correct it, or move the prompt to a file of its own."
+        raise Problem(message, remedy, getattr(error, "lineno", None) or 1) from None
+
+
+class _Evaluator:
+    def __init__(self, tree: ast.Module) -> None:
+        self._characters = 0
+        # What a function may change at any time: `global NAME`, and `Class.NAME = ...`.
+        self._unstable: dict[str, int] = {}
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                self._unstable |= _globals_set_in(node)
+            elif isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
+                self._unstable[_dotted(node)] = node.lineno
+
+    def block(self, statements: list[ast.stmt], scope: Scope) -> None:
+        for statement in statements:
+            known = self._assigned(statement, scope)
+            for name, line in _bound(statement):
+                changed = list(scope) if name == "*" else [name]
+                if name in scope:
+                    changed += [member for member in scope if member.startswith(f"{name}.")]
+                for each in changed:
+                    scope[each] = _unknown(f"{quoted(each)} is set by code that has to run", line)
+            for name, constant in known.items():
+                line = self._unstable.get(name, 0)
+                scope[name] = _unknown(f"{quoted(name)} is also changed here", line) if line else constant
+
+    def _assigned(self, statement: ast.stmt, scope: Scope) -> dict[str, Constant]:
+        line = statement.lineno
+        match statement:
+            case ast.Assign(targets, value):
+                constant = self._constant(value, scope, line)
+                return {target.id: constant for target in targets if isinstance(target, ast.Name)}
+            case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                return {name: self._constant(value, scope, line)}
+            case ast.AugAssign(ast.Name(name) as target, operator, value):
+                return {name: self._constant(ast.copy_location(ast.BinOp(target, operator, value), value), scope, line)}
+            case ast.Import(aliases) | ast.ImportFrom(names=aliases):
+                prefix = f"{statement.module}." if isinstance(statement, ast.ImportFrom) else ""
+                return {
+                    name: Constant(Unknown(f"{quoted(name)} comes from another file", line), line, prefix + alias.name)
+                    for alias in aliases
+                    if (name := alias.asname or alias.name) != "*"
+                }
+            case ast.ClassDef(name=name, body=body):
+                members: Scope = {}
+                self.block(body, ChainMap(members, scope))
+                return {f"{name}.{member}": constant for member, constant in members.items()}
+        return {}
+
+    def _constant(self, node: ast.expr, scope: Scope, line: int) -> Constant:
+        try:
+            return Constant(self._value(node, scope), line)
+        except Unknown as unknown:
+            return Constant(unknown, line)
+        except RecursionError:
+            return _unknown("the expression is too long", line)
+
+    def _value(self, node: ast.expr, scope: Scope) -> str | int | float:
+        match node:
+            case ast.Constant(str() | int() | float() as literal):
+                return literal
+            case ast.Name() | ast.Attribute() if _dotted(node) in scope:
+                if isinstance(value := scope[_dotted(node)].value, Unknown):
+                    raise Unknown(value.reason, value.line)
+                return value
+            case ast.BinOp(left, ast.Add(), right):
+                return self._join("", [self._text(left, scope), self._text(right, scope)], node)
+            case ast.JoinedStr(parts):
+                return self._join("", [self._text(part, scope) for part in parts], node)
+            case ast.FormattedValue(inner, -1, None):
+                return str(self._value(inner, scope))
+            case ast.Call(function, [argument], []) if (name := _imported(function, scope)) in _FUNCTIONS:
+                return self._join("", [_FUNCTIONS[name](self._text(argument, scope))], node)
+            case ast.Call(ast.Attribute(separator, "join"), [ast.List(parts) | ast.Tuple(parts)], []):
+                return self._join(self._text(separator, scope), [self._text(part, scope) for part in parts], node)
+            case ast.Call(ast.Attribute(inner, method), arguments, []) if method in _METHODS and len(arguments) < 2:
+                texts = [self._text(argument, scope) for argument in arguments]
+                if texts or method.endswith("strip"):
+                    return self._join("", [getattr(self._text(inner, scope), method)(*texts)], node)
+        raise Unknown("it uses a value that is worked out at run time", node.lineno)
+
+    def _text(self, node: ast.expr, scope: Scope) -> str:
+        if not isinstance(value := self._value(node, scope), str):
+            raise Unknown("it joins something that is not a string", node.lineno)
+        return value
+
+    def _join(self, separator: str, parts: list[str], node: ast.expr) -> str:
+        self._characters += sum(len(part) + len(separator) for part in parts)
+        if self._characters > bounds.CHARACTERS:
+            raise Unknown(f"the file builds over {bounds.CHARACTERS:,} characters of text", node.lineno)
+        return separator.join(parts)
+
+
+def _unknown(reason: str, line: int) -> Constant:
+    return Constant(Unknown(reason, line), line)
+
+
+def _dotted(node: ast.expr) -> str:
+    names = []
+    while isinstance(node, ast.Attribute):
+        names.append(node.attr)
+        node = node.value
+    return ".".join([node.id if isinstance(node, ast.Name) else "?", *reversed(names)])
+
+
+def _imported(node: ast.expr, scope: Scope) -> str:
+    first, dot, rest = _dotted(node).partition(".")
+    return f"{scope[first].imported}{dot}{rest}" if first in scope else ""
+
+
+def _globals_set_in(definition: ast.AST) -> dict[str, int]:
+    nodes = list(ast.walk(definition))
+    declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    stores = (node for node in nodes if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load))
+    return {node.id: node.lineno for node in stores if node.id in declared}
+
+
+def _bound(statement: ast.stmt) -> Iterator[tuple[str, int]]:
+    """The names that a statement may set in its own scope. `*` stands for any name."""
+    pending: list[ast.AST] = [statement]
+    while pending:
+        node = pending.pop()
+        line = getattr(node, "lineno", statement.lineno)
+        match node:
+            case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
+                yield name, line
+                continue
+            case ast.Lambda() | ast.comprehension() | ast.AnnAssign(value=None):
+                continue
+            case ast.Name(name, ast.Store() | ast.Del()):
+                yield name, line
+            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
+                yield name, line
+            case ast.alias(name, other):
+                yield other or name.partition(".")[0], line
+            case ast.Call(ast.Name("globals" | "exec")):
+                yield "*", line
+        pending += ast.iter_child_nodes(node)

@@ -1,0 +1,141 @@
+"""Reads suites, with their fixture files, into cases."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from gate.checks.base import Check
+from gate.checks.registry import CHECKS
+from gate.frozen import Text
+from gate.run import Kind, Level
+from gate.spec import bounds
+from gate.spec.fields import CaseId, Label, OneOrMany, Section, Version, Word
+from gate.spec.files import Files
+from gate.spec.fixture import Fixture, Fixtures
+from gate.spec.problem import Problem, quoted, suggest
+from gate.spec.project import Case
+from gate.spec.spot import Spot
+from gate.spec.tools import check_tool_name
+
+
+def _path(value: object) -> object:
+    if isinstance(value, dict):
+        raise Problem("a suite's `fixtures` lists files", "Move this fixture to a file, or to a case's `fixtures`.")
+    return value
+
+
+class SuiteFile(Section):
+    version: Version = 1
+    agent: Word
+    kind: Kind
+    family: Label
+    level: Level = Level.AGENT
+    fixtures: OneOrMany[Annotated[Word, BeforeValidator(_path)]] = ()
+    cases: list[Any] = Field(min_length=1)
+
+
+class CaseEntry(Section):
+    id: CaseId
+    description: Text = ""
+    input: OneOrMany[Text] = Field(min_length=1)
+    family: Label | None = None
+    fixtures: OneOrMany[Any] = ()
+    expect: OneOrMany[Any] = Field(min_length=1)
+
+
+class FixtureFile(Section):
+    version: Version = 1
+    fixtures: list[Any] = Field(default_factory=list)
+
+
+class Suites:
+    """Gathers the cases of one suite after another. A suite with a mistake is still read for more of them."""
+
+    def __init__(self, files: Files, tools: Mapping[str, Collection[str] | None]) -> None:
+        self.cases: dict[str, Case] = {}
+        self._files = files
+        self._tools = tools  # By agent.
+        self._ids: dict[str, Spot] = {}
+        self._fixture_files: dict[tuple[str, str], list[Fixture]] = {}
+        self._count = 0
+
+    def add(self, root: Spot) -> None:
+        if not isinstance(root.value, dict):
+            remedy = "A suite has `agent`, `kind`, `family` and `cases`. Keep other files out of the `suites` globs."
+            root.report("this file is empty" if root.value is None else "this file is not a suite", remedy)
+            return
+        suite = root.parse(SuiteFile)
+        agent = suite.agent if suite else str(root["agent"].value or "")
+        if agent and self._tools and agent not in self._tools:
+            root["agent"].report(f"unknown agent {quoted(agent)}", suggest(agent, self._tools))
+        paths, shared = self._shared_fixtures(root["fixtures"], agent)
+        for spot in self._within_bounds(root["cases"]):
+            entry = self._entry(spot)
+            own = tuple(self._fixtures(spot["fixtures"], agent))
+            checks = tuple(filter(None, (self._check(item, agent) for item in spot["expect"].each())))
+            if suite and entry:
+                self.cases[entry.id] = Case(
+                    id=entry.id,
+                    agent=agent,
+                    family=entry.family or suite.family,
+                    turns=entry.input,
+                    checks=checks,
+                    place=spot.place,
+                    kind=suite.kind,
+                    level=suite.level,
+                    fixtures=own,
+                    suite_fixtures=shared,
+                    fixture_files=paths,
+                )
+
+    def _within_bounds(self, cases: Spot) -> list[Spot]:
+        self._count += len(cases.value) if isinstance(cases.value, list) else 0
+        if self._count > bounds.CASES:
+            cases.report(f"there are more than {bounds.CASES:,} cases", "Divide them among several configurations.")
+            return []
+        return cases.each() if isinstance(cases.value, list) else []
+
+    def _entry(self, spot: Spot) -> CaseEntry | None:
+        entry = spot.parse(CaseEntry)
+        if entry and (first := self._ids.setdefault(entry.id, spot)) is not spot:
+            where = quoted(f"{first.path}:{first.place.line}")
+            spot["id"].report(f"the id {quoted(entry.id)} is already used at {where}", "Give each case its own id.")
+        return entry
+
+    def _shared_fixtures(self, spot: Spot, agent: str) -> tuple[tuple[str, ...], Fixtures]:
+        named = {self._files.locate(at.value, at): at for at in spot.each() if isinstance(at.value, str)}
+        paths = tuple(filter(None, named))
+        for path in paths:
+            if (path, agent) not in self._fixture_files:
+                self._fixture_files[path, agent] = self._fixture_file(path, agent, named[path])
+        return paths, Fixtures(fixture for path in paths for fixture in self._fixture_files[path, agent])
+
+    def _fixture_file(self, path: str, agent: str, at: Spot) -> list[Fixture]:
+        root = self._files.document(path, at)
+        if root and root.value is not None and not isinstance(root.value, list) and "tool" not in root.names():
+            root = root["fixtures"] if root.parse(FixtureFile) else None
+        return list(self._fixtures(root, agent)) if root else []
+
+    def _fixtures(self, spot: Spot, agent: str) -> Iterator[Fixture]:
+        for item in spot.each():
+            if isinstance(item.value, str):
+                remedy = "Write `tool` and `result` here. Files of fixtures go in the suite's own `fixtures`."
+                item.report(f"{quoted(item.value)} is not a fixture", remedy)
+            elif fixture := item.parse(Fixture):
+                check_tool_name(fixture.tool, agent, self._tools.get(agent), item["tool"])
+                yield fixture
+
+    def _check(self, item: Spot, agent: str) -> Check | None:
+        if len(item.names()) != 1:
+            remedy = "Start each check with `- ` and a key, as in `- contains: March`, and indent its options under it."
+            item.report("an item of `expect` must be exactly one check", remedy)
+            return None
+        (key,) = item.names()
+        if key not in CHECKS:
+            item[key].report(f"unknown check {quoted(key)}", suggest(key, CHECKS))
+            return None
+        check = item[key].parse(CHECKS[key])
+        for tool in check.tools() if check else ():
+            check_tool_name(tool, agent, self._tools.get(agent), item[key])
+        return check

@@ -1,0 +1,106 @@
+"""Reads YAML into a document, from the parser's events."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from gate.spec.document import MERGE, Builder, Document, Piece, unquoted
+from gate.spec.problem import Problem, quoted
+from gate.spec.yaml_traps import QUOTE_IT, Traps
+
+LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_STANDARD = "tag:yaml.org,2002:"
+_TEXT_TAGS = {"!", f"{_STANDARD}str", f"{_STANDARD}timestamp"}
+_TAGS = {None, *_TEXT_TAGS, *(_STANDARD + name for name in ("int", "float", "bool", "null", "map", "seq"))}
+
+
+def read_yaml(text: str, *, wary: bool = True) -> Document:
+    """`wary` refuses valid YAML that hardly means what its writer meant."""
+    reader, traps = _Reader(), Traps(text)
+    for event in _events(text):
+        if wary:
+            traps.see(event, is_key=reader.builder.wants_key)
+        reader.take(event, event.start_mark.line + 1)
+    return reader.builder.document
+
+
+def _events(text: str) -> Iterator[Any]:
+    try:
+        yield from yaml.parse(text, LOADER)
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_problem(error, text) from None
+    except yaml.reader.ReaderError as error:
+        character = chr(error.character)
+        line = text.count("\n", 0, max(text.find(character), 0)) + 1
+        raise Problem(f"YAML does not allow the character {quoted(character)}", "Remove it.", line) from None
+
+
+def _syntax_problem(error: yaml.MarkedYAMLError, text: str) -> Problem:
+    unclosed = "end of stream" in str(error.problem) or "simple key" in str(error.context)
+    mark = error.context_mark if unclosed and error.context_mark else error.problem_mark
+    lines = text.rstrip("\n").split("\n")
+    line = min(mark.line + 1 if mark else 1, len(lines))
+    written = lines[line - 1]
+    if set(written.removesuffix(written.lstrip())) - {" "}:
+        remedy = "Indent with plain spaces, not tabs or no-break spaces."
+    elif "escape" in str(error.problem):
+        remedy = "Put text with backslashes in single quotes."
+    else:
+        remedy = "Check the indentation and brackets. Quote text that holds `: ` or starts with a sign such as @ or *."
+    return Problem(f"this is not valid YAML: {error.problem}", remedy, line)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.builder = Builder()
+        self._anchors: dict[str, Piece] = {}
+        self._open_anchors: list[str | None] = []
+
+    def take(self, event: Any, line: int) -> None:
+        if isinstance(event, yaml.CollectionEndEvent):
+            self._name(self._open_anchors.pop(), self.builder.close())
+        elif isinstance(event, yaml.NodeEvent):
+            self._node(event, line)
+
+    def _node(self, event: Any, line: int) -> None:
+        if not self._open_anchors and self.builder.document.value is not None:
+            if getattr(event, "value", None) == "":
+                return  # A closing `---`.
+            raise Problem("a second YAML document starts here", "Remove the `---`, or use two files.", line)
+        if isinstance(event, yaml.AliasEvent):
+            self._alias(str(event.anchor), line)
+        elif event.tag not in _TAGS:
+            raise Problem(f"YAML reads {quoted(event.tag)} as a tag, and the gate has no such tag", QUOTE_IT, line)
+        elif isinstance(event, yaml.ScalarEvent):
+            self._scalar(event, line)
+        elif self.builder.wants_key:
+            raise Problem("YAML reads these brackets as a key", QUOTE_IT, line)
+        else:
+            self.builder.open({} if isinstance(event, yaml.MappingStartEvent) else [], line)
+            self._open_anchors.append(event.anchor)
+
+    def _scalar(self, event: yaml.ScalarEvent, line: int) -> None:
+        is_text = event.tag in _TEXT_TAGS if event.tag else bool(event.style)
+        if self.builder.wants_key:
+            self.builder.key(MERGE if event.value == "<<" and not is_text else event.value, line)
+            if event.anchor:
+                self._name(event.anchor, Piece(event.value, line, characters=len(event.value)))
+        else:
+            self._name(event.anchor, self.builder.scalar(event.value if is_text else unquoted(event.value), line))
+
+    def _alias(self, anchor: str, line: int) -> None:
+        if anchor not in self._anchors:
+            message = f"YAML reads {quoted('*' + anchor)} as an alias, and no such anchor is complete before it"
+            raise Problem(message, f"Define the anchor first. If this is text: {QUOTE_IT.lower()}", line)
+        piece = self._anchors[anchor]
+        if not self.builder.wants_key:
+            self.builder.add(piece, line)
+        elif isinstance(piece.value, str):
+            self.builder.key(piece.value, line)
+        else:
+            raise Problem("this alias is used as a key, but is not text", "Write the key out.", line)
+
+    def _name(self, anchor: str | None, piece: Piece) -> None:
+        if anchor:
+            self._anchors[anchor] = piece
