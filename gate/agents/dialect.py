@@ -1,0 +1,100 @@
+"""What the tool loop needs from a model API, whichever it is."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Protocol
+
+from gate.agents.faults import Cause, ModelError
+from gate.agents.wire import Json, as_object, as_text, dump, load
+from gate.spec.project import Agent
+from gate.trace import Usage
+
+_MAX_ECHOED_ARGUMENTS = 1 << 20  # OpenAI refuses a history that holds longer ones.
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    tool: str
+    text: str  # The arguments as sent.
+    args: Json | None  # None when they are no JSON object.
+    echo: Json  # The name and arguments, in a form that a server accepts back.
+
+
+class CallReader:
+    """Reads one conversation's tool calls, however malformed, and gives each an id of its own."""
+
+    def __init__(self, tools: Collection[str]) -> None:
+        self._tools = tools
+        self._ids: set[str] = set()
+
+    def read(self, call_id: object, function: Json) -> ToolCall:
+        name, arguments = as_text(function.get("name")), function.get("arguments")
+        text = arguments if isinstance(arguments, str) else "" if arguments is None else dump(arguments)
+        parsed = load(text)
+        args = parsed if isinstance(parsed, dict) else None
+        echo = {
+            "name": name if name in self._tools else re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "_",
+            "arguments": text if args is not None and len(text) <= _MAX_ECHOED_ARGUMENTS else "{}",
+        }
+        # Some servers send no text at all for a tool without parameters.
+        return ToolCall(self._unique(as_text(call_id)), name, text, args if text.strip() else {}, echo)
+
+    def _unique(self, call_id: str) -> str:
+        number = len(self._ids)
+        while not call_id or call_id in self._ids:
+            number += 1
+            call_id = f"call{number:05}"  # Not random, so that the same conversation gives the same request.
+        self._ids.add(call_id)
+        return call_id
+
+
+class Stop(Enum):
+    DONE = auto()
+    CUT = auto()
+    FILTERED = auto()
+    FAILED = auto()
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    calls: tuple[ToolCall, ...]
+    stop: Stop
+    usage: Usage
+    items: tuple[Json, ...]  # To add to the history, with unknown fields intact.
+
+
+class Dialect(Protocol):
+    path: str
+    history_key: str
+
+    def opening(self, agent: Agent) -> Json:
+        """The request before the first user turn."""
+
+    def read(self, body: Json, calls: CallReader) -> Reply:
+        """Raises `ModelError` when the body is no reply of this API."""
+
+    def result(self, call: ToolCall, text: str) -> Json: ...
+
+
+def text_of(content: object) -> str:
+    """What the user would see of a message's content: a string, or parts among which may be hidden reasoning."""
+    if not isinstance(content, list):
+        return as_text(content)
+    parts = [part for part in map(as_object, content) if part.get("type") in ("text", "output_text", "refusal")]
+    return "".join(as_text(part.get("text") or part.get("refusal")) for part in parts)
+
+
+def usage_of(body: Json, input_key: str, output_key: str) -> Usage:
+    def count(key: str) -> int:
+        value = as_object(body.get("usage")).get(key)
+        return int(value) if isinstance(value, int | float) and 0 <= value < 1e12 else 0
+
+    return Usage(calls=1, input_tokens=count(input_key), output_tokens=count(output_key))
+
+
+def not_a_reply(lacks: str) -> ModelError:
+    return ModelError(Cause.REQUEST, f"The server's reply has no {lacks}. Check the model's `api` and address.")

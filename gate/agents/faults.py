@@ -1,0 +1,95 @@
+"""Why a model request failed, and how far that failure reaches."""
+
+import re
+from enum import Enum, auto
+
+from gate.agents.wire import Json, as_object, as_text, dump
+
+
+class Cause(Enum):
+    OUTAGE = auto()  # Worth a retry.
+    TIMEOUT = auto()  # Worth a retry, and slow to find out.
+    THROTTLE = auto()  # Worth a retry after a longer wait.
+    FILTER = auto()  # The provider's content filter.
+    REQUEST = auto()  # This request alone: too long, or with a tool schema that the server rejects.
+    TOOL_USE = auto()  # These model settings take no tools at all.
+    SETTINGS = auto()  # The model's name, address or parameters.
+    ACCOUNT = auto()  # The key or the quota.
+
+
+class ModelError(Exception):
+    """The one exception that an endpoint raises for what a server does. Its text goes into the trace."""
+
+    def __init__(self, cause: Cause, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.cause = cause
+        self.retry_after = retry_after
+
+
+_FILTER_CODES = re.compile(r"content_filter|invalid_prompt|_policy\b|policy_?violation")
+_QUOTA = re.compile(r"insufficient_quota|billing_(hard_limit|not_active)|credit balance is too low")
+_BAD_KEY = re.compile(r"api.?key (is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key")
+_NO_ACCESS = re.compile(r"key|token|auth|permission|not have access|access to the model|region")
+_TOO_LONG = re.compile(r"context.(length|size|window)|(prompt|input) is too long|request too large")
+_NO_TOOLS = re.compile(r"not support tools|support tool use|tools with reasoning|enable-auto-tool-choice|--jinja")
+_BAD_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|not exist|is invalid)")
+_PARAMETER_CODES = re.compile(r"(unsupported|unknown)_(parameter|value)")
+# Request keys whose content, or whose validity, differs between cases and agents that share model settings.
+_PER_REQUEST = frozenset({"messages", "input", "instructions", "tools", "tool_choice", "parallel_tool_calls"})
+
+_REMEDIES = {
+    Cause.THROTTLE: "Lower `concurrency`, or raise `limits.retries`.",
+    Cause.TOOL_USE: "Choose a model that takes tools; a reasoning model may need `api: responses`.",
+    Cause.SETTINGS: "Check the model's `name`, `api`, `params` and address.",
+    Cause.ACCOUNT: "Check the key, its permissions and the account's quota.",
+}
+
+
+def diagnose(status: int, reply: object, request: Json) -> tuple[Cause, str, str]:
+    """The cause of an error reply, the server's own words and a remedy. The reply is JSON of any shape, or text."""
+    error = _error_in(reply)
+    words = as_text(error.get("message")) or (reply if isinstance(reply, str) else dump(reply))
+    if status < 300:  # Gateways put errors in a 200, some with the real status as the code.
+        status = error["code"] if isinstance(error.get("code"), int) else 500
+    cause = _cause(status, error, words.lower(), request)
+    return cause, words, _REMEDIES.get(cause, "")
+
+
+def _error_in(reply: object) -> Json:
+    body = as_object(reply[0] if isinstance(reply, list) and reply else reply)  # Gemini sends a list.
+    error = body.get("error")
+    return {"message": error, **body} if isinstance(error, str) else as_object(error) or body
+
+
+def _cause(status: int, error: Json, words: str, request: Json) -> Cause:
+    inner = as_object(error.get("innererror"))
+    codes = f"{error.get('code')} {error.get('type')} {inner.get('code')}".lower()
+    both = f"{codes} {words}"
+    if _FILTER_CODES.search(codes):
+        return Cause.FILTER
+    if status in (401, 402) or _QUOTA.search(both) or _BAD_KEY.search(both):
+        return Cause.ACCOUNT
+    if _TOO_LONG.search(both):
+        return Cause.REQUEST
+    if "tools" in request and _NO_TOOLS.search(words):
+        return Cause.TOOL_USE
+    if status == 429 or "rate_limit" in codes:
+        return Cause.THROTTLE
+    if status >= 500 or status in (408, 409, 425):
+        return Cause.OUTAGE
+    if status == 403:  # A firewall also answers 403, to one payload that it dislikes.
+        return Cause.SETTINGS if _NO_ACCESS.search(both) and "<html" not in words else Cause.REQUEST
+    return Cause.SETTINGS if _blames_settings(status, error, codes, words, request) else Cause.REQUEST
+
+
+def _blames_settings(status: int, error: Json, codes: str, words: str, request: Json) -> bool:
+    """When in doubt, no: a wrong yes stops every other case, and a wrong no costs one quick request for each."""
+    param = re.split(r"[.\[]", as_text(error.get("param")))[0]
+    if param in _PER_REQUEST:
+        return False
+    if status in (404, 405) or param in request or _PARAMETER_CODES.search(codes):
+        return True
+    named = request.keys() & set(re.findall(r"\w+", words))
+    if named & _PER_REQUEST or re.search(r"\b(tool|function|schema)", words):
+        return False
+    return bool(named - {"model"} or _BAD_MODEL.search(f"{codes} {words}"))
