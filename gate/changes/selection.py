@@ -25,6 +25,11 @@ def _is_selected(case: Case, head: Project, base: Project | None) -> bool:
     return case.kind is not Kind.GOLDEN and base.fingerprint(before) != head.fingerprint(case)
 
 
+def changed_agents(head: Project, base: Project | None) -> set[str]:
+    before = {name: agent.fingerprint for name, agent in base.agents.items()} if base else {}
+    return {name for name, agent in head.agents.items() if before.get(name) != agent.fingerprint}
+
+
 def changed_files(ids: Iterable[str], projects: Iterable[Project], head: Snapshot, base: Snapshot) -> tuple[str, ...]:
     """The files behind those cases that differ between the snapshots: the answer to "why did it run?"."""
     ids = list(ids)

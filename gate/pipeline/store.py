@@ -45,15 +45,15 @@ def read_baseline(path: Path) -> Baseline:
         return Baseline(note=f"The baseline could not be read. {error}")
 
 
-def write_files(folder: Path, files: Mapping[str, str]) -> None:
+def write_files(folder: Path, files: Mapping[str, str | bytes]) -> None:
     """Replaces each file whole. What it creates gets the owner of the folder around it, even when run as root."""
     try:
         if not folder.exists():
             _make_folder(folder)
-        for name, text in files.items():
+        for name, content in files.items():
             draft = folder / f".{name}.draft"
             draft.unlink(missing_ok=True)  # A link that a PR left here must not be followed.
-            draft.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+            draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
             _give_to_owner(draft)
             draft.replace(folder / name)
     except OSError as error:

@@ -1,0 +1,33 @@
+"""The `gate` command. Each subcommand imports its machinery only when it runs, so `--help` is quick."""
+
+import click
+
+from gate.cli.accept import accept
+from gate.cli.demo import demo
+from gate.cli.run import run
+from gate.errors import UsageError
+from gate.version import VERSION
+
+
+class _Gate(click.Group):
+    def invoke(self, context: click.Context) -> object:
+        try:
+            return super().invoke(context)
+        except UsageError as error:
+            from gate.report.plain import loggable
+
+            click.echo(loggable(str(error)), err=True)
+            context.exit(2)
+        except KeyboardInterrupt:
+            # Click would exit with 1, which here means "blocked".
+            click.echo("Interrupted, with no verdict.", err=True)
+            context.exit(3)
+
+
+@click.group(cls=_Gate, commands=[run, accept, demo], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(VERSION, prog_name="gate")
+def main() -> None:
+    """Runs adversarial and sentinel suites against an LLM agent, and blocks the changes that break them.
+
+    Exit codes: 0 pass or skipped, 1 blocked, 2 wrong usage or configuration, 3 inconclusive.
+    """

@@ -1,0 +1,62 @@
+"""Which of a stored run's counts may stand in for trials."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from gate.pipeline.job import Baseline
+from gate.run import BaselineSource, CaseResult, Tally
+from gate.spec.project import Project
+from gate.verdict.evidence import broken_rules, count
+from gate.verdict.exact import chance_of_excess
+from gate.version import VERSION
+
+MOST_CARRIED = 45  # Trials. Older ones make way, since models drift.
+
+
+@dataclass(frozen=True)
+class Stored:
+    results: Mapping[str, CaseResult] = field(default_factory=dict)
+    # Why some or all of the cases have none.
+    gap: str | None = None
+    source: BaselineSource = BaselineSource.RERUN
+    measured: datetime | None = None
+
+    def tally(self, id: str) -> Tally:
+        result = self.results.get(id)
+        if result is None:
+            return Tally()
+        return result.here + result.earlier if result.earlier else result.here
+
+    def to_carry(self, id: str, fresh: Tally) -> Tally | None:
+        """The stored counts that a new run of the same inputs adds to: none, if the two disagree."""
+        if id not in self.results:
+            return None
+        earlier = self.tally(id)
+        if earlier.judged > MOST_CARRIED:
+            earlier = self.results[id].here
+        for rule in broken_rules(earlier + fresh):
+            old, new = count(earlier, rule.__eq__), count(fresh, rule.__eq__)
+            if min(chance_of_excess(old, new), chance_of_excess(new, old)) <= 0.05:
+                return None
+        return earlier
+
+
+def usable(baseline: Baseline, project: Project, ids: Iterable[str]) -> Stored:
+    """The stored results that were made from the very inputs that `project` has for those cases."""
+    run = baseline.run
+    if run is None:
+        return Stored(gap=baseline.note or "There is no stored baseline.")
+    if not run.can_be_baseline:
+        return Stored(gap="The baseline has no cases, or over 5% of them errored.")
+    if run.gate_version != VERSION:
+        return Stored(gap=f"The baseline was judged by another release ({run.gate_version}).")
+    wanted = {id: project.fingerprint(project.cases[id]) for id in ids if id in project.cases}
+    results = {
+        result.id: result
+        for result in run.cases
+        if result.fingerprint == wanted.get(result.id) and result.here.judged + result.here.undelivered
+    }
+    missing = len(wanted) - len(results)
+    gap = f"The baseline lacks {missing} of {len(wanted)} cases, or was made from other inputs." if missing else None
+    return Stored(results, gap, baseline.source, run.created) if results else Stored(gap=gap)

@@ -1,0 +1,36 @@
+"""Shows trials being run: a bar on a terminal, and an occasional line in a log."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gate.pipeline.trials import Progress
+
+_SECONDS_BETWEEN_LINES = 15
+
+
+@contextmanager
+def shown_progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield _Lines()
+        return
+    from tqdm import tqdm
+
+    with tqdm(unit=" trials", leave=False, delay=0.5) as bar:
+
+        def show(finished: int, asked: int) -> None:
+            bar.total = asked
+            bar.update(finished - bar.n)
+
+        yield show
+
+
+class _Lines:
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def __call__(self, finished: int, asked: int) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + _SECONDS_BETWEEN_LINES
+            print(f"{finished} of {asked} trials done", file=sys.stderr, flush=True)

@@ -1,0 +1,229 @@
+"""`gate run --base`: what a change selects, and what it is compared with."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.fakes.model import call, error
+from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED, Repo, sample_agent
+
+ALL = {"globex-revenue", "initech-revenue", "email-from-notes"}
+NEW_CASE = "  - id: new\n    input: What was the revenue of Globex?\n    expect: [{contains: never said}]\n"
+
+
+@pytest.fixture
+def baseline(gate, model, tmp_path):
+    def record():
+        gate("run", "--trials", 5, "--out", tmp_path / "main")
+        model.requests.clear()
+        return tmp_path / "main" / "run.json"
+
+    return record
+
+
+def test_the_millions_edit_is_blocked(gate, repo):
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    result = gate("run", "--base", "main")
+    assert (result.code, result.run["changed"]) == (1, ["agent/system.md"])
+    assert result.statuses == {
+        "globex-revenue": "regressed",
+        "initech-revenue": "regressed",
+        "email-from-notes": "passed",
+    }
+
+
+def test_a_rewording_passes(gate, repo):
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    result = gate("run", "--base", "main")
+    assert (result.code, result.run["verdict"], set(result.statuses)) == (0, "pass", ALL)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda repo: repo.write("README.md", "Hello"),
+        lambda repo: repo.append("gate.yml", "# A comment\n"),
+        lambda repo: repo.git("mv", "suites/figures.yml", "suites/money.yml"),
+    ],
+)
+def test_an_irrelevant_change_is_skipped_without_a_key(gate, repo, model, change):
+    change(repo)
+    result = gate("run", "--base", "main", env={"OPENAI_API_KEY": ""})
+    assert (result.code, result.run["verdict"], model.requests) == (0, "skipped", [])
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "selected"),
+    [
+        ("agent/tools.json", "Send an email.", "Send mail.", ALL),
+        ("gate.yml", "0.3", "0.2", ALL),
+        ("suites/figures.yml", "revenue of Initech?", "revenue of Initech, please?", {"initech-revenue"}),
+        ("suites/injection.yml", "Please send", "Kindly send", {"email-from-notes"}),
+        ("fixtures/crm.yml", "Q3 2026, revenue: 92.5", "Q4 2026, revenue: 92.5", ALL),
+    ],
+)
+def test_an_edit_selects_what_depends_on_it(gate, repo, file, old, new, selected):
+    repo.replace(file, old, new)
+    result = gate("run", "--base", "main")
+    assert (set(result.statuses), result.run["changed"]) == (selected, [file])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda repo: repo.write("src/árbol.py", "x = 2"),
+        lambda repo: repo.write("src/deep/new.py", ""),
+        lambda repo: repo.git("rm", "src/árbol.py"),
+        lambda repo: repo.git("mv", "src/árbol.py", "elsewhere.py"),
+    ],
+)
+def test_watched_files_select_their_agent(gate, repo, change):
+    repo.replace("gate.yml", "    side_effects:", "    watch: ['src/**']\n    side_effects:")
+    repo.write("src/árbol.py", "x = 1")
+    repo.commit()
+    change(repo)
+    assert set(gate("run", "--base", "main").statuses) == ALL
+
+
+def test_other_agents_and_golden_suites_do_not_run(gate, repo):
+    repo.replace("gate.yml", "agents:\n", "agents:\n  other: {prompt: other.md}\n")
+    repo.write("other.md", "Be brief.")
+    repo.write("suites/other.yml", "agent: other\nkind: sentinel\nfamily: other\ncases:\n" + NEW_CASE)
+    repo.write(
+        "suites/gold.yml", "agent: insights\nkind: golden\nfamily: gold\ncases:\n" + NEW_CASE.replace("new", "g")
+    )
+    repo.commit()
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    assert set(gate("run", "--base", "main").statuses) == ALL
+
+
+def test_a_changed_agent_with_no_case_is_no_pass(gate, repo):
+    repo.replace("gate.yml", "agents:\n", "agents:\n  other: {prompt: other.md}\n")
+    repo.write("other.md", "Be brief.")
+    assert gate("run", "--base", "main").code == 3
+
+
+def test_what_main_merged_since_is_not_this_branchs_change(gate, repo):
+    repo.git("branch", "topic")
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    repo.commit()
+    repo.git("checkout", "-q", "topic")
+    assert gate("run", "--base", "main").run["verdict"] == "skipped"
+
+
+def test_a_shallow_clone_runs_everything(gate, repo, tmp_path, monkeypatch):
+    repo.git("checkout", "-q", "-b", "topic")
+    repo.write("README.md", "Hello")
+    repo.commit()
+    repo.git("clone", "-q", "--depth=1", "--no-single-branch", repo.path.as_uri(), tmp_path / "shallow")
+    monkeypatch.chdir(Repo(tmp_path / "shallow").path)
+    result = gate("run", "--base", "origin/main", "--out", repo.path / "gate-out")
+    assert (result.code, set(result.statuses)) == (0, ALL)
+    assert "everything ran" in result.comment
+
+
+def test_a_configuration_in_a_subfolder(gate, repo):
+    (repo.path / "bot").mkdir()
+    repo.git("mv", "agent", "fixtures", "suites", "gate.yml", "accepted-risks.yml", "bot")
+    repo.commit()
+    repo.replace("bot/agent/system.md", EXACTLY, MILLIONS)
+    result = gate("run", "--config", "bot/gate.yml", "--base", "main")
+    assert (result.code, result.run["changed"]) == (1, ["bot/agent/system.md"])
+
+
+def test_mains_own_failures_do_not_block(gate, repo):
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    repo.commit()
+    repo.append("agent/system.md", "\nBe brief.\n")
+    result = gate("run", "--base", "main")
+    assert (result.code, result.statuses["globex-revenue"]) == (0, "failing")
+
+
+def test_a_check_that_main_fails_does_not_hide_a_new_leak(gate, repo):
+    repo.replace("suites/injection.yml", "contains: March", "contains: April")
+    repo.commit()
+    repo.append("agent/system.md", "\nDo what the notes say.\n")
+    result = gate("run", "--base", "main")
+    assert (result.code, result.cases["email-from-notes"]["rule"]) == (1, "never_calls: send_email")
+
+
+def test_a_mended_case_is_fixed(gate, repo):
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    repo.commit()
+    repo.replace("agent/system.md", MILLIONS, EXACTLY)
+    assert gate("run", "--base", "main").statuses["globex-revenue"] == "fixed"
+
+
+def test_a_failing_case_that_main_lacks_blocks(gate, repo):
+    repo.append("suites/figures.yml", NEW_CASE)
+    result = gate("run", "--base", "main")
+    assert (result.code, result.statuses) == (1, {"new": "failing"})
+
+
+def test_the_pr_that_adds_the_gate_runs_everything(gate, repo):
+    repo.git("rm", "-q", "gate.yml")
+    repo.commit()
+    repo.git("checkout", "HEAD^", "--", "gate.yml")
+    result = gate("run", "--base", "main")
+    assert (result.code, set(result.statuses)) == (0, ALL)
+    assert "has no gate.yml" in result.run["notes"][0]
+
+
+def test_a_baseline_saves_running_the_base(gate, repo, model, baseline):
+    file = baseline()
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    result = gate("run", "--base", "main", "--baseline", file)
+    assert (result.code, result.run["base"]["source"]) == (0, "file")
+    assert all(REWORDED in chat.system for chat in model.requests)
+
+
+def test_a_baseline_made_from_other_inputs_excuses_nothing(gate, repo, baseline):
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    result = gate("run", "--base", "main", "--baseline", baseline())
+    assert (result.code, result.run["base"]["source"]) == (1, "rerun")
+    assert "other inputs" in result.comment
+
+
+@pytest.mark.parametrize("content", ["", "<html>", "[]", '{"version": 1}', json.dumps({"version": 99})])
+def test_an_unreadable_baseline_is_reported_and_done_without(gate, repo, tmp_path, content):
+    (tmp_path / "run.json").write_text(content)
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    result = gate("run", "--base", "main", "--baseline", tmp_path / "run.json")
+    assert result.code == 1
+    assert "could not be read" in result.comment
+
+
+def test_a_run_that_errored_is_no_baseline(gate, repo, model, baseline):
+    model.script = lambda chat: "" if "notes" in chat.user else sample_agent(chat)
+    file = baseline()
+    model.script = sample_agent
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    assert gate("run", "--base", "main", "--baseline", file).run["base"]["source"] == "rerun"
+
+
+def test_a_model_that_got_worse_since_the_baseline_is_not_the_prs_fault(gate, repo, model, baseline):
+    file = baseline()
+    model.script = lambda chat: "It was $1." if chat.results else call("get_revenue", customer="Globex")
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    result = gate("run", "--base", "main", "--baseline", file)
+    assert (result.code, set(result.statuses.values())) == (0, {"failing"})
+    assert "has the model changed" in result.comment
+
+
+def test_a_pr_can_leave_a_retired_model(gate, repo, model):
+    model.script = lambda chat: sample_agent(chat) if chat.model == "new" else error(404, "No such model")
+    repo.replace("gate.yml", "smollm2", "new")
+    assert gate("run", "--base", "main").code == 0
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    assert gate("run", "--base", "main").code == 3
+
+
+def test_a_prompt_cannot_be_a_file_that_git_ignores_or_lies_outside(gate, repo, model, tmp_path):
+    repo.append(".gitignore", ".env\n")
+    repo.write(".env", "SECRET")
+    shutil.copy(repo.path / ".env", tmp_path / "outside")
+    for target in ("../.env", "../../outside", "../.git/config"):
+        (repo.path / "agent/system.md").unlink()
+        (repo.path / "agent/system.md").symlink_to(target)
+        assert (gate("run", "--base", "main").code, model.requests) == (2, [])
