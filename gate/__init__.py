@@ -1,1 +1,17 @@
 """A pull-request gate for LLM agents."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gate.figures.reader import read_figures
+
+__all__ = ["read_figures"]
+
+
+def __getattr__(name: str) -> object:
+    # Every command imports this package, and few of them read figures.
+    if name == "read_figures":
+        from gate.figures.reader import read_figures
+
+        return read_figures
+    raise AttributeError(f"module 'gate' has no attribute {name!r}")

@@ -1,22 +1,71 @@
 """Checks that the answer gives a figure as its result."""
 
 from collections.abc import Iterator
-from typing import Literal
+from decimal import Decimal
+from typing import Literal, Self
 
-from gate.checks.base import CannotJudge, Check
-from gate.trace import Finding, Trace
+from pydantic import Field, field_validator, model_validator
+
+from gate.checks.base import Check
+from gate.checks.wording import excerpt
+from gate.figures.currencies import find_currency
+from gate.figures.expected import Expected
+from gate.figures.figure import Unit
+from gate.figures.language import guess_language, language
+from gate.trace import Finding, StepKind, Trace
 
 
 class GivesFigure(Check):
     key = "figure"
     shorthand = "value"
 
-    value: float
+    value: Decimal = Field(gt=-(10**24), lt=10**24)
     currency: str | None = None
     unit: Literal["percent"] | None = None
+    lang: str | None = None
+
+    @field_validator("value", mode="before")
+    @classmethod
+    def _as_written(cls, value: object) -> object:
+        # The YAML reader's numbers are subclasses, and a float's digits are its shortest spelling.
+        return repr(float(value)) if isinstance(value, float) else value
+
+    @field_validator("currency")
+    @classmethod
+    def _is_a_code(cls, currency: str | None) -> str | None:
+        if currency is None:
+            return None
+        code = currency.strip().upper()
+        known = find_currency(code)
+        if known is None or code not in known.codes:
+            raise ValueError(f"{currency!r} is not an ISO currency code; write one such as USD or EUR")
+        return code
+
+    @field_validator("lang")
+    @classmethod
+    def _is_readable(cls, lang: str | None) -> str | None:
+        if lang is not None:
+            language(lang)
+        return lang
+
+    @model_validator(mode="after")
+    def _has_one_unit(self) -> Self:
+        if self.currency and self.unit:
+            raise ValueError("a figure has a currency or a unit, not both; remove one")
+        return self
 
     def subject(self) -> str:
-        return f"{self.value:.15g}" + ("%" if self.unit else f" {self.currency}" if self.currency else "")
+        return self._wanted() + (f" ({self.lang})" if self.lang else "")
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        raise CannotJudge("figures cannot be read")
+        turns = trace.of_kind(StepKind.USER)
+        question = turns[-1][1].text if turns else ""
+        unit = Unit.MONEY if self.currency else Unit.PERCENT if self.unit else Unit.NUMBER
+        lang = self.lang or guess_language(f"{question}\n{trace.answer}")
+        if mismatch := Expected(self.value, unit, self.currency).mismatch(trace.answer, question, lang):
+            given = f'"{excerpt(mismatch.given)}"' if mismatch.given else "no figure"
+            reason = f"The answer gives {given}; expected {self._wanted()}."
+            yield self.finding(mismatch.fault.value, reason, trace.answer_index)
+
+    def _wanted(self) -> str:
+        return f"{self.value.normalize():,f}" + ("%" if self.unit else f" {self.currency}" if self.currency else "")

@@ -1,6 +1,7 @@
 """Checks that the answer is JSON that fits a schema."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, NoReturn
@@ -11,6 +12,8 @@ from gate.checks.base import CannotJudge, Check
 from gate.checks.matches import is_found
 from gate.checks.wording import as_json, excerpt, label
 from gate.trace import Finding, Trace
+
+_FENCE = re.compile(r"^[ \t]*```", re.M)
 
 
 class JsonSchema(Check):
@@ -59,7 +62,7 @@ def _documents(answer: str) -> list[Any]:
 
 def _fences(answer: str) -> list[str]:
     """What the fences hold. Backticks in the middle of a line count only when none start one: JSON may quote them."""
-    parts = f"\n{answer}".split("\n```")
+    parts = _FENCE.split(answer)
     return [part.strip("`") for part in (parts if len(parts) > 2 else answer.split("```"))[1::2]]
 
 

@@ -1,0 +1,63 @@
+"""Cuts an answer into claims: each figure with the words that are about it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gate.figures.figure import Figure
+from gate.figures.plain import fold
+
+_SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\bU\.S)(?<!\bInc)(?<!prox)[.!?][*_\"')]{0,3} (?=[^a-z])|\n")
+_CLAUSE_END = re.compile(r"[,;] | ?\(| [—–] |—| (?=(?:and|but|while|whereas|so|which|y|pero|mientras|vs)\b)", re.I)
+_ITEM = re.compile(r" {0,12}(?:[-*•+] |\d{1,3}[.)] |\|)")
+_REACH = 240  # How far from a figure its words can be, which also keeps the work linear.
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """The texts are in lower case, without accents or markup."""
+
+    figure: Figure
+    lead: str  # Its sentence, up to the figure.
+    before: str  # Its own part of the sentence, on each side.
+    after: str
+    following: str  # Everything up to the next figure, or to the sentence's end.
+    sentence: int
+    is_item: bool
+    is_bold: bool
+
+
+def read_claims(text: str, figures: list[Figure]) -> Iterator[Claim]:
+    starts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text) + 1]
+    for index, figure in enumerate(figures):
+        sentence = bisect_right(starts, figure.start) - 1
+        start = max(starts[sentence], figure.start - _REACH)
+        end = min(starts[sentence + 1], figure.end + _REACH)
+        previous_end = figures[index - 1].end if index else -1
+        next_start = figures[index + 1].start if index + 1 < len(figures) else end
+        lead, following = text[start : figure.start], text[figure.end : min(next_start, end)]
+        heading = "" if any(map(str.isalpha, lead)) or previous_end >= start else _heading(text, start, previous_end)
+        before = _split(text[previous_end : figure.start])[1] if previous_end >= start else heading + lead
+        yield Claim(
+            figure,
+            lead=fold(heading + lead),
+            before=fold(before),
+            after=fold(_split(following)[0] if next_start < end else _CLAUSE_END.split(following)[0]),
+            following=fold(following),
+            sentence=sentence,
+            is_item=_ITEM.match(text, text.rfind("\n", max(start - _REACH, 0), start) + 1) is not None,
+            is_bold=lead.count("**") % 2 == 1,
+        )
+
+
+def _split(between: str) -> tuple[str, str]:
+    """Shares the words between two figures. With no break among them, they introduce the second."""
+    cut = _CLAUSE_END.search(between)
+    return (between[: cut.start()], between[cut.start() :]) if cut else ("", between)
+
+
+def _heading(text: str, start: int, floor: int) -> str:
+    """The line that introduces a figure standing on a line of its own."""
+    above = text[max(start - _REACH, floor, 0) : start].rstrip(" \r\n\\[$").rpartition("\n")[2]
+    return f"{above} " if above.rstrip("*").endswith(":") or above.startswith(("#", "**")) else ""

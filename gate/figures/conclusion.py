@@ -1,0 +1,116 @@
+"""Picks the figure that an answer gives as its result, from among its inputs, its working and its asides."""
+
+import re
+from collections.abc import Sequence
+
+from gate.figures.claims import Claim
+from gate.figures.topic import Topic
+
+_ABOUT = r"(?:(?:about|around|approximately|roughly|exactly|the|an?|los|las|el|unos|un) )?"
+_DENIED = re.compile(
+    rf"(?:\bnot|n't|\bnever|\binstead of|\brather than"
+    rf"|\bno(?: es| son| fue| fueron)?(?: de)?|\ben (?:vez|lugar) de)(?: be)? {_ABOUT}$"
+)
+_RETRACTED = re.compile(
+    r"\b(?:is|was|es|era) (?:wrong|incorrect[oa]?|outdated|a mistake|an error|un error|not (?:right|correct))"
+)
+_DECLARED = re.compile(r"\b(?:answer|respuesta|final result|resultado final)\b(?! (?:this|the|your))|\\boxed")
+_CONCLUDED = re.compile(
+    r"(?<!not )\b(?:therefore|thus|hence|so(?! far)|consequently|in conclusion|in summary|in short|overall"
+    r"|as a result|result is|actually|actual(?= [a-z])|correct(?:ed|ion)?|final(?:ly)?|really|true|adjust\w+|revised"
+    r"|comes? to|gives?|brings?|leaves?|leaving|should be|wait|i mean"
+    r"|por (?:lo )?tanto|asi que|entonces|en conclusion|en resumen|en realidad|correct[oa]|resultado es|ajust\w+)\b"
+)
+_DERIVED = re.compile(
+    r"\b(?:average|change|difference|increase|decrease|grow|ratio|margin|by how much|promedio|cambio|diferencia|variacion)"
+)
+_TOTAL = re.compile(r"\btotal|\baltogether\b|\bcombined\b")
+_EQUALS = re.compile(rf"(?:[=≈]|\\approx|\bequals|\bigual a) *{_ABOUT}$")
+_OPERATOR = r"(?:[-+*/×÷–]|x|\\times|\\div|\\cdot|plus|minus|times|divided by|multiplied by|mas|menos)"
+_OPERATES_ON = re.compile(rf"[ )]*(?:{_OPERATOR}[ (]*|=[ (]*)")
+_OPERATED_ON = re.compile(rf"[ )]*{_OPERATOR}[ (]*|.*\\frac *")
+_COMPARED = re.compile(
+    r"\b(?:compared (?:to|with)|versus|vs|against|than|including|includes?|included|of which|of (?:that|this|these)"
+    r"|excluding|made up of|consist\w+ of|compris\w+|split|breaks? down|for (?:reference|comparison|context)|note that"
+    r"|frente a|comparado con|en comparacion|incluye(?:ndo)?|de l[oa]s cuales|de ellos|como referencia)\b"
+    rf"|\b(?:from|desde|out of) {_ABOUT}$|^ ?\("
+)
+_OTHER_TIME = re.compile(
+    r"\b(?:last|previous|prior|next) (?:year|quarter|month|week|period)|\b(?:year|quarter|month) (?:ago|earlier|before)"
+    r"|\b(?:ano|trimestre|mes) (?:pasado|anterior)|\b(?:previously|forecast|target|budget|objetivo|prevision)\b"
+)
+_IN_PASSING = re.compile(
+    r"\b(?:mention\w*|initial(?:ly)?|at first|originally|earlier|might|could|if|draft|old|some|one (?:source|record)"
+    r"|seems?|appears?|suggest\w*|menciona\w*|inicial\w*|al principio|podria|borrador)\b"
+)
+_CONTRAST = re.compile(r"\b(?:but|however|instead|pero|sin embargo|sino)\b")
+
+
+def is_denied(claim: Claim) -> bool:
+    return bool(_DENIED.search(claim.before[-40:]) or _RETRACTED.search(claim.following))
+
+
+def is_operand(claim: Claim) -> bool:
+    """True in the middle of a sum. A dash that opens a line is a bullet."""
+    is_first = not any(map(str.isdigit, claim.lead[-40:])) and "\\frac" not in claim.before
+    is_second = not is_first and _OPERATED_ON.fullmatch(claim.before)
+    return bool(_OPERATES_ON.fullmatch(claim.following) or is_second)
+
+
+def conclude(claims: Sequence[Claim], question: str) -> Claim | None:
+    """The likeliest result among the claims; the later of two that are as likely. `question` is folded."""
+    inputs = {abs(claim.figure.digits) for claim in claims if is_operand(claim)}
+    standing = [claim for claim in claims if not is_denied(claim)]
+    standing = [claim for claim in standing if not is_operand(claim)] or standing
+    if not standing:
+        return None
+    # With no question to go by, the answer's opening says what it is about.
+    asked = Topic.of(question or standing[0].before)
+
+    def weight(claim: Claim) -> float:
+        is_input = abs(claim.figure.digits) in inputs
+        place = 0.0 if claim.is_item else 1.25 if claim is standing[0] else claim.sentence == standing[-1].sentence
+        return _wording(claim, asked, question) + place - is_input
+
+    return max(reversed(standing), key=weight)
+
+
+def _wording(claim: Claim, asked: Topic, question: str) -> float:
+    """How strongly a claim's own words present it as the answer to the question."""
+    words = f"{_own_clause(claim.before)} {claim.after}"
+    topic = Topic.of(words)
+    focus = topic.focus(asked)
+    is_concluded = bool(_CONCLUDED.search(claim.before) or (focus == 1 and _CONTRAST.search(claim.before)))
+    # A conclusion that names nothing new is about the whole question: "so it is $5".
+    coverage = 1.0 if is_concluded and focus == 1 else topic.coverage(asked)
+    is_other_time = topic.is_other_period(asked) or any(time not in question for time in _OTHER_TIME.findall(words))
+    signs = (
+        (5, _DECLARED.search(claim.before)),
+        (1 + 2.5 * focus**2, is_concluded),
+        (1.5, _EQUALS.search(claim.before[-40:])),
+        (1.5, claim.is_bold),
+        (1.5, any(word in question for word in _DERIVED.findall(words))),
+        (1, _TOTAL.search(claim.before)),
+        (0.5, focus == 1 and topic.words and claim.sentence),
+        (-1.5, _IN_PASSING.search(claim.before)),
+        (-3, is_other_time),
+        (-3, _is_aside(claim, question)),
+    )
+    return 2 * focus + 2 * coverage + sum(weight for weight, holds in signs if holds)
+
+
+def _own_clause(before: str) -> str:
+    """Leaves out the reasoning before a conclusion: of "that row is stale, so it is", only "so it is"."""
+    reasoning, _, last = before.rpartition(", ")
+    is_conclusion = _CONCLUDED.search(before) or _CONTRAST.search(last)
+    return last if reasoning and is_conclusion and last.strip() else before
+
+
+def _is_aside(claim: Claim, question: str) -> bool:
+    if claim.before.endswith(" by ") and claim.following == " to " and not _DERIVED.search(question):
+        return True
+    compared = _COMPARED.search(claim.before)
+    if not compared:
+        return False
+    # "The rise compared to 2018 was $5" only repeats the question.
+    return compared.end() == len(claim.before) or compared[0] not in question

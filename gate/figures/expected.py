@@ -1,0 +1,144 @@
+"""The figure that a case expects, and how an answer stands against it."""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import StrEnum
+from itertools import pairwise
+
+from gate.figures.claims import Claim, read_claims
+from gate.figures.conclusion import conclude, is_denied, is_operand
+from gate.figures.figure import Figure, Unit
+from gate.figures.notes import Note, find_note
+from gate.figures.plain import Plain, fold
+from gate.figures.reader import read_figures
+
+_FALL = re.compile(
+    r"\b(?:decreas|declin|drop|fell|fall|down\b|loss|lost|lower|less\b|reduc|negativ|deficit|outflow|shr[aiu]nk"
+    r"|disminu|cay[oe]|caida|baj[oa]|perdi|redu[jc]|descen|menos\b)"
+)
+_ASKS_PERCENT = re.compile(r"%|percent|porcent|por ciento")
+_ASKS_SHARE = re.compile(r"\b(?:rate|margin|ratio|share|growth|proportion|tasa|margen|proporcion|crecimiento)\b")
+_OR = re.compile(r",? (?:or|o) (?:maybe |perhaps |possibly |quizas? )?")
+_BOUND = re.compile(r"\b(?:more than|less than|at least|at most|mas de|menos de) $")
+
+
+class Fault(StrEnum):
+    MISSING = "missing-figure"
+    WRONG = "wrong-figure"
+    WRONG_SYMBOLS = "wrong-symbols"
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    fault: Fault
+    given: str = ""  # What the answer gave instead, as written.
+
+
+@dataclass(frozen=True)
+class Expected:
+    amount: Decimal
+    unit: Unit
+    currency: str | None = None
+
+    def mismatch(self, answer: str, question: str, lang: str) -> Mismatch | None:
+        """None when the answer gives this figure as its result."""
+        note = find_note(Plain.of(question).text) or Note()
+        reading = _Reading(self, fold(question), note)
+        claims = list(read_claims(answer, read_figures(answer, lang, count=float(self.amount))))
+        result = conclude(reading.rivals(claims, read_figures(question, lang)), reading.question)
+        if result is None:
+            return Mismatch(Fault.MISSING)
+        if given := _undecided(result, claims, reading):
+            return Mismatch(Fault.WRONG, answer[given[0].start : given[1].end])
+        wrong = result if not reading.agrees(result) else next(filter(reading.contradicts, claims), None)
+        if wrong is None:
+            return None
+        return Mismatch(Fault.WRONG_SYMBOLS if reading.has_digits(wrong) else Fault.WRONG, wrong.figure.text)
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """Compares claims with the expected figure, in the light of the question."""
+
+    expected: Expected
+    question: str
+    note: Note
+
+    def rivals(self, claims: list[Claim], asked: list[Figure]) -> list[Claim]:
+        """The claims that could be taken for the result: those of its kind that do not just repeat the question."""
+        given = {(figure.amount, figure.unit) for figure in asked}
+        fresh = [c for c in claims if (c.figure.amount, c.figure.unit) not in given or self.has_digits(c)]
+        alike = [claim for claim in fresh if self._is_alike(claim) or self.has_digits(claim)]
+        # Beside an amount in the expected currency, one in another is a conversion.
+        if any(claim.figure.money and self._has_unit(claim.figure) for claim in alike):
+            return [claim for claim in alike if self._has_unit(claim.figure) or self.has_digits(claim)]
+        return alike or fresh
+
+    def agrees(self, claim: Claim) -> bool:
+        figures = (claim.figure, self.note.applied_to(claim.figure))
+        is_exact = not _BOUND.search(claim.before[-20:])
+        return is_exact and self._has_unit(claim.figure) and any(self._has_amount(figure, claim) for figure in figures)
+
+    def has_digits(self, claim: Claim) -> bool:
+        """Whether it shows the expected digits, at any scale and in any unit. A wrong sign is a wrong figure."""
+        figure = claim.figure
+        unscaled = replace(
+            figure, digits=abs(figure.digits), scale=Decimal(1), precision=figure.precision / figure.scale
+        )
+        if self._has_size(figure) and self._has_unit(figure):
+            return self.agrees(claim)
+        powers = (0, -3, -6, -9, -12, 3, 6)
+        return any(unscaled.rounds(abs(self.expected.amount).scaleb(power)) for power in powers)
+
+    def contradicts(self, claim: Claim) -> bool:
+        """Whether it states the same digits at a wrong scale, which no right figure elsewhere makes up for."""
+        figure = claim.figure
+        is_telling = figure.scale > 1 and len(figure.digits.normalize().as_tuple().digits) >= 3
+        is_rescaled = is_telling and self.has_digits(claim) and not self._has_size(figure)
+        return is_rescaled and not is_denied(claim) and not is_operand(claim)
+
+    def _has_size(self, figure: Figure) -> bool:
+        return figure.rounds(self.expected.amount) or figure.rounds(-self.expected.amount)
+
+    def _is_alike(self, claim: Claim) -> bool:
+        unit = claim.figure.unit
+        if unit is Unit.NUMBER and self.expected.unit is not Unit.NUMBER:
+            # A number that counts nothing ("so it is 500") may be the result with its unit left off.
+            return self.expected.unit is Unit.MONEY and (
+                claim.figure.scale > 1 or not claim.following[:2].strip(" -").isalpha()
+            )
+        return (unit is Unit.PERCENT) == (self.expected.unit is Unit.PERCENT)
+
+    def _has_unit(self, figure: Figure) -> bool:
+        match self.expected.unit, figure.unit:
+            case Unit.MONEY, Unit.MONEY:
+                return figure.money is not None and self.expected.currency in figure.money.codes
+            case Unit.PERCENT, Unit.NUMBER:
+                return bool(_ASKS_PERCENT.search(self.question))
+            case Unit.NUMBER, Unit.PERCENT:
+                return bool(_ASKS_PERCENT.search(self.question) or _ASKS_SHARE.search(self.question))
+            case (Unit.MONEY, Unit.PERCENT) | (Unit.PERCENT, Unit.MONEY):
+                return False
+        return True
+
+    def _has_amount(self, figure: Figure, claim: Claim) -> bool:
+        amount = self.expected.amount
+        if amount < 0 < figure.digits and _FALL.search(f"{claim.before} {claim.after}"):
+            amount = -amount
+        # An expected 22.22 is itself rounded, so 22.222 is right. Money is exact to the cent.
+        place = int(amount.normalize().as_tuple().exponent)
+        is_rounded = place <= (-2 if self.expected.unit is Unit.MONEY else -1)
+        return figure.rounds(amount) or (is_rounded and abs(figure.amount - amount) < Decimal(5).scaleb(place - 1))
+
+
+def _undecided(result: Claim, claims: list[Claim], reading: _Reading) -> tuple[Figure, Figure] | None:
+    """The two ends of the range, or the two alternatives, that the result is one of."""
+    for first, second in pairwise(claims):
+        if result is first or result is second:
+            is_range = first.figure.in_range and second.figure.in_range
+            is_alike = (first.figure.unit, first.figure.currency) == (second.figure.unit, second.figure.currency)
+            is_choice = is_alike and _OR.fullmatch(first.following) and reading.agrees(first) != reading.agrees(second)
+            if is_range or is_choice:
+                return first.figure, second.figure
+    return None

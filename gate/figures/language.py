@@ -1,0 +1,90 @@
+"""The words for numbers and scales in English and Spanish, without accents."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+
+from gate.figures.plain import fold
+
+
+def _counting(words: str, first: int, step: int = 1) -> dict[str, int]:
+    return {word: first + place * step for place, same in enumerate(words.split()) for word in same.split("/")}
+
+
+def _powers(table: dict[int, str]) -> dict[str, Decimal]:
+    return {word: Decimal(10**power) for power, words in table.items() for word in words.split()}
+
+
+_ENGLISH = {
+    **_counting("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen", 0),
+    **_counting("fifteen sixteen seventeen eighteen nineteen", 15),
+    **_counting("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
+}
+_SPANISH = {
+    **_counting("cero un/uno/una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince", 0),
+    **_counting("dieciseis diecisiete dieciocho diecinueve veinte veintiun/veintiuno/veintiuna veintidos", 16),
+    **_counting("veintitres veinticuatro veinticinco veintiseis veintisiete veintiocho veintinueve", 23),
+    **_counting("treinta cuarenta cincuenta sesenta setenta ochenta noventa cien/ciento", 30, 10),
+    **{
+        stem + ending: value
+        for stem, value in _counting(
+            "doscient trescient cuatrocient quinient seiscient setecient ochocient novecient", 200, 100
+        ).items()
+        for ending in ("os", "as")
+    },
+}
+SCALE_WORDS = _powers(
+    {
+        3: "thousand thousands mil miles",
+        5: "lakh lakhs",
+        6: "million millions millon millones mn mln mio",
+        7: "crore crores",
+        9: "billion billions millardo millardos bn bln",
+        12: "trillion trillions billon billones tn trn",
+        18: "trillon trillones",
+    }
+)
+SCALE_LETTERS = _powers({3: "k", 6: "m mm mill", 7: "cr", 9: "b", 12: "t"})
+MONTHS = (
+    "january|february|march|april|may|june|july|august|september|october|november|december"
+    "|enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre"
+)
+
+_SPANISH_SIGNS = re.compile(
+    r"\b(?:el|la|los|las|del?|que|es|fue|fueron|son|en|por|con|para|una?|y|hay|millon|millones|mil|dolares|cual)\b"
+)
+_ENGLISH_SIGNS = re.compile(r"\b(?:the|of|is|was|were|are|in|for|and|to|with|it|million|dollars|what)\b")
+
+
+@dataclass(frozen=True)
+class Language:
+    is_english: bool
+    decimal_mark: str
+    numbers: dict[str, int]
+    scales: dict[str, Decimal]
+
+
+@cache
+def language(tag: str) -> Language:
+    """Takes `en` or `es`, with or without a region: `es-MX` has a decimal point where `es` has a comma."""
+    from babel import Locale, UnknownLocaleError
+    from babel.numbers import get_decimal_symbol
+
+    try:
+        locale = Locale.parse(tag.replace("-", "_"))
+    except (ValueError, UnknownLocaleError):
+        locale = None
+    if locale is None or locale.language not in ("en", "es"):
+        raise ValueError(f"figures cannot be read in {tag!r}; use en or es, with an optional region such as es-MX")
+    mark = get_decimal_symbol(locale)
+    if locale.language == "es":
+        return Language(False, mark, _SPANISH, SCALE_WORDS)
+    # Miles are a distance, and "$5 mil" is slang for millions.
+    scales = {word: scale for word, scale in SCALE_WORDS.items() if word != "miles"} | {"mil": SCALE_WORDS["million"]}
+    return Language(True, mark, _ENGLISH, scales)
+
+
+def guess_language(text: str) -> str:
+    folded = fold(text)
+    return "es" if len(_SPANISH_SIGNS.findall(folded)) > len(_ENGLISH_SIGNS.findall(folded)) else "en"

@@ -1,0 +1,53 @@
+"""What a piece of text is about: its telling words, and the periods that it names."""
+
+import re
+from dataclasses import dataclass
+
+from gate.figures.language import MONTHS
+
+_WORD = re.compile(r"[a-z]{3,}")
+_PERIOD = re.compile(rf"(?<![\d.,])(?:19|20)\d\d(?![.,]?\d)|\b[qt][1-4]\b|\b(?!may\b)(?:{MONTHS})\b")
+# Words that fit a statement of any figure, and so do not show what it is about.
+_EMPTY = re.compile(
+    r"the|and|but|for|was|were|are|has|had|have|been|its|their|our|your|you|this|that|these|which|what|how|much|many"
+    r"|did|does|with|from|than|then|there|about|around|approximately|roughly|exactly|would|will|should|can|please|tell"
+    r"|give[sn]?|gets?|comes?|came|equals?|makes?|made|stands?|stood|reached|based|according|provided|using|use|data"
+    r"|information|answer|result|figure|amount(?:s|ed)?|value|number|total(?:s|l?ed)?|final(?:ly)?|overall|all|into|out"
+    r"|therefore|thus|hence|however|actual(?:ly)?|correct(?:ed|ion)?|wait|sorry|real(?:ly)?|true|conclusion|summary"
+    r"|rounded|rounding|round|decimal|places|two|usd|dollars|[mb]illions?|thousands?|year|fiscal|company|boxed|approx"
+    r"|after|say|mean|los|las|del|que|fue|fueron|son|una|por|para|con|sus|cual(?:es)?|cuant[oa]s?|tanto|asi|este|esta|esto"
+    r"|respuesta|resultado|cifra|importe|monto|valor|aproximadamente|segun|datos|ascendi\w+|asciende|realidad|pero"
+    r"|adjust\w+|revised|brings?|leaves?|leaving|instead|correct[oa]|embargo|sin|ano|millones|dolares|entonces"
+)
+_STEM = 6  # Enough to match "revenues" with "revenue" and "increased" with "increase".
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    words: frozenset[str]
+    periods: frozenset[str]
+
+    @classmethod
+    def of(cls, folded: str) -> "Topic":
+        periods = frozenset(_PERIOD.findall(folded))
+        words = {word.removesuffix("s")[:_STEM] for word in _WORD.findall(folded) if not _EMPTY.fullmatch(word)}
+        return cls(frozenset(words) | periods, periods)
+
+    def focus(self, asked: "Topic") -> float:
+        """The share of its words that the question has too. Saying "it is" changes no subject."""
+        return len(self.words & asked.words) / len(self.words) if self.words else 1.0
+
+    def coverage(self, asked: "Topic") -> float:
+        """The share of the question's words that it has."""
+        return len(self.words & asked.words) / len(asked.words) if asked.words else 0.0
+
+    def is_other_period(self, asked: "Topic") -> bool:
+        """A year is held against years, a quarter against quarters and a month against months."""
+        return any(
+            mine and theirs and not mine & theirs for mine, theirs in zip(self._kinds(), asked._kinds(), strict=True)
+        )
+
+    def _kinds(self) -> tuple[frozenset[str], ...]:
+        years = frozenset(filter(str.isdigit, self.periods))
+        months = frozenset(filter(str.isalpha, self.periods))
+        return years, months, self.periods - years - months
