@@ -10,7 +10,7 @@ from gate.report.headline import headline, reason_left_out
 from gate.report.markdown import blocks, bullets, code, details, escape, short_list
 from gate.report.table import Row, family_table
 from gate.report.wording import ICONS, count, first, listing, sentence
-from gate.run import AcceptanceNews, AcceptanceNote, FamilyResult, Run
+from gate.run import AcceptanceNews, AcceptanceNote, FamilyResult, Run, Verdict
 
 MAX_BYTES = 65_000  # GitHub refuses a comment of over 65,536 characters.
 _MAX_URL = 2_000
@@ -42,8 +42,10 @@ def render_comment(run: Run, *, report_url: str | None = None) -> str:
 
 def _lead(run: Run, room: Room) -> str:
     reason = reason_left_out(run)
+    nothing_ran = run.verdict is Verdict.INCONCLUSIVE and not run.cases
     lines = [
         _worst(run),
+        "No case was run, so this is not a pass." if nothing_ran else "",
         escape(sentence(reason[:1].upper() + reason[1:]), 1_000) if reason else "",
         wording.not_enforced(run),
         f"Ran because {listing(run.changed, code)} changed." if run.changed and run.cases else "",
@@ -62,7 +64,6 @@ def _notes(run: Run, room: Room) -> str:
     news = sorted(run.acceptance_notes, key=lambda note: list(AcceptanceNews).index(note.news))
     return blocks(
         short_list(first(run.notes, lambda note: escape(note, 600), room.rows, more="… and {:,} more notes")),
-        "**Acceptances**" if news else "",
         short_list(first(news, _acceptance_note, room.rows)),
     )
 

@@ -31,8 +31,8 @@ def _passed(run: Run) -> str:
     passing = f"{statuses[Status.PASSED] + statuses[Status.FIXED]:,} of {count(len(run.cases), 'case')} passing"
     if run.mode is not Mode.PR:
         return passing
-    extras = {"fixed": statuses[Status.FIXED], f"already failing on {base_name(run)}": statuses[Status.FAILING]}
-    return ", ".join(["no new failures", passing, *(f"{number:,} {word}" for word, number in extras.items() if number)])
+    inherited = statuses[Status.FAILING]
+    return f"no new failures, {passing}" + (f", {inherited:,} already failing on {base_name(run)}" if inherited else "")
 
 
 def _blocked(run: Run) -> str:
@@ -60,7 +60,7 @@ def _inconclusive(run: Run) -> str:
     if errored := sum(case.status is Status.ERRORED for case in run.cases):
         return f"{errored:,} of {count(len(run.cases), 'case')} errored"
     families = _families_with(run, Verdict.INCONCLUSIVE)
-    return f"nothing was judged in {families}" if families else "no case was judged"
+    return f"too little could be judged in {families}" if families else "no case was judged"
 
 
 def _skipped(run: Run) -> str:

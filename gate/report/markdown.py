@@ -9,8 +9,10 @@ from gate.report.plain import one_line, visible
 # GitHub finds mentions, references, addresses and emoji after it has undone escapes. Only code is left alone.
 _LIVE = r"(?:@|#\d|://|www\.|gh-\d|:[\w+-]+:)"
 _AS_CODE = re.compile(rf"((?:`[^`|\\]+`|[^\s`|\\(]*{_LIVE}(?:[^\s`|\\]*[^\s`|\\.,:;)])?)+)", re.IGNORECASE)
-_MARKUP = re.compile(r"[\\*\[\]~$#|]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_MARKUP = re.compile(r"[\\*\[\]~$#|]|(?<![^\W_])_|_(?![^\W_])|^[-+=:]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+# The parser stops counting backticks at 80 in a line and at 255 in a fence, so no delimiter holds a longer run.
+_TOO_MANY_TICKS = re.compile(r"(`{32})`+")
 _UNFOLDED = 8
 
 
@@ -36,7 +38,7 @@ def _escape_prose(text: str) -> str:
 
 def code(text: str, limit: int = 120) -> str:
     """A name or a path, outside tables."""
-    line = one_line(text, limit) or " "
+    line = _TOO_MANY_TICKS.sub(r"\1…", one_line(text, limit)) or " "
     ticks = _ticks(line, at_least=1)
     return f"`{line}`" if len(ticks) == 1 else f"{ticks} {line} {ticks}"
 
@@ -46,8 +48,9 @@ def code_html(text: str, limit: int = 400) -> str:
 
 
 def fence(text: str, language: str = "text") -> str:
-    ticks = _ticks(text, at_least=3)
-    return f"{ticks}{language}\n{visible(text)}\n{ticks}"
+    body = _TOO_MANY_TICKS.sub(r"\1…", visible(text))
+    ticks = _ticks(body, at_least=3)
+    return f"{ticks}{language}\n{body}\n{ticks}"
 
 
 def _ticks(text: str, *, at_least: int) -> str:

@@ -1,21 +1,21 @@
 """Makes a run safe to publish. Nothing masks a comment or an artifact after this."""
 
-import json
 import re
-from collections.abc import Iterable, Mapping
-from functools import cache
-from urllib.parse import unquote
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
 
+from gate.report.escapes import Span, through_escapes
 from gate.report.rewrite import rewritten
-from gate.report.secret_spans import SHORTEST_SECRET, Span, disguises, secret_spans
+from gate.report.secret_spans import SHORTEST_SECRET, disguises, secret_spans
 from gate.report.withhold import without_traces
 from gate.run import Run
 
-REDACTED = "[redacted]"
+_REDACTED = "[redacted]"
 _PATTERN_SECONDS = 1.0
-_MOST_TIMEOUTS = 3
-_MOST_LAYERS = 3  # Of escaping, as in JSON inside JSON inside an address.
-_JSON_ESCAPES = re.compile(r'(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+')
+_MOST_FAILURES = 3  # After which no pattern is tried again, so that a large run still ends.
+_CUT = re.compile("…+")
+_SHORTEST_STUMP, _LONGEST_STUMP = 4, 120
 _SECRET_NAME = re.compile(
     r"(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|WEBHOOK)S?(?![A-Z])|(?<![A-Z])(?:PAT|PASS)(?![A-Z])"
 )
@@ -37,6 +37,8 @@ def publishable(run: Run, *, secrets: Iterable[str], patterns: Iterable[str], tr
     """Call it once, before any report. Ids, fingerprints and rules are left as they are."""
     redactor = _Redactor(secrets, patterns)
     clean = rewritten(run if traces else without_traces(run), cache(redactor.redact))
+    if redactor.hidden:
+        clean = rewritten(clean, partial(_without_stumps, hidden=sorted(redactor.hidden)))
     return clean.model_copy(update={"notes": (*redactor.complaints, *clean.notes)})
 
 
@@ -45,15 +47,16 @@ class _Redactor:
         self._forms = disguises(secrets)
         self._patterns = tuple(patterns)
         self._failures = 0
+        self.hidden: set[str] = set()
         self.complaints: dict[str, None] = {}  # An ordered set.
 
-    def redact(self, text: str, layers: int = _MOST_LAYERS) -> str:
-        clean = _blanked(text, [*secret_spans(text, self._forms), *self._pattern_spans(text)])
-        # Escapes can be spelled in many ways, so undo them and look again. A text that hid nothing keeps its own.
-        for plain in (_json_unescaped(clean), unquote(clean)) if layers else ():
-            if plain != clean and (cleaner := self.redact(plain, layers - 1)) != plain:
-                return cleaner
-        return clean
+    def redact(self, text: str) -> str:
+        spans = through_escapes(text, self._spans)
+        self.hidden.update(text[start:end] for start, end in spans if start < end)
+        return _blanked(text, spans)
+
+    def _spans(self, text: str) -> list[Span]:
+        return [*secret_spans(text, self._forms), *self._pattern_spans(text)]
 
     def _pattern_spans(self, text: str) -> list[Span]:
         """The whole text when a pattern cannot say what to hide."""
@@ -63,7 +66,7 @@ class _Redactor:
 
         spans: list[Span] = []
         for number, pattern in enumerate(self._patterns, start=1):
-            if self._failures >= _MOST_TIMEOUTS:
+            if self._failures >= _MOST_FAILURES:
                 return [(0, len(text))]
             try:
                 spans += [found.span() for found in regex.finditer(pattern, text, timeout=_PATTERN_SECONDS)]
@@ -75,19 +78,28 @@ class _Redactor:
         return spans
 
 
+def _without_stumps(text: str, hidden: Sequence[str]) -> str:
+    """A finding may quote the trace cut short, leaving the start of a match that its pattern no longer fits."""
+    spans = [
+        (start, cut.start())
+        for cut in _CUT.finditer(text)
+        for start in range(max(cut.start() - _LONGEST_STUMP, 0), cut.start() - _SHORTEST_STUMP + 1)
+        if _starts_any(text[start : cut.start()], hidden)
+    ]
+    return _blanked(text, spans)
+
+
+def _starts_any(stump: str, ordered: Sequence[str]) -> bool:
+    index = bisect_left(ordered, stump)
+    return index < len(ordered) and ordered[index].startswith(stump)
+
+
 def _blanked(text: str, spans: Iterable[Span]) -> str:
     """Spans that overlap go as one, so that hiding one secret never leaves part of another."""
     parts: list[str] = []
     done = 0
     for start, end in sorted(span for span in spans if span[0] < span[1]):
         if start > done or not parts:
-            parts += [text[done:start], REDACTED]
+            parts += [text[done:start], _REDACTED]
         done = max(done, end)
     return "".join(parts) + text[done:]
-
-
-def _json_unescaped(text: str) -> str:
-    def decode(found: re.Match[str]) -> str:
-        return str(json.loads(f'"{found[0]}"')).encode(errors="replace").decode()
-
-    return _JSON_ESCAPES.sub(decode, text)

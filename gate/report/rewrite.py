@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from gate.run import Acceptance, Base, CaseResult, FamilyResult, Place, Run, Tally
-from gate.trace import Finding, Step, Usage
+from gate.trace import Finding, Step, Trace, Usage
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -33,6 +33,8 @@ _DEEPEST = 50  # JSON readers give up on deep nesting.
 
 def rewritten(record: M, rewrite: Callable[[str], str]) -> M:
     """The record itself where nothing changes, so a large run is not held twice."""
+    if isinstance(record, Trace) and record.system:
+        record = record.model_copy(update={"system": ""})  # No report carries the prompt.
     kept = _IDENTIFIERS.get(type(record), ())
     changes = {
         name: new

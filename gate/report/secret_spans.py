@@ -3,10 +3,11 @@
 import base64
 import re
 from collections.abc import Iterable, Iterator
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from urllib.parse import quote_plus
 
-Span = tuple[int, int]
+from gate.report.escapes import Span
 
 SHORTEST_SECRET = 8  # Anything shorter is a placeholder such as `none`, and would blank out ordinary words.
 _ANCHOR = 16  # So much of a secret's start or end gives it away, as when a message quotes it cut short.
@@ -59,6 +60,5 @@ def secret_spans(text: str, forms: Iterable[str]) -> Iterator[Span]:
 def _starts_of(form: str, text: str) -> Iterator[Span]:
     start = text.find(form[:_ANCHOR])
     while start >= 0:
-        end = start + len(commonprefix([form, text[start : start + len(form)]]))
-        yield start, end
+        yield start, start + sum(takewhile(bool, map(eq, form, text[start : start + len(form)])))
         start = text.find(form[:_ANCHOR], start + 1)

@@ -6,7 +6,7 @@ from gate.report.wording import base_name, family_title
 from gate.run import FamilyResult, Mode, Run, Verdict
 
 _ORDER = (Verdict.BLOCKED, Verdict.INCONCLUSIVE, Verdict.PASS)
-_RESULTS = {Verdict.BLOCKED: "Fail", Verdict.INCONCLUSIVE: "Not judged", Verdict.PASS: "Pass"}
+_RESULTS = {Verdict.BLOCKED: "Fail", Verdict.INCONCLUSIVE: "Inconclusive", Verdict.PASS: "Pass"}
 
 
 @dataclass(frozen=True)

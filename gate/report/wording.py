@@ -73,7 +73,7 @@ def counts(run: Run, case: CaseResult) -> str:
     if run.base is None:
         return here
     if case.base is None:
-        return f"{here} here, not on {base_name(run)}"
+        return f"{here} here; {base_name(run)} has no such case"
     base = _tally(case.base)
     return f"{here} here, {base.removeprefix('failed ') if case.here.judged else base} on {base_name(run)}"
 

@@ -5,12 +5,26 @@ const [filters, statusBox, familyBox, textBox, count, more] =
   ["filters", "status", "family", "text", "count", "more"].map((id) => document.getElementById(id));
 const cases = Array.from(document.querySelectorAll(".case"), (element) => ({ element, text: null }));
 let limit = PAGE;
+const ENTITIES = { "&lt;": "<", "&gt;": ">", "&#34;": '"', "&#39;": "'", "&amp;": "&" };
+
+// A case's body waits in <noscript> as the template's own markup, with every value in it escaped.
+function unfold(element) {
+  const body = element.querySelector(":scope > noscript");
+  if (body) body.outerHTML = body.textContent;
+}
+
+function textOf(element) {
+  const body = element.querySelector(":scope > noscript");
+  if (!body) return element.textContent;
+  const text = body.textContent.replace(/<[^>]*>/g, " ").replace(/&[#\w]+;/g, (entity) => ENTITIES[entity]);
+  return `${element.firstElementChild.textContent} ${text}`;
+}
 
 function matches(item, words) {
   const { status, family } = item.element.dataset;
   if (statusBox.value && !status.split(" ").includes(statusBox.value)) return false;
   if (familyBox.value && family !== familyBox.value) return false;
-  return words.every((word) => (item.text ??= item.element.textContent.toLowerCase()).includes(word));
+  return words.every((word) => (item.text ??= textOf(item.element).toLowerCase()).includes(word));
 }
 
 function show(newLimit) {
@@ -24,6 +38,8 @@ function show(newLimit) {
 
 if (filters) {
   filters.hidden = false;
+  document.querySelectorAll(".case[open]").forEach(unfold);
+  document.addEventListener("toggle", (event) => unfold(event.target), true);
   filters.addEventListener("input", () => show(PAGE));
   more.addEventListener("click", () => show(limit + PAGE));
   show(PAGE);
