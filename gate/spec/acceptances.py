@@ -29,8 +29,9 @@ def _one_case(case: str) -> str:
 
 
 def _known_check(check: str) -> str:
-    if (key := check.partition(":")[0]) not in CHECKS:
-        raise Problem(f"unknown check {quoted(key)}", suggest(key, CHECKS))
+    known = [*CHECKS, "answers"]  # Every case must end in an answer, although no suite says so.
+    if (key := check.partition(":")[0]) not in known:
+        raise Problem(f"unknown check {quoted(key)}", suggest(key, known))
     return check
 
 

@@ -14,14 +14,15 @@ Route = Sequence[str | int]
 
 # A leading zero or plus is part of a postcode or a phone number, so 007 and +4420 stay text.
 _INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,300})")
-_DECIMAL = re.compile(r"([-+]?((0|[1-9][0-9]*)\.[0-9]+|\.[0-9]+)|-?(0|[1-9][0-9]*))([eE][-+]?[0-9]+)?")
+_DECIMAL = re.compile(r"([-+]?((0|[1-9][0-9]*)\.[0-9]+|\.[0-9]+)|-?(0|[1-9][0-9]*))([eE][-+]?[0-9]{1,3})?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
     **dict.fromkeys(("false", "False", "FALSE"), False),
 }
-MERGE = "\0<<"  # Stands for YAML's merge key, which differs from the quoted text "<<".
+# Stands for YAML's merge key, which differs from the quoted text "<<". No file can spell half a surrogate pair.
+MERGE = "\ud800"
 
 
 class _Spelled(float):
@@ -86,9 +87,9 @@ class Builder:
         parent = self._open[-1]
         lines = self.document.lines[id(parent.value)][1]
         if key in lines:
-            message = f"the key {quoted(key.lstrip(chr(0)))} is already on line {lines[key]}"
+            message = f"the key {quoted('<<' if key is MERGE else key)} is already on line {lines[key]}"
             raise Problem(message, "Keep one of the two. If this starts a new list item, put `- ` before it.", line)
-        parent.key, lines[key] = _whole(key, line), line
+        parent.key, lines[key] = key if key is MERGE else _whole(key, line), line
         parent.characters += len(key)
 
     def scalar(self, value: object, line: int) -> Piece:

@@ -1,18 +1,29 @@
 """The format of a fixture: a frozen tool response."""
 
+from decimal import Decimal
 from functools import cached_property
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import model_validator
+from pydantic import BeforeValidator, model_validator
 
 from gate.frozen import Strict, Text, digest
 from gate.spec.problem import Problem
 
 
+def _with_all_digits(value: object) -> object:
+    """Keeps as text what a float would change: an id such as 1234e56, or more digits than it holds."""
+    if isinstance(value, dict):
+        return {key: _with_all_digits(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_all_digits(item) for item in value]
+    spelling: str = getattr(value, "spelling", "")
+    return spelling if spelling and (spelling.isalnum() or Decimal(spelling) != Decimal(repr(value))) else value
+
+
 class Fixture(Strict):
     tool: Text
     args: dict[str, Any] | None = None
-    result: Any = None
+    result: Annotated[Any, BeforeValidator(_with_all_digits)] = None
     error: Text | None = None
 
     @model_validator(mode="after")

@@ -33,6 +33,8 @@ def _check_syntax(text: str) -> None:
         json.loads(text, parse_int=len, object_pairs_hook=len)
     except json.JSONDecodeError as error:
         remedy = "JSON takes straight double quotes, no comments, and no comma before a closing bracket."
+        if text.startswith("```", error.pos):
+            remedy = "Remove the Markdown code fence."
         raise Problem(f"this is not valid JSON: {error.msg}, column {error.colno}", remedy, error.lineno) from None
     except RecursionError:
         raise too_deep(1) from None

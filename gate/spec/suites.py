@@ -46,7 +46,7 @@ class CaseEntry(Section):
 
 class FixtureFile(Section):
     version: Version = 1
-    fixtures: list[Any] = Field(default_factory=list)
+    fixtures: list[Any]
 
 
 class Suites:
@@ -113,7 +113,9 @@ class Suites:
 
     def _fixture_file(self, path: str, agent: str, at: Spot) -> list[Fixture]:
         root = self._files.document(path, at)
-        if root and root.value is not None and not isinstance(root.value, list) and "tool" not in root.names():
+        if root and root.value is None:
+            root.report("this file is empty", "Add the fixtures, or write `[]` for none.")
+        elif root and not isinstance(root.value, list) and "tool" not in root.names():
             root = root["fixtures"] if root.parse(FixtureFile) else None
         return list(self._fixtures(root, agent)) if root else []
 

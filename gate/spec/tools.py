@@ -14,6 +14,8 @@ _IGNORED_LOOKALIKES = ("output_schema", "outputSchema")
 
 
 def read_tools(root: Spot) -> Iterator[tuple[Tool, Spot]]:
+    if root.value is None:
+        root.report("there is nothing here", "Add the tool definitions, or write `[]` for none.")
     if "result" in root.names():
         root = root["result"]
     if "tools" in root.names():
@@ -48,7 +50,9 @@ def _tool(spot: Spot) -> Tool | None:
     if not isinstance(schema.value, dict | None):
         schema.report("a tool's parameters must be a JSON Schema", "Write `{type: object, properties: {...}}`.")
         return None
-    given = {key: body[key].value for key in ("name", "description", "strict") if key in body.names()}
+    given: dict[str, object] = {
+        key: body[key].value for key in ("name", "description", "strict") if key in body.names()
+    }
     tool = body.parse(Tool, {**given, "parameters": schema.value})
     if tool and not _NAME.fullmatch(tool.name):
         remedy = "Use 1 to 64 ASCII letters, digits, `_` and `-`, as model APIs require."

@@ -32,7 +32,9 @@ def explain(error: ValidationError, model: type[BaseModel], start: Route) -> Ite
         if detail["type"] == "extra_forbidden"
     }
     for detail in details:
-        if detail["type"] != "missing" or detail["loc"] not in misspelt:
+        # pydantic also calls a list too short when it has only rejected the items.
+        is_echo = detail["type"] == "too_short" and detail["input"] and len(details) > 1
+        if not is_echo and (detail["type"] != "missing" or detail["loc"] not in misspelt):
             route = (*start, *detail["loc"])
             yield route, _problem(detail, model, route)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from gate.spec.document import MERGE, Builder, Document, Piece, unquoted
+from gate.spec.document import MERGE, Builder, Document, Piece, too_deep, unquoted
 from gate.spec.problem import Problem, quoted
 from gate.spec.yaml_traps import QUOTE_IT, Traps
 
@@ -19,9 +19,10 @@ def read_yaml(text: str, *, wary: bool = True) -> Document:
     """`wary` refuses valid YAML that hardly means what its writer meant."""
     reader, traps = _Reader(), Traps(text)
     for event in _events(text):
+        line = event.start_mark.line + 1
         if wary:
-            traps.see(event, is_key=reader.builder.wants_key)
-        reader.take(event, event.start_mark.line + 1)
+            traps.see(event, line, is_key=reader.builder.wants_key)
+        reader.take(event, line)
     return reader.builder.document
 
 
@@ -41,9 +42,15 @@ def _syntax_problem(error: yaml.MarkedYAMLError, text: str) -> Problem:
     mark = error.context_mark if unclosed and error.context_mark else error.problem_mark
     lines = text.rstrip("\n").split("\n")
     line = min(mark.line + 1 if mark else 1, len(lines))
+    if "nesting depth" in str(error.problem):  # libyaml has a bound of its own, and reads ahead.
+        return too_deep(line)
     written = lines[line - 1]
     if set(written.removesuffix(written.lstrip())) - {" "}:
         remedy = "Indent with plain spaces, not tabs or no-break spaces."
+    elif written.startswith("```"):
+        remedy = "Remove the Markdown code fence."
+    elif ":\xa0" in "".join(lines[max(line - 2, 0) : line]):
+        remedy = "A no-break space follows a key's colon here or on the line above. Use a plain space."
     elif "escape" in str(error.problem):
         remedy = "Put text with backslashes in single quotes."
     else:

@@ -23,12 +23,12 @@ class Traps:
         self._in_brackets: list[bool] = [False]
         self._key: Any = None
 
-    def see(self, event: Any, *, is_key: bool) -> None:
+    def see(self, event: Any, line: int, *, is_key: bool) -> None:
         if isinstance(event, yaml.ScalarEvent):
             if is_key:
                 self._key = event
             if not event.style and (trap := self._in_key(event) if is_key else self._in_value(event)):
-                raise Problem(*trap, event.start_mark.line + 1)
+                raise Problem(*trap, line)
         elif isinstance(event, yaml.CollectionStartEvent):
             self._in_brackets.append(bool(event.flow_style))
         elif isinstance(event, yaml.CollectionEndEvent):

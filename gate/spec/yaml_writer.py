@@ -24,7 +24,7 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 def append_item(text: str, key: str, item: dict[str, Any]) -> str:
     """`text` holds one mapping, in which `key` is absent, empty or a list."""
     text = text if text.endswith("\n") else f"{text}\n"
-    root = next(yaml.compose_all(text, LOADER))
+    root: Any = next(yaml.compose_all(text, LOADER))
     name, items = next(((name, value) for name, value in root.value if name.value == key), (None, None))
     if isinstance(items, yaml.SequenceNode) and items.flow_style and (items.value or root.flow_style):
         return _in_brackets(text, items, item)

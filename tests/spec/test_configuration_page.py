@@ -1,0 +1,36 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from gate.snapshot import Overlay
+from gate.spec import bounds, config
+from gate.spec.acceptances import AcceptanceEntry, AcceptanceFile
+from gate.spec.fields import Section
+from gate.spec.fixture import Fixture
+from gate.spec.load import load_project
+from gate.spec.suites import CaseEntry, SuiteFile
+
+PAGE = (Path(__file__).parents[2] / "docs/configuration.md").read_text(encoding="utf-8")
+SECTIONS = [model for model in Section.__subclasses__() if model.__module__ == config.__name__]
+
+
+@pytest.mark.parametrize("model", [*SECTIONS, SuiteFile, CaseEntry, Fixture, AcceptanceFile, AcceptanceEntry])
+def test_every_key_is_on_the_page(model):
+    named = {part for key in re.findall(r"`([\w.]+)`", PAGE) for part in key.split(".")}
+    assert set(model.model_fields) <= named
+
+
+def test_the_examples_load_as_one_project():
+    examples = re.findall(r"^```(?:yaml|python|markdown)\n(?:#|<!--) (\S+)[^\n]*\n(.*?)^```", PAGE, re.S | re.M)
+    assert len(examples) == len(re.findall(r"^```(?!text)\w", PAGE, re.M))
+    project = load_project(Overlay({path: text.encode() for path, text in examples}), "gate.yml")
+    expected = "You answer questions about orders from Acme.\n\nRefund at most $200.\nNever refund an order twice."
+    assert project.agents["support"].prompt == expected
+    assert (len(project.agents["support"].tools), len(project.cases), len(project.acceptances)) == (4, 2, 1)
+
+
+def test_the_bounds_are_on_the_page():
+    stated = [f"{bounds.FILE_BYTES // 2**20} MiB", bounds.NESTING]
+    stated += [f"{bound:,}" for bound in (bounds.VALUES, bounds.CHARACTERS, bounds.CASES)]
+    assert [bound for bound in stated if f"| {bound} |" not in PAGE] == []
