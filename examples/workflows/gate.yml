@@ -1,5 +1,4 @@
 # Copy this file to .github/workflows/gate.yml, add the secret OPENAI_API_KEY, and make "Agent gate" a required check.
-# Keep the three jobs in one file: a pull request trusts only a baseline that its own workflow made.
 name: Gate
 
 # No `paths:` filter: it would leave the required check pending. The gate itself skips irrelevant changes.
