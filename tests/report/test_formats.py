@@ -1,5 +1,6 @@
 import base64
 import hashlib
+import html
 import json
 import re
 from xml.etree import ElementTree
@@ -68,11 +69,12 @@ def test_junit_is_not_green_when_no_case_explains_the_verdict(run, outcome):
 
 
 def test_the_page_allows_only_its_own_script_and_style():
-    page = render_html(SCENARIOS["busy"]).replace("&#39;", "'")
-    assert "default-src 'none'" in page
+    page = render_html(SCENARIOS["busy"])
+    policy = html.unescape(re.search('"Content-Security-Policy" content="(.*?)"', page)[1])
+    assert "default-src 'none'" in policy
     for tag in "script", "style":
         [source] = re.findall(f"<{tag}>(.*?)</{tag}>", page, re.DOTALL)
-        assert f"{tag}-src 'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}';" in page
+        assert f"{tag}-src 'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}';" in policy
     assert not re.search(r"\b(src|href)=", page)
 
 
