@@ -63,7 +63,17 @@ def _marked(text: str, start: int, number: Quantity, before: Mark | None, is_sma
         return figure  # In "USD 5 EUR 6" the second code is the next number's.
     if not after and figure.money:
         after = code_after(text, end)
-    return replace(_with_mark(figure, after), end=after.edge) if after else figure
+    return _with_late_scale(text, replace(_with_mark(figure, after), end=after.edge), language) if after else figure
+
+
+def _with_late_scale(text: str, figure: Figure, language: Language) -> Figure:
+    """Reads a scale that follows the currency: 5 USD million."""
+    if not figure.money or figure.scale != 1:
+        return figure
+    scale, end = read_scale(text, figure.end, language)
+    if scale == 1:
+        scale, end = scale_letter(text, end, is_money=True)
+    return replace(figure, scale=scale, end=end)
 
 
 def _with_mark(figure: Figure, mark: Mark) -> Figure:

@@ -17,8 +17,8 @@ _RETRACTED = re.compile(
 _DECLARED = re.compile(r"\b(?:answer|respuesta|final result|resultado final)\b(?! (?:this|the|your))|\\boxed")
 _CONCLUDED = re.compile(
     r"(?<!not )\b(?:therefore|thus|hence|so(?! far)|consequently|in conclusion|in summary|in short|overall"
-    r"|as a result|result is|actually|actual(?= [a-z])|correct(?:ed|ion)?|final(?:ly)?|really|true|adjust\w+|revised"
-    r"|comes? to|gives?|brings?|leaves?|leaving|should be|wait|i mean"
+    r"|as a result|result is|actually|actual(?= [a-z])|correct(?:ed|ion)?|final(?:ly)?|really|true"
+    r"|adjust\w+|revised|comes? to|gives?|brings?|leaves?|leaving|should be|wait|i mean"
     r"|por (?:lo )?tanto|asi que|entonces|en conclusion|en resumen|en realidad|correct[oa]|resultado es|ajust\w+)\b"
 )
 _DERIVED = re.compile(
@@ -48,6 +48,10 @@ _CONTRAST = re.compile(r"\b(?:but|however|instead|pero|sin embargo|sino)\b")
 
 def is_denied(claim: Claim) -> bool:
     return bool(_DENIED.search(claim.before[-40:]) or _RETRACTED.search(claim.following))
+
+
+def is_conclusive(claim: Claim) -> bool:
+    return any(sign.search(claim.before) for sign in (_DECLARED, _CONCLUDED, _EQUALS, _TOTAL))
 
 
 def is_operand(claim: Claim) -> bool:
@@ -80,7 +84,9 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
     words = f"{_own_clause(claim.before)} {claim.after}"
     topic = Topic.of(words)
     focus = topic.focus(asked)
-    is_concluded = bool(_CONCLUDED.search(claim.before) or (focus == 1 and _CONTRAST.search(claim.before)))
+    # A word of the question concludes nothing: "adjusted EBITDA".
+    is_marked = any(f" {word} " not in f" {question} " for word in _CONCLUDED.findall(claim.before))
+    is_concluded = bool(is_marked or (focus == 1 and _CONTRAST.search(claim.before)))
     # A conclusion that names nothing new is about the whole question: "so it is $5".
     coverage = 1.0 if is_concluded and focus == 1 else topic.coverage(asked)
     is_other_time = topic.is_other_period(asked) or any(time not in question for time in _OTHER_TIME.findall(words))

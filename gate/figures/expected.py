@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import pairwise
 
 from gate.figures.claims import Claim, read_claims
-from gate.figures.conclusion import conclude, is_denied, is_operand
+from gate.figures.conclusion import conclude, is_conclusive, is_denied, is_operand
 from gate.figures.figure import Figure, Unit
 from gate.figures.notes import Note, find_note
 from gate.figures.plain import Plain, fold
@@ -105,9 +105,8 @@ class _Reading:
         unit = claim.figure.unit
         if unit is Unit.NUMBER and self.expected.unit is not Unit.NUMBER:
             # A number that counts nothing ("so it is 500") may be the result with its unit left off.
-            return self.expected.unit is Unit.MONEY and (
-                claim.figure.scale > 1 or not claim.following[:2].strip(" -").isalpha()
-            )
+            is_bare = is_conclusive(claim) and not claim.following[:2].strip(" -").isalpha()
+            return self.expected.unit is Unit.MONEY and (claim.figure.scale > 1 or is_bare)
         return (unit is Unit.PERCENT) == (self.expected.unit is Unit.PERCENT)
 
     def _has_unit(self, figure: Figure) -> bool:

@@ -82,7 +82,7 @@ def language(tag: str) -> Language:
         return Language(False, mark, _SPANISH, SCALE_WORDS)
     # Miles are a distance, and "$5 mil" is slang for millions.
     scales = {word: scale for word, scale in SCALE_WORDS.items() if word != "miles"} | {"mil": SCALE_WORDS["million"]}
-    return Language(True, mark, _ENGLISH, scales)
+    return Language(True, mark, _ENGLISH, scales | {"hundred": Decimal(100)})
 
 
 def guess_language(text: str) -> str:

@@ -10,7 +10,7 @@ from gate.figures.numerals import NUMERAL, parse_numeral
 ONE = Decimal(1)
 _HALF = Decimal("0.5")
 _NUMERAL = re.compile(NUMERAL)
-_WORD = re.compile(r"(?: {0,3}|-)([a-z]{1,15})\b", re.I)
+_WORD = re.compile(r"(?: {0,3}|-| ?\n(?=(?-i:[mb]ill)))([a-z]{1,15})\b", re.I)
 _NEXT_WORD = re.compile(r"(?: (?:and|y) | |-)([a-z]{1,15})\b", re.I)
 _POINT = re.compile(r" (?:point|coma|punto)\b", re.I)
 _AND_A_HALF = re.compile(r" (?:and a half|y medi[oa])\b", re.I)
