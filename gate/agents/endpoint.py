@@ -2,7 +2,6 @@
 
 import math
 import os
-import textwrap
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -115,8 +114,8 @@ class SdkEndpoint:
 
     def _quote(self, text: str) -> str:
         # Redact first: shortening could leave half a key.
-        start = self._address.redact(text)[: 2 * _QUOTED_CHARACTERS]
-        return f'"{textwrap.shorten(start, _QUOTED_CHARACTERS, placeholder="...")}".'
+        line = " ".join(self._address.redact(text).split())
+        return f'"{line[:_QUOTED_CHARACTERS]}{"..." if len(line) > _QUOTED_CHARACTERS else ""}".'
 
 
 class _StatusError(Exception):

@@ -7,7 +7,7 @@ from typing import Self
 from gate.agents.address import Address, missing_key
 from gate.agents.client import ModelClient, Sleep
 from gate.agents.endpoint import Endpoint, SdkEndpoint
-from gate.agents.faults import Cause, ModelError
+from gate.agents.faults import ModelError
 from gate.agents.loop import Conversation
 from gate.agents.wire import well_formed
 from gate.spec.config import Model
@@ -15,10 +15,6 @@ from gate.spec.project import Agent, Case
 from gate.trace import Ending, Trace
 
 __all__ = ["Runner", "missing_key"]
-
-# These would replace the agent under test, give it tools that really run, or change the form of the reply.
-_RESERVED_PARAMS = ("model", "messages", "input", "instructions", "tools", "functions")
-_UNSUPPORTED_SWITCHES = ("stream", "background")
 
 
 class Runner:
@@ -59,16 +55,8 @@ class Runner:
     def _client(self, model: Model) -> ModelClient:
         settings = repr(model)
         if settings not in self._clients:
-            _check_params(model)
             key = settings if self._connect else Address.of(model, self._env)
             if key not in self._endpoints:
                 self._endpoints[key] = self._connect(model) if self._connect else SdkEndpoint(model, self._env)
             self._clients[settings] = ModelClient(self._endpoints[key], self._sleep)
         return self._clients[settings]
-
-
-def _check_params(model: Model) -> None:
-    names = [name for name in _RESERVED_PARAMS if name in model.params]
-    names += [name for name in _UNSUPPORTED_SWITCHES if model.params.get(name)]
-    if names:
-        raise ModelError(Cause.SETTINGS, f"The gate decides `{names[0]}` itself. Remove it from the model's `params`.")
