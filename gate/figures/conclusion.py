@@ -22,7 +22,8 @@ _CONCLUDED = re.compile(
     r"|por (?:lo )?tanto|asi que|entonces|en conclusion|en resumen|en realidad|correct[oa]|resultado es|ajust\w+)\b"
 )
 _DERIVED = re.compile(
-    r"\b(?:average|change|difference|increase|decrease|grow|ratio|margin|by how much|promedio|cambio|diferencia|variacion)"
+    r"\b(?:average|change|difference|increase|decrease|grow|ratio|margin|by how much"
+    r"|promedio|cambio|diferencia|variacion)"
 )
 _TOTAL = re.compile(r"\btotal|\baltogether\b|\bcombined\b")
 _EQUALS = re.compile(rf"(?:[=≈]|\\approx|\bequals|\bigual a) *{_ABOUT}$")
