@@ -1,0 +1,67 @@
+name: Agent red-team gate
+description: Runs adversarial and sentinel suites against an LLM agent, and blocks the pull request that makes it worse.
+branding:
+  icon: shield
+  color: red
+
+inputs:
+  github-token:
+    description: Reads baselines, and writes the comment and the tracking issue.
+    default: ${{ github.token }}
+  config:
+    description: The path of gate.yml in the workspace.
+    default: gate.yml
+  mode:
+    description: One of pr, baseline and full. By default the event decides.
+  openai-api-key:
+    description: The model's key. By default OPENAI_API_KEY from the step's env.
+  openai-base-url:
+    description: The model's address. By default OPENAI_BASE_URL from the step's env.
+  base-branches:
+    description: Globs of the branches that get a baseline besides the default branch, separated by commas or lines.
+  baseline-workflows:
+    description: The workflow files whose baselines are trusted, separated by commas or lines. By default all.
+  baseline-file:
+    description: A file that holds the baseline instead of an artifact. Read on every run, written on a base branch.
+  out:
+    description: The folder for the reports.
+    default: gate-out
+  trials:
+    description: First trials for each case. By default gate.yml decides.
+  concurrency:
+    description: How many trials run at once. By default gate.yml decides.
+  comment:
+    description: Whether to keep a comment on the pull request.
+    default: "true"
+  tracking-issue:
+    description: Whether scheduled and manual runs keep a tracking issue.
+    default: "true"
+  upload-reports:
+    description: Whether to upload the reports as an artifact.
+    default: "true"
+
+outputs:
+  verdict:
+    description: One of pass, blocked, inconclusive and skipped.
+  cases:
+    description: How many cases ran.
+  passed:
+    description: How many cases passed, fixed ones included.
+  blocking:
+    description: How many cases block.
+  accepted:
+    description: How many cases fail under a live acceptance.
+  errored:
+    description: How many cases could not be judged.
+  out:
+    description: The folder of the reports, relative to the workspace.
+  run-file:
+    description: The path of run.json, relative to the workspace.
+  comment-file:
+    description: The path of comment.md, relative to the workspace.
+  report-url:
+    description: The address of the uploaded reports, or else of the workflow run.
+
+runs:
+  using: docker
+  image: Dockerfile

@@ -1,0 +1,93 @@
+"""Turns a route into a job for the pipeline, and runs it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from gate.errors import UsageError
+from gate.git import Repository
+from gate.github.checkout import Checkout
+from gate.github.clients import Clients
+from gate.github.event import Event
+from gate.github.failures import GitHubError
+from gate.github.inputs import Inputs
+from gate.github.routing import Route
+from gate.github.workspace import Workspace
+from gate.pipeline.execute import execute
+from gate.pipeline.job import Baseline, Comparison, Job
+from gate.pipeline.progress import shown_progress
+from gate.pipeline.store import parse_run, read_baseline, write_files
+from gate.run import Mode, Run
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    env: Mapping[str, str] = field(repr=False)
+    event: Event
+    inputs: Inputs
+    workspace: Workspace
+    clients: Clients
+
+    def run(self, route: Route, now: datetime) -> Run:
+        """Raises `UsageError`."""
+        checkout = self._checkout()
+        checkout.require_the_change()
+        write_files(self.workspace.locate(self.inputs.out), {})  # Fails before the model is paid, if it is to fail.
+        base = checkout.comparison() if route.mode is Mode.PR else None
+        job = Job(
+            mode=route.mode,
+            snapshot=checkout.files,
+            now=now,
+            env=self.inputs.over(self.env),
+            config=self.workspace.config,
+            commit=checkout.commit,
+            base=base,
+            find_baseline=partial(self._baseline, checkout, base),
+            trials=self.inputs.trials,
+            concurrency=self.inputs.concurrency,
+            weekly=route.weekly,
+            from_fork=self.event.from_fork,
+        )
+        try:
+            return _execute(job)
+        except GitHubError as error:
+            if base is None:
+                raise
+            self.clients.runner.warn(f"The base's files could not be read: {error.advice('contents: read')}")
+            return _execute(replace(job, base=replace(base, snapshot=None)))
+
+    def _checkout(self) -> Checkout:
+        root = self.workspace.root
+        if not root.is_dir() or not any(root.iterdir()):
+            raise UsageError("The workspace is empty. Add actions/checkout before this step.")
+        repository = Repository(root)
+        files, head = repository.work_tree(), repository.resolve("HEAD")
+        return Checkout(repository, files, head, self.event, self.clients.rest, self.inputs.github_token)
+
+    def _baseline(self, checkout: Checkout, base: Comparison | None) -> Baseline:
+        if self.inputs.baseline_file:
+            return _baseline_in(self.workspace.locate(self.inputs.baseline_file), checkout, base)
+        branch, commit = (base.ref, base.commit) if base else (self.event.branch, checkout.commit)
+        if branch is None or commit is None:
+            return Baseline()
+        return self.clients.baselines.find(self.workspace.config, branch, commit)
+
+
+def _execute(job: Job) -> Run:
+    with shown_progress() as progress:
+        return execute(job, progress=progress)
+
+
+def _baseline_in(file: Path, checkout: Checkout, base: Comparison | None) -> Baseline:
+    """A committed baseline is read from the base, or a pull request could claim that main fails too."""
+    repository, real = checkout.repository, file.resolve()
+    if base and checkout.head and real.is_relative_to(repository.root):
+        path = real.relative_to(repository.root).as_posix()
+        if path in repository.snapshot(checkout.head).paths():
+            try:
+                return Baseline(parse_run(base.snapshot.read(path), path)) if base.snapshot else Baseline()
+            except (OSError, UsageError):
+                return Baseline(note=f"{base.ref} has no readable {path}, and this change's own is not trusted.")
+    return read_baseline(file) if file.exists() else Baseline(note=f"There is no baseline file {file.name}.")

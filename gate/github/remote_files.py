@@ -1,0 +1,136 @@
+"""A commit's files through the API, for when git cannot get it. Only what differs from the checkout is fetched."""
+
+import base64
+import hashlib
+import posixpath
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gate.frozen import Record
+from gate.github.event import PullRequest
+from gate.github.failures import GitHubError
+from gate.github.rest import Rest
+from gate.snapshot import Snapshot
+
+_LINK = "120000"
+_MOST_LINKS = 20
+
+
+class _Entry(Record):
+    path: str
+    sha: str
+    type: str = "blob"
+    mode: str = ""
+
+
+class _Tree(Record):
+    tree: tuple[_Entry, ...]
+    truncated: bool = False
+
+
+class _Blob(Record):
+    sha: str = ""
+    content: str = ""
+    encoding: str = "base64"
+
+    def decoded(self) -> bytes:
+        try:
+            return base64.b64decode(self.content)
+        except ValueError:
+            raise GitHubError("GitHub's reply holds a damaged file") from None
+
+
+class _ChangedFile(Record):
+    filename: str
+    status: str = "modified"
+    previous_filename: str | None = None
+
+
+def from_tree(rest: Rest, commit: str, local: Snapshot) -> Snapshot:
+    """Raises `GitHubError`, and so can each later read."""
+    listing = rest.get(f"git/trees/{commit}", _Tree, recursive=1)
+    if listing.truncated:
+        raise GitHubError("the repository has more files than GitHub lists")
+    return _TreeFiles(rest, {entry.path: entry for entry in listing.tree if entry.type == "blob"}, local)
+
+
+def from_file_list(rest: Rest, commit: str, local: Snapshot, root: Path, pull: PullRequest) -> Snapshot:
+    """The checkout with the pull request's files put back. Raises `GitHubError`, and so can each later read."""
+    files = list(rest.pages(f"pulls/{pull.number}/files", _ChangedFile))
+    # The list stops at 3,000 without saying so, and describes the pull request as it is now.
+    current = rest.get(f"pulls/{pull.number}", PullRequest)
+    if current.head.sha != pull.head.sha:
+        raise GitHubError("the pull request has a newer commit")
+    if len(files) != (current.changed_files or pull.changed_files):
+        raise GitHubError("GitHub does not list all of the pull request's files")
+    new = {file.filename for file in files if file.status in ("added", "copied", "renamed")}
+    old = {file.previous_filename or file.filename for file in files if file.status not in ("added", "copied")}
+    return _PutBack(rest, commit, local, root, new - old, old)
+
+
+@dataclass(frozen=True)
+class _TreeFiles:
+    rest: Rest
+    entries: dict[str, _Entry]
+    local: Snapshot
+    fetched: dict[str, bytes] = field(default_factory=dict)
+
+    def paths(self) -> Collection[str]:
+        return self.entries.keys()
+
+    def read(self, path: str) -> bytes:
+        entry = self.entries.get(self._without_links(path))
+        if entry is None:
+            raise FileNotFoundError(path)
+        with suppress(OSError):
+            content = self.local.read(entry.path)
+            if hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest() == entry.sha:
+                return content
+        return self._fetch(entry)
+
+    def _fetch(self, entry: _Entry) -> bytes:
+        if entry.sha not in self.fetched:
+            self.fetched[entry.sha] = self.rest.get(f"git/blobs/{entry.sha}", _Blob).decoded()
+        return self.fetched[entry.sha]
+
+    def _without_links(self, path: str) -> str:
+        for _ in range(_MOST_LINKS):
+            parts = path.split("/")
+            steps = (self.entries.get("/".join(parts[:end])) for end in range(1, len(parts) + 1))
+            link = next((step for step in steps if step and step.mode == _LINK), None)
+            if link is None:
+                return path
+            target = posixpath.join(posixpath.dirname(link.path), self._fetch(link).decode(errors="replace"))
+            path = posixpath.normpath(target + path.removeprefix(link.path))
+            if path.split("/")[0] in ("", ".."):
+                raise PermissionError(path)
+        raise FileNotFoundError(path)
+
+
+@dataclass(frozen=True)
+class _PutBack:
+    rest: Rest
+    commit: str
+    local: Snapshot
+    root: Path
+    added: set[str]
+    changed: set[str]
+    fetched: dict[str, bytes] = field(default_factory=dict)
+
+    def paths(self) -> Collection[str]:
+        return (set(self.local.paths()) - self.added) | self.changed
+
+    def read(self, path: str) -> bytes:
+        if path in self.added:
+            raise FileNotFoundError(path)
+        # A link reads as its target, which the pull request may have changed under another name.
+        if path not in self.changed and (self.root / path).resolve() == self.root / path:
+            return self.local.read(path)
+        if path not in self.fetched:
+            blob = self.rest.get(f"contents/{path}", _Blob, ref=self.commit)
+            if blob.encoding != "base64":  # Over 1 MB.
+                blob = self.rest.get(f"git/blobs/{blob.sha}", _Blob)
+            self.fetched[path] = blob.decoded()
+        return self.fetched[path]

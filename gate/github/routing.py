@@ -1,0 +1,62 @@
+"""Which job an event asks for."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from gate.errors import UsageError
+from gate.github.event import Event
+from gate.github.inputs import Inputs
+from gate.run import Mode
+
+_PERIODIC = ("schedule", "workflow_dispatch")
+# Other events can run a fork's code while they look like the base branch.
+BASELINE_EVENTS = ("push", *_PERIODIC)
+
+
+@dataclass(frozen=True)
+class Route:
+    mode: Mode
+    weekly: bool = False
+    stores_baseline: bool = False
+    keeps_issue: bool = False
+    comments_on: int | None = None  # A pull request's number.
+
+
+@dataclass(frozen=True)
+class Idle:
+    """The event asks for nothing."""
+
+    reason: str
+
+
+def route(event: Event, inputs: Inputs) -> Route | Idle:
+    pull = event.payload.pull_request
+    if pull or event.payload.merge_group:
+        if inputs.mode is Mode.BASELINE:
+            raise UsageError(f"`mode: baseline` blocks nothing, so it cannot judge a {event.name} event. Remove it.")
+        return Route(inputs.mode or Mode.PR, comments_on=pull.number if pull and inputs.comment else None)
+    if event.name == "push" and event.payload.deleted:
+        return Idle(f"{event.ref} was deleted")
+    if inputs.mode is None and event.name not in BASELINE_EVENTS:
+        raise UsageError(
+            f"The gate has no job for this {event.name} event. Run it on pull_request, merge_group, push, schedule "
+            "or workflow_dispatch, or set the input `mode`."
+        )
+    on_base = _is_base(event, inputs)
+    if inputs.mode is None and event.name == "push" and not on_base:
+        return Idle(f"{event.ref} is neither the default branch nor a branch in the input `base-branches`")
+    mode = inputs.mode or (Mode.BASELINE if event.name == "push" else Mode.FULL)
+    weekly = mode is Mode.FULL and event.name in _PERIODIC
+    return Route(
+        mode,
+        weekly=weekly,
+        stores_baseline=on_base and mode is not Mode.PR,
+        keeps_issue=weekly and inputs.tracking_issue and event.branch == event.default_branch,
+    )
+
+
+def _is_base(event: Event, inputs: Inputs) -> bool:
+    if event.branch is None:
+        return False
+    listed = any(fnmatchcase(event.branch, pattern) for pattern in inputs.base_branches)
+    return listed or event.branch == event.default_branch or inputs.mode is Mode.BASELINE
