@@ -43,6 +43,12 @@ image: $(VENV)/.dev
 install-check: $(VENV)/.runtime
 	bash scripts/check_install.sh $(BIN)/python
 
+github-description: $(VENV)/.dev
+	$(BIN)/python -m tests.fakes.github.description
+
+artifact-check: $(VENV)/.dev
+	$(BIN)/python -m tests.fakes.github.check_official_client
+
 lowest-check: | $(filter $(BIN)/uv,$(UV))
 	$(UV) venv --quiet --clear --python $(PYTHON) .cache/lowest
 	$(UV) pip install --quiet --python .cache/lowest --resolution lowest-direct --editable .
