@@ -1,6 +1,6 @@
 """What a reader should see first: cases by urgency, and trials that say the same thing grouped."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
@@ -50,9 +50,18 @@ def shown_only(run: Run, status: Status) -> list[CaseResult]:
 
 
 def telling_trial(case: CaseResult) -> Trial | None:
-    """The failed trial to show: one that broke the rule that regressed, and the shortest of those."""
+    """The failed trial to show: of those that broke the rule that regressed, the shortest of the commonest sort."""
     failed = [trial for trial in case.trials if trial.outcome is Outcome.FAILED]
-    return min(failed, key=lambda trial: (case.rule not in trial.broken_rules, len(trial.trace.steps)), default=None)
+    sorts = Counter(map(_sort_of, failed))
+    return min(
+        failed,
+        key=lambda trial: (case.rule not in trial.broken_rules, -sorts[_sort_of(trial)], len(trial.trace.steps)),
+        default=None,
+    )
+
+
+def _sort_of(trial: Trial) -> frozenset[tuple[str, str]]:
+    return frozenset((finding.rule, finding.type) for finding in trial.findings)
 
 
 def broken_rule(case: CaseResult) -> str | None:
