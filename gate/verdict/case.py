@@ -52,9 +52,8 @@ def _passed_or_fixed(evidence: Evidence) -> Step:
     if not base.failures or base.failed < BASE_FAILS_TOO * base.judged:
         return _PASSED
     for purpose, tally in ((Purpose.BASE, base), (Purpose.RETEST, evidence.here)):
-        missing = TRIALS_TO_BE_FIXED - tally.judged - tally.undelivered
-        if missing > 0:
-            return [Request(evidence.id, purpose, missing)] if evidence.can_run(purpose) else _PASSED
+        if tally.judged + tally.undelivered < TRIALS_TO_BE_FIXED:
+            return [Request(evidence.id, purpose, 1)] if evidence.can_run(purpose) else _PASSED
     return Ruling(Status.FIXED)
 
 

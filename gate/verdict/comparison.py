@@ -59,6 +59,7 @@ def _next_trials(here: Count, base: Count, is_attack: bool) -> tuple[Purpose, in
 
 
 def _keeps_failing(here: Count, base: Count) -> bool:
-    """True while the case is nearer to always failing than to the base's rate. Thin evidence excuses nothing."""
-    base_rate = base.failed / max(base.trials, ENOUGH_ON_BASE)
-    return here.rate >= (1 + base_rate) / 2
+    """A case that the base always passes is pursued while it fails half the time; a flaky one, only while it nearly
+    always does. The base's rate is taken over at least five trials, so that thin evidence excuses nothing."""
+    base_passes = 1 - base.failed / max(base.trials, ENOUGH_ON_BASE)
+    return 1 - here.rate <= base_passes**3 / 2
