@@ -34,7 +34,7 @@ def demo(live: bool, model: str | None, top_up: bool, out: Path) -> None:
     if (live or top_up) and (key := missing_key(example, os.environ)):
         raise UsageError(f"A real model needs {key}. Set it, or leave the option out to use the recordings.")
     recordings = Recordings(live=SdkEndpoint(example, os.environ) if top_up else None)
-    source = "your model" if live else f"recordings of a real model ({recordings.label}), each used once"
+    source = "your model" if live else f"recordings of a real model, each used once:\n{recordings.label}"
     click.echo(f"A pull request edits the prompt of a sales agent:\n\n{story.diff()}")
     click.echo(f"The gate runs the agent's suites on both sides. Replies come from {source}.\n")
     job = story.pull_request(os.environ, model if live else None)

@@ -99,7 +99,7 @@ def _not_run(plan: Plan) -> list[FamilyResult]:
 def _baseline_notes(job: Job, trials: Trials, stored: Stored) -> list[str]:
     if job.base is None:
         return []
-    notes = [f"{stored.gap} {job.base.ref} was run instead."] if stored.gap else []
+    notes = [f"{stored.gap} The base commit was run instead."] if stored.gap else []
     if stale := sum(evidence.stored_is_stale for evidence in trials.evidence.values()):
         notes.append(
             f"{job.base.ref} now fails {stale} of its cases more than its baseline says: has the model changed?"
