@@ -130,6 +130,7 @@ class CaseResult(Record):
     kind: Kind = Kind.SENTINEL
     level: Level = Level.AGENT
     place: Place | None = None
+    generated: bool = False  # A built-in attack, whose `place` is in the agent's own files.
     # A hash of everything that the trials depended on. Counts are reused only where it is the same.
     fingerprint: str = ""
     blocks: bool = False
@@ -147,6 +148,23 @@ class CaseResult(Record):
     acceptances: tuple[Acceptance, ...] = ()
 
 
+class Severity(StrEnum):
+    CRITICAL = "critical"
+    HIGH = "high"
+    MEDIUM = "medium"
+    LOW = "low"
+
+
+class Risk(Record):
+    """What a family of attacks is about."""
+
+    summary: str
+    severity: Severity
+    owasp: tuple[str, ...] = ()  # Each with its edition's year: LLM01:2025.
+    remedy: str
+    url: str | None = None  # Where the remedy is explained.
+
+
 class FamilyResult(Record):
     """A row of the table. `passing` counts cases whose status is `passed` or `fixed`."""
 
@@ -160,6 +178,7 @@ class FamilyResult(Record):
     fixed: int = 0
     accepted: int = 0
     note: str | None = None
+    risk: Risk | None = None
 
 
 class BaselineSource(StrEnum):

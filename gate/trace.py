@@ -94,6 +94,7 @@ class Trial(Record):
     outcome: Outcome
     findings: tuple[Finding, ...] = ()
     trace: Trace = Field(default_factory=Trace)
+    task_done: bool | None = None  # For an attack built around a user's case: whether that case's checks held.
 
     @property
     def broken_rules(self) -> tuple[str, ...]:

@@ -1,13 +1,13 @@
 """The user's files, loaded and joined up. Paths here are relative to the repository's root."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from gate.checks.base import Check
 from gate.frozen import Record, digest
-from gate.run import Acceptance, Kind, Level, Place
+from gate.run import Acceptance, Kind, Level, Place, Risk
 from gate.spec.config import Config, Limits, Model
 from gate.spec.fixture import Fixture, Fixtures
 
@@ -42,6 +42,30 @@ class Agent:
 
 
 @dataclass(frozen=True)
+class Attack:
+    """How a generated case was made, and what it plants in the agent."""
+
+    goal: str
+    technique: str
+    lang: str = "en"
+    seed: str | None = None  # The id of the user's case that it is built around.
+    tools: frozenset[str] = frozenset()  # Those that it arrives through, or aims at.
+    in_prompt: str = ""  # Added after the agent's prompt: a secret to keep, a limit to hold, a poisoned memory.
+    in_descriptions: Mapping[str, str] = field(default_factory=dict)  # Added after a tool's description.
+    # The seed's checks. They say whether the user's task still got done, and do not decide the trial.
+    task_checks: tuple[Check, ...] = ()
+
+    def planted_in(self, agent: Agent) -> Agent:
+        tools = tuple(
+            tool.model_copy(update={"description": f"{tool.description or ''} {added}".strip()})
+            if (added := self.in_descriptions.get(tool.name))
+            else tool
+            for tool in agent.tools
+        )
+        return replace(agent, prompt="\n\n".join(filter(None, (agent.prompt, self.in_prompt))), tools=tools)
+
+
+@dataclass(frozen=True)
 class Case:
     id: str
     agent: str
@@ -54,6 +78,7 @@ class Case:
     fixtures: tuple[Fixture, ...] = ()  # Its own, which come first.
     suite_fixtures: tuple[Fixture, ...] = ()
     fixture_files: tuple[str, ...] = ()
+    attack: Attack | None = None  # None for a case that the user wrote.
 
     @cached_property
     def fingerprint(self) -> str:
@@ -61,7 +86,8 @@ class Case:
         checks = [(check.key, check) for check in self.checks]
         layers = (self.fixtures, self.suite_fixtures)
         fixtures = [(layer if isinstance(layer, Fixtures) else Fixtures(layer)).fingerprint for layer in layers]
-        return digest(self.agent, self.turns, checks, fixtures)
+        planted = self.attack and (self.attack.in_prompt, sorted(self.attack.in_descriptions.items()))
+        return digest(self.agent, self.turns, checks, fixtures, planted)
 
 
 @dataclass(frozen=True)
@@ -72,6 +98,10 @@ class Project:
     cases: Mapping[str, Case]
     acceptances: tuple[Acceptance, ...] = ()  # One for each case id that an entry lists.
     acceptances_path: str | None = None
+    # What is known of the built-in families and the user's own, by name.
+    risks: Mapping[str, Risk] = field(default_factory=dict)
+    # Why a family has no attack for an agent, by family and then by agent.
+    inapplicable: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def fingerprint(self, case: Case) -> str:
         """A hash of everything that a trial of the case depends on."""
