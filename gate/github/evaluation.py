@@ -72,7 +72,10 @@ class Evaluation:
         branch, commit = (base.ref, base.commit) if base else (self.event.branch, checkout.commit)
         if branch is None or commit is None:
             return Baseline()
-        return self.clients.baselines.find(self.workspace.config, branch, commit)
+        baseline = self.clients.baselines.find(self.workspace.config, branch, commit)
+        if baseline.run and baseline.note:  # The comment gives the note only when there is no run.
+            self.clients.runner.warn(baseline.note)
+        return baseline
 
 
 def _execute(job: Job) -> Run:

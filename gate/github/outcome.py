@@ -14,7 +14,7 @@ from gate.report.comment import render_comment
 from gate.report.markdown import blocks, escape
 from gate.report.redact import publishable, secrets_in
 from gate.report.terminal import render_terminal
-from gate.report.wording import count
+from gate.report.wording import count, sentence
 from gate.run import Place, Run, Status, Verdict
 from gate.version import VERSION
 
@@ -58,7 +58,10 @@ class Outcome:
 
 def _explained(error: Exception) -> tuple[str, Sequence[tuple[str, Place | None]]]:
     if isinstance(error, ConfigError):
-        details = [(str(mistake), Place(path=mistake.path, line=mistake.line)) for mistake in error.mistakes]
+        details = [
+            (f"{each.path}:{each.line}: {sentence(each.message)} {each.remedy}", Place(path=each.path, line=each.line))
+            for each in error.mistakes
+        ]
         return f"the configuration has {count(len(details), 'mistake')}", details
     if isinstance(error, UsageError):
         return "the gate is not set up for this run", [(str(error), None)]
