@@ -97,7 +97,7 @@ def test_the_wheel_holds_the_whole_package_and_the_built_in_suites(tmp_path):
         f"{target}/{path.relative_to(ROOT / folder).as_posix()}"
         for folder, target in {"gate": "gate", "suites": "gate/suites"}.items()
         for path in (ROOT / folder).rglob("*")
-        if path.is_file() and "__pycache__" not in path.parts
+        if path.is_file() and {"__pycache__", ".DS_Store"}.isdisjoint(path.parts)
     }
     assert shipped == expected
 
