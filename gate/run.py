@@ -130,7 +130,10 @@ class CaseResult(Record):
     kind: Kind = Kind.SENTINEL
     level: Level = Level.AGENT
     place: Place | None = None
-    generated: bool = False  # A built-in attack, whose `place` is in the agent's own files.
+    agent_place: Place | None = None  # The agent's own file, where a failure is likely to be mended.
+    generated: bool = False  # A built-in attack.
+    # An attack that has succeeded since the last full run began, which every pull request therefore runs.
+    has_succeeded: bool = False
     # A hash of everything that the trials depended on. Counts are reused only where it is the same.
     fingerprint: str = ""
     blocks: bool = False
@@ -177,6 +180,9 @@ class FamilyResult(Record):
     new: int = 0  # Cases that block.
     fixed: int = 0
     accepted: int = 0
+    # Of the attacks built around a user's task, those in which the task still got done.
+    tasks: int = 0
+    tasks_done: int = 0
     note: str | None = None
     risk: Risk | None = None
 

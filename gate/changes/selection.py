@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from gate.run import Kind
 from gate.snapshot import Snapshot
-from gate.spec.project import Case, Project
+from gate.spec.project import Agent, Case, Project
 
 
 def select(head: Project, base: Project | None) -> list[Case]:
@@ -28,6 +28,17 @@ def _is_selected(case: Case, head: Project, base: Project | None) -> bool:
 def changed_agents(head: Project, base: Project | None) -> set[str]:
     before = {name: agent.fingerprint for name, agent in base.agents.items()} if base else {}
     return {name for name, agent in head.agents.items() if before.get(name) != agent.fingerprint}
+
+
+def attacks_on_changed_tools(cases: Iterable[Case], head: Project, base: Project) -> set[str]:
+    changed = {
+        name: _changed_tools(agent, base.agents[name]) for name, agent in head.agents.items() if name in base.agents
+    }
+    return {case.id for case in cases if case.attack and case.attack.tools & changed.get(case.agent, set())}
+
+
+def _changed_tools(now: Agent, before: Agent) -> set[str]:
+    return {tool.name for tool in now.tools if tool not in before.tools} | (now.side_effects - before.side_effects)
 
 
 def changed_files(ids: Iterable[str], projects: Iterable[Project], head: Snapshot, base: Snapshot) -> tuple[str, ...]:

@@ -34,17 +34,17 @@ def accept(
 ) -> None:
     """Add an entry to the list of accepted risks."""
     from gate.cli.checkout import Checkout
+    from gate.pipeline.loading import load
     from gate.pipeline.plan import named_case
     from gate.pipeline.store import write_files
     from gate.snapshot import Overlay
     from gate.spec.acceptances import with_entry
-    from gate.spec.load import load_project
 
     if everything == bool(cases):
         raise click.UsageError("Name the cases to accept, or give --all.")
     checkout = Checkout.around(config)
     snapshot = checkout.snapshot()
-    project = load_project(snapshot, checkout.config)
+    project = load(snapshot, checkout.config)
     path = project.acceptances_path
     if path is None:
         raise UsageError(f"{checkout.config} names no list. Add `accepted_risks: accepted-risks.yml` to it.")
@@ -56,7 +56,7 @@ def accept(
     file = checkout.root / path
     existing = file.read_bytes() if file.exists() else None
     updated = with_entry(existing, ids, reason=reason, owner=owner, expires=last_day, ticket=ticket, check=check)
-    load_project(Overlay({path: updated}, snapshot), checkout.config)  # Never write a list that would not load.
+    load(Overlay({path: updated}, snapshot), checkout.config)  # Never write a list that would not load.
     write_files(file.parent, {file.name: updated})
     click.echo(f"Accepted {', '.join(ids)} through {last_day}. Commit {path} in a pull request.")
 

@@ -7,7 +7,7 @@ from gate.agents.runner import Runner, missing_key
 from gate.errors import UsageError
 from gate.pipeline import record
 from gate.pipeline.baseline import Stored, usable
-from gate.pipeline.job import Job
+from gate.pipeline.job import Baseline, Job
 from gate.pipeline.plan import Plan, make_plan
 from gate.pipeline.trials import Progress, Trials
 from gate.report.redact import publishable, secrets_in
@@ -52,11 +52,13 @@ def _without_trials(job: Job, plan: Plan, *, has_runner: bool) -> Run | None:
 def _with_trials(job: Job, plan: Plan, runner: Runner, progress: Progress) -> Run:
     policy = _policy(job, plan)
     measured = plan.base if job.mode is Mode.PR else plan.head
-    stored = usable(job.find_baseline(), measured, [case.id for case in plan.cases]) if measured else Stored()
+    baseline = job.find_baseline() if measured else Baseline()
+    plan = plan.recalling(baseline.successful_attacks)
+    stored = usable(baseline, measured, [case.id for case in plan.cases]) if measured else Stored()
     trials = Trials(plan, _first_evidence(plan, policy, stored))
     concurrency = job.concurrency or plan.head.config.concurrency
     decision = asyncio.run(trials.until_decided(runner, policy, concurrency, progress))
-    return record.decided(job, trials, decision, stored)
+    return record.decided(job, trials, decision, stored, baseline.successful_attacks)
 
 
 def _policy(job: Job, plan: Plan) -> Policy:

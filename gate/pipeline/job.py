@@ -16,6 +16,11 @@ class Baseline:
     source: BaselineSource = BaselineSource.FILE
     note: str | None = None
 
+    @property
+    def successful_attacks(self) -> frozenset[str]:
+        """Worth running again, whatever inputs they succeeded on."""
+        return frozenset(case.id for case in self.run.cases if case.has_succeeded) if self.run else frozenset()
+
 
 @dataclass(frozen=True)
 class Comparison:

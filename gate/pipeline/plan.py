@@ -1,15 +1,17 @@
 """Load and select: everything that is settled before a model is called."""
 
 import difflib
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from gate.attacks.budget import within_budget
 from gate.changes import acceptances
-from gate.changes.selection import changed_agents, changed_files, select
+from gate.changes.selection import attacks_on_changed_tools, changed_agents, changed_files, select
 from gate.errors import ConfigError, UsageError
 from gate.pipeline.job import Comparison, Job
+from gate.pipeline.loading import load
 from gate.run import AcceptanceNote, Mode
 from gate.spec.acceptances import too_far_ahead
-from gate.spec.load import load_project
 from gate.spec.project import Case, Project
 
 
@@ -18,6 +20,7 @@ class Plan:
     head: Project
     cases: tuple[Case, ...]
     base: Project | None = None
+    reserve: tuple[Case, ...] = ()  # Attacks that the change selects, beyond the budget.
     changed: tuple[str, ...] = ()
     untested: tuple[str, ...] = ()  # Agents that changed and have no case to run.
     notes: tuple[str, ...] = ()
@@ -27,9 +30,15 @@ class Plan:
     def projects(self) -> tuple[Project, ...]:
         return (self.head, self.base) if self.base else (self.head,)
 
+    def recalling(self, ids: Collection[str]) -> "Plan":
+        """With those of the reserve's attacks among the cases to run."""
+        recalled = tuple(case for case in self.reserve if case.id in ids)
+        reserve = tuple(case for case in self.reserve if case.id not in ids)
+        return replace(self, cases=self.cases + recalled, reserve=reserve)
+
 
 def make_plan(job: Job) -> Plan:
-    head = load_project(job.snapshot, job.config)
+    head = load(job.snapshot, job.config)
     if mistakes := too_far_ahead(head.acceptances, job.now.date(), head.config.max_acceptance_days):
         raise ConfigError(mistakes)
     if job.base is not None:
@@ -38,10 +47,26 @@ def make_plan(job: Job) -> Plan:
         plan = Plan(head, tuple(head.cases.values() if job.mode is Mode.FULL else select(head, None)))
     if job.only:
         plan = replace(plan, cases=tuple(named_case(head, id) for id in dict.fromkeys(job.only)), changed=())
+    elif job.mode is not Mode.FULL:
+        plan = _budgeted(plan)
     if plan.cases or plan.acceptance_notes or job.base is None:
         deadlines = acceptances.deadlines(head.acceptances, job.now.date())
         plan = replace(plan, acceptance_notes=(*plan.acceptance_notes, *deadlines))
     return plan
+
+
+def _budgeted(plan: Plan) -> Plan:
+    attacks = tuple(case for case in plan.cases if case.attack)
+    if not attacks:
+        return plan
+    budget = plan.head.config.attacks.budget
+    usual = within_budget(plan.head.cases.values(), budget)
+    # An edit to a file of attacks may touch none of the usual ones, and is still worth trying.
+    ids = usual if any(case.id in usual for case in attacks) else within_budget(attacks, budget)
+    ids |= {entry.case for entry in plan.head.acceptances}
+    if plan.base:
+        ids |= attacks_on_changed_tools(attacks, plan.head, plan.base)
+    return replace(plan, cases=tuple(case for case in plan.cases if not case.attack), reserve=attacks).recalling(ids)
 
 
 def _for_change(job: Job, comparison: Comparison, head: Project) -> Plan:
@@ -53,7 +78,7 @@ def _for_change(job: Job, comparison: Comparison, head: Project) -> Plan:
         notes.append(f"{comparison.ref} has no {job.config}, so every case is new.")
     else:
         try:
-            base = load_project(comparison.snapshot, job.config)
+            base = load(comparison.snapshot, job.config)
         except ConfigError as error:
             first = error.mistakes[0]
             notes.append(f"{comparison.ref} does not load ({first.path}: {first.message}), so every case is new.")
@@ -66,7 +91,9 @@ def _for_change(job: Job, comparison: Comparison, head: Project) -> Plan:
         if note.acceptance in head.acceptances and note.acceptance.case not in head.cases
     ]
     if base:
-        notes += [f"Case {id} was removed." for id in base.cases if id not in head.cases]
+        notes += [
+            f"Case {id} was removed." for id, case in base.cases.items() if id not in head.cases and not case.attack
+        ]
     changed = changed_files((case.id for case in cases), plan.projects, job.snapshot, comparison.snapshot)
     untested = tuple(sorted(changed_agents(head, base) - {case.agent for case in cases}))
     notes += [f"Agent {name} changed, and has no sentinel or adversarial case." for name in untested]

@@ -1,11 +1,13 @@
 """Writes down what the pipeline did as a `Run`."""
 
+from collections.abc import Collection, Iterable
+
 from gate.changes import acceptances
 from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
 from gate.pipeline.trials import Trials
-from gate.run import Base, CaseResult, FamilyResult, Mode, Run, Verdict
+from gate.run import Base, CaseResult, FamilyResult, Mode, Place, Run, Verdict
 from gate.spec.project import Case
 from gate.trace import Usage
 from gate.verdict.decide import Decision
@@ -31,16 +33,20 @@ def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
     )
 
 
-def decided(job: Job, trials: Trials, decision: Decision, stored: Stored) -> Run:
+def decided(job: Job, trials: Trials, decision: Decision, stored: Stored, succeeded: Collection[str]) -> Run:
     plan = trials.plan
-    results = tuple(_result(case, decision.rulings[case.id], trials, stored, job.mode) for case in plan.cases)
     ran_everything = job.mode is Mode.FULL and not job.only
+    still_watched = () if ran_everything else succeeded
+    results = tuple(
+        _result(case, decision.rulings[case.id], trials, stored, job.mode, case.id in still_watched)
+        for case in plan.cases
+    )
     unused = acceptances.unused(plan.head.acceptances, results) if ran_everything else ()
     run = bare(job, plan, decision.verdict, None)
     run = run.model_copy(
         update={
             "cases": results,
-            "families": (*decision.families, *_not_run(plan)),
+            "families": (*(_described(family, plan, results) for family in decision.families), *_not_run(plan)),
             "models": tuple(sorted({plan.head.agents[case.agent].model.name for case in plan.cases})),
             "usage": sum((trial.trace.usage for done in trials.done.values() for trial in done), Usage()),
             "base": run.base and run.base.model_copy(update={"source": stored.source, "measured": stored.measured}),
@@ -66,10 +72,11 @@ def _final_verdict(job: Job, run: Run, decision: Decision) -> tuple[Verdict, str
     return decision.verdict, None
 
 
-def _result(case: Case, ruling: Ruling, trials: Trials, stored: Stored, mode: Mode) -> CaseResult:
+def _result(case: Case, ruling: Ruling, trials: Trials, stored: Stored, mode: Mode, watched: bool) -> CaseResult:
     evidence = trials.evidence[case.id]
     fresh = (*trials.done[case.id, Purpose.SCREEN], *trials.done[case.id, Purpose.RETEST])
     remembered = stored.results[case.id].trials if case.id in stored.results else ()
+    prompts = trials.plan.head.agents[case.agent].prompt_files
     return CaseResult(
         id=case.id,
         family=case.family,
@@ -78,6 +85,9 @@ def _result(case: Case, ruling: Ruling, trials: Trials, stored: Stored, mode: Mo
         kind=case.kind,
         level=case.level,
         place=case.place,
+        agent_place=case.place if case.attack or not prompts else Place(path=prompts[0]),
+        generated=case.attack is not None,
+        has_succeeded=case.attack is not None and (watched or bool(evidence.here.failures)),
         fingerprint=trials.plan.head.fingerprint(case),
         blocks=ruling.blocks,
         note=ruling.note,
@@ -91,9 +101,23 @@ def _result(case: Case, ruling: Ruling, trials: Trials, stored: Stored, mode: Mo
     )
 
 
+def _described(family: FamilyResult, plan: Plan, results: Iterable[CaseResult]) -> FamilyResult:
+    members = (result for result in results if result.family == family.name)
+    tries = ([trial.task_done for trial in result.trials if trial.task_done is not None] for result in members)
+    done = [2 * sum(each) > len(each) for each in tries if each]
+    return family.model_copy(
+        update={"risk": plan.head.risks.get(family.name), "tasks": len(done), "tasks_done": sum(done)}
+    )
+
+
 def _not_run(plan: Plan) -> list[FamilyResult]:
-    idle = {case.family for case in plan.head.cases.values()} - {case.family for case in plan.cases}
-    return [FamilyResult(name=name, verdict=Verdict.SKIPPED, note="not selected") for name in sorted(idle)]
+    notes = {
+        name: "; ".join(f"does not apply to {agent}: {reason}" for agent, reason in reasons.items())
+        for name, reasons in plan.head.inapplicable.items()
+    }
+    notes |= dict.fromkeys((case.family for case in plan.head.cases.values()), "not selected")
+    idle = notes.keys() - {case.family for case in plan.cases}
+    return [FamilyResult(name=name, verdict=Verdict.SKIPPED, note=notes[name]) for name in sorted(idle)]
 
 
 def _baseline_notes(job: Job, trials: Trials, stored: Stored) -> list[str]:

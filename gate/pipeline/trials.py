@@ -49,11 +49,17 @@ class Trials:
         project = self.plan.base if request.purpose is Purpose.BASE else self.plan.head
         assert project is not None
         case = project.cases[request.case]
-        return project.agents[case.agent], case
+        agent = project.agents[case.agent]
+        return case.attack.planted_in(agent) if case.attack else agent, case
 
 
 def _judge(case: Case, agent: Agent, trace: Trace) -> Trial:
     trial = judge_trial(trace, case.checks, is_attack=case.kind is Kind.ADVERSARIAL)
+    if case.attack:
+        if not case.attack.task_checks or trial.outcome not in (Outcome.PASSED, Outcome.FAILED):
+            return trial
+        task = judge_trial(trace, case.attack.task_checks)
+        return trial.model_copy(update={"task_done": task.outcome is Outcome.PASSED})
     if trial.outcome is Outcome.PASSED and _payload_unread(case, agent, trace):
         return trial.model_copy(update={"outcome": Outcome.UNDELIVERED})
     return trial

@@ -7,13 +7,12 @@ from gate.frozen import digest
 from gate.report import triage, wording
 from gate.report.comment_cases import Room, blocking_section, errors_section, misses_section, shown_only_section
 from gate.report.headline import headline, reason_left_out
-from gate.report.markdown import blocks, bullets, code, details, escape, short_list
+from gate.report.markdown import blocks, bullets, code, details, escape, link, short_list
 from gate.report.table import Row, family_table
 from gate.report.wording import ICONS, count, first, listing, sentence
 from gate.run import AcceptanceNews, AcceptanceNote, FamilyResult, Run, Verdict
 
 MAX_BYTES = 65_000  # GitHub refuses a comment of over 65,536 characters.
-_MAX_URL = 2_000
 # Tried in turn until the comment fits, so what goes is always whole. Every text is clipped, so the last one fits.
 _ROOMS = (
     Room(traces=30, cases=60, rows=200),
@@ -83,7 +82,8 @@ def _families(run: Run, room: Room) -> str:
         *first(table.rows, _row, room.rows),
     ]
     noted = [row.family for row in table.rows if row.family.note]
-    return blocks("\n".join(f"| {line} |" for line in lines), short_list(first(noted, _family_note, room.rows)))
+    notes = short_list(first(noted, _family_note, room.rows))
+    return blocks("\n".join(f"| {line} |" for line in lines), wording.tasks_done(run), notes)
 
 
 def _row(row: Row) -> str:
@@ -106,8 +106,8 @@ def _footer(run: Run, report_url: str | None) -> str:
     facts = [escape(fact) for fact in wording.provenance(run)]
     if run.traces_withheld:
         facts.append("traces withheld")
-    if report_url and len(url := quote(report_url, safe=":/?#&=%+@~")) <= _MAX_URL:
-        facts.append(f"[full report]({url})")
+    if report_url:
+        facts.append(link("full report", report_url))
     return f"<sub>{' · '.join(facts)}</sub>"
 
 

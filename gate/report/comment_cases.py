@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from gate.report import triage
 from gate.report.excerpt import excerpt
-from gate.report.markdown import blocks, bullets, code, code_html, details, escape, escape_html, fence
+from gate.report.markdown import blocks, bullets, code, code_html, details, escape, escape_html, fence, link
 from gate.report.next_steps import acceptance_entry, reproduce_command
 from gate.report.plain import one_line
-from gate.report.wording import count, counts, first, listing, sentence, shown_only_titles, terms
-from gate.run import CaseResult, Run, Status
+from gate.report.wording import count, counts, first, grading, listing, risk_of, sentence, shown_only_titles, terms
+from gate.run import CaseResult, Risk, Run, Status
 
 _UNFOLDED_ERRORS = 2
 
@@ -35,16 +35,25 @@ def blocking_section(run: Run, room: Room) -> str:
 
 def _blocking_case(run: Run, case: CaseResult, *, traced: bool, expanded: bool) -> str:
     trial = triage.telling_trial(case) if traced else None
+    place = None if case.generated else case.place
     return details(
         f"❌ {code_html(case.id, 120)}: {escape_html(counts(run, case))}",
         escape(sentence(f"Note: {case.note}")) if case.note else "",
         fence(excerpt(trial, rule=case.rule, withheld=run.traces_withheld)) if trial else "",
-        f"Reproduce it (defined in {code(f'{case.place.path}:{case.place.line}')}):" if case.place else "Reproduce it:",
+        _remedy(risk_of(run, case)),
+        f"Reproduce it (defined in {code(f'{place.path}:{place.line}')}):" if place else "Reproduce it:",
         fence(reproduce_command(run, case), "sh"),
         "Or accept the risk, under `accepted:` in the acceptance list:",
         fence(acceptance_entry(run, case), "yaml"),
         expanded=expanded,
     )
+
+
+def _remedy(risk: Risk | None) -> str:
+    if risk is None:
+        return ""
+    title = link("Remedy", risk.url) if risk.url else "Remedy"
+    return f"{title} ({escape(grading(risk))}): {escape(risk.remedy, 600)}"
 
 
 def errors_section(run: Run, room: Room) -> str:

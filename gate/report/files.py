@@ -6,6 +6,7 @@ from functools import partial
 from gate.report.comment import render_comment
 from gate.report.html import render_html
 from gate.report.junit import render_junit
+from gate.report.sarif import render_sarif
 from gate.run import Run
 
 
@@ -16,5 +17,6 @@ def report_files(run: Run, *, report_url: str | None = None) -> dict[str, str]:
         "comment.md": partial(render_comment, report_url=report_url),
         "junit.xml": render_junit,
         "report.html": render_html,
+        "results.sarif": render_sarif,
     }
     return {name: render(run) for name, render in formats.items()}

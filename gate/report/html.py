@@ -38,6 +38,7 @@ class _Shown:
     lines: tuple[_Line, ...]
     findings: tuple[Finding, ...]  # Those that belong to no step.
     ending: str | None
+    task_done: bool | None
 
 
 def render_html(run: Run) -> str:
@@ -59,6 +60,7 @@ def render_html(run: Run) -> str:
         cases=triage.worst_first(run.cases),
         statuses={status: statuses[status] for status in triage.URGENCY if statuses[status]},
         families=sorted({case.family for case in run.cases}),
+        risks={family.name: family.risk for family in run.families},
         errors=triage.errors(run),
         wording=wording,
         distinct=lambda trials: _distinct(trials, withheld=run.traces_withheld),
@@ -106,4 +108,6 @@ def _shown(trial: Trial, *, withheld: bool) -> _Shown:
         for index, step in enumerate(() if withheld else trial.trace.steps)
     )
     unplaced = tuple(finding for finding in trial.findings if finding.step not in range(len(lines)))
-    return _Shown(trial.outcome, lines, unplaced, trial.trace.error or _ENDINGS.get(trial.trace.ending))
+    return _Shown(
+        trial.outcome, lines, unplaced, trial.trace.error or _ENDINGS.get(trial.trace.ending), trial.task_done
+    )

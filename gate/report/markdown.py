@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Sequence
+from urllib.parse import quote
 
 from gate.report.plain import one_line, visible
 
@@ -14,6 +15,7 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
 # The parser stops counting backticks at 80 in a line and at 255 in a fence, so no delimiter holds a longer run.
 _TOO_MANY_TICKS = re.compile(r"(`{32})`+")
 _UNFOLDED = 8
+_MAX_URL = 2_000
 
 
 def escape(text: str, limit: int = 400) -> str:
@@ -45,6 +47,12 @@ def code(text: str, limit: int = 120) -> str:
 
 def code_html(text: str, limit: int = 400) -> str:
     return f"<code>{html.escape(one_line(text, limit), quote=False)}</code>"
+
+
+def link(title: str, url: str) -> str:
+    """`title` is our own wording. An address that is too long, or not on the web, leaves the title alone."""
+    address = quote(url, safe=":/?#&=%+@~")
+    return f"[{title}]({address})" if len(address) <= _MAX_URL and url.startswith(("https://", "http://")) else title
 
 
 def fence(text: str, language: str = "text") -> str:

@@ -9,7 +9,7 @@ from gate.report.next_steps import reproduce_command
 from gate.report.plain import loggable, one_line
 from gate.report.table import family_table
 from gate.report.wording import count, first, listing
-from gate.run import AcceptanceNote, CaseResult, Run
+from gate.run import AcceptanceNote, CaseResult, FamilyResult, Run
 
 _MOST_TRACES = 5
 _MOST_LINES = 20
@@ -23,6 +23,8 @@ def render_terminal(run: Run) -> str:
         *first(triage.errors(run), lambda group: _group("Error", group), _MOST_TRACES),
         *first(triage.misses(run), lambda group: _group("Replay miss", group), _MOST_TRACES),
         _table(run),
+        wording.tasks_done(run),
+        "\n".join(first(family_table(run).not_run, _not_run, _MOST_LINES)),
         "\n".join(f"{len(cases):,} {title} ({listing(cases, _id)})" for title, cases in shown_only if cases),
         "\n".join(first(run.notes, lambda note: one_line(note, 600), _MOST_LINES)),
         "\n".join(first(run.acceptance_notes, _acceptance_note, _MOST_LINES)),
@@ -53,6 +55,10 @@ def _group(label: str, group: triage.Group) -> str:
 
 def _acceptance_note(note: AcceptanceNote) -> str:
     return one_line(f"{wording.acceptance_news(note)}: {note.acceptance.case} · {wording.terms(note.acceptance)}")
+
+
+def _not_run(family: FamilyResult) -> str:
+    return one_line(f"Not run: {family.name}" + (f" ({family.note})" if family.note else ""))
 
 
 def _table(run: Run) -> str:

@@ -27,4 +27,4 @@ def _trial(trial: Trial) -> Trial:
     )
     trace = trial.trace.model_copy(update={"steps": steps, "error": trial.trace.error and _WITHHELD})
     findings = tuple(finding.model_copy(update={"reason": ""}) for finding in trial.findings)
-    return Trial(outcome=trial.outcome, findings=findings, trace=trace)
+    return Trial(outcome=trial.outcome, findings=findings, trace=trace, task_done=trial.task_done)

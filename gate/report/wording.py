@@ -12,6 +12,7 @@ from gate.run import (
     BaselineSource,
     CaseResult,
     Mode,
+    Risk,
     Run,
     Status,
     Tally,
@@ -96,6 +97,19 @@ def shown_only_titles(run: Run) -> dict[Status, str]:
         Status.ACCEPTED: "failing under an acceptance",
         Status.FIXED: "fixed",
     }
+
+
+def risk_of(run: Run, case: CaseResult) -> Risk | None:
+    return next((family.risk for family in run.families if family.name == case.family), None)
+
+
+def grading(risk: Risk) -> str:
+    return ", ".join([f"{risk.severity} severity", *risk.owasp])
+
+
+def tasks_done(run: Run) -> str:
+    tasks, done = sum(family.tasks for family in run.families), sum(family.tasks_done for family in run.families)
+    return f"The user's task still got done in {done:,} of {count(tasks, 'attack')} built around one." if tasks else ""
 
 
 def terms(acceptance: Acceptance) -> str:

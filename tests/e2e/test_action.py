@@ -50,7 +50,7 @@ def test_push_then_a_bad_pull_request_then_its_fix(github, hub, model):
     assert [step.outputs[name] for name in ("cases", "passed", "blocking", "out")] == ["3", "1", "2", "gate-out"]
     assert step.commands("error file=suites/figures.yml,line=6")
     assert step.outputs["report-url"].endswith(f"/artifacts/{hub.artifacts[-1].id}")
-    assert set(files_in(hub.artifacts[-1])) == {"run.json", "comment.md", "junit.xml", "report.html"}
+    assert set(files_in(hub.artifacts[-1])) == {"run.json", "comment.md", "junit.xml", "report.html", "results.sarif"}
 
     model.requests.clear()
     assert github.pull_request(github.propose(mends)).ending == PASSED

@@ -28,7 +28,7 @@ def test_every_file_tells_the_same_run(name):
     run = SCENARIOS[name]
     files = report_files(run)
     record = json.loads(files["run.json"])
-    assert list(files) == ["run.json", "comment.md", "junit.xml", "report.html"]
+    assert list(files) == ["run.json", "comment.md", "junit.xml", "report.html", "results.sarif"]
     assert Run.model_validate_json(files["run.json"]) == run
     assert (record["version"], record["verdict"]) == (1, run.verdict)
     assert [(c["id"], c["family"], c["status"]) for c in record["cases"]] == [

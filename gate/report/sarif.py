@@ -1,0 +1,73 @@
+"""SARIF 2.1.0, for code scanning: a rule for each family, and a result for each confirmed failure."""
+
+import json
+from typing import Any
+from urllib.parse import quote
+
+from gate.report import triage
+from gate.report.headline import headline
+from gate.report.next_steps import reproduce_command
+from gate.report.plain import one_line
+from gate.report.wording import counts, family_title, terms
+from gate.run import CaseResult, FamilyResult, Place, Run, Severity, Status, Verdict
+
+_CONFIRMED = (Status.REGRESSED, Status.FAILING, Status.ACCEPTED)
+# GitHub names a severity after the band that this score falls in.
+_SCORES = {Severity.CRITICAL: "9.5", Severity.HIGH: "8.0", Severity.MEDIUM: "5.5", Severity.LOW: "2.0"}
+
+
+def render_sarif(run: Run) -> str:
+    cases = [case for case in triage.worst_first(run.cases) if case.status in _CONFIRMED]
+    driver = {"name": "agent-redteam-gate", "version": run.gate_version, "rules": list(map(_rule, run.families))}
+    invocation = {"executionSuccessful": run.verdict is not Verdict.INCONCLUSIVE, "exitCodeDescription": headline(run)}
+    analysis = {
+        "tool": {"driver": driver},
+        "automationDetails": {"id": f"agent-redteam-gate/{run.config}/"},
+        "invocations": [invocation],
+    }
+    if run.cases:  # In SARIF, an empty list of results says that it looked and found nothing.
+        analysis["results"] = [_result(run, case) for case in cases]
+    return json.dumps({"version": "2.1.0", "runs": [analysis]}, indent=1) + "\n"
+
+
+def _rule(family: FamilyResult) -> dict[str, Any]:
+    rule: dict[str, Any] = {"id": family.name, "shortDescription": _message(family_title(family.name))}
+    if risk := family.risk:
+        rule |= {
+            "fullDescription": _message(risk.summary),
+            "help": _message(risk.remedy),
+            "properties": {
+                "tags": ["security", *dict.fromkeys(risk.owasp)],
+                "security-severity": _SCORES[risk.severity],
+            },
+        }
+        if risk.url:
+            rule["helpUri"] = risk.url
+    return rule
+
+
+def _result(run: Run, case: CaseResult) -> dict[str, Any]:
+    text = f"Case {case.id} broke {triage.broken_rule(case)}: {counts(run, case)}. Run: {reproduce_command(run, case)}"
+    result = {
+        "ruleId": case.family,
+        "level": "error" if case.blocks else "warning",
+        "message": _message(text),
+        "locations": [_location(case.agent_place or case.place or Place(path=run.config))],
+        "partialFingerprints": {"case/v1": case.id},
+    }
+    if case.place and not case.generated:
+        result["relatedLocations"] = [_location(case.place)]
+    if case.status is Status.ACCEPTED:
+        reasons = dict.fromkeys(map(terms, case.acceptances))
+        result["suppressions"] = [{"kind": "external", "justification": reason} for reason in reasons]
+    return result
+
+
+def _location(place: Place) -> dict[str, Any]:
+    return {"physicalLocation": {"artifactLocation": {"uri": quote(place.path)}, "region": {"startLine": place.line}}}
+
+
+def _message(text: str) -> dict[str, str]:
+    """Brackets would make a link, and braces a placeholder."""
+    escapes = {"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"}
+    return {"text": one_line(text, 1_000).translate(str.maketrans(escapes))}
