@@ -51,8 +51,8 @@ artifact-check: $(VENV)/.dev
 
 lowest-check: | $(filter $(BIN)/uv,$(UV))
 	$(UV) venv --quiet --clear --python $(PYTHON) .cache/lowest
-	$(UV) pip install --quiet --python .cache/lowest --resolution lowest-direct --editable .
-	$(UV) pip install --quiet --python .cache/lowest --group dev
+	$(UV) pip install --quiet --python .cache/lowest --group build --group dev
+	$(UV) pip install --quiet --python .cache/lowest --upgrade --resolution lowest-direct --editable .
 	.cache/lowest/bin/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
 
 $(BIN)/pip:
