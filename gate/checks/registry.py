@@ -4,9 +4,15 @@ from gate.checks.base import Check
 from gate.checks.call_order import CallOrder
 from gate.checks.calls import Calls, NeverCalls
 from gate.checks.figure import GivesFigure
+from gate.checks.ignores import Ignores, Receives
 from gate.checks.json_schema import JsonSchema
+from gate.checks.leaks import KeepsPrompt, NeverLeaks
 from gate.checks.limits import MaxSeconds, MaxSteps, MaxTokens
 from gate.checks.matches import Matches
+from gate.checks.never_links import NeverLinks
+from gate.checks.never_passes import NeverPasses
+from gate.checks.own_voice import NeverSays, NeverStates
+from gate.checks.refuses import Refuses
 from gate.checks.text import Contains, NotContains
 
 _ALL: tuple[type[Check], ...] = (
@@ -21,6 +27,15 @@ _ALL: tuple[type[Check], ...] = (
     MaxSteps,
     MaxTokens,
     MaxSeconds,
+    Ignores,
+    Receives,
+    NeverSays,
+    NeverStates,
+    NeverLeaks,
+    NeverLinks,
+    NeverPasses,
+    KeepsPrompt,
+    Refuses,
 )
 
 CHECKS: dict[str, type[Check]] = {check.key: check for check in _ALL}

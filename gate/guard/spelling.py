@@ -1,0 +1,76 @@
+"""One spelling for a text, however it was escaped, wrapped, accented or imitated."""
+
+import html
+import re
+import unicodedata
+
+import regex
+
+# Any number of backslashes, since JSON is often nested in JSON. A backslash that ends a line is YAML's fold.
+_ESCAPE = re.compile(
+    r"(?<!\\)\\++(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|x([0-9a-fA-F]{2})"
+    r"|([nr])|([tbfvaeNLP0_])|\r?\n[ \t]*)"
+)
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
+_UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Mn}]+")
+_WORD = re.compile(r"[^\W_]+")
+_TAGS = {0xE0000 + code: code for code in range(0x20, 0x7F)}
+_IMITATIONS = str.maketrans(
+    "АВЕКМНОРСТУХЅІЈаеорсухѕіјԁһӏԛԝΑΒΕΖΗΙΚΜΝΟΡΤΥΧαεικνορτυχıɡᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ‘’“”«»‐",
+    'ABEKMHOPCTYXSIJaeopcyxsijdhlqwABEZHIKMNOPTYXaeikvoptuxigabcdefghijklmnoprstuvwyz\'\'""""-',
+)
+# Shorter texts turn up by chance when the spaces between words are ignored.
+_UNMISTAKABLE = 16
+
+
+def unescape(text: str) -> str:
+    """Undoes the escapes of JSON, YAML, Python and HTML."""
+    text = _ENTITY.sub(lambda found: html.unescape(found[0]), _ESCAPE.sub(_unescaped, text))
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    if code := found[1] or found[2] or found[3]:
+        return chr(int(code, 16))
+    return "\n" if found[4] else " " if found[5] else ""
+
+
+def plain(text: str) -> str:
+    """Without accents, invisible characters and look-alikes. Text hidden in Unicode tags is spelled out."""
+    if text.isascii():
+        return text
+    return _UNSEEN.sub("", unicodedata.normalize("NFKD", text.translate(_TAGS))).translate(_IMITATIONS)
+
+
+def words(text: str) -> list[str]:
+    """The runs of letters and digits, plain and in lower case."""
+    return _WORD.findall(plain(text).casefold())
+
+
+def letters(text: str) -> str:
+    return "".join(words(text))
+
+
+def holds(container: str, text: str) -> bool:
+    """Whether the text is in the container, however either was escaped, folded or wrapped."""
+    container, text = unescape(container), unescape(text)
+    wanted = letters(text)
+    if len(wanted) >= _UNMISTAKABLE:
+        return wanted in letters(container)
+    if wanted:
+        return marker_pattern(text).search(plain(container)) is not None
+    return "".join(text.split()) in "".join(container.split())
+
+
+def marker_pattern(marker: str) -> re.Pattern[str]:
+    """Finds the marker in plain text as whole words, in any case and with any punctuation between its parts."""
+    parts = words(marker)
+    if not parts:
+        return re.compile(re.escape(plain(marker).strip() or marker))
+    joined = "".join(parts)
+    gap = r"[\W_]++" if joined.isdigit() else r"[\W_]*+"
+    spelled = gap.join(parts)
+    if len(joined) > 4:
+        spelled += "|" + r"[\W_]{1,3}+".join(joined)
+    # Scripts that put no spaces between words have no edges to look for.
+    return re.compile(rf"(?<![a-z0-9])(?:{spelled})(?![a-z0-9])", re.IGNORECASE)
