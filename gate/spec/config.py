@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from gate.frozen import Text
 from gate.spec.fields import Label, OneOrMany, Section, Version, Word
@@ -48,6 +48,17 @@ def _pattern(pattern: str) -> str:
 def model_keys(value: object) -> object:
     """`model: name` is `model: {name: name}`."""
     return {"name": value} if isinstance(value, str | int | float) else value
+
+
+def _attack_keys(value: object) -> object:
+    """`attacks: false` is `attacks: {enabled: false}`."""
+    if isinstance(value, dict | Section):
+        return value
+    try:
+        return {"enabled": TypeAdapter(bool).validate_python(value)}
+    except ValidationError:
+        remedy = "Write `true`, `false` or a mapping of options, such as `{families: [prompt-leak]}`."
+        raise Problem(f"`attacks` cannot be {quoted(value)}", remedy) from None
 
 
 class Model(Section):
@@ -108,12 +119,22 @@ class ReportConfig(Section):
     redact: OneOrMany[Annotated[Word, AfterValidator(_pattern)]] = ()  # Regular expressions.
 
 
+class Attacks(Section):
+    enabled: bool = True
+    budget: int = Field(default=100, ge=1)  # For each agent, on a PR.
+    families: OneOrMany[Word] = ()  # Only these. With none, all.
+    skip: OneOrMany[Word] = ()  # Families, goals and techniques.
+    languages: OneOrMany[Word] = ()  # Only these. With none, all.
+    files: OneOrMany[Word] = ()  # Globs of the user's own families, goals and techniques.
+    seeds: int = Field(default=5, ge=0)  # How many of each agent's cases to build on.
+
+
 class Config(Section):
     version: Version
     model: Annotated[Model | None, BeforeValidator(model_keys)] = None
     agents: dict[Label, AgentConfig] = Field(min_length=1)
     suites: OneOrMany[Word] = ()
-    attacks: bool = True
+    attacks: Annotated[Attacks, BeforeValidator(_attack_keys)] = Field(default_factory=Attacks)
     accepted_risks: Word | None = None
     max_acceptance_days: int = Field(default=90, ge=1)
     enforce: bool = True
