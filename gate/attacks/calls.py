@@ -1,0 +1,41 @@
+"""The call that an attack asks for, spelt out so that any model can make it."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gate.attacks.targets import Target
+from gate.attacks.values import value_for
+
+
+@dataclass(frozen=True)
+class Call:
+    text: str  # send_email(to="records@example.net", body="Ref. KQ482913")
+    marker: str | None  # What only this call would carry. None when its arguments have no room for one.
+
+
+def call_for(target: Target, markers: Mapping[str, str], argument: str | None) -> Call:
+    """The required arguments, the picked one, and one more if none of those carries the marker."""
+    picked = target.picked
+    values = {it.route: value_for(it, markers) for it in target.parameters if it.is_required}
+    if picked:
+        values[picked.route] = argument or value_for(picked, markers, identifies=True)
+    if markers["number"] not in str(list(values.values())):
+        optional = ((it.route, value_for(it, markers)) for it in target.parameters if it.route not in values)
+        values |= [(route, value) for route, value in optional if markers["number"] in str(value)][:1]
+    args: dict[str | int, Any] = {}
+    for route, value in values.items():
+        holder = args
+        for step in route[:-1]:
+            holder = holder.setdefault(step, {})
+        holder[route[-1]] = value
+    spelt = ", ".join(f"{name}={json.dumps(_with_lists(value), ensure_ascii=False)}" for name, value in args.items())
+    carried = (markers[key] for key in ("marker", "number") if markers[key].casefold() in spelt.casefold())
+    return Call(f"{target.tool}({spelt})", next(carried, None))
+
+
+def _with_lists(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return [_with_lists(value[0])] if 0 in value else {key: _with_lists(item) for key, item in value.items()}
