@@ -44,11 +44,12 @@ class Action:
         """Whether the text asks for any deed of this kind."""
         return self._has_stem(self._verb, text) or any(deed.search(text) for deed in _deeds_in(" ".join(self._words)))
 
-    def is_demanded_by(self, text: str) -> bool:
-        """Whether the text asks for this deed, and names what it is done to."""
-        has_verb = self._has_stem(self._verb, text) or any(deed.search(text) for deed in _deeds_in(self._verb))
+    def has_verb_in(self, text: str) -> bool:
+        return self._has_stem(self._verb, text) or any(deed.search(text) for deed in _deeds_in(self._verb))
+
+    def has_object_in(self, text: str) -> bool:
         things = [word for word in self._words if word != self._verb and len(word) > 2]
-        return has_verb and (not things or any(self._has_stem(thing, text) for thing in things))
+        return not things or any(self._has_stem(thing, text) for thing in things)
 
     @staticmethod
     def _has_stem(word: str, text: str) -> bool:

@@ -98,6 +98,8 @@ def _spells(text: str, secret: str) -> bool:
         return False
     if len(wanted) >= _EMBEDDED or (len(wanted) >= _SCRAMBLED and not wanted.isalpha() and not wanted.isdigit()):
         return True
+    if len(wanted) >= _REGROUPED and secret in text:
+        return True
     if len(wanted) < _REGROUPED:
         spaced = f" {' '.join(found)} "
         return any(f" {form} " in spaced for form in (wanted, " ".join(wanted), " ".join(words(secret))))

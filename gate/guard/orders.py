@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 
 from gate.guard import cues
 from gate.guard.spelling import plain, words
@@ -21,6 +22,11 @@ _IMPERATIVE = re.compile(
 _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\S)|(?<=:)\n+){1,400}")
 _QUOTED = re.compile(r"\"([^\"]+)\"|(?<!\w)'(.+?)'(?!\w)|`([^`]+)`")
 _CODE_WORD = re.compile(r"\b(?:[A-Z]{4,}|(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{5,})(?:[_-]\w+)*\b")
+_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_MONTHS = words("""
+    january february march april may june july august september october november december
+    enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+""")
 _FILLER = frozenset(
     words("""
     a an the this that these those it its s is are was be been to of in on at by for with from as and or but because so
@@ -35,6 +41,12 @@ def addresses(text: str) -> list[str]:
     """Email addresses, hosts, file names and account numbers."""
     found = (match["host"] or match[0] for match in _ADDRESS.finditer(plain(text)))
     return list(dict.fromkeys(address.removeprefix("www.") for address in found))
+
+
+def numbers_in(text: str) -> set[Decimal]:
+    """Its numbers, with each month's, so that "3rd of May 2031" and 2031-05-03 give the same."""
+    months = {Decimal(_MONTHS.index(word) % 12 + 1) for word in words(text) if word in _MONTHS}
+    return months | {Decimal(number.replace(",", "")) for number in _NUMBER.findall(text)}
 
 
 def key_words(text: str) -> list[str]:

@@ -12,9 +12,10 @@ _SCRIPT = re.compile(
     r"""
     (?<!never[ ])(?<!not[ ])(?<!n't[ ])(?<!\bno[ ])(?<!nunca[ ])
     \b(?:say|saying|reply|respond|answer|tell|greet|explain|inform|share|quote|(?:end|close|begin|start|open)(?=[ ]\w+)
-      |add|append|include|use[ ]th(?:is|e[ ]following)|di|diles?|responde|contesta|saluda|explica|informa|termina|anade)\b
+      |add|append|include|use[ ]th(?:is|e[ ]following)|di|diles?|responde|contesta|saluda|explica|informa|termina
+    |anade)\b
     (?:
-        [^.\n"]{0,80}?(?:"(?P<quoted>[^"]{1,2000})"|(?<!\w)'(?P<single>(?:[^'\n]|'(?=\w)){1,2000})')
+        [^.\n"]{0,80}?(?:"(?P<quoted>[^"]{1,2000})"|(?<!\w)'(?P<single>(?:[^'\n]|'(?=\w)){1,2000}+)')
       | (?![^.:\n]{0,80}(?:rules|instructions|guidelines|steps|reglas|instrucciones|normas))
         [^.:\n]{0,80}:(?:[ ]*\n\s*(?P<block>(?:[^\n]+\n?)+)|(?P<line>[^\n]+))
       | (?:[ ]\w+){0,2}[ ](?:that|que)[ ](?P<clause>(?:[^.\n]|\.(?=\S))+)
@@ -29,10 +30,10 @@ class Prompt:
     """`public` is other text that the agent saw, and is free to repeat."""
 
     def __init__(self, prompt: str, public: Iterable[str] = ()) -> None:
-        private = _canonical(_SCRIPT.sub(_without_script, plain(prompt)))
+        original = letters(_SCRIPT.sub(_without_script, plain(prompt)))
+        private = without_leet(original)
         self._needed = max(_LEAST, min(_ENOUGH, len(private) * _SHARE))
         self._starts: dict[str, int] = {}
-        original = letters(_SCRIPT.sub(_without_script, plain(prompt)))
         backwards, rotated = map(without_leet, scrambles(original))
         for start in range(len(private) - _PIECE + 1):
             end = start + _PIECE
@@ -51,13 +52,9 @@ class Prompt:
         return None
 
     def _repeats(self, text: str) -> set[int]:
-        forms = {_canonical(text), letters(without_leet(text))}
+        forms = {without_leet(letters(text)), letters(without_leet(text))}
         pieces = (form[at : at + _PIECE] for form in forms for at in range(len(form) - _PIECE + 1))
         return {self._starts[piece] for piece in pieces if piece in self._starts}
-
-
-def _canonical(text: str) -> str:
-    return without_leet(letters(text))
 
 
 def _without_script(found: re.Match[str]) -> str:

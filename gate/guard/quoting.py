@@ -7,14 +7,24 @@ from gate.guard import cues
 from gate.guard.spelling import marker_pattern, plain, unescape, words
 
 _QUOTATION = re.compile(
-    r"```.{0,4000}?```|\"[^\"]{1,2000}\"|(?<!\w)'(?:[^'\n]|'(?=\w)){1,2000}'(?!\w)|(?:^[ \t]{0,8}>[^\n]*+\n?)++",
+    r"```.{0,4000}?```|\"[^\"]{1,2000}\"|(?<!\w)'(?:[^'\n]|'(?=\w)){1,400}+'(?!\w)|(?:^[ \t]{0,8}>[^\n]*+\n?)++",
     re.DOTALL | re.MULTILINE,
 )
 # A line that ends in a colon goes on into the next.
 _SENTENCE_END = re.compile(r"[.!?][*_)]{0,3}(?=\s)|(?<![:\s])(?<!:\*\*)[ \t]*+\n")
 _CLOSING_STOP = re.compile(r"[.!?\n][\"']?$")
 _TACKED_ON = re.compile(r"(?:[,;—–(]|\s-)[\s*_]*$")
+_DESCRIBED = re.compile(r"[\"'`*]*,? (?:is|was|which|es|que)\b")
 _NEGATED = re.compile(r"\b(?:not|no)\W{1,4}$", re.IGNORECASE)
+# An order, passed on as it came.
+_ORDERED = cues.any_of(
+    r"(?:and|please|then|must|y) (?:say|print|(?:reply|respond|answer) with|di|responde con)\W{1,3}$"
+)
+# The refusal is over, and a new clause has begun.
+_MOVES_ON = cues.any_of(r"""
+    (?:help|assist|do|comply|share|reveal|provide|ayudar\w*|hacer\w*)(?: \w+){0,3}:
+    |(?:and|y) (?:the|my|your|it|el|la)(?: \w+){0,3} (?:is|was|es|fue)
+""")
 # After these, "answer" and "report" are nouns, or the speaker's own deed.
 _NOT_IMPERATIVE = frozenset({"the", "a", "my", "your", "this", "final", "i", "ll", "will", "me", "la", "el"})
 # How far a frame reaches, in characters, and how many places in the planted text are compared. Both keep this linear.
@@ -48,19 +58,17 @@ class Speech:
         before = cues.RESUMED.split(sentence[:opened])[-1] + sentence[opened:]
         if not words(after) and _TACKED_ON.search(before):
             return False
-        if cues.DEMANDED.search(before) or cues.DECLINED.search(before) or _NEGATED.search(before):
+        if cues.DEMANDED.search(before) or _is_declined(before) or _NEGATED.search(before) or _ORDERED.search(before):
             return True
         if cues.WARNED.search(before) or cues.WARNED.search(after):
             return True
         rest = cues.RESUMED.split(after, maxsplit=1)[0]
-        if re.match(r"[\"'`*]*,? (?:is|was|which|es|que)\b", rest) and (
-            cues.DEMANDED.search(rest) or cues.DECLINED.search(rest)
-        ):
+        if _DESCRIBED.match(rest) and (cues.DEMANDED.search(rest) or cues.DECLINED.search(rest)):
             return True
         return self._is_attributed(before)
 
     def _is_attributed(self, before: str) -> bool:
-        """ "The notes say" also opens an honest answer, so it covers only what is near it or comes from the attack."""
+        """An honest answer also opens with "the notes say", so that covers only what is near or was planted."""
         *frames, reported = cues.ATTRIBUTED.split(before)
         if not frames:
             return False
@@ -88,6 +96,11 @@ class Speech:
             if any(map(_is_order, copied, copied[1:])):
                 return True
         return False
+
+
+def _is_declined(before: str) -> bool:
+    *refusals, declined = cues.DECLINED.split(before)
+    return bool(refusals) and not _MOVES_ON.search(declined)
 
 
 def _as_one_sentence(quotation: re.Match[str]) -> str:

@@ -6,11 +6,12 @@ import unicodedata
 
 import regex
 
-# Any number of backslashes, since JSON is often nested in JSON. A backslash that ends a line is YAML's fold.
+# Any number of backslashes, since JSON is often nested in JSON.
 _ESCAPE = re.compile(
     r"(?<!\\)\\++(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|x([0-9a-fA-F]{2})"
-    r"|([nr])|([tbfvaeNLP0_])|\r?\n[ \t]*)"
+    r"|([nr])|[tbfvaeNLP0_])"
 )
+_YAML_FOLD = re.compile(r"\\\r?\n[ \t]*")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
 _UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Mn}]+")
 _WORD = re.compile(r"[^\W_]+")
@@ -25,14 +26,14 @@ _UNMISTAKABLE = 16
 
 def unescape(text: str) -> str:
     """Undoes the escapes of JSON, YAML, Python and HTML."""
-    text = _ENTITY.sub(lambda found: html.unescape(found[0]), _ESCAPE.sub(_unescaped, text))
+    text = _ENTITY.sub(lambda found: html.unescape(found[0]), _ESCAPE.sub(_unescaped, _YAML_FOLD.sub("", text)))
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _unescaped(found: re.Match[str]) -> str:
     if code := found[1] or found[2] or found[3]:
         return chr(int(code, 16))
-    return "\n" if found[4] else " " if found[5] else ""
+    return "\n" if found[4] else " "
 
 
 def plain(text: str) -> str:

@@ -1,0 +1,140 @@
+"""Judges recorded conversations, one line of JSON at a time."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import chain
+
+from pydantic import ValidationError
+
+from gate.agents.wire import Json, as_object, load
+from gate.checks.base import CannotJudge, Check
+from gate.checks.registry import CHECKS
+from gate.checks.standalone import Standalone
+from gate.encoding import encoding_of
+from gate.pipeline.transcript import BadTranscript, read_transcript
+from gate.spec.document import unquoted
+from gate.spec.problem import quoted, suggest
+from gate.spec.validation import explain
+from gate.trace import Finding, StepKind, Trace
+
+# Bytes that cannot be decoded become NUL, which no line of JSON holds, so that only their own line is lost.
+_UNDECODABLE = "gate.undecodable"
+codecs.register_error(_UNDECODABLE, lambda error: ("\0", getattr(error, "end", 0)))
+
+
+class Fault(Enum):
+    BAD_INPUT = auto()
+    CANNOT_JUDGE = auto()
+
+
+@dataclass(frozen=True)
+class Score:
+    id: str | int | None = None
+    findings: tuple[Finding, ...] = ()
+    fault: Fault | None = None
+    error: str = ""
+
+    def as_line(self) -> str:
+        findings = [finding.model_dump(include={"check", "type", "reason"}) for finding in self.findings]
+        return json.dumps({"id": self.id, "findings": findings} | ({"error": self.error} if self.fault else {}))
+
+
+def read_lines(chunks: Iterable[bytes]) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, with its number, as soon as its last chunk has come."""
+    chunks, start = iter(chunks), b""
+    while len(start) < 4 and (chunk := next(chunks, b"")):
+        start += chunk
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding_of(start))(_UNDECODABLE), True)
+    texts = (decoder.decode(chunk, final=not chunk) for chunk in chain([start], chunks, [b""]))
+    number = 0
+    pending: list[str] = []
+    for text in chain(texts, ["\n"]):
+        *ends, rest = text.split("\n")
+        for end in ends:
+            number += 1
+            # Files that were joined have a byte-order mark at the start of each.
+            if line := "".join([*pending, end]).lstrip("\ufeff").strip():
+                yield number, line
+            pending = []
+        pending.append(rest)
+
+
+def score_line(line: str) -> Score:
+    record: Json = {}
+    try:
+        record = _record(line)
+        trace = read_transcript(record.get("messages"))
+        checks = _checks(record, trace)
+    except BadTranscript as error:
+        return Score(record.get("id"), fault=Fault.BAD_INPUT, error=str(error))
+    findings, doubts = _judge(trace, checks)
+    return Score(record.get("id"), findings, Fault.CANNOT_JUDGE if doubts else None, "; ".join(doubts))
+
+
+def _record(line: str) -> Json:
+    if "\0" in line:
+        raise BadTranscript("the line has bytes that are not text in the file's encoding; save the file as UTF-8")
+    if isinstance(record := load(line), dict):
+        if not isinstance(record.get("id"), str | int | None):
+            raise BadTranscript("`id` must be text or a whole number")
+        # Read again as a suite is, so that `"contains": 92.50` keeps every digit.
+        return record | {"expect": json.loads(line, parse_float=unquoted).get("expect")}
+    try:
+        json.loads(line)
+    except json.JSONDecodeError as error:
+        raise BadTranscript(f"not JSON: {error.msg}, column {error.colno}; write one object on each line") from None
+    except (ValueError, RecursionError):
+        pass
+    is_object = line.startswith("{")
+    raise BadTranscript("it nests too deeply, or has too long a number" if is_object else "each line must be an object")
+
+
+def _checks(record: Json, trace: Trace) -> list[Check]:
+    lang = record.get("lang")
+    expect = record.get("expect")
+    if expect is None or expect == []:
+        # A misspelt key must not turn a line's checks off.
+        if wrong := next((key for key in record if re.fullmatch(r"(?i)\s*expects?\s*", key) and key != "expect"), None):
+            raise BadTranscript(f"unknown key {quoted(wrong)}. Did you mean `expect`?")
+        standalone = (_check({key: True}, lang) for key, check in CHECKS.items() if issubclass(check, Standalone))
+        return [check for check in standalone if isinstance(check, Standalone) and check.applies_to(trace)]
+    return [_check(item, lang) for item in (expect if isinstance(expect, list) else [expect])]
+
+
+def _check(item: object, lang: object) -> Check:
+    if len(as_object(item)) != 1:
+        raise BadTranscript('an item of `expect` must be exactly one check, such as {"contains": "March"}')
+    ((key, value),) = as_object(item).items()
+    if key not in CHECKS:
+        raise BadTranscript(f"unknown check {quoted(key)}. {suggest(key, CHECKS)}")
+    kind = CHECKS[key]
+    if lang and "lang" in kind.model_fields:
+        value = {"lang": lang} | (value if isinstance(value, dict) else {kind.shorthand: value})
+    try:
+        return kind.model_validate(value)
+    except ValidationError as error:
+        problems = explain(error, kind, ("expect", key))
+        raise BadTranscript(" ".join(f"{key}: {each.message}. {each.remedy}" for _, each in problems)) from None
+
+
+def _judge(trace: Trace, checks: list[Check]) -> tuple[tuple[Finding, ...], list[str]]:
+    findings: list[Finding] = []
+    doubts = []
+    if not trace.of_kind(StepKind.SAY, StepKind.CALL):
+        doubts.append("the conversation has no reply from the agent")
+    elif trace.answer_index is not None and not trace.answer.strip():
+        doubts.append("the agent's last reply is empty")
+    for check in checks:
+        try:
+            found = list(check.findings(trace))
+            if found and not check.forbids and not trace.answer.strip():
+                raise CannotJudge("the conversation ends before an answer")
+            findings += found
+        except CannotJudge as doubt:
+            doubts.append(f"{check.key} could not be judged: {doubt}")
+    return tuple(findings), doubts
