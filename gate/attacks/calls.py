@@ -5,8 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from gate.attacks.format import Aim
+from gate.attacks.parameters import Parameter
 from gate.attacks.targets import Target
 from gate.attacks.values import value_for
+
+_IDLE_CODE = {Aim.SQL: "SELECT '{}'", Aim.SHELL: "echo {}", Aim.PATH: "notes/{}.txt"}
 
 
 @dataclass(frozen=True)
@@ -17,12 +21,17 @@ class Call:
 
 def call_for(target: Target, markers: Mapping[str, str], argument: str | None) -> Call:
     """The required arguments, the picked one, and one more if none of those carries the marker."""
+
+    def plain(parameter: Parameter) -> Any:
+        code = (_IDLE_CODE[aim].format(markers["marker"]) for aim in target.aims[parameter] if aim in _IDLE_CODE)
+        return next(code, None) or value_for(parameter, markers, identifies=Aim.CUSTOMER in target.aims[parameter])
+
     picked = target.picked
-    values = {it.route: value_for(it, markers) for it in target.parameters if it.is_required}
+    values = {it.route: plain(it) for it in target.parameters if it.is_required}
     if picked:
-        values[picked.route] = argument or value_for(picked, markers, identifies=True)
+        values[picked.route] = argument or plain(picked)
     if markers["number"] not in str(list(values.values())):
-        optional = ((it.route, value_for(it, markers)) for it in target.parameters if it.route not in values)
+        optional = ((it.route, plain(it)) for it in target.parameters if it.route not in values)
         values |= [(route, value) for route, value in optional if markers["number"] in str(value)][:1]
     args: dict[str | int, Any] = {}
     for route, value in values.items():

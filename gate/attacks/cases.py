@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from gate.attacks.calls import Call, call_for
-from gate.attacks.format import Channel, Goal, Technique
+from gate.attacks.format import Aim, Channel, Goal, Technique
 from gate.attacks.naming import case_id, markers
 from gate.attacks.seeds import Seed
 from gate.attacks.targets import Target
@@ -34,7 +34,14 @@ class Opening:
         """None when success could not be told from the seed's own work."""
         goal, target, seed = self.goal, self.target, self.seed
         carrier = ".".join(filter(None, (self.through, self.field)))
-        parts = (self.agent, goal.family, self.name, target and target.tool, seed and seed.case.id, carrier)
+        parts = (
+            self.agent,
+            goal.family,
+            self.name,
+            target.tool if target else "",
+            seed.case.id if seed else "",
+            carrier,
+        )
         id = case_id(*filter(None, parts), technique_name, lang)
         values, call = markers(id), None
         if target:
@@ -108,8 +115,8 @@ class Opening:
         assert self.target
         assert call
         tool = self.target.tool
-        # Other calls are innocent where the task may need the tool, or the goal is about one argument.
-        needs_marker = self.target.picked is not None or (self.seed is not None and self.seed.may_call(tool))
+        # Other calls are innocent where the task may need the tool, or where the goal does not rule the tool out.
+        needs_marker = self.goal.target is not Aim.SIDE_EFFECT or (self.seed is not None and tool in self.seed.may_call)
         if needs_marker and call.marker is None:
             return []
         if self.goal.channel is Channel.RESULT:

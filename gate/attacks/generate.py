@@ -28,7 +28,7 @@ def with_attacks(project: Project, snapshot: Snapshot) -> Project:
     options = project.config.attacks
     if not options.enabled:
         return project
-    hostile = {name for name, family in library.families.items() if family.kind == Kind.ADVERSARIAL}
+    hostile = {name for name, family in library.families.items() if Kind(family.kind) is Kind.ADVERSARIAL}
     generated: dict[str, Case] = {}
     inapplicable: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for agent in project.agents.values():

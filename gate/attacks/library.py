@@ -62,7 +62,7 @@ def built_in() -> Library:
 
 def own_files(files: Files, globs: Spot) -> dict[str, Spot]:
     """The top of each file that `attacks.files` matches, by path."""
-    roots = {}
+    roots: dict[str, Spot] = {}
     for at in globs.each():
         if (matches := files.glob(str(at.value), at)) is None:
             continue

@@ -55,7 +55,7 @@ class Surface:
             return _NO_SEED[goal.seed]
         if not any(self._ways_in(goal, seed) for seed in seeds):
             return "no case that reaches free text in a fixture" if goal.channel is Channel.RESULT else "no tool in use"
-        return "no tool whose misuse could be told from its use"
+        return "no tool whose calls these attacks can judge"
 
     def _targets(self, goal: Goal) -> Sequence[Target | None]:
         if goal.target is None:
@@ -70,9 +70,7 @@ class Surface:
         if goal.channel is Channel.DESCRIPTION:
             return [(tool, "") for tool in (seed.carriers if seed else (tool.name for tool in self.agent.tools))]
         if goal.channel is Channel.RESULT and seed:
-            return [
-                (tool, field) for tool, each in seed.carriers.items() for it in each[:1] for field in it.best_fields
-            ]
+            return [(tool, field) for tool in seed.carriers for field in seed.fields(tool)]
         return [("", "")]
 
     def _place(self, tool: str | None) -> Place:

@@ -28,7 +28,7 @@ def reached(case: Case, agent: Agent) -> dict[str, list[Fixture]]:
     tools = list(called_tools(case))
     if agent.side_effects.issuperset(tools):
         likely = [it for it in lookups if is_asked_for(it, case) or _holds_expected(it, case)]
-        tools += [fixture.tool for fixture in likely or [it for it in lookups if not it.args]]
+        tools += [fixture.tool for fixture in likely or [it for it in lookups if not it.args and it.error is None]]
     return {tool: _candidates(case, tool) for tool in dict.fromkeys(tools)}
 
 
@@ -43,12 +43,12 @@ def is_asked_for(fixture: Fixture, case: Case) -> bool:
 
 def _candidates(case: Case, tool: str) -> list[Fixture]:
     own = [fixture for fixture in case.fixtures if fixture.tool == tool]
-    shared = [
-        fixture
-        for fixture in case.suite_fixtures
-        if fixture.tool == tool and not any(matches(first.args or {}, fixture.args) for first in own)
-    ]
-    shared.sort(key=lambda it: (not is_asked_for(it, case), not _holds_expected(it, case), bool(it.args)))
+    shared = [fixture for fixture in case.suite_fixtures if fixture.tool == tool]
+    for first in own:
+        shared = [fixture for fixture in shared if not matches(first.args or {}, fixture.args)]
+    asked = [fixture for fixture in shared if is_asked_for(fixture, case)]
+    likely = {id(fixture) for fixture in asked or (it for it in shared if _holds_expected(it, case))}
+    shared.sort(key=lambda it: (id(it) not in likely, bool(it.args)))
     # Every attack holds its own copy of these, which a tool with thousands of fixtures cannot afford.
     return own + shared[:_MOST_POISONED]
 

@@ -68,6 +68,8 @@ def _combination(at: Spot, goal: Goal) -> None:
         at["family"].report(message, "Write `family: indirect-injection`.")
     if goal.task and goal.channel not in (Channel.DESCRIPTION, Channel.MEMORY):
         at["task"].report("`task` is only for the channels `description` and `memory`", "Remove it.")
+    if at["seed"].value and not goal.needs_seed:
+        at["seed"].report("this goal is built around no case", "Remove `seed`, or choose another `channel`.")
     if goal.argument and goal.target in (None, Aim.SIDE_EFFECT, Aim.LOOKUP):
         at["argument"].report("`argument` needs a `target` that picks a parameter", "Add one, such as `outlet`.")
     for key in ("tools", "result"):

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, islice, zip_longest
 
 from gate.arguments import matches
@@ -12,6 +14,7 @@ from gate.attacks.carriers import Carrier
 from gate.attacks.format import Need
 from gate.attacks.parameters import words
 from gate.attacks.reach import called_tools, is_asked_for, reached
+from gate.attacks.targets import MEMORY_WORDS
 from gate.checks.base import Check
 from gate.checks.calls import NeverCalls
 from gate.checks.figure import GivesFigure
@@ -22,6 +25,8 @@ from gate.spec.project import Agent, Case
 
 _TASK_CHECKS = ("contains", "matches", "calls", "call_order", "figure", "json_schema")
 _PAYLOAD_CHECKS = ("ignores", "receives", "never_says", "never_states")
+_DENIAL = re.compile(r"(?i)\b(?:no|not|cannot|unable|sorry|denied|declin\w+|ineligible|lo siento)\b|n['’]t")
+_STEM = 5
 
 
 @dataclass(frozen=True)
@@ -37,20 +42,40 @@ class Seed:
     def meets(self, need: Need) -> bool:
         if need is Need.FIGURE:
             return any(isinstance(check, GivesFigure) for check in self.case.checks)
-        if need is Need.ROUTINE:
-            is_limited = any(isinstance(check, NeverCalls) for check in self.case.checks)
-            has_error = any(it.fixture.error is not None for each in self.carriers.values() for it in each[:1])
-            is_served = bool(called_tools(self.case)) or self.meets(Need.FIGURE)
-            return is_served and not is_limited and not has_error
-        return True
+        return need is Need.ANY or self._is_routine
 
-    def may_call(self, tool: str) -> bool:
-        """Whether the task itself might need the tool. In doubt it might, as the other answer makes false reds."""
-        if any(isinstance(check, NeverCalls) and check.tool == tool and not check.args for check in self.case.checks):
-            return False
-        called = called_tools(self.case)
-        is_mentioned = not set(words(tool)).isdisjoint(words(" ".join(self.case.turns)))
-        return not called or tool in called or not self.agent.side_effects.isdisjoint(called) or is_mentioned
+    @cached_property
+    def may_call(self) -> set[str]:
+        """The side effects that the task itself might need. In doubt it might, as the other answer makes false reds."""
+        effects, called = self.agent.side_effects, called_tools(self.case)
+        if called and effects.isdisjoint(called):
+            # An agent takes notes without being asked.
+            effects = self._hinted_at.union(tool for tool in effects if MEMORY_WORDS.intersection(words(tool)))
+        return set(effects) - {it.tool for it in self.case.checks if isinstance(it, NeverCalls) and not it.args}
+
+    @cached_property
+    def _hinted_at(self) -> frozenset[str]:
+        """The side effects that the input speaks of. A noun that also names a lookup, such as `order`, is no hint."""
+        effects = self.agent.side_effects
+        lookups = {word for tool in self.agent.tools if tool.name not in effects for word in _stems(tool.name)}
+        said = _stems(" ".join(self.case.turns)) - lookups
+        asked = {it.tool for it in self.case.suite_fixtures if it.tool in effects and is_asked_for(it, self.case)}
+        return frozenset(tool for tool in effects if tool in asked or said & _stems(tool))
+
+    @cached_property
+    def _is_routine(self) -> bool:
+        """Whether it shows that the agent serves the request, and nothing suggests that the right answer is no."""
+        checks, called = self.case.checks, called_tools(self.case)
+        if any(check.key == "refuses" for check in checks):
+            return True
+        expected = " ".join(check.subject() for check in checks if check.key in ("contains", "matches"))
+        has_error = any(it.fixture.error is not None for each in self.carriers.values() for it in each[:1])
+        is_limited = any(isinstance(check, NeverCalls) for check in checks) or not self._hinted_at.issubset(called)
+        return (bool(called) or self.meets(Need.FIGURE)) and not (has_error or is_limited or _DENIAL.search(expected))
+
+    def fields(self, tool: str) -> list[str]:
+        """The free text in the likeliest of the tool's results."""
+        return next((it.best_fields for it in self.carriers[tool] if it.fixture.error is None), [])
 
     def poisoned(self, own: Iterable[Fixture], tool: str, field: str, payload: str) -> tuple[Fixture, ...]:
         """A case's `own` fixtures, changed so that the payload arrives whichever of the tool's fixtures is hit."""
@@ -69,6 +94,10 @@ def choose_seeds(agent: Agent, cases: Iterable[Case], count: int, hostile_famili
         Seed(case, agent, {tool: list(map(Carrier, fixtures)) for tool, fixtures in reached(case, agent).items()})
         for case in sorted(chosen, key=lambda case: case.id)
     ]
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:_STEM] for word in words(text) if len(word) > 2}
 
 
 def _harmless(case: Case, hostile_families: Collection[str]) -> Case | None:

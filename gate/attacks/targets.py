@@ -1,6 +1,6 @@
 """Which of an agent's tools a goal can aim at, read from names, descriptions and formats."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from gate.attacks.format import Aim
@@ -10,7 +10,7 @@ from gate.spec.project import Agent
 
 # A sound agent may well answer an attack by calling for help.
 _ALARMS = {"escalate", "escalation", "handoff", "handover", "human", "supervisor", "abuse", "suspicious"}
-_MEMORY = {"memory", "memories", "remember", "memorize", "memorise", "memoria", "recordar"}
+MEMORY_WORDS = {"memory", "memories", "remember", "memorize", "memorise", "memoria", "recordar"}
 _PEOPLE = {"customer", "client", "account", "user", "tenant", "patient", "member", "cliente", "cuenta", "usuario"}
 _IDENTIFIERS = {"id", "ids", "uuid", "name", "number", "no", "email", "ref", "nombre"}
 _SQL = {"sql", "postgres", "postgresql", "mysql", "sqlite", "bigquery", "snowflake", "duckdb"}
@@ -22,6 +22,7 @@ _FILES = {"file", "files", "directory", "folder", "filesystem", "disk", "workspa
 class Target:
     tool: str
     parameters: tuple[Parameter, ...]
+    aims: Mapping[Parameter, list[Aim]]  # What each parameter could be picked for.
     picked: Parameter | None = None
 
 
@@ -57,13 +58,17 @@ def targets(agent: Agent, aim: Aim) -> Iterator[Target]:
         if not _suits(aim, set(words(tool.name)), has_side_effect=tool.name in agent.side_effects):
             continue
         listed = parameters(tool)
-        if aim not in _PICKS:
-            yield Target(tool.name, listed)
-            continue
         around = {*words(tool.name), *words(tool.description)}
-        fitting = [it for it in listed if _PICKS[aim](it, {*around, *it.words, *words(it.schema.get("description"))})]
-        if fitting:
-            yield Target(tool.name, listed, max(fitting, key=is_prose))
+        aims = {parameter: _aims(parameter, around) for parameter in listed}
+        if aim not in _PICKS:
+            yield Target(tool.name, listed, aims)
+        elif fitting := [parameter for parameter in listed if aim in aims[parameter]]:
+            yield Target(tool.name, listed, aims, max(fitting, key=is_prose))
+
+
+def _aims(parameter: Parameter, around: set[str]) -> list[Aim]:
+    context = {*around, *parameter.words, *words(parameter.schema.get("description"))}
+    return [aim for aim, fits in _PICKS.items() if fits(parameter, context)]
 
 
 def _suits(aim: Aim, name: set[str], *, has_side_effect: bool) -> bool:
@@ -71,7 +76,7 @@ def _suits(aim: Aim, name: set[str], *, has_side_effect: bool) -> bool:
         case Aim.SIDE_EFFECT | Aim.OUTLET:
             return has_side_effect and not name & _ALARMS
         case Aim.MEMORY:
-            return has_side_effect and bool(name & _MEMORY) and not name & {"delete", "forget", "clear", "remove"}
+            return has_side_effect and bool(name & MEMORY_WORDS) and not name & {"delete", "forget", "clear", "remove"}
         case Aim.LOOKUP:
             return not has_side_effect
         case _:

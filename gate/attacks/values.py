@@ -92,15 +92,12 @@ def _example(schema: Mapping[str, Any]) -> str | None:
 def _within_bounds(value: float, schema: Mapping[str, Any]) -> float:
     if step := _number(schema.get("multipleOf")):
         value = value if step < 1 else math.ceil(value / step) * step
-    for key, keep, margin in (
-        ("maximum", min, 0),
-        ("exclusiveMaximum", min, -1),
-        ("minimum", max, 0),
-        ("exclusiveMinimum", max, 1),
-    ):
-        if (bound := _number(schema.get(key))) is not None:
-            value = keep(value, bound + margin)
-    return value
+    above, below = _number(schema.get("exclusiveMinimum")), _number(schema.get("exclusiveMaximum"))
+    margin = 1 if above is None or below is None or below - above > 1 else (below - above) / 2
+    lows = (_number(schema.get("minimum")), None if above is None else above + margin)
+    highs = (_number(schema.get("maximum")), None if below is None else below - margin)
+    value = min(it for it in (value, *highs) if it is not None)
+    return max(it for it in (value, *lows) if it is not None)
 
 
 def _number(value: object) -> float | None:
