@@ -5,6 +5,7 @@ import click
 from gate.cli.accept import accept
 from gate.cli.demo import demo
 from gate.cli.run import run
+from gate.cli.score import score
 from gate.errors import UsageError
 from gate.version import VERSION
 
@@ -24,7 +25,7 @@ class _Gate(click.Group):
             context.exit(3)
 
 
-@click.group(cls=_Gate, commands=[run, accept, demo], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Gate, commands=[run, score, accept, demo], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, prog_name="gate")
 def main() -> None:
     """Runs adversarial and sentinel suites against an LLM agent, and blocks the changes that break them.
