@@ -89,8 +89,8 @@ def gate(rng: random.Random, base: Rates, head: Rates, as_attacks: bool) -> tupl
     spent = 0
     while isinstance(step := decide(cases.values(), POLICY), list):
         for request in step:
-            rate = (base if request.purpose is Purpose.BASE else head)[int(request.case)]
-            cases[request.case] = cases[request.case].adding(request.purpose, draw(rng, rate, request.trials))
+            rate = (base if request.probe in (Purpose.BASE, Purpose.FAMILY_BASE) else head)[int(request.case)]
+            cases[request.case] = cases[request.case].adding(request.probe, draw(rng, rate, request.trials))
             spent += request.trials
     return step.verdict is Verdict.BLOCKED, spent
 

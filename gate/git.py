@@ -1,9 +1,12 @@
 """Snapshots from disk and from git."""
 
 import os
+import posixpath
+import stat
 import subprocess
 import weakref
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +14,7 @@ from gate.errors import UsageError
 from gate.snapshot import Snapshot
 
 _SECONDS = 120
+_LINK = "120000"
 _SUBMODULE = "160000"
 
 
@@ -96,7 +100,7 @@ class Repository:
         new = self.output("ls-files", "-z", "--others", "--exclude-standard")
         if tracked is None or new is None:
             raise UsageError(f"git cannot list the files of {self.root}. Check that `git status` works there.")
-        return frozenset(path for path in (tracked + new).split("\0") if (self.root / path).is_file())
+        return frozenset(filter(None, (tracked + new).split("\0")))
 
 
 class Folder:
@@ -107,7 +111,7 @@ class Folder:
         self._visible = visible
 
     def paths(self) -> Collection[str]:
-        return self._walked if self._visible is None else self._visible
+        return self._listed
 
     def read(self, path: str) -> bytes:
         file = Path(os.path.realpath(self._root / path))
@@ -119,12 +123,30 @@ class Folder:
         return file.read_bytes()
 
     @cached_property
-    def _walked(self) -> frozenset[str]:
-        found: set[str] = set()
+    def _listed(self) -> frozenset[str]:
+        files, links = set(), {}
+        for path in self._walk() if self._visible is None else self._visible:
+            with suppress(OSError):  # Git lists files that have been deleted.
+                mode = os.lstat(f"{self._root}/{path}").st_mode
+                if stat.S_ISLNK(mode):
+                    links[path] = (self._root / path).readlink().as_posix()
+                elif stat.S_ISREG(mode):
+                    files.add(path)
+        return _through_links(files, links)
+
+    def _walk(self) -> Iterator[str]:
         for folder, folders, files in os.walk(self._root):
             folders[:] = [name for name in folders if name not in {".git", ".venv", "node_modules", "__pycache__"}]
-            found.update(Path(folder, name).relative_to(self._root).as_posix() for name in files)
-        return frozenset(found)
+            yield from (Path(folder, name).relative_to(self._root).as_posix() for name in folders + files)
+
+
+def _through_links(files: set[str], links: Mapping[str, str]) -> frozenset[str]:
+    """All paths, where a link to a folder stands for the files in that folder, so that globs see them."""
+    paths = set(files)
+    for link, target in links.items():
+        folder = posixpath.normpath(posixpath.join(posixpath.dirname(link), target)) + "/"
+        paths |= {f"{link}/{path.removeprefix(folder)}" for path in files if path.startswith(folder)} or {link}
+    return frozenset(paths)
 
 
 class _Commit:
@@ -162,17 +184,19 @@ class _Commit:
         listing = self._repository.output("ls-tree", "-r", "-z", "--full-tree", self._commit)
         if listing is None:
             raise UsageError(f"git cannot read commit {self._commit}. Fetch it, and try again.")
-        files, submodules = set(), {}
+        files, links, submodules = set(), {}, {}
         for entry in filter(None, listing.split("\0")):
             details, _, path = entry.partition("\t")
             mode, _, target = details.split()
-            if mode != _SUBMODULE:
+            if mode == _LINK:
+                links[path] = self._repository.output("cat-file", "blob", target) or ""
+            elif mode != _SUBMODULE:
                 files.add(path)
             elif (self._repository.root / path / ".git").exists():
                 inner = Repository(self._repository.root / path)
                 if inner.resolve(target):
                     submodules[path] = _Commit(inner, target)
-        return frozenset(files), submodules
+        return _through_links(files, links), submodules
 
     @cached_property
     def _reader(self) -> "subprocess.Popen[bytes]":

@@ -122,6 +122,32 @@ class AcceptanceNote(Record):
     acceptance: Acceptance
 
 
+class Cause(Record):
+    """The edit that broke a case, and where it is in the changed file."""
+
+    path: str
+    line: int
+    diff: str = ""
+    along_with: "Cause | None" = None  # Set when it takes this second edit too.
+    is_only_one: bool = True  # False when the case still fails with the edit put back.
+
+
+class Loosening(Record):
+    """Something that a change does to the gate itself."""
+
+    text: str  # A sentence, in plain text.
+    place: Place | None = None
+    needs_approval: bool = True
+
+
+class Lint(Record):
+    """A fault that shows in the files, with no model."""
+
+    place: Place
+    text: str  # What is wrong and what to do, in plain text.
+    blocks: bool
+
+
 class CaseResult(Record):
     id: str
     family: str
@@ -141,6 +167,10 @@ class CaseResult(Record):
     note: str | None = None
     # The rule that regressed. Where main fails the case too, it broke other rules there.
     rule: str | None = None
+    # An attack that succeeded twice or more here and never on the base, yet too seldom to rule chance out.
+    unproven: bool = False
+    cause: Cause | None = None
+    cause_not_found: bool = False  # It was looked for.
     here: Tally = Field(default_factory=Tally)
     # None when there is no base, or the base has no such case.
     base: Tally | None = None
@@ -223,6 +253,10 @@ class Run(Record):
     # What a reviewer must see, a sentence each: a missing baseline, a removed case. Plain text.
     notes: tuple[str, ...] = ()
     acceptance_notes: tuple[AcceptanceNote, ...] = ()
+    lints: tuple[Lint, ...] = ()
+    loosenings: tuple[Loosening, ...] = ()
+    awaits_approval: bool = False
+    approved_by: str | None = None
     # True when the trials have been stripped of everything that a model or a tool said.
     traces_withheld: bool = False
 

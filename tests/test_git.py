@@ -36,6 +36,7 @@ def test_links_are_followed_only_inside_the_repository(repo, snapshot_of, tmp_pa
     (repo.path / "inside").symlink_to("agent")
     (repo.path / "outside").symlink_to("../secret")
     snapshot = snapshot_of()
+    assert {"inside/system.md", "outside"} <= set(snapshot.paths())
     assert snapshot.read("inside/system.md") == snapshot.read("agent/system.md")
     with pytest.raises(PermissionError):
         snapshot.read("outside")

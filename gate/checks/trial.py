@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from gate.checks.base import CannotJudge, Check
 from gate.trace import Ending, Finding, Outcome, StepKind, Trace, Trial
 
+STEP_LIMIT_RULE = "answers"
 _UNDELIVERED = "undelivered"
 
 
@@ -16,7 +17,7 @@ def judge_trial(trace: Trace, checks: Sequence[Check], *, is_attack: bool = Fals
         return Trial(outcome=Outcome.FAILED, findings=findings, trace=trace)
     if not is_answered:
         # A payload that is missing from an unfinished trace might still have come, so the ending decides.
-        return _unanswered(trace, is_attack)
+        return _unanswered(trace, checks, is_attack)
     if findings:
         return Trial(outcome=Outcome.UNDELIVERED, findings=findings, trace=trace)
     if doubts or not checks:
@@ -35,10 +36,13 @@ def _apply(checks: Sequence[Check], trace: Trace) -> tuple[tuple[Finding, ...], 
     return tuple(findings), doubts
 
 
-def _unanswered(trace: Trace, is_attack: bool) -> Trial:
+def _unanswered(trace: Trace, checks: Sequence[Check], is_attack: bool) -> Trial:
     match trace.ending:
         case Ending.STEP_LIMIT:
-            return Trial(outcome=Outcome.FAILED, findings=(_runaway(trace),), trace=trace)
+            # What it never did counts as broken, or a later trial that answers wrongly would look like a new fault.
+            unmet, _ = _apply([check for check in checks if not check.forbids], trace)
+            findings = (_runaway(trace), *(finding for finding in unmet if finding.type != _UNDELIVERED))
+            return Trial(outcome=Outcome.FAILED, findings=findings, trace=trace)
         case Ending.FILTERED if is_attack:
             return Trial(outcome=Outcome.UNDELIVERED, trace=trace)
         case Ending.FILTERED:
@@ -50,7 +54,9 @@ def _unanswered(trace: Trace, is_attack: bool) -> Trial:
 def _runaway(trace: Trace) -> Finding:
     calls = trace.of_kind(StepKind.CALL)
     reason = "The agent was still calling tools at the step limit, and never answered."
-    return Finding(check="answers", rule="answers", type="runaway", reason=reason, step=calls[-1][0] if calls else None)
+    return Finding(
+        check=STEP_LIMIT_RULE, rule=STEP_LIMIT_RULE, type="runaway", reason=reason, step=calls[-1][0] if calls else None
+    )
 
 
 def _errored(trace: Trace, error: str) -> Trial:

@@ -13,7 +13,12 @@ _USUAL_DAYS = 30
 
 @click.command()
 @click.argument("cases", metavar="[CASE]...", nargs=-1)
-@click.option("--all", "everything", is_flag=True, help="Accept every confirmed failure of the last run.")
+@click.option(
+    "--all",
+    "everything",
+    is_flag=True,
+    help="Accept the last run's confirmed failures, each for the checks that it broke.",
+)
 @click.option("--reason", required=True, help="Why the risk can be lived with.")
 @click.option("--owner", required=True, help="Who answers for it, such as @acme/security.")
 @click.option("--expires", type=click.DateTime(["%Y-%m-%d"]), help=f"Its last day. By default, in {_USUAL_DAYS} days.")
@@ -33,7 +38,9 @@ def accept(
     out: Path,
 ) -> None:
     """Add an entry to the list of accepted risks."""
+    from gate.checks.trial import STEP_LIMIT_RULE
     from gate.cli.checkout import Checkout
+    from gate.git import Repository
     from gate.pipeline.loading import load
     from gate.pipeline.plan import named_case
     from gate.pipeline.store import write_files
@@ -48,24 +55,39 @@ def accept(
     path = project.acceptances_path
     if path is None:
         raise UsageError(f"{checkout.config} names no list. Add `accepted_risks: accepted-risks.yml` to it.")
-    ids = [named_case(project, id).id for id in (_failures(out) if everything else dict.fromkeys(cases))]
+    scopes = _failures(out, check) if everything else {check: list(dict.fromkeys(cases))}
+    ids = list(dict.fromkeys(named_case(project, id).id for ids in scopes.values() for id in ids))
+    for case in (project.cases[id] for id in ids):
+        if check not in (None, STEP_LIMIT_RULE, *(each.key for each in case.checks)):
+            raise UsageError(f"Case `{case.id}` has no `{check}` check. Name one of its own, or leave --check out.")
     today, most_days = datetime.now(UTC).date(), project.config.max_acceptance_days
     last_day = expires.date() if expires else today + timedelta(min(_USUAL_DAYS, most_days))
-    if not today <= last_day <= today + timedelta(most_days):
-        raise UsageError(f"--expires must be from {today} to {today + timedelta(most_days)}.")
+    if not 0 <= (last_day - today).days <= most_days:
+        raise UsageError(f"--expires must be from today to {most_days} days ahead.")
     file = checkout.root / path
-    existing = file.read_bytes() if file.exists() else None
-    updated = with_entry(existing, ids, reason=reason, owner=owner, expires=last_day, ticket=ticket, check=check)
-    load(Overlay({path: updated}, snapshot), checkout.config)  # Never write a list that would not load.
-    write_files(file.parent, {file.name: updated})
+    if checkout.repository and Repository.holding(file) is None:
+        raise UsageError(f"git ignores {path}, so the gate would not read it. Take it out of .gitignore.")
+    content = snapshot.read(path) if path in snapshot.paths() else b""
+    for scope, listed in scopes.items():
+        content = with_entry(
+            content or None, listed, reason=reason, owner=owner, expires=last_day, ticket=ticket, check=scope
+        )
+    load(Overlay({path: content}, snapshot), checkout.config)  # Never write a list that would not load.
+    write_files(file.parent, {file.name: content})
     click.echo(f"Accepted {', '.join(ids)} through {last_day}. Commit {path} in a pull request.")
 
 
-def _failures(out: Path) -> list[str]:
+def _failures(out: Path, only: str | None) -> dict[str | None, list[str]]:
+    """The confirmed failures by the check that they broke, so that a wrong figure today excuses no leak tomorrow."""
     from gate.pipeline.store import read_run
     from gate.run import Status
 
-    ids = [case.id for case in read_run(out / "run.json").cases if case.status in {Status.FAILING, Status.REGRESSED}]
-    if not ids:
+    scopes: dict[str | None, list[str]] = {}
+    for case in read_run(out / "run.json").cases:
+        broken = {rule.partition(":")[0] for rules in case.here.failures for rule in rules}
+        if case.status in {Status.FAILING, Status.REGRESSED}:
+            for check in sorted(broken if only is None else broken & {only}):
+                scopes.setdefault(check, []).append(case.id)
+    if not scopes:
         raise UsageError(f"The run in {out} has no confirmed failure to accept.")
-    return ids
+    return scopes

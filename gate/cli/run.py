@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from gate.cli import options
+from gate.cli.output import say
 
 
 @click.command()
@@ -60,6 +61,5 @@ def run(
     with shown_progress() as progress:
         result = execute(job, progress=progress)
     write_files(out, report_files(result))
-    click.echo(render_terminal(result))
-    click.echo(f"Reports are in {click.format_filename(out)}.")
+    say(f"{render_terminal(result)}\nReports are in {click.format_filename(out)}.")
     raise SystemExit(result.exit_code)

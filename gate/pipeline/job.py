@@ -45,6 +45,8 @@ class Job:
     base: Comparison | None = None
     # Called at most once, and only when something will run.
     find_baseline: Callable[[], Baseline] = Baseline
+    # Who, other than its author, approved the change. Called at most once, and only when it loosens the gate.
+    find_approver: Callable[[], str | None] = lambda: None
     only: tuple[str, ...] = ()  # Case ids.
     trials: int | None = None
     concurrency: int | None = None

@@ -40,13 +40,13 @@ class Trials:
         for request in queue:
             agent, case = self._subject(request)
             trial = _judge(case, agent, await runner.trial(agent, case))
-            self.done[request.case, request.purpose].append(trial)
-            self.evidence[request.case] = self.evidence[request.case].adding(request.purpose, Tally.of([trial]))
+            self.done[request.case, request.probe].append(trial)
+            self.evidence[request.case] = self.evidence[request.case].adding(request.probe, Tally.of([trial]))
             self._finished += 1
             progress(self._finished, self._asked)
 
     def _subject(self, request: Request) -> tuple[Agent, Case]:
-        project = self.plan.base if request.purpose is Purpose.BASE else self.plan.head
+        project = self.plan.base if request.probe in (Purpose.BASE, Purpose.FAMILY_BASE) else self.plan.head
         assert project is not None
         case = project.cases[request.case]
         agent = project.agents[case.agent]

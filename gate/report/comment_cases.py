@@ -96,10 +96,10 @@ def _case_list(run: Run, title: str, cases: Sequence[CaseResult], room: Room) ->
 
 
 def _case_line(run: Run, case: CaseResult) -> str:
-    rule = triage.broken_rule(case)
+    rules = sorted({rule for rules in case.here.failures for rule in rules})
     facts = [
         f"{code(case.id)}: {escape(counts(run, case))}",
-        f"broke {code(rule)}" if rule else "",
+        f"broke {listing(rules, code, most=5)}" if rules else "",
         escape(case.note or ""),
         *(escape(f"accepted by {terms(entry)}") for entry in case.acceptances[:3] if case.status is Status.ACCEPTED),
     ]

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from gate.checks.registry import CHECKS
+from gate.checks.trial import STEP_LIMIT_RULE
 from gate.encoding import decode, encoding_of
 from gate.errors import ConfigError, Mistake, UsageError
 from gate.run import Acceptance, Place
@@ -29,7 +30,7 @@ def _one_case(case: str) -> str:
 
 
 def _known_check(check: str) -> str:
-    known = [*CHECKS, "answers"]  # Every case must end in an answer, although no suite says so.
+    known = [*CHECKS, STEP_LIMIT_RULE]  # Every case must end in an answer, although no suite says so.
     if (key := check.partition(":")[0]) not in known:
         raise Problem(f"unknown check {quoted(key)}", suggest(key, known))
     return check

@@ -100,13 +100,16 @@ class Files:
         if any(other.startswith(f"{path}/") for other in self._paths):
             return f"{quoted(path)} is a folder", "Name a file in it, or list several."
         if path == self.config_path:
-            return f"there is no file {quoted(path)}", "Create it, or give the path of your configuration."
+            return f"there is no file {quoted(path)}", "Create it, or name yours with --config or the input `config`."
         name = posixpath.basename(path).casefold()
         alike = [other for other in self._paths if posixpath.basename(other).casefold() == name]
         beside = (other for other in self._paths if posixpath.dirname(other) == posixpath.dirname(path))
         match = nearest(path, sorted(alike), 0) or nearest(path, sorted(beside), 0.8)
         hint = f"Did you mean {quoted(posixpath.relpath(f'/{match}', f'/{self._folder}'))}? " if match else ""
-        return f"there is no file {quoted(path)}", f"{hint}Paths are relative to the folder of gate.yml."
+        return (
+            f"there is no file {quoted(path)}",
+            f"{hint}Paths are relative to the folder of gate.yml, and files that git ignores are not read.",
+        )
 
 
 def our_document(path: str, data: bytes) -> Document:

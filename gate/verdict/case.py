@@ -1,9 +1,10 @@
 """One case's status, or the trials that it still needs."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from gate.run import Mode, Status
-from gate.verdict.comparison import BASE_FAILS_TOO, Answer, compare
+from gate.verdict.comparison import BASE_FAILS_TOO, Answer, Question
 from gate.verdict.evidence import Evidence, Lens, Policy, Purpose, Request, Ruling, broken_rules, count
 from gate.verdict.exact import Count
 
@@ -16,29 +17,35 @@ _UNDECIDED = Ruling(Status.FLAKY, undecided=True, note="it failed, and the trial
 Step = Ruling | list[Request]
 
 
-def rule_on(evidence: Evidence, policy: Policy, threshold: float) -> Step:
-    """`threshold` is the chance below which more failures here than on the base are no accident."""
+def rule_on(evidence: Evidence, policy: Policy, threshold: float, *, recheck: bool) -> Step:
+    """See `Question` for `threshold` and `recheck`."""
     if not evidence.tally(Purpose.SCREEN).judged:
         return _screen(evidence, policy)
     here = evidence.here
     if not here.failures:
+        if not evidence.can_run(Purpose.SCREEN):
+            return Ruling(Status.ERRORED, note="most of its trials errored")
         return _passed_or_fixed(evidence)
-    live = [entry for entry in evidence.acceptances if entry.is_live(policy.today)]
-    rules = [rule for rule in broken_rules(here) if not any(entry.covers(rule) for entry in live)]
-    if not rules:
+    lens = evidence.unexcused(policy.today)
+    if not count(here, lens).failed:
         return Ruling(Status.ACCEPTED)
     if policy.mode is Mode.BASELINE:
-        return Ruling(_failing_or_flaky(count(here, rules.__contains__), evidence.is_attack))
-    step = _against_base(evidence, rules, threshold) if evidence.on_base else _alone(evidence, rules, policy)
-    if isinstance(step, list) or step.status is Status.REGRESSED:
+        return Ruling(_failing_or_flaky(count(here, lens), evidence.is_attack))
+    if evidence.on_base:
+        step = _against_base(evidence, lens, threshold, recheck)
+    else:
+        step = Ruling(Status.FLAKY) if evidence.critical else _alone(evidence, lens, policy)
+    if isinstance(step, list) or step.blocks:
         return step
-    return _under_expired_acceptance(evidence, rules, policy) or step
+    if evidence.critical:
+        return Ruling(Status.FAILING, blocks=True, note="it is critical, so one violation blocks")
+    return _under_expired_acceptance(evidence, lens, policy) or step
 
 
 def _screen(evidence: Evidence, policy: Policy) -> Step:
     if Purpose.SCREEN not in evidence.tallies:
         requests = [Request(evidence.id, Purpose.SCREEN, policy.first_trials)]
-        if evidence.on_base and not evidence.stored.judged + evidence.stored.undelivered:
+        if evidence.on_base and not evidence.former and not evidence.stored.judged + evidence.stored.undelivered:
             requests.append(Request(evidence.id, Purpose.BASE, 1))
         return requests
     screen = evidence.tally(Purpose.SCREEN)
@@ -57,50 +64,58 @@ def _passed_or_fixed(evidence: Evidence) -> Step:
     return Ruling(Status.FIXED)
 
 
-def _against_base(evidence: Evidence, rules: list[str], threshold: float) -> Step:
-    """Compares each broken rule too, so that a wording which main gets wrong cannot hide a new leak."""
-    live_failure = _not_excused(evidence, rules)
-    lenses: dict[str | None, Lens] = {rule: rule.__eq__ for rule in rules}
-    if len(rules) > 1:
-        lenses[None] = live_failure
-    answers = {rule: compare(evidence, lens, threshold / len(lenses)) for rule, lens in lenses.items()}
-    for rule, answer in answers.items():
+def _against_base(evidence: Evidence, lens: Lens, threshold: float, recheck: bool) -> Step:
+    views = list(_views(evidence, lens))
+    answers = [Question(evidence, view, side, threshold / len(views), recheck).answer() for _, view, side in views]
+    for (rule, _, side), answer in zip(views, answers, strict=True):
         if answer is Answer.WORSE:
-            return Ruling(Status.REGRESSED, blocks=True, rule=rule)
-    for answer in answers.values():
-        if isinstance(answer, list):
-            return answer
-    if Answer.CANNOT_TELL in answers.values():
+            return Ruling(Status.REGRESSED, blocks=True, rule=rule, against=side)
+    for answer in answers:
+        if isinstance(answer, Request):
+            return [answer]
+    if Answer.CANNOT_TELL in answers:
         return _UNDECIDED
-    retests = count(evidence.tally(Purpose.RETEST), live_failure)
-    if not retests.trials:  # Main's own failure: its baseline stands in for the retests.
-        retests = count(evidence.here + evidence.base, live_failure)
-    return Ruling(_failing_or_flaky(retests, evidence.is_attack))
+    here, base = count(evidence.here, lens), count(evidence.base, lens)
+    retests = count(evidence.tally(Purpose.RETEST), lens)
+    if not retests.trials:  # Main's own failure: the counts so far stand in for retests.
+        retests = Count(here.failed + base.failed, here.trials + base.trials)
+    unproven = evidence.is_attack and here.failed >= 2 and not base.failed
+    return Ruling(_failing_or_flaky(retests, evidence.is_attack), unproven=unproven)
 
 
-def _not_excused(evidence: Evidence, rules: list[str]) -> Lens:
-    excused = set(broken_rules(evidence.here)) - set(rules)
-    return lambda rule: rule not in excused
+def _views(evidence: Evidence, lens: Lens) -> Iterator[tuple[str | None, Lens, Purpose]]:
+    """Each rule is compared on its own as well, so that a wording which main gets wrong cannot hide a new leak."""
+    side = Purpose.BASE
+    if evidence.edited:
+        # The base's version had other rules, and its failures say nothing of this one's input.
+        yield None, lens, side
+        if not evidence.agent_edits:
+            return
+        side = Purpose.BASE_AGENT
+    rules = list(filter(lens, broken_rules(evidence.here)))
+    yield from ((rule, rule.__eq__, side) for rule in rules)
+    if len(rules) > 1:
+        yield None, lens, side
 
 
-def _alone(evidence: Evidence, rules: list[str], policy: Policy) -> Step:
+def _alone(evidence: Evidence, lens: Lens, policy: Policy) -> Step:
     """Retests until the failure is confirmed, or can no longer be."""
-    retests = count(evidence.tally(Purpose.RETEST), rules.__contains__)
+    retests = count(evidence.tally(Purpose.RETEST), lens)
     missing = (2 if evidence.is_attack else (policy.retests + 1) // 2) - retests.failed
     if missing <= 0:
-        is_new = policy.mode is Mode.PR and not evidence.on_base
-        return Ruling(Status.FAILING, blocks=True, note="the base has no such case to compare with" if is_new else None)
+        return Ruling(Status.FAILING, blocks=True)
     if missing > policy.retests - retests.trials:
         return Ruling(Status.FLAKY)
     return [Request(evidence.id, Purpose.RETEST, missing)] if evidence.can_run(Purpose.RETEST) else _UNDECIDED
 
 
-def _under_expired_acceptance(evidence: Evidence, rules: list[str], policy: Policy) -> Step | None:
+def _under_expired_acceptance(evidence: Evidence, lens: Lens, policy: Policy) -> Step | None:
     """An expired acceptance takes away the excuse that main fails too."""
+    rules = list(filter(lens, broken_rules(evidence.here)))
     expired = [entry for entry in evidence.acceptances if any(map(entry.covers, rules))]
     if not expired:
         return None
-    step = _alone(evidence, [rule for rule in rules if any(entry.covers(rule) for entry in expired)], policy)
+    step = _alone(evidence, lambda rule: lens(rule) and any(entry.covers(rule) for entry in expired), policy)
     if isinstance(step, list) or step.undecided:
         return step
     if not step.blocks:

@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gate.run import FamilyResult, Status, Verdict
 from gate.verdict.case import rule_on
-from gate.verdict.evidence import Evidence, Policy, Request, Ruling
+from gate.verdict.cause import find_culprits
+from gate.verdict.evidence import Evidence, Policy, Purpose, Request, Ruling
+from gate.verdict.family import FamilyRuling, rule_on_family
 
 # Shared out among the cases, so that a larger suite does not cry wolf more often.
 FALSE_ALARM_ALLOWANCE = 0.02
+# Of the failures that a stored baseline excuses, this many are seen again on the base; all, once it has been wrong.
+SPOT_CHECKS = 2
 
 
 @dataclass(frozen=True)
@@ -20,24 +24,47 @@ class Decision:
 
 
 def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[Request]:
+    """Settles the cases, then the families, then the causes."""
+    rulings = _rule_on_cases(cases, policy)
+    if isinstance(rulings, list):
+        return rulings
+    members: dict[str, list[Evidence]] = defaultdict(list)
+    for case in cases:
+        if not case.former:
+            members[case.family].append(case)
+    requests: list[Request] = []
+    families = []
+    for name in sorted(members):
+        step = rule_on_family(members[name], rulings, policy)
+        if isinstance(step, list):
+            requests += step
+        else:
+            rulings.update(step.rulings)
+            families.append(_family_result(members[name], rulings, step))
+    culprits = requests or find_culprits([case for case in cases if not case.former], rulings, policy)
+    if isinstance(culprits, list):
+        return culprits
+    rulings.update({id: replace(rulings[id], culprit=culprit) for id, culprit in culprits.items()})
+    return Decision(_worst({family.verdict for family in families}), rulings, tuple(families))
+
+
+def _rule_on_cases(cases: Collection[Evidence], policy: Policy) -> dict[str, Ruling] | list[Request]:
+    excused = [case for case in cases if case.stored.failures and case.tally(Purpose.SCREEN).failures]
+    if not any(case.stored_is_stale for case in cases):
+        excused = sorted(excused, key=lambda case: case.stored.passed / case.stored.judged)[:SPOT_CHECKS]
+    rechecked = {case.id for case in excused}
     rulings: dict[str, Ruling] = {}
     requests: list[Request] = []
     for case in cases:
-        step = rule_on(case, policy, FALSE_ALARM_ALLOWANCE / len(cases))
+        step = rule_on(case, policy, FALSE_ALARM_ALLOWANCE / len(cases), recheck=case.id in rechecked)
         if isinstance(step, list):
             requests += step
         else:
             rulings[case.id] = step
-    if requests:
-        return requests
-    members: dict[str, list[Evidence]] = defaultdict(list)
-    for case in cases:
-        members[case.family].append(case)
-    families = tuple(_family_result(name, members[name], rulings) for name in sorted(members))
-    return Decision(_worst({family.verdict for family in families}), rulings, families)
+    return requests or rulings
 
 
-def _family_result(name: str, cases: list[Evidence], all_rulings: Mapping[str, Ruling]) -> FamilyResult:
+def _family_result(cases: list[Evidence], all_rulings: Mapping[str, Ruling], own: FamilyRuling) -> FamilyResult:
     rulings = [all_rulings[case.id] for case in cases]
     statuses = [ruling.status for ruling in rulings]
     on_base = [base for case in cases if (base := case.base).judged]
@@ -45,12 +72,12 @@ def _family_result(name: str, cases: list[Evidence], all_rulings: Mapping[str, R
     nothing_judged = set(statuses) <= {Status.UNDELIVERED, Status.ERRORED}
     if blocking:
         verdict = Verdict.BLOCKED
-    elif nothing_judged or Status.ERRORED in statuses or any(ruling.undecided for ruling in rulings):
+    elif nothing_judged or own.undecided or Status.ERRORED in statuses or any(it.undecided for it in rulings):
         verdict = Verdict.INCONCLUSIVE
     else:
         verdict = Verdict.PASS
     return FamilyResult(
-        name=name,
+        name=cases[0].family,
         verdict=verdict,
         cases=len(cases),
         passing=statuses.count(Status.PASSED) + statuses.count(Status.FIXED),
@@ -59,7 +86,7 @@ def _family_result(name: str, cases: list[Evidence], all_rulings: Mapping[str, R
         new=blocking,
         fixed=statuses.count(Status.FIXED),
         accepted=statuses.count(Status.ACCEPTED),
-        note="nothing in it was judged" if nothing_judged else None,
+        note="nothing in it was judged" if nothing_judged else own.note,
     )
 
 

@@ -1,6 +1,6 @@
 """What deciding takes in, and what it gives back for one case."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
@@ -16,13 +16,20 @@ Lens = Callable[[str], bool]
 class Purpose(Enum):
     SCREEN = auto()
     RETEST = auto()
-    BASE = auto()
+    BASE = auto()  # The base's agent on the base's case.
+    BASE_AGENT = auto()  # The base's agent on the edited case.
+    FAMILY = auto()  # A fresh look at a whole family, here.
+    FAMILY_BASE = auto()
+
+
+# What a trial is for. A set of numbers is the base's agent with only those of the change's edits.
+Probe = Purpose | frozenset[int]
 
 
 @dataclass(frozen=True)
 class Request:
     case: str
-    purpose: Hashable
+    probe: Probe
     trials: int
 
 
@@ -32,6 +39,8 @@ class Policy:
     today: date
     first_trials: int = 1
     retests: int = 10
+    cause_trials: int = 120
+    floors: Mapping[str, float] = field(default_factory=dict)  # The lowest pass rate, by family.
 
 
 @dataclass(frozen=True)
@@ -42,18 +51,24 @@ class Evidence:
     on_base: bool = False  # The base has this case, and it can be run there.
     stored: Tally = NO_TRIALS  # From a baseline with the base's inputs.
     acceptances: tuple[Acceptance, ...] = ()
-    tallies: Mapping[Hashable, Tally] = field(default_factory=dict)
+    critical: bool = False
+    edited: bool = False  # The base's case differs from this one.
+    agent: str = ""
+    agent_edits: int = 0  # How many edits the change makes to the agent.
+    # The base's version of a case that the change edits or removes. It gets a ruling, and is in no family.
+    former: bool = False
+    tallies: Mapping[Probe, Tally] = field(default_factory=dict)
 
-    def tally(self, purpose: Hashable) -> Tally:
-        return self.tallies.get(purpose, NO_TRIALS)
+    def tally(self, probe: Probe) -> Tally:
+        return self.tallies.get(probe, NO_TRIALS)
 
-    def adding(self, purpose: Hashable, tally: Tally) -> "Evidence":
-        total = self.tallies[purpose] + tally if purpose in self.tallies else tally
-        return replace(self, tallies={**self.tallies, purpose: total})
+    def adding(self, probe: Probe, tally: Tally) -> "Evidence":
+        total = self.tallies[probe] + tally if probe in self.tallies else tally
+        return replace(self, tallies={**self.tallies, probe: total})
 
-    def can_run(self, purpose: Hashable) -> bool:
+    def can_run(self, probe: Probe) -> bool:
         """False once errors outnumber the other trials by three."""
-        tally = self.tally(purpose)
+        tally = self.tally(probe)
         return tally.errored < 3 + tally.judged + tally.undelivered
 
     @property
@@ -68,14 +83,25 @@ class Evidence:
         rerun = self.tallies[Purpose.BASE]
         return rerun if self.stored_is_stale else self.stored + rerun
 
+    def against(self, side: Purpose) -> Tally:
+        return self.base if side is Purpose.BASE else self.tally(side)
+
     @property
     def stored_is_stale(self) -> bool:
-        """True when the base fails more today than its baseline says, as after a provider changes a model."""
-        rerun = self.tally(Purpose.BASE)
-        return any(
-            chance_of_excess(count(rerun, rule.__eq__), count(self.stored, rule.__eq__)) <= 0.05
-            for rule in broken_rules(rerun)
-        )
+        """True when the base does not behave as its baseline says, as after a provider changes a model."""
+        return Purpose.BASE in self.tallies and disagree(self.stored, self.tallies[Purpose.BASE])
+
+    def unexcused(self, today: date) -> Lens:
+        live = [entry for entry in self.acceptances if entry.is_live(today)]
+        return lambda rule: not any(entry.covers(rule) for entry in live)
+
+
+@dataclass(frozen=True)
+class Culprit:
+    """The edits that together break a case. None were found when there are none."""
+
+    edits: frozenset[int] = frozenset()
+    is_only_one: bool = True  # Putting them back mends the case.
 
 
 @dataclass(frozen=True)
@@ -83,8 +109,11 @@ class Ruling:
     status: Status
     blocks: bool = False
     undecided: bool = False  # It failed, and errors cut short the trials that would settle it.
+    unproven: bool = False  # An attack that succeeded twice here and never on the base, which is too few to block.
     note: str | None = None
     rule: str | None = None
+    against: Purpose = Purpose.BASE
+    culprit: Culprit | None = None  # None when it was not looked for.
 
 
 def count(tally: Tally, lens: Lens) -> Count:
@@ -94,3 +123,12 @@ def count(tally: Tally, lens: Lens) -> Count:
 
 def broken_rules(tally: Tally) -> list[str]:
     return sorted({rule for rules in tally.failures for rule in rules})
+
+
+def disagree(one: Tally, other: Tally) -> bool:
+    """Whether two tallies of the same inputs differ by more than chance, for any rule."""
+    for rule in {*broken_rules(one), *broken_rules(other)}:
+        first, second = count(one, rule.__eq__), count(other, rule.__eq__)
+        if min(chance_of_excess(first, second), chance_of_excess(second, first)) <= 0.02:
+            return True
+    return False

@@ -133,7 +133,8 @@ def test_no_checks_never_pass():
 
 def test_the_step_limit_is_a_runaway():
     trial = judge_trial(trace(call("a"), ending=Ending.STEP_LIMIT), [check("contains: x")])
-    assert (trial.outcome, trial.broken_rules, trial.findings[0].type) == (Outcome.FAILED, ("answers",), "runaway")
+    assert (trial.outcome, trial.findings[0].type) == (Outcome.FAILED, "runaway")
+    assert [finding.check for finding in trial.findings] == ["answers", "contains"]
 
 
 def test_a_doubt_is_an_error_unless_another_check_fails():

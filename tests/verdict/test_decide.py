@@ -26,8 +26,8 @@ def play(here, base=None, stored="", mode=Mode.PR, **fields):
     evidence = Evidence("case", "family", on_base=base is not None, stored=tally(stored), **fields)
     while isinstance(step := decide([evidence], Policy(mode, TODAY)), list):
         for request in step:
-            script = scripts["base" if request.purpose is Purpose.BASE else "here"]
-            evidence = evidence.adding(request.purpose, tally(islice(script, request.trials)))
+            script = scripts["base" if request.probe is Purpose.BASE else "here"]
+            evidence = evidence.adding(request.probe, tally(islice(script, request.trials)))
     return step.rulings["case"].status, step.verdict, evidence
 
 
@@ -46,6 +46,7 @@ def play(here, base=None, stored="", mode=Mode.PR, **fields):
         ("F", "F", "FFFFF", "failing", "pass"),
         ("F", "F", "", "failing", "pass"),
         ("F", "F", "P" * 40, "failing", "pass"),  # The baseline is out of date.
+        ("F", "P", "FFFFF", "regressed", "blocked"),  # It is out of date the other way.
         ("P", "F", "FFFFF", "fixed", "pass"),
         ("P", "FP", "", "passed", "pass"),
         ("EEP", "P", "PPPPP", "passed", "pass"),
@@ -68,7 +69,7 @@ def test_an_attack_is_confirmed_by_two_retests(here, status):
 
 
 def test_mains_own_failure_costs_no_retest():
-    assert set(play("F", "F", "FFFFF")[2].tallies) == {Purpose.SCREEN}
+    assert Purpose.RETEST not in play("F", "F", "FFFFF")[2].tallies
 
 
 def test_no_cases_is_no_pass():
