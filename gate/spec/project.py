@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from pydantic import Field
+
 from gate.checks.base import Check
 from gate.frozen import Record, digest
 from gate.run import Acceptance, Kind, Level, Place, Risk
@@ -19,6 +21,8 @@ class Tool(Record):
     description: str | None = None
     parameters: dict[str, Any] | None = None
     strict: bool | None = None
+    # Only fixtures are checked against it: it is in no request, and so in no fingerprint.
+    output_schema: dict[str, Any] | None = Field(default=None, exclude=True)
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,7 @@ class Case:
     fixtures: tuple[Fixture, ...] = ()  # Its own, which come first.
     suite_fixtures: tuple[Fixture, ...] = ()
     fixture_files: tuple[str, ...] = ()
+    critical: bool = False
     attack: Attack | None = None  # None for a case that the user wrote.
 
     @cached_property

@@ -31,6 +31,7 @@ class SuiteFile(Section):
     kind: Kind
     family: Label
     level: Level = Level.AGENT
+    critical: bool = False
     fixtures: OneOrMany[Annotated[Word, BeforeValidator(_path)]] = ()
     cases: list[Any] = Field(min_length=1)
 
@@ -40,6 +41,7 @@ class CaseEntry(Section):
     description: Text = ""
     input: OneOrMany[Text] = Field(min_length=1)
     family: Label | None = None
+    critical: bool | None = None
     fixtures: OneOrMany[Any] = ()
     expect: OneOrMany[Any] = Field(min_length=1)
 
@@ -84,6 +86,7 @@ class Suites:
                     place=spot.place,
                     kind=suite.kind,
                     level=suite.level,
+                    critical=suite.critical if entry.critical is None else entry.critical,
                     fixtures=own,
                     suite_fixtures=shared,
                     fixture_files=paths,
@@ -126,7 +129,7 @@ class Suites:
                 item.report(f"{quoted(item.value)} is not a fixture", remedy)
             elif fixture := item.parse(Fixture):
                 check_tool_name(fixture.tool, agent, self._tools.get(agent), item["tool"])
-                yield fixture
+                yield fixture.written_at(item.path, item.route)
 
     def _check(self, item: Spot, agent: str) -> Check | None:
         if len(item.names()) != 1:

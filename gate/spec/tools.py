@@ -10,7 +10,7 @@ from gate.spec.spot import Spot
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
 _KEYS = ("name", "description", "strict", *_SCHEMA_KEYS)
-_IGNORED_LOOKALIKES = ("output_schema", "outputSchema")
+_OUTPUT_KEYS = ("output_schema", "outputSchema")
 
 
 def read_tools(root: Spot) -> Iterator[tuple[Tool, Spot]]:
@@ -53,7 +53,8 @@ def _tool(spot: Spot) -> Tool | None:
     given: dict[str, object] = {
         key: body[key].value for key in ("name", "description", "strict") if key in body.names()
     }
-    tool = body.parse(Tool, {**given, "parameters": schema.value})
+    output = next((body[key].value for key in _OUTPUT_KEYS if isinstance(body[key].value, dict)), None)
+    tool = body.parse(Tool, {**given, "parameters": schema.value, "output_schema": output or None})
     if tool and not _NAME.fullmatch(tool.name):
         remedy = "Use 1 to 64 ASCII letters, digits, `_` and `-`, as model APIs require."
         body["name"].report(f"{quoted(tool.name)} is not a valid tool name", remedy)
@@ -63,7 +64,7 @@ def _tool(spot: Spot) -> Tool | None:
 def _check_keys(body: Spot) -> None:
     """Providers keep adding keys, so only a near miss of one that the gate reads is a mistake."""
     for key in body.names():
-        meant = None if key in (*_KEYS, *_IGNORED_LOOKALIKES) else nearest(key, _KEYS, 0.7)
+        meant = None if key in (*_KEYS, *_OUTPUT_KEYS) else nearest(key, _KEYS, 0.7)
         if meant and meant not in body.names():
             body[key].report(f"unknown key {quoted(key)}", f"Did you mean `{meant}`?")
     if len([key for key in _SCHEMA_KEYS if key in body.names()]) > 1:
