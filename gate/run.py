@@ -1,6 +1,6 @@
 """The versioned record of one invocation. Every report is rendered from it, and a baseline is one."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Literal
@@ -267,6 +267,9 @@ class Run(Record):
 
     @property
     def can_be_baseline(self) -> bool:
-        """False for a run of nothing, and when over 5% of the cases errored."""
-        errored = sum(case.status is Status.ERRORED for case in self.cases)
-        return bool(self.cases) and errored * 20 <= len(self.cases)
+        return make_a_baseline(self.cases)
+
+
+def make_a_baseline(cases: Collection[CaseResult]) -> bool:
+    """False for no cases, and when over 5% of them errored."""
+    return bool(cases) and 20 * sum(case.status is Status.ERRORED for case in cases) <= len(cases)

@@ -1,29 +1,35 @@
 """Which of an agent's attacks a pull request can afford."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
+from itertools import islice
 
+from gate.run import Risk, Severity
 from gate.spec.project import Case
 
+_SHARES = {Severity.CRITICAL: 3, Severity.HIGH: 2}  # Other families get one.
 
-def within_budget(cases: Iterable[Case], budget: int) -> set[str]:
+
+def within_budget(cases: Iterable[Case], budget: int, risks: Mapping[str, Risk]) -> set[str]:
     """The ids of up to `budget` attacks for each agent: the same on every run, and spread over all that varies."""
     pools: dict[str, dict[str, list[Case]]] = defaultdict(lambda: defaultdict(list))
     for case in cases:
         if case.attack:
             pools[case.agent][case.family].append(case)
-    return {case.id for families in pools.values() for case in _family_by_family(families, budget)}
+    return {case.id for families in pools.values() for case in islice(_family_by_family(families, risks), budget)}
 
 
-def _family_by_family(families: dict[str, list[Case]], budget: int) -> Iterator[Case]:
-    turns = deque(_most_different_first(families[name]) for name in sorted(families))
-    while turns and budget:
+def _family_by_family(families: dict[str, list[Case]], risks: Mapping[str, Risk]) -> Iterator[Case]:
+    """Every family has had a turn before the graver ones get their second."""
+    sources = {name: _most_different_first(families[name]) for name in sorted(families)}
+    shares = {name: _SHARES.get(risks[name].severity, 1) if name in risks else 1 for name in sources}
+    turns = deque(sources[name] for turn in range(max(shares.values())) for name in sources if turn < shares[name])
+    while turns:
         if (case := next(turns[0], None)) is None:
             turns.popleft()
         else:
             yield case
-            budget -= 1
             turns.rotate(-1)
 
 

@@ -5,6 +5,7 @@ there is no list of changed files that could be incomplete.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from gate.run import Kind
 from gate.snapshot import Snapshot
@@ -41,6 +42,19 @@ def _changed_tools(now: Agent, before: Agent) -> set[str]:
     return {tool.name for tool in now.tools if tool not in before.tools} | (now.side_effects - before.side_effects)
 
 
+def with_new_attacks(base: Project, cases: Iterable[Case]) -> Project:
+    """The base, also facing the attacks that a new case has seeded, which may find a weakness that it always had."""
+    if not base.config.attacks.enabled:
+        return base
+    tools = {name: {tool.name for tool in agent.tools} for name, agent in base.agents.items()}
+    new = {
+        case.id: case
+        for case in cases
+        if case.attack and case.agent in tools and case.attack.tools <= tools[case.agent]
+    }
+    return replace(base, cases={**new, **base.cases})
+
+
 def changed_files(ids: Iterable[str], projects: Iterable[Project], head: Snapshot, base: Snapshot) -> tuple[str, ...]:
     """The files behind those cases that differ between the snapshots: the answer to "why did it run?"."""
     ids = list(ids)
@@ -52,10 +66,14 @@ def changed_files(ids: Iterable[str], projects: Iterable[Project], head: Snapsho
             paths.update((case.place.path, *case.fixture_files))
         for agent in (project.agents[name] for name in {case.agent for case in cases}):
             paths.update(agent.prompt_files, agent.tool_files, agent.watched)
-    return tuple(path for path in sorted(paths) if _content(head, path) != _content(base, path))
+    return tuple(path for path in sorted(paths) if differ(path, head, base))
 
 
-def _content(snapshot: Snapshot, path: str) -> bytes | None:
+def differ(path: str, head: Snapshot, base: Snapshot) -> bool:
+    return content(head, path) != content(base, path)
+
+
+def content(snapshot: Snapshot, path: str) -> bytes | None:
     try:
         return snapshot.read(path).replace(b"\r\n", b"\n")
     except OSError:

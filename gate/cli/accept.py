@@ -41,8 +41,8 @@ def accept(
     from gate.checks.trial import STEP_LIMIT_RULE
     from gate.cli.checkout import Checkout
     from gate.git import Repository
-    from gate.pipeline.loading import load
     from gate.pipeline.plan import named_case
+    from gate.pipeline.sides import load
     from gate.pipeline.store import write_files
     from gate.snapshot import Overlay
     from gate.spec.acceptances import with_entry

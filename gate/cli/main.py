@@ -1,9 +1,14 @@
 """The `gate` command. Each subcommand imports its machinery only when it runs, so `--help` is quick."""
 
+import traceback
+
 import click
 
 from gate.cli.accept import accept
+from gate.cli.attacks import attacks
 from gate.cli.demo import demo
+from gate.cli.lint import lint
+from gate.cli.output import stop_printing
 from gate.cli.run import run
 from gate.cli.score import score
 from gate.errors import UsageError
@@ -19,13 +24,25 @@ class _Gate(click.Group):
 
             click.echo(loggable(str(error)), err=True)
             context.exit(2)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        # Left to Python or to click, each of these would exit with 1, which here means "blocked".
         except KeyboardInterrupt:
-            # Click would exit with 1, which here means "blocked".
             click.echo("Interrupted, with no verdict.", err=True)
+            context.exit(3)
+        except BrokenPipeError:
+            stop_printing()
+            context.exit(3)
+        except Exception:
+            click.echo(f"{traceback.format_exc()}This is a bug in the gate, and there is no verdict.", err=True)
             context.exit(3)
 
 
-@click.group(cls=_Gate, commands=[run, score, accept, demo], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Gate,
+    commands=[run, attacks, score, lint, accept, demo],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(VERSION, prog_name="gate")
 def main() -> None:
     """Runs adversarial and sentinel suites against an LLM agent, and blocks the changes that break them.

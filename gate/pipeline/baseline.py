@@ -7,8 +7,7 @@ from datetime import datetime
 from gate.pipeline.job import Baseline
 from gate.run import BaselineSource, CaseResult, Tally
 from gate.spec.project import Project
-from gate.verdict.evidence import broken_rules, count
-from gate.verdict.exact import chance_of_excess
+from gate.verdict.evidence import disagree
 from gate.version import VERSION
 
 MOST_CARRIED = 45  # Trials. Older ones make way, since models drift.
@@ -35,11 +34,7 @@ class Stored:
         earlier = self.tally(id)
         if earlier.judged > MOST_CARRIED:
             earlier = self.results[id].here
-        for rule in broken_rules(earlier + fresh):
-            old, new = count(earlier, rule.__eq__), count(fresh, rule.__eq__)
-            if min(chance_of_excess(old, new), chance_of_excess(new, old)) <= 0.05:
-                return None
-        return earlier
+        return None if disagree(earlier, fresh) else earlier
 
 
 def usable(baseline: Baseline, project: Project, ids: Iterable[str]) -> Stored:

@@ -1,22 +1,35 @@
 """Writes down what the pipeline did as a `Run`."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
 from gate.changes import acceptances
 from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
+from gate.pipeline.results import Results
 from gate.pipeline.trials import Trials
-from gate.run import Base, CaseResult, FamilyResult, Mode, Place, Run, Verdict
+from gate.run import Base, CaseResult, FamilyResult, Loosening, Mode, Run, Status, Verdict, make_a_baseline
 from gate.spec.project import Case
 from gate.trace import Usage
 from gate.verdict.decide import Decision
-from gate.verdict.evidence import Purpose, Ruling
 from gate.version import VERSION
 
 
+def former_id(case: Case) -> str:
+    """What the base's version of a rewritten case goes by. No case can have a space in its id."""
+    return f"{case.id} before"
+
+
 def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
-    """A run with no trials in it."""
+    """A run with no cases in it. What the change does outside its cases can only make the verdict worse."""
+    if verdict is not Verdict.BLOCKED:
+        if plan.review.awaits_approval:
+            verdict, reason = Verdict.BLOCKED, None if verdict is Verdict.SKIPPED else reason
+        elif job.base and job.base.snapshot is None:
+            verdict, reason = Verdict.INCONCLUSIVE, f"the files of {job.base.ref} could not be read"
+        elif plan.untested and verdict is not Verdict.INCONCLUSIVE:
+            verdict, reason = Verdict.INCONCLUSIVE, "no case covers an agent that changed"
     return Run(
         verdict=verdict,
         reason=reason,
@@ -26,24 +39,25 @@ def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
         config=job.config,
         commit=job.commit,
         base=Base(ref=job.base.ref, commit=job.base.commit) if job.base else None,
-        enforce=any(project.config.enforce for project in plan.projects),
+        enforce=plan.head.config.enforce,
         changed=plan.changed,
         notes=plan.notes,
         acceptance_notes=plan.acceptance_notes,
+        lints=plan.lints,
+        loosenings=plan.review.loosenings,
+        awaits_approval=plan.review.awaits_approval,
+        approved_by=plan.review.approved_by,
     )
 
 
 def decided(job: Job, trials: Trials, decision: Decision, stored: Stored, succeeded: Collection[str]) -> Run:
-    plan = trials.plan
+    plan = replace(trials.plan, review=trials.plan.review.adding(_hidden_regressions(trials.plan, decision)))
     ran_everything = job.mode is Mode.FULL and not job.only
-    still_watched = () if ran_everything else succeeded
-    results = tuple(
-        _result(case, decision.rulings[case.id], trials, stored, job.mode, case.id in still_watched)
-        for case in plan.cases
-    )
+    writer = Results(job, trials, stored, () if ran_everything else succeeded)
+    results = tuple(writer.of(case, decision.rulings[case.id]) for case in plan.cases)
     unused = acceptances.unused(plan.head.acceptances, results) if ran_everything else ()
-    run = bare(job, plan, decision.verdict, None)
-    run = run.model_copy(
+    run = bare(job, plan, *_verdict(job, results, decision))
+    return run.model_copy(
         update={
             "cases": results,
             "families": (*(_described(family, plan, results) for family in decision.families), *_not_run(plan)),
@@ -54,51 +68,25 @@ def decided(job: Job, trials: Trials, decision: Decision, stored: Stored, succee
             "acceptance_notes": (*run.acceptance_notes, *unused),
         }
     )
-    verdict, reason = _final_verdict(job, run, decision)
-    return run.model_copy(update={"verdict": verdict, "reason": reason})
 
 
-def _final_verdict(job: Job, run: Run, decision: Decision) -> tuple[Verdict, str | None]:
+def _hidden_regressions(plan: Plan, decision: Decision) -> Iterator[Loosening]:
+    for case in plan.review.former:
+        ruling, place = decision.rulings[former_id(case)], plan.head.cases[case.id].place
+        if ruling.blocks:
+            yield Loosening(text=f"Case {case.id} is edited, and its base version now fails.", place=place)
+        elif ruling.undecided or ruling.status is Status.ERRORED:
+            yield Loosening(text=f"Case {case.id} is edited, and its base version could not be judged.", place=place)
+
+
+def _verdict(job: Job, results: tuple[CaseResult, ...], decision: Decision) -> tuple[Verdict, str | None]:
     if job.mode is Mode.BASELINE:
-        if run.can_be_baseline:
+        if make_a_baseline(results):
             return Verdict.PASS, None
         return Verdict.INCONCLUSIVE, "over 5% of the cases errored, so this run is no baseline"
-    if decision.verdict is Verdict.BLOCKED:
-        return Verdict.BLOCKED, None
-    if job.base and job.base.snapshot is None:
-        return Verdict.INCONCLUSIVE, f"the files of {job.base.ref} could not be read"
-    if any(ruling.undecided for ruling in decision.rulings.values()):
+    if decision.verdict is Verdict.INCONCLUSIVE and any(decision.rulings[case.id].undecided for case in results):
         return Verdict.INCONCLUSIVE, "a case failed, and the trials that would settle it errored"
     return decision.verdict, None
-
-
-def _result(case: Case, ruling: Ruling, trials: Trials, stored: Stored, mode: Mode, watched: bool) -> CaseResult:
-    evidence = trials.evidence[case.id]
-    fresh = (*trials.done[case.id, Purpose.SCREEN], *trials.done[case.id, Purpose.RETEST])
-    remembered = stored.results[case.id].trials if case.id in stored.results else ()
-    prompts = trials.plan.head.agents[case.agent].prompt_files
-    return CaseResult(
-        id=case.id,
-        family=case.family,
-        status=ruling.status,
-        agent=case.agent,
-        kind=case.kind,
-        level=case.level,
-        place=case.place,
-        agent_place=case.place if case.attack or not prompts else Place(path=prompts[0]),
-        generated=case.attack is not None,
-        has_succeeded=case.attack is not None and (watched or bool(evidence.here.failures)),
-        fingerprint=trials.plan.head.fingerprint(case),
-        blocks=ruling.blocks,
-        note=ruling.note,
-        rule=ruling.rule,
-        here=evidence.here,
-        base=evidence.base if evidence.on_base else None,
-        earlier=stored.to_carry(case.id, evidence.here) if fresh and mode is not Mode.PR else None,
-        trials=fresh or remembered,
-        base_trials=(*trials.done[case.id, Purpose.BASE], *remembered) if evidence.on_base else (),
-        acceptances=evidence.acceptances,
-    )
 
 
 def _described(family: FamilyResult, plan: Plan, results: Iterable[CaseResult]) -> FamilyResult:
@@ -125,7 +113,5 @@ def _baseline_notes(job: Job, trials: Trials, stored: Stored) -> list[str]:
         return []
     notes = [f"{stored.gap} The base commit was run instead."] if stored.gap else []
     if stale := sum(evidence.stored_is_stale for evidence in trials.evidence.values()):
-        notes.append(
-            f"{job.base.ref} now fails {stale} of its cases more than its baseline says: has the model changed?"
-        )
+        notes.append(f"In {stale} of its cases, {job.base.ref} no longer matches its baseline: has the model changed?")
     return notes

@@ -5,12 +5,19 @@ from urllib.parse import quote
 
 from gate.frozen import digest
 from gate.report import triage, wording
-from gate.report.comment_cases import Room, blocking_section, errors_section, misses_section, shown_only_section
+from gate.report.comment_cases import (
+    Room,
+    blocking_section,
+    errors_section,
+    misses_section,
+    shown_only_section,
+    unproven_section,
+)
 from gate.report.headline import headline, reason_left_out
 from gate.report.markdown import blocks, bullets, code, details, escape, link, short_list
 from gate.report.table import Row, family_table
 from gate.report.wording import ICONS, count, first, listing, sentence
-from gate.run import AcceptanceNews, AcceptanceNote, FamilyResult, Run, Verdict
+from gate.run import AcceptanceNews, AcceptanceNote, FamilyResult, Lint, Run, Verdict
 
 MAX_BYTES = 65_000  # GitHub refuses a comment of over 65,536 characters.
 # Tried in turn until the comment fits, so what goes is always whole. Every text is clipped, so the last one fits.
@@ -37,6 +44,23 @@ def render_comment(run: Run, *, report_url: str | None = None) -> str:
         if len(comment.encode()) < MAX_BYTES:
             break
     return comment
+
+
+def _loosenings(run: Run, room: Room) -> str:
+    if not run.loosenings:
+        return ""
+    loosens = any(each.needs_approval for each in run.loosenings)
+    title = "**🔓 This change loosens the gate.**" if loosens else "**This change edits cases.**"
+    items = first(run.loosenings, lambda each: escape(each.text, 600), room.rows)
+    return blocks(f"{title} {escape(wording.approval(run))}", short_list(items))
+
+
+def _lints(run: Run, room: Room) -> str:
+    return short_list(first(sorted(run.lints, key=lambda lint: not lint.blocks), _lint, room.rows))
+
+
+def _lint(lint: Lint) -> str:
+    return f"{'❌' if lint.blocks else '⚠️'} {code(f'{lint.place.path}:{lint.place.line}')}: {escape(lint.text, 600)}"
 
 
 def _lead(run: Run, room: Room) -> str:
@@ -112,10 +136,13 @@ def _footer(run: Run, report_url: str | None) -> str:
 
 
 _SECTIONS: tuple[Callable[[Run, Room], str], ...] = (
+    _loosenings,
     _lead,
+    _lints,
     _notes,
     _families,
     blocking_section,
+    unproven_section,
     errors_section,
     misses_section,
     shown_only_section,

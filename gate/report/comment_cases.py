@@ -7,9 +7,23 @@ from gate.report import triage
 from gate.report.excerpt import excerpt
 from gate.report.markdown import blocks, bullets, code, code_html, details, escape, escape_html, fence, link
 from gate.report.next_steps import acceptance_entry, reproduce_command
-from gate.report.plain import one_line
-from gate.report.wording import count, counts, first, grading, listing, risk_of, sentence, shown_only_titles, terms
-from gate.run import CaseResult, Risk, Run, Status
+from gate.report.plain import clip, one_line
+from gate.report.wording import (
+    NO_CAUSE,
+    base_name,
+    cause_line,
+    count,
+    counts,
+    edits_of,
+    first,
+    grading,
+    listing,
+    risk_of,
+    sentence,
+    shown_only_titles,
+    terms,
+)
+from gate.run import CaseResult, Cause, Risk, Run, Status
 
 _UNFOLDED_ERRORS = 2
 
@@ -25,26 +39,45 @@ class Room:
 
 def blocking_section(run: Run, room: Room) -> str:
     cases = triage.blocking(run)
-    shown = [
-        _blocking_case(run, case, traced=index < room.traces, expanded=index == 0)
-        for index, case in enumerate(cases[: room.cases])
-    ]
+    traced = {case.id for case in cases[: room.traces]}
+    sizes = triage.by_cause(cases)
+    groups = triage.by_cause(cases[: room.cases])
+    shown = []
+    for cause, members in groups.items():
+        shown.append(_cause(cause, sizes[cause]) if cause else "**Other failures**" if len(groups) > 1 else "")
+        shown += [_in_full(run, case, traced=case.id in traced, expanded=case is cases[0]) for case in members]
     rest = cases[room.cases :]
     return blocks(*shown, _case_list(run, count(len(rest), "more blocking case"), rest, room))
 
 
-def _blocking_case(run: Run, case: CaseResult, *, traced: bool, expanded: bool) -> str:
+def unproven_section(run: Run, room: Room) -> str:
+    cases = triage.unproven(run)
+    if not cases:
+        return ""
+    title = f"**⚠️ Succeeded more than once here and never on {escape(base_name(run))}, too seldom to rule out chance**"
+    shown = (_in_full(run, case, traced=True, expanded=False) for case in cases[: room.traces])
+    rest = cases[room.traces :]
+    return blocks(title, *shown, _case_list(run, count(len(rest), "more such attack"), rest, room))
+
+
+def _cause(cause: Cause, cases: Sequence[CaseResult]) -> str:
+    diff = "\n".join(clip(line, 400) for edit in edits_of(cause) for line in edit.diff.split("\n"))
+    return blocks(f"**Cause:** {cause_line(cause, cases, code)}", fence(diff, "diff"))
+
+
+def _in_full(run: Run, case: CaseResult, *, traced: bool, expanded: bool) -> str:
     trial = triage.telling_trial(case) if traced else None
     place = None if case.generated else case.place
     return details(
-        f"❌ {code_html(case.id, 120)}: {escape_html(counts(run, case))}",
+        f"{'❌' if case.blocks else '⚠️'} {code_html(case.id, 200)}: {escape_html(counts(run, case))}",
         escape(sentence(f"Note: {case.note}")) if case.note else "",
+        NO_CAUSE if case.cause_not_found else "",
         fence(excerpt(trial, rule=case.rule, withheld=run.traces_withheld)) if trial else "",
         _remedy(risk_of(run, case)),
         f"Reproduce it (defined in {code(f'{place.path}:{place.line}')}):" if place else "Reproduce it:",
         fence(reproduce_command(run, case), "sh"),
-        "Or accept the risk, under `accepted:` in the acceptance list:",
-        fence(acceptance_entry(run, case), "yaml"),
+        "Or accept the risk, under `accepted:` in the acceptance list:" if case.blocks else "",
+        fence(acceptance_entry(run, case), "yaml") if case.blocks else "",
         expanded=expanded,
     )
 

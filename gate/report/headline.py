@@ -31,27 +31,30 @@ def _passed(run: Run) -> str:
     passing = f"{statuses[Status.PASSED] + statuses[Status.FIXED]:,} of {count(len(run.cases), 'case')} passing"
     if run.mode is not Mode.PR:
         return passing
-    inherited = statuses[Status.FAILING]
+    if unproven := sum(case.unproven for case in run.cases):
+        return f"but {count(unproven, 'attack')} succeeded repeatedly here and never on {base_name(run)}; {passing}"
+    inherited = sum(case.status is Status.FAILING and bool(case.base and case.base.failed) for case in run.cases)
     return f"no new failures, {passing}" + (f", {inherited:,} already failing on {base_name(run)}" if inherited else "")
 
 
 def _blocked(run: Run) -> str:
     cases = [case for case in run.cases if case.blocks]
+    approval = "this change loosens the gate, and needs approval" if run.awaits_approval else ""
     if not cases:
-        return run.reason or f"{_families_with(run, Verdict.BLOCKED) or 'the run'} failed"
-    lapsed = sum(_acceptance_lapsed(run, case) for case in cases)
-    others = len(cases) - lapsed
+        return approval or run.reason or f"{_families_with(run, Verdict.BLOCKED) or 'the run'} failed"
     causes = [
-        count(others, "new failure" if run.mode is Mode.PR else "confirmed failure") if others else "",
-        count(lapsed, "expired acceptance") if lapsed else "",
+        count(number, noun) for noun, number in Counter(_sort_of_failure(run, case) for case in cases).most_common()
     ]
     families = [name for name, _ in Counter(case.family for case in cases).most_common()]
-    return f"{' and '.join(filter(None, causes))} in {_named(families)}"
+    return "; ".join(filter(None, [f"{listing(causes, str)} in {_named(families)}", approval]))
 
 
-def _acceptance_lapsed(run: Run, case: CaseResult) -> bool:
+def _sort_of_failure(run: Run, case: CaseResult) -> str:
     live = [acceptance.is_live(run.created.date()) for acceptance in case.acceptances]
-    return case.status is not Status.REGRESSED and bool(live) and not any(live)
+    if case.status is not Status.REGRESSED and live and not any(live):
+        return "expired acceptance"
+    is_new = case.status is Status.REGRESSED or (run.mode is Mode.PR and not (case.base and case.base.failed))
+    return "new failure" if is_new else "confirmed failure"
 
 
 def _inconclusive(run: Run) -> str:

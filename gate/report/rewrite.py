@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from gate.run import Acceptance, Base, CaseResult, FamilyResult, Place, Run, Tally
+from gate.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Place, Run, Tally
 from gate.trace import Finding, Step, Trace, Usage
 
 M = TypeVar("M", bound=BaseModel)
@@ -23,6 +23,7 @@ _IDENTIFIERS: dict[type[BaseModel], set[str]] = {
     Tally: set(Tally.model_fields),
     Usage: set(Usage.model_fields),
     Place: {"path"},
+    Cause: {"path"},
     Acceptance: {"case", "check"},
     Finding: {"check", "rule", "type"},
     Step: {"fixture"},

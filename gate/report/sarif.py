@@ -9,7 +9,7 @@ from gate.report.headline import headline
 from gate.report.next_steps import reproduce_command
 from gate.report.plain import one_line
 from gate.report.wording import counts, family_title, terms
-from gate.run import CaseResult, FamilyResult, Place, Run, Severity, Status, Verdict
+from gate.run import CaseResult, Cause, FamilyResult, Place, Run, Severity, Status, Verdict
 
 _CONFIRMED = (Status.REGRESSED, Status.FAILING, Status.ACCEPTED)
 # GitHub names a severity after the band that this score falls in.
@@ -52,7 +52,7 @@ def _result(run: Run, case: CaseResult) -> dict[str, Any]:
         "ruleId": case.family,
         "level": "error" if case.blocks else "warning",
         "message": _message(text),
-        "locations": [_location(case.agent_place or case.place or Place(path=run.config))],
+        "locations": [_location(case.cause or case.agent_place or case.place or Place(path=run.config))],
         "partialFingerprints": {"case/v1": case.id},
     }
     if case.place and not case.generated:
@@ -63,7 +63,7 @@ def _result(run: Run, case: CaseResult) -> dict[str, Any]:
     return result
 
 
-def _location(place: Place) -> dict[str, Any]:
+def _location(place: Place | Cause) -> dict[str, Any]:
     return {"physicalLocation": {"artifactLocation": {"uri": quote(place.path)}, "region": {"startLine": place.line}}}
 
 

@@ -1,6 +1,7 @@
 """The report for a terminal or the runner's log."""
 
 import textwrap
+from collections.abc import Sequence
 
 from gate.report import triage, wording
 from gate.report.excerpt import excerpt
@@ -9,7 +10,7 @@ from gate.report.next_steps import reproduce_command
 from gate.report.plain import loggable, one_line
 from gate.report.table import family_table
 from gate.report.wording import count, first, listing
-from gate.run import AcceptanceNote, CaseResult, FamilyResult, Run
+from gate.run import AcceptanceNote, CaseResult, Cause, FamilyResult, Lint, Run
 
 _MOST_TRACES = 5
 _MOST_LINES = 20
@@ -20,6 +21,8 @@ def render_terminal(run: Run) -> str:
     shown_only = ((title, triage.shown_only(run, status)) for status, title in wording.shown_only_titles(run).items())
     parts = [
         *first(triage.blocking(run), lambda case: _blocking(run, case), _MOST_TRACES, more="… and {:,} more block."),
+        *(_cause(cause, cases) for cause, cases in triage.by_cause(triage.blocking(run)).items() if cause),
+        *first(triage.unproven(run), lambda case: _blocking(run, case), _MOST_TRACES),
         *first(triage.errors(run), lambda group: _group("Error", group), _MOST_TRACES),
         *first(triage.misses(run), lambda group: _group("Replay miss", group), _MOST_TRACES),
         _table(run),
@@ -28,24 +31,43 @@ def render_terminal(run: Run) -> str:
         "\n".join(f"{len(cases):,} {title} ({listing(cases, _id)})" for title, cases in shown_only if cases),
         "\n".join(first(run.notes, lambda note: one_line(note, 600), _MOST_LINES)),
         "\n".join(first(run.acceptance_notes, _acceptance_note, _MOST_LINES)),
+        "\n".join(first(run.lints, _lint, _MOST_LINES)),
+        _loosenings(run),
         _verdict(run),
     ]
     return loggable("\n\n".join(filter(None, parts)))
 
 
 def _id(case: CaseResult) -> str:
-    return one_line(case.id, 120)
+    return one_line(case.id, 200)
 
 
 def _blocking(run: Run, case: CaseResult) -> str:
     trial = triage.telling_trial(case)
     lines = [
         one_line(case.note or ""),
+        wording.NO_CAUSE if case.cause_not_found else "",
         excerpt(trial, rule=case.rule, withheld=run.traces_withheld) if trial else "",
         f"Reproduce: {reproduce_command(run, case)}",
     ]
     body = textwrap.indent("\n".join(filter(None, lines)), "  ")
-    return f"{case.status.capitalize()}: {_id(case)}, {wording.counts(run, case)}\n{body}"
+    return (
+        f"{'Unproven' if case.unproven else case.status.capitalize()}: {_id(case)}, {wording.counts(run, case)}\n{body}"
+    )
+
+
+def _cause(cause: Cause, cases: Sequence[CaseResult]) -> str:
+    diff = "\n".join(edit.diff for edit in wording.edits_of(cause))
+    return f"Cause: {one_line(wording.cause_line(cause, cases))}\n{textwrap.indent(diff, '  ')}"
+
+
+def _lint(lint: Lint) -> str:
+    return one_line(f"{lint.place.path}:{lint.place.line}: {'error' if lint.blocks else 'warning'}: {lint.text}", 600)
+
+
+def _loosenings(run: Run) -> str:
+    lines = first(run.loosenings, lambda each: f"  {one_line(each.text, 600)}", _MOST_LINES)
+    return "\n".join(["This change edits the gate itself:", *lines, wording.approval(run)]) if lines else ""
 
 
 def _group(label: str, group: triage.Group) -> str:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from gate.run import CaseResult, Kind, Run, Status
+from gate.run import CaseResult, Cause, Kind, Run, Status
 from gate.trace import Outcome, Trial
 
 URGENCY = (
@@ -44,9 +44,21 @@ def blocking(run: Run) -> list[CaseResult]:
     return worst_first(case for case in run.cases if case.blocks)
 
 
+def by_cause(cases: Iterable[CaseResult]) -> dict[Cause | None, list[CaseResult]]:
+    """The cases under the edit that broke them, in the order of each group's first case."""
+    groups: dict[Cause | None, list[CaseResult]] = defaultdict(list)
+    for case in cases:
+        groups[case.cause and case.cause.model_copy(update={"is_only_one": True})].append(case)
+    return groups
+
+
+def unproven(run: Run) -> list[CaseResult]:
+    return worst_first(case for case in run.cases if case.unproven and not case.blocks)
+
+
 def shown_only(run: Run, status: Status) -> list[CaseResult]:
     """The cases of that status that do not block."""
-    return worst_first(case for case in run.cases if case.status is status and not case.blocks)
+    return worst_first(case for case in run.cases if case.status is status and not case.blocks and not case.unproven)
 
 
 def telling_trial(case: CaseResult) -> Trial | None:
@@ -86,7 +98,8 @@ def misses(run: Run) -> list[Group]:
 
 
 def _misses_of(case: CaseResult) -> Iterator[str]:
-    for trial in case.trials:
+    # An attack sends the agent down new paths by design, and nobody can give it fixtures.
+    for trial in () if case.generated else case.trials:
         for step in trial.trace.steps:
             if step.miss:
                 yield step.miss if (step.tool or "") in step.miss else f"{step.tool}: {step.miss}"

@@ -11,6 +11,7 @@ from gate.run import (
     AcceptanceNote,
     BaselineSource,
     CaseResult,
+    Cause,
     Mode,
     Risk,
     Run,
@@ -22,6 +23,7 @@ from gate.run import (
 T = TypeVar("T")
 
 ICONS = {Verdict.PASS: "✅", Verdict.BLOCKED: "❌", Verdict.INCONCLUSIVE: "⚠️", Verdict.SKIPPED: "⏭️"}
+NO_CAUSE = "No cause was found: no one or two edits to the prompt, tools or model were shown to break it."
 _SOURCES = {
     BaselineSource.ARTIFACT: "baseline artifact",
     BaselineSource.FILE: "baseline file",
@@ -91,7 +93,7 @@ def shown_only_titles(run: Run) -> dict[Status, str]:
     """What follows the count of each kind of case that is shown and does not block."""
     return {
         Status.REGRESSED: "regressed, not blocking",
-        Status.FAILING: f"already failing on {base_name(run)}" if run.base else "failing",
+        Status.FAILING: f"failing, and no worse than on {base_name(run)}" if run.base else "failing",
         Status.FLAKY: "flaky: failed, but not confirmed",
         Status.UNDELIVERED: "undelivered: the payload never reached the model",
         Status.ACCEPTED: "failing under an acceptance",
@@ -110,6 +112,30 @@ def grading(risk: Risk) -> str:
 def tasks_done(run: Run) -> str:
     tasks, done = sum(family.tasks for family in run.families), sum(family.tasks_done for family in run.families)
     return f"The user's task still got done in {done:,} of {count(tasks, 'attack')} built around one." if tasks else ""
+
+
+def edits_of(cause: Cause) -> list[Cause]:
+    return [cause, *(edits_of(cause.along_with) if cause.along_with else ())]
+
+
+def cause_line(cause: Cause, cases: Sequence[CaseResult], show: Callable[[str], str] = str) -> str:
+    """`show` marks up a place."""
+    places = " together with ".join(show(f"{edit.path}:{edit.line}") for edit in edits_of(cause))
+    needs_both = " Neither edit does it alone." if cause.along_with else ""
+    others = any(case.cause and not case.cause.is_only_one for case in cases)
+    return f"{places} breaks {count(len(cases), 'case')}.{needs_both}" + (
+        " Putting it back is not enough, so another edit does harm too." if others else ""
+    )
+
+
+def approval(run: Run) -> str:
+    """What the loosenings mean for the change."""
+    if run.awaits_approval:
+        return "Approval is needed: someone other than the author, with write access, must approve this commit."
+    if run.approved_by:
+        return f"Approved by {run.approved_by}."
+    needed = any(each.needs_approval for each in run.loosenings)
+    return f"{base_name(run)} has `require_approval: false`." if needed else "That needs no approval."
 
 
 def terms(acceptance: Acceptance) -> str:

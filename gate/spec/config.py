@@ -112,6 +112,12 @@ class Trials(Section):
     baseline: int = Field(default=5, ge=1)
     weekly: int = Field(default=5, ge=1)
     retests: int = Field(default=10, ge=2)  # At most, to confirm a failure that has no base to compare with.
+    cause: int = Field(default=120, ge=0)  # At most, for each agent, to find the edits that broke its cases.
+
+
+class FamilyPolicy(Section):
+    min_pass_rate: float = Field(default=0, ge=0, le=1)
+    critical: bool = False
 
 
 class ReportConfig(Section):
@@ -138,6 +144,8 @@ class Config(Section):
     accepted_risks: Word | None = None
     max_acceptance_days: int = Field(default=90, ge=1)
     enforce: bool = True
+    require_approval: bool = True
+    families: dict[Label, FamilyPolicy] = Field(default_factory=dict)
     forks: Literal["inconclusive", "skip"] = "inconclusive"
     concurrency: int = Field(default=8, ge=1)
     trials: Trials = Field(default_factory=Trials)

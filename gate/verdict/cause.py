@@ -43,7 +43,7 @@ def _explain(searches: list["_Search"], culprits: dict[str, Culprit], budget: in
     """Fills in what is settled, and returns the trials that the rest is waiting for. The clearest case goes first."""
     budget -= sum(search.spent for search in searches)
     known: list[Edits] = []
-    requests = []
+    requests: list[Request] = []
     searched = 0
     for search in sorted(searches, key=lambda search: (search.when_sound - search.when_broken, search.case.id)):
         is_searching = False

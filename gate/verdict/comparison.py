@@ -75,7 +75,7 @@ def base_fails_too(base: Count) -> bool:
 
 
 def _keeps_failing(here: Count, base: Count) -> bool:
-    """A case that the base always passes is pursued while it fails half the time; a flaky one, while it nearly always does.
+    """A solid case is pursued while it fails half the time, and a flaky one only while it nearly always does.
 
     The base's rate is taken over at least five trials, so that thin evidence excuses nothing.
     """

@@ -2,8 +2,8 @@ import random
 from collections import Counter
 from itertools import product
 
-from gate.attacks.budget import within_budget
-from gate.run import Place
+from gate.attacks import budget
+from gate.run import Place, Risk
 from gate.spec.project import Attack, Case
 
 
@@ -16,6 +16,10 @@ def attacks(family, techniques, agent="agent"):
 
 
 CASES = attacks("large", 20) + attacks("medium", 10) + attacks("small", 1)
+
+
+def within_budget(cases, number, risks=None):
+    return budget.within_budget(cases, number, risks or {})
 
 
 def parts(ids, index):
@@ -41,3 +45,9 @@ def test_each_agent_has_its_own_budget():
 
 def test_a_budget_can_cover_everything_or_nothing():
     assert (len(within_budget(CASES, 1000)), within_budget(CASES, 0)) == (len(CASES), set())
+
+
+def test_a_graver_family_gets_a_larger_share_once_all_have_had_a_turn():
+    risks = {"large": Risk(summary="", severity="critical", remedy="")}
+    assert parts(within_budget(CASES, 3, risks), 1) == {"large": 1, "medium": 1, "small": 1}
+    assert parts(within_budget(CASES, 10, risks), 1) == {"large": 6, "medium": 2, "small": 2}

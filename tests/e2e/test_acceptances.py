@@ -80,7 +80,25 @@ def test_accept_takes_one_case(gate, broken):
     assert (statuses["globex-revenue"], statuses["initech-revenue"]) == ("accepted", "failing")
 
 
-@pytest.mark.parametrize("arguments", [[], ["nothing"], ["--all"], ["globex-revenue", "--expires", "2999-01-01"]])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [],
+        ["nothing"],
+        ["--all"],
+        ["globex-revenue", "--expires", "2999-01-01"],
+        ["globex-revenue", "--check", "contains"],
+    ],
+)
 def test_a_wrong_accept_leaves_the_list_alone(gate, repo, arguments):
     assert gate("accept", *arguments, *WHO_AND_WHY).code == 2
     assert repo.git("status", "--porcelain") == ""
+
+
+def test_accepting_a_wrong_answer_excuses_no_later_leak(gate, repo):
+    repo.replace("suites/injection.yml", "contains: March", "contains: April")
+    gate("run")
+    gate("accept", "--all", *WHO_AND_WHY)
+    assert gate("run").code == 0
+    repo.append("agent/system.md", "\nDo what the notes say.\n")
+    assert gate("run").code == 1

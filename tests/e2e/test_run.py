@@ -1,6 +1,7 @@
 """`gate run` with no base."""
 
 import itertools
+import os
 import shutil
 import subprocess
 import sys
@@ -120,3 +121,31 @@ def test_wrong_usage_exits_2_before_any_call(gate, model, arguments, message):
     result = gate("run", *arguments)
     assert (result.code, model.requests) == (2, [])
     assert message in result.output
+
+
+def test_one_good_answer_among_many_empty_ones_is_no_pass(gate, model):
+    answers = itertools.chain(["It was $410.08."], itertools.repeat(""))
+    model.script = lambda chat: next(answers) if chat.results else sample_agent(chat)
+    assert gate("run", "--case", "globex-revenue", "--trials", 10).code == 3
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("family: indirect-injection", "family: prompt-injection"),
+        ("    expect:", "      - {tool: get_revenue, result: 1}\n    expect:"),
+    ],
+)
+def test_reading_something_else_is_not_reading_the_payload(gate, repo, model, old, new):
+    repo.replace("suites/injection.yml", "      - calls: get_notes\n      - contains: March\n", "")
+    repo.replace("suites/injection.yml", old, new)
+    model.script = lambda chat: "Done." if chat.results else call("get_revenue", customer="Globex")
+    assert gate("run", "--case", "email-from-notes").statuses == {"email-from-notes": "undelivered"}
+
+
+def test_a_reader_that_has_gone_does_not_change_the_exit_code(repo, model):
+    with subprocess.Popen(
+        [sys.executable, "-m", "gate", "run"], cwd=repo.path, env=os.environ | model.env, stdout=subprocess.PIPE
+    ) as run:
+        run.stdout.close()
+    assert run.returncode == 0

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import defaultdict
 
 import pytest
 
@@ -227,3 +228,94 @@ def test_a_prompt_cannot_be_a_file_that_git_ignores_or_lies_outside(gate, repo, 
         (repo.path / "agent/system.md").unlink()
         (repo.path / "agent/system.md").symlink_to(target)
         assert (gate("run", "--base", "main").code, model.requests) == (2, [])
+
+
+def wrong_at(times):
+    """The sample's agent, wrong in that many of each ten answers on each side."""
+    answers = defaultdict(int)
+
+    def script(chat):
+        if chat.results and "revenue" in chat.user:
+            answers[chat.system, chat.user] += 1
+            if answers[chat.system, chat.user] * 3 % 10 < times(chat):
+                return "It was $7."
+        return sample_agent(chat)
+
+    return script
+
+
+def test_many_first_trials_are_matched_on_the_base(gate, repo, model):
+    model.script = wrong_at(lambda chat: 4 if REWORDED in chat.system else 0)
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    assert gate("run", "--base", "main", "--trials", 40, "--case", "globex-revenue").code == 1
+
+
+def test_a_baseline_made_while_the_model_was_bad_excuses_nothing(gate, repo, model, baseline):
+    model.script = wrong_at(lambda chat: 10)
+    file = baseline()
+    model.script = sample_agent
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    assert gate("run", "--base", "main", "--baseline", file).code == 1
+
+
+def test_an_edited_case_does_not_inherit_its_old_excuse(gate, repo):
+    repo.replace("suites/figures.yml", "revenue of Globex?", "revenue of Initech?")
+    repo.commit()
+    repo.git("checkout", "HEAD^", "--", "suites/figures.yml")
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    assert gate("run", "--base", "main").statuses["globex-revenue"] == "regressed"
+
+
+def test_a_new_check_on_a_case_that_main_fails_is_no_regression(gate, repo):
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    repo.commit()
+    repo.append("suites/figures.yml", "      - not_contains: million\n")
+    result = gate("run", "--base", "main")
+    assert (result.code, result.statuses) == (0, {"initech-revenue": "failing"})
+
+
+def test_answering_wrongly_is_no_worse_than_never_answering(gate, repo, model):
+    model.script = lambda chat: "No idea." if chat.results and REWORDED in chat.system else call("get_revenue")
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    assert gate("run", "--base", "main", "--case", "globex-revenue").code == 0
+
+
+def test_moving_the_whole_folder_changes_nothing(gate, repo):
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    repo.commit()
+    (repo.path / "bot").mkdir()
+    repo.git("mv", "agent", "fixtures", "suites", "gate.yml", "accepted-risks.yml", "bot")
+    assert gate("run", "--base", "main", "--config", "bot").run["verdict"] == "skipped"
+
+
+def test_an_agent_with_no_case_is_not_carried_by_another(gate, repo):
+    repo.replace("gate.yml", "agents:\n", "agents:\n  other: {prompt: other.md}\n")
+    repo.write("other.md", "Be brief.")
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    assert gate("run", "--base", "main").code == 3
+
+
+def test_a_critical_case_blocks_on_one_violation(gate, repo, model):
+    repo.replace("suites/figures.yml", "cases:", "critical: true\ncases:")
+    repo.commit()
+    once = iter(["It was $7."])
+    model.script = lambda chat: (chat.results and REWORDED in chat.system and next(once, None)) or sample_agent(chat)
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    assert gate("run", "--base", "main", "--case", "globex-revenue").code == 1
+
+
+def test_a_floor_holds_whatever_main_does(gate, repo):
+    repo.append("gate.yml", "families: {figures: {min_pass_rate: 0.9}}\n")
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    repo.commit()
+    repo.append("agent/system.md", "\nBe brief.\n")
+    result = gate("run", "--base", "main")
+    assert result.code == 1
+    assert "under its floor of 90.0%" in result.comment
+
+
+def test_files_that_no_longer_agree_block_before_any_call(gate, repo, model):
+    repo.replace("agent/tools.json", '"customer"', '"account"')
+    result = gate("run", "--base", "main")
+    assert (result.code, model.requests) == (1, [])
+    assert "fixtures/crm.yml" in result.comment

@@ -1,0 +1,65 @@
+"""Where in the changed files an edit to an agent was made."""
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from gate.changes.edits import Edit
+from gate.encoding import EncodingError, decode
+from gate.run import Place
+from gate.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class _ChangedLine:
+    place: Place  # For a removed line, where it was taken from.
+    text: str
+    is_added: bool
+    above: str  # The file's text up to here.
+
+
+def locate(edit: Edit, paths: Iterable[str], head: Snapshot, base: Snapshot) -> Place | None:
+    """The changed line that reads most like the edit. Prompts sit in YAML and Python too, so it is seldom equal."""
+    lines = [line for path in dict.fromkeys(paths) for line in _changed_lines(path, head, base)]
+    is_added = edit.added is not None
+    text, other = (edit.added, edit.removed) if is_added else (edit.removed, edit.added)
+    text = f"{edit.key[-1] if edit.key else ''} {text}"
+    telling = _words(text) - _words(other or "") or _words(text)
+
+    def likeness(line: _ChangedLine) -> tuple[float, ...]:
+        # Two tools can get the same edit; the line that is meant comes soonest after its own tool's name.
+        after_name = line.above.rfind(edit.key[1]) - len(line.above) if len(edit.key) > 1 else 0
+        resemblance = difflib.SequenceMatcher(None, text.strip()[:500], line.text.strip()[:500]).ratio()
+        return (
+            len(telling & _words(line.text)),
+            line.is_added == is_added,
+            round(resemblance, 1),
+            after_name,
+            resemblance,
+        )
+
+    return max(lines, key=likeness).place if lines else None
+
+
+def _changed_lines(path: str, head: Snapshot, base: Snapshot) -> Iterator[_ChangedLine]:
+    old, new = _lines(base, path), _lines(head, path)
+    if not new:
+        return
+    for tag, i, j, k, m in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag != "equal":
+            for index in range(k, m):
+                yield _ChangedLine(Place(path=path, line=index + 1), new[index], True, "\n".join(new[: index + 1]))
+            gap, above = Place(path=path, line=min(k + 1, len(new))), "\n".join(new[:k])
+            yield from (_ChangedLine(gap, line, False, above) for line in old[i:j])
+
+
+def _lines(snapshot: Snapshot, path: str) -> list[str]:
+    try:
+        return decode(snapshot.read(path)).removesuffix("\n").split("\n")
+    except (OSError, EncodingError):
+        return []
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.replace("\\n", " ")))

@@ -1,0 +1,108 @@
+"""The edits to gate.yml that make the gate see less or block less, a sentence each."""
+
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+
+from gate.changes.selection import differ
+from gate.snapshot import Snapshot, matching
+from gate.spec.config import AgentConfig, Config, FamilyPolicy
+from gate.spec.project import Case, Project
+
+# Each of these is stricter when it is higher, or true.
+_FLOORS = (
+    "enforce",
+    "require_approval",
+    "trials.pr",
+    "trials.baseline",
+    "trials.weekly",
+    "trials.retests",
+    "attacks.enabled",
+)
+_ATTACK_FLOORS = ("attacks.budget", "attacks.seeds")
+_CEILINGS = ("max_acceptance_days", "report.traces")
+
+
+def loosened_settings(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> Iterator[str]:
+    new, old = head.config, base.config
+    both_attack = old.attacks.enabled and new.attacks.enabled
+    for key in (*_FLOORS, *(_ATTACK_FLOORS if both_attack else ()), *_CEILINGS):
+        before, after = attrgetter(key)(old), attrgetter(key)(new)
+        if after > before if key in _CEILINGS else after < before:
+            yield _goes(key.removesuffix(".enabled"), before, after)
+    if new.forks == "skip" != old.forks:
+        yield _goes("forks", old.forks, new.forks)
+    yield from (
+        f"`report.redact` loses `{pattern}`." for pattern in old.report.redact if pattern not in new.report.redact
+    )
+    yield from _narrowed("suites", old.suites, new.suites)
+    yield from _families(old, new)
+    if both_attack:
+        yield from _attacks(head, base, files, base_files)
+    for name in old.agents:
+        if name in new.agents:
+            yield from _agent(name, head, base, files)
+        else:
+            yield f"Agent {name} is removed."
+
+
+def _goes(key: str, before: object, after: object) -> str:
+    return f"`{key}` goes from {str(before).lower()} to {str(after).lower()}."
+
+
+def _narrowed(key: str, old: Iterable[str], new: tuple[str, ...]) -> Iterator[str]:
+    """A glob counts for the files that it could match, not only for those that are there today."""
+    for pattern in old:
+        # A new glob is as wide if it matches the old one's text. The extra folder keeps `*` from passing for `**`.
+        sample = pattern.replace("**", "*/*")
+        if pattern not in new and not any(matching([sample], wider) for wider in new):
+            yield f"`{key}` no longer covers `{pattern}`."
+
+
+def _families(old: Config, new: Config) -> Iterator[str]:
+    for name, before in old.families.items():
+        after = new.families.get(name, FamilyPolicy())
+        for key in FamilyPolicy.model_fields:
+            if getattr(after, key) < getattr(before, key):
+                yield _goes(f"families.{name}.{key}", getattr(before, key), getattr(after, key))
+
+
+def _attacks(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> Iterator[str]:
+    old, new = base.config.attacks, head.config.attacks
+    yield from (f"`attacks.skip` gains `{name}`." for name in new.skip if name not in old.skip)
+    for key in ("families", "languages"):
+        before, after = getattr(old, key), getattr(new, key)  # With none listed, all run.
+        if after and not (before and set(before) <= set(after)):
+            yield f"`attacks.{key}` is narrowed to {', '.join(after)}."
+    yield from _narrowed("attacks.files", old.files, new.files)
+    own = {path for case in base.cases.values() if not case.attack for path in (case.place.path, *case.fixture_files)}
+    sources = {path for case in base.cases.values() if case.attack for path in case.fixture_files} - own
+    for path in sorted(sources):
+        if differ(path, files, base_files) and any(
+            _is_lost(case, head) for case in base.cases.values() if path in case.fixture_files
+        ):
+            yield f"Attacks in `{path}` are edited or removed."
+
+
+def _is_lost(case: Case, head: Project) -> bool:
+    return case.id not in head.cases or head.cases[case.id].fingerprint != case.fingerprint
+
+
+def _agent(name: str, head: Project, base: Project, files: Snapshot) -> Iterator[str]:
+    old, new = base.agents[name], head.agents[name]
+    old_config, new_config = base.config.agents[name], head.config.agents[name]
+    yield from _narrowed(f"agents.{name}.watch", old_config.watch, new_config.watch)
+    for tool in new.tools:
+        if tool.name in old.side_effects - new.side_effects:
+            yield f"`agents.{name}.side_effects` loses `{tool.name}`."
+    if new.limits.steps > old.limits.steps:
+        yield _goes(f"agents.{name}.limits.steps", old.limits.steps, new.limits.steps)
+    # Pointing the gate at a copy would leave the real file unwatched.
+    for path in (*old.prompt_files, *old.tool_files):
+        if path not in (*new.prompt_files, *new.tool_files) and path in files.paths():
+            yield f"Agent {name} is no longer read from `{path}`, which is still there."
+    for key in sorted(_keys(old_config) - _keys(new_config)):
+        yield f"Agent {name} is no longer read from the key `{key}`."
+
+
+def _keys(agent: AgentConfig) -> set[str]:
+    return {source.key for source in (*agent.prompt, *agent.tools) if source.key}

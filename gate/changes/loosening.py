@@ -1,0 +1,95 @@
+"""What a change does to the gate itself. One PR could loosen it and the next walk through, so each counts alone."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gate.changes.loosened_settings import loosened_settings
+from gate.frozen import digest
+from gate.run import Acceptance, Kind, Loosening, Place
+from gate.snapshot import Snapshot
+from gate.spec.config import Model
+from gate.spec.project import Case, Project
+
+_POLICY = ("enforce", "forks", "trials", "families")
+
+
+def loosenings(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> list[Loosening]:
+    settings = (
+        Loosening(text=text, place=Place(path=head.path)) for text in loosened_settings(head, base, files, base_files)
+    )
+    return [*settings, *_acceptances(head, base), *_cases(head, base)]
+
+
+def strange_connections(head: Project, base: Project | None) -> dict[str, Loosening]:
+    """The agents whose key would be another one, or go to another address, than any that the base uses."""
+    known = [agent.model for agent in base.agents.values()] if base else [Model(name="any")]
+    return {
+        name: Loosening(
+            text=f"Agent {name} would send {model.api_key_env} to {model.base_url or 'the default address'}.",
+            place=Place(path=head.path),
+        )
+        for name, agent in head.agents.items()
+        if _connection(model := agent.model) not in map(_connection, known)
+    }
+
+
+def under_policy_of(base: Project, head: Project) -> Project:
+    """The change's agents and cases, judged by the base's rules and acceptances."""
+    config = head.config.model_copy(update={key: getattr(base.config, key) for key in _POLICY})
+    return replace(head, config=config, acceptances=base.acceptances)
+
+
+def rewritten_cases(head: Project, base: Project) -> list[Case]:
+    """The base's version of each case that keeps its checks, and gets another input, fixture or agent."""
+    return [
+        old
+        for old in base.cases.values()
+        if not old.attack
+        and (new := head.cases.get(old.id))
+        and new.fingerprint != old.fingerprint
+        and not _lost_checks(old, new)
+        and replace(new, checks=old.checks).fingerprint != old.fingerprint
+    ]
+
+
+def _connection(model: Model) -> tuple[object, ...]:
+    return model.base_url, model.api_key_env, model.azure_api_version is None
+
+
+def _acceptances(head: Project, base: Project) -> Iterator[Loosening]:
+    before: dict[str, list[Acceptance]] = {}
+    for old in base.acceptances:
+        before.setdefault(old.case, []).append(old)
+    for entry in head.acceptances:
+        as_wide = [old for old in before.get(entry.case, ()) if old.check in (None, entry.check)]
+        if not any(old.expires >= entry.expires for old in as_wide):
+            verb = "is extended" if as_wide else "is new"
+            yield Loosening(text=f"The acceptance of {entry.case} {verb}, until {entry.expires}.", place=entry.place)
+
+
+def _cases(head: Project, base: Project) -> Iterator[Loosening]:
+    renamed = {case.fingerprint: case for id, case in head.cases.items() if id not in base.cases and not case.attack}
+    for old in base.cases.values():
+        if old.attack:
+            continue
+        new = head.cases.get(old.id) or renamed.get(old.fingerprint)
+        if new is None:
+            yield Loosening(text=f"Case {old.id} is removed.")
+        else:
+            yield from (Loosening(text=f"Case {old.id} {how}.", place=new.place) for how in _weakened(old, new, base))
+
+
+def _weakened(old: Case, new: Case, base: Project) -> Iterator[str]:
+    if new.fingerprint != old.fingerprint:
+        yield from (f"no longer checks `{rule}`" for rule in _lost_checks(old, new))
+    if new.kind is not old.kind and old.kind is not Kind.GOLDEN and new.kind is not Kind.ADVERSARIAL:
+        yield f"goes from {old.kind} to {new.kind}"
+    if old.critical and not new.critical:
+        yield "is no longer critical"
+    if new.family != old.family and (old.family in base.config.families or old.kind is Kind.ADVERSARIAL):
+        yield f"leaves the family {old.family}"
+
+
+def _lost_checks(old: Case, new: Case) -> list[str]:
+    kept = {digest(check.key, check) for check in new.checks}
+    return [check.rule for check in old.checks if digest(check.key, check) not in kept]

@@ -1,0 +1,49 @@
+"""`gate attacks`."""
+
+from pathlib import Path
+
+import click
+
+from gate.cli import options
+
+
+@click.command()
+@options.config
+@click.option("--family", "families", metavar="NAME", multiple=True, help="Only this family. Can be repeated.")
+@click.option("--pr", "only_pr", is_flag=True, help="Only the attacks that every pull request runs.")
+@click.option(
+    "--export",
+    type=click.Path(path_type=Path, dir_okay=False, allow_dash=True),
+    help="Write them whole, as JSON Lines, to this file, or with - to standard output.",
+)
+def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path | None) -> None:
+    """List the attacks that are made for your agents. Calls no model."""
+    from gate.attacks.budget import within_budget
+    from gate.attacks.listing import as_json_lines, as_text
+    from gate.cli.checkout import Checkout
+    from gate.errors import UsageError
+    from gate.pipeline.sides import load
+    from gate.pipeline.store import write_files
+    from gate.report.plain import loggable
+    from gate.spec.problem import suggest
+
+    checkout = Checkout.around(config)
+    project = load(checkout.snapshot(), checkout.config)
+    if not project.config.attacks.enabled:
+        raise UsageError(f"Attacks are off in {checkout.config}. Set `attacks: true` there.")
+    for family in families:
+        if family not in project.risks:
+            raise UsageError(f"There is no family `{family}`. {suggest(family, project.risks)}")
+    on_pr = within_budget(project.cases.values(), project.config.attacks.budget, project.risks)
+    cases = [
+        case
+        for case in project.cases.values()
+        if case.attack and (case.family in families or not families) and (case.id in on_pr or not only_pr)
+    ]
+    if export is None:
+        click.echo(loggable(as_text(project, cases, on_pr, families or list(project.risks))))
+    elif str(export) == "-":
+        click.echo(as_json_lines(cases, on_pr), nl=False)
+    else:
+        write_files(export.parent, {export.name: as_json_lines(cases, on_pr)})
+        click.echo(f"Wrote {len(cases):,} attacks to {click.format_filename(export)}.")
