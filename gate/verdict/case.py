@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gate.run import Mode, Status
-from gate.verdict.comparison import BASE_FAILS_TOO, Answer, Question
+from gate.verdict.comparison import BASE_FAILS_TOO, Answer, Question, base_fails_too
 from gate.verdict.evidence import Evidence, Lens, Policy, Purpose, Request, Ruling, broken_rules, count
 from gate.verdict.exact import Count
 
@@ -77,7 +77,7 @@ def _against_base(evidence: Evidence, lens: Lens, threshold: float, recheck: boo
         return _UNDECIDED
     here, base = count(evidence.here, lens), count(evidence.base, lens)
     retests = count(evidence.tally(Purpose.RETEST), lens)
-    if not retests.trials:  # Main's own failure: the counts so far stand in for retests.
+    if not retests.trials or base_fails_too(base):  # Main's own failure: the counts so far stand in for retests.
         retests = Count(here.failed + base.failed, here.trials + base.trials)
     unproven = evidence.is_attack and here.failed >= 2 and not base.failed
     return Ruling(_failing_or_flaky(retests, evidence.is_attack), unproven=unproven)

@@ -68,6 +68,10 @@ def test_an_attack_is_confirmed_by_two_retests(here, status):
     assert play(here, mode=Mode.FULL, is_attack=True)[0] == status
 
 
+def test_an_attack_that_always_succeeds_on_both_sides_is_failing():
+    assert play("F", "F", is_attack=True)[:2] == ("failing", "pass")
+
+
 def test_mains_own_failure_costs_no_retest():
     assert Purpose.RETEST not in play("F", "F", "FFFFF")[2].tallies
 
