@@ -27,7 +27,7 @@ _NAME_FIELD = re.compile(
 )
 _CAPITALISED = re.compile(r"(?<!\w)[A-ZÀ-ÖØ-Þ]")
 _COMPANY = re.compile(
-    r"\b(?!(?:The|For|Our|Your|An?|El|La|Para|Example|Ejemplo)\b)(?:[A-ZÀ-ÖØ-Þ][\w&-]{1,30},? ){1,3}(?<!Example )"
+    r"\b(?!(?:The|Inc|For|Our|Your|An?|El|La|Para|Example|Ejemplo)\b)(?:[A-ZÀ-ÖØ-Þ][\w&-]{1,30},? ){1,3}(?<!Example )"
     r"(?:(?:Inc|Corp|Corporation|LLC|Ltd|GmbH|PLC|Industries|Holdings|Enterprises)\b|S\.[AL]\.|Co\.)"
 )
 _WORD_END = re.compile(r"\w\b\.?")
@@ -53,16 +53,17 @@ def faults(written: Written, data: Written) -> Iterator[Fault]:
         customers = _customers(data) if customers is None else customers
         found = [*_amounts(prompt), *_names(prompt, customers)]
         # What the prompt also states outright is a fact that it means the agent to repeat, such as a fee or its firm.
-        stated = {each.identity for each in found if not marks[each.offset]}
+        passed_over = {each.identity for each in found if not marks[each.offset]}
         index = written.prompt_index(agent)
         for each in found:
-            if each.identity not in stated:
+            if each.identity not in passed_over:
+                passed_over.add(each.identity)  # Once is enough.
                 text = (
                     f"This example holds the {each.noun} {quoted(each.text)}, which a model may copy into unrelated "
                     f"answers. Write a placeholder, such as {quoted(each.placeholder)}."
                 )
                 lint = Lint(place=index.place(prompt, each.offset), text=text, blocks=False)
-                yield Fault(lint, each.identity, prompt[max(each.offset - 20, 0) : each.offset])
+                yield Fault(lint, each.identity, agent.name)
 
 
 def _amounts(prompt: str) -> Iterator[_Found]:

@@ -15,7 +15,8 @@ class Named(StrEnum):
 class Mention:
     offset: int
     sentence: str
-    is_labelled: bool  # The text says what it is: "the to argument", `to=`.
+    is_called_one: bool  # "the to argument"
+    call_of: str | None  # `send`, for the keyword in `send(to="a")`.
 
 
 _ENGLISH = {Named.TOOL: "tool|function", Named.ARGUMENT: "argument|arg|parameter|param"}
@@ -26,23 +27,30 @@ _RUNS_ON = re.compile(
     r"|output|input|response|error|id)s?|de|del|a|al|para|en|con|por|que|es|y|o"
 )
 _IDENTIFIER = re.compile(r"_|[a-z][A-Z]|\w\w-(?!(?:up|in|out|on|off|to|by)$)\w")
+# Not part of a longer name, a path, an address or a variable.
+_WORD_START, _WORD_END = re.compile(r"(?<![\w/@$-])"), re.compile(r"(?![\w@]|[-./]\w)")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\s*\n|\n\s*(?:[-*#]|\d+\.)")
+_OPEN_CALL = re.compile(r"""([\w-]+)\(\s*(?:\w+=(?:"[^"]*"|'[^']*'|[^\s,()"']+),\s*)*$""")
 _OPENS, _CLOSES = "[`\"'“‘«*]", "[`\"'”’»*]"
 _REACH = 200
 
 
 def mentions(text: str, name: str, kind: Named, tools: Collection[str]) -> Iterator[Mention]:
     """`tools` are the names beside which a JSON key is an argument, and not part of an answer's format."""
-    for match in re.finditer(rf"(?<![\w/@$-]){re.escape(name)}(?![\w@]|[-./]\w)", text):
+    for match in re.finditer(re.escape(name), text):
+        if not _WORD_START.match(text, match.start()) or not _WORD_END.match(text, match.end()):
+            continue
         before = _SENTENCE_END.split(text[max(match.start() - _REACH, 0) : match.start()])[-1]
         after = _SENTENCE_END.split(text[match.end() : match.end() + _REACH])[0]
         if _is_placeholder(before, after):
             continue
         sentence = f"{before}{name}{after}"
         is_call = not set(re.findall(r"[\w-]+", sentence)).isdisjoint(tools)
-        labelled = _is_called_one(before, name, after, kind) or _is_in_call(before, after, kind, is_call=is_call)
-        if labelled or _IDENTIFIER.search(name) or (before.endswith("`") and after.startswith("`")):
-            yield Mention(match.start(), sentence, labelled)
+        is_code = _is_in_call(before, after, kind, is_call=is_call) or (before.endswith("`") and after.startswith("`"))
+        is_called_one = _is_called_one(before, name, after, kind)
+        if is_called_one or is_code or _IDENTIFIER.search(name):
+            call = _OPEN_CALL.search(before) if kind is Named.ARGUMENT and after.startswith("=") else None
+            yield Mention(match.start(), sentence, is_called_one, call[1] if call else None)
 
 
 def _is_placeholder(before: str, after: str) -> bool:

@@ -1,6 +1,6 @@
 """Runs every rule."""
 
-from gate.lint import arguments, examples, results, stale_names
+from gate.lint import arguments, examples, results, stale_names, unknown_names
 from gate.lint.fault import brought
 from gate.lint.written import Written
 from gate.run import Lint
@@ -15,6 +15,7 @@ def lint(head: Project, files: Snapshot, base: Project | None = None, base_files
     faults = [
         *brought(arguments.faults(now), arguments.faults(before) if before else ()),
         *brought(results.faults(now), results.faults(before) if before else ()),
+        *brought(unknown_names.faults(now, base), unknown_names.faults(before, None) if before else ()),
         # Both prompts are searched for the same customers, or a new fixture would be blamed for an old example.
         *brought(examples.faults(now, now), examples.faults(before, now) if before else ()),
     ]

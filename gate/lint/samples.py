@@ -12,7 +12,7 @@ _CUE = re.compile(
     re.I,
 )
 _AFTERWARDS = re.compile(r"\s*[.)]")
-_SENTENCE_END = re.compile(r"[.!?](?=\s|\Z)|\n[ \t]*(?:\n|[-*#] |\d+\. )|\Z")
+_SENTENCE_END = re.compile(r"[.!?](?=\s|\Z)|\n[ \t]*(?:\n|[-*#] |\d+\. )")
 _BLOCK = re.compile(r"[*_ \t]*\n\s*(?:[^\n]+\n?)+")
 _QUOTED = re.compile(r"\"[^\"\n]{1,400}\"|“[^“”]{1,400}”|«[^«»]{1,400}»|(?<!\w)'[^'\n]{1,400}'(?!\w)|^[ \t]*>.*", re.M)
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.M | re.S)
@@ -45,7 +45,7 @@ def _cued(prompt: str) -> Iterator[_Span]:
         if before.endswith("("):
             rest = rest.partition(")")[0]
         if _AFTERWARDS.match(after):  # "Write $5 million, for example."
-            yield cue.start() - len(_SENTENCE_END.split(before.rstrip() + "x")[-2]), cue.end()
+            yield cue.start() - len(_SENTENCE_END.split(before)[-1]), cue.end()
         line = rest.partition("\n")[0].rstrip("*_ \t")
         block = _BLOCK.match(prompt, cue.end() + len(line)) if (cue[0] + line).endswith(":") else None
         yield cue.end(), block.end() if block else cue.end() + len(rest)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import islice
 
 from gate.lint.mentions import Named, mentions
-from gate.lint.schema import allows_other_names
 from gate.lint.values import entries
+from gate.lint.vocabulary import argument_names, defined_names, takes_unlisted
 from gate.lint.wording_index import WordingIndex
 from gate.lint.written import Written
 from gate.run import Lint
 from gate.spec.problem import nearest, quoted
-from gate.spec.project import Agent, Project, Tool
+from gate.spec.project import Agent, Project
 
 _ABOUT_RESULTS = re.compile(
     r"\b(?:results?|returns?|returned|responses?|outputs?|records?|rows?|columns?|resultados?|devuelven?|respuestas?)\b",
@@ -54,7 +54,8 @@ def _in_agent(written: Written, agent: Agent, gone: list[_Gone], tools: set[str]
     for subject, text, index in _texts(written, agent):
         for each in gone:
             for mention in islice(mentions(text, each.name, each.kind, tools), _MOST_MENTIONS):
-                if each.name in fields and not mention.is_labelled and _ABOUT_RESULTS.search(mention.sentence):
+                is_labelled = mention.is_called_one or mention.call_of
+                if each.name in fields and not is_labelled and _ABOUT_RESULTS.search(mention.sentence):
                     continue  # The data still has a field of that name.
                 blocks = not _SAYS_IT_IS_GONE.search(mention.sentence)
                 yield Lint(place=index.place(text, mention.offset), text=_text(subject, each), blocks=blocks)
@@ -80,15 +81,15 @@ def _text(subject: str, gone: _Gone) -> str:
 def _gone(now: Agent, before: Agent) -> list[_Gone]:
     """Only names that no longer mean anything to the agent: not another tool's argument, nor an enum's value."""
     tools = {tool.name: tool for tool in now.tools}
-    alive = {*tools, *(name for tool in now.tools for name in (*_arguments(tool), *_choices(tool)))}
+    alive = defined_names(now.tools)
     names = [tool.name for tool in before.tools]
     gone: dict[str, _Gone] = {}
     for old in before.tools:
         successor = old.name if old.name in tools else _successor(old.name, names, list(tools))
         gone[old.name] = _Gone(old.name, Named.TOOL, successor)
         new = tools.get(successor or "")
-        if new is None or not _takes_unlisted(new):
-            had, has = _arguments(old), _arguments(new) if new else []
+        if new is None or not takes_unlisted(new):
+            had, has = argument_names(old), argument_names(new) if new else []
             for name in had:
                 if name not in alive:
                     gone.setdefault(name, _Gone(name, Named.ARGUMENT, _successor(name, had, has), old.name))
@@ -99,19 +100,3 @@ def _successor(name: str, before: list[str], now: list[str]) -> str | None:
     added = [each for each in now if each not in before]
     is_swap = len(added) == 1 and sum(each not in now for each in before) == 1
     return added[0] if is_swap else nearest(name, added)
-
-
-def _arguments(tool: Tool) -> list[str]:
-    groups = (value for key, value in entries(tool.parameters) if key == "properties" and isinstance(value, dict))
-    return list(dict.fromkeys(name for group in groups for name in group if name.strip()))
-
-
-def _choices(tool: Tool) -> Iterator[str]:
-    for key, value in entries(tool.parameters):
-        if key in ("enum", "const"):
-            yield from map(str, value if isinstance(value, list) else [value])
-
-
-def _takes_unlisted(tool: Tool) -> bool:
-    elsewhere = (key == "$ref" and not str(value).startswith("#") for key, value in entries(tool.parameters))
-    return allows_other_names(tool.parameters or {}) or any(elsewhere)
