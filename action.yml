@@ -39,6 +39,9 @@ inputs:
   upload-reports:
     description: Whether to upload the reports as an artifact.
     default: "true"
+  mirror-gate:
+    description: On a review, whether to fail unless the pull request's own run is green. Turn it off only in a job whose name is not the required check's.
+    default: "true"
 
 outputs:
   verdict:
@@ -53,12 +56,16 @@ outputs:
     description: How many cases fail under a live acceptance.
   errored:
     description: How many cases could not be judged.
+  awaits-approval:
+    description: Whether the change loosens the gate and nobody has approved it, as true or false.
   out:
     description: The folder of the reports, relative to the workspace.
   run-file:
     description: The path of run.json, relative to the workspace.
   comment-file:
     description: The path of comment.md, relative to the workspace.
+  sarif-file:
+    description: The path of results.sarif, relative to the workspace.
   report-url:
     description: The address of the uploaded reports, or else of the workflow run.
 

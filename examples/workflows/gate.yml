@@ -1,4 +1,5 @@
 # Copy this file to .github/workflows/gate.yml, add the secret OPENAI_API_KEY, and make "Agent gate" a required check.
+# Copy gate-approval.yml too, so that an approval re-runs this check.
 name: Gate
 
 # No `paths:` filter: it would leave the required check pending. The gate itself skips irrelevant changes.
@@ -27,7 +28,7 @@ jobs:
     permissions:
       contents: read # check out the code
       actions: read # download the baseline
-      pull-requests: write # post the comment
+      pull-requests: write # read approvals and post the comment
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2
         with:
@@ -61,6 +62,7 @@ jobs:
     timeout-minutes: 180
     permissions:
       contents: read # check out the code
+      actions: read # download the previous baseline
       issues: write # keep the tracking issue
     steps:
       - uses: actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2

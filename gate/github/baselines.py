@@ -8,11 +8,11 @@ from pathlib import PurePosixPath
 from gate.errors import UsageError
 from gate.frozen import Record
 from gate.github.downloads import Downloads
-from gate.github.event import Repo
 from gate.github.failures import GitHubError
 from gate.github.rest import Rest
 from gate.github.routing import BASELINE_EVENTS
 from gate.github.uploads import artifact_name
+from gate.github.workflow_runs import WorkflowRun
 from gate.pipeline.job import Baseline
 from gate.pipeline.store import parse_run
 from gate.run import BaselineSource, Run
@@ -47,12 +47,6 @@ class _Artifact(Record):
         # A fork's branch can be called main too.
         own = self.origin.repository_id is not None and self.origin.head_repository_id == self.origin.repository_id
         return own and self.origin.head_branch == branch
-
-
-class _WorkflowRun(Record):
-    event: str = ""
-    path: str = ""
-    head_repository: Repo | None = None
 
 
 @dataclass(frozen=True)
@@ -113,7 +107,7 @@ class Baselines:
             yield from by_commit[ancestor]
 
     def _is_trusted(self, artifact: _Artifact) -> bool:
-        run = self.rest.get(f"actions/runs/{artifact.origin.id}", _WorkflowRun)
+        run = self.rest.get(f"actions/runs/{artifact.origin.id}", WorkflowRun)
         head = run.head_repository.id if run.head_repository else None
         expected = not self.workflows or _file_name(run.path) in map(_file_name, self.workflows)
         return expected and run.event in BASELINE_EVENTS and head in (None, artifact.origin.repository_id)

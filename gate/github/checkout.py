@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from gate.errors import UsageError
 from gate.git import Repository
 from gate.github.event import Event, PullRequest
-from gate.github.failures import GitHubError
+from gate.github.failures import GitHubError, needing
 from gate.github.remote_files import from_file_list, from_tree
-from gate.github.rest import Rest
+from gate.github.rest import Commit, Rest
 from gate.pipeline.job import Comparison
 from gate.snapshot import Snapshot
 
@@ -45,7 +45,13 @@ class Checkout:
 
     def comparison(self) -> Comparison:
         ref, commit, doubt = self._base()
-        return Comparison(ref, commit, self._files_at(commit), doubt)
+        return Comparison(ref, commit, self.files_at(commit), doubt)
+
+    def parents(self, commit: str) -> list[str]:
+        """Raises `UnansweredError`."""
+        with needing("contents: read"):
+            known = self.repository.parents(commit)
+            return known or [parent.sha for parent in self.rest.get(f"git/commits/{commit}", Commit).parents]
 
     def _holds(self, commit: str) -> bool:
         """Also true when an earlier step has committed on top."""
@@ -91,7 +97,7 @@ class Checkout:
                     return common.sha
         return self.repository.merge_base(tip, self.commit) if tip else None
 
-    def _files_at(self, commit: str) -> Snapshot | None:
+    def files_at(self, commit: str) -> Snapshot | None:
         if self.repository.resolve(commit) or self._fetch(commit):
             return self.repository.snapshot(commit)
         with suppress(GitHubError):

@@ -18,6 +18,7 @@ class Clients:
     runner: Runner
     rest: Rest
     baselines: Baselines
+    downloads: Downloads
     uploads: Uploads
 
 
@@ -26,4 +27,4 @@ def connect(env: Mapping[str, str], event: Event, inputs: Inputs, runner: Runner
     rest = Rest(event.api_url, event.repository, inputs.github_token, Patience())
     downloads = Downloads(event.api_url, event.repository, inputs.github_token, Patience())
     uploads = Uploads(env.get("ACTIONS_RESULTS_URL", ""), env.get("ACTIONS_RUNTIME_TOKEN", ""), Patience(), runner.mask)
-    return Clients(runner, rest, Baselines(rest, downloads, inputs.baseline_workflows), uploads)
+    return Clients(runner, rest, Baselines(rest, downloads, inputs.baseline_workflows), downloads, uploads)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gate.errors import UsageError
 from gate.git import Repository
+from gate.github.approval import Approval
 from gate.github.checkout import Checkout
 from gate.github.clients import Clients
 from gate.github.event import Event
@@ -50,6 +51,7 @@ class Evaluation:
             weekly=route.weekly,
             from_fork=self.event.from_fork,
         )
+        job = replace(job, find_approver=Approval(job, checkout, self.clients).find_approver)
         try:
             return _execute(job)
         except GitHubError as error:

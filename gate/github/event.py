@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 
 from gate.errors import UsageError
 from gate.frozen import Record
+from gate.github.rest import User
 
 
 class Repo(Record):
@@ -26,18 +27,27 @@ class PullRequest(Record):
     number: int
     head: Tip
     base: Tip
+    user: User | None = None
+    state: str = "open"
+    commits: int = 1
     changed_files: int | None = None
+
+
+class Review(Record):
+    state: str = ""
 
 
 class MergeGroup(Record):
     base_ref: str
     base_sha: str
     head_sha: str
+    head_ref: str = ""
 
 
 class Payload(Record):
     repository: Repo = Field(default_factory=Repo)
     pull_request: PullRequest | None = None
+    review: Review = Field(default_factory=Review)
     merge_group: MergeGroup | None = None
     before: str | None = None
     deleted: bool = False
@@ -54,6 +64,7 @@ class Event:
     attempt: int = 1
     server_url: str = "https://github.com"
     api_url: str = "https://api.github.com"
+    workflow: str = ""  # The path of its file.
 
     @property
     def branch(self) -> str | None:
@@ -95,6 +106,7 @@ def read_event(env: Mapping[str, str]) -> Event:
         attempt=_number(env, "GITHUB_RUN_ATTEMPT"),
         server_url=(env.get("GITHUB_SERVER_URL") or Event.server_url).rstrip("/"),
         api_url=(env.get("GITHUB_API_URL") or Event.api_url).rstrip("/"),
+        workflow=env.get("GITHUB_WORKFLOW_REF", "").partition("@")[0].split("/", 2)[-1],
     )
 
 

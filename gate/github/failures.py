@@ -1,7 +1,8 @@
 """A call to GitHub that failed, and how long the gate keeps trying."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -25,6 +26,19 @@ class GitHubError(Exception):
         # GitHub answers 404 for what a token may not see.
         denied = self.status in (401, 403, 404) and "rate limit" not in str(self).lower()
         return f"{self}. The job needs the permission `{permission}`." if denied else f"{self}."
+
+
+class UnansweredError(Exception):
+    """Something could not be found out or done. The message says why, in whole sentences."""
+
+
+@contextmanager
+def needing(permission: str) -> Iterator[None]:
+    """Explains a `GitHubError` by the permission that the calls inside need."""
+    try:
+        yield
+    except GitHubError as error:
+        raise UnansweredError(error.advice(permission)) from error
 
 
 def refusal(status: int, message: str, headers: Mapping[str, str]) -> GitHubError:

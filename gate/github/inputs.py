@@ -36,6 +36,7 @@ class Inputs(Strict):
     comment: bool = True
     tracking_issue: bool = True
     upload_reports: bool = True
+    mirror_gate: bool = True
 
     def over(self, env: Mapping[str, str]) -> dict[str, str]:
         """The step's environment, with the model's key and address from the inputs where those are given."""

@@ -15,9 +15,11 @@ from gate.github.event import read_event
 from gate.github.inputs import Inputs, read_inputs
 from gate.github.outcome import Outcome
 from gate.github.publishing import Published, Publisher
-from gate.github.routing import Idle, Route, route
+from gate.github.rerun import Rerun
+from gate.github.routing import Idle, Reviewed, Route, route
 from gate.github.runner import Runner
 from gate.github.workspace import open_workspace
+from gate.run import Verdict
 
 
 def main(env: Mapping[str, str]) -> int:
@@ -38,9 +40,12 @@ def _act(env: Mapping[str, str], runner: Runner, now: datetime) -> tuple[Outcome
     workspace = open_workspace(Path(env.get("GITHUB_WORKSPACE") or "."), inputs.config)
     chosen = route(event, inputs)
     if isinstance(chosen, Idle):
-        return Outcome.idle(chosen.reason, workspace.config, now), Published()
+        return Outcome.bare(Verdict.SKIPPED, chosen.reason, workspace.config, now), Published()
     clients = connect(env, event, inputs, runner)
     with closing(clients.rest):
+        if isinstance(chosen, Reviewed):
+            ending = Rerun(event, chosen.pull, workspace.config, clients).answer(mirror=inputs.mirror_gate)
+            return Outcome.bare(ending.verdict, ending.reason, workspace.config, now, *ending.notes), Published()
         outcome = _evaluate(Evaluation(env, event, inputs, workspace, clients), chosen, now)
         return outcome, Publisher(event, inputs, workspace, clients).publish(outcome.run, chosen)
 

@@ -30,8 +30,10 @@ class Outcome:
         return cls(run, run.exit_code, tuple(annotations_of(run)))
 
     @classmethod
-    def idle(cls, reason: str, config: str, now: datetime) -> "Outcome":
-        return cls.of(Run(verdict=Verdict.SKIPPED, reason=reason, config=config, created=now, gate_version=VERSION))
+    def bare(cls, verdict: Verdict, reason: str, config: str, now: datetime, *notes: str) -> "Outcome":
+        """For a step that had no cases to run."""
+        run = Run(verdict=verdict, reason=reason, notes=notes, config=config, created=now, gate_version=VERSION)
+        return cls.of(run)
 
     @classmethod
     def failed(cls, error: Exception, config: str, now: datetime, env: Mapping[str, str]) -> "Outcome":
@@ -78,4 +80,5 @@ def _counts(run: Run) -> dict[str, object]:
         "blocking": sum(case.blocks for case in run.cases),
         "accepted": statuses[Status.ACCEPTED],
         "errored": statuses[Status.ERRORED],
+        "awaits-approval": str(run.awaits_approval).lower(),
     }

@@ -60,4 +60,4 @@ class Author:
         if login == WORKFLOW_BOT:
             return True
         # An app's token cannot ask for its own name, so there the stamp has to do.
-        return post.stamp is not None if login.endswith("[bot]") else login == self.rest.login
+        return post.stamp is not None if post.user.is_bot else login == self.rest.login

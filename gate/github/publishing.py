@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from gate.errors import UsageError
+from gate.github.answers import comment_trailer
 from gate.github.clients import Clients
 from gate.github.comment import keep_comment
 from gate.github.event import Event
@@ -18,6 +19,8 @@ from gate.pipeline.store import write_files
 from gate.report.comment import marker, render_comment
 from gate.report.files import report_files
 from gate.run import Run, Verdict
+
+_FILE_OUTPUTS = {"run-file": "run.json", "comment-file": "comment.md", "sarif-file": "results.sarif"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Publisher:
         except UsageError as error:
             self._problems.append(str(error))
             return {}
-        paths = {"out": out, "run-file": out / "run.json", "comment-file": out / "comment.md"}
+        paths = {"out": out, **{output: out / name for output, name in _FILE_OUTPUTS.items()}}
         return {name: self.workspace.relative(path) for name, path in paths.items()}
 
     def _store_baseline(self, run: Run, text: str) -> None:
@@ -104,9 +107,12 @@ class Publisher:
         return f"{self.event.run_url}/artifacts/{artifact}" if artifact else None
 
     def _comment(self, author: Author, number: int, run: Run, url: str) -> None:
-        relevant = run.verdict is not Verdict.SKIPPED or bool(run.acceptance_notes or run.notes)
+        relevant = run.verdict is not Verdict.SKIPPED or any(
+            (run.acceptance_notes, run.notes, run.loosenings, run.lints)
+        )
+        body = render_comment(run, report_url=url) + comment_trailer(run)
         try:
-            self.clients.runner.log(keep_comment(author, number, render_comment(run, report_url=url), create=relevant))
+            self.clients.runner.log(keep_comment(author, number, body, create=relevant))
         except GitHubError as error:
             fork = " GitHub grants it to no pull request from a fork." if self.event.from_fork else ""
             advice = error.advice("pull-requests: write")

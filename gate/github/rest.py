@@ -23,10 +23,16 @@ _MOST_PAGES = 100
 
 class User(Record):
     login: str = ""
+    type: str = "User"
+
+    @property
+    def is_bot(self) -> bool:
+        return self.type == "Bot" or self.login.endswith("[bot]")
 
 
 class Commit(Record):
     sha: str
+    parents: "tuple[Commit, ...]" = ()
 
 
 class Compared(Record):
@@ -51,13 +57,15 @@ class Rest:
         """Every item of a list. `key` names the list where the reply wraps it in an object."""
         for page in range(1, _MOST_PAGES + 1):
             headers, reply = self._get(f"{self._root}/{quote(path)}", {**query, "per_page": _PAGE_SIZE, "page": page})
-            items = reply.get(key) if isinstance(reply, dict) else reply
-            if not isinstance(items, list):
-                raise GitHubError(f"GitHub's reply for {path} is not a list")
+            items = _items(path, reply.get(key) if isinstance(reply, dict) else reply)
             yield from (read_reply(shape, item) for item in items)
             if 'rel="next"' not in headers.get("link", "") and len(items) != _PAGE_SIZE:
                 return
         raise GitHubError(f"{path} has more than {_MOST_PAGES} pages")
+
+    def unpaged(self, path: str, shape: type[R]) -> list[R]:
+        """A list that GitHub sends whole."""
+        return [read_reply(shape, item) for item in _items(path, self._get(f"{self._root}/{quote(path)}", {})[1])]
 
     def compare(self, base: str, head: str) -> Compared:
         return self.get(f"compare/{base}...{head}", Compared, per_page=1)
@@ -112,6 +120,12 @@ class Rest:
             raise GitHubError(f"GitHub gave no usable reply ({type(error).__name__})", wait=0) from None
         except (AssertionError, AttributeError, RuntimeError) as error:  # PyGithub, on a proxy's redirect or error.
             raise GitHubError(f"GitHub gave no usable reply ({type(error).__name__})") from None
+
+
+def _items(path: str, reply: object) -> list[object]:
+    if not isinstance(reply, list):
+        raise GitHubError(f"GitHub's reply for {path} is not a list")
+    return reply
 
 
 def read_reply(shape: type[R], reply: object) -> R:

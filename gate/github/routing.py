@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from gate.errors import UsageError
-from gate.github.event import Event
+from gate.github.event import Event, PullRequest
 from gate.github.inputs import Inputs
 from gate.run import Mode
 
@@ -29,8 +29,17 @@ class Idle:
     reason: str
 
 
-def route(event: Event, inputs: Inputs) -> Route | Idle:
+@dataclass(frozen=True)
+class Reviewed:
+    """The pull request's own run may have to be repeated."""
+
+    pull: PullRequest
+
+
+def route(event: Event, inputs: Inputs) -> Route | Idle | Reviewed:
     pull = event.payload.pull_request
+    if pull and event.name == "pull_request_review" and inputs.mode is None:
+        return Reviewed(pull)
     if pull or event.payload.merge_group:
         if inputs.mode is Mode.BASELINE:
             raise UsageError(f"`mode: baseline` blocks nothing, so it cannot judge a {event.name} event. Remove it.")
@@ -39,8 +48,8 @@ def route(event: Event, inputs: Inputs) -> Route | Idle:
         return Idle(f"{event.ref} was deleted")
     if inputs.mode is None and event.name not in BASELINE_EVENTS:
         raise UsageError(
-            f"The gate has no job for this {event.name} event. Run it on pull_request, merge_group, push, schedule "
-            "or workflow_dispatch, or set the input `mode`."
+            f"The gate has no job for this {event.name} event. Run it on pull_request, pull_request_review, "
+            "merge_group, push, schedule or workflow_dispatch, or set the input `mode`."
         )
     on_base = _is_base(event, inputs)
     if inputs.mode is None and event.name == "push" and not on_base:

@@ -32,21 +32,25 @@ class Runner:
     env: Mapping[str, str] = field(repr=False)
     stream: TextIO
     _annotated: Counter[Level] = field(default_factory=Counter)
+    _said: set[str] = field(default_factory=set)
 
     def log(self, text: str) -> None:
-        self._print(loggable(text))
+        """Like a warning, a text is given once, however often its cause is met."""
+        if self._is_new(text):
+            self._print(loggable(text))
 
     def mask(self, secret: str) -> None:
         self._print(f"::add-mask::{_data(secret)}")
 
     def warn(self, message: str) -> None:
-        self.annotate(Annotation(Level.WARNING, message))
+        if self._is_new(message):
+            self.annotate(Annotation(Level.WARNING, message))
 
     def annotate(self, annotation: Annotation) -> None:
         """Past the number that a step displays, the text goes to the log alone."""
         self._annotated[annotation.level] += 1
         if self._annotated[annotation.level] > _SHOWN_PER_LEVEL:
-            self.log(annotation.message)
+            self._print(loggable(annotation.message))
             return
         place = annotation.place
         where = f" file={_property(place.path)},line={place.line}" if place else ""
@@ -66,6 +70,11 @@ class Runner:
                 file.write(text)
         except OSError as error:
             self.warn(f"{variable} could not be written: {error.strerror}.")
+
+    def _is_new(self, text: str) -> bool:
+        is_new = text not in self._said
+        self._said.add(text)
+        return is_new
 
     def _print(self, line: str) -> None:
         print(line, file=self.stream, flush=True)

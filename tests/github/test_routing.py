@@ -3,7 +3,7 @@ import pytest
 from gate.errors import UsageError
 from gate.github.event import Event, Payload
 from gate.github.inputs import Inputs
-from gate.github.routing import Idle, Route, route
+from gate.github.routing import Idle, Reviewed, Route, route
 from gate.run import Mode
 
 PULL = {"pull_request": {"number": 7, "head": {"sha": "b"}, "base": {"sha": "a"}}}
@@ -24,7 +24,8 @@ def routed(name, ref, payload, inputs):
         ("pull_request", "refs/pull/7/merge", PULL, {}, Route(Mode.PR, comments_on=7)),
         ("pull_request", "refs/pull/7/merge", PULL, {"comment": "false"}, Route(Mode.PR)),
         ("pull_request", "refs/pull/7/merge", PULL, {"mode": "full"}, Route(Mode.FULL, comments_on=7)),
-        ("pull_request_review", "refs/pull/7/merge", PULL, {}, Route(Mode.PR, comments_on=7)),
+        ("pull_request_review", "refs/pull/7/merge", PULL, {}, Reviewed(Payload.model_validate(PULL).pull_request)),
+        ("pull_request_review", "refs/pull/7/merge", PULL, {"mode": "pr"}, Route(Mode.PR, comments_on=7)),
         ("pull_request_target", TRUNK, PULL, {"mode": "full"}, Route(Mode.FULL, comments_on=7)),
         ("merge_group", "refs/heads/gh-readonly-queue/trunk/pr-7", GROUP, {}, Route(Mode.PR)),
         ("push", TRUNK, {}, {}, BASELINE),

@@ -15,7 +15,7 @@ _STATUSES = {"A": "added", "D": "removed", "M": "modified", "R": "renamed", "T":
 
 def operation(verb, path, permission):
     template = path if path.startswith("/") else f"/repos/{{owner}}/{{repo}}/{path}"
-    return lambda handler: OPERATIONS.setdefault((verb, template), (handler, permission))
+    return lambda handler: OPERATIONS.setdefault((verb, template), (handler, permission))[0]
 
 
 def _page(hub, request, items, wrap=lambda items: items):
@@ -59,10 +59,17 @@ def get_user(hub, request):
     return FORBIDDEN if hub.login.endswith("[bot]") else Reply(200, shapes.profile(hub.url, hub.login))
 
 
+@operation("GET", "collaborators/{username}/permission", "metadata: read")
+def get_access(hub, request, username):
+    access = hub.access.get(username)
+    return Reply(200, {"permission": access, "role_name": access, "user": None}) if access else NOT_FOUND
+
+
+@operation("GET", "actions/runs/{run_id}/artifacts", "actions: read")
 @operation("GET", "actions/artifacts", "actions: read")
-def list_artifacts(hub, request):
+def list_artifacts(hub, request, run_id=None):
     named = [each for each in hub.artifacts if request.query.get("name") in (None, each.name)]
-    listed = [shapes.artifact(hub.url, each) for each in named]
+    listed = [shapes.artifact(hub.url, each) for each in named if run_id in (None, str(each.run.id))]
     return _page(hub, request, listed, lambda page: {"total_count": len(listed), "artifacts": page})
 
 
@@ -77,6 +84,37 @@ def download_artifact(hub, request, artifact_id, archive_format):
 def get_run(hub, request, run_id):
     run = hub.runs.get(int(run_id))
     return Reply(200, shapes.workflow_run(hub.url, run)) if run else NOT_FOUND
+
+
+@operation("GET", "actions/runs", "actions: read")
+def list_runs(hub, request):
+    wanted = request.query["event"], request.query["head_sha"]
+    listed = [shapes.workflow_run(hub.url, run) for run in hub.runs.values() if (run.event, run.sha) == wanted]
+    return _page(hub, request, listed[::-1], lambda page: {"total_count": len(listed), "workflow_runs": page})
+
+
+@operation("POST", "actions/runs/{run_id}/rerun", "actions: write")
+def rerun(hub, request, run_id):
+    run = hub.runs[int(run_id)]
+    if run.conclusion is None:
+        return refused(403, "This workflow is already running")
+    run.conclusion, run.attempt = None, run.attempt + 1
+    return Reply(201, {})
+
+
+@operation("GET", "git/commits/{commit_sha}", "contents: read")
+def get_commit(hub, request, commit_sha):
+    return Reply(200, shapes.git_commit(hub.url, commit_sha, _word(hub, "rev-parse", f"{commit_sha}^@").split()))
+
+
+@operation("GET", "git/matching-refs/{ref}", "contents: read")
+def list_refs(hub, request, ref):
+    lines = _word(hub, "for-each-ref", f"refs/{ref}").splitlines()
+    link = {"url": hub.url, "node_id": "N"}
+    refs = [
+        {**link, "ref": name, "object": {**link, "sha": sha, "type": kind}} for sha, kind, name in map(str.split, lines)
+    ]
+    return Reply(200, refs)
 
 
 @operation("GET", "compare/{basehead}", "contents: read")
@@ -116,6 +154,18 @@ def get_content(hub, request, path):
 def get_pull(hub, request, pull_number):
     pull = hub.pulls[int(pull_number)]
     return Reply(200, shapes.pull_request(hub.url, pull, len(changed_files(hub, pull)) if hub.origin else 1))
+
+
+@operation("GET", "pulls", "pull-requests: read")
+def list_pulls(hub, request):
+    pulls = [pull for pull in hub.pulls.values() if pull.state == request.query["state"]]
+    return _page(hub, request, [shapes.pull_request(hub.url, pull, 1) for pull in pulls])
+
+
+@operation("GET", "pulls/{pull_number}/reviews", "pull-requests: read")
+def list_reviews(hub, request, pull_number):
+    reviews = enumerate(hub.pulls[int(pull_number)].reviews, 1)
+    return _page(hub, request, [shapes.review(hub.url, id, review) for id, review in reviews])
 
 
 @operation("GET", "pulls/{pull_number}/files", "pull-requests: read")

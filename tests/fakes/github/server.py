@@ -21,7 +21,7 @@ from tests.fakes.github.shapes import REPOSITORY
 from tests.fakes.github.state import BOT, Artifact, Reply, Request, WorkflowRun, refused
 
 TOKEN = "fake-workflow-token-0123456789"
-READ_ONLY = frozenset({"actions: read", "contents: read", "issues: read", "pull-requests: read"})
+READ_ONLY = frozenset({"actions: read", "contents: read", "issues: read", "metadata: read", "pull-requests: read"})
 
 
 @dataclass
@@ -42,6 +42,7 @@ class FakeGitHub:
         self.permissions = {*READ_ONLY, "issues: write", "pull-requests: write"}
         self.most_entries, self.most_files = 100_000, 3000
         self.pulls, self.runs = {}, {}
+        self.access = {"author": "admin", "maintainer": "write", "outsider": "read"}
         self.artifacts, self.issues, self.requests, self.errors = [], [], [], []
         self.next_id = itertools.count(1000).__next__
         self._faults = []
@@ -121,7 +122,7 @@ def files_in(artifact):
 def _pattern(template):
     path = template.replace("{owner}/{repo}", REPOSITORY)
     return re.sub(
-        r"\{(\w+)\}", lambda name: f"(?P<{name[1]}>{'.+' if name[1] in ('path', 'basehead') else '[^/]+'})", path
+        r"\{(\w+)\}", lambda name: f"(?P<{name[1]}>{'.+' if name[1] in ('path', 'basehead', 'ref') else '[^/]+'})", path
     )
 
 

@@ -80,12 +80,13 @@ def pull_request(url, pull, changed_files):
     return {
         **_dated(url, 8000 + pull.number, f"{links} diff patch"),
         **_same(None, "assignee auto_merge body closed_at mergeable merged_at merged_by milestone"),
-        **_same(0, "additions comments commits deletions review_comments"),
+        **_same(0, "additions comments deletions review_comments"),
         **_same(False, "locked maintainer_can_modify merged"),
         "_links": _same({"href": url}, f"{links} html self"),
         "number": pull.number,
         "title": "A change",
-        "state": "open",
+        "state": pull.state,
+        "commits": pull.commits,
         "user": user(url, "author"),
         "author_association": "MEMBER",
         "labels": [],
@@ -94,6 +95,32 @@ def pull_request(url, pull, changed_files):
         "changed_files": changed_files,
         "head": tip(pull.branch, pull.head, FORK_ID if pull.fork else REPOSITORY_ID),
         "base": tip(pull.base_branch, pull.base, REPOSITORY_ID),
+    }
+
+
+def review(url, id, given):
+    return {
+        **_node(url, id, "pull_request"),
+        "_links": _same({"href": url}, "html pull_request"),
+        "user": given.login and user(url, given.login),
+        "body": "",
+        "state": given.state,
+        "commit_id": given.commit,
+        "author_association": "MEMBER",
+    }
+
+
+def git_commit(url, sha, parents):
+    person = {"date": WHEN, "email": "author@example.com", "name": "author"}
+    unsigned = {"verified": False, "reason": "unsigned", **_same(None, "signature payload verified_at")}
+    return {
+        **_node(url, 1),
+        **_same(person, "author committer"),
+        "sha": sha,
+        "message": "",
+        "tree": {"sha": sha, "url": url},
+        "parents": [{**_node(url, 1), "sha": parent} for parent in parents],
+        "verification": unsigned,
     }
 
 
@@ -149,8 +176,8 @@ def workflow_run(url, run):
         "run_number": run.id,
         "workflow_id": 1,
         "display_title": "Gate",
-        "status": "completed",
-        "conclusion": "failure",
+        "status": "completed" if run.conclusion else "in_progress",
+        "conclusion": run.conclusion,
         "pull_requests": [],
     }
 

@@ -30,9 +30,23 @@ class Pull:
     base_branch: str = "main"
     fork: bool = False
     comments: list = field(default_factory=list)
+    reviews: list = field(default_factory=list)
+    commits: int = 1
+    state: str = "open"
+
+    def review(self, login, state="APPROVED", commit=None):
+        self.reviews.append(Review(login, state, commit or self.head))
+        return self.reviews[-1]
 
 
-@dataclass(frozen=True)
+@dataclass
+class Review:
+    login: str | None
+    state: str
+    commit: str
+
+
+@dataclass(unsafe_hash=True)
 class WorkflowRun:
     id: int
     event: str
@@ -40,6 +54,8 @@ class WorkflowRun:
     sha: str
     workflow: str = "gate.yml"
     head_repository: int = REPOSITORY_ID
+    conclusion: str | None = field(default="failure", compare=False)  # None while it is in progress.
+    attempt: int = field(default=1, compare=False)
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """The edits that the Action's tests make, and the ways a step can end: its exit code and verdict."""
 
+from datetime import UTC, datetime, timedelta
+
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED
 
 PROMPT = "agent/system.md"
@@ -17,6 +19,12 @@ def mends(repo):
 
 def rewords(repo):
     repo.replace(PROMPT, EXACTLY, REWORDED)
+
+
+def accepts(repo):
+    expires = datetime.now(UTC).date() + timedelta(days=30)
+    entry = f"{{case: globex-revenue, reason: Known., owner: sales, expires: {expires}}}"
+    repo.replace("accepted-risks.yml", "[]", f"[{entry}]")
 
 
 def edits_readme(repo):

@@ -85,17 +85,49 @@ class Workflow:
         payload = self._payload(action="synchronize", number=pull.number, pull_request=shape)
         if event == "pull_request_target":
             return self.start(event, "refs/heads/main", self.tip, payload, **options)
-        return self.start(event, f"refs/pull/{pull.number}/merge", pull.merge, payload, **options)
+        # GitHub lists the run under the pull request's head, though it runs on the test merge.
+        run = options.pop("run", None) or self.hub.start_run(event, pull.branch, pull.head)
+        payload |= options.pop("payload", {})
+        return self.start(event, f"refs/pull/{pull.number}/merge", pull.merge, payload, run=run, **options)
 
-    def merge_group(self, pull, **options):
-        ref = f"refs/heads/gh-readonly-queue/main/pr-{pull.number}-{self.tip}"
-        group = {"base_ref": "refs/heads/main", "base_sha": self.tip, "head_ref": ref, "head_sha": pull.merge}
-        return self.start("merge_group", ref, pull.merge, self._payload(merge_group=group), **options)
+    def review(self, pull, review, *, workflow="gate-approval.yml", **options):
+        run = self.hub.start_run("pull_request_review", pull.branch, pull.head, workflow=workflow)
+        shape = {**shapes.review(self.hub.url, 1, review), "state": review.state.lower()}
+        payload = {"action": "dismissed" if review.state == "DISMISSED" else "submitted", "review": shape}
+        return self.pull_request(pull, run.event, run=run, payload=payload, **options)
 
-    def start(self, event, ref, sha, payload, *, checkout=None, prepare=None, inputs=(), env=(), workflow="gate.yml"):
+    def enqueue(self, pulls, method="merge"):
+        """Builds the queue's branches, each on the one before, and returns the group from main to the last."""
+        git, base = self.repo.git, self.tip
+        for pull in pulls:
+            branch = f"gh-readonly-queue/main/pr-{pull.number}-{self.tip}"
+            git("checkout", "-q", "-B", branch)
+            if method == "rebase":
+                git("cherry-pick", f"{pull.base}..{pull.head}")
+            else:
+                git("merge", "-q", *(["--squash"] if method == "squash" else ["--no-ff", "--no-commit"]), pull.head)
+                self.repo.commit()
+        group = {
+            "base_ref": "refs/heads/main",
+            "base_sha": base,
+            "head_ref": f"refs/heads/{branch}",
+            "head_sha": self.tip,
+        }
+        git("checkout", "-q", "main")
+        return group
+
+    def merge_group(self, *pulls, **options):
+        group = self.enqueue(pulls)
+        return self.start(
+            "merge_group", group["head_ref"], group["head_sha"], self._payload(merge_group=group), **options
+        )
+
+    def start(
+        self, event, ref, sha, payload, *, checkout=None, prepare=None, inputs=(), env=(), workflow="gate.yml", run=None
+    ):
         """`checkout` is the commit to check out instead, and `prepare(clone)` stands for the steps in between."""
-        run = self.hub.start_run(event, ref.split("/", 2)[2], sha, workflow=workflow)
-        temp = self.folder / f"run-{run.id}"
+        run = run or self.hub.start_run(event, ref.split("/", 2)[2], sha, workflow=workflow)
+        temp = self.folder / f"run-{run.id}.{run.attempt}"
         clone = self._check_out(temp / "workspace", checkout or sha)
         if prepare:
             prepare(clone)
@@ -106,7 +138,7 @@ class Workflow:
         variables = {
             "PATH": os.environ["PATH"],
             "HOME": str(temp),
-            **self._runner_variables(run, ref, temp),
+            **self._runner_variables(run, ref, sha, temp),
             **{f"INPUT_{name.upper()}": value for name, value in given.items()},
             **self.model.env,
             **dict(env),
@@ -115,6 +147,7 @@ class Workflow:
         done = subprocess.run(
             command, cwd=clone.path, env=variables, capture_output=True, encoding="utf-8", timeout=120
         )
+        run.conclusion = "failure" if done.returncode else "success"
         log = done.stdout + done.stderr
         assert "Traceback" not in log, log
         outputs = dict(line.split("=", 1) for line in (temp / "output").read_text(encoding="utf-8").splitlines())
@@ -132,15 +165,16 @@ class Workflow:
         clone.git("checkout", "-q", "--detach", commit)
         return clone
 
-    def _runner_variables(self, run, ref, temp):
+    def _runner_variables(self, run, ref, sha, temp):
         return {
             "GITHUB_EVENT_NAME": run.event,
             "GITHUB_EVENT_PATH": str(temp / "event.json"),
             "GITHUB_REPOSITORY": shapes.REPOSITORY,
             "GITHUB_REF": ref,
-            "GITHUB_SHA": run.sha,
+            "GITHUB_SHA": sha,
             "GITHUB_RUN_ID": str(run.id),
-            "GITHUB_RUN_ATTEMPT": "1",
+            "GITHUB_RUN_ATTEMPT": str(run.attempt),
+            "GITHUB_WORKFLOW_REF": f"{shapes.REPOSITORY}/.github/workflows/{run.workflow}@{ref}",
             "GITHUB_API_URL": self.hub.url,
             "GITHUB_SERVER_URL": self.hub.url,
             "GITHUB_WORKSPACE": str(temp / "workspace"),
