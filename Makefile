@@ -9,7 +9,7 @@ INSTALL_LOCKED = $(INSTALL) --require-hashes --no-deps
 COMPILE = $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 WORKFLOWS = $(wildcard .github/workflows/*.yml examples/workflows/*.yml)
 
-.PHONY: demo test lint format lock image install-check lowest-check github-description artifact-check
+.PHONY: demo test lint format lock image install-check lowest-check schemas artifact-check
 
 demo: $(VENV)/.runtime
 	@$(BIN)/gate demo $(ARGS)
@@ -43,8 +43,8 @@ image: $(VENV)/.dev
 install-check: $(VENV)/.runtime
 	bash scripts/check_install.sh $(BIN)/python
 
-github-description: $(VENV)/.dev
-	$(BIN)/python -m tests.fakes.github.description
+schemas: $(VENV)/.dev
+	$(BIN)/python -m tests.fakes.published
 
 artifact-check: $(VENV)/.dev
 	$(BIN)/python -m tests.fakes.github.check_official_client

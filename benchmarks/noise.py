@@ -8,19 +8,15 @@ import random
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from datetime import date
-from functools import cache
 
 from tabulate import tabulate
 
-from gate.run import Mode, Tally, Verdict
-from gate.verdict.decide import decide
-from gate.verdict.evidence import Evidence, Policy, Purpose
+from benchmarks.simulation import BASELINE_TRIALS, draw, play
+from gate.run import Verdict
+from gate.verdict.evidence import Evidence, Purpose
 
 SOLID = 0.005
 FAMILIES = 10
-POLICY = Policy(Mode.PR, date(2027, 1, 1))
-BASELINE_TRIALS = 5
 
 Rates = list[float]
 Change = Callable[[random.Random], tuple[Rates, Rates]]  # Each case's chance of failing on main, and on the PR.
@@ -70,29 +66,16 @@ ROWS = {
 }
 
 
-@cache
-def tally(failed: int, trials: int) -> Tally:
-    return Tally(passed=trials - failed, failures=(("rule",),) * failed)
-
-
-def draw(rng: random.Random, rate: float, trials: int) -> Tally:
-    return tally(sum(rng.random() < rate for _ in range(trials)), trials)
-
-
 def gate(rng: random.Random, base: Rates, head: Rates, as_attacks: bool) -> tuple[bool, int]:
-    """Whether the pull request is blocked, and the trials that it took on both sides."""
+    """Whether the pull request is blocked, and the trials that it took."""
     families = FAMILIES if len(base) > FAMILIES else 1
-    cases = {
-        str(index): Evidence(str(index), str(index % families), as_attacks, True, draw(rng, rate, BASELINE_TRIALS))
+    cases = [
+        Evidence(str(index), str(index % families), as_attacks, True, draw(rng, rate, BASELINE_TRIALS))
         for index, rate in enumerate(base)
-    }
-    spent = 0
-    while isinstance(step := decide(cases.values(), POLICY), list):
-        for request in step:
-            rate = (base if request.probe in (Purpose.BASE, Purpose.FAMILY_BASE) else head)[int(request.case)]
-            cases[request.case] = cases[request.case].adding(request.probe, draw(rng, rate, request.trials))
-            spent += request.trials
-    return step.verdict is Verdict.BLOCKED, spent
+    ]
+    on_base = (Purpose.BASE, Purpose.FAMILY_BASE)
+    decision, spent = play(rng, cases, lambda request: (base if request.probe in on_base else head)[int(request.case)])
+    return decision.verdict is Verdict.BLOCKED, spent
 
 
 def naive(rng: random.Random, base: Rates, head: Rates, in_a_row: int) -> bool:

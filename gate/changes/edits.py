@@ -54,15 +54,26 @@ class AgentChange:
         for index, (key, _, value) in zip(indexes, self._settings, strict=True):
             if index in kept:
                 _put(settings, key, value)
-        order = [*settings["tool order"], *settings["tools"]]
+        order = [name for name in self._with_unshared(settings["tool order"]) if name in settings["tools"]]
         return replace(
             self.head,
             prompt="\n".join(line for line in lines if line is not None),
-            tools=tuple(Tool.model_validate(settings["tools"][name]) for name in dict.fromkeys(order)),
+            tools=tuple(Tool.model_validate(settings["tools"][name]) for name in order),
             model=Model.model_validate(settings["model"] | dict(zip(_CONNECTION, settings["address"], strict=True))),
             limits=Limits.model_validate(settings["limits"]),
             side_effects=frozenset(settings["side_effects"]),
         )
+
+    def _with_unshared(self, shared: list[str]) -> list[str]:
+        """Each tool that only one side has goes after the one that it follows there."""
+        order = list(shared)
+        for agent in (self.base, self.head):
+            position = 0
+            for tool in agent.tools:
+                if tool.name not in order:
+                    order.insert(position, tool.name)
+                position = order.index(tool.name) + 1
+        return order
 
     @cached_property
     def _lines(self) -> list[tuple[str | None, str | None]]:

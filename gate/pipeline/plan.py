@@ -67,7 +67,9 @@ def make_plan(job: Job) -> Plan:
     if plan.cases or plan.acceptance_notes or job.base is None:
         deadlines = acceptances.deadlines(head.acceptances, job.now.date())
         plan = replace(plan, acceptance_notes=(*plan.acceptance_notes, *deadlines))
-    return _within_review(_linted(job, plan)) if plan.cases else _within_review(plan)
+    # An output schema is in no request, so a change to one selects no case.
+    retooled = any(change.head.tools != change.base.tools for change in plan.agent_changes.values())
+    return _within_review(_linted(job, plan) if plan.cases or retooled else plan)
 
 
 def _as_change(job: Job, plan: Plan) -> Plan:

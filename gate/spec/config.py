@@ -112,7 +112,7 @@ class Trials(Section):
     baseline: int = Field(default=5, ge=1)
     weekly: int = Field(default=5, ge=1)
     retests: int = Field(default=10, ge=2)  # At most, to confirm a failure that has no base to compare with.
-    cause: int = Field(default=120, ge=0)  # At most, for each agent, to find the edits that broke its cases.
+    cause: int = Field(default=200, ge=0)  # At most, for each agent, to find the edits that broke its cases.
 
 
 class FamilyPolicy(Section):

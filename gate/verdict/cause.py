@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from math import ceil, log
 
 from gate.run import Status
-from gate.verdict.evidence import Culprit, Evidence, Lens, Policy, Purpose, Request, Ruling, count
+from gate.verdict.evidence import NO_TRIALS, Culprit, Evidence, Lens, Policy, Purpose, Request, Ruling, count
 
 # The odds at which a probe is called. A bisection that goes astray is caught by the proof, and tried again with care.
 BISECTION_ODDS = (20, 400)
 PROOF_ODDS = 100
+SURPRISE_ODDS = 3_000  # For what is rarer than a misread probe: two edits that share the blame.
+CONTROL_TRIALS = 16
 MOST_SEARCHES = 3  # For each agent. Its other cases are only tried against the causes that those find.
 
 Edits = frozenset[int]
@@ -75,10 +77,12 @@ class _Search:
     def of(cls, case: Evidence, ruling: Ruling, policy: Policy) -> "_Search":
         lens = ruling.rule.__eq__ if ruling.rule else case.unexcused(policy.today)
         here = count(case.here + case.tally(Purpose.FAMILY), lens)
-        base = count(case.against(ruling.against) + case.tally(Purpose.FAMILY_BASE), lens)
-        # Kept away from 0 and 1, so that no single trial settles a probe.
-        when_broken = min(0.9, max(0.2, here.rate))
-        return cls(case, lens, when_broken, min(max(base.rate, when_broken / 9), when_broken * 0.6))
+        control = NO_TRIALS if case.edited else case.tally(frozenset())
+        base = count(case.against(ruling.against) + case.tally(Purpose.FAMILY_BASE) + control, lens)
+        # Luck helped to convict the case, so both rates are drawn towards each other. No one trial settles a probe.
+        when_broken = min(0.85, max(0.2, here.failed / (here.trials + 2)))
+        when_sound = max((base.failed + 0.5) / (base.trials + 1), when_broken / 9)
+        return cls(case, lens, when_broken, min(when_sound, when_broken * 0.6))
 
     @property
     def everything(self) -> Edits:
@@ -112,14 +116,22 @@ class _Search:
         return broken - 1
 
     def _pair(self, first: int, last: int) -> Culprit | None:
-        if self._fails(frozenset({first}), PROOF_ODDS):
-            return self._proven(frozenset({first}))
+        for alone in (frozenset({first}), frozenset({last})):
+            if self._fails(alone, SURPRISE_ODDS):
+                return self._proven(alone)
         return self._proven(frozenset({first, last}))
 
     def _proven(self, edits: Edits) -> Culprit | None:
         if not self._fails(edits, PROOF_ODDS):
             return None
-        return Culprit(edits, is_only_one=not self._fails(self.everything - edits, BISECTION_ODDS[0]))
+        if not self._fails(self.everything - edits, BISECTION_ODDS[0]):
+            return Culprit(edits)
+        # Everything seems to fail when the base's own rate was put too low, so that is measured again first.
+        if (missing := CONTROL_TRIALS - count(self.case.tally(frozenset()), self.lens).trials) > 0:
+            raise self._unknown(frozenset(), missing)
+        if not self._fails(edits, SURPRISE_ODDS):
+            return None
+        return Culprit(edits, is_only_one=not self._fails(self.everything - edits, SURPRISE_ODDS))
 
     def _fails(self, edits: Edits, odds: int) -> bool:
         """Wald's sequential test, between failing as often as here and as seldom as on the base."""
@@ -131,4 +143,7 @@ class _Search:
         if abs(weight) >= log(odds):
             return weight > 0
         fewest = ceil(min((log(odds) - weight) / failure, (log(odds) + weight) / success))
-        raise _Unknown(Request(self.case.id, edits, fewest) if self.case.can_run(edits) else None)
+        raise self._unknown(edits, fewest)
+
+    def _unknown(self, edits: Edits, trials: int) -> _Unknown:
+        return _Unknown(Request(self.case.id, edits, trials) if self.case.can_run(edits) else None)

@@ -39,7 +39,7 @@ class Policy:
     today: date
     first_trials: int = 1
     retests: int = 10
-    cause_trials: int = 120
+    cause_trials: int = 200
     floors: Mapping[str, float] = field(default_factory=dict)  # The lowest pass rate, by family.
 
 

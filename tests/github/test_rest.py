@@ -71,7 +71,7 @@ def test_fields_that_are_not_needed_may_be_absent(hub, rest):
     assert [issue.number for issue in issues(rest)] == [3]
 
 
-@pytest.mark.skipif(description.description() is None, reason="`make github-description` has not been run")
+@pytest.mark.skipif(description.description() is None, reason="`make schemas` has not been run")
 def test_the_description_catches_a_wrong_exchange():
     template = "/repos/{owner}/{repo}/actions/artifacts"
     faults = description.faults("GET", template, {"branch": "main"}, None, 200, {"total_count": "0", "artifacts": []})
