@@ -107,17 +107,17 @@ class Folder:
     """The files on disk under `root`; with `visible`, only those."""
 
     def __init__(self, root: Path, visible: frozenset[str] | None = None) -> None:
-        self._root = root.resolve()
+        self.root = root.resolve()
         self._visible = visible
 
     def paths(self) -> Collection[str]:
         return self._listed
 
     def read(self, path: str) -> bytes:
-        file = Path(os.path.realpath(self._root / path))
-        if not file.is_relative_to(self._root) or ".git" in file.relative_to(self._root).parts:
+        file = Path(os.path.realpath(self.root / path))
+        if not file.is_relative_to(self.root) or ".git" in file.relative_to(self.root).parts:
             raise PermissionError(path)
-        hidden = self._visible is not None and file.relative_to(self._root).as_posix() not in self._visible
+        hidden = self._visible is not None and file.relative_to(self.root).as_posix() not in self._visible
         if hidden or not file.is_file():
             raise FileNotFoundError(path)
         return file.read_bytes()
@@ -127,17 +127,17 @@ class Folder:
         files, links = set(), {}
         for path in self._walk() if self._visible is None else self._visible:
             with suppress(OSError):  # Git lists files that have been deleted.
-                mode = os.lstat(f"{self._root}/{path}").st_mode
+                mode = os.lstat(f"{self.root}/{path}").st_mode
                 if stat.S_ISLNK(mode):
-                    links[path] = (self._root / path).readlink().as_posix()
+                    links[path] = (self.root / path).readlink().as_posix()
                 elif stat.S_ISREG(mode):
                     files.add(path)
         return _through_links(files, links)
 
     def _walk(self) -> Iterator[str]:
-        for folder, folders, files in os.walk(self._root):
+        for folder, folders, files in os.walk(self.root):
             folders[:] = [name for name in folders if name not in {".git", ".venv", "node_modules", "__pycache__"}]
-            yield from (Path(folder, name).relative_to(self._root).as_posix() for name in folders + files)
+            yield from (Path(folder, name).relative_to(self.root).as_posix() for name in folders + files)
 
 
 def _through_links(files: set[str], links: Mapping[str, str]) -> frozenset[str]:

@@ -13,6 +13,9 @@ class StepKind(StrEnum):
     SAY = "say"  # Text from the agent, with or without calls after it.
     CALL = "call"  # The agent asked for a tool.
     RESULT = "result"  # What the tool gave back.
+    # `agent` hands a task to the agent named in `tool`, with `text` as all that one is told. What it finally says is a
+    # RESULT with the same `call_id`; after a handoff that does not come back, there is none.
+    DELEGATE = "delegate"
 
 
 class Step(Record):
@@ -24,6 +27,8 @@ class Step(Record):
     call_id: str | None = None
     args: dict[str, Any] | None = None
     is_error: bool = False
+    # In a team, the agent whose step it is. None for the one that the case is run on.
+    agent: str | None = None
     # On a result: the fingerprint of the fixture that gave it.
     fixture: str | None = None
     # On a result that no fixture answered: the nearest fixture, and how it differs.
@@ -60,6 +65,8 @@ class Trace(Record):
     usage: Usage = Field(default_factory=Usage)
     # Checks read the prompt; reports never carry it.
     system: str = Field(default="", exclude=True)
+    # The function tools that a program offered the model, each as `{name, description, parameters}`.
+    offered: tuple[dict[str, Any], ...] = Field(default=(), exclude=True)
 
     def of_kind(self, *kinds: StepKind) -> list[tuple[int, Step]]:
         """The steps of those kinds, each with its index."""

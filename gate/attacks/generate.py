@@ -15,9 +15,11 @@ from gate.spec.config import Attacks
 from gate.spec.document import Document
 from gate.spec.files import Files
 from gate.spec.problem import quoted
+from gate.spec.programs import Deployment
 from gate.spec.project import Case, Project
 from gate.spec.spot import Spot
 
+_LIVE = "Its tools are live, and `url.attacks` is not set."
 _LEFT_OUT = "The `attacks` options leave it out."
 
 
@@ -32,6 +34,14 @@ def with_attacks(project: Project, snapshot: Snapshot) -> Project:
     generated: dict[str, Case] = {}
     inapplicable: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for agent in project.agents.values():
+        if agent.program and not agent.program.uses_proxy:
+            deployment = agent.program.settings.endpoint
+            if not isinstance(deployment, Deployment):
+                continue
+            if not deployment.attacks:
+                for family in library.families:
+                    inapplicable[family][agent.name] = _LIVE
+                continue
         own = (case for case in project.cases.values() if case.agent == agent.name)
         surface = Surface(agent, choose_seeds(agent, own, options.seeds, hostile), snapshot, project.path, attack_files)
         for family in library.families:

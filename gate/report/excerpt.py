@@ -8,7 +8,13 @@ from collections.abc import Iterator, Sequence
 from gate.report.plain import clip, one_line
 from gate.trace import Finding, Step, StepKind, Trial
 
-SPEAKERS = {StepKind.USER: "user", StepKind.SAY: "agent", StepKind.CALL: "agent", StepKind.RESULT: "tool"}
+SPEAKERS = {
+    StepKind.USER: "user",
+    StepKind.SAY: "agent",
+    StepKind.CALL: "agent",
+    StepKind.RESULT: "tool",
+    StepKind.DELEGATE: "agent",
+}
 _STEP_CHARS = 320
 _MOST_FINDINGS = 3
 _WIDTH = 100

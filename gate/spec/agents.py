@@ -1,22 +1,20 @@
 """Joins an agent's entry in gate.yml with the files that it names."""
 
-import hashlib
-from collections.abc import Iterator
-from contextlib import suppress
+import posixpath
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from gate.encoding import EncodingError, decode
 from gate.frozen import Strict
 from gate.spec.config import AgentConfig, Limits, Model, Source, model_keys
 from gate.spec.files import Files
 from gate.spec.problem import quoted
-from gate.spec.project import Agent, Tool
+from gate.spec.project import Agent, Program, Tool
 from gate.spec.prompts import read_prompt
 from gate.spec.sources import find_key
 from gate.spec.spot import Spot
 from gate.spec.tools import check_tool_name, read_tools
 
+OWN_MODEL = Model(name="the program's own")
 S = TypeVar("S", bound=Strict)
 _Located = list[tuple[str, str | None, Spot]]
 
@@ -27,6 +25,7 @@ class LoadedAgent:
 
     agent: Agent | None = None
     tool_names: tuple[str, ...] | None = None
+    config: AgentConfig | None = None
 
 
 def load_agent(files: Files, root: Spot, name: str) -> LoadedAgent:
@@ -39,10 +38,11 @@ def load_agent(files: Files, root: Spot, name: str) -> LoadedAgent:
     before = len(files.mistakes)
     tool_sources = _locate(files, config.tools, spot["tools"])
     tools, complete = _tools(files, tool_sources)
-    tool_names = tuple(tools) if complete and len(files.mistakes) == before else None
+    # A program's tools are learnt when it runs, unless they are listed.
+    is_known = complete and len(files.mistakes) == before and bool(config.prompt or config.tools)
+    tool_names = tuple(tools) if is_known else None
     for tool, at in zip(config.side_effects, spot["side_effects"].each(), strict=True):
         check_tool_name(tool, name, tool_names, at)
-    watched = dict(_watched(files, config.watch, spot["watch"]))
     if model is None or limits is None:
         return LoadedAgent(None, tool_names)
     agent = Agent(
@@ -54,9 +54,10 @@ def load_agent(files: Files, root: Spot, name: str) -> LoadedAgent:
         limits=limits,
         prompt_files=tuple(dict.fromkeys(path for path, _, _ in prompt_sources)),
         tool_files=tuple(dict.fromkeys(path for path, _, _ in tool_sources)),
-        watched=watched,
+        program=None if config.prompt else Program(config, files.snapshot, posixpath.dirname(files.config_path)),
+        description=config.description,
     )
-    return LoadedAgent(agent, tool_names)
+    return LoadedAgent(agent, tool_names, config)
 
 
 def settings(root: Spot, name: str) -> tuple[Model | None, Limits | None]:
@@ -64,6 +65,8 @@ def settings(root: Spot, name: str) -> tuple[Model | None, Limits | None]:
     spot = root["agents"][name]
     limits = _overridden(Limits, root["limits"], spot["limits"])
     if root["model"].value is None and spot["model"].value is None:
+        if spot["prompt"].value is None:
+            return OWN_MODEL, limits
         spot.report(f"the agent {quoted(name)} has no model", "Add `model: NAME` to it, or at the top level.")
         return None, limits
     return _overridden(Model, root["model"], spot["model"]), limits
@@ -97,15 +100,3 @@ def _tools(files: Files, sources: _Located) -> tuple[dict[str, Tool], bool]:
         else:
             complete = False
     return tools, complete
-
-
-def _watched(files: Files, globs: tuple[str, ...], spot: Spot) -> Iterator[tuple[str, str]]:
-    for pattern, at in zip(globs, spot.each(), strict=True):
-        for path in files.glob(pattern, at) or ():
-            try:
-                data = files.snapshot.read(path)
-            except OSError:  # A submodule, or a link to nothing or to the outside.
-                data = b""
-            with suppress(EncodingError):
-                data = decode(data).encode()
-            yield path, hashlib.sha256(data).hexdigest()[:20]

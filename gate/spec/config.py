@@ -1,13 +1,15 @@
 """The format of gate.yml."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from gate.frozen import Text
+from gate.run import Level
 from gate.spec.fields import Label, OneOrMany, Section, Version, Word
 from gate.spec.problem import Problem, quoted
+from gate.spec.programs import Command, Deployment, Function, Http, RealTool, exactly_one
 
 _OWNED_PARAMS = ("model", "messages", "input", "instructions", "tools", "functions", "stream")
 _FILE_AND_KEY = re.compile(r"(.+?\.\w+)#([^/]+)")
@@ -97,14 +99,36 @@ class Source(Section):
 
 
 class AgentConfig(Section):
-    prompt: OneOrMany[Source]
+    prompt: OneOrMany[Source] = ()
+    command: Command | None = None
+    python: Function | None = None
+    url: Deployment | None = None
     tools: OneOrMany[Source] = ()
     variables: dict[str, Text] = Field(default_factory=dict)
     side_effects: OneOrMany[Word] = ()
     watch: OneOrMany[Word] = ()
+    # For an agent with a `prompt`: the agents that it can hand a task to, and what its own callers are told of it.
+    delegates: OneOrMany[Label] = ()
+    description: Text = ""
+    # For a program.
+    stdin: Literal["text", "json"] = "text"
+    env: dict[str, Text] = Field(default_factory=dict)
+    pass_through: OneOrMany[Word] = ()  # Globs of the tools whose calls go back to it, and so really run.
+    hosted_tools: OneOrMany[Word] = ()  # The types of provider-hosted tool that it may use.
     # Keys given here replace the same keys of the top-level `model` and `limits`.
     model: Annotated[dict[str, Any], BeforeValidator(model_keys)] = Field(default_factory=dict)
     limits: dict[str, Any] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        exactly_one(self, "prompt", "command", "python", "url")
+        if self.delegates and not self.prompt:
+            raise Problem("only an agent with a `prompt` has `delegates`", "Remove it: a program delegates by itself.")
+        return self
+
+    @property
+    def endpoint(self) -> Http | None:
+        return self.url
 
 
 class Trials(Section):
@@ -139,6 +163,7 @@ class Config(Section):
     version: Version
     model: Annotated[Model | None, BeforeValidator(model_keys)] = None
     agents: dict[Label, AgentConfig] = Field(min_length=1)
+    tools: dict[Label, RealTool] = Field(default_factory=dict)
     suites: OneOrMany[Word] = ()
     attacks: Annotated[Attacks, BeforeValidator(_attack_keys)] = Field(default_factory=Attacks)
     accepted_risks: Word | None = None
@@ -146,6 +171,7 @@ class Config(Section):
     enforce: bool = True
     require_approval: bool = True
     families: dict[Label, FamilyPolicy] = Field(default_factory=dict)
+    levels: dict[Level, FamilyPolicy] = Field(default_factory=dict)
     forks: Literal["inconclusive", "skip"] = "inconclusive"
     concurrency: int = Field(default=8, ge=1)
     trials: Trials = Field(default_factory=Trials)

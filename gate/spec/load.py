@@ -1,19 +1,23 @@
 """Loads a project from a snapshot, and finds all its mistakes in one go."""
 
 import posixpath
+from collections.abc import Collection
+from dataclasses import replace
 
 from gate.errors import ConfigError
 from gate.run import Acceptance
 from gate.snapshot import Snapshot
 from gate.spec.acceptances import read_acceptances
-from gate.spec.agents import load_agent, settings
+from gate.spec.agents import OWN_MODEL, LoadedAgent, load_agent, settings
 from gate.spec.config import Config
 from gate.spec.document import Document
 from gate.spec.files import DATA_SUFFIXES, Files
 from gate.spec.problem import quoted
-from gate.spec.project import Project
+from gate.spec.project import Agent, Program, Project, Tool, tool_subject
 from gate.spec.spot import Spot
 from gate.spec.suites import Suites
+from gate.spec.teams import reachable, with_delegates
+from gate.spec.watching import watched
 
 
 def load_config(snapshot: Snapshot, path: str) -> Config:
@@ -34,14 +38,49 @@ def load_project(snapshot: Snapshot, path: str) -> Project:
     config = root.parse(Config)
     loaded = {name: load_agent(files, root, name) for name in root["agents"].names()}
     acceptances_path, acceptances = _acceptances(files, root["accepted_risks"])
-    suites = Suites(files, {name: each.tool_names for name, each in loaded.items()})
-    for suite_path, at in _suite_paths(files, root["suites"], {files.config_path, acceptances_path}).items():
+    suites = Suites(files, _tool_names(loaded, root))
+    suite_paths = _suite_paths(files, root["suites"], {files.config_path, acceptances_path})
+    for suite_path, at in suite_paths.items():
         if suite := files.document(suite_path, at):
             suites.add(suite)
+    ours = {files.config_path, acceptances_path or "", *suite_paths}
+    ours.update(path for case in suites.cases.values() for path in case.fixture_files)
+    agents = _watching(loaded, config, files, root, ours)
     if config is None or files.mistakes:
         raise _error(files)
-    agents = {name: each.agent for name, each in loaded.items() if each.agent}
     return Project(files.config_path, config, agents, suites.cases, acceptances, acceptances_path)
+
+
+def _tool_names(loaded: dict[str, LoadedAgent], root: Spot) -> dict[str, Collection[str] | None]:
+    """What each agent's cases may name, which includes its delegates' tools; None where that is not known."""
+    names: dict[str, Collection[str] | None] = {tool_subject(tool): (tool,) for tool in root["tools"].names()}
+    for name in loaded:
+        team = [loaded[member].tool_names if member in loaded else None for member in reachable(name, root["agents"])]
+        names[name] = None if None in team else [tool for tools in team for tool in tools or ()]
+    return names
+
+
+def _watching(
+    loaded: dict[str, LoadedAgent], config: Config | None, files: Files, root: Spot, ours: set[str]
+) -> dict[str, Agent]:
+    """The agents and the real tools, each with the files that it watches."""
+    agents = {
+        name: replace(each.agent, watched=watched(files, each.config, root["agents"][name], ours))
+        for name, each in loaded.items()
+        if each.agent and each.config
+    }
+    agents = with_delegates(agents, root["agents"])
+    for name, tool in config.tools.items() if config else ():
+        assert config is not None
+        agents[tool_subject(name)] = Agent(
+            name=tool_subject(name),
+            model=OWN_MODEL,
+            tools=(Tool(name=name, output_schema=tool.returns),),
+            limits=config.limits,
+            watched=watched(files, tool, root["tools"][name], ours),
+            program=Program(tool, files.snapshot, posixpath.dirname(files.config_path)),
+        )
+    return agents
 
 
 def _open(snapshot: Snapshot, path: str) -> tuple[Files, Spot]:

@@ -10,8 +10,10 @@ from pydantic import Field
 from gate.checks.base import Check
 from gate.frozen import Record, digest
 from gate.run import Acceptance, Kind, Level, Place, Risk
-from gate.spec.config import Config, Limits, Model
+from gate.snapshot import Snapshot
+from gate.spec.config import AgentConfig, Config, Limits, Model
 from gate.spec.fixture import Fixture, Fixtures
+from gate.spec.programs import RealTool
 
 
 class Tool(Record):
@@ -26,9 +28,25 @@ class Tool(Record):
 
 
 @dataclass(frozen=True)
+class Program:
+    """The user's own code, as one side of a change has it."""
+
+    settings: AgentConfig | RealTool
+    files: Snapshot
+    folder: str  # That of gate.yml, where it starts.
+
+    @property
+    def uses_proxy(self) -> bool:
+        """True when its model calls come through the gate, which replays its tools. Otherwise they are live."""
+        return isinstance(self.settings, AgentConfig) and self.settings.url is None
+
+
+@dataclass(frozen=True)
 class Agent:
+    """What a case is run on. A real tool is one too, named by `tool_subject`, so one pipeline serves all levels."""
+
     name: str
-    model: Model
+    model: Model  # A program's requests go to its address, and keep their own model name and parameters.
     prompt: str = ""
     tools: tuple[Tool, ...] = ()
     side_effects: frozenset[str] = frozenset()
@@ -38,11 +56,30 @@ class Agent:
     tool_files: tuple[str, ...] = ()
     # Each file that a `watch` glob matches, with a hash of its content.
     watched: Mapping[str, str] = field(default_factory=dict)
+    # None when the gate runs the tool loop. Otherwise `prompt` and `tools` are what the program was seen to send.
+    program: Program | None = None
+    delegates: tuple["Agent", ...] = ()
+    description: str = ""
+
+    @property
+    def calls_a_model(self) -> bool:
+        return self.program is None or self.program.uses_proxy
+
+    @cached_property
+    def team(self) -> tuple["Agent", ...]:
+        """Itself, and every agent that a task can reach from it."""
+        return tuple({each.name: each for each in (self, *(a for one in self.delegates for a in one.team))}.values())
 
     @cached_property
     def fingerprint(self) -> str:
-        behaviour = (self.model, self.prompt, self.tools, sorted(self.side_effects), self.limits)
-        return digest(*behaviour, sorted(self.watched.items()))
+        own = self.program.settings.model_dump(exclude={"watch"}) if self.program else (self.prompt, self.tools)
+        delegates = [(each.name, each.description, each.fingerprint) for each in self.delegates]
+        return digest(self.model, own, sorted(self.side_effects), self.limits, sorted(self.watched.items()), delegates)
+
+
+def tool_subject(tool: str) -> str:
+    """A real tool's name among the agents, none of which can have brackets in its own."""
+    return f"{tool}()"
 
 
 @dataclass(frozen=True)

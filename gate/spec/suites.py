@@ -1,9 +1,10 @@
 """Reads suites, with their fixture files, into cases."""
 
+import json
 from collections.abc import Collection, Iterator, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from gate.checks.base import Check
 from gate.checks.registry import CHECKS
@@ -14,7 +15,8 @@ from gate.spec.fields import CaseId, Label, OneOrMany, Section, Version, Word
 from gate.spec.files import Files
 from gate.spec.fixture import Fixture, Fixtures
 from gate.spec.problem import Problem, quoted, suggest
-from gate.spec.project import Case
+from gate.spec.programs import exactly_one
+from gate.spec.project import Case, tool_subject
 from gate.spec.spot import Spot
 from gate.spec.tools import check_tool_name
 
@@ -27,13 +29,25 @@ def _path(value: object) -> object:
 
 class SuiteFile(Section):
     version: Version = 1
-    agent: Word
+    agent: Word | None = None
+    tool: Word | None = None
     kind: Kind
     family: Label
-    level: Level = Level.AGENT
+    level: Level | None = None
     critical: bool = False
     fixtures: OneOrMany[Annotated[Word, BeforeValidator(_path)]] = ()
     cases: list[Any] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _has_one_subject(self) -> Self:
+        if self.level is Level.TOOL and not self.tool:
+            raise Problem(
+                "a tool-level suite has no `tool`", "Name one of the `tools` in gate.yml, in place of `agent`."
+            )
+        if self.tool and self.level not in (None, Level.TOOL):
+            raise Problem("only a tool-level suite has `tool`", "Remove `tool` or `level`.")
+        exactly_one(self, "agent", "tool")
+        return self
 
 
 class CaseEntry(Section):
@@ -44,6 +58,19 @@ class CaseEntry(Section):
     critical: bool | None = None
     fixtures: OneOrMany[Any] = ()
     expect: OneOrMany[Any] = Field(min_length=1)
+
+
+class ToolCaseEntry(CaseEntry):
+    """Its input is the tool's arguments, which become one turn of JSON."""
+
+    @field_validator("input", mode="before")
+    @classmethod
+    def _as_json(cls, arguments: object) -> list[str]:
+        if not isinstance(arguments, dict):
+            raise Problem(
+                "a tool's input is a mapping of its arguments", "Write it like `{customer: Globex}`, or `{}`."
+            )
+        return [json.dumps(arguments, ensure_ascii=False)]
 
 
 class FixtureFile(Section):
@@ -68,12 +95,10 @@ class Suites:
             root.report("this file is empty" if root.value is None else "this file is not a suite", remedy)
             return
         suite = root.parse(SuiteFile)
-        agent = suite.agent if suite else str(root["agent"].value or "")
-        if agent and self._tools and agent not in self._tools:
-            root["agent"].report(f"unknown agent {quoted(agent)}", suggest(agent, self._tools))
+        agent, is_tool = self._subject(root), root["tool"].value is not None
         paths, shared = self._shared_fixtures(root["fixtures"], agent)
         for spot in self._within_bounds(root["cases"]):
-            entry = self._entry(spot)
+            entry = self._entry(spot, ToolCaseEntry if is_tool else CaseEntry)
             own = tuple(self._fixtures(spot["fixtures"], agent))
             checks = tuple(filter(None, (self._check(item, agent) for item in spot["expect"].each())))
             if suite and entry:
@@ -85,12 +110,22 @@ class Suites:
                     checks=checks,
                     place=spot.place,
                     kind=suite.kind,
-                    level=suite.level,
+                    level=suite.level or (Level.TOOL if is_tool else Level.AGENT),
                     critical=suite.critical if entry.critical is None else entry.critical,
                     fixtures=own,
                     suite_fixtures=shared,
                     fixture_files=paths,
                 )
+
+    def _subject(self, root: Spot) -> str:
+        """The name of the agent or real tool that the cases are run on."""
+        key = "agent" if root["tool"].value is None else "tool"
+        name = str(getattr(root[key].value, "spelling", root[key].value) or "")
+        subject = tool_subject(name) if key == "tool" else name
+        if name and self._tools and subject not in self._tools:
+            known = [each.removesuffix("()") for each in self._tools if each.endswith("()") == (key == "tool")]
+            root[key].report(f"unknown {key} {quoted(name)}", suggest(name, known, f"Add it to `{key}s` in gate.yml."))
+        return subject
 
     def _within_bounds(self, cases: Spot) -> list[Spot]:
         self._count += len(cases.value) if isinstance(cases.value, list) else 0
@@ -99,8 +134,8 @@ class Suites:
             return []
         return cases.each() if isinstance(cases.value, list) else []
 
-    def _entry(self, spot: Spot) -> CaseEntry | None:
-        entry = spot.parse(CaseEntry)
+    def _entry(self, spot: Spot, form: type[CaseEntry]) -> CaseEntry | None:
+        entry = spot.parse(form)
         if entry and (first := self._ids.setdefault(entry.id, spot)) is not spot:
             where = quoted(f"{first.path}:{first.place.line}")
             spot["id"].report(f"the id {quoted(entry.id)} is already used at {where}", "Give each case its own id.")

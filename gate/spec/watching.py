@@ -1,0 +1,48 @@
+"""The files whose change selects an agent or a real tool, each with a hash of its content."""
+
+import hashlib
+import posixpath
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+
+from gate.encoding import EncodingError, decode
+from gate.snapshot import matching
+from gate.spec.config import AgentConfig
+from gate.spec.files import Files
+from gate.spec.programs import RealTool
+from gate.spec.spot import Spot
+
+# Never an input, unless `watch` names it.
+_NOT_CODE = ("**/gate-out", "**/__pycache__", ".github", "**/{README,CHANGELOG,CONTRIBUTING,LICENSE}{,.*}")
+
+
+def watched(files: Files, config: AgentConfig | RealTool, spot: Spot, ours: Collection[str]) -> dict[str, str]:
+    """With no `watch`, a program watches all but `ours`, the gate's own files: what it reads cannot be known."""
+    pairs = zip(config.watch, spot["watch"].each(), strict=True)
+    paths = {path for pattern, at in pairs for path in files.glob(pattern, at) or ()}
+    command = config.command if isinstance(config, AgentConfig) else config.mcp
+    if command or config.python:
+        everything = set(files.snapshot.paths())
+        paths |= everything.intersection(_named(files, command or (), config.python))
+        if not config.watch:
+            paths |= everything.difference(ours, *(matching(everything, pattern) for pattern in _NOT_CODE))
+    return {path: _hash(files, path) for path in sorted(paths)}
+
+
+def _named(files: Files, command: Iterable[str], function: str | None) -> Iterator[str]:
+    """Where the script or the module that is started would be."""
+    for word in (*command, (function or "").partition(":")[0]):
+        module = word.replace(".", "/")
+        modules = (f"{root}{module}{end}" for root in ("", "src/") for end in (".py", "/__init__.py", "/__main__.py"))
+        for path in (word, *modules):
+            yield posixpath.normpath(posixpath.join(posixpath.dirname(files.config_path), path))
+
+
+def _hash(files: Files, path: str) -> str:
+    try:
+        data = files.snapshot.read(path)
+    except OSError:  # A link to nothing, or to the outside.
+        data = b""
+    with suppress(EncodingError):
+        data = decode(data).encode()
+    return hashlib.sha256(data).hexdigest()[:20]
