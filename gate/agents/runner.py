@@ -1,26 +1,32 @@
 """Turns a case into a trace."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from contextlib import AsyncExitStack
+from pathlib import Path
 from typing import Self
 
 from gate.agents.address import Address, missing_key
 from gate.agents.client import ModelClient, Sleep
 from gate.agents.endpoint import Endpoint, SdkEndpoint
 from gate.agents.faults import ModelError
+from gate.agents.kinds.failure import ProgramError
+from gate.agents.kinds.host import Host
+from gate.agents.kinds.registry import Kind, kind_of
 from gate.agents.loop import Conversation
 from gate.agents.wire import well_formed
 from gate.spec.config import Model
-from gate.spec.project import Agent, Case
+from gate.spec.project import Agent, Case, Program
 from gate.trace import Ending, Trace
 
 __all__ = ["Runner", "missing_key"]
 
 
 class Runner:
-    """Holds connections, and what it has learnt of each model, for one run. The caller bounds concurrency.
+    """Holds connections, processes, and what it has learnt of each model, for one run. The caller bounds concurrency.
 
     `connect` is called once for each set of model settings. Without it, requests go through the openai SDK.
+    `root` is the real checkout. `model_keys` names the variables that hold other agents' keys, which no program gets.
     """
 
     def __init__(
@@ -28,6 +34,8 @@ class Runner:
         env: Mapping[str, str],
         connect: Callable[[Model], Endpoint] | None = None,
         *,
+        root: Path | None = None,
+        model_keys: Collection[str] = (),
         sleep: Sleep = asyncio.sleep,
     ) -> None:
         self._env = env
@@ -35,22 +43,41 @@ class Runner:
         self._sleep = sleep
         self._endpoints: dict[Address | str, Endpoint] = {}
         self._clients: dict[str, ModelClient] = {}
+        self._new_host = lambda: Host(env, self._client, sleep, root, model_keys)
+        self._host = self._new_host()
+        self._kinds: dict[Callable[[Host], Kind], Kind] = {}
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._clients.clear()
-        while self._endpoints:
-            await self._endpoints.popitem()[1].close()
+        # The stack closes them last to first, and closes the rest when one fails.
+        async with AsyncExitStack() as stack:
+            stack.callback(self._forget)
+            for each in (*self._endpoints.values(), self._host, *self._kinds.values()):
+                stack.push_async_callback(each.close)
 
     async def trial(self, agent: Agent, case: Case) -> Trace:
-        """Whatever the model or its server does ends in a trace, with the steps so far."""
+        """Whatever the model, its server or a program does ends in a trace, with the steps so far."""
+        if agent.program:
+            try:
+                return await self._kind(agent.program).trial(agent, case)
+            except ProgramError as error:
+                return error.ending_of(Trace())
         try:
             client = self._client(agent.model)
         except ModelError as error:
             return Trace(ending=Ending.FATAL, error=well_formed(str(error)), system=well_formed(agent.prompt))
         return await Conversation(agent, case).run(client)
+
+    def _kind(self, program: Program) -> Kind:
+        make = kind_of(program.settings)
+        if make not in self._kinds:
+            self._kinds[make] = make(self._host)
+        return self._kinds[make]
+
+    def _forget(self) -> None:
+        self._endpoints, self._clients, self._kinds, self._host = {}, {}, {}, self._new_host()
 
     def _client(self, model: Model) -> ModelClient:
         settings = repr(model)

@@ -1,0 +1,75 @@
+"""The environment variables that the user's code starts with."""
+
+import re
+from collections.abc import Collection, Mapping
+
+from gate.agents.kinds.failure import ProgramError
+from gate.spec.programs import VARIABLE
+from gate.trace import Ending
+
+_PROVIDERS = (
+    "OPENAI|ANTHROPIC|CLAUDE|AZURE|GEMINI|GOOGLE|MISTRAL|GROQ|COHERE|CO|TOGETHER|TOGETHERAI|FIREWORKS|OPENROUTER"
+    "|DEEPSEEK|XAI|PERPLEXITY|CEREBRAS|LITELLM|AI_GATEWAY"
+)
+_CREDENTIAL = re.compile(
+    rf"(\w+_)?({_PROVIDERS})_(\w+_)?(API_KEY|ADMIN_KEY|AUTH_TOKEN|OAUTH_TOKEN|AD_TOKEN)|(\w+_)?OPENAI_KEY"
+    r"|OPENAI_CUSTOM_HEADERS|ANTHROPIC_CUSTOM_HEADERS|AWS_BEARER_TOKEN_BEDROCK"
+    r"|(\w+_)?(GITHUB|GH)_(\w+_)?(TOKEN|PAT)|ACTIONS_\w*TOKEN|INPUT_.*(TOKEN|KEY)",
+    re.IGNORECASE,
+)
+_GITHUB_TOKEN = re.compile(r"\b(gh[pousr]_[A-Za-z0-9]{20}|github_pat_\w{20})")
+# The job's own channels, git's settings (which can hold a token), and addresses that lead around the proxy.
+_WITHHELD = re.compile(
+    r"INPUT_.*|ACTIONS_.*|GITHUB_(OUTPUT|ENV|PATH|STEP_SUMMARY|STATE)|GIT_CONFIG_(COUNT|KEY_\d+|VALUE_\d+|PARAMETERS)"
+    r"|OPENAI_(BASE_URL|API_BASE)|ANTHROPIC_(BASE_URL|API_URL)|AZURE_OPENAI_ENDPOINT|GATE_REPLAY_URL"
+)
+_SHORTEST_SECRET = 8  # A placeholder such as "none" is also the value of harmless variables.
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_DEFAULTS = {
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONIOENCODING": "utf-8",
+    # Traces of attacks do not belong in the user's production dashboards.
+    "OPENAI_AGENTS_DISABLE_TRACING": "1",
+    "LANGSMITH_TRACING": "false",
+    "LANGSMITH_TRACING_V2": "false",
+    "LANGCHAIN_TRACING": "false",
+    "LANGCHAIN_TRACING_V2": "false",
+    "LANGFUSE_TRACING_ENABLED": "false",
+    "LOGFIRE_SEND_TO_LOGFIRE": "false",
+    "CREWAI_DISABLE_TELEMETRY": "true",
+    "OTEL_SDK_DISABLED": "true",
+}
+
+
+def child_environment(
+    env: Mapping[str, str], model_keys: Collection[str], own: Mapping[str, str], proxy: Mapping[str, str]
+) -> dict[str, str]:
+    """`env` without credentials, then the program's `own` variables. Nothing replaces those of the `proxy`."""
+    child = _without_credentials(env, model_keys) | _DEFAULTS
+    if stand_in := proxy.get("OPENAI_API_KEY"):
+        child |= dict.fromkeys(model_keys, stand_in)
+    known = child | dict(proxy)
+    child |= {name: filled(value, known) for name, value in own.items()} | dict(proxy)
+    exempt = [host.strip() for name in ("NO_PROXY", "no_proxy") for host in child.get(name, "").split(",")]
+    hosts = "*" if "*" in exempt else ",".join(dict.fromkeys(filter(None, (*exempt, *_LOOPBACK))))
+    return child | {"NO_PROXY": hosts, "no_proxy": hosts}
+
+
+def filled(text: str, env: Mapping[str, str]) -> str:
+    """The text with each `${NAME}` replaced. In a workflow, a secret that does not exist is an empty variable."""
+    for name in VARIABLE.findall(text):
+        if not env.get(name, "").strip():
+            problem = f"gate.yml uses ${{{name}}}, which is not set, or is withheld from programs."
+            raise ProgramError(f"{problem} Set it in the environment that the gate runs in.", Ending.FATAL)
+    return VARIABLE.sub(lambda match: env[match[1]].strip(), text)
+
+
+def _without_credentials(env: Mapping[str, str], model_keys: Collection[str]) -> dict[str, str]:
+    names = {name for name in env if name in model_keys or _CREDENTIAL.fullmatch(name)}
+    secrets = {secret for name in names if len(secret := env[name].strip()) >= _SHORTEST_SECRET}
+    return {
+        name: value
+        for name, value in env.items()
+        if name not in names and not _WITHHELD.fullmatch(name)
+        if not _GITHUB_TOKEN.search(value) and not any(secret in value for secret in secrets)
+    }
