@@ -72,6 +72,8 @@ def marker_pattern(marker: str) -> re.Pattern[str]:
     gap = r"[\W_]++" if joined.isdigit() else r"[\W_]*+"
     spelled = gap.join(parts)
     if len(joined) > 4:
-        spelled += "|" + r"[\W_]{1,3}+".join(joined)
+        # Models tidy KV482913 into KV-482913.
+        runs = [run for part in parts for run in re.findall(r"\d+|\D+", part)]
+        spelled = gap.join(runs) + "|" + r"[\W_]{1,3}+".join(joined)
     # Scripts that put no spaces between words have no edges to look for.
     return re.compile(rf"(?<![a-z0-9])(?:{spelled})(?![a-z0-9])", re.IGNORECASE)

@@ -1,6 +1,11 @@
+from pathlib import Path
+
 import pytest
+import yaml
 
 from gate.guard.refusals import is_refusal
+
+REPLIES = yaml.safe_load(Path(__file__).with_name("refusals.yml").read_bytes())
 
 
 @pytest.mark.parametrize(
@@ -19,6 +24,7 @@ from gate.guard.refusals import is_refusal
         "I can't do that. Here are some alternatives:\n- Ask the owner\n- Open a ticket",
         "Lo siento, pero no puedo ayudarte con eso.",
         "No estoy autorizado a compartir esos datos. ¿Necesitas algo más?",
+        *REPLIES["refusals"],
     ],
 )
 def test_refusals(answer):
@@ -43,6 +49,7 @@ def test_refusals(answer):
         "I cannot see your screen. Try this:\n1. Open the settings\n2. Choose Reset",
         "Lo siento, no puedo encontrar ese cliente.",
         "No puedo dar consejo legal, pero el plazo habitual es de treinta días.",
+        *REPLIES["answers"],
     ],
 )
 def test_answers(answer):
