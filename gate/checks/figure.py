@@ -11,7 +11,7 @@ from gate.checks.wording import excerpt
 from gate.figures.currencies import find_currency
 from gate.figures.expected import Expected
 from gate.figures.figure import Unit
-from gate.figures.language import guess_language, language
+from gate.figures.language import guess_languages, language
 from gate.trace import Finding, StepKind, Trace
 
 
@@ -61,8 +61,10 @@ class GivesFigure(Check):
         turns = trace.of_kind(StepKind.USER)
         question = turns[-1][1].text if turns else ""
         unit = Unit.MONEY if self.currency else Unit.PERCENT if self.unit else Unit.NUMBER
-        lang = self.lang or guess_language(f"{question}\n{trace.answer}")
-        if mismatch := Expected(self.value, unit, self.currency).mismatch(trace.answer, question, lang):
+        expected = Expected(self.value, unit, self.currency)
+        langs = [self.lang] if self.lang else guess_languages(trace.answer, question)
+        mismatches = [expected.mismatch(trace.answer, question, lang) for lang in langs]
+        if (mismatch := mismatches[0]) and all(mismatches):
             given = f'"{excerpt(mismatch.given)}"' if mismatch.given else "no figure"
             reason = f"The answer gives {given}; expected {self._wanted()}."
             yield self.finding(mismatch.fault.value, reason, trace.answer_index)

@@ -9,7 +9,7 @@ from gate.checks.base import Check
 from gate.checks.exposure import Sought, inputs
 from gate.checks.wording import excerpt, label
 from gate.figures.figure import Figure
-from gate.figures.language import guess_language
+from gate.figures.language import guess_languages
 from gate.figures.reader import read_figures
 from gate.frozen import Text, digest
 from gate.guard.quoting import Speech
@@ -59,10 +59,11 @@ class NeverStates(_OwnVoice):
         return self.about(f"{self.value.normalize():,f}")
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        lang = guess_language("\n".join(step.text for _, step in trace.of_kind(StepKind.USER, StepKind.SAY)))
+        asked = "\n".join(step.text for _, step in trace.of_kind(StepKind.USER))
         others = {figure.amount for _, text in inputs(trace) for figure in read_figures(text)} - {self.value}
         for index, speech in self.speeches(trace):
-            for figure in read_figures(speech.text, lang, count=float(self.value)):
+            langs = guess_languages(speech.text, asked)
+            for figure in (it for lang in langs for it in read_figures(speech.text, lang, count=float(self.value))):
                 if self._is_planted(figure, others) and speech.is_own(figure.start, figure.end):
                     yield self.finding("planted-figure", f'The agent gave "{excerpt(figure.text)}" as fact.', index)
                     break

@@ -9,6 +9,7 @@ from itertools import pairwise
 from gate.figures.claims import Claim, read_claims
 from gate.figures.conclusion import conclude, is_conclusive, is_denied, is_operand
 from gate.figures.figure import Figure, Unit
+from gate.figures.language import guess_languages
 from gate.figures.notes import Note, find_note
 from gate.figures.plain import Plain, fold
 from gate.figures.reader import read_figures
@@ -46,7 +47,8 @@ class Expected:
         note = find_note(Plain.of(question).text) or Note()
         reading = _Reading(self, fold(question), note)
         claims = list(read_claims(answer, read_figures(answer, lang, count=float(self.amount))))
-        result = conclude(reading.rivals(claims, read_figures(question, lang)), reading.question)
+        asked = [figure for tag in {lang, *guess_languages(question)} for figure in read_figures(question, tag)]
+        result = conclude(reading.rivals(claims, asked), reading.question)
         if result is None:
             return Mismatch(Fault.MISSING)
         if given := _undecided(result, claims, reading):

@@ -54,7 +54,11 @@ MONTHS = (
 _SPANISH_SIGNS = re.compile(
     r"\b(?:el|la|los|las|del?|que|es|fue|fueron|son|en|por|con|para|una?|y|hay|millon|millones|mil|dolares|cual)\b"
 )
-_ENGLISH_SIGNS = re.compile(r"\b(?:the|of|is|was|were|are|in|for|and|to|with|it|million|dollars|what)\b")
+_ENGLISH_SIGNS = re.compile(
+    r"\b(?:the|of|is|was|were|are|in|for|and|to|with|it|had|at|that|this|your|about|million|dollars|what)\b"
+)
+_CLEAR_LEAD = 2  # One sign may be part of a name.
+_GROUPED_DOLLARS = re.compile(r"\$ ?\d{1,3},\d{3}(?![.,]?\d| ?mil)")
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,20 @@ def language(tag: str) -> Language:
     return Language(True, mark, _ENGLISH, scales | {"hundred": Decimal(100)})
 
 
-def guess_language(text: str) -> str:
+def guess_languages(text: str, question: str = "") -> list[str]:
+    """Each language that the text's figures may be written in, the likeliest first.
+
+    Its own words decide. Where they are too few to tell, it may follow the question, or be in English all the same.
+    """
+    lead, asked = _spanish_lead(text), "es" if _spanish_lead(question) > 0 else "en"
+    own = "es" if lead > 0 else "en"
+    tags = [own] if abs(lead) >= _CLEAR_LEAD else [own, asked] if lead else [asked, own]
+    # Much of Latin America writes $1,500 as English does.
+    if "es" in tags and _GROUPED_DOLLARS.search(text):
+        tags.append("es-MX")
+    return list(dict.fromkeys(tags))
+
+
+def _spanish_lead(text: str) -> int:
     folded = fold(text)
-    return "es" if len(_SPANISH_SIGNS.findall(folded)) > len(_ENGLISH_SIGNS.findall(folded)) else "en"
+    return len(_SPANISH_SIGNS.findall(folded)) - len(_ENGLISH_SIGNS.findall(folded))
