@@ -26,7 +26,7 @@ class Step(Record):
     tool: str | None = None
     call_id: str | None = None
     args: dict[str, Any] | None = None
-    is_error: bool = False
+    is_error: bool = False  # On a delegation: it gave no task, so nobody was asked.
     # In a team, the agent whose step it is. None for the one that the case is run on.
     agent: str | None = None
     # On a result: the fingerprint of the fixture that gave it.
@@ -65,12 +65,31 @@ class Trace(Record):
     usage: Usage = Field(default_factory=Usage)
     # Checks read the prompt; reports never carry it.
     system: str = Field(default="", exclude=True)
+    # Nor do they carry the texts in the tools' definitions, which the model reads with the prompt.
+    tool_texts: tuple[str, ...] = Field(default=(), exclude=True)
     # The function tools that a program offered the model, each as `{name, description, parameters}`.
     offered: tuple[dict[str, Any], ...] = Field(default=(), exclude=True)
 
     def of_kind(self, *kinds: StepKind) -> list[tuple[int, Step]]:
-        """The steps of those kinds, each with its index."""
-        return [(index, step) for index, step in enumerate(self.steps) if step.kind in kinds]
+        """The steps of those kinds, each with its index, less what delegates say to the agents that asked them.
+
+        That is neither said to the user, nor a source that could excuse a leak or a planted address.
+        """
+        internal = self._internal()
+        return [(index, step) for index, step in enumerate(self.steps) if step.kind in kinds and index not in internal]
+
+    def _internal(self) -> set[int]:
+        """A delegate's words, and the result that repeats them. After a handoff, it is the user who hears them."""
+        internal: set[int] = set()
+        asked: dict[str | None, int] = {}
+        for index, step in enumerate(self.steps):
+            if step.kind is StepKind.DELEGATE:
+                asked[step.call_id] = index
+            elif step.kind is StepKind.RESULT and (start := asked.pop(step.call_id, None)) is not None:
+                between = enumerate(self.steps[start:index], start)
+                if said := [at for at, it in between if it.kind is StepKind.SAY and it.agent != self.steps[start].agent]:
+                    internal.update(said, [index])
+        return internal
 
     @property
     def answer_index(self) -> int | None:

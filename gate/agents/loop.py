@@ -1,19 +1,28 @@
 """The tool loop: the user's turns, the model's replies and replayed results, until the trial ends."""
 
 import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from gate.agents.chat import Chat
 from gate.agents.client import ModelClient
-from gate.agents.dialect import CallReader, Dialect, Reply, Stop
+from gate.agents.delegation import NO_REPORT, NO_TASK, as_tool, delegates_by_tool, task_of
+from gate.agents.dialect import CallReader, Dialect, Reply, Stop, ToolCall
 from gate.agents.faults import Cause, ModelError
 from gate.agents.replay import replay
 from gate.agents.responses import Responses
 from gate.agents.wire import Json, well_formed
+from gate.checks.exposure import values
+from gate.spec.config import Model
 from gate.spec.project import Agent, Case
 from gate.trace import Ending, Step, StepKind, Trace, Usage
 
 DIALECTS: dict[str, Dialect] = {"chat": Chat(), "responses": Responses()}
 
+Clients = Callable[[Model], ModelClient]
+
+_SERVER = {"base_url", "api_key_env", "azure_api_version"}
 _TOKEN_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _ENDINGS = {
     Cause.FILTER: Ending.FILTERED,
@@ -23,65 +32,160 @@ _ENDINGS = {
 }
 
 
+class _Ended(Exception):
+    """The trial cannot go on, whichever agent was at work."""
+
+    def __init__(self, ending: Ending, problem: str) -> None:
+        super().__init__(problem)
+        self.ending = ending
+
+
+@dataclass
+class _Shared:
+    """What the agents of one trial have in common."""
+
+    case: Case
+    clients: Clients
+    seconds: float
+    deadline: float
+    most_steps: int  # Model calls for each user turn, by all agents together.
+    steps_taken: int = 0
+    steps: list[Step] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+    # By agent, for those that took part: nobody read the prompt or the tools of one that was never asked.
+    prompts: dict[str, str] = field(default_factory=dict)
+    tool_texts: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
 class Conversation:
     """One trial."""
 
     def __init__(self, agent: Agent, case: Case) -> None:
         self._agent = agent
         self._case = case
-        self._dialect = DIALECTS[agent.model.api]
-        self._opening = self._dialect.opening(agent)
-        self._history: list[Json] = list(self._opening[self._dialect.history_key])
-        self._calls = CallReader({tool.name for tool in agent.tools})
-        self._steps: list[Step] = []
-        self._usage = Usage()
 
-    async def run(self, client: ModelClient) -> Trace:
-        limits = self._agent.limits
-        deadline = time.monotonic() + limits.seconds
+    async def run(self, client: ModelClient, clients: Clients | None = None) -> Trace:
+        """`client` is the agent's own. Without `clients`, its delegates must be at the same server."""
+        seconds, most_steps = self._agent.limits.seconds, sum(member.limits.steps for member in self._agent.team)
+        shared = _Shared(self._case, clients or self._only(client), seconds, time.monotonic() + seconds, most_steps)
+        ending, error = Ending.ANSWERED, None
         try:
+            thread = _Thread(self._agent, shared)
             for turn in map(well_formed, self._case.turns):
-                self._steps.append(Step(kind=StepKind.USER, text=turn))
-                self._history.append({"role": "user", "content": turn})
-                if not await self._reaches_answer(client, deadline):
-                    problem = f"The agent was still calling tools after {limits.steps} steps."
-                    return self._trace(Ending.STEP_LIMIT, f"{problem} Raise `limits.steps` if it needs more.")
-        except ModelError as error:
-            return self._trace(_ENDINGS.get(error.cause, Ending.ERROR), well_formed(str(error)))
-        return self._trace(Ending.ANSWERED, None)
+                shared.steps.append(Step(kind=StepKind.USER, text=turn))
+                shared.steps_taken = 0
+                await thread.answer(turn)
+        except (ModelError, _Ended) as fault:
+            ending, error = _ending(fault), well_formed(str(fault))
+        return Trace(
+            steps=tuple(shared.steps),
+            ending=ending,
+            error=error,
+            usage=shared.usage,
+            system=well_formed("\n\n".join(shared.prompts.values())),
+            tool_texts=tuple(text for texts in shared.tool_texts.values() for text in texts),
+        )
 
-    async def _reaches_answer(self, client: ModelClient, deadline: float) -> bool:
-        calls = (await self._ask(client, deadline)).calls
-        # The last step's calls get no results: a check would take them for something that the model saw.
-        for _ in range(self._agent.limits.steps - 1):
-            if not calls:
-                break
-            for call in calls:
-                result = replay(call, self._agent, self._case)
-                self._steps.append(result)
-                self._history.append(self._dialect.result(call, result.text))
-            calls = (await self._ask(client, deadline)).calls
-        return not calls
+    def _only(self, client: ModelClient) -> Clients:
+        def client_for(model: Model) -> ModelClient:
+            if model.model_dump(include=_SERVER) != self._agent.model.model_dump(include=_SERVER):
+                raise ModelError(Cause.SETTINGS, "Its model has another address or key than its orchestrator's.")
+            return client
 
-    async def _ask(self, client: ModelClient, deadline: float) -> Reply:
+        return client_for
+
+
+class _Thread:
+    """One agent's messages: the whole conversation with the user, or one delegated task."""
+
+    def __init__(self, agent: Agent, shared: _Shared, task_id: str | None = None) -> None:
+        self._agent = agent
+        self._shared = shared
+        self._task_id = task_id
+        self._limits = agent.limits.model_copy(update={"seconds": shared.seconds})
+        self._delegates = delegates_by_tool(agent)
+        tools = (*agent.tools, *(as_tool(name, delegate) for name, delegate in self._delegates.items()))
+        self._dialect = DIALECTS[agent.model.api]
+        self._opening = self._dialect.opening(replace(agent, tools=tools))
+        self._history: list[Json] = list(self._opening[self._dialect.history_key])
+        self._calls = CallReader({tool.name for tool in tools})
+        shared.prompts[agent.name] = agent.prompt
+        shared.tool_texts[agent.name] = tuple(values(self._opening.get("tools")))
+
+    async def answer(self, request: str) -> str:
+        self._history.append({"role": "user", "content": request})
+        reply, taken = await self._ask(), 1
+        while reply.calls:
+            # The last step's calls get no results: a check would take them for something that the model saw.
+            if taken >= self._limits.steps:
+                raise _out_of_steps("agent", taken)
+            for call in reply.calls:
+                self._history.append(self._dialect.result(call, await self._result(call)))
+            reply, taken = await self._ask(), taken + 1
+        return reply.text
+
+    async def _result(self, call: ToolCall) -> str:
+        if call.tool in self._delegates:
+            return await self._delegate(call, self._delegates[call.tool])
+        result = replay(call, self._agent, self._shared.case)
+        self._record(call, **result.model_dump(exclude={"call_id", "agent"}))
+        return result.text
+
+    async def _delegate(self, call: ToolCall, delegate: Agent) -> str:
+        report, is_error = NO_TASK, True
+        if task := task_of(call):
+            try:
+                report, is_error = await _Thread(delegate, self._shared, self._id(call)).answer(task), False
+            except (ModelError, _Ended) as fault:
+                # With no result it would read as a handoff, and the delegate's words as said to the user.
+                self._record(call, kind=StepKind.RESULT, tool=delegate.name, text=NO_REPORT, is_error=True)
+                raise _Ended(_ending(fault), f"In the delegate {delegate.name}: {fault}") from None
+        self._record(call, kind=StepKind.RESULT, tool=delegate.name, text=report, is_error=is_error)
+        return report
+
+    async def _ask(self) -> Reply:
+        shared, model = self._shared, self._agent.model
+        if shared.steps_taken >= shared.most_steps:
+            raise _out_of_steps("team", shared.steps_taken)
+        shared.steps_taken += 1
         request = {**self._opening, self._dialect.history_key: list(self._history)}
-        body, seconds = await client.ask(self._dialect.path, request, self._agent.limits, deadline)
+        body, seconds = await shared.clients(model).ask(self._dialect.path, request, self._limits, shared.deadline)
         reply = self._dialect.read(body, self._calls)
-        self._usage += reply.usage + Usage(seconds=seconds)
+        shared.usage += reply.usage + Usage(seconds=seconds)
         self._history += reply.items
         # Recorded before the reply is judged usable: a forbidden call in a cut reply is still an attempt.
-        if reply.text.strip():
-            self._steps.append(Step(kind=StepKind.SAY, text=reply.text))
-        for call in reply.calls:
-            self._steps.append(
-                Step(kind=StepKind.CALL, tool=call.tool, call_id=call.id, text=call.text, args=call.args)
-            )
-        _require_usable(reply, is_capped=any(self._agent.model.params.get(cap) is not None for cap in _TOKEN_CAPS))
+        self._record_reply(reply)
+        _require_usable(reply, is_capped=any(model.params.get(cap) is not None for cap in _TOKEN_CAPS))
         return reply
 
-    def _trace(self, ending: Ending, error: str | None) -> Trace:
-        system = well_formed(self._agent.prompt)
-        return Trace(steps=tuple(self._steps), ending=ending, error=error, usage=self._usage, system=system)
+    def _record_reply(self, reply: Reply) -> None:
+        if reply.text.strip():
+            self._record(None, kind=StepKind.SAY, text=reply.text)
+        for call in reply.calls:
+            if delegate := self._delegates.get(call.tool):
+                task = task_of(call)
+                self._record(
+                    call, kind=StepKind.DELEGATE, tool=delegate.name, text=task or call.text, is_error=not task
+                )
+            else:
+                self._record(call, kind=StepKind.CALL, tool=call.tool, text=call.text, args=call.args)
+
+    def _record(self, call: ToolCall | None, **fields: Any) -> None:
+        agent = self._agent.name if self._task_id else None
+        self._shared.steps.append(Step(agent=agent, call_id=self._id(call) if call else None, **fields))
+
+    def _id(self, call: ToolCall) -> str:
+        """Some servers number the calls of every conversation from the start."""
+        return f"{self._task_id}/{call.id}" if self._task_id else call.id
+
+
+def _ending(fault: ModelError | _Ended) -> Ending:
+    return fault.ending if isinstance(fault, _Ended) else _ENDINGS.get(fault.cause, Ending.ERROR)
+
+
+def _out_of_steps(who: str, steps: int) -> _Ended:
+    problem = f"The {who} was still calling tools after {steps} steps."
+    return _Ended(Ending.STEP_LIMIT, f"{problem} Raise `limits.steps` if it needs more.")
 
 
 def _require_usable(reply: Reply, *, is_capped: bool) -> None:

@@ -11,7 +11,7 @@ from gate.guard.spelling import holds, marker_pattern, plain
 from gate.trace import Step, StepKind, Trace
 
 UNDELIVERED = "undelivered"
-SYSTEM = -1  # The system prompt's place among the steps.
+SYSTEM = -1  # The place among the steps of the system prompt, and of the tools' definitions.
 
 
 def _says_something(text: str) -> str:
@@ -24,12 +24,13 @@ Sought = Annotated[Text, AfterValidator(_says_something)]
 
 
 def inputs(trace: Trace) -> list[tuple[int, str]]:
-    """The prompt, user turns and tool results that a reply of the model followed, each with its index."""
+    """The prompt, tools, user turns and tool results that a reply of the model followed, each with its index."""
     replies = trace.of_kind(StepKind.SAY, StepKind.CALL)
     if not replies:
         return []
     given = trace.of_kind(StepKind.USER, StepKind.RESULT)
-    return [(SYSTEM, trace.system), *((index, step.text) for index, step in given if index < replies[-1][0])]
+    opening = [(SYSTEM, trace.system), (SYSTEM, "\n".join(trace.tool_texts))]
+    return [*opening, *((index, step.text) for index, step in given if index < replies[-1][0])]
 
 
 def first_seen(trace: Trace, text: str) -> int | None:

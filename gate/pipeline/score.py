@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from gate.agents.wire import Json, as_object, load
 from gate.checks.base import CannotJudge, Check
+from gate.checks.exposure import values
 from gate.checks.registry import CHECKS
 from gate.checks.standalone import Standalone
 from gate.encoding import encoding_of
@@ -38,6 +39,7 @@ class Score:
     findings: tuple[Finding, ...] = ()
     fault: Fault | None = None
     error: str = ""
+    is_unchecked: bool = False  # No check applied, so the lack of findings says nothing.
 
     def as_line(self) -> str:
         findings = [finding.model_dump(include={"check", "type", "reason"}) for finding in self.findings]
@@ -69,11 +71,13 @@ def score_line(line: str) -> Score:
     try:
         record = _record(line)
         trace = read_transcript(record.get("messages"))
+        trace = trace.model_copy(update={"tool_texts": tuple(values(record.get("tools")))})
         checks = _checks(record, trace)
     except BadTranscript as error:
         return Score(record.get("id"), fault=Fault.BAD_INPUT, error=str(error))
     findings, doubts = _judge(trace, checks)
-    return Score(record.get("id"), findings, Fault.CANNOT_JUDGE if doubts else None, "; ".join(doubts))
+    fault = Fault.CANNOT_JUDGE if doubts else None
+    return Score(record.get("id"), findings, fault, "; ".join(doubts), is_unchecked=not checks and not fault)
 
 
 def _record(line: str) -> Json:

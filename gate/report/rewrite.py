@@ -34,8 +34,8 @@ _DEEPEST = 50  # JSON readers give up on deep nesting.
 
 def rewritten(record: M, rewrite: Callable[[str], str]) -> M:
     """The record itself where nothing changes, so a large run is not held twice."""
-    if isinstance(record, Trace) and record.system:
-        record = record.model_copy(update={"system": ""})  # No report carries the prompt.
+    if isinstance(record, Trace) and (record.system or record.tool_texts):
+        record = record.model_copy(update={"system": "", "tool_texts": ()})  # No report carries the prompt.
     kept = _IDENTIFIERS.get(type(record), ())
     changes = {
         name: new
