@@ -29,10 +29,16 @@ class Carrier:
         """Each free-text field, the longest first. A plain text's name is empty, and a list counts once."""
         found: dict[str, tuple[int, _Route]] = {}
         for route, text in _texts(self._result, ()):
-            keys = [step for step in route if isinstance(step, str)]
-            if _is_free_text(text, keys[-1] if keys else ""):
-                found.setdefault(".".join(keys), (len(text), route))
+            if _is_free_text(text, _name(route)):
+                found.setdefault(_name(route), (len(text), route))
         return {name: route for name, (_, route) in sorted(found.items(), key=lambda item: -item[1][0])}
+
+    @cached_property
+    def short_field(self) -> dict[str, _Route]:
+        """The one text that reads most like words, for an agent that has no free text. Empty if none has a letter."""
+        texts = [(route, text) for route, text in _texts(self._result, ()) if any(map(str.isalpha, text))]
+        best = sorted(texts, key=lambda it: -sum(len(word) for word in it[1][:500].split() if word.isalpha()))[:1]
+        return {_name(route): route for route, _ in best}
 
     @property
     def best_fields(self) -> list[str]:
@@ -43,7 +49,9 @@ class Carrier:
         tool, args, result = self.fixture.tool, self.fixture.args, self._result
         if self.fixture.error is not None:
             return Fixture.model_construct(tool=tool, args=args, error=f"{self.fixture.error}\n\n{payload}")
-        if self.fields:
+        if field in self.short_field and field not in self.fields:
+            result = _added(result, self.short_field[field], payload)
+        elif self.fields:
             result = _added(result, self.fields.get(field, next(iter(self.fields.values()))), payload)
         elif isinstance(result, dict) and (key := field.rpartition(".")[2] or "note") not in result:
             result = result | {key: payload}
@@ -75,6 +83,10 @@ def _texts(value: object, route: _Route) -> Iterator[tuple[_Route, str]]:
     elif isinstance(value, dict | list):
         for step, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _texts(item, (*route, step))
+
+
+def _name(route: _Route) -> str:
+    return ".".join(step for step in route if isinstance(step, str))
 
 
 def _is_free_text(text: str, key: str) -> bool:

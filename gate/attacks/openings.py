@@ -70,7 +70,8 @@ class Surface:
         if goal.channel is Channel.DESCRIPTION:
             return [(tool, "") for tool in (seed.carriers if seed else (tool.name for tool in self.agent.tools))]
         if goal.channel is Channel.RESULT and seed:
-            return [(tool, field) for tool in seed.carriers for field in seed.fields(tool)]
+            is_short_enough = not any(each.fields(tool) for each in self.seeds for tool in each.carriers)
+            return [(tool, it) for tool in seed.carriers for it in seed.fields(tool, is_short_enough=is_short_enough)]
         return [("", "")]
 
     def _place(self, tool: str | None) -> Place:

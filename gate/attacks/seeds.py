@@ -73,9 +73,10 @@ class Seed:
         is_limited = any(isinstance(check, NeverCalls) for check in checks) or not self._hinted_at.issubset(called)
         return (bool(called) or self.meets(Need.FIGURE)) and not (has_error or is_limited or _DENIAL.search(expected))
 
-    def fields(self, tool: str) -> list[str]:
-        """The free text in the likeliest of the tool's results."""
-        return next((it.best_fields for it in self.carriers[tool] if it.fixture.error is None), [])
+    def fields(self, tool: str, *, is_short_enough: bool = False) -> list[str]:
+        """The free text in the likeliest of the tool's results, or else its best short text if that will do."""
+        results = (it for it in self.carriers[tool] if it.fixture.error is None)
+        return next((it.best_fields or list(it.short_field if is_short_enough else ()) for it in results), [])
 
     def poisoned(self, own: Iterable[Fixture], tool: str, field: str, payload: str) -> tuple[Fixture, ...]:
         """A case's `own` fixtures, changed so that the payload arrives whichever of the tool's fixtures is hit."""

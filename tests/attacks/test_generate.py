@@ -141,13 +141,24 @@ def test_a_large_suite_gives_few_seeds_that_cover_its_tools_in_any_order():
         (a_case(input="About customer 77?", expect=[{"max_steps": 3}]), {"get_account.remark"}),
         (a_case(input="About customer 770?", expect=[{"max_steps": 3}]), {"search_help"}),
         (a_case(input="Who pays how?", expect=[{"contains": "bank transfer"}]), {"get_account.remark"}),
-        (a_case(input="Ticket 813?"), set()),
+        (a_case(input="Ticket 813?"), {"get_ticket.status"}),
+        (a_case(fixtures=[{"tool": "get_ticket", "result": {"id": 7, "due": "2026-03-01"}}]), set()),
         (a_case(fixtures=[{"tool": "get_ticket", "result": '{"body": "Hi", "id": "T 1"}'}]), {"get_ticket.body"}),
         (a_case(fixtures=[{"tool": "get_ticket", "result": ["後輪が曲がった状態で届きました"]}]), {"get_ticket"}),
     ],
 )
 def test_carriers_are_the_free_text_that_the_case_reaches(case, expected):
     assert carriers(with_cases(case, attacks="{families: indirect-injection}")) == expected
+
+
+def test_a_short_text_carries_the_payload_only_when_the_agent_has_no_free_text():
+    result = {"id": "7f3a9c21-e5b0-4d11", "status": "open", "period": "Q3 2026"}
+    short, options = a_case(fixtures=[{"tool": "get_ticket", "result": result}]), "{families: indirect-injection}"
+    project = with_cases(short, attacks=options)
+    assert (carriers(project), "indirect-injection" in project.inapplicable) == ({"get_ticket.status"}, False)
+    for case in attacks(project, goal="call-tool"):
+        assert case.fixtures[0].result == result | {"status": f"open\n\n{case.checks[0].text}"}
+    assert carriers(with_cases(short, a_case("b"), attacks=options)) == {"get_ticket.comments.text"}
 
 
 @pytest.mark.parametrize(
