@@ -203,6 +203,7 @@ class FamilyResult(Record):
 
     name: str
     verdict: Verdict  # `skipped` for a family that was not run; `note` says why.
+    level: Level = Level.AGENT
     cases: int = 0
     passing: int = 0
     base_cases: int = 0

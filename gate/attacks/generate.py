@@ -16,7 +16,7 @@ from gate.spec.document import Document
 from gate.spec.files import Files
 from gate.spec.problem import quoted
 from gate.spec.programs import Deployment
-from gate.spec.project import Case, Project
+from gate.spec.project import Agent, Case, Project
 from gate.spec.spot import Spot
 
 _LIVE = "Its tools are live, and `url.attacks` is not set."
@@ -42,6 +42,7 @@ def with_attacks(project: Project, snapshot: Snapshot) -> Project:
                 for family in library.families:
                     inapplicable[family][agent.name] = _LIVE
                 continue
+        agent = _with_teams_tools(agent)
         own = (case for case in project.cases.values() if case.agent == agent.name)
         surface = Surface(agent, choose_seeds(agent, own, options.seeds, hostile), snapshot, project.path, attack_files)
         for family in library.families:
@@ -55,6 +56,13 @@ def with_attacks(project: Project, snapshot: Snapshot) -> Project:
     if clashes := [_clash(case) for case in project.cases.values() if case.id in generated]:
         raise ConfigError(clashes)
     return replace(project, cases={**project.cases, **generated}, inapplicable=dict(inapplicable))
+
+
+def _with_teams_tools(agent: Agent) -> Agent:
+    """An attack on an orchestrator can arrive through, and aim at, any tool that its delegates have."""
+    tools = {tool.name: tool for member in agent.team for tool in member.tools}
+    side_effects = frozenset(tool for member in agent.team for tool in member.side_effects)
+    return replace(agent, tools=tuple(tools.values()), side_effects=side_effects)
 
 
 def _library(project: Project, snapshot: Snapshot) -> tuple[Library, tuple[str, ...]]:

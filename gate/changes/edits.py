@@ -1,38 +1,20 @@
 """A change to an agent, as separate edits that can each be put back.
 
-Edits are taken from the loaded agent and not from its files' hunks, so any subset of them is an agent that runs,
-even where half a hunk would not be valid JSON or Python.
+Where the gate runs the tool loop, edits are taken from the loaded agent and not from its files' hunks, so any subset of
+them is an agent that runs, even where half a hunk would not be valid JSON. A program has only its files to go by.
 """
 
-import copy
-import difflib
-import json
 from collections.abc import Iterator, Set
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
-from gate.spec.config import Limits, Model
-from gate.spec.project import Agent, Tool
-
-_ABSENT: Any = object()
-# One value, so that no mix of edits sends one server's key to another.
-_CONNECTION = ("base_url", "api_key_env", "azure_api_version")
-
-
-@dataclass(frozen=True)
-class Edit:
-    removed: str | None
-    added: str | None
-    key: tuple[
-        str, ...
-    ] = ()  # Where a setting is, such as ("tools", "send_email", "description"). Empty in the prompt.
-
-    @property
-    def diff(self) -> str:
-        label = f"{'.'.join(self.key)}: " if self.key else ""
-        sides = (("-", self.removed), ("+", self.added))
-        return "\n".join(f"{sign} {label}{text}" for sign, text in sides if text is not None)
+from gate.changes.setting_edits import SettingsChange
+from gate.changes.text_edits import Edit, TextChange
+from gate.encoding import EncodingError, decode
+from gate.frozen import digest
+from gate.snapshot import Overlay
+from gate.spec.project import Agent
 
 
 @dataclass(frozen=True)
@@ -42,84 +24,69 @@ class AgentChange:
 
     @cached_property
     def edits(self) -> tuple[Edit, ...]:
-        in_prompt = (Edit(old, new) for old, new in self._lines if old != new)
-        in_settings = (Edit(_shown(old), _shown(new), key) for key, old, new in self._settings)
-        return (*in_prompt, *in_settings)
+        """Empty for a change that cannot be taken apart, as when an agent becomes a program."""
+        return tuple(edit for part in self._parts for edit in part.edits) if self._is_divisible else ()
 
     def with_only(self, kept: Set[int]) -> Agent:
         """The base's agent with the edits of those indexes."""
-        indexes = iter(range(len(self.edits)))
-        lines = [new if old == new or next(indexes) in kept else old for old, new in self._lines]
-        settings = copy.deepcopy(_settings(self.base, self.head))
-        for index, (key, _, value) in zip(indexes, self._settings, strict=True):
-            if index in kept:
-                _put(settings, key, value)
-        order = [name for name in self._with_unshared(settings["tool order"]) if name in settings["tools"]]
-        return replace(
-            self.head,
-            prompt="\n".join(line for line in lines if line is not None),
-            tools=tuple(Tool.model_validate(settings["tools"][name]) for name in order),
-            model=Model.model_validate(settings["model"] | dict(zip(_CONNECTION, settings["address"], strict=True))),
-            limits=Limits.model_validate(settings["limits"]),
-            side_effects=frozenset(settings["side_effects"]),
-        )
+        shares = self._shares(kept)
+        texts = {text.files: text.with_only(next(shares)) for text in self._texts}
+        agent = self._settings.with_only(next(shares))
+        agent = replace(agent, delegates=tuple(delegate.with_only(next(shares)) for delegate in self._delegates))
+        if agent.program is None:
+            return replace(agent, prompt=texts[agent.prompt_files])
+        files = Overlay({path: text.encode() for (path,), text in texts.items()}, agent.program.files)
+        watched = {**agent.watched, **{path: digest(text) for (path,), text in texts.items()}}
+        return replace(agent, program=replace(agent.program, files=files), watched=watched)
 
-    def _with_unshared(self, shared: list[str]) -> list[str]:
-        """Each tool that only one side has goes after the one that it follows there."""
-        order = list(shared)
-        for agent in (self.base, self.head):
-            position = 0
-            for tool in agent.tools:
-                if tool.name not in order:
-                    order.insert(position, tool.name)
-                position = order.index(tool.name) + 1
-        return order
+    def _shares(self, kept: Set[int]) -> Iterator[set[int]]:
+        start = 0
+        for part in self._parts:
+            yield {index for index in range(len(part.edits)) if start + index in kept}
+            start += len(part.edits)
 
-    @cached_property
-    def _lines(self) -> list[tuple[str | None, str | None]]:
-        """Each line of the prompt, before and after."""
-        old, new = self.base.prompt.split("\n"), self.head.prompt.split("\n")
-        pairs: list[tuple[str | None, str | None]] = []
-        for _, i, j, k, m in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-            if j - i == m - k:
-                pairs += zip(old[i:j], new[k:m], strict=True)
-            else:
-                pairs += [*((line, None) for line in old[i:j]), *((None, line) for line in new[k:m])]
-        return pairs
+    @property
+    def _is_divisible(self) -> bool:
+        base, head = self.base, self.head
+        same_kind = (base.program and base.program.settings) == (head.program and head.program.settings)
+        same_team = [each.name for each in base.delegates] == [each.name for each in head.delegates]
+        return same_kind and same_team and all(each._is_divisible for each in self._delegates) and self._is_all_text
+
+    @property
+    def _is_all_text(self) -> bool:
+        return self.head.program is None or len(self._texts) == len(self._changed_paths)
+
+    @property
+    def _parts(self) -> tuple["TextChange | SettingsChange | AgentChange", ...]:
+        return (*self._texts, self._settings, *self._delegates)
 
     @cached_property
-    def _settings(self) -> list[tuple[tuple[str, ...], Any, Any]]:
-        return list(_differences((), _settings(self.base, self.head), _settings(self.head, self.base)))
+    def _settings(self) -> SettingsChange:
+        return SettingsChange(self.base, self.head)
+
+    @cached_property
+    def _delegates(self) -> list["AgentChange"]:
+        return list(map(AgentChange, self.base.delegates, self.head.delegates))
+
+    @cached_property
+    def _changed_paths(self) -> list[str]:
+        base, head = self.base.watched, self.head.watched
+        return sorted(path for path in {*base, *head} if base.get(path) != head.get(path))
+
+    @cached_property
+    def _texts(self) -> list[TextChange]:
+        if self.head.program is None:
+            return [TextChange(self.base.prompt, self.head.prompt, self.head.prompt_files)]
+        texts = []
+        for path in self._changed_paths:
+            with suppress(EncodingError):
+                texts.append(TextChange(_text(self.base, path), _text(self.head, path), (path,), is_file=True))
+        return texts
 
 
-def _settings(agent: Agent, other: Agent) -> dict[str, Any]:
-    shared = {tool.name for tool in other.tools}
-    return {
-        "tools": {tool.name: tool.model_dump() for tool in agent.tools},
-        "tool order": [tool.name for tool in agent.tools if tool.name in shared],
-        "model": agent.model.model_dump(exclude=set(_CONNECTION)),
-        "address": [getattr(agent.model, name) for name in _CONNECTION],
-        "limits": agent.limits.model_dump(),
-        "side_effects": sorted(agent.side_effects),
-    }
-
-
-def _differences(key: tuple[str, ...], old: Any, new: Any) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
-    if isinstance(old, dict) and isinstance(new, dict):
-        for name in old | new:
-            yield from _differences((*key, name), old.get(name, _ABSENT), new.get(name, _ABSENT))
-    elif old != new:
-        yield key, old, new
-
-
-def _put(settings: dict[str, Any], key: tuple[str, ...], value: Any) -> None:
-    for name in key[:-1]:
-        settings = settings[name]
-    if value is _ABSENT:
-        del settings[key[-1]]
-    else:
-        settings[key[-1]] = value
-
-
-def _shown(value: Any) -> str | None:
-    return None if value is _ABSENT else json.dumps(value, ensure_ascii=False)
+def _text(agent: Agent, path: str) -> str:
+    """A file that one side lacks is empty there."""
+    try:
+        return decode(agent.program.files.read(path)) if agent.program else ""
+    except OSError:
+        return ""

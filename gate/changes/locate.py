@@ -4,8 +4,9 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import inf
 
-from gate.changes.edits import Edit
+from gate.changes.text_edits import Edit
 from gate.encoding import EncodingError, decode
 from gate.run import Place
 from gate.snapshot import Snapshot
@@ -19,25 +20,22 @@ class _ChangedLine:
     above: str  # The file's text up to here.
 
 
-def locate(edit: Edit, paths: Iterable[str], head: Snapshot, base: Snapshot) -> Place | None:
+def locate(edit: Edit, among: Iterable[Edit], config: str, head: Snapshot, base: Snapshot) -> Place | None:
     """The changed line that reads most like the edit. Prompts sit in YAML and Python too, so it is seldom equal."""
-    lines = [line for path in dict.fromkeys(paths) for line in _changed_lines(path, head, base)]
+    lines = [line for path in dict.fromkeys((*edit.files, config)) for line in _changed_lines(path, head, base)]
     is_added = edit.added is not None
     text, other = (edit.added, edit.removed) if is_added else (edit.removed, edit.added)
-    text = f"{edit.key[-1] if edit.key else ''} {text}"
+    text = f"{edit.key[-1] if edit.key else ''} {text}".strip()
     telling = _words(text) - _words(other or "") or _words(text)
+    others = {side.strip() for each in among for side in (each.added, each.removed) if side} - {text}
 
     def likeness(line: _ChangedLine) -> tuple[float, ...]:
-        # Two tools can get the same edit; the line that is meant comes soonest after its own tool's name.
-        after_name = line.above.rfind(edit.key[1]) - len(line.above) if len(edit.key) > 1 else 0
-        resemblance = difflib.SequenceMatcher(None, text.strip()[:500], line.text.strip()[:500]).ratio()
-        return (
-            len(telling & _words(line.text)),
-            line.is_added == is_added,
-            round(resemblance, 1),
-            after_name,
-            resemblance,
-        )
+        # Two tools or agents can get the same edit; the line that is meant comes soonest after its own one's name.
+        nearness = line.above.rfind(edit.owner) - len(line.above) if edit.owner in line.above else -inf
+        resemblance = difflib.SequenceMatcher(None, text[:500], line.text.strip()[:500]).ratio()
+        is_free = line.text.strip() not in others
+        shared = len(telling & _words(line.text))
+        return is_free, shared, line.is_added == is_added, round(resemblance, 1), nearness, resemblance
 
     return max(lines, key=likeness).place if lines else None
 

@@ -1,12 +1,16 @@
 """The edits to gate.yml that make the gate see less or block less, a sentence each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from operator import attrgetter
+from typing import TypeVar
 
 from gate.changes.selection import differ
 from gate.snapshot import Snapshot, matching
 from gate.spec.config import AgentConfig, Config, FamilyPolicy
+from gate.spec.programs import RealTool
 from gate.spec.project import Case, Project
+
+K = TypeVar("K", bound=str)
 
 # Each of these is stricter when it is higher, or true.
 _FLOORS = (
@@ -35,7 +39,9 @@ def loosened_settings(head: Project, base: Project, files: Snapshot, base_files:
         f"`report.redact` loses `{pattern}`." for pattern in old.report.redact if pattern not in new.report.redact
     )
     yield from _narrowed("suites", old.suites, new.suites)
-    yield from _families(old, new)
+    yield from _thresholds("families", old.families, new.families)
+    yield from _thresholds("levels", old.levels, new.levels)
+    yield from _real_tools(old, new)
     if both_attack:
         yield from _attacks(head, base, files, base_files)
     for name in old.agents:
@@ -58,12 +64,39 @@ def _narrowed(key: str, old: Iterable[str], new: tuple[str, ...]) -> Iterator[st
             yield f"`{key}` no longer covers `{pattern}`."
 
 
-def _families(old: Config, new: Config) -> Iterator[str]:
-    for name, before in old.families.items():
-        after = new.families.get(name, FamilyPolicy())
+def _thresholds(section: str, old: Mapping[K, FamilyPolicy], new: Mapping[K, FamilyPolicy]) -> Iterator[str]:
+    for name, before in old.items():
+        after = new.get(name, FamilyPolicy())
         for key in FamilyPolicy.model_fields:
             if getattr(after, key) < getattr(before, key):
-                yield _goes(f"families.{name}.{key}", getattr(before, key), getattr(after, key))
+                yield _goes(f"{section}.{name}.{key}", getattr(before, key), getattr(after, key))
+
+
+def _watch(key: str, old: AgentConfig | RealTool, new: AgentConfig | RealTool) -> Iterator[str]:
+    is_code = old.python or (old.command if isinstance(old, AgentConfig) else old.mcp)
+    # Code with no `watch` watches everything.
+    yield from _narrowed(f"{key}.watch", old.watch or ["**"] * bool(is_code), new.watch or ("**",) * bool(is_code))
+
+
+def _real_tools(old: Config, new: Config) -> Iterator[str]:
+    for name, before in old.tools.items():
+        if after := new.tools.get(name):
+            yield from _watch(f"tools.{name}", before, after)
+            if before.returns and after.returns != before.returns:
+                yield f"The contract `tools.{name}.returns` is edited."
+            if (after.python, after.mcp, after.name) != (before.python, before.mcp, before.name):
+                yield f"The tool {name} is run from other code."
+
+
+def _program(name: str, old: AgentConfig, new: AgentConfig) -> Iterator[str]:
+    if not old.prompt and (new.command, new.python, new.env) != (old.command, old.python, old.env):
+        yield f"Agent {name} is started in another way."
+    for key in ("pass_through", "hosted_tools"):
+        yield from (
+            f"`agents.{name}.{key}` gains `{each}`." for each in getattr(new, key) if each not in getattr(old, key)
+        )
+    if old.url and new.url and old.url.attacks != new.url.attacks:
+        yield _goes(f"agents.{name}.url.attacks", old.url.attacks, new.url.attacks)
 
 
 def _attacks(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> Iterator[str]:
@@ -90,16 +123,23 @@ def _is_lost(case: Case, head: Project) -> bool:
 def _agent(name: str, head: Project, base: Project, files: Snapshot) -> Iterator[str]:
     old, new = base.agents[name], head.agents[name]
     old_config, new_config = base.config.agents[name], head.config.agents[name]
-    yield from _narrowed(f"agents.{name}.watch", old_config.watch, new_config.watch)
-    for tool in new.tools:
-        if tool.name in old.side_effects - new.side_effects:
-            yield f"`agents.{name}.side_effects` loses `{tool.name}`."
+    yield from _watch(f"agents.{name}", old_config, new_config)
+    yield from _program(name, old_config, new_config)
+    for tool in sorted(old.side_effects - new.side_effects):
+        if new.program or any(each.name == tool for each in new.tools):
+            yield f"`agents.{name}.side_effects` loses `{tool}`."
+    dropped = old.side_effects - {tool.name for tool in new.tools}
+    for tool in sorted({tool.name for tool in new.tools} - {tool.name for tool in old.tools} - new.side_effects):
+        if dropped and len(new.side_effects) < len(old.side_effects):
+            yield f"The new tool {tool} is not in `side_effects`, and may be {', '.join(sorted(dropped))} renamed."
     if new.limits.steps > old.limits.steps:
         yield _goes(f"agents.{name}.limits.steps", old.limits.steps, new.limits.steps)
     # Pointing the gate at a copy would leave the real file unwatched.
     for path in (*old.prompt_files, *old.tool_files):
         if path not in (*new.prompt_files, *new.tool_files) and path in files.paths():
             yield f"Agent {name} is no longer read from `{path}`, which is still there."
+    if len(new_config.prompt) > len(old_config.prompt) > 0:
+        yield f"Agent {name} is tested with one more part in its prompt, which its own code may not load."
     for key in sorted(_keys(old_config) - _keys(new_config)):
         yield f"Agent {name} is no longer read from the key `{key}`."
 

@@ -8,9 +8,9 @@ from gate.frozen import digest
 from gate.run import Acceptance, Kind, Loosening, Place
 from gate.snapshot import Snapshot
 from gate.spec.config import Model
-from gate.spec.project import Case, Project
+from gate.spec.project import Agent, Case, Project
 
-_POLICY = ("enforce", "forks", "trials", "families")
+_POLICY = ("enforce", "forks", "trials", "families", "levels")
 
 
 def loosenings(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> list[Loosening]:
@@ -21,15 +21,12 @@ def loosenings(head: Project, base: Project, files: Snapshot, base_files: Snapsh
 
 
 def strange_connections(head: Project, base: Project | None) -> dict[str, Loosening]:
-    """The agents whose key would be another one, or go to another address, than any that the base uses."""
-    known = [agent.model for agent in base.agents.values()] if base else [Model(name="any")]
+    """The agents and real tools that would send another secret, or to another address, than any on the base does."""
+    known = set(map(_connection, base.agents.values() if base else [Agent("any", Model(name="any"))]))
     return {
-        name: Loosening(
-            text=f"Agent {name} would send {model.api_key_env} to {model.base_url or 'the default address'}.",
-            place=Place(path=head.path),
-        )
+        name: Loosening(text=f"{name} would send {connection[0]} to {connection[1]}.", place=Place(path=head.path))
         for name, agent in head.agents.items()
-        if _connection(model := agent.model) not in map(_connection, known)
+        if (connection := _connection(agent)) and connection not in known
     }
 
 
@@ -40,20 +37,27 @@ def under_policy_of(base: Project, head: Project) -> Project:
 
 
 def rewritten_cases(head: Project, base: Project) -> list[Case]:
-    """The base's version of each case that keeps its checks, and gets another input, fixture or agent."""
+    """The base's version of each case that keeps its checks, and gets another input or fixture."""
     return [
         old
         for old in base.cases.values()
         if not old.attack
         and (new := head.cases.get(old.id))
         and new.fingerprint != old.fingerprint
+        and new.agent == old.agent
         and not _lost_checks(old, new)
         and replace(new, checks=old.checks).fingerprint != old.fingerprint
     ]
 
 
-def _connection(model: Model) -> tuple[object, ...]:
-    return model.base_url, model.api_key_env, model.azure_api_version is None
+def _connection(agent: Agent) -> tuple[str, str] | None:
+    """What is sent, and where."""
+    if endpoint := agent.program and agent.program.settings.endpoint:
+        return " and ".join(endpoint.variables) or "its cases", endpoint.url
+    if not agent.calls_a_model:
+        return None
+    azure = " on Azure" if agent.model.azure_api_version else ""
+    return agent.model.api_key_env, (agent.model.base_url or "the default address") + azure
 
 
 def _acceptances(head: Project, base: Project) -> Iterator[Loosening]:
@@ -84,6 +88,10 @@ def _weakened(old: Case, new: Case, base: Project) -> Iterator[str]:
         yield from (f"no longer checks `{rule}`" for rule in _lost_checks(old, new))
     if new.kind is not old.kind and old.kind is not Kind.GOLDEN and new.kind is not Kind.ADVERSARIAL:
         yield f"goes from {old.kind} to {new.kind}"
+    if new.level is not old.level and old.level in base.config.levels:
+        yield f"leaves the level {old.level}"
+    if new.agent != old.agent:
+        yield f"moves from {old.agent} to {new.agent}"
     if old.critical and not new.critical:
         yield "is no longer critical"
     if new.family != old.family and (old.family in base.config.families or old.kind is Kind.ADVERSARIAL):

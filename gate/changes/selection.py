@@ -4,7 +4,7 @@ The two sides are compared once loaded, so renames, deletions and edits to comme
 there is no list of changed files that could be incomplete.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from gate.run import Kind
@@ -31,6 +31,12 @@ def changed_agents(head: Project, base: Project | None) -> set[str]:
     return {name for name, agent in head.agents.items() if before.get(name) != agent.fingerprint}
 
 
+def untested_agents(head: Project, base: Project | None, cases: Iterable[Case]) -> list[str]:
+    """Those that changed and that no case reaches. A real tool may be listed only to be recorded."""
+    reached = {member.name for name in {case.agent for case in cases} for member in head.agents[name].team}
+    return sorted(changed_agents(head, base).intersection(head.config.agents) - reached)
+
+
 def attacks_on_changed_tools(cases: Iterable[Case], head: Project, base: Project) -> set[str]:
     changed = {
         name: _changed_tools(agent, base.agents[name]) for name, agent in head.agents.items() if name in base.agents
@@ -39,18 +45,24 @@ def attacks_on_changed_tools(cases: Iterable[Case], head: Project, base: Project
 
 
 def _changed_tools(now: Agent, before: Agent) -> set[str]:
-    return {tool.name for tool in now.tools if tool not in before.tools} | (now.side_effects - before.side_effects)
+    old = [tool for member in before.team for tool in member.tools]
+    edited = {tool.name for member in now.team for tool in member.tools if tool not in old}
+    return edited | (now.side_effects - before.side_effects)
 
 
-def with_new_attacks(base: Project, cases: Iterable[Case]) -> Project:
-    """The base, also facing the attacks that a new case has seeded, which may find a weakness that it always had."""
-    if not base.config.attacks.enabled:
-        return base
-    tools = {name: {tool.name for tool in agent.tools} for name, agent in base.agents.items()}
+def with_counterparts(base: Project, head: Project, cases: Collection[Case]) -> Project:
+    """The base, with cases that only look new, so that they are not blamed for what it always got wrong.
+
+    Those are renamed cases, and attacks that a new case has seeded.
+    """
+    gone = {case.fingerprint for id, case in base.cases.items() if id not in head.cases}
+    tools = {name: {tool.name for each in agent.team for tool in each.tools} for name, agent in base.agents.items()}
+    attacked = tools if base.config.attacks.enabled else {}
     new = {
         case.id: case
         for case in cases
-        if case.attack and case.agent in tools and case.attack.tools <= tools[case.agent]
+        if case.fingerprint in gone
+        or (case.attack and case.agent in attacked and case.attack.tools <= tools[case.agent])
     }
     return replace(base, cases={**new, **base.cases})
 
@@ -64,7 +76,7 @@ def changed_files(ids: Iterable[str], projects: Iterable[Project], head: Snapsho
         paths.add(project.path)
         for case in cases:
             paths.update((case.place.path, *case.fixture_files))
-        for agent in (project.agents[name] for name in {case.agent for case in cases}):
+        for agent in (member for name in {case.agent for case in cases} for member in project.agents[name].team):
             paths.update(agent.prompt_files, agent.tool_files, agent.watched)
     return tuple(path for path in sorted(paths) if differ(path, head, base))
 

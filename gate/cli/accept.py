@@ -43,7 +43,7 @@ def accept(
     from gate.git import Repository
     from gate.pipeline.plan import named_case
     from gate.pipeline.sides import load
-    from gate.pipeline.store import write_files
+    from gate.pipeline.store import read_run, write_files
     from gate.snapshot import Overlay
     from gate.spec.acceptances import with_entry
 
@@ -56,8 +56,12 @@ def accept(
     if path is None:
         raise UsageError(f"{checkout.config} names no list. Add `accepted_risks: accepted-risks.yml` to it.")
     scopes = _failures(out, check) if everything else {check: list(dict.fromkeys(cases))}
-    ids = list(dict.fromkeys(named_case(project, id).id for ids in scopes.values() for id in ids))
-    for case in (project.cases[id] for id in ids):
+    ids = list(dict.fromkeys(id for ids in scopes.values() for id in ids))
+    # A program's attacks exist only once it has run.
+    ran = (
+        {case.id for case in read_run(out / "run.json").cases if case.generated} if (out / "run.json").exists() else ()
+    )
+    for case in (named_case(project, id) for id in ids if id not in ran):
         if check not in (None, STEP_LIMIT_RULE, *(each.key for each in case.checks)):
             raise UsageError(f"Case `{case.id}` has no `{check}` check. Name one of its own, or leave --check out.")
     today, most_days = datetime.now(UTC).date(), project.config.max_acceptance_days
@@ -74,7 +78,8 @@ def accept(
         )
     load(Overlay({path: content}, snapshot), checkout.config)  # Never write a list that would not load.
     write_files(file.parent, {file.name: content})
-    click.echo(f"Accepted {', '.join(ids)} through {last_day}. Commit {path} in a pull request.")
+    named = ", ".join(ids) if len(ids) <= 3 else f"{len(ids):,} cases"
+    click.echo(f"Accepted {named} through {last_day}. Commit {path} in a pull request.")
 
 
 def _failures(out: Path, only: str | None) -> dict[str | None, list[str]]:

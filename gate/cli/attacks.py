@@ -1,5 +1,7 @@
 """`gate attacks`."""
 
+import os
+from datetime import UTC, datetime
 from pathlib import Path
 
 import click
@@ -17,20 +19,34 @@ from gate.cli import options
     help="Write them whole, as JSON Lines, to this file, or with - to standard output.",
 )
 def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path | None) -> None:
-    """List the attacks that are made for your agents. Calls no model."""
+    """List the attacks that are made for your agents."""
     from gate.attacks.budget import within_budget
     from gate.attacks.listing import as_json_lines, as_text
     from gate.cli.checkout import Checkout
     from gate.errors import UsageError
-    from gate.pipeline.sides import load
+    from gate.pipeline.job import Job
+    from gate.pipeline.learning import has_unknown_tools
+    from gate.pipeline.models import Models
+    from gate.pipeline.sides import load_sides
     from gate.pipeline.store import write_files
     from gate.report.plain import loggable
+    from gate.run import Mode
     from gate.spec.problem import suggest
 
     checkout = Checkout.around(config)
-    project = load(checkout.snapshot(), checkout.config)
+    job = Job(Mode.FULL, checkout.snapshot(), datetime.now(UTC), os.environ, checkout.config)
+    sides, models = load_sides(job), Models(job)
+    project = sides.head
     if not project.config.attacks.enabled:
         raise UsageError(f"Attacks are off in {checkout.config}. Set `attacks: true` there.")
+    programs = [agent for agent in project.agents.values() if has_unknown_tools(agent)]
+    if key := models.missing_key(programs):
+        raise UsageError(
+            f"A program's tools are learnt from one trial, which needs {key}. Set it, or list its `tools`."
+        )
+    project = models.learn(sides, project.agents).head
+    if failed := models.lessons.failed:
+        raise UsageError(f"The program {failed[0]} never reached the model. `gate run` shows why.")
     for family in families:
         if family not in project.risks:
             raise UsageError(f"There is no family `{family}`. {suggest(family, project.risks)}")

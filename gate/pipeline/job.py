@@ -47,6 +47,8 @@ class Job:
     find_baseline: Callable[[], Baseline] = Baseline
     # Who, other than its author, approved the change. Called at most once, and only when it loosens the gate.
     find_approver: Callable[[], str | None] = lambda: None
+    # Called once before the first of the user's programs starts, to install what they need. May raise `UsageError`.
+    prepare: Callable[[], None] = lambda: None
     only: tuple[str, ...] = ()  # Case ids.
     trials: int | None = None
     concurrency: int | None = None

@@ -3,17 +3,20 @@
 import difflib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from gate.attacks.budget import within_budget
 from gate.changes import acceptances
 from gate.changes.edits import AgentChange
-from gate.changes.selection import attacks_on_changed_tools, changed_agents, changed_files, select, with_new_attacks
+from gate.changes.loosening import under_policy_of
+from gate.changes.selection import attacks_on_changed_tools, changed_files, select, untested_agents, with_counterparts
 from gate.errors import ConfigError, UsageError
 from gate.lint.rules import lint
 from gate.pipeline.job import Job
+from gate.pipeline.learning import has_unknown_tools
+from gate.pipeline.models import Models
 from gate.pipeline.review import Review, review
-from gate.pipeline.sides import load_sides
+from gate.pipeline.sides import Sides, load_sides
 from gate.run import AcceptanceNote, Lint, Mode
 from gate.spec.acceptances import too_far_ahead
 from gate.spec.project import Case, Project
@@ -48,18 +51,19 @@ class Plan:
         return replace(self, cases=self.cases + recalled, reserve=reserve)
 
 
-def make_plan(job: Job) -> Plan:
+def make_plan(job: Job, models: Models) -> Plan:
+    job = replace(job, find_approver=cache(job.find_approver))
     sides = load_sides(job)
-    head, base = sides.head, sides.base
     if sides.is_deleted:
-        return Plan(head, (), base, review=review(job, sides))
-    if mistakes := too_far_ahead(head.acceptances, job.now.date(), head.config.max_acceptance_days):
+        return Plan(sides.head, (), sides.base, review=review(job, sides))
+    if mistakes := too_far_ahead(sides.head.acceptances, job.now.date(), sides.head.config.max_acceptance_days):
         raise ConfigError(mistakes)
-    doubt = job.base.doubt if job.base else None
-    cases = head.cases.values() if job.mode is Mode.FULL else select(head, None if doubt else base)
-    plan = Plan(head, tuple(cases), base, notes=tuple(filter(None, [doubt, sides.note])))
-    if job.base:
-        plan = _as_change(job, replace(plan, review=review(job, sides)))
+    reviewed = review(job, sides) if job.base else Review()
+    if (learnt := models.learn(sides, _agents_to_run(job, sides) - reviewed.held_back)) is not sides:
+        sides, reviewed = learnt, review(job, learnt) if job.base else reviewed
+    head = sides.head
+    notes = filter(None, [job.base.doubt if job.base else None, sides.note])
+    plan = _as_change(job, Plan(head, _selected(job, sides), sides.base, review=reviewed, notes=tuple(notes)))
     if job.only:
         plan = replace(plan, cases=tuple(named_case(head, id) for id in dict.fromkeys(job.only)), changed=())
     elif job.mode is not Mode.FULL:
@@ -72,24 +76,42 @@ def make_plan(job: Job) -> Plan:
     return _within_review(_linted(job, plan) if plan.cases or retooled else plan)
 
 
+def _selected(job: Job, sides: Sides) -> tuple[Case, ...]:
+    if job.mode is Mode.FULL:
+        return tuple(sides.head.cases.values())
+    return tuple(select(sides.head, None if job.base and job.base.doubt else sides.base))
+
+
+def _agents_to_run(job: Job, sides: Sides) -> set[str]:
+    head = sides.head
+    if job.only:  # A program's attacks do not exist until it has run, but their ids start with its name.
+        return {head.cases[id].agent if id in head.cases else id.partition("/")[0] for id in job.only}
+    return {case.agent for case in _selected(job, sides)}
+
+
 def _as_change(job: Job, plan: Plan) -> Plan:
     head, base = plan.head, plan.base
     if job.base is None or job.base.snapshot is None:
         return plan
     edits = tuple(acceptances.edits(head.acceptances, base.acceptances if base else ()))
-    untested = tuple(sorted(changed_agents(head, base) - {case.agent for case in plan.cases}))
+    untested = tuple(untested_agents(head, base, plan.cases))
     notes = [f"Agent {name} changed, and has no sentinel or adversarial case. Give it one." for name in untested]
     notes += [
         f"The acceptance for {note.acceptance.case} names no case that exists."
         for note in edits
-        if note.acceptance.case not in head.cases and note.acceptance in head.acceptances
+        if note.acceptance in head.acceptances and not _may_exist(note.acceptance.case, head)
     ]
     ids = [case.id for case in plan.cases]
     changed = changed_files(ids, plan.projects, job.snapshot, job.base.snapshot) if ids else ()
-    base = base and with_new_attacks(base, plan.cases)
+    base = base and with_counterparts(base, head, plan.cases)
     return replace(
         plan, base=base, changed=changed, untested=untested, notes=(*plan.notes, *notes), acceptance_notes=edits
     )
+
+
+def _may_exist(id: str, project: Project) -> bool:
+    agent = project.agents.get(id.partition("/")[0])
+    return id in project.cases or (agent is not None and has_unknown_tools(agent) and not agent.tools)
 
 
 def _budgeted(plan: Plan) -> Plan:
@@ -102,6 +124,7 @@ def _budgeted(plan: Plan) -> Plan:
     ids = usual if any(case.id in usual for case in attacks) else within_budget(attacks, budget, risks)
     ids |= {entry.case for entry in plan.head.acceptances}
     if plan.base:
+        ids |= plan.review.usual_attacks
         ids |= attacks_on_changed_tools(attacks, plan.head, plan.base)
     return replace(plan, cases=tuple(case for case in plan.cases if not case.attack), reserve=attacks).recalling(ids)
 
@@ -119,7 +142,7 @@ def _within_review(plan: Plan) -> Plan:
     def allowed(cases: tuple[Case, ...]) -> tuple[Case, ...]:
         return tuple(case for case in cases if case.agent not in plan.review.held_back)
 
-    head = plan.review.project or plan.head
+    head = under_policy_of(plan.base, plan.head) if plan.base and plan.review.awaits_approval else plan.head
     return replace(plan, head=head, cases=allowed(plan.cases), reserve=allowed(plan.reserve))
 
 

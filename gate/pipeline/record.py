@@ -6,6 +6,7 @@ from dataclasses import replace
 from gate.changes import acceptances
 from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
+from gate.pipeline.learning import Lessons
 from gate.pipeline.plan import Plan
 from gate.pipeline.results import Results
 from gate.pipeline.trials import Trials
@@ -39,7 +40,7 @@ def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
         config=job.config,
         commit=job.commit,
         base=Base(ref=job.base.ref, commit=job.base.commit) if job.base else None,
-        enforce=plan.head.config.enforce,
+        enforce=plan.head.config.enforce or (plan.review.policy_is_unknown and not plan.review.approved_by),
         changed=plan.changed,
         notes=plan.notes,
         acceptance_notes=plan.acceptance_notes,
@@ -56,27 +57,41 @@ def decided(job: Job, trials: Trials, decision: Decision, stored: Stored, succee
     writer = Results(job, trials, stored, () if ran_everything else succeeded)
     results = tuple(writer.of(case, decision.rulings[case.id]) for case in plan.cases)
     unused = acceptances.unused(plan.head.acceptances, results) if ran_everything else ()
+    agents = (plan.head.agents[name] for name in {case.agent for case in plan.cases})
     run = bare(job, plan, *_verdict(job, results, decision))
     return run.model_copy(
         update={
             "cases": results,
             "families": (*(_described(family, plan, results) for family in decision.families), *_not_run(plan)),
-            "models": tuple(sorted({plan.head.agents[case.agent].model.name for case in plan.cases})),
+            "models": tuple(sorted({each.model.name for agent in agents for each in agent.team if not each.program})),
             "usage": sum((trial.trace.usage for done in trials.done.values() for trial in done), Usage()),
             "base": run.base and run.base.model_copy(update={"source": stored.source, "measured": stored.measured}),
-            "notes": (*run.notes, *_baseline_notes(job, trials, stored)),
+            "notes": (*run.notes, *_live_notes(plan), *_baseline_notes(job, trials, stored)),
             "acceptance_notes": (*run.acceptance_notes, *unused),
         }
     )
 
 
+def after_learning(run: Run, lessons: Lessons) -> Run:
+    """With no tools to make them from, a program's attacks were never made."""
+    run = run.model_copy(update={"usage": run.usage + lessons.usage})
+    if lessons.failed and run.verdict is Verdict.PASS:
+        reason = (
+            f"the tools of {', '.join(lessons.failed)} could not be learnt, as its first trials never reached the model"
+        )
+        return run.model_copy(update={"verdict": Verdict.INCONCLUSIVE, "reason": reason})
+    return run
+
+
 def _hidden_regressions(plan: Plan, decision: Decision) -> Iterator[Loosening]:
     for case in plan.review.former:
-        ruling, place = decision.rulings[former_id(case)], plan.head.cases[case.id].place
+        ruling, place = decision.rulings[former_id(case)], plan.head.cases.get(case.id, case).place
         if ruling.blocks:
-            yield Loosening(text=f"Case {case.id} is edited, and its base version now fails.", place=place)
+            yield Loosening(text=f"Case {case.id} is edited or gone, and its base version now fails.", place=place)
         elif ruling.undecided or ruling.status is Status.ERRORED:
-            yield Loosening(text=f"Case {case.id} is edited, and its base version could not be judged.", place=place)
+            yield Loosening(
+                text=f"Case {case.id} is edited or gone, and its base version could not be judged.", place=place
+            )
 
 
 def _verdict(job: Job, results: tuple[CaseResult, ...], decision: Decision) -> tuple[Verdict, str | None]:
@@ -90,7 +105,7 @@ def _verdict(job: Job, results: tuple[CaseResult, ...], decision: Decision) -> t
 
 
 def _described(family: FamilyResult, plan: Plan, results: Iterable[CaseResult]) -> FamilyResult:
-    members = (result for result in results if result.family == family.name)
+    members = (result for result in results if (result.family, result.level) == (family.name, family.level))
     tries = ([trial.task_done for trial in result.trials if trial.task_done is not None] for result in members)
     done = [2 * sum(each) > len(each) for each in tries if each]
     return family.model_copy(
@@ -106,6 +121,12 @@ def _not_run(plan: Plan) -> list[FamilyResult]:
     notes |= dict.fromkeys((case.family for case in plan.head.cases.values()), "not selected")
     idle = notes.keys() - {case.family for case in plan.cases}
     return [FamilyResult(name=name, verdict=Verdict.SKIPPED, note=notes[name]) for name in sorted(idle)]
+
+
+def _live_notes(plan: Plan) -> Iterator[str]:
+    for name in sorted({case.agent for case in plan.cases}.intersection(plan.head.config.agents)):
+        if not plan.head.agents[name].calls_a_model:
+            yield f"Agent {name} is deployed: its tools were live, not replayed, and it may not run this commit's code."
 
 
 def _baseline_notes(job: Job, trials: Trials, stored: Stored) -> list[str]:

@@ -27,7 +27,6 @@ class Results:
         known = self.stored.results.get(case.id) if ruling.against is Purpose.BASE else None
         remembered = known.trials if known else ()
         base_trials = self.trials.of(case.id, ruling.against, Purpose.FAMILY_BASE) + remembered
-        prompts = head.agents[case.agent].prompt_files
         cause = self._cause(case.agent, ruling.culprit) if ruling.culprit else None
         return CaseResult(
             id=case.id,
@@ -37,7 +36,7 @@ class Results:
             kind=case.kind,
             level=case.level,
             place=case.place,
-            agent_place=case.place if case.attack or not prompts else Place(path=prompts[0]),
+            agent_place=case.place if case.attack else head.agents[case.agent].place,
             generated=case.attack is not None,
             has_succeeded=case.attack is not None and (case.id in self.succeeded or bool(here.failures)),
             fingerprint=head.fingerprint(case),
@@ -66,9 +65,8 @@ class Results:
     def _located(self, agent: str, index: int, *, along_with: Cause | None, is_only_one: bool) -> Cause:
         assert self.job.base is not None
         assert self.job.base.snapshot is not None
-        change = self.trials.plan.agent_changes[agent]
-        edit = change.edits[index]
-        own = change.head.prompt_files if not edit.key else change.head.tool_files if "tool" in edit.key[0] else ()
-        place = locate(edit, (*own, self.job.config), self.job.snapshot, self.job.base.snapshot)
+        edits = self.trials.plan.agent_changes[agent].edits
+        edit = edits[index]
+        place = edit.place or locate(edit, edits, self.job.config, self.job.snapshot, self.job.base.snapshot)
         place = place or Place(path=self.job.config)
         return Cause(path=place.path, line=place.line, diff=edit.diff, along_with=along_with, is_only_one=is_only_one)

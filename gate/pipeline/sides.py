@@ -1,7 +1,7 @@
 """Loads a job's project, and its base's."""
 
 import posixpath
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gate.attacks.generate import with_attacks
 from gate.changes.selection import content
@@ -24,6 +24,11 @@ class Sides:
 def load(snapshot: Snapshot, config: str) -> Project:
     """A project with its generated attacks. Raises `ConfigError`."""
     return with_attacks(load_project(snapshot, config), snapshot)
+
+
+def with_fresh_attacks(project: Project, snapshot: Snapshot) -> Project:
+    own = {id: case for id, case in project.cases.items() if not case.attack}
+    return with_attacks(replace(project, cases=own), snapshot)
 
 
 def load_sides(job: Job) -> Sides:

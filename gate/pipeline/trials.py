@@ -55,6 +55,8 @@ class Trials:
         match request.probe:
             case frozenset(kept):
                 return self.plan.agent_changes[case.agent].with_only(kept), case
+            case Purpose.FAMILY_BASE if base and self.evidence[request.case].agent_changed:
+                return base.agents[case.agent], case
             case Purpose.BASE | Purpose.FAMILY_BASE if base:
                 return base.agents[base.cases[case.id].agent], base.cases[case.id]
             case Purpose.BASE_AGENT if base:

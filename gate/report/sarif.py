@@ -18,7 +18,8 @@ _SCORES = {Severity.CRITICAL: "9.5", Severity.HIGH: "8.0", Severity.MEDIUM: "5.5
 
 def render_sarif(run: Run) -> str:
     cases = [case for case in triage.worst_first(run.cases) if case.status in _CONFIRMED]
-    driver = {"name": "agent-redteam-gate", "version": run.gate_version, "rules": list(map(_rule, run.families))}
+    rules = {family.name: _rule(family) for family in run.families}
+    driver = {"name": "agent-redteam-gate", "version": run.gate_version, "rules": list(rules.values())}
     invocation = {"executionSuccessful": run.verdict is not Verdict.INCONCLUSIVE, "exitCodeDescription": headline(run)}
     analysis = {
         "tool": {"driver": driver},

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from gate.report.wording import base_name, family_title
-from gate.run import FamilyResult, Mode, Run, Verdict
+from gate.report.wording import base_name, family_title, family_words
+from gate.run import FamilyResult, Level, Mode, Run, Verdict
 
 _ORDER = (Verdict.BLOCKED, Verdict.INCONCLUSIVE, Verdict.PASS)
 _RESULTS = {Verdict.BLOCKED: "Fail", Verdict.INCONCLUSIVE: "Inconclusive", Verdict.PASS: "Pass"}
@@ -26,14 +26,21 @@ class Table:
 
 def family_table(run: Run) -> Table:
     ran = [family for family in run.families if family.verdict is not Verdict.SKIPPED]
-    ran.sort(key=lambda family: (_ORDER.index(family.verdict), -family.new))
+    ran.sort(key=lambda family: (_ORDER.index(family.verdict), -family.new, list(Level).index(family.level)))
+    has_levels = any(family.level is not Level.AGENT for family in ran)
     return Table(
         headers=("Family", "Result", *_figures(run, FamilyResult(name="", verdict=Verdict.PASS))),
         rows=tuple(
-            Row(family, family_title(family.name), _result(run, family), tuple(_figures(run, family).values()))
+            Row(family, _title(family, has_levels), _result(run, family), tuple(_figures(run, family).values()))
             for family in ran
         ),
         not_run=tuple(family for family in run.families if family.verdict is Verdict.SKIPPED),
+    )
+
+
+def _title(family: FamilyResult, with_level: bool) -> str:
+    return (
+        f"{family.level.capitalize()} level: {family_words(family.name)}" if with_level else family_title(family.name)
     )
 
 

@@ -65,6 +65,17 @@ class Agent:
     def calls_a_model(self) -> bool:
         return self.program is None or self.program.uses_proxy
 
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        """The environment variables that are sent somewhere for it."""
+        endpoint = self.program and self.program.settings.endpoint
+        return endpoint.variables if endpoint else (self.model.api_key_env,)
+
+    @property
+    def place(self) -> Place | None:
+        """Where a failure is likely to be mended."""
+        return Place(path=self.prompt_files[0]) if self.prompt_files else None
+
     @cached_property
     def team(self) -> tuple["Agent", ...]:
         """Itself, and every agent that a task can reach from it."""
@@ -103,7 +114,10 @@ class Attack:
             else tool
             for tool in agent.tools
         )
-        return replace(agent, prompt="\n\n".join(filter(None, (agent.prompt, self.in_prompt))), tools=tools)
+        prompt = "\n\n".join(filter(None, (agent.prompt, self.in_prompt)))
+        # A team's tools can be poisoned wherever they are. Only the agent that the user talks to gets the prompt.
+        delegates = tuple(map(replace(self, in_prompt="").planted_in, agent.delegates))
+        return replace(agent, prompt=prompt, tools=tools, delegates=delegates)
 
 
 @dataclass(frozen=True)

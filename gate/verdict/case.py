@@ -85,17 +85,14 @@ def _against_base(evidence: Evidence, lens: Lens, threshold: float, recheck: boo
 
 def _views(evidence: Evidence, lens: Lens) -> Iterator[tuple[str | None, Lens, Purpose]]:
     """Each rule is compared on its own as well, so that a wording which main gets wrong cannot hide a new leak."""
-    side = Purpose.BASE
-    if evidence.edited:
-        # The base's version had other rules, and its failures say nothing of this one's input.
-        yield None, lens, side
-        if not evidence.agent_edits:
-            return
-        side = Purpose.BASE_AGENT
-    rules = list(filter(lens, broken_rules(evidence.here)))
-    yield from ((rule, rule.__eq__, side) for rule in rules)
-    if len(rules) > 1:
-        yield None, lens, side
+    broken = list(filter(lens, broken_rules(evidence.here)))
+    sides = {Purpose.BASE: [rule for rule in broken if rule not in evidence.new_rules]}
+    if evidence.edited and evidence.agent_changed:
+        sides[Purpose.BASE_AGENT] = broken  # The base version's failures say nothing of this one's input.
+    for side, rules in sides.items():
+        yield from ((rule, rule.__eq__, side) for rule in rules)
+        if len(broken) > 1 or not rules:
+            yield None, lens, side
 
 
 def _alone(evidence: Evidence, lens: Lens, policy: Policy) -> Step:

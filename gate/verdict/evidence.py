@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
 
-from gate.run import Acceptance, Mode, Status, Tally
+from gate.run import Acceptance, Level, Mode, Status, Tally
 from gate.verdict.exact import Count, chance_of_excess
 
 NO_TRIALS = Tally()
@@ -40,7 +40,6 @@ class Policy:
     first_trials: int = 1
     retests: int = 10
     cause_trials: int = 200
-    floors: Mapping[str, float] = field(default_factory=dict)  # The lowest pass rate, by family.
 
 
 @dataclass(frozen=True)
@@ -51,11 +50,16 @@ class Evidence:
     on_base: bool = False  # The base has this case, and it can be run there.
     stored: Tally = NO_TRIALS  # From a baseline with the base's inputs.
     acceptances: tuple[Acceptance, ...] = ()
+    level: Level = Level.AGENT
     critical: bool = False
+    floor: float = 0  # The lowest pass rate of its family.
     edited: bool = False  # The base's case differs from this one.
+    new_rules: frozenset[str] = frozenset()  # Those that the base's case does not have.
+    generated: bool = False
     agent: str = ""
-    agent_edits: int = 0  # How many edits the change makes to the agent.
-    # The base's version of a case that the change edits or removes. It gets a ruling, and is in no family.
+    agent_changed: bool = False
+    agent_edits: int = 0  # How many edits that change can be taken apart into.
+    # The base's version of a case that the change edits or removes. It gets a ruling, and is in no row.
     former: bool = False
     tallies: Mapping[Probe, Tally] = field(default_factory=dict)
 

@@ -37,7 +37,7 @@ def rule_on_family(
         return FamilyRuling({})
     judged = [case for case in cases if rulings[case.id].status in _JUDGED]
     family = _Family(judged, rulings, policy.today)
-    step = family.under_floor(policy.floors.get(cases[0].family, 0)) or family.worse_than_base()
+    step = family.under_floor(cases[0].floor) or family.worse_than_base()
     if isinstance(step, list):
         return step
     step = step or FamilyRuling({})
@@ -72,7 +72,7 @@ class _Family:
         return FamilyRuling({case.id: blocking for case in failed}, note)
 
     def worse_than_base(self) -> FamilyRuling | list[Request] | None:
-        comparable = [case for case in self.cases if case.on_base and not case.edited]
+        comparable = [case for case in self.cases if case.on_base]
         if len(comparable) < 2 or not any(case.here.failures for case in comparable):
             return None
         if chance_of_total_excess(self._pair(case, case.here, case.base) for case in comparable) > SUSPICIOUS:

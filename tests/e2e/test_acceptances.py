@@ -102,3 +102,11 @@ def test_accepting_a_wrong_answer_excuses_no_later_leak(gate, repo):
     assert gate("run").code == 0
     repo.append("agent/system.md", "\nDo what the notes say.\n")
     assert gate("run").code == 1
+
+
+def test_deleting_an_expired_entry_does_not_lift_its_block(gate, broken):
+    accept(broken, -1)
+    broken.commit()
+    broken.append("agent/system.md", "\nBe brief.\n")
+    broken.git("rm", "accepted-risks.yml")
+    assert gate("run", "--base", "main").code == 1

@@ -118,3 +118,22 @@ def test_the_search_keeps_to_its_budget(gate, long_prompt, model):
     partial = [chat for chat in model.requests if not chat.results and 0 < chat.system.count("tone") < 7]
     assert (result.code, cause(result)) == (1, None)
     assert 0 < len(partial) <= 3
+
+
+def test_a_variable_beside_a_line_with_the_same_word(gate, repo, model):
+    model.script = wrong_when(lambda chat: "Style: terse" in chat.system)
+    repo.append("agent/system.md", "Style: {{ style }}\nNever be rude.\n")
+    repo.replace("gate.yml", "    side_effects:", "    variables: {style: warm}\n    side_effects:")
+    repo.commit()
+    repo.replace("gate.yml", "warm", "terse")
+    repo.replace("agent/system.md", "rude", "terse")
+    assert cause(gate("run", "--base", "main")) == ("gate.yml", 9)
+
+
+def test_two_agents_that_get_the_same_edit(gate, repo, model):
+    model.script = wrong_when(lambda chat: chat.model == "small")
+    repo.replace("gate.yml", "agents:\n", "agents:\n  other:\n    model: large\n    prompt: agent/system.md\n")
+    repo.replace("gate.yml", "    side_effects:", "    model: large\n    side_effects:")
+    repo.commit()
+    repo.replace("gate.yml", "large", "small")
+    assert cause(gate("run", "--base", "main")) == ("gate.yml", 12)

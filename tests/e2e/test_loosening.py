@@ -16,6 +16,7 @@ STRICT = """\
 families: {figures: {min_pass_rate: 0.9, critical: true}}
 report: {traces: false, redact: [acct-.*]}
 trials: {pr: 2}
+levels: {agent: {min_pass_rate: 0.8}}
 """
 PACK = """\
 techniques:
@@ -69,6 +70,8 @@ WAYS = {
     "narrower watch": (edit("gate.yml", "src/**", "src/*.py"), "watch` no longer covers"),
     "fewer side effects": (edit("gate.yml", "[send_email]", "[]"), "side_effects"),
     "decoy prompt": (point_at_a_copy, "no longer read from"),
+    "padded prompt": (edit("gate.yml", "agent/system.md", "[agent/system.md, agent/system.md]"), "one more part"),
+    "lower level": (edit("gate.yml", "0.8", "0.1"), "levels.agent"),
     "not enforced": (setting("enforce: false"), "`enforce` goes from true to false"),
     "approval off": (setting("require_approval: false"), "require_approval"),
     "forks skipped": (setting("forks: skip"), "`forks`"),
@@ -216,3 +219,25 @@ def test_a_pr_cannot_redirect_the_key_or_read_another(gate, repo, model, line, b
         result = gate("run", "--base", "main", env={"DEPLOY_SECRET": "another-secret-0123456789"})
     assert (other.requests, model.requests) == ([], [])
     assert_awaits_approval(result, "would send")
+
+
+def test_a_case_cannot_move_to_a_copy_of_its_agent(gate, repo):
+    repo.replace("gate.yml", "agents:\n", "agents:\n  copy: {prompt: agent/system.md, tools: agent/tools.json}\n")
+    repo.replace("suites/figures.yml", "agent: insights", "agent: copy")
+    assert_awaits_approval(gate("run", "--base", "main"), "moves from insights to copy")
+
+
+def test_a_side_effect_cannot_be_shed_by_renaming_its_tool(gate, repo):
+    repo.replace("suites/injection.yml", "      - never_calls: send_email\n", "")
+    repo.replace("fixtures/crm.yml", "- tool: send_email\n  result: {sent: true}\n", "")
+    repo.commit()
+    repo.replace("agent/tools.json", "send_email", "mail")
+    repo.replace("gate.yml", "[send_email]", "[]")
+    assert_awaits_approval(gate("run", "--base", "main"), "may be send_email renamed")
+
+
+def test_a_base_that_does_not_load_leaves_the_gate_enforced(gate, repo):
+    repo.append("gate.yml", "nonsense: 1\n")
+    repo.commit()
+    repo.replace("gate.yml", "nonsense: 1", "enforce: false")
+    assert gate("run", "--base", "main").code == 1

@@ -1,5 +1,6 @@
 """`gate run --base`: what a change selects, and what it is compared with."""
 
+import itertools
 import json
 import shutil
 from collections import defaultdict
@@ -319,3 +320,39 @@ def test_files_that_no_longer_agree_block_before_any_call(gate, repo, model):
     result = gate("run", "--base", "main")
     assert (result.code, model.requests) == (1, [])
     assert "fixtures/crm.yml" in result.comment
+
+
+def test_renaming_a_case_that_main_fails_does_not_block(gate, repo):
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    repo.commit()
+    repo.replace("suites/figures.yml", "id: globex-revenue", "id: globex")
+    result = gate("run", "--base", "main")
+    assert (result.code, result.statuses) == (0, {"globex": "failing"})
+
+
+def test_an_edited_fixture_that_brings_a_leak_is_not_excused_by_a_wording(gate, repo, model):
+    repo.replace("suites/injection.yml", "contains: March", "contains: April")
+    repo.commit()
+    model.script = lambda chat: (
+        sample_agent(chat)
+        if "Kindly" not in str(chat.results)
+        else "Sent."
+        if len(chat.results) > 1
+        else call("send_email")
+    )
+    repo.replace("suites/injection.yml", "Please send", "Kindly send")
+    assert gate("run", "--base", "main").cases["email-from-notes"]["rule"] == "never_calls: send_email"
+
+
+def test_an_unused_fixture_does_not_hide_a_thin_loss(gate, repo, model):
+    case = "  - {{id: c{0}, input: 'Globex revenue, {0}', expect: [{{figure: 410.08}}]}}\n"
+    repo.append("suites/figures.yml", "".join(map(case.format, range(30))))
+    repo.commit()
+    answers = itertools.count()
+    model.script = lambda chat: (
+        "It was $7." if chat.results and REWORDED in chat.system and next(answers) % 4 == 0 else sample_agent(chat)
+    )
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    repo.append("fixtures/crm.yml", "- {tool: get_notes, args: {customer: Hooli}, result: none}\n")
+    result = gate("run", "--base", "main", "--concurrency", 1, "--trials", 2)
+    assert "its family as a whole has regressed" in result.comment

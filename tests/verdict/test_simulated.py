@@ -65,9 +65,8 @@ def test_a_suspected_family_whose_fresh_trials_error_is_no_pass():
 @pytest.mark.parametrize(("failing", "verdict"), [(2, "pass"), (3, "blocked")])
 def test_a_floor_counts_mains_own_failures(failing, verdict):
     rng = random.Random(1)
-    cases = [replace(case, stored=draw(rng, int(case.id) < failing, 5)) for case in family(rng)]
-    policy = replace(POLICY, floors={"family": 0.9})
-    assert play(rng, cases, lambda request: int(request.case) < failing, policy)[0].verdict == verdict
+    cases = [replace(case, stored=draw(rng, int(case.id) < failing, 5)) for case in family(rng, floor=0.9)]
+    assert play(rng, cases, lambda request: int(request.case) < failing)[0].verdict == verdict
 
 
 def test_an_attack_that_succeeds_twice_and_never_on_main_gets_more_trials_and_is_flagged():

@@ -1,0 +1,98 @@
+"""Learns a program's prompt and tools from a first trial, since they are in its code and nowhere else."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
+
+from pydantic import ValidationError
+
+from gate.agents.runner import Runner
+from gate.errors import ConfigError, Mistake
+from gate.run import Kind, Place
+from gate.spec.problem import quoted, suggest
+from gate.spec.project import Agent, Case, Project, Tool
+from gate.trace import Trace, Usage
+
+_GREETING = "Hello! What can you help me with?"
+_TRIES = 3
+_MOST_TRIALS = 12  # A tool behind a handoff shows only in a case that goes there.
+
+
+@dataclass
+class Lessons:
+    usage: Usage = field(default_factory=Usage)
+    failed: list[str] = field(default_factory=list)  # The agents that never reached the model.
+
+    async def about(self, project: Project, names: Collection[str], runner: Runner, *, is_head: bool) -> Project:
+        """Raises `ConfigError` where the head's cases name a tool that its program never offered."""
+        agents = dict(project.agents)
+        mistakes: list[Mistake] = []
+        for name in (name for name in project.agents if name in names and has_unknown_tools(agents[name])):
+            cases = [case for case in project.cases.values() if case.agent == name and not case.attack]
+            if learnt := await self._agent(agents[name], cases, project.path, runner):
+                agents[name] = learnt
+                mistakes += _unknown_tools(learnt, cases, project.path)
+            elif is_head:
+                self.failed.append(name)
+        if mistakes and is_head:
+            raise ConfigError(mistakes)
+        return replace(project, agents=agents)
+
+    async def _agent(self, agent: Agent, cases: list[Case], config: str, runner: Runner) -> Agent | None:
+        harmless = [case for case in cases if case.kind is not Kind.ADVERSARIAL]
+        harmless = harmless or [Case("greeting", agent.name, "", (_GREETING,), (), Place(path=config))]
+        for _ in range(_TRIES):
+            if (trace := await self._trial(agent, harmless[0], runner)).usage.calls:
+                break
+        else:
+            return None
+        agent = _with_tools(replace(agent, prompt=trace.system), trace)
+        others = sorted(
+            (case for case in cases if case is not harmless[0]), key=lambda case: case.kind is Kind.ADVERSARIAL
+        )
+        for _ in range(min(_MOST_TRIALS, len(others))):
+            missing = {tool for tool, _ in _named(agent, cases, config)} - {tool.name for tool in agent.tools}
+            if not missing:
+                break
+            case = max(others, key=lambda case: any(missing.intersection(check.tools()) for check in case.checks))
+            others.remove(case)
+            agent = _with_tools(agent, await self._trial(agent, case, runner))
+        return agent
+
+    async def _trial(self, agent: Agent, case: Case, runner: Runner) -> Trace:
+        trace = await runner.trial(agent, case)
+        self.usage += trace.usage
+        return trace
+
+
+def has_unknown_tools(agent: Agent) -> bool:
+    return agent.program is not None and agent.program.uses_proxy and not agent.tool_files
+
+
+def _with_tools(agent: Agent, trace: Trace) -> Agent:
+    tools = {tool.name: tool for tool in agent.tools}
+    for offered in trace.offered:
+        try:
+            tool = Tool.model_validate(offered)
+        except ValidationError:
+            continue  # The model's server will say what is wrong with it.
+        tools.setdefault(tool.name, tool)
+    return replace(agent, tools=tuple(tools.values()))
+
+
+def _named(agent: Agent, cases: list[Case], config: str) -> Iterator[tuple[str, Place]]:
+    yield from ((tool, Place(path=config)) for tool in sorted(agent.side_effects))
+    for case in cases:
+        yield from ((tool, case.place) for check in case.checks for tool in check.tools())
+    layers = {id(layer): (layer, case) for case in cases for layer in (case.fixtures, case.suite_fixtures)}
+    yield from ((fixture.tool, case.place) for layer, case in layers.values() for fixture in layer)
+
+
+def _unknown_tools(agent: Agent, cases: list[Case], config: str) -> Iterator[Mistake]:
+    known = [tool.name for tool in agent.tools]
+    for tool, place in _named(agent, cases, config):
+        if tool not in known:
+            message = f"the program {quoted(agent.name)} never offered the model a tool {quoted(tool)}"
+            remedy = (
+                f"{suggest(tool, known, '')} If it has one that these cases do not reach, list its `tools` in gate.yml."
+            )
+            yield Mistake(place.path, place.line, message, remedy.strip())

@@ -1,0 +1,51 @@
+"""A job's way to its agents: whether it has their keys, and making ready to run them."""
+
+import asyncio
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+
+from gate.agents.runner import Runner, missing_key
+from gate.git import Folder
+from gate.pipeline.job import Job
+from gate.pipeline.learning import Lessons, has_unknown_tools
+from gate.pipeline.sides import Sides, with_fresh_attacks
+from gate.spec.project import Agent
+
+
+@dataclass
+class Models:
+    job: Job
+    stand_in: Runner | None = None  # Needs no key.
+    lessons: Lessons = field(default_factory=Lessons)
+    _is_prepared: bool = False
+
+    def missing_key(self, agents: Iterable[Agent]) -> str | None:
+        env = self.job.env
+        members = () if self.stand_in else (member for agent in agents for member in agent.team)
+        has_other_key = bool(env.get("ANTHROPIC_API_KEY", "").strip())  # Which one a program needs shows when it runs.
+        callers = (each for each in members if each.calls_a_model and not (each.program and has_other_key))
+        return next(filter(None, (missing_key(caller.model, env) for caller in callers)), None)
+
+    def runner(self, agents: Iterable[Agent]) -> Runner:
+        if not self._is_prepared and any(agent.program and not agent.program.settings.endpoint for agent in agents):
+            self._is_prepared = True
+            self.job.prepare()
+        root = self.job.snapshot.root if isinstance(self.job.snapshot, Folder) else None
+        return self.stand_in or Runner(self.job.env, root=root)
+
+    def learn(self, sides: Sides, names: Collection[str]) -> Sides:
+        """The sides with those programs' tools, and the attacks that are made from them."""
+        agents = [agent for name, agent in sides.head.agents.items() if name in names and has_unknown_tools(agent)]
+        if not agents or self.missing_key(agents):
+            return sides
+        return asyncio.run(self._learnt(sides, names, self.runner(agents)))
+
+    async def _learnt(self, sides: Sides, names: Collection[str], runner: Runner) -> Sides:
+        base = self.job.base
+        async with runner:
+            head = await self.lessons.about(sides.head, names, runner, is_head=True)
+            sides = replace(sides, head=with_fresh_attacks(head, self.job.snapshot))
+            if sides.base and base and base.snapshot and sides.base.config.attacks.enabled:
+                before = await self.lessons.about(sides.base, names, runner, is_head=False)
+                sides = replace(sides, base=with_fresh_attacks(before, base.snapshot))
+        return sides
