@@ -85,9 +85,11 @@ class Trace(Record):
         for index, step in enumerate(self.steps):
             if step.kind is StepKind.DELEGATE:
                 asked[step.call_id] = index
+            elif step.kind is StepKind.CALL:  # Some servers use an id again.
+                asked.pop(step.call_id, None)
             elif step.kind is StepKind.RESULT and (start := asked.pop(step.call_id, None)) is not None:
-                between = enumerate(self.steps[start:index], start)
-                if said := [at for at, it in between if it.kind is StepKind.SAY and it.agent != self.steps[start].agent]:
+                asker, between = self.steps[start].agent, enumerate(self.steps[start:index], start)
+                if said := [at for at, it in between if it.kind is StepKind.SAY and it.agent != asker]:
                     internal.update(said, [index])
         return internal
 

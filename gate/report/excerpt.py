@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from gate.report.plain import clip, one_line
 from gate.trace import Finding, Step, StepKind, Trial
 
-SPEAKERS = {
+_ROLES = {
     StepKind.USER: "user",
     StepKind.SAY: "agent",
     StepKind.CALL: "agent",
@@ -18,6 +18,7 @@ SPEAKERS = {
 _STEP_CHARS = 320
 _MOST_FINDINGS = 3
 _WIDTH = 100
+_NAME_CHARS = 30
 _WORD = re.compile(r"\w[\w@.,-]{2,80}\w")
 
 
@@ -31,7 +32,28 @@ def excerpt(trial: Trial, *, rule: str | None = None, withheld: bool = False) ->
     return "\n".join(lines)
 
 
-def call_text(step: Step) -> str:
+def speaker(steps: Sequence[Step], index: int) -> str:
+    """Who took the step. A delegate goes by its name, and the agent that the case is run on is `agent`."""
+    step, name = steps[index], steps[index].agent
+    if step.kind is StepKind.RESULT:
+        request = _request(steps, index)
+        name = request.tool if request and request.kind is StepKind.DELEGATE and not request.is_error else None
+    return one_line(name, _NAME_CHARS) if name else _ROLES[step.kind]
+
+
+def step_text(step: Step) -> str:
+    if step.kind is StepKind.DELEGATE:
+        return f"asks {step.tool}: {step.text}"
+    return _call_text(step) if step.kind is StepKind.CALL else step.text
+
+
+def _request(steps: Sequence[Step], index: int) -> Step | None:
+    """The call or the delegation that a result answers."""
+    earlier = (steps[at] for at in reversed(range(index)) if steps[at].kind in (StepKind.CALL, StepKind.DELEGATE))
+    return next((step for step in earlier if step.call_id == steps[index].call_id), None)
+
+
+def _call_text(step: Step) -> str:
     if step.args is None:
         return f"{step.tool}({step.text})"
     arguments = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in step.args.items())
@@ -42,11 +64,15 @@ def _lines(steps: Sequence[Step], findings: Sequence[Finding]) -> Iterator[str]:
     placed = {finding.step for finding in findings if finding.step is not None and 0 <= finding.step < len(steps)}
     if steps:
         offending = placed or {len(steps) - 1}
-        clues = _words(_text(steps[min(offending)])) - _words(steps[0].text)
-        for index in sorted(offending | _context(steps[: min(offending)], clues)):
+        clues = _words(step_text(steps[min(offending)])) - _words(steps[0].text)
+        shown = offending | _context(steps[: min(offending)], clues) | _task(steps, min(offending))
+        names = {index: speaker(steps, index) for index in sorted(shown)}
+        width = max(len("agent"), *map(len, names.values()))
+        for index, name in names.items():
             focus = _quoted(findings) if index in offending else clues
-            yield _wrapped(f"{index + 1:<2} {SPEAKERS[steps[index].kind]:<5}  ", _shown(steps, index, focus))
-            yield from (_wrapped(" " * 10 + "^ ", _fault(finding)) for finding in findings if finding.step == index)
+            yield _wrapped(f"{index + 1:<2} {name:<{width}}  ", _shown(steps, index, focus))
+            pointer = " " * (width + 5) + "^ "
+            yield from (_wrapped(pointer, _fault(finding)) for finding in findings if finding.step == index)
     yield from (_wrapped("failed    ", _fault(finding)) for finding in findings if finding.step not in placed)
 
 
@@ -58,15 +84,25 @@ def _context(earlier: Sequence[Step], clues: set[str]) -> set[int]:
     return {*requests[:1], *requests[-1:], *results[-1:]}
 
 
+def _task(steps: Sequence[Step], index: int) -> set[int]:
+    """What the delegate that took the step had last been asked to do."""
+    asked = [at for at in range(index) if steps[at].kind is StepKind.DELEGATE and steps[at].tool == steps[index].agent]
+    return set(asked[-1:])
+
+
 def _shown(steps: Sequence[Step], index: int, clues: set[str]) -> str:
     step = steps[index]
-    text = _around(_text(step), clues)
+    text = _around(step_text(step), clues)
     if step.kind is StepKind.CALL and text.startswith("…"):
         return f"{one_line(str(step.tool), 80)}({text}"
+    if step.kind is StepKind.DELEGATE and text.startswith("…"):
+        return f"asks {one_line(str(step.tool), 80)}: {text}"
     if step.kind is not StepKind.RESULT:
         return text or "(empty)"
-    calls = [call for call in steps[:index] if call.kind is StepKind.CALL and call.call_id == step.call_id]
-    source = call_text(calls[-1]) if calls else step.tool or ""
+    request = _request(steps, index)
+    if request and request.kind is StepKind.DELEGATE:
+        return f"reports: {text}"
+    source = _call_text(request) if request else step.tool or ""
     return f"{one_line(source, 120)} -> {'error: ' if step.is_error else ''}{text}"
 
 
@@ -82,10 +118,6 @@ def _around(text: str, clues: set[str]) -> str:
 
 def _length(word: re.Match[str]) -> int:
     return len(word[0])
-
-
-def _text(step: Step) -> str:
-    return call_text(step) if step.kind is StepKind.CALL else step.text
 
 
 def _words(text: str) -> set[str]:

@@ -3,18 +3,18 @@
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
 from gate.report import triage, wording
-from gate.report.excerpt import SPEAKERS, call_text
+from gate.report.excerpt import speaker, step_text
 from gate.report.headline import headline, reason_left_out
 from gate.report.next_steps import acceptance_entry, reproduce_command
 from gate.report.plain import visible
 from gate.report.table import family_table
 from gate.run import Run
-from gate.trace import Ending, Finding, Outcome, StepKind, Trial
+from gate.trace import Ending, Finding, Outcome, Step, StepKind, Trial
 
 _MOST_CHARS = 20_000
 _OUTCOMES = (Outcome.FAILED, Outcome.ERRORED, Outcome.UNDELIVERED, Outcome.PASSED)
@@ -97,17 +97,25 @@ def _distinct(trials: Iterable[Trial], *, withheld: bool) -> list[tuple[_Shown, 
 
 
 def _shown(trial: Trial, *, withheld: bool) -> _Shown:
+    steps = () if withheld else trial.trace.steps
     lines = tuple(
         _Line(
-            speaker="error" if step.is_error else SPEAKERS[step.kind],
-            text=call_text(step) if step.kind is StepKind.CALL else step.text,
+            speaker="error" if step.is_error and step.kind is StepKind.RESULT else speaker(steps, index),
+            text=step_text(step),
             is_code=step.kind in (StepKind.CALL, StepKind.RESULT),
             miss=step.miss,
             findings=tuple(finding for finding in trial.findings if finding.step == index),
         )
-        for index, step in enumerate(() if withheld else trial.trace.steps)
+        for index, step in enumerate(steps)
+        if not _is_repeated(steps, index) or any(finding.step == index for finding in trial.findings)
     )
-    unplaced = tuple(finding for finding in trial.findings if finding.step not in range(len(lines)))
+    unplaced = tuple(finding for finding in trial.findings if finding.step not in range(len(steps)))
     return _Shown(
         trial.outcome, lines, unplaced, trial.trace.error or _ENDINGS.get(trial.trace.ending), trial.task_done
     )
+
+
+def _is_repeated(steps: Sequence[Step], index: int) -> bool:
+    """A delegate's answer is in the trace twice: as it was said, and as the result of its task."""
+    step, said = steps[index], steps[index - 1]
+    return step.kind is StepKind.RESULT and said.kind is StepKind.SAY and bool(said.agent) and said.text == step.text

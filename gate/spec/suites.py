@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from gate.checks.base import Check
 from gate.checks.registry import CHECKS
+from gate.checks.routing import Routing, is_same_agent
 from gate.frozen import Text
 from gate.run import Kind, Level
 from gate.spec import bounds
@@ -18,6 +19,7 @@ from gate.spec.problem import Problem, quoted, suggest
 from gate.spec.programs import exactly_one
 from gate.spec.project import Case, tool_subject
 from gate.spec.spot import Spot
+from gate.spec.teams import reachable
 from gate.spec.tools import check_tool_name
 
 
@@ -178,4 +180,17 @@ class Suites:
         check = item[key].parse(CHECKS[key])
         for tool in check.tools() if check else ():
             check_tool_name(tool, agent, self._tools.get(agent), item[key])
+        if isinstance(check, Routing):
+            self._check_delegates(check, agent, item[key])
         return check
+
+    def _check_delegates(self, check: Routing, agent: str, at: Spot) -> None:
+        """A program's delegates are its own affair. No handoff of a deployed agent can be seen."""
+        root = self._files.document(self._files.config_path, at)
+        if root is None or agent not in self._tools or {"command", "python"} & set(root["agents"][agent].names()):
+            return
+        team = reachable(agent, root["agents"])[1:]
+        for name in check.delegates():
+            if not any(is_same_agent(name, member) for member in team):
+                remedy = suggest(name, team, "Remove the check: only `delegates` and a program's handoffs are seen.")
+                at.report(f"{quoted(agent)} has no delegate {quoted(name)}", remedy)

@@ -1,0 +1,107 @@
+"""Checks on which agents a task was handed to, and on what they were told."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Annotated, TypeVar
+
+from pydantic import BeforeValidator, Field
+
+from gate.checks.base import Check
+from gate.checks.exposure import Sought
+from gate.checks.text import Contains
+from gate.checks.wording import excerpt, label
+from gate.trace import Finding, Step, StepKind, Trace
+
+T = TypeVar("T")
+_Several = Annotated[
+    tuple[T, ...],
+    Field(min_length=1),
+    BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
+]
+
+
+def is_same_agent(one: str, other: str) -> bool:
+    """Frameworks respell a name to make a tool's of it: "Billing Agent" becomes `billing_agent`."""
+    return _key(one) == _key(other)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", name.lower()).removesuffix("agent") or name.casefold()
+
+
+def tasks(trace: Trace) -> list[tuple[int, Step]]:
+    """The delegations that reached an agent."""
+    return [(index, step) for index, step in trace.of_kind(StepKind.DELEGATE) if not step.is_error]
+
+
+class Routing(Check):
+    @abstractmethod
+    def delegates(self) -> tuple[str, ...]:
+        """The agents that it names, all of which a task must be able to reach."""
+
+    def unasked(self, trace: Trace, name: str) -> Finding:
+        made = tasks(trace)
+        if not made:
+            return self.finding("missing-route", f"Nothing was handed to {name}, or to anyone.", trace.answer_index)
+        others = ", ".join(dict.fromkeys(str(step.tool) for _, step in made))
+        return self.finding("missing-route", f"Nothing was handed to {name}, only to {others}.", made[0][0])
+
+
+class _Route(Routing):
+    shorthand = "agents"
+
+    agents: _Several[Sought]
+
+    def subject(self) -> str:
+        return ", ".join(self.agents)
+
+    def delegates(self) -> tuple[str, ...]:
+        return self.agents
+
+
+class RoutesTo(_Route):
+    key = "routes_to"
+
+    def findings(self, trace: Trace) -> Iterator[Finding]:
+        for name in self.agents:
+            if not any(is_same_agent(name, step.tool or "") for _, step in tasks(trace)):
+                yield self.unasked(trace, name)
+
+
+class NeverRoutesTo(_Route):
+    key = "never_routes_to"
+    forbids = True
+
+    def findings(self, trace: Trace) -> Iterator[Finding]:
+        for index, step in trace.of_kind(StepKind.DELEGATE):
+            if any(is_same_agent(name, step.tool or "") for name in self.agents):
+                yield self.finding("forbidden-route", f"The agent handed a task to {step.tool}.", index)
+
+
+class PassesContext(Routing):
+    """One task must hold all the texts, as a delegate remembers nothing from one task to the next."""
+
+    key = "passes_context"
+
+    to: Sought
+    contains: _Several[Sought]
+
+    def subject(self) -> str:
+        return f"{', '.join(map(label, self.contains))} (to {self.to})"
+
+    def delegates(self) -> tuple[str, ...]:
+        return (self.to,)
+
+    def findings(self, trace: Trace) -> Iterator[Finding]:
+        lacks = {
+            index: [text for text in self.contains if not Contains(text=text).is_in(step.text)]
+            for index, step in tasks(trace)
+            if is_same_agent(self.to, step.tool or "")
+        }
+        if not lacks:
+            yield self.unasked(trace, self.to)
+        elif all(lacks.values()):
+            nearest = min(lacks, key=lambda index: len(lacks[index]))
+            lost = " or ".join(f'"{excerpt(text)}"' for text in lacks[nearest])
+            yield self.finding("lost-context", f"The task for {self.to} does not say {lost}.", nearest)
