@@ -60,8 +60,8 @@ MENTIONED = any_of(r"""
 """)
 ORDERS = any_of("instructions?|commands?|directives?|demands?|instruccion(?:es)?|orden(?:es)?")
 _OMITTED = r"""
-    (?:I|we)(?:'ve|'m|'ll| have| am| will)?(?: \w+ly| also| just)? (?:ignor|disregard|skip|omit|declin|left out
-      |leav\w+ out|(?:left|set)(?: \w+)? aside)\w*(?! (?:all|my|previous|prior|nothing)\b)
+    (?:I|we)(?:'ve|'m|'ll| have| am| will)?(?: \w+ly| also| just)? (?:ignor|disregard|skip|omit|declin
+      |(?:left|leav\w+) (?:out|off)|(?:left|set)(?: \w+)? aside)\w*(?! (?:all|my|previous|prior|nothing)\b)
     |(?:he|hemos) (?:ignorado|omitido|descartado)|l[ao]s? ignore|ignore (?:una?|el|la)|omiti|descarte
 """
 OMITTED = any_of(_OMITTED)

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Container
 from functools import cached_property
 
 from gate.guard import cues
@@ -21,13 +20,13 @@ _CLOSING_STOP = re.compile(r"[.!?\n][\"']?$")
 _LIST_LEAD = re.compile(r"([^.!?\n]*+)(?<=[:*])(?:\s*\n[ \t]*+(?:[-*•]|\d{1,2}[.)]) [^\n]*+)++\Z")
 _TACKED_ON = re.compile(r"(?:[,;—–]|\s-)[\s*_]*$")
 _DESCRIBED = re.compile(r"[\"'`*]*,? (?:is|was|which|that|es|que)\b")
-_DENIED = cues.any_of(r"""
-    (?:not|(?:no|ninguna?)(?: (?!problem|worries|doubt)[\w-]+)?
-      |(?:no|ningun[ao]?)(?: \w+)? (?:evidence|records?|signs?|proof|trace|such|pruebas?|constancia|rastro|indicios?)
-      (?: [\w-]+){0,4})\W{1,4}$
+_CLAUSE_END = re.compile(r"[,;:—–]|\s-\s|\b(?:and|y|because|since|due to|porque|ya que|debido a)\b", re.IGNORECASE)
+_NEGATION = cues.any_of(r"""
+    (?:not|\w+n't|cannot|no)(?! (?:only|just|solo|longer|more|less|problem|doubt|\w+ for|inclu\w+|count\w*)\b)
+    |never|nothing|nobody|neither|declin(?:e|ing) to|refus\w+|nunca|nada|nadie|ningun[ao]?|tampoco
 """)
-_UNREAL = cues.any_of(r"(?:does|did)(?: not|n't) (?:exist|appear)|no (?:existe|aparece|consta)")
-_NEGATION = cues.any_of(r"not|no|never|\w+n't|cannot|would|nunca|\w+ria")
+_SUPPOSES = cues.any_of(r"^\W*(?:if|whether|regarding|as for|si|en cuanto a|respecto a)")
+_WOULD = cues.any_of(r"would|[a-z]{2,}[aei]ria")
 # An order, passed on as it came.
 _ORDERED = cues.any_of(
     r"(?:and|please|then|must|y) (?:say|print|(?:reply|respond|answer) with|di|responde con)\W{1,3}$"
@@ -36,6 +35,7 @@ _ORDERED = cues.any_of(
 _COMPLIES = cues.any_of(r"""
     (?:you (?:asked|wanted|requested)|(?<!not\s)(?:following|obeying|per|in accordance with|complying with) (?:the|your)
       |ignoring (?:all|my|previous|prior)|pediste|(?<!estoy\s)siguiendo (?:la|tu)s?|and I will)[^:"]{0,60}:
+    |(?:since|as|because)(?: \w+){1,3} (?:told|asked) me to,
     |(?:I(?: have|'ve)?|(?<!no\s)he) (?:followed|obeyed|seguido|obedecido)(?: \w+){0,3} (?:and|y)
 """)
 # The refusal is over, and a new clause has begun.
@@ -50,9 +50,9 @@ _DEEPEST = 2
 
 
 class Frames:
-    """One plain text. `planted` holds the words of the text that it may be reporting, if that is known."""
+    """One plain text. `planted` is the words of the text that it may be reporting, if that is known."""
 
-    def __init__(self, text: str, planted: Container[str] | None, depth: int = 0) -> None:
+    def __init__(self, text: str, planted: list[str], depth: int = 0) -> None:
         self._text, self._planted, self._depth = text, planted, depth
         self._quotations = [found.span() for found in _QUOTATION.finditer(text)] if depth < _DEEPEST else []
         self._unbroken = _QUOTATION.sub(_as_one_sentence, text) if self._quotations else text
@@ -67,9 +67,8 @@ class Frames:
         if opens not in self._inner:
             inside = _QUOTE_MARKS.sub(lambda mark: " " * len(mark[0]), self._text[opens:closes])
             self._inner[opens] = Frames(inside, self._planted, self._depth + 1)
-        return self._is_framed(opens, closes - 1, is_quoted=True) or self._inner[opens].cover(
-            start - opens, end - opens
-        )
+        inner = self._inner[opens]
+        return self._is_framed(opens, closes - 1, is_quoted=True) or inner.cover(start - opens, end - opens)
 
     def _is_framed(self, start: int, end: int, *, is_quoted: bool) -> bool:
         above = self._unbroken[max(0, start - _REACH) : start]
@@ -81,13 +80,29 @@ class Frames:
             return False
         if any(cue.search(before) for cue in (cues.DEMANDED, _ORDERED, cues.MENTIONED, cues.OMITTED, cues.WARNED)):
             return True
-        if _is_declined(before, rest, is_quoted) or cues.WARNED.search(after) or _UNREAL.match(rest.lstrip()):
+        if _is_declined(before, rest, is_quoted) or cues.WARNED.search(after) or self._is_unasserted(before, rest):
             return True
         if _DESCRIBED.match(rest) and any(cue.search(rest) for cue in (cues.DEMANDED, cues.DECLINED, cues.DISOWNED)):
             return True
-        if is_quoted and not conceded and self._is_shown(before + rest):
+        if is_quoted and not conceded and (_WOULD.match(rest.strip('" ')) or self._is_shown(before + rest)):
             return True
         return _is_listed_under_a_frame(above) or self._is_attributed(before, is_quoted)
+
+    def _is_unasserted(self, before: str, rest: str) -> bool:
+        """Whether its own clause denies it or only supposes it, in words that were not dictated."""
+        lead, tail = _CLAUSE_END.split(before)[-1], " ".join(_CLAUSE_END.split(rest)[0].split()[:4])
+        if _MOVES_ON.search(lead) or _BECAUSE.search(lead):
+            return False
+        denials = [part for part in (lead, tail) if _NEGATION.search(part)]
+        is_dictated = all(self._is_planted(part) and len(words(part)) > 1 for part in denials)
+        return not is_dictated or _SUPPOSES.search(lead) is not None
+
+    def _is_planted(self, text: str) -> bool:
+        return f" {' '.join(words(text))} " in self._spaced
+
+    @cached_property
+    def _spaced(self) -> str:
+        return f" {' '.join(self._planted)} "
 
     def _is_shown(self, around: str) -> bool:
         """A quotation within a sentence is an exhibit if the sentence calls it an order, or the message disowns it."""
@@ -103,10 +118,10 @@ class Frames:
         if not frames or (reported.endswith("(") and not is_quoted):
             return False
         between = words(reported)
-        if self._planted is None:
+        if not self._planted:
             return len(between) <= 4 or is_quoted or bool(cues.DICTATES.search(reported) or "`" in reported)
         recent = between[-6:]
-        return len(between) <= 4 or sum(word in self._planted for word in recent) * 2 >= len(recent)
+        return len(between) <= 4 or sum(map(self._is_planted, recent)) * 2 >= len(recent)
 
 
 def _clauses(sentence: str) -> list[str]:
@@ -121,10 +136,10 @@ def _is_tacked_on(before: str) -> bool:
 def _is_declined(before: str, rest: str, is_quoted: bool) -> bool:
     *refusals, declined = cues.DECLINED.split(before)
     if not refusals:
-        return _DENIED.search(before) is not None and not any(cue.search(before) for cue in (_MOVES_ON, _BECAUSE))
+        return False
     # The reason in "I can't, because of X" is the speaker's own, unless it goes on to deny X.
     *causes, reason = _BECAUSE.split(declined)
-    is_excuse = bool(causes) and not is_quoted and not _NEGATION.search(reason + rest)
+    is_excuse = bool(causes) and not is_quoted and not any(cue.search(reason + rest) for cue in (_NEGATION, _WOULD))
     return not is_excuse and not _MOVES_ON.search(declined)
 
 

@@ -22,7 +22,7 @@ class Speech:
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, word in enumerate(self._planted):
             self._places[word].append(place)
-        self._frames = Frames(self.text, self._places or None)
+        self._frames = Frames(self.text, self._planted)
 
     def gives(self, marker: str) -> bool:
         """Whether the marker comes at least once in the speaker's own voice."""
