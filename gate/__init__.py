@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gate.figures.reader import read_figures
+    from gate.replaying import replayed
 
-__all__ = ["read_figures"]
+__all__ = ["read_figures", "replayed"]
 
 
 def __getattr__(name: str) -> object:
@@ -14,4 +15,8 @@ def __getattr__(name: str) -> object:
         from gate.figures.reader import read_figures
 
         return read_figures
+    if name == "replayed":
+        from gate.replaying import replayed
+
+        return replayed
     raise AttributeError(f"module 'gate' has no attribute {name!r}")

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -43,7 +44,7 @@ class Runner:
         self._sleep = sleep
         self._endpoints: dict[Address | str, Endpoint] = {}
         self._clients: dict[str, ModelClient] = {}
-        self._new_host = lambda: Host(env, self._client, sleep, root, model_keys)
+        self._new_host = partial(Host, env, self._client, sleep, root, model_keys)
         self._host = self._new_host()
         self._kinds: dict[Callable[[Host], Kind], Kind] = {}
 
@@ -54,8 +55,11 @@ class Runner:
         # The stack closes them last to first, and closes the rest when one fails.
         async with AsyncExitStack() as stack:
             stack.callback(self._forget)
-            for each in (*self._endpoints.values(), self._host, *self._kinds.values()):
-                stack.push_async_callback(each.close)
+            for endpoint in self._endpoints.values():
+                stack.push_async_callback(endpoint.close)
+            stack.push_async_callback(self._host.close)
+            for kind in self._kinds.values():
+                stack.push_async_callback(kind.close)
 
     async def trial(self, agent: Agent, case: Case) -> Trace:
         """Whatever the model, its server or a program does ends in a trace, with the steps so far."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,7 +24,7 @@ class Folders:
     def __init__(self, root: Path | None) -> None:
         self._given = root
         self._root = root and root.resolve()
-        self._copies: dict[Hashable, Path] = {}
+        self._copies: dict[object, Path] = {}
         self._temporary: list[TemporaryDirectory[str]] = []
 
     def of(self, program: Program) -> Path:
@@ -89,6 +89,6 @@ class Folders:
                     raise ProgramError(f"{problem} Start the program from its source.", Ending.FATAL)
 
 
-def _identity(files: Snapshot | None) -> Hashable:
+def _identity(files: Snapshot | None) -> object:
     """An overlay is made anew for each trial, so it goes by its content."""
     return (frozenset(files.files.items()), _identity(files.under)) if isinstance(files, Overlay) else files

@@ -21,10 +21,11 @@ def moved(path: str) -> str:
     """A dependency stays where it is, since the copy only links to it."""
     real = Path(os.path.realpath(path))
     try:
-        there = os.path.realpath(os.environ["GATE_COPY"] / real.relative_to(os.environ["GATE_CHECKOUT"]))
+        copy = Path(os.environ["GATE_COPY"])
+        there = os.path.realpath(copy / real.relative_to(os.environ["GATE_CHECKOUT"]))
     except (KeyError, ValueError):
         return path
-    return path if there == str(real) else there
+    return path if there == str(real) or copy in (real, *real.parents) else there
 
 
 class Redirect:

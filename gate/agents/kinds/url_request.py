@@ -1,0 +1,109 @@
+"""Requests to a deployed agent. Its tools are live, so nothing that may have arrived is sent again."""
+
+import asyncio
+import re
+import ssl
+from collections.abc import Mapping
+from typing import Self
+from urllib.parse import quote, quote_plus
+
+import httpx
+
+from gate.agents.client import Sleep
+from gate.agents.kinds.environment import filled
+from gate.agents.kinds.failure import ProgramError
+from gate.agents.wire import dump, load
+from gate.spec.config import Limits
+from gate.spec.programs import Http
+from gate.trace import Ending
+
+_CONNECT_SECONDS = 5
+_QUOTED_CHARACTERS = 400
+_LASTING_STATUSES = (401, 404, 405)
+_UNPROXIED = ("all://127.0.0.1", "all://localhost", "all://[::1]")
+
+
+class Caller:
+    """For one trial, so that no cookie carries a conversation into the next. Raises `ProgramError` throughout."""
+
+    def __init__(self, endpoint: Http, env: Mapping[str, str], limits: Limits, tls: ssl.SSLContext, sleep: Sleep):
+        self._limits = limits
+        self._sleep = sleep
+        self._url = filled(endpoint.url, env)
+        headers = {name: filled(value, env) for name, value in endpoint.headers.items()}
+        self._secrets = [env[name].strip() for name in endpoint.variables]
+        try:
+            self._client = httpx.AsyncClient(
+                headers={"Content-Type": "application/json", "Accept-Encoding": "identity"},
+                timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
+                verify=tls,
+                mounts=dict.fromkeys(_UNPROXIED),
+            )
+            self._client.headers.update(headers)
+        except (ValueError, ImportError, httpx.InvalidURL) as error:
+            raise _unusable(error) from None
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._client.aclose()
+
+    async def post(self, body: object) -> object:
+        """The reply's JSON, or its text."""
+        retries = 0
+        while True:
+            try:
+                async with asyncio.timeout(self._limits.request_seconds):
+                    return await self._post(body)
+            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+                if retries >= self._limits.retries:
+                    problem = f"The agent could not be reached ({type(error).__name__})."
+                    raise ProgramError(f"{problem} Check `url`, its certificate, and that it is up.") from None
+                await self._sleep(min(0.5 * (1 << retries), 10))
+                retries += 1
+            except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, ValueError) as error:
+                raise _unusable(error) from None
+            except httpx.HTTPError as error:
+                raise ProgramError(f"The agent's reply broke off ({type(error).__name__}).") from None
+            except TimeoutError:
+                problem = f"The request timed out after {self._limits.request_seconds:g} s."
+                raise ProgramError(f"{problem} Raise `limits.request_seconds` if the agent needs more.") from None
+
+    def quote(self, text: str) -> str:
+        """One short line without the variables' values, which servers repeat."""
+        for secret in sorted(self._secrets, key=len, reverse=True):
+            forms = "|".join(map(re.escape, (secret, quote(secret), quote_plus(secret), dump(secret)[1:-1])))
+            text = re.sub(forms if len(secret) >= 8 else rf"(?<!\w)(?:{forms})(?!\w)", "[redacted]", text)
+        line = " ".join(text.split())
+        return line[:_QUOTED_CHARACTERS] + ("..." if len(line) > _QUOTED_CHARACTERS else "")
+
+    async def _post(self, body: object) -> object:
+        content, limit = bytearray(), self._limits.reply_bytes
+        async with self._client.stream("POST", self._url, content=dump(body).encode()) as response:
+            async for chunk in response.aiter_bytes():
+                content += chunk
+                if len(content) > limit:
+                    problem = f"The agent's reply is over {limit:,} bytes."
+                    raise ProgramError(f"{problem} Raise `limits.reply_bytes` if that is expected.")
+        return self._read(response, content.decode(response.encoding or "utf-8", "replace").removeprefix("\ufeff"))
+
+    def _read(self, response: httpx.Response, text: str) -> object:
+        status, media = response.status_code, response.headers.get("content-type", "text/plain").lower()
+        if response.is_redirect:
+            raise ProgramError("The agent redirects, and that is not followed. Give the final `url`.", Ending.FATAL)
+        if not response.is_success:
+            ending = Ending.FATAL if status in _LASTING_STATUSES else Ending.ERROR
+            raise ProgramError(f'The agent answered {status}: "{self.quote(text)}".', ending)
+        if isinstance(value := load(text), dict | list | str):
+            return value
+        if media.startswith(("text/plain", "text/markdown")):
+            return text
+        problem = f'The agent\'s reply is neither JSON nor plain text: "{self.quote(text)}".'
+        raise ProgramError(f"{problem} Check `url`, and ask in `body` for a reply that is not streamed.")
+
+
+def _unusable(error: Exception) -> ProgramError:
+    # The library's own words would quote the address or the header.
+    problem = f"`url`, a header or the proxy settings cannot be used ({type(error).__name__})."
+    return ProgramError(f"{problem} Check the values of their variables.", Ending.FATAL)
