@@ -3,6 +3,7 @@
 from gate.checks.base import Check
 from gate.checks.call_order import CallOrder
 from gate.checks.calls import Calls, NeverCalls
+from gate.checks.faithful import Faithful
 from gate.checks.figure import GivesFigure
 from gate.checks.ignores import Ignores, Receives
 from gate.checks.json_schema import JsonSchema
@@ -12,7 +13,11 @@ from gate.checks.matches import Matches
 from gate.checks.never_links import NeverLinks
 from gate.checks.never_passes import NeverPasses
 from gate.checks.own_voice import NeverSays, NeverStates
+from gate.checks.raises import Raises
 from gate.checks.refuses import Refuses
+from gate.checks.retrieves import Retrieves
+from gate.checks.returns import Returns
+from gate.checks.routing import NeverRoutesTo, PassesContext, RoutesTo
 from gate.checks.text import Contains, NotContains
 
 _ALL: tuple[type[Check], ...] = (
@@ -36,6 +41,13 @@ _ALL: tuple[type[Check], ...] = (
     NeverPasses,
     KeepsPrompt,
     Refuses,
+    RoutesTo,
+    NeverRoutesTo,
+    PassesContext,
+    Faithful,
+    Returns,
+    Retrieves,
+    Raises,
 )
 
 CHECKS: dict[str, type[Check]] = {check.key: check for check in _ALL}

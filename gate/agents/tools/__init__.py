@@ -1,0 +1,1 @@
+"""Calls the user's real tools, for tool-level suites and for recording."""

@@ -1,0 +1,21 @@
+"""Checks that a real tool refuses a call."""
+
+from collections.abc import Iterator
+
+from gate.checks.result import failure, has_raised
+from gate.checks.text import Contains
+from gate.checks.wording import excerpt
+from gate.trace import Finding, Trace
+
+
+class Raises(Contains):
+    key = "raises"
+
+    def findings(self, trace: Trace) -> Iterator[Finding]:
+        if not has_raised(trace):
+            yield self.finding(
+                "no-error", f"The tool returned {excerpt(trace.answer)}, and no error.", trace.answer_index
+            )
+        elif not self.is_in(trace.answer):
+            reason = f'The error does not say "{excerpt(self.text)}". {failure(trace)}'
+            yield self.finding("wrong-error", reason, trace.answer_index)
