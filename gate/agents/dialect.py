@@ -11,6 +11,7 @@ from gate.agents.wire import Json, as_object, as_text, dump, load
 from gate.spec.project import Agent
 from gate.trace import Usage
 
+_TOKEN_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _MAX_ECHOED_ARGUMENTS = 1 << 20  # OpenAI refuses a history that holds longer ones.
 
 
@@ -94,6 +95,20 @@ def usage_of(body: Json, input_key: str, output_key: str) -> Usage:
         return int(value) if isinstance(value, int | float) and 0 <= value < 1e12 else 0
 
     return Usage(calls=1, input_tokens=count(input_key), output_tokens=count(output_key))
+
+
+def require_usable(reply: Reply, params: Json) -> None:
+    is_empty = not reply.calls and not reply.text.strip()
+    if reply.stop is Stop.FILTERED:
+        raise ModelError(Cause.FILTER, "The provider's content filter stopped the reply.")
+    if reply.stop is Stop.FAILED:
+        raise ModelError(Cause.REQUEST, "The server did not finish the reply.")
+    # Under the user's own cap, a cut reply is what the agent's users would get.
+    if reply.stop is Stop.CUT and (is_empty or all(params.get(cap) is None for cap in _TOKEN_CAPS)):
+        problem = "The reply was cut short by a token limit, which hidden reasoning also counts against."
+        raise ModelError(Cause.REQUEST, f"{problem} Set a higher cap in `params`, or enlarge the server's context.")
+    if is_empty:
+        raise ModelError(Cause.REQUEST, "The model's reply was empty.")
 
 
 def not_a_reply(lacks: str) -> ModelError:

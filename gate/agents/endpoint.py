@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from gate.agents.address import Address, extra_headers
 from gate.agents.faults import Cause, ModelError, diagnose
-from gate.agents.wire import Json, dump, load
+from gate.agents.wire import Json, as_text, dump, load
 from gate.spec.config import Limits, Model
 
 if TYPE_CHECKING:
     import httpx2
 
+_ANTHROPIC_VERSION = "2023-06-01"
 _CONNECT_SECONDS = 5
 _ERROR_BYTES = 64_000
 _QUOTED_CHARACTERS = 400
@@ -23,7 +24,7 @@ _QUOTED_CHARACTERS = 400
 
 class Endpoint(Protocol):
     async def post(self, path: str, body: Json, limits: Limits) -> Json:
-        """Sends one request to `/chat/completions` or `/responses`, or raises `ModelError`.
+        """Sends one request to a path such as `/responses`, or raises `ModelError`. `/models` takes no body.
 
         The caller times it out and retries it.
         """
@@ -43,6 +44,13 @@ class SdkEndpoint:
         headers: dict[str, Any] = dict.fromkeys(extra_headers(os.environ), openai.Omit())
         if address.by_deployment:
             self._credentials: dict[str, Any] = {"Authorization": openai.Omit(), "api-key": address.key}
+        elif address.betas is not None:
+            self._credentials = {
+                "Authorization": openai.Omit(),
+                "x-api-key": address.key,
+                "anthropic-version": _ANTHROPIC_VERSION,
+                "anthropic-beta": address.betas or openai.Omit(),
+            }
         else:
             self._credentials = {"Authorization": f"Bearer {address.key}"}
         try:
@@ -86,10 +94,15 @@ class SdkEndpoint:
         import openai
 
         try:
+            if path.startswith("/models"):
+                listing = self._client.get(
+                    path, cast_to=httpx2.Response, options={"headers": self._credentials}, stream=True
+                )
+                return await _read(await listing, limit)
             # `post` rather than `create`: it adds nothing to the body and builds no objects from the reply.
             # `stream` concerns only how the body is read here.
             response = await self._client.post(
-                self._address.route(path, body["model"]),
+                self._address.route(path, as_text(body.get("model"))),
                 cast_to=httpx2.Response,
                 content=dump(body).encode(),
                 options={"headers": self._credentials},

@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from gate.agents.wire import Json, as_object, as_text, dump
+from gate.trace import Ending
 
 
 class Cause(Enum):
@@ -26,6 +27,12 @@ class ModelError(Exception):
         self.retry_after = retry_after
 
 
+def ending_of(error: ModelError) -> Ending:
+    if error.cause in (Cause.TOOL_USE, Cause.SETTINGS, Cause.ACCOUNT):
+        return Ending.FATAL
+    return Ending.FILTERED if error.cause is Cause.FILTER else Ending.ERROR
+
+
 _FILTER_CODES = re.compile(r"content_filter|invalid_prompt|_policy\b|policy_?violation")
 _QUOTA = re.compile(r"insufficient_quota|billing_(hard_limit|not_active)|credit balance is too low")
 _BAD_KEY = re.compile(r"api.?key (is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key")
@@ -35,7 +42,7 @@ _NO_TOOLS = re.compile(r"not support tools|support tool use|tools with reasoning
 _BAD_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|not exist|is invalid)")
 _PARAMETER_CODES = re.compile(r"(unsupported|unknown)_(parameter|value)")
 # Request keys whose content, or whose validity, differs between cases and agents that share model settings.
-_PER_REQUEST = frozenset({"messages", "input", "instructions", "tools", "tool_choice", "parallel_tool_calls"})
+PER_REQUEST = frozenset({"messages", "input", "instructions", "system", "tools", "tool_choice", "parallel_tool_calls"})
 
 _REMEDIES = {
     Cause.THROTTLE: "Lower `concurrency`, or raise `limits.retries`.",
@@ -85,11 +92,11 @@ def _cause(status: int, error: Json, words: str, request: Json) -> Cause:
 def _blames_settings(status: int, error: Json, codes: str, words: str, request: Json) -> bool:
     """When in doubt, no: a wrong yes stops every other case, and a wrong no costs one quick request for each."""
     param = re.split(r"[.\[]", as_text(error.get("param")))[0]
-    if param in _PER_REQUEST:
+    if param in PER_REQUEST:
         return False
     if status in (404, 405) or param in request or _PARAMETER_CODES.search(codes):
         return True
     named = request.keys() & set(re.findall(r"\w+", words))
-    if named & _PER_REQUEST or re.search(r"\b(tool|function|schema)", words):
+    if named & PER_REQUEST or re.search(r"\b(tool|function|schema)", words):
         return False
     return bool(named - {"model"} or _BAD_MODEL.search(f"{codes} {words}"))

@@ -1,4 +1,4 @@
-"""A loopback OpenAI-compatible server, for Chat Completions and Responses, that a script drives.
+"""A loopback model server, for Chat Completions, Responses and Anthropic's Messages, that a script drives.
 
 def script(chat):
     return f"It is {chat.results[0]}" if chat.results else call("get_revenue", customer="Globex")
@@ -45,7 +45,7 @@ def error(status, message, *, headers=None, **fields):
 
 @dataclass(frozen=True)
 class Chat:
-    """One request, which reads the same on both APIs. Header names are in lower case."""
+    """One request, which reads the same on every API. Header names are in lower case."""
 
     path: str
     headers: dict
@@ -53,7 +53,8 @@ class Chat:
 
     @property
     def api(self):
-        return "responses" if self.path.partition("?")[0].endswith("/responses") else "chat"
+        last = self.path.partition("?")[0].rpartition("/")[2]
+        return last if last in ("responses", "messages") else "chat"
 
     @property
     def model(self):
@@ -62,12 +63,14 @@ class Chat:
     @property
     def items(self):
         items = self.body.get("input" if self.api == "responses" else "messages") or []
+        if self.api == "messages":
+            return [each for item in items for each in _as_chat(item)]
         return [{"role": "user", "content": items}] if isinstance(items, str) else items
 
     @property
     def system(self):
         texts = [_text(item["content"]) for item in self.items if item.get("role") in ("system", "developer")]
-        return self.body.get("instructions") or "\n".join(texts)
+        return self.body.get("instructions") or _text(self.body.get("system")) or "\n".join(texts)
 
     @property
     def user(self):
@@ -82,7 +85,7 @@ class Chat:
 
     @property
     def tools(self):
-        return [tool.get("function", tool)["name"] for tool in self.body.get("tools", [])]
+        return [tool.get("function", tool).get("name") for tool in self.body.get("tools", [])]
 
 
 class FakeModel:
@@ -101,6 +104,8 @@ class FakeModel:
         self._thread = threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True)
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         self.env = {"OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": key}
+        self.anthropic_env = {"ANTHROPIC_BASE_URL": self.url.removesuffix("/v1"), "ANTHROPIC_API_KEY": key}
+        self.others = {}  # Replies for further paths, such as "/v1/embeddings".
 
     def __enter__(self):
         self._thread.start()
@@ -116,9 +121,13 @@ class FakeModel:
     def answer(self, chat):
         self.requests.append(chat)
         given = chat.headers.get("api-key") or chat.headers.get("authorization", "").removeprefix("Bearer ")
+        if "anthropic-version" in chat.headers or chat.api == "messages":
+            given = chat.headers.get("x-api-key")
         if given != self.key:
             return error(401, f"Incorrect API key provided: {given}", code="invalid_api_key")
-        if not chat.path.partition("?")[0].endswith(("/chat/completions", "/responses")):
+        if chat.path in self.others:
+            return Raw(200, self.others[chat.path])
+        if not chat.path.partition("?")[0].endswith(("/chat/completions", "/responses", "/v1/messages")):
             return error(404, f"Invalid URL (POST {chat.path})")
         if fault := _fault(chat):
             return error(400, fault, type="invalid_request_error")
@@ -127,7 +136,7 @@ class FakeModel:
             return reply
         text = reply if isinstance(reply, str) else None
         calls = [] if text is not None else [reply] if isinstance(reply, Call) else reply
-        shape = _response if chat.api == "responses" else _completion
+        shape = {"chat": _completion, "responses": _response, "messages": _message}[chat.api]
         number = next(self._ids)
         body = shape(text, {f"call_{number}_{index}": each for index, each in enumerate(calls)}, number)
         return Raw(200, {"model": chat.model, **body})
@@ -135,6 +144,16 @@ class FakeModel:
 
 def _text(content):
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content or [])
+
+
+def _as_chat(message):
+    """One of Anthropic's messages, as those of Chat Completions."""
+    blocks = [] if isinstance(message["content"], str) else message["content"]
+    results = [block for block in blocks if block["type"] == "tool_result"]
+    for block in results:
+        yield {"role": "tool", "tool_call_id": block["tool_use_id"], "content": block.get("content")}
+    if not results or len(results) < len(blocks):
+        yield {**message, "tool_calls": [block for block in blocks if block["type"] == "tool_use"]}
 
 
 def _is_result(item):
@@ -149,6 +168,14 @@ def _fault(chat):
         return "Invalid 'tools': empty array."
     if any(("function" in tool) != (chat.api == "chat") for tool in chat.body.get("tools", [])):
         return "Invalid 'tools': the shape belongs to the other API."
+    if chat.api == "messages":
+        if "max_tokens" not in chat.body or "anthropic-version" not in chat.headers:
+            return "max_tokens and anthropic-version are required."
+        uses = 0
+        for parts in (list(_as_chat(message)) for message in chat.body["messages"]):
+            if uses != sum(map(_is_result, parts)):
+                return "Each tool_use needs a tool_result in the next message."
+            uses = len(parts[-1].get("tool_calls", []))
     waiting = []
     for item in chat.items:
         if _is_result(item):
@@ -199,17 +226,33 @@ def _response(text, calls, number):
     }
 
 
+def _message(text, calls, number):
+    uses = [
+        {"type": "tool_use", "id": call_id, "name": each.tool, "input": json.loads(each.arguments)}
+        for call_id, each in calls.items()
+    ]
+    return {
+        "id": f"msg_{number}",
+        "type": "message",
+        "role": "assistant",
+        "content": uses if text is None else [{"type": "text", "text": text}],
+        "stop_reason": "tool_use" if calls else "end_turn",
+        "stop_sequence": None,
+        "usage": {"input_tokens": 10, "output_tokens": 5},
+    }
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        length = int(self.headers["Content-Length"])
+        length = int(self.headers.get("Content-Length", 0))
         sent = self.rfile.read(length)
         if len(sent) < length:
             raise ConnectionAbortedError
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = self.server.model.answer(Chat(self.path, headers, json.loads(sent)))
+        reply = self.server.model.answer(Chat(self.path, headers, json.loads(sent or "{}")))
         body = reply.body if isinstance(reply.body, str | bytes) else json.dumps(reply.body)
         body = body.encode() if isinstance(body, str) else body
         self.send_response(reply.status)
@@ -217,6 +260,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(body)
+
+    def do_GET(self):
+        self.do_POST()
 
     def log_message(self, *_):
         pass

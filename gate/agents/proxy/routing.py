@@ -1,0 +1,87 @@
+"""Which calls are answered from fixtures, and which go back to the program. In doubt, a call is replayed."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from fnmatch import fnmatchcase
+
+from gate.agents.dialect import ToolCall
+from gate.agents.faults import Cause, ModelError
+from gate.agents.proxy.api import Choice
+from gate.agents.wire import as_object, as_text, dump
+from gate.spec.config import AgentConfig
+from gate.spec.project import Agent, Case, Tool
+
+_HANDOFF = re.compile(r"(?:transfer|hand_?off|hand_?over|delegate)(?:_back)?_?to_?(.+)|handoff", re.IGNORECASE)
+_SDK_HANDOFF = re.compile(r"Handoff to the (.+?) agent to handle the request")
+_OF_AGENTS = re.compile(r"\b(agent|assistant|specialist|supervisor|hand.?off)\b|^transfer back to|^$", re.IGNORECASE)
+_TARGET_KEYS = ("agent_name", "to_agent")
+_OUTPUT = re.compile(r"final_result(_\w+)?|final_answer|json_tool_call|set_model_response")
+# LangChain names an output tool after its schema, lists it last, and requires a call.
+_SCHEMA_NAME = re.compile(r"[A-Z][A-Za-z0-9]*|response_format(_\w+)?|extract-\d+")
+# Tools that are not functions, and that the program itself would run.
+_RUN_BY_PROGRAM = re.compile(r"custom|local_shell|apply_patch|computer.*|(bash|text_editor|memory)_\d+")
+
+
+class Route(Enum):
+    REPLAY = auto()
+    HANDOFF = auto()
+    OUTPUT = auto()
+    PASS = auto()
+
+
+class Router:
+    def __init__(self, agent: Agent, case: Case) -> None:
+        settings = agent.program.settings if agent.program else None
+        self._passed = settings.pass_through if isinstance(settings, AgentConfig) else ()
+        self._hosted = settings.hosted_tools if isinstance(settings, AgentConfig) else ()
+        self._replayed = agent.side_effects | {each.tool for each in (*case.fixtures, *case.suite_fixtures)}
+
+    def routes(self, tools: Sequence[Tool], choice: Choice) -> dict[str, Route]:
+        outputs = _outputs([tool.name for tool in tools], choice)
+        return {tool.name: self._route(tool, is_output=tool.name in outputs) for tool in tools}
+
+    def refuse_hosted(self, types: Sequence[str]) -> None:
+        for kind in types:
+            if _RUN_BY_PROGRAM.fullmatch(kind):
+                problem = f"The program offers a tool of type {dump(kind)}, which it would run itself"
+                raise ModelError(Cause.SETTINGS, f"{problem}. Only function tools can be replayed: make it one.")
+            if kind not in self._hosted and re.sub(r"_\d{8}$", "", kind) not in self._hosted:
+                problem = f"The program asks for the hosted tool {dump(kind)}, which would really run."
+                raise ModelError(Cause.SETTINGS, f"{problem} To allow that, list it in the agent's `hosted_tools`.")
+
+    def _route(self, tool: Tool, *, is_output: bool) -> Route:
+        if any(fnmatchcase(tool.name, glob) for glob in self._passed):
+            is_named_so = _HANDOFF.fullmatch(tool.name) and tool.name not in self._replayed
+            return Route.HANDOFF if is_named_so or _is_handoff(tool) else Route.PASS
+        if tool.name in self._replayed:
+            return Route.REPLAY
+        if _is_handoff(tool):
+            return Route.HANDOFF
+        return Route.OUTPUT if is_output else Route.REPLAY
+
+
+def handoff_target(call: ToolCall) -> str:
+    named = _HANDOFF.fullmatch(call.tool)
+    targets = [as_text(as_object(call.args).get(key)) for key in _TARGET_KEYS]
+    return next(filter(None, targets), None) or (named and named[1]) or call.tool
+
+
+def _is_handoff(tool: Tool) -> bool:
+    """The name is not enough: `transfer_to_account` moves money, and `transfer_to_human` opens a ticket."""
+    description = (tool.description or "").strip()
+    if _SDK_HANDOFF.match(description):
+        return True
+    if not _HANDOFF.fullmatch(tool.name) or "human" in f"{tool.name} {description}".lower():
+        return False
+    parameters = as_object(as_object(tool.parameters).get("properties"))
+    return any(key in parameters for key in _TARGET_KEYS) or (not parameters and bool(_OF_AGENTS.search(description)))
+
+
+def _outputs(names: list[str], choice: Choice) -> set[str]:
+    outputs = {name for name in names if _OUTPUT.fullmatch(name) or name == choice.tool}
+    if outputs or not choice.is_required:
+        return outputs
+    last_plain = max((index for index, name in enumerate(names) if not _SCHEMA_NAME.fullmatch(name)), default=-1)
+    # Where all of several tools are named like classes, that is just how this program names its tools.
+    return set(names[last_plain + 1 :]) if last_plain >= 0 or len(names) == 1 else set()

@@ -1,0 +1,121 @@
+"""The paths that a program can use during one trial."""
+
+import re
+from dataclasses import dataclass
+
+from gate.agents.faults import Cause, ModelError
+from gate.agents.proxy.api import Api
+from gate.agents.proxy.chat_api import ChatApi
+from gate.agents.proxy.legacy import LegacyCalls
+from gate.agents.proxy.messages_api import MessagesApi
+from gate.agents.proxy.relay import Relay
+from gate.agents.proxy.responses_api import ResponsesApi
+from gate.agents.proxy.session import Session
+from gate.agents.proxy.upstream import Upstream
+from gate.agents.wire import Json, as_text, dump, load
+
+REPLAY_PATH = "/replay"
+MAX_BYTES = 64 << 20
+
+_CHAT, _RESPONSES, _MESSAGES = ChatApi(), ResponsesApi(), MessagesApi()
+_APIS: dict[str, Api] = {api.path: api for api in (_CHAT, _RESPONSES, _MESSAGES)}
+_LISTING = re.compile(r"/models(/\w[\w.:@-]*)*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    path: str  # Within the line's address, and without /v1.
+    content: bytes
+    betas: str | None  # The `anthropic-beta` header, and None unless the request is for Anthropic.
+
+
+@dataclass(frozen=True)
+class Response:
+    text: str
+    status: int = 200
+    content_type: str = "application/json"
+
+
+def refusal(status: int, message: str) -> Response:
+    """In a shape that both providers' clients read."""
+    return Response(dump({"type": "error", "error": {"type": "invalid_request_error", "message": message}}), status)
+
+
+class Service:
+    def __init__(self, session: Session, upstream: Upstream) -> None:
+        self.session = session
+        self._upstream = upstream
+        self._relay = Relay(session)
+        self._legacy = LegacyCalls()
+
+    async def respond(self, request: Request) -> Response:
+        """A failure ends the trial, so that a program cannot hide it behind an apology."""
+        is_listing = request.method == "GET" and _LISTING.fullmatch(request.path)
+        try:
+            self.session.require_running()
+            return await (self._forward(request, {}) if is_listing else self._post(request))
+        except ModelError as error:
+            if not is_listing:  # Many servers have none, and clients carry on without.
+                self.session.fail(error)
+            return refusal(400, str(error))
+
+    async def _post(self, request: Request) -> Response:
+        if request.method != "POST" or request.path not in (*_APIS, REPLAY_PATH, "/embeddings", "/moderations"):
+            problem = f"The program asked for {request.method} {dump(request.path[:100])}, which the proxy refuses."
+            raise ModelError(Cause.SETTINGS, f"{problem} It serves model replies, embeddings and moderations.")
+        body = load(request.content.decode("utf-8-sig", "replace"))
+        if not isinstance(body, dict):
+            raise ModelError(Cause.REQUEST, f"The program's request to {request.path} is not a JSON object.")
+        if request.path == REPLAY_PATH:
+            return Response(dump(self._relay.replay_inside(body)))
+        if api := _APIS.get(request.path):
+            return await self._converse(api, body, (request.betas or "") if api is _MESSAGES else None)
+        response = await self._forward(request, body)
+        if request.path == "/moderations":  # A program may rightly go no further with a flagged message.
+            self.session.served()
+        return response
+
+    async def _forward(self, request: Request, body: Json) -> Response:
+        agent = self.session.agent
+        client = self._upstream.client(agent.model, request.path, body, request.betas)
+        limits = agent.limits.model_copy(update={"reply_bytes": max(agent.limits.reply_bytes, MAX_BYTES)})
+        reply, _ = await client.ask(request.path, body, limits, self.session.deadline)
+        return Response(dump(reply))
+
+    async def _converse(self, api: Api, sent: Json, betas: str | None) -> Response:
+        request = {key: value for key, value in sent.items() if key not in ("stream", "stream_options")}
+        request[api.history_key] = _history(api, sent)
+        if api is _CHAT:
+            request = self._legacy.modern(request)
+        elif api is _RESPONSES:
+            request = self._stateless(request)
+        client = self._upstream.client(self.session.agent.model, api.path, request, betas)
+        answer, shown = await self._relay.answer(api, request, client)
+        if api is _CHAT and sent.get("functions") and not sent.get("tools"):
+            answer = self._legacy.dated(answer)
+        elif api is _RESPONSES:
+            answer["id"] = self.session.memory.keep_response(answer.get("id"), [*request["input"], *shown])
+            answer["previous_response_id"] = sent.get("previous_response_id")
+        if sent.get("stream"):
+            return Response("".join(api.events(answer, sent)), content_type="text/event-stream")
+        return Response(dump(answer))
+
+    def _stateless(self, request: Json) -> Json:
+        """The proxy keeps the state, as only it knows which steps the program saw."""
+        for key in ("conversation", "background"):
+            if request.get(key):
+                problem = f"The program uses `{key}`, which keeps state with the provider, beyond the proxy's sight."
+                raise ModelError(Cause.SETTINGS, f"{problem} Leave it out when the gate runs the program.")
+        if previous := request.pop("previous_response_id", None):
+            return request | {"input": [*self.session.memory.response(previous), *request["input"]]}
+        return request
+
+
+def _history(api: Api, request: Json) -> list[Json]:
+    history = request.get(api.history_key)
+    if api is _RESPONSES and not isinstance(history, list | dict):
+        history = [{"role": "user", "content": history}] if as_text(history) else []
+    if not isinstance(history, list) or not all(isinstance(item, dict) for item in history):
+        raise ModelError(Cause.REQUEST, f"In the program's request, `{api.history_key}` is not a list of objects.")
+    return history

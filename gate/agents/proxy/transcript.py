@@ -1,0 +1,126 @@
+"""A trial's steps, and which of the program's agents each belongs to."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from gate.agents.dialect import ToolCall
+from gate.agents.proxy.api import Result
+from gate.agents.proxy.routing import Route, handoff_target
+from gate.agents.wire import as_object
+from gate.checks.exposure import values
+from gate.trace import Step, StepKind
+
+
+@dataclass
+class _Open:
+    """A call that went to the program, whose result has not come back yet."""
+
+    call: ToolCall
+    route: Route
+    agent: str | None
+    is_delegated: bool = False
+    replayed_at: int | None = None  # Where its result is, when the tool asked for one from the fixtures.
+
+
+class Transcript:
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self._turn_start = 0
+        self._open: dict[str, _Open] = {}
+        self._agents: dict[Hashable, str | None] = {}  # By their prompt and tools.
+        self._current: str | None = None  # The agent that has the conversation.
+        self._handoff_at: int | None = None  # A handoff whose receiver has not yet been heard from.
+
+    def user(self, text: str) -> None:
+        self._open.clear()
+        self._current = self._handoff_at = None
+        self._turn_start = len(self.steps)
+        self.steps.append(Step(kind=StepKind.USER, text=text))
+
+    def answered(self, text: str) -> None:
+        """The answer goes last, even where a guardrail's reply came after the model's own."""
+        self._open.clear()
+        self._handoff_at = None
+        for index in reversed(range(self._turn_start, len(self.steps))):
+            step = self.steps[index]
+            if step.kind is StepKind.SAY and step.text.strip() == text.strip() and step.agent == self._current:
+                self.steps.append(self.steps.pop(index))
+                return
+        self.say(text, self._current)
+
+    def say(self, text: str, agent: str | None) -> None:
+        if text.strip():
+            self.steps.append(Step(kind=StepKind.SAY, text=text, agent=agent))
+
+    def call(self, call: ToolCall, agent: str | None) -> None:
+        step = Step(kind=StepKind.CALL, tool=call.tool, call_id=call.id, text=call.text, args=call.args, agent=agent)
+        self.steps.append(step)
+
+    def result(self, step: Step, agent: str | None) -> None:
+        self.steps.append(step.model_copy(update={"agent": agent}))
+
+    def hand_back(self, calls: Sequence[tuple[ToolCall, Route]], agent: str | None) -> None:
+        self._open |= {call.id: _Open(call, route, agent) for call, route in calls}
+        # Frameworks follow the first of several handoffs. The step has no call id, as no result is its answer.
+        if handoff := next((call for call, route in calls if route is Route.HANDOFF), None):
+            self._handoff_at = len(self.steps)
+            self.steps.append(Step(kind=StepKind.DELEGATE, tool=handoff_target(handoff), agent=agent))
+
+    def replayed_inside(self, call: ToolCall, result: Step) -> None:
+        """A tool asked for its own result. Where that repeats the model's call, the trace has the call once."""
+        given = as_object(call.args).items()
+        running = [each for each in self._open.values() if each.route is Route.PASS]
+        for each in running:
+            is_same = each.call.tool == call.tool and all(pair in given for pair in as_object(each.call.args).items())
+            if is_same and each.replayed_at is None:
+                each.replayed_at = len(self.steps)
+                self.result(result.model_copy(update={"call_id": each.call.id}), each.agent)
+                return
+        agent = running[-1].agent if running else self._current
+        self.call(call, agent)
+        self.result(result, agent)
+
+    def heard(self, identity: Hashable, results: Sequence[Result], told: str) -> str | None:
+        """Takes in a request, and gives the agent that sent it."""
+        closed = [self._close(result) for result in results if result.call_id in self._open]
+        running = [each for each in self._open.values() if each.route is Route.PASS]
+        if self._handoff_at is not None and (closed or not running):
+            step = self.steps[self._handoff_at]
+            self.steps[self._handoff_at] = step.model_copy(update={"text": told})
+            self._handoff_at = None
+            agent = self._agents.setdefault(identity, step.tool)
+            # A history filter may have dropped the results, so these calls would stay open for good.
+            self._open = {key: each for key, each in self._open.items() if each.agent != step.agent}
+        elif closed:
+            agent = self._agents.setdefault(identity, closed[-1].agent)
+        elif caller := self._caller(identity, running, told):
+            agent = self._agents[identity] = caller.call.tool
+            if not caller.is_delegated:
+                caller.is_delegated = True
+                delegate = Step(kind=StepKind.DELEGATE, tool=agent, call_id=caller.call.id, text=told)
+                self.steps.append(delegate.model_copy(update={"agent": caller.agent}))
+        else:
+            return self._agents.setdefault(identity, self._current)
+        if not any(each.is_delegated for each in self._open.values()):
+            self._current = agent
+        return agent
+
+    def _close(self, result: Result) -> _Open:
+        opened = self._open.pop(result.call_id)
+        if (index := opened.replayed_at) is not None:  # The trace holds what the model was told.
+            self.steps[index] = self.steps[index].model_copy(update={"text": result.text})
+        else:
+            step = Step(kind=StepKind.RESULT, tool=opened.call.tool, call_id=result.call_id, text=result.text)
+            self.result(step.model_copy(update={"is_error": result.is_error}), opened.agent)
+        return opened
+
+    def _caller(self, identity: Hashable, running: list[_Open], told: str) -> _Open | None:
+        """The running tool that a request comes from: best, one whose arguments it quotes."""
+
+        def fit(each: _Open) -> tuple[bool, int, bool]:
+            quoted = sum(len(text) for text in values(each.call.args) if text in told)
+            return not each.is_delegated, quoted, each.call.tool == self._agents.get(identity)
+
+        known = self._agents.get(identity, "")
+        fitting = [each for each in running if known == "" or known == each.call.tool or all(fit(each)[:2])]
+        return max((each for each in fitting if each.agent != known), key=fit, default=None)
