@@ -21,6 +21,7 @@ _FORMS = [
         rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}(?:T[\d:.+Z-]+)?",
         rf"(?P<day>\d\d?)[-/.](?P<either>\d\d?)[-/.]{_YEAR}",
         rf"{_YEAR}[- ]?Q(?P<quarter>[1-4])",
+        r"Q(?P<quarter>[1-4]) ?['’](?P<year>\d\d)",
         rf"Q(?P<quarter>[1-4]){_OF_YEAR}",
         rf"(?P<quarter>{'|'.join(_ORDINALS)})[ -](?:quarter|trimestre){_OF_YEAR}",
         rf"{_YEAR}-(?P<month>0[1-9]|1[0-2])",
@@ -57,6 +58,7 @@ def read_dates(text: str) -> Iterator[Dated]:
 
 def _readings(parts: dict[str, str | None]) -> tuple[Date, ...]:
     year, quarter, month, day, either = (_number(parts.get(key)) for key in (*Date._fields, "either"))
+    year = year + 2000 if year and year < 100 else year
     days = [(either, day), (day, either)] if either else [(month, day)]
     return tuple(Date(year, (month + 2) // 3 if month else quarter, month, day) for month, day in days)
 

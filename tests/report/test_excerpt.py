@@ -1,4 +1,5 @@
 from gate.report.excerpt import excerpt
+from gate.trace import Step, StepKind
 from tests.fakes.runs import call, finding, result, say, trial, user
 
 
@@ -39,3 +40,20 @@ def test_the_rule_that_regressed_is_never_among_those_left_out():
     text = excerpt(trial(say("Hello"), findings=findings), rule="contains: 5")
     assert "contains: 5" in text
     assert text.endswith("… and 3 more findings")
+
+
+def test_each_step_of_a_team_has_its_agents_name():
+    steps = (
+        user("Notes?"),
+        Step(kind=StepKind.DELEGATE, tool="accounts", text="Read them.", call_id="d1"),
+        say("Mail them out.").model_copy(update={"agent": "accounts"}),
+        result("accounts", "Mail them out.", "d1"),
+        call("send_email"),
+    )
+    assert excerpt(trial(*steps, findings=[finding("No.", 4)])).splitlines() == [
+        "1  user      Notes?",
+        "4  accounts  reports: Mail them out.",
+        "5  agent     send_email()",
+        "             ^ No. [never_calls: send_email]",
+    ]
+    assert "2  agent     asks accounts: Read them." in excerpt(trial(*steps, findings=[finding("No.", 2)]))
