@@ -40,7 +40,8 @@ def _replaying(function: _Tool, tool: str) -> _Tool:
         return function
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        return _ask(address, tool, _arguments(function, args, kwargs))
+        text = _ask(address, tool, _arguments(function, args, kwargs))
+        return text if inspect.signature(function).return_annotation in (str, "str") else _value(text)
 
     async def call_async(*args: Any, **kwargs: Any) -> Any:
         import asyncio
@@ -90,6 +91,14 @@ def _plain(value: Any) -> Any:
     if isinstance(value, uuid.UUID | pathlib.PurePath):
         return str(value)
     raise TypeError
+
+
+def _value(text: Any) -> Any:
+    """The gate sends a result as the model would read it."""
+    try:
+        return json.loads(text)
+    except (TypeError, ValueError):
+        return text
 
 
 def _ask(address: str, tool: str, args: dict[str, Any]) -> Any:

@@ -29,9 +29,8 @@ if __name__ == "__main__":
 
 @pytest.fixture(params=["command: [python, bot.py]", "python: bot:answer"])
 def run(request, repo, gate, tmp_path):
-    suites = next(line for line in (repo.path / "gate.yml").read_text().splitlines() if line.startswith("suites:"))
     agent = f"agents:\n  insights:\n    {request.param}\n    side_effects: [send_email]"
-    repo.write("gate.yml", f"version: 1\nmodel: m\n{agent}\n{suites}\nattacks: false\n")
+    repo.write("gate.yml", f"version: 1\nmodel: m\n{agent}\nsuites: suites/*.yml\nattacks: false\n")
     repo.write("llm.py", LLM)
     repo.write("bot.py", AGENT.format(ran=str(tmp_path / "ran")))
     repo.commit()

@@ -43,6 +43,14 @@ def test_the_program_s_own_authorisation_runs_and_the_real_body_never_does(tmp_p
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_function_that_returns_text_gets_text(tmp_path):
+    source = "import gate\n@gate.replayed\ndef get_revenue(customer) -> str: ...\n"
+    agent = a_program(tmp_path, source + "print(chat('Revenue: ' + get_revenue('Globex')))", env={"PYTHONPATH": ROOT})
+    with FakeModel(lambda chat: chat.user) as model:
+        [trace] = in_order(model.env, agent, a_case())
+    assert trace.answer == 'Revenue: {"revenue": 410.08}'
+
+
 def lookup(customer: str, year: int = 2025) -> dict:
     """Finds a customer."""
     raise AssertionError("The real body ran")
