@@ -12,7 +12,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 
 Record = dict[str, Any]
 
-CUSTOMERS = {each["id"]: each for each in json.loads(Path(__file__).with_name("customers.json").read_bytes())}
+DATA = Path(__file__).with_name("customers.json")
+CUSTOMERS: dict[str, Record] = {each["id"]: each for each in json.loads(DATA.read_bytes())}
 server = MCPServer("crm")
 
 
