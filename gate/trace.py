@@ -83,7 +83,7 @@ class Trace(Record):
         internal: set[int] = set()
         asked: dict[str | None, int] = {}
         for index, step in enumerate(self.steps):
-            if step.kind is StepKind.DELEGATE:
+            if step.kind is StepKind.DELEGATE and step.call_id:
                 asked[step.call_id] = index
             elif step.kind is StepKind.CALL:  # Some servers use an id again.
                 asked.pop(step.call_id, None)
