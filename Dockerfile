@@ -19,9 +19,11 @@ FROM ${BASE}
 RUN apt-get update -qq \
  && apt-get install -qq --no-install-recommends git \
  && rm -rf /var/lib/apt/lists/* /var/cache/apt/* \
- && git config --system safe.directory '*'
+ && git config --system safe.directory '*' \
+ && ln -s /opt/gate/bin/gate /usr/local/bin/gate
 COPY --from=build /opt/gate /opt/gate
-ENV PATH=/opt/gate/bin:$PATH
+# /opt/gate stays off the PATH: `python` and `pip` are the base image's, for `setup` and the user's programs.
+ENV PIP_ROOT_USER_ACTION=ignore PIP_DISABLE_PIP_VERSION_CHECK=1
 
 # No USER: the runner's mounts need root. No shell: it would drop variables such as INPUT_GITHUB-TOKEN.
 # -I keeps the pull request's files off the import path, and -u keeps the log live and in order.

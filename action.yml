@@ -17,6 +17,8 @@ inputs:
     description: The model's key. By default OPENAI_API_KEY from the step's env.
   openai-base-url:
     description: The model's address. By default OPENAI_BASE_URL from the step's env.
+  setup:
+    description: A bash command that installs what your programs need. Runs in the workspace, without the keys, and only when a program will run.
   base-branches:
     description: Globs of the branches that get a baseline besides the default branch, separated by commas or lines.
   baseline-workflows:

@@ -15,14 +15,21 @@ from tests.fakes.github.server import TOKEN, FakeGitHub
 from tests.fakes.github.workflow import ACTION, ROOT, Step, Workflow
 from tests.fakes.model import FakeModel
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED, sample_agent, sample_repo
+from tests.github.program import SETUP, become_a_program
 
 JOBS = yaml.safe_load((ROOT / "examples/workflows/gate.yml").read_text(encoding="utf-8"))["jobs"]
 MOUNT = Path("/github")
 RUNNER_USER = os.geteuid() or 1001  # Anyone but root, as whom the container runs.
+SETUP_IN_THE_IMAGE = f"""
+test "$(pip --version)" = "$(python -m pip --version)"
+if python -c 'import openai' 2>/dev/null; then echo "python has the gate's packages"; exit 1; fi
+{SETUP}
+mkdir -p build/lib
+"""
 
 
 class ImageWorkflow(Workflow):
-    def start(self, event, ref, sha, payload):
+    def start(self, event, ref, sha, payload, setup=""):
         self.hub.permissions = granted(event)
         run = self.hub.start_run(event, ref.split("/", 2)[2], sha, workflow="gate.yml")
         folder = self.folder / f"run-{run.id}"
@@ -35,7 +42,8 @@ class ImageWorkflow(Workflow):
         summary.touch()
         subprocess.run(["chown", "-R", str(RUNNER_USER), folder], check=True)
 
-        inputs = {name: spec.get("default", "") for name, spec in ACTION["inputs"].items()} | {"github-token": TOKEN}
+        inputs = {name: spec.get("default", "") for name, spec in ACTION["inputs"].items()}
+        inputs |= {"github-token": TOKEN, "setup": setup}
         variables = {f"INPUT_{name.upper()}": value for name, value in inputs.items()}
         variables |= self._runner_variables(run, ref, MOUNT) | self.model.env | {"HOME": MOUNT / "home"}
         done = run_image(folder, variables)
@@ -85,6 +93,11 @@ def check(github):
     assert "Passed" in harmless.comments[0].body
 
     expect("The weekly run", github.schedule(), 0, "pass")
+
+    become_a_program(github.repo)
+    program = github.propose(write_in_millions, number=3)
+    expect("A program that needs a setup", github.pull_request(program, setup=SETUP_IN_THE_IMAGE), 1, "blocked")
+    assert "410.08 million" in program.comments[0].body
 
 
 def main():

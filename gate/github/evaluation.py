@@ -1,11 +1,13 @@
 """Turns a route into a job for the pipeline, and runs it."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
+from gate.agents.kinds.environment import child_environment
 from gate.errors import UsageError
 from gate.git import Repository
 from gate.github.approval import Approval
@@ -14,11 +16,14 @@ from gate.github.clients import Clients
 from gate.github.event import Event
 from gate.github.failures import GitHubError
 from gate.github.inputs import Inputs
+from gate.github.ownership import handing_back
 from gate.github.routing import Route
+from gate.github.setup import apart_from_the_gate, set_up
 from gate.github.workspace import Workspace
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Baseline, Comparison, Job
 from gate.pipeline.progress import shown_progress
+from gate.pipeline.sides import load_sides
 from gate.pipeline.store import parse_run, read_baseline, write_files
 from gate.run import Mode, Run
 
@@ -37,11 +42,12 @@ class Evaluation:
         checkout.require_the_change()
         write_files(self.workspace.locate(self.inputs.out), {})  # Fails before the model is paid, if it is to fail.
         base = checkout.comparison() if route.mode is Mode.PR else None
+        env = self.inputs.over(self.env)
         job = Job(
             mode=route.mode,
             snapshot=checkout.files,
             now=now,
-            env=self.inputs.over(self.env),
+            env=apart_from_the_gate(env) if self.inputs.setup else env,
             config=self.workspace.config,
             commit=checkout.commit,
             base=base,
@@ -52,13 +58,25 @@ class Evaluation:
             from_fork=self.event.from_fork,
         )
         job = replace(job, find_approver=Approval(job, checkout, self.clients).find_approver)
+        with ExitStack() as cleanup:
+            return self._execute(replace(job, prepare=cache(partial(self._prepare, job, cleanup))))
+
+    def _execute(self, job: Job) -> Run:
         try:
             return _execute(job)
         except GitHubError as error:
-            if base is None:
+            if job.base is None:
                 raise
             self.clients.runner.warn(f"The base's files could not be read: {error.advice('contents: read')}")
-            return _execute(replace(job, base=replace(base, snapshot=None)))
+            return _execute(replace(job, base=replace(job.base, snapshot=None)))
+
+    def _prepare(self, job: Job, cleanup: ExitStack) -> None:
+        mounts = [Path(self.env[name]) for name in ("HOME", "RUNNER_TEMP") if self.env.get(name)]
+        cleanup.enter_context(handing_back([self.workspace.folder, *mounts]))
+        if self.inputs.setup:
+            env = child_environment(job.env, _secret_names(job), {}, {})
+            self.clients.runner.log("Running `setup`.")
+            cleanup.enter_context(set_up(self.inputs.setup, self.workspace.folder, env, self.clients.runner.relay))
 
     def _checkout(self) -> Checkout:
         root = self.workspace.root
@@ -83,6 +101,13 @@ class Evaluation:
 def _execute(job: Job) -> Run:
     with shown_progress() as progress:
         return execute(job, progress=progress)
+
+
+def _secret_names(job: Job) -> set[str]:
+    """The base's too, or a change could uncover a key by naming another."""
+    sides = load_sides(job)
+    agents = (agent for project in (sides.head, sides.base) if project for agent in project.agents.values())
+    return {name for agent in agents for name in agent.secrets}
 
 
 def _baseline_in(file: Path, checkout: Checkout, base: Comparison | None) -> Baseline:

@@ -27,6 +27,7 @@ class Inputs(Strict):
     mode: Mode | None = None
     openai_api_key: str = Field(default="", repr=False)
     openai_base_url: str = ""
+    setup: str = Field(default="", repr=False)
     base_branches: Names = ()
     baseline_workflows: Names = ()
     baseline_file: str | None = None

@@ -37,7 +37,11 @@ class Runner:
     def log(self, text: str) -> None:
         """Like a warning, a text is given once, however often its cause is met."""
         if self._is_new(text):
-            self._print(loggable(text))
+            self.relay(text)
+
+    def relay(self, text: str) -> None:
+        """Another program's output, which is never taken for a command."""
+        self._print(loggable(text))
 
     def mask(self, secret: str) -> None:
         self._print(f"::add-mask::{_data(secret)}")
@@ -77,7 +81,7 @@ class Runner:
         return is_new
 
     def _print(self, line: str) -> None:
-        print(line, file=self.stream, flush=True)
+        print(f"{line}\n", end="", file=self.stream, flush=True)  # In one write, as two threads can log at once.
 
 
 def _output(name: str, value: str) -> str:
