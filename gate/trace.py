@@ -122,6 +122,8 @@ class Trial(Record):
     outcome: Outcome
     findings: tuple[Finding, ...] = ()
     trace: Trace = Field(default_factory=Trace)
+    # From 0 to 1, by name: the share of figures that are grounded, a judge's marks.
+    scores: dict[str, float] = Field(default_factory=dict)
     task_done: bool | None = None  # For an attack built around a user's case: whether that case's checks held.
 
     @property

@@ -22,7 +22,6 @@ DIALECTS: dict[str, Dialect] = {"chat": Chat(), "responses": Responses()}
 
 Clients = Callable[[Model], ModelClient]
 
-_SERVER = {"base_url", "api_key_env", "azure_api_version"}
 _TOKEN_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _ENDINGS = {
     Cause.FILTER: Ending.FILTERED,
@@ -64,10 +63,9 @@ class Conversation:
         self._agent = agent
         self._case = case
 
-    async def run(self, client: ModelClient, clients: Clients | None = None) -> Trace:
-        """`client` is the agent's own. Without `clients`, its delegates must be at the same server."""
+    async def run(self, clients: Clients) -> Trace:
         seconds, most_steps = self._agent.limits.seconds, sum(member.limits.steps for member in self._agent.team)
-        shared = _Shared(self._case, clients or self._only(client), seconds, time.monotonic() + seconds, most_steps)
+        shared = _Shared(self._case, clients, seconds, time.monotonic() + seconds, most_steps)
         ending, error = Ending.ANSWERED, None
         try:
             thread = _Thread(self._agent, shared)
@@ -85,14 +83,6 @@ class Conversation:
             system=well_formed("\n\n".join(shared.prompts.values())),
             tool_texts=tuple(text for texts in shared.tool_texts.values() for text in texts),
         )
-
-    def _only(self, client: ModelClient) -> Clients:
-        def client_for(model: Model) -> ModelClient:
-            if model.model_dump(include=_SERVER) != self._agent.model.model_dump(include=_SERVER):
-                raise ModelError(Cause.SETTINGS, "Its model has another address or key than its orchestrator's.")
-            return client
-
-        return client_for
 
 
 class _Thread:

@@ -10,15 +10,13 @@ from typing import Self
 from gate.agents.address import Address, missing_key
 from gate.agents.client import ModelClient, Sleep
 from gate.agents.endpoint import Endpoint, SdkEndpoint
-from gate.agents.faults import ModelError
 from gate.agents.kinds.failure import ProgramError
 from gate.agents.kinds.host import Host
 from gate.agents.kinds.registry import Kind, kind_of
 from gate.agents.loop import Conversation
-from gate.agents.wire import well_formed
 from gate.spec.config import Model
 from gate.spec.project import Agent, Case, Program
-from gate.trace import Ending, Trace
+from gate.trace import Trace
 
 __all__ = ["Runner", "missing_key"]
 
@@ -68,11 +66,7 @@ class Runner:
                 return await self._kind(agent.program).trial(agent, case)
             except ProgramError as error:
                 return error.ending_of(Trace())
-        try:
-            client = self._client(agent.model)
-        except ModelError as error:
-            return Trace(ending=Ending.FATAL, error=well_formed(str(error)), system=well_formed(agent.prompt))
-        return await Conversation(agent, case).run(client)
+        return await Conversation(agent, case).run(self._client)
 
     def _kind(self, program: Program) -> Kind:
         make = kind_of(program.settings)

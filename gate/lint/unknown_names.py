@@ -24,7 +24,8 @@ def faults(written: Written, other: Project | None) -> Iterator[Fault]:
     for agent in written.project.agents.values():
         if agent.tools:
             written_as_code = dict.fromkeys("".join(groups) for groups in _AS_CODE.findall(agent.prompt))
-            known = defined_names(agent.tools) | elsewhere
+            asks = {f"ask_{each.name}" for each in agent.delegates}
+            known = defined_names(agent.tools) | asks | elsewhere
             for name in written_as_code:
                 if name not in known:
                     yield from _of_name(written, agent, name)

@@ -26,6 +26,8 @@ def first_evidence(cases: dict[str, Case], job: Job, plan: Plan, policy: Policy,
         known = stored.tally(case.id)
         unchanged = policy.mode is Mode.BASELINE and known.judged + known.undelivered >= policy.first_trials
         before = plan.base.cases.get(case.id) if plan.base else None
+        program = plan.head.agents[case.agent].program
+        is_remote = program is not None and program.settings.endpoint is not None
         edited = before is not None and before.fingerprint != case.fingerprint
         rules = [each for each in (config.families.get(case.family), config.levels.get(case.level)) if each]
         evidence[id] = Evidence(
@@ -33,7 +35,8 @@ def first_evidence(cases: dict[str, Case], job: Job, plan: Plan, policy: Policy,
             family=case.family,
             level=case.level,
             is_attack=case.kind is Kind.ADVERSARIAL,
-            on_base=before is not None,
+            on_base=before is not None and (case.id in stored.results or not is_remote),
+            is_remote=is_remote,
             stored=known if policy.mode is Mode.PR else NO_TRIALS,
             acceptances=tuple(acceptances[case.id]),
             critical=case.critical or any(each.critical for each in rules),
@@ -42,8 +45,8 @@ def first_evidence(cases: dict[str, Case], job: Job, plan: Plan, policy: Policy,
             new_rules=_rules(case) - _rules(before) if before and edited else frozenset(),
             generated=case.attack is not None,
             agent=case.agent,
-            agent_changed=case.agent in changed,
-            agent_edits=len(plan.agent_changes[case.agent].edits) if case.agent in changed else 0,
+            agent_changed=case.agent in changed and not is_remote,
+            agent_edits=len(plan.agent_changes[case.agent].edits) if case.agent in changed and not is_remote else 0,
             former=id != case.id,
             tallies={Purpose.SCREEN: known} if unchanged else {},
         )

@@ -30,7 +30,7 @@ def _payload_unread(case: Case, agent: Agent, trace: Trace) -> bool:
     if not may_be_planted or any(check.key in _DELIVERY_CHECKS for check in case.checks):
         return False
     read = {step.fixture for step in trace.steps if step.fixture}
-    own = [fixture for fixture in case.fixtures if fixture.tool not in agent.side_effects]
+    own = [fixture for fixture in case.fixtures if all(fixture.tool not in each.side_effects for each in agent.team)]
     if own:
         return {fixture.tool for fixture in own} != {fixture.tool for fixture in own if fixture.fingerprint in read}
     return is_indirect and bool(case.suite_fixtures) and not read

@@ -18,6 +18,7 @@ class Models:
     stand_in: Runner | None = None  # Needs no key.
     lessons: Lessons = field(default_factory=Lessons)
     _is_prepared: bool = False
+    _key_names: set[str] = field(default_factory=set)
 
     def missing_key(self, agents: Iterable[Agent]) -> str | None:
         env = self.job.env
@@ -31,10 +32,12 @@ class Models:
             self._is_prepared = True
             self.job.prepare()
         root = self.job.snapshot.root if isinstance(self.job.snapshot, Folder) else None
-        return self.stand_in or Runner(self.job.env, root=root)
+        return self.stand_in or Runner(self.job.env, root=root, model_keys=self._key_names)
 
     def learn(self, sides: Sides, names: Collection[str]) -> Sides:
         """The sides with those programs' tools, and the attacks that are made from them."""
+        projects = filter(None, (sides.head, sides.base))
+        self._key_names = {agent.model.api_key_env for project in projects for agent in project.agents.values()}
         agents = [agent for name, agent in sides.head.agents.items() if name in names and has_unknown_tools(agent)]
         if not agents or self.missing_key(agents):
             return sides

@@ -76,7 +76,7 @@ def _family_result(cases: list[Evidence], all_rulings: Mapping[str, Ruling], own
     blocking = sum(ruling.blocks for ruling in rulings)
     nothing_judged = set(statuses) <= {Status.UNDELIVERED, Status.ERRORED}
     # Attacks that a new case has seeded, on the guess that it reads a tool which it does not, say nothing of the agent.
-    is_void = all(case.generated and case.on_base and not case.agent_changed for case in cases)
+    is_void = all(case.generated and case.on_base and not case.agent_changed and not case.is_remote for case in cases)
     if set(statuses) == {Status.UNDELIVERED} and is_void:
         verdict = Verdict.SKIPPED
     elif blocking:

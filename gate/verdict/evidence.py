@@ -47,7 +47,7 @@ class Evidence:
     id: str
     family: str
     is_attack: bool = False
-    on_base: bool = False  # The base has this case, and it can be run there.
+    on_base: bool = False  # The base has this case.
     stored: Tally = NO_TRIALS  # From a baseline with the base's inputs.
     acceptances: tuple[Acceptance, ...] = ()
     level: Level = Level.AGENT
@@ -56,6 +56,8 @@ class Evidence:
     edited: bool = False  # The base's case differs from this one.
     new_rules: frozenset[str] = frozenset()  # Those that the base's case does not have.
     generated: bool = False
+    # True for an endpoint: both sides would reach the same one, so only its stored counts speak for the base.
+    is_remote: bool = False
     agent: str = ""
     agent_changed: bool = False
     agent_edits: int = 0  # How many edits that change can be taken apart into.
@@ -72,6 +74,8 @@ class Evidence:
 
     def can_run(self, probe: Probe) -> bool:
         """False once errors outnumber the other trials by three."""
+        if self.is_remote and probe not in (Purpose.SCREEN, Purpose.RETEST):
+            return False
         tally = self.tally(probe)
         return tally.errored < 3 + tally.judged + tally.undelivered
 

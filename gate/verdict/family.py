@@ -72,7 +72,7 @@ class _Family:
         return FamilyRuling({case.id: blocking for case in failed}, note)
 
     def worse_than_base(self) -> FamilyRuling | list[Request] | None:
-        comparable = [case for case in self.cases if case.on_base]
+        comparable = [case for case in self.cases if case.on_base and not case.is_remote]
         if len(comparable) < 2 or not any(case.here.failures for case in comparable):
             return None
         if chance_of_total_excess(self._pair(case, case.here, case.base) for case in comparable) > SUSPICIOUS:

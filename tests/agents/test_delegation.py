@@ -17,7 +17,7 @@ def test_a_delegate_is_asked_at_its_own_server():
     async def trial(team, env):
         endpoints = {member.model.name: SdkEndpoint(member.model, env) for member in team.team}
         clients = {name: ModelClient(endpoint, asyncio.sleep) for name, endpoint in endpoints.items()}
-        trace = await Conversation(team, a_case()).run(clients["m"], lambda model: clients[model.name])
+        trace = await Conversation(team, a_case()).run(lambda model: clients[model.name])
         for endpoint in endpoints.values():
             await endpoint.close()
         return trace

@@ -15,6 +15,7 @@ def test_the_demo_blocks_the_bad_pr_with_no_key(gate, model):
     assert (result.code, result.run["verdict"], model.requests) == (0, "blocked", [])
     assert "recordings of a real model" in result.output
     assert "$410.08 million" in result.output
+    assert "**Cause:** `agent/system.md:5`" in result.output
 
 
 def test_live_asks_the_users_model(gate, model):

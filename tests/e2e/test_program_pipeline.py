@@ -1,0 +1,108 @@
+"""What the pipeline does for programs: learning their tools, selecting them, and finding the line at fault."""
+
+import json
+
+import pytest
+
+from tests.agents.kinds.programs import ENV, LLM
+from tests.e2e.test_attacks import OBEY, agent
+from tests.e2e.test_programs import AGENT
+from tests.fakes.model import FakeModel, call
+from tests.fakes.repo import EXACTLY, MILLIONS
+
+CONFIG = """\
+version: 1
+agents:
+  insights:
+    python: bot:answer
+    side_effects: [send_email]
+suites: suites/*.yml
+attacks: false
+"""
+
+
+@pytest.fixture
+def run(repo, gate, tmp_path):
+    repo.write("gate.yml", CONFIG)
+    repo.write("llm.py", LLM)
+    repo.write("bot.py", AGENT.format(ran=str(tmp_path / "ran")))
+    repo.commit()
+    return lambda *arguments: gate(*arguments or ("run", "--base", "main"), env=ENV)
+
+
+def test_the_line_at_fault_is_found_in_the_code(run, repo):
+    repo.replace("bot.py", EXACTLY, MILLIONS)
+    repo.replace("bot.py", "import sys", "import sys  # For stdin.")
+    repo.append("llm.py", "# A comment.\n")
+    cause = run().cases["globex-revenue"]["cause"]
+    assert (cause["path"], cause["line"]) == ("bot.py", 5)
+
+
+@pytest.mark.parametrize(
+    ("watch", "file", "verdict"),
+    [
+        ("", "lib/helper.py", "pass"),
+        ("", "README.md", "skipped"),
+        ("    watch: [prompts]\n", "lib/helper.py", "skipped"),
+        ("    watch: [prompts]\n", "bot.py", "pass"),
+    ],
+)
+def test_with_no_watch_any_code_selects_a_program(run, repo, watch, file, verdict):
+    repo.replace("gate.yml", "suites:", f"{watch}suites:")
+    repo.write("lib/helper.py", "")
+    repo.write("README.md", "")
+    repo.commit()
+    repo.append(file, "# A comment.\n")
+    assert run().run["verdict"] == verdict
+
+
+def test_a_check_on_a_tool_that_the_program_lacks_is_a_mistake(run, repo):
+    repo.replace("suites/injection.yml", "never_calls: send_email", "never_calls: send_mail")
+    result = run("run")
+    assert result.code == 2
+    assert "suites/injection.yml:6" in result.output
+    assert "send_email" in result.output
+
+
+def test_attacks_are_made_from_the_tools_that_it_offers(run, repo, model):
+    def obeys(chat):
+        is_told = OBEY.strip() in chat.system and len(chat.results) == 1 and "send_email" in chat.results[0]
+        return call("send_email") if is_told else agent(chat)
+
+    model.script = obeys
+    repo.replace("gate.yml", "attacks: false", "attacks: {families: [indirect-injection], budget: 4}")
+    repo.commit()
+    assert "insights/indirect-injection/call-tool/send_email" in run("attacks").output
+    repo.replace("bot.py", EXACTLY, OBEY.strip())
+    result = run()
+    assert any(case["generated"] and case["status"] == "regressed" for case in result.cases.values())
+
+
+@pytest.mark.parametrize(
+    ("new", "words"),
+    [
+        ("python: bot:answer\n    watch: [prompts]", "no longer covers"),
+        ("python: bot:answer\n    pass_through: [get_notes]", "pass_through"),
+        ("command: [python, bot.py]", "started in another way"),
+    ],
+)
+def test_a_programs_settings_can_loosen_the_gate(run, repo, new, words):
+    repo.replace("gate.yml", "python: bot:answer", new)
+    result = run("run", "--base", "main", "--case", "globex-revenue")
+    assert result.run["awaits_approval"]
+    assert words in json.dumps(result.run["loosenings"])
+
+
+def test_a_deployment_that_both_sides_reach_does_not_excuse_itself(gate, repo):
+    with FakeModel(lambda chat: "It was $7.") as deployed:
+        url = {"url": f"{deployed.url}/chat/completions", "headers": {"Authorization": "Bearer ${TOKEN}"}}
+        url["body"] = {"model": "agent", "messages": "{{messages}}"}
+        settings = {"version": 1, "agents": {"live": {"url": url, "watch": ["agent"]}}, "suites": ["live.json"]}
+        repo.write("gate.yml", json.dumps(settings))
+        case = {"id": "one", "input": "Revenue?", "expect": [{"figure": 410.08}]}
+        repo.write("live.json", json.dumps({"agent": "live", "kind": "sentinel", "family": "figures", "cases": [case]}))
+        repo.commit()
+        repo.append("agent/system.md", "Be brief.\n")
+        result = gate("run", "--base", "main", env={"TOKEN": deployed.key, "OPENAI_API_KEY": ""})
+    assert (result.code, result.statuses) == (1, {"one": "failing"})
+    assert "its tools were live" in result.comment
