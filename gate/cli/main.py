@@ -7,10 +7,14 @@ import click
 from gate.cli.accept import accept
 from gate.cli.attacks import attacks
 from gate.cli.demo import demo
+from gate.cli.init import init
 from gate.cli.lint import lint
 from gate.cli.output import stop_printing
+from gate.cli.record import record
 from gate.cli.run import run
+from gate.cli.schema import schema
 from gate.cli.score import score
+from gate.cli.show import show
 from gate.errors import UsageError
 from gate.version import VERSION
 
@@ -40,7 +44,7 @@ class _Gate(click.Group):
 
 @click.group(
     cls=_Gate,
-    commands=[run, attacks, score, lint, accept, demo],
+    commands=[init, run, show, attacks, score, lint, record, accept, schema, demo],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="gate")
