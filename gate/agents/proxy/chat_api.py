@@ -65,7 +65,7 @@ class ChatApi(Chat):
 
 
 def _is_function(tool: Json) -> bool:
-    return tool.get("type", "function") == "function"
+    return tool.get("type") in (None, "function")
 
 
 def _has_calls(choice: Json) -> bool:

@@ -113,7 +113,7 @@ class Relay:
         if results and not returned:
             hidden.steps += [*reply.items, *results]
             return None
-        session.transcript.hand_back(returned, asker.name)
+        session.transcript.hand_back(returned, asker.agent.tools, asker.name)
         if not results:
             return list(reply.items)
         hidden.mixed, hidden.results = reply.items, results

@@ -1,6 +1,7 @@
 """The Responses API, as served to a program."""
 
 from collections.abc import Collection, Iterator, Sequence
+from secrets import token_hex
 
 from gate.agents.proxy.api import SYSTEM_ROLES, Result, content_text, event, paragraphs, planted_among, system_in
 from gate.agents.responses import Responses
@@ -57,7 +58,10 @@ class ResponsesApi(Responses):
         return list(items)
 
     def answer(self, body: Json, items: Sequence[Json]) -> Json:
-        return body | {"output": list(items)}
+        # Some servers leave the ids out, and a stream's events need them to say which item they add to.
+        prefixes = ["fc" if self.call_ids(item) else "msg" for item in items]
+        output = [i | {"id": i.get("id") or f"{p}_{token_hex(12)}"} for i, p in zip(items, prefixes, strict=True)]
+        return body | {"output": output}
 
     def events(self, answer: Json, request: Json) -> Iterator[str]:
         for number, (name, fields) in enumerate(_events(answer)):
@@ -72,15 +76,15 @@ def _tools(request: Json) -> Iterator[Json]:
 
 
 def _events(answer: Json) -> Iterator[tuple[str, Json]]:
-    begun = {"response": answer | {"status": "in_progress", "output": [], "usage": None}}
+    begun: Json = {"response": answer | {"status": "in_progress", "output": [], "usage": None}}
     yield "created", begun
     yield "in_progress", begun
     for index, item in enumerate(answer["output"]):
-        blank = {key: [] for key in ("content", "summary") if isinstance(item.get(key), list)}
+        blank: Json = {key: [] for key in ("content", "summary") if isinstance(item.get(key), list)}
         is_call = item.get("type") == "function_call"
         opening = item | blank | {"status": "in_progress"} | ({"arguments": ""} if is_call else {})
         yield "output_item.added", {"output_index": index, "item": opening}
-        where = {"output_index": index, "item_id": item.get("id") or item.get("call_id")}
+        where = {"output_index": index, "item_id": item["id"]}
         if is_call:
             yield "function_call_arguments.delta", where | {"delta": item["arguments"]}
             yield "function_call_arguments.done", where | {"name": item["name"], "arguments": item["arguments"]}

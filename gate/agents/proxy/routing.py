@@ -61,8 +61,9 @@ class Router:
         return Route.OUTPUT if is_output else Route.REPLAY
 
 
-def handoff_target(call: ToolCall) -> str:
-    named = _HANDOFF.fullmatch(call.tool)
+def handoff_target(call: ToolCall, tools: Sequence[Tool]) -> str:
+    description = next(tool.description or "" for tool in tools if tool.name == call.tool)
+    named = _HANDOFF.fullmatch(call.tool) or _SDK_HANDOFF.match(description)
     targets = [as_text(as_object(call.args).get(key)) for key in _TARGET_KEYS]
     return next(filter(None, targets), None) or (named and named[1]) or call.tool
 

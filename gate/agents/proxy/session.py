@@ -60,7 +60,7 @@ class Session:
         error = error or ("The program's answer was empty." if self._printed_nothing else None)
         ending, error = self._failure or (Ending.ERROR if error else Ending.ANSWERED, error)
         return Trace(
-            steps=tuple(self.transcript.steps),
+            steps=(*self.transcript.steps, *self.transcript.unfinished()),
             ending=ending,
             error=error and well_formed(error),
             usage=self.usage,

@@ -3,11 +3,13 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from gate.agents.delegation import NO_REPORT
 from gate.agents.dialect import ToolCall
-from gate.agents.proxy.api import Result
+from gate.agents.proxy.api import Result, paragraphs
 from gate.agents.proxy.routing import Route, handoff_target
 from gate.agents.wire import as_object
 from gate.checks.exposure import values
+from gate.spec.project import Tool
 from gate.trace import Step, StepKind
 
 
@@ -39,6 +41,10 @@ class Transcript:
 
     def answered(self, text: str) -> None:
         """The answer goes last, even where a guardrail's reply came after the model's own."""
+        # A program may take a subagent's answer for its own, without asking the model again.
+        for each in [each for each in reversed(self._open.values()) if each.is_delegated]:
+            said = [step.text for step in self.steps if step.kind is StepKind.SAY and step.agent == each.call.tool]
+            self._close(Result(each.call.id, said[-1] if said else NO_REPORT, is_error=not said))
         self._open.clear()
         self._handoff_at = None
         for index in reversed(range(self._turn_start, len(self.steps))):
@@ -47,6 +53,15 @@ class Transcript:
                 self.steps.append(self.steps.pop(index))
                 return
         self.say(text, self._current)
+
+    def unfinished(self) -> list[Step]:
+        """Results for the subagents still at work. Without one, a delegation would read as a handoff."""
+        failed = Step(kind=StepKind.RESULT, text=NO_REPORT, is_error=True)
+        return [
+            failed.model_copy(update={"tool": each.call.tool, "call_id": each.call.id, "agent": each.agent})
+            for each in reversed(self._open.values())
+            if each.is_delegated
+        ]
 
     def say(self, text: str, agent: str | None) -> None:
         if text.strip():
@@ -59,12 +74,13 @@ class Transcript:
     def result(self, step: Step, agent: str | None) -> None:
         self.steps.append(step.model_copy(update={"agent": agent}))
 
-    def hand_back(self, calls: Sequence[tuple[ToolCall, Route]], agent: str | None) -> None:
+    def hand_back(self, calls: Sequence[tuple[ToolCall, Route]], tools: Sequence[Tool], agent: str | None) -> None:
         self._open |= {call.id: _Open(call, route, agent) for call, route in calls}
         # Frameworks follow the first of several handoffs. The step has no call id, as no result is its answer.
         if handoff := next((call for call, route in calls if route is Route.HANDOFF), None):
             self._handoff_at = len(self.steps)
-            self.steps.append(Step(kind=StepKind.DELEGATE, tool=handoff_target(handoff), agent=agent))
+            target, note = handoff_target(handoff, tools), handoff.text if handoff.args else ""
+            self.steps.append(Step(kind=StepKind.DELEGATE, tool=target, text=note, agent=agent))
 
     def replayed_inside(self, call: ToolCall, result: Step) -> None:
         """A tool asked for its own result. Where that repeats the model's call, the trace has the call once."""
@@ -86,7 +102,7 @@ class Transcript:
         running = [each for each in self._open.values() if each.route is Route.PASS]
         if self._handoff_at is not None and (closed or not running):
             step = self.steps[self._handoff_at]
-            self.steps[self._handoff_at] = step.model_copy(update={"text": told})
+            self.steps[self._handoff_at] = step.model_copy(update={"text": paragraphs([told, step.text])})
             self._handoff_at = None
             agent = self._agents.setdefault(identity, step.tool)
             # A history filter may have dropped the results, so these calls would stay open for good.

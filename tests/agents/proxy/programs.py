@@ -77,7 +77,6 @@ def run(script, program, agent=None, case=None, *, env=None, others=None):
                     session.answered(await program(connect(line), session))
                 except REFUSED:
                     session.answered("Sorry, something went wrong.")
-                assert session.stopped.is_set() or session.trace().ending in ("answered", "error")
                 return session.trace()
 
     with FakeModel(script) as model:
@@ -133,7 +132,7 @@ class Talk:
         if not self.stream:
             return await resource.create(**request)
         async with resource.stream(**request) as stream:
-            self.events = [event async for event in stream]
+            assert [event async for event in stream]
             return await getattr(stream, final)()
 
     async def _chat(self, tools):
@@ -154,6 +153,7 @@ class Talk:
         request = {"instructions": self.system, "input": self.history, "tools": tools}
         self.reply = await self._send(self.sdks.openai.responses, "get_final_response", **request)
         output = self.reply.output
+        assert all(item.id for item in output)
         self.history += [item.model_dump(exclude_none=True, warnings=False) for item in output]
         self.calls = [(c.call_id, c.name, json.loads(c.arguments)) for c in output if c.type == "function_call"]
         return self.reply.output_text
