@@ -87,6 +87,7 @@ class Relay:
         body, seconds = await client.ask(api.path, request, session.agent.limits, session.deadline)
         reply = api.read(body, self._calls)
         session.usage += reply.usage + Usage(seconds=seconds)
+        session.require_running()  # A reply that comes after the trial has failed is not its answer.
         hosted = [self._calls.read(None, {"name": n, "arguments": a}) for n, a in api.hosted_calls(reply.items)]
         # Recorded before the reply is judged usable: a forbidden call in a cut reply is still an attempt.
         for call in hosted:

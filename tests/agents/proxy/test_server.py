@@ -104,12 +104,9 @@ def test_a_program_that_gives_up_waiting_has_not_answered():
         session.user("Again")
         request = asyncio.create_task(sdks.talk("chat").say("Again"))
         await asyncio.to_thread(arrived.wait, 30)
-        request.cancel()
         session.answered("Sorry, please try later.")
         left.set()
-        with suppress(asyncio.CancelledError):
-            await request
-        return ""
+        return await request
 
     trace, _ = run(script, program)
     assert (trace.ending, trace.answer) == ("error", "")
