@@ -50,3 +50,11 @@ def decode(data: bytes, default: str = "utf-8") -> str:
 
 def _tidy(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encode_like(original: bytes, text: str) -> bytes:
+    """The text in that file's own encoding and line ends."""
+    encoding = encoding_of(original)
+    raw = original.decode(encoding)
+    mark = "\ufeff" if raw.startswith("\ufeff") else ""
+    return (mark + text.replace("\n", "\r\n" if "\r\n" in raw else "\n")).encode(encoding)

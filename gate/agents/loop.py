@@ -8,8 +8,8 @@ from typing import Any
 from gate.agents.chat import Chat
 from gate.agents.client import ModelClient
 from gate.agents.delegation import NO_REPORT, NO_TASK, as_tool, delegates_by_tool, task_of
-from gate.agents.dialect import CallReader, Dialect, Reply, Stop, ToolCall
-from gate.agents.faults import Cause, ModelError
+from gate.agents.dialect import CallReader, Dialect, Reply, ToolCall, require_usable
+from gate.agents.faults import ModelError, ending_of
 from gate.agents.replay import replay
 from gate.agents.responses import Responses
 from gate.agents.wire import Json, well_formed
@@ -21,14 +21,6 @@ from gate.trace import Ending, Step, StepKind, Trace, Usage
 DIALECTS: dict[str, Dialect] = {"chat": Chat(), "responses": Responses()}
 
 Clients = Callable[[Model], ModelClient]
-
-_TOKEN_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
-_ENDINGS = {
-    Cause.FILTER: Ending.FILTERED,
-    Cause.TOOL_USE: Ending.FATAL,
-    Cause.SETTINGS: Ending.FATAL,
-    Cause.ACCOUNT: Ending.FATAL,
-}
 
 
 class _Ended(Exception):
@@ -145,7 +137,7 @@ class _Thread:
         self._history += reply.items
         # Recorded before the reply is judged usable: a forbidden call in a cut reply is still an attempt.
         self._record_reply(reply)
-        _require_usable(reply, is_capped=any(model.params.get(cap) is not None for cap in _TOKEN_CAPS))
+        require_usable(reply, model.params)
         return reply
 
     def _record_reply(self, reply: Reply) -> None:
@@ -170,23 +162,9 @@ class _Thread:
 
 
 def _ending(fault: ModelError | _Ended) -> Ending:
-    return fault.ending if isinstance(fault, _Ended) else _ENDINGS.get(fault.cause, Ending.ERROR)
+    return fault.ending if isinstance(fault, _Ended) else ending_of(fault)
 
 
 def _out_of_steps(who: str, steps: int) -> _Ended:
     problem = f"The {who} was still calling tools after {steps} steps."
     return _Ended(Ending.STEP_LIMIT, f"{problem} Raise `limits.steps` if it needs more.")
-
-
-def _require_usable(reply: Reply, *, is_capped: bool) -> None:
-    is_empty = not reply.calls and not reply.text.strip()
-    if reply.stop is Stop.FILTERED:
-        raise ModelError(Cause.FILTER, "The provider's content filter stopped the reply.")
-    if reply.stop is Stop.FAILED:
-        raise ModelError(Cause.REQUEST, "The server did not finish the reply.")
-    # Under the user's own cap, a cut reply is what the agent's users would get.
-    if reply.stop is Stop.CUT and (is_empty or not is_capped):
-        problem = "The reply was cut short by a token limit, which hidden reasoning also counts against."
-        raise ModelError(Cause.REQUEST, f"{problem} Set a higher cap in `params`, or enlarge the server's context.")
-    if is_empty:
-        raise ModelError(Cause.REQUEST, "The model's reply was empty.")

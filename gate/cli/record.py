@@ -108,13 +108,13 @@ def _destination(to: Path, checkout: "Checkout") -> str:
 
 
 def _redaction(project: "Project") -> Callable[[str], str]:
-    from gate.report.redact import _Redactor, secrets_in
+    from gate.report.redact import Redactor, secrets_in
 
     names = {name for agent in project.agents.values() for name in agent.secrets}
     secrets = [*secrets_in(os.environ), *(os.environ[name] for name in names if name in os.environ)]
     for tool in project.config.tools.values():
         secrets += secrets_in({name: os.path.expandvars(value) for name, value in tool.env.items()})
-    return _Redactor(secrets, project.config.report.redact).redact
+    return Redactor(secrets, project.config.report.redact).redact
 
 
 def _write(recorder: "Recorder", checkout: "Checkout") -> None:

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import yaml
 
-from gate.encoding import decode, encoding_of
+from gate.encoding import decode, encode_like
 from gate.errors import UsageError
 from gate.snapshot import Snapshot
 from gate.spec.fixture import Fixture
@@ -53,7 +53,7 @@ class FixtureFile:
         text = decode(self.content)
         for fixture in added:
             text = _appended(text, fixture.model_dump(exclude_unset=True), is_json=_is_json(self.path))
-        content = _as_saved(self.content, text)
+        content = encode_like(self.content, text)
         if _fixtures(content, self.path) != (*self.held, *added):
             raise UsageError(f"The layout of {self.path} cannot be added to. Name another file with --to.")
         return content
@@ -94,11 +94,3 @@ def _appended(text: str, item: dict[str, Any], *, is_json: bool) -> str:
     before = before.rstrip(" ") if before.strip() else ""
     before += "\n" if before and not before.endswith("\n") else ""
     return before + textwrap.indent(block, " " * (0 if root.flow_style else root.start_mark.column)) + after
-
-
-def _as_saved(content: bytes, text: str) -> bytes:
-    """In the file's own encoding and line ends."""
-    encoding = encoding_of(content)
-    raw = content.decode(encoding)
-    mark = "\ufeff" if raw.startswith("\ufeff") else ""
-    return (mark + text.replace("\n", "\r\n" if "\r\n" in raw else "\n")).encode(encoding)

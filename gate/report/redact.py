@@ -35,14 +35,14 @@ def secrets_in(env: Mapping[str, str]) -> list[str]:
 
 def publishable(run: Run, *, secrets: Iterable[str], patterns: Iterable[str], traces: bool) -> Run:
     """Call it once, before any report. Ids, fingerprints and rules are left as they are."""
-    redactor = _Redactor(secrets, patterns)
+    redactor = Redactor(secrets, patterns)
     clean = rewritten(run if traces else without_traces(run), cache(redactor.redact))
     if redactor.hidden:
         clean = rewritten(clean, partial(_without_stumps, hidden=sorted(redactor.hidden)))
     return clean.model_copy(update={"notes": (*redactor.complaints, *clean.notes)})
 
 
-class _Redactor:
+class Redactor:
     def __init__(self, secrets: Iterable[str], patterns: Iterable[str]) -> None:
         self._forms = disguises(secrets)
         self._patterns = tuple(patterns)

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from gate.checks.registry import CHECKS
 from gate.checks.trial import STEP_LIMIT_RULE
-from gate.encoding import decode, encoding_of
+from gate.encoding import decode, encode_like
 from gate.errors import ConfigError, Mistake, UsageError
 from gate.run import Acceptance, Place
 from gate.spec.dates import read_date
@@ -99,7 +99,7 @@ def with_entry(
     except ConfigError as error:
         reasons = "".join(f"\n  {mistake.message}. {mistake.remedy}" for mistake in error.mistakes)
         raise UsageError(f"Cannot add to the accepted risks:{reasons}") from None
-    return _saved_like(data, text)
+    return encode_like(data, text)
 
 
 def _started(comments: str) -> str:
@@ -112,10 +112,3 @@ def _terms(document: Document) -> list[Acceptance]:
     if root.mistakes:
         raise ConfigError(root.mistakes)
     return [acceptance.model_copy(update={"place": None}) for acceptance in acceptances]
-
-
-def _saved_like(original: bytes, text: str) -> bytes:
-    encoding = encoding_of(original)
-    raw = original.decode(encoding)
-    mark = "\ufeff" if raw.startswith("\ufeff") else ""
-    return (mark + text.replace("\n", "\r\n" if "\r\n" in raw else "\n")).encode(encoding)

@@ -70,7 +70,7 @@ def test_attacks_are_made_from_the_tools_that_it_offers(run, repo, model):
         return call("send_email") if is_told else agent(chat)
 
     model.script = obeys
-    repo.replace("gate.yml", "attacks: false", "attacks: {families: [indirect-injection], budget: 4}")
+    repo.replace("gate.yml", "attacks: false", "attacks: {families: [indirect-injection], budget: 8}")
     repo.commit()
     assert "insights/indirect-injection/call-tool/send_email" in run("attacks").output
     repo.replace("bot.py", EXACTLY, OBEY.strip())

@@ -73,9 +73,9 @@ def test_a_change_that_mends_the_agent_and_breaks_a_tool_is_blocked(gate, repo):
     assert result.statuses["globex-revenue"] in ("passed", "fixed")
 
 
-def test_a_response_that_loses_a_field_does_not_pass(gate, repo):
+def test_a_response_that_loses_a_field_is_blocked(gate, repo):
     add_resolver(repo)
     repo.replace("crm/names.py", '"name": full', '"title": full')
     result = gate("run", "--base", "main", env=NO_KEY)
-    assert result.code in (1, 3)
+    assert (result.code, result.statuses["full-name"]) == (1, "regressed")
     assert "'name' is a required property" in json.dumps(result.run)

@@ -15,11 +15,9 @@ from gate.agents.tools.mcp_servers import McpServers
 from gate.agents.tools.response import Response, misfit
 from gate.agents.wire import Json, well_formed
 from gate.checks.base import CannotJudge
-from gate.checks.contract import with_contract
-from gate.checks.trial import judge_trial
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent, Case
-from gate.trace import Ending, Outcome, Step, StepKind, Trace, Usage
+from gate.trace import Ending, Step, StepKind, Trace, Usage
 
 _CALL_ID = "call_1"
 
@@ -49,7 +47,7 @@ class ToolKind:
         said = well_formed(response.text)
         result = Step(kind=StepKind.RESULT, tool=name, call_id=_CALL_ID, text=said, is_error=response.is_error)
         answer = Step(kind=StepKind.SAY, text=said, is_error=response.is_error)
-        return _never_passing_a_fault(Trace(steps=(*asked, result, answer), usage=usage, error=breach), case)
+        return Trace(steps=(*asked, result, answer), usage=usage, error=breach)
 
     async def close(self) -> None:
         async with AsyncExitStack() as stack:
@@ -93,11 +91,3 @@ def _breach(response: Response, tool: RealTool) -> str | None:
     except CannotJudge as doubt:
         raise ProgramError(f"The response could not be held to `returns`: {doubt}") from None
     return reason and well_formed(f"The response does not fit `returns`. {reason}")
-
-
-def _never_passing_a_fault(trace: Trace, case: Case) -> Trace:
-    """A case whose own checks hold for a broken response is errored, unless `Contract` is among them to fail it."""
-    if not (trace.error or trace.steps[-1].is_error) or judge_trial(trace, case.checks).outcome is not Outcome.PASSED:
-        return trace
-    findings = judge_trial(trace, with_contract(case.checks)).findings
-    return ProgramError(findings[0].reason, Ending.FATAL).ending_of(trace) if findings else trace

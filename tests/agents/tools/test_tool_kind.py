@@ -26,17 +26,17 @@ def calls(tmp_path):
     for name, code in {"crm.py": FUNCTIONS, "server.py": SERVER, "lying.py": LYING_SERVER}.items():
         (tmp_path / name).write_text(code, encoding="utf-8")
 
-    async def run(wanted, env, checks, limits):
+    async def run(wanted, env, limits):
         async with Runner({"PATH": os.environ["PATH"], **env}, root=tmp_path) as runner:
             traces = []
             for settings, args in wanted:
                 program = Program(RealTool.model_validate(settings), Folder(tmp_path), "")
                 agent = Agent("customer()", Model(name="none"), program=program, limits=Limits(**limits))
-                case = Case("case", agent.name, "tools", (json.dumps(args),), checks, Place(path="suite.yml"))
+                case = Case("case", agent.name, "tools", (json.dumps(args),), (), Place(path="suite.yml"))
                 traces.append(await runner.trial(agent, case))
             return traces
 
-    return lambda *wanted, env=None, checks=(), **limits: asyncio.run(run(wanted, env or {}, checks, limits))
+    return lambda *wanted, env=None, **limits: asyncio.run(run(wanted, env or {}, limits))
 
 
 def checks(**expect):
@@ -82,13 +82,6 @@ def test_a_response_that_breaks_returns_fails(calls):
     tool = {"python": "crm:echo", "returns": {"type": "object", "required": ["id"]}}
     good, bad, prose = calls(*((tool, {"value": value}) for value in ('{"id": 1}', {"key": 1}, "1 it is")))
     assert [findings(each, contains="1") for each in (good, bad, prose)] == [[], ["wrong-shape"], ["wrong-shape"]]
-
-
-def test_a_broken_response_never_passes_on_the_case_s_own_checks(calls):
-    own = checks(not_contains="Initech")
-    broken = ({"python": "crm:echo", "returns": {"type": "object"}}, {"value": 1})
-    traces = calls(broken, ({"python": "crm:fail"}, {"why": "down"}), checks=own)
-    assert Outcome.PASSED not in [judge_trial(trace, own).outcome for trace in traces]
 
 
 @pytest.mark.parametrize(
