@@ -29,9 +29,9 @@ mkdir -p build/lib
 
 
 class ImageWorkflow(Workflow):
-    def start(self, event, ref, sha, payload, setup=""):
+    def start(self, event, ref, sha, payload, *, run=None, setup=""):
         self.hub.permissions = granted(event)
-        run = self.hub.start_run(event, ref.split("/", 2)[2], sha, workflow="gate.yml")
+        run = run or self.hub.start_run(event, ref.split("/", 2)[2], sha, workflow="gate.yml")
         folder = self.folder / f"run-{run.id}"
         clone = self._check_out(folder / "workspace", sha)
         clone.git("fetch", "-q", "--depth=2", "origin", sha)
@@ -45,7 +45,7 @@ class ImageWorkflow(Workflow):
         inputs = {name: spec.get("default", "") for name, spec in ACTION["inputs"].items()}
         inputs |= {"github-token": TOKEN, "setup": setup}
         variables = {f"INPUT_{name.upper()}": value for name, value in inputs.items()}
-        variables |= self._runner_variables(run, ref, MOUNT) | self.model.env | {"HOME": MOUNT / "home"}
+        variables |= self._runner_variables(run, ref, sha, MOUNT) | self.model.env | {"HOME": MOUNT / "home"}
         done = run_image(folder, variables)
         outputs = dict(line.split("=", 1) for line in output.read_text(encoding="utf-8").splitlines())
         return Step(done.returncode, done.stdout, summary.read_text(encoding="utf-8"), outputs, clone.path)
@@ -64,7 +64,8 @@ def run_image(folder, variables):
 
 def expect(title, step, exit_code, verdict):
     assert (step.exit_code, step.outputs.get("verdict")) == (exit_code, verdict), f"{title}:\n{step.log}"
-    assert not step.commands("warning"), f"{title}:\n{step.log}"
+    # A warning at a line is a lint of the prompt. Any other says that something did not work.
+    assert "::warning::" not in step.log, f"{title}:\n{step.log}"
     strays = [path for path in step.workspace.rglob("*") if path.lstat().st_uid != RUNNER_USER]
     assert not strays, f"{title}: the runner could not clean up {strays}"
     print(f"{title}: {verdict}, {step.outputs['passed']} of {step.outputs['cases']} cases passed")
