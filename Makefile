@@ -7,9 +7,12 @@ UV ?= $(BIN)/uv
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 INSTALL_LOCKED = $(INSTALL) --require-hashes --no-deps
 COMPILE = $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
+ACTIONS = action.yml host/action.yml
 WORKFLOWS = $(wildcard .github/workflows/*.yml examples/workflows/*.yml)
+FRAMEWORKS = .cache/frameworks
+EXAMPLE_REQUIREMENTS = $(foreach name,langgraph openai-agents pydantic-ai,examples/$(name)/requirements.txt)
 
-.PHONY: demo test lint format lock image install-check lowest-check schemas artifact-check
+.PHONY: demo test lint format lock frameworks image install-check lowest-check schemas artifact-check
 
 demo: $(VENV)/.runtime
 	@$(BIN)/gate demo $(ARGS)
@@ -22,9 +25,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports --no-cache --no-logo
-	$(BIN)/check-jsonschema --builtin-schema vendor.github-actions action.yml
+	$(BIN)/check-jsonschema --builtin-schema vendor.github-actions $(ACTIONS)
 	$(BIN)/check-jsonschema --builtin-schema vendor.github-workflows $(WORKFLOWS)
-	$(BIN)/zizmor --offline --quiet --strict-collection --config .github/zizmor.yml action.yml $(WORKFLOWS)
+	$(BIN)/zizmor --offline --quiet --strict-collection --config .github/zizmor.yml $(ACTIONS) $(WORKFLOWS)
 	bash scripts/actionlint.sh $(WORKFLOWS)
 
 format: $(VENV)/.dev
@@ -32,9 +35,12 @@ format: $(VENV)/.dev
 	$(BIN)/ruff format .
 
 lock: | $(filter $(BIN)/uv,$(UV))
-	$(COMPILE) $(ARGS) pyproject.toml -c requirements/constraints.in -o requirements/runtime.txt
+	$(COMPILE) $(ARGS) pyproject.toml --all-extras -c requirements/constraints.in -o requirements/runtime.txt
 	$(COMPILE) $(ARGS) --group build -c requirements/runtime.txt -o requirements/build.txt
 	$(COMPILE) $(ARGS) --group dev -c requirements/runtime.txt -c requirements/build.txt -o requirements/dev.txt
+	$(COMPILE) $(ARGS) $(EXAMPLE_REQUIREMENTS) -o requirements/frameworks.txt
+
+frameworks: $(FRAMEWORKS)/.python $(FRAMEWORKS)/.node
 
 image: $(VENV)/.dev
 	bash scripts/container.sh build
@@ -73,4 +79,17 @@ $(VENV)/.runtime: requirements/runtime.txt requirements/build.txt pyproject.toml
 $(VENV)/.dev: requirements/dev.txt $(VENV)/.runtime
 	@echo "Installing the development tools into $(VENV)"
 	@$(INSTALL_LOCKED) -r requirements/dev.txt
+	@touch $@
+
+# Apart from the gate's environment, as a user's agent is.
+$(FRAMEWORKS)/.python: requirements/frameworks.txt | $(BIN)/pip
+	@echo "Installing the examples' frameworks into $(FRAMEWORKS)"
+	@$(BIN)/python -m venv $(FRAMEWORKS)
+	@$(FRAMEWORKS)/bin/python -m pip install --quiet --disable-pip-version-check --require-hashes --no-deps -r $<
+	@touch $@
+
+$(FRAMEWORKS)/.node: examples/node/package.json examples/node/package-lock.json
+	@mkdir -p $(FRAMEWORKS)/node
+	@cp $^ $(FRAMEWORKS)/node
+	npm ci --prefix $(FRAMEWORKS)/node --ignore-scripts --no-audit --no-fund --loglevel error
 	@touch $@
