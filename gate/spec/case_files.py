@@ -1,0 +1,128 @@
+"""Reads cases from CSV and JSON Lines, into the values that they would have in a suite."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from gate.checks.registry import CHECKS
+from gate.encoding import decode
+from gate.errors import Mistake
+from gate.spec import cells
+from gate.spec.csv_reader import Row, Table, read_table
+from gate.spec.document import Document
+from gate.spec.files import Files
+from gate.spec.json_reader import read_json
+from gate.spec.problem import Problem, nearest, quoted
+from gate.spec.spot import Spot
+
+_TABLE_SUFFIXES = (".csv", ".tsv")
+CASE_SUFFIXES = (*_TABLE_SUFFIXES, ".jsonl", ".ndjson")
+_SINGLE = ("id", "family", "description", "critical", "source", "fixtures")
+_DECIMAL_COMMA = re.compile(r"-?[\d.]+,\d\d?")
+# A case with its line, or what is wrong with a line.
+_Read = Iterator[tuple[int, dict[str, Any]] | Problem]
+
+
+def read_cases(files: Files, at: Spot, *, is_tool: bool) -> list[Spot]:
+    """The cases of the file that an item of `cases` names."""
+    if not at.value.lower().endswith(CASE_SUFFIXES):
+        remedy = "Write a case with `id`, `input` and `expect`, or name a .csv, .tsv or .jsonl file."
+        at.report(f"{quoted(at.value)} is neither a case nor a file of cases", remedy)
+        return []
+    path = files.locate(at.value, at)
+    if path is None or (text := files.parse(path, at, _text)) is None:
+        return []
+    read = list(_from_table(text, is_tool) if path.lower().endswith(_TABLE_SUFFIXES) else _from_lines(text))
+    read = read or [Problem("this file has no cases", "Add one, or take the file out of the suite.")]
+    files.mistakes += [Mistake(path, it.line, it.message, it.remedy) for it in read if isinstance(it, Problem)]
+    found = [each for each in read if not isinstance(each, Problem)]
+    cases = [case for _, case in found]
+    document = Document(cases, {id(cases): (cases, {index: line for index, (line, _) in enumerate(found)})})
+    return Spot(path, document, files.mistakes, cases).each()
+
+
+def _text(_path: str, data: bytes) -> str:
+    if data.startswith(b"PK\3\4"):
+        raise Problem("this is a workbook or an archive, not text", "Save the sheet as CSV UTF-8.")
+    return decode(data)
+
+
+def _from_lines(text: str) -> _Read:
+    one_each = "Write each case as one JSON object, on a line of its own."
+    if re.match(r"\s*(\[|\{\s*\n)", text):
+        yield Problem("this is a JSON list or is spread over lines, so it is not JSON Lines", one_each)
+        return
+    for number, line in enumerate(text.split("\n"), 1):
+        if line := line.lstrip("\ufeff").strip():
+            try:
+                case = read_json(line).value
+                yield (number, case) if isinstance(case, dict) else Problem("this is not a case", one_each, number)
+            except Problem as problem:
+                yield Problem(problem.message.replace("on line 1", "on this line"), problem.remedy, number)
+
+
+def _from_table(text: str, is_tool: bool) -> _Read:
+    try:
+        table = read_table(text, ("id", "input"))
+    except Problem as problem:
+        yield problem
+        return
+    if problems := list(_header_problems(table)):
+        yield from problems
+        return
+    yield from table.problems
+    # Where a comma is the decimal mark, 1.234 may be a thousand and more.
+    has_commas = any(_DECIMAL_COMMA.fullmatch(cell) for row in table.rows for cell in row.cells)
+    for row in table.rows:
+        try:
+            yield row.line, _case(table.header, row, is_tool, table.delimiter == "," and not has_commas)
+        except Problem as problem:
+            yield Problem(problem.message, problem.remedy, row.line)
+
+
+def _header_problems(table: Table) -> Iterator[Problem]:
+    names, line = table.header.cells, table.header.line
+    known = [*_SINGLE, "input", "expect", *CHECKS]
+    for index, name in enumerate(names):
+        if name in _SINGLE and name in names[:index]:
+            yield Problem(f"the column {quoted(name)} is there twice", "Keep one of the two.", line)
+        elif name and name not in known and not name.startswith("#"):
+            hint = f"Did you mean {quoted(match)}?" if (match := nearest(name, known)) else "Name it after a check."
+            yield Problem(f"unknown column {quoted(name)}", f"{hint} Start a column of notes with `#`.", line)
+        elif not name and (row := next((it for it in table.rows if _is_content(it, index)), None)):
+            remedy = f"Name the column, or put a cell that holds {quoted(table.delimiter)} in double quotes."
+            yield Problem(f"{quoted(row.cells[index])} is in column {index + 1}, which has no name", remedy, row.line)
+
+
+def _is_content(row: Row, index: int) -> bool:
+    """Data frames save their row numbers in a first column with no name."""
+    return bool(row.cells[index]) and not (index == 0 and row.cells[0].isdigit())
+
+
+def _case(header: Row, row: Row, is_tool: bool, is_dot_decimal: bool) -> dict[str, Any]:
+    case: dict[str, Any] = {"expect": []}
+    for name, cell in zip(header.cells, row.cells, strict=True):
+        try:
+            if cell and name in CHECKS:
+                case["expect"].append({name: cells.check_value(CHECKS[name], cell, is_dot_decimal=is_dot_decimal)})
+            elif cell:
+                _add(case, name, cell, is_tool)
+        except Problem as problem:
+            raise Problem(f"in the column {quoted(name)}, {problem.message}", problem.remedy) from None
+    if missing := [name for name in ("id", "input") if name not in case]:
+        raise Problem(f"this row has no {quoted(missing[0])}", "Fill it in, or remove a row that is not a case.")
+    if not case["expect"]:
+        raise Problem("this row has no check", "Fill in a check's column, such as `contains`, or `expect`.")
+    return case
+
+
+def _add(case: dict[str, Any], name: str, cell: str, is_tool: bool) -> None:
+    if name == "expect":
+        checks = cells.structure(cell)
+        case[name] += checks if isinstance(checks, list) else [checks]
+    elif name == "fixtures" or (name == "input" and is_tool):
+        case[name] = cells.structure(cell)
+    elif name == "input":
+        case.setdefault(name, []).append(cells.text(cell))
+    elif name in _SINGLE:
+        case[name] = cells.text(cell)

@@ -1,0 +1,100 @@
+"""Reads a table as spreadsheets and people save it: finds its header and its delimiter, and numbers its rows."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from gate.spec import bounds
+from gate.spec.problem import Problem, quoted
+
+_DELIMITERS = ",;\t|"
+_TITLE_LINES = 50
+_QUOTE = "Put a cell that holds {} in straight double quotes, and double each quote within it."
+_AS_FORMULA = re.compile(r'="([^"]*)"')  # How exports keep a spreadsheet from changing 007.
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Row
+    rows: list[Row]  # Each as wide as the header.
+    delimiter: str
+    problems: list[Problem]  # Of the rows that are left out.
+
+
+def column_name(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", cell.strip().casefold())
+
+
+def read_table(text: str, required: Collection[str]) -> Table:
+    """The header is the first line that names the `required` columns. Raises `Problem`."""
+    csv.field_size_limit(bounds.FILE_BYTES)
+    lines = io.StringIO(text, newline="\n").readlines()
+    start, delimiter = _find_header(lines, required)
+    is_spaced = f"{delimiter} " in lines[start]
+    header, *rows = _records(lines, start, delimiter, is_spaced=is_spaced)
+    names = list(map(column_name, header.cells))
+    _check_titles(lines[:start], delimiter, [names.index(name) for name in required])
+    rows = [row for row in rows if any(map(str.strip, row.cells)) and list(map(_name, row.cells)) != names]
+    # Where rows may be short, their width no longer shows a cell that an unquoted comma has split.
+    is_ragged = any(len(row.cells) < len(names) for row in rows)
+    kept, problems = [], []
+    for row in rows:
+        remedy = _QUOTE.format(f"{quoted(delimiter)} or a line break")
+        if len(row.cells) > len(names):
+            problems.append(Problem(f"this row has {len(row.cells)} cells for {len(names)} columns", remedy, row.line))
+        elif is_ragged and any(cell.startswith(" ") and cell.strip() for cell in row.cells[1:]):
+            problems.append(Problem(f"a cell of this row seems to be split at {quoted(delimiter)}", remedy, row.line))
+        else:
+            kept.append(Row(row.line, [*map(_tidy, row.cells), *[""] * (len(names) - len(row.cells))]))
+    return Table(Row(header.line, names), kept, delimiter, problems)
+
+
+def _name(cell: str) -> str:
+    return column_name(cell.lstrip("\ufeff"))  # Files that were joined each bring a header and a byte-order mark.
+
+
+def _tidy(cell: str) -> str:
+    formula = _AS_FORMULA.fullmatch(cell.strip())
+    return formula[1] if formula else cell.strip()
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+
+
+def _find_header(lines: list[str], required: Collection[str]) -> tuple[int, str]:
+    for index, line in enumerate(lines[:_TITLE_LINES]):
+        for delimiter in _DELIMITERS:
+            if set(required) <= set(map(column_name, _cells(line, delimiter))):
+                return index, delimiter
+    message = f"no line is a header with the columns {' and '.join(map(quoted, required))}"
+    raise Problem(message, "Name the columns on the first line, with commas, semicolons or tabs between them.")
+
+
+def _check_titles(lines: list[str], delimiter: str, required: list[int]) -> None:
+    """Sorting a sheet can put rows above its header."""
+    for number, line in enumerate(lines, 1):
+        filled = {index for index, cell in enumerate(_cells(line, delimiter)) if cell.strip()}
+        if filled > set(required) and not line.startswith("#"):
+            raise Problem("this row is above the header", "Move it below the header, or remove it.", number)
+
+
+def _records(lines: list[str], start: int, delimiter: str, *, is_spaced: bool) -> Iterator[Row]:
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+    line = start + 1
+    try:
+        for cells in reader:
+            yield Row(line, cells)
+            line = start + reader.line_num + 1
+    except csv.Error:
+        raise Problem(
+            "a quote in this row does not close at the end of its cell", _QUOTE.format("a quote"), line
+        ) from None
