@@ -1,0 +1,72 @@
+"""A check that the user writes as one Python function."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from gate.checks.base import CannotJudge, Check
+from gate.checks.wording import as_json, excerpt, label
+from gate.trace import Finding, StepKind, Trace
+
+
+class Python(Check):
+    """As it is written. Only a suite's loader gives it code, so a transcript or an attack file can run nothing."""
+
+    key = "python"
+    shorthand = "function"
+
+    function: str
+    args: dict[str, Any] = Field(default_factory=dict)
+
+    @field_validator("function")
+    @classmethod
+    def _names_a_function(cls, function: str) -> str:
+        if not re.fullmatch(r".+\.py:\w+", function):
+            raise ValueError("write the file and the function, such as checks.py:cites_a_source")
+        return function
+
+    def subject(self) -> str:
+        return f"{self.function} {label(as_json(self.args))}" if self.args else self.function
+
+    def findings(self, trace: Trace) -> Iterator[Finding]:
+        raise CannotJudge("a Python check runs only from a suite, and never from a transcript or an attack file")
+
+
+class LoadedPython(Python):
+    """With the code that one side of a change has for it."""
+
+    version: str  # A hash of the code, which stands for it in fingerprints.
+    code: bytes = Field(exclude=True, repr=False)  # A marshalled module.
+
+    def subject(self) -> str:
+        return f"{super().subject()} #{self.version[:6]}"
+
+    def findings(self, trace: Trace) -> Iterator[Finding]:
+        from gate.checks.python_host import shared_host
+
+        name = self.function.rpartition(":")[2]
+        if (reason := shared_host().call(self.code, name, _view(trace), self.args)) is not None:
+            yield self.finding("custom", excerpt(reason, 500), trace.answer_index)
+
+
+def _view(trace: Trace) -> dict[str, Any]:
+    """What users' functions are written against. Keys may be added, and never changed."""
+    return {
+        "answer": trace.answer,
+        "turns": [step.text for _, step in trace.of_kind(StepKind.USER)],
+        "calls": [{"tool": step.tool, "args": step.args} for _, step in trace.of_kind(StepKind.CALL)],
+        "results": [
+            {"tool": step.tool, "value": _value(step.text), "is_error": step.is_error}
+            for _, step in trace.of_kind(StepKind.RESULT)
+        ],
+    }
+
+
+def _value(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
