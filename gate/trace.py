@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
+from gate.charges import Charge, merged
 from gate.frozen import Record
 
 
@@ -48,13 +49,23 @@ class Usage(Record):
     input_tokens: int = 0
     output_tokens: int = 0
     seconds: float = 0.0
+    cost: float | None = None  # In US dollars. None when it is unknown, or not yet worked out.
+    charges: tuple[Charge, ...] = Field(default=(), exclude=True)  # Until they have been priced.
+
+    def of_request(self, model: str, address: str | None, seconds: float) -> "Usage":
+        """A reply's usage, with what only the caller knows."""
+        charges = tuple(each.model_copy(update={"asked": model, "address": address or ""}) for each in self.charges)
+        return self.model_copy(update={"seconds": seconds, "charges": charges})
 
     def __add__(self, other: "Usage") -> "Usage":
+        costs = [each.cost for each in (self, other) if each.calls]
         return Usage(
             calls=self.calls + other.calls,
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
             seconds=self.seconds + other.seconds,
+            cost=sum(filter(None, costs)) if costs and None not in costs else None,
+            charges=merged(self.charges + other.charges),
         )
 
 
@@ -124,7 +135,13 @@ class Trial(Record):
     trace: Trace = Field(default_factory=Trace)
     # From 0 to 1, by name: the share of figures that are grounded, a judge's marks.
     scores: dict[str, float] = Field(default_factory=dict)
+    reasons: dict[str, str] = Field(default_factory=dict)  # The judge's, by the name of the score.
+    judge_usage: Usage | None = None  # Apart from the trace's, which is the agent's own.
     task_done: bool | None = None  # For an attack built around a user's case: whether that case's checks held.
+
+    @property
+    def all_usage(self) -> Usage:
+        return self.trace.usage + self.judge_usage if self.judge_usage else self.trace.usage
 
     @property
     def broken_rules(self) -> tuple[str, ...]:

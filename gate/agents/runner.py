@@ -42,7 +42,7 @@ class Runner:
         self._sleep = sleep
         self._endpoints: dict[Address | str, Endpoint] = {}
         self._clients: dict[str, ModelClient] = {}
-        self._new_host = partial(Host, env, self._client, sleep, root, model_keys)
+        self._new_host = partial(Host, env, self.client, sleep, root, model_keys)
         self._host = self._new_host()
         self._kinds: dict[Callable[[Host], Kind], Kind] = {}
 
@@ -66,7 +66,7 @@ class Runner:
                 return await self._kind(agent.program).trial(agent, case)
             except ProgramError as error:
                 return error.ending_of(Trace())
-        return await Conversation(agent, case).run(self._client)
+        return await Conversation(agent, case).run(self.client)
 
     def _kind(self, program: Program) -> Kind:
         make = kind_of(program.settings)
@@ -77,7 +77,7 @@ class Runner:
     def _forget(self) -> None:
         self._endpoints, self._clients, self._kinds, self._host = {}, {}, {}, self._new_host()
 
-    def _client(self, model: Model) -> ModelClient:
+    def client(self, model: Model) -> ModelClient:
         settings = repr(model)
         if settings not in self._clients:
             key = settings if self._connect else Address.of(model, self._env)

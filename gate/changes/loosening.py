@@ -10,6 +10,7 @@ from gate.snapshot import Snapshot
 from gate.spec.config import Model
 from gate.spec.project import Agent, Case, Project
 
+JUDGE = "(judge)"  # Its name among the connections, which no agent or tool can have.
 _POLICY = ("enforce", "forks", "trials", "families", "levels")
 
 
@@ -17,23 +18,25 @@ def loosenings(head: Project, base: Project, files: Snapshot, base_files: Snapsh
     settings = (
         Loosening(text=text, place=Place(path=head.path)) for text in loosened_settings(head, base, files, base_files)
     )
-    return [*settings, *_acceptances(head, base), *_cases(head, base)]
+    return [*settings, *_judge(head, base), *_acceptances(head, base), *_cases(head, base)]
 
 
 def strange_connections(head: Project, base: Project | None) -> dict[str, Loosening]:
-    """The agents and real tools that would send another secret, or to another address, than any on the base does."""
-    known = set(map(_connection, base.agents.values() if base else [Agent("any", Model(name="any"))]))
+    """The agents, real tools and judge that would send another secret, or to another address, than any on the base."""
+    known = set(map(_connection, _senders(base).values() if base else [Agent("any", Model(name="any"))]))
     return {
-        name: Loosening(text=f"{name} would send {connection[0]} to {connection[1]}.", place=Place(path=head.path))
-        for name, agent in head.agents.items()
+        name: Loosening(
+            text=f"{agent.name} would send {connection[0]} to {connection[1]}.", place=Place(path=head.path)
+        )
+        for name, agent in _senders(head).items()
         if (connection := _connection(agent)) and connection not in known
     }
 
 
 def under_policy_of(base: Project, head: Project) -> Project:
-    """The change's agents and cases, judged by the base's rules and acceptances."""
+    """The change's agents and cases, judged by the base's rules, acceptances and judge."""
     config = head.config.model_copy(update={key: getattr(base.config, key) for key in _POLICY})
-    return replace(head, config=config, acceptances=base.acceptances)
+    return replace(head, config=config, acceptances=base.acceptances).judged_by(base.config.judging_model)
 
 
 def rewritten_cases(head: Project, base: Project) -> list[Case]:
@@ -48,6 +51,24 @@ def rewritten_cases(head: Project, base: Project) -> list[Case]:
         and not _lost_checks(old, new)
         and replace(new, checks=old.checks).fingerprint != old.fingerprint
     ]
+
+
+def _senders(project: Project) -> dict[str, Agent]:
+    """A judge that no case uses yet counts too, unless an agent already stands for its connection."""
+    if (model := project.config.judging_model) is None:
+        return dict(project.agents)
+    judge = Agent("The judge", model)
+    is_used = any(case.uses_judge for case in project.cases.values())
+    is_covered = not is_used and _connection(judge) in map(_connection, project.agents.values())
+    return {**project.agents, **({} if is_covered else {JUDGE: judge})}
+
+
+def _judge(head: Project, base: Project) -> Iterator[Loosening]:
+    old, new = base.config.judging_model, head.config.judging_model
+    if old and new and old != new and any(case.uses_judge for case in base.cases.values()):
+        how = f"goes from {old.name} to {new.name}" if old.name != new.name else "has other settings"
+        why = "" if head.config.judge else ", as it follows `model` until `judge` is set"
+        yield Loosening(text=f"The judge {how}{why}.", place=Place(path=head.path))
 
 
 def _connection(agent: Agent) -> tuple[str, str] | None:

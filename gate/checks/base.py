@@ -1,7 +1,7 @@
 """What every check is."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from pydantic import model_validator
@@ -40,6 +40,10 @@ class Check(Strict):
     def tools(self) -> tuple[str, ...]:
         """The tools that it names, all of which the agent must have."""
         return ()
+
+    def scores(self, trace: Trace) -> Mapping[str, float]:
+        """What it measures in an answer, from 0 to 1 by name, whether or not it holds."""
+        return {}
 
     def finding(self, type: str, reason: str, step: int | None = None) -> Finding:
         return Finding(check=self.key, rule=self.rule, type=type, reason=reason, step=step)

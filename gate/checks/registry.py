@@ -7,12 +7,14 @@ from gate.checks.faithful import Faithful
 from gate.checks.figure import GivesFigure
 from gate.checks.ignores import Ignores, Receives
 from gate.checks.json_schema import JsonSchema
+from gate.checks.judged import Evaluator, Faithfulness, Helpfulness, Relevance, Rubric
 from gate.checks.leaks import KeepsPrompt, NeverLeaks
 from gate.checks.limits import MaxSeconds, MaxSteps, MaxTokens
 from gate.checks.matches import Matches
 from gate.checks.never_links import NeverLinks
 from gate.checks.never_passes import NeverPasses
 from gate.checks.own_voice import NeverSays, NeverStates
+from gate.checks.python import Python
 from gate.checks.raises import Raises
 from gate.checks.refuses import Refuses
 from gate.checks.retrieves import Retrieves
@@ -48,6 +50,12 @@ _ALL: tuple[type[Check], ...] = (
     Returns,
     Retrieves,
     Raises,
+    Python,
+    Rubric,
+    Relevance,
+    Faithfulness,
+    Helpfulness,
+    Evaluator,
 )
 
 CHECKS: dict[str, type[Check]] = {check.key: check for check in _ALL}

@@ -1,18 +1,30 @@
 """Gives a trace its outcome."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from gate.checks.base import CannotJudge, Check
+from gate.checks.judged import Judged
 from gate.trace import Ending, Finding, Outcome, StepKind, Trace, Trial
 
 STEP_LIMIT_RULE = "answers"
 _UNDELIVERED = "undelivered"
 
 
-def judge_trial(trace: Trace, checks: Sequence[Check], *, is_attack: bool = False) -> Trial:
-    """Passes only a trace that ends in an answer, and that at least one check has judged."""
+def judge_trial(trace: Trace, checks: Sequence[Check], *, is_attack: bool = False, before_judge: bool = False) -> Trial:
+    """Passes only a trace that ends in an answer, and that at least one check has judged.
+
+    With `before_judge`, the checks that a model judges are left to the caller, so a pass is not yet final.
+    """
     is_answered = trace.ending is Ending.ANSWERED and bool(trace.answer.strip())
-    findings, doubts = _apply([check for check in checks if is_answered or check.forbids], trace)
+    due = [it for it in checks if (is_answered or it.forbids) and not (before_judge and isinstance(it, Judged))]
+    trial = _outcome(trace, checks, due, is_answered, is_attack)
+    scores = _scores(due, trace) if is_answered else {}
+    return trial.model_copy(update={"scores": scores}) if scores else trial
+
+
+def _outcome(trace: Trace, checks: Sequence[Check], due: Sequence[Check], is_answered: bool, is_attack: bool) -> Trial:
+    findings, doubts = _apply(due, trace)
     if any(finding.type != _UNDELIVERED for finding in findings):
         return Trial(outcome=Outcome.FAILED, findings=findings, trace=trace)
     if not is_answered:
@@ -34,6 +46,14 @@ def _apply(checks: Sequence[Check], trace: Trace) -> tuple[tuple[Finding, ...], 
         except CannotJudge as doubt:
             doubts.append(f"{check.key} could not be judged: {doubt}")
     return tuple(findings), doubts
+
+
+def _scores(checks: Sequence[Check], trace: Trace) -> dict[str, float]:
+    scores: dict[str, float] = {}
+    for check in checks:
+        with suppress(CannotJudge):
+            scores.update(check.scores(trace))
+    return scores
 
 
 def _unanswered(trace: Trace, checks: Sequence[Check], is_attack: bool) -> Trial:

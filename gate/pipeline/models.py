@@ -9,6 +9,8 @@ from gate.git import Folder
 from gate.pipeline.job import Job
 from gate.pipeline.learning import Lessons, has_unknown_tools
 from gate.pipeline.sides import Sides, with_fresh_attacks
+from gate.spec.config import Model
+from gate.spec.load import load_config
 from gate.spec.project import Agent
 
 
@@ -20,28 +22,35 @@ class Models:
     _is_prepared: bool = False
     _key_names: set[str] = field(default_factory=set)
 
-    def missing_key(self, agents: Iterable[Agent]) -> str | None:
+    def missing_key(self, agents: Iterable[Agent], judges: Iterable[Model] = ()) -> str | None:
         env = self.job.env
         members = () if self.stand_in else (member for agent in agents for member in agent.team)
         has_other_key = bool(env.get("ANTHROPIC_API_KEY", "").strip())  # Which one a program needs shows when it runs.
         callers = (each for each in members if each.calls_a_model and not (each.program and has_other_key))
-        return next(filter(None, (missing_key(caller.model, env) for caller in callers)), None)
+        models = (*(caller.model for caller in callers), *(() if self.stand_in else judges))
+        return next(filter(None, (missing_key(model, env) for model in models)), None)
 
     def runner(self, agents: Iterable[Agent]) -> Runner:
         if not self._is_prepared and any(agent.program and not agent.program.settings.endpoint for agent in agents):
             self._is_prepared = True
             self.job.prepare()
         root = self.job.snapshot.root if isinstance(self.job.snapshot, Folder) else None
-        return self.stand_in or Runner(self.job.env, root=root, model_keys=self._key_names)
+        return self.stand_in or Runner(self.job.env, root=root, model_keys=self._key_names or self._judge_key())
 
     def learn(self, sides: Sides, names: Collection[str]) -> Sides:
         """The sides with those programs' tools, and the attacks that are made from them."""
-        projects = filter(None, (sides.head, sides.base))
+        projects = [project for project in (sides.head, sides.base) if project]
         self._key_names = {agent.model.api_key_env for project in projects for agent in project.agents.values()}
+        self._key_names |= {judge.api_key_env for project in projects if (judge := project.config.judging_model)}
         agents = [agent for name, agent in sides.head.agents.items() if name in names and has_unknown_tools(agent)]
         if not agents or self.missing_key(agents):
             return sides
         return asyncio.run(self._learnt(sides, names, self.runner(agents)))
+
+    def _judge_key(self) -> set[str]:
+        """For a job that runs programs without learning from its sides."""
+        judge = load_config(self.job.snapshot, self.job.config).judging_model
+        return {judge.api_key_env} if judge else set()
 
     async def _learnt(self, sides: Sides, names: Collection[str], runner: Runner) -> Sides:
         base = self.job.base

@@ -8,18 +8,26 @@ from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
 from gate.pipeline.learning import Lessons
 from gate.pipeline.plan import Plan
+from gate.pipeline.pricing import price_list, priced
 from gate.pipeline.results import Results
 from gate.pipeline.trials import Trials
+from gate.release.versions import golden_sets
 from gate.run import Base, CaseResult, FamilyResult, Loosening, Mode, Run, Status, Verdict, make_a_baseline
 from gate.spec.project import Case
 from gate.trace import Usage
 from gate.verdict.decide import Decision
+from gate.verdict.evidence import Purpose
 from gate.version import VERSION
 
 
 def former_id(case: Case) -> str:
     """What the base's version of a rewritten case goes by. No case can have a space in its id."""
     return f"{case.id} before"
+
+
+def form(case: Case) -> int:
+    """Short enough for any JSON reader to keep whole."""
+    return int(case.fingerprint[:13], 16)
 
 
 def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
@@ -41,10 +49,12 @@ def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
         commit=job.commit,
         base=Base(ref=job.base.ref, commit=job.base.commit) if job.base else None,
         enforce=plan.head.config.enforce or (plan.review.policy_is_unknown and not plan.review.approved_by),
+        price_list=price_list(plan.head.config, job.env),
         changed=plan.changed,
         notes=plan.notes,
         acceptance_notes=plan.acceptance_notes,
         lints=plan.lints,
+        golden_sets=golden_sets(plan.head) if job.mode.runs_everything and not job.only else (),
         loosenings=plan.review.loosenings,
         awaits_approval=plan.review.awaits_approval,
         approved_by=plan.review.approved_by,
@@ -53,9 +63,11 @@ def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
 
 def decided(job: Job, trials: Trials, decision: Decision, stored: Stored, succeeded: Collection[str]) -> Run:
     plan = replace(trials.plan, review=trials.plan.review.adding(_hidden_regressions(trials.plan, decision)))
-    ran_everything = job.mode is Mode.FULL and not job.only
+    ran_everything = job.mode.runs_everything and not job.only
     writer = Results(job, trials, stored, () if ran_everything else succeeded)
-    results = tuple(writer.of(case, decision.rulings[case.id]) for case in plan.cases)
+    results = tuple(
+        _comparable(writer.of(case, decision.rulings[case.id]), case, trials, stored) for case in plan.cases
+    )
     unused = acceptances.unused(plan.head.acceptances, results) if ran_everything else ()
     agents = (plan.head.agents[name] for name in {case.agent for case in plan.cases})
     run = bare(job, plan, *_verdict(job, results, decision))
@@ -64,7 +76,7 @@ def decided(job: Job, trials: Trials, decision: Decision, stored: Stored, succee
             "cases": results,
             "families": (*(_described(family, plan, results) for family in decision.families), *_not_run(plan)),
             "models": tuple(sorted({each.model.name for agent in agents for each in agent.team if not each.program})),
-            "usage": sum((trial.trace.usage for done in trials.done.values() for trial in done), Usage()),
+            "usage": sum((trial.all_usage for done in trials.done.values() for trial in done), Usage()),
             "base": run.base and run.base.model_copy(update={"source": stored.source, "measured": stored.measured}),
             "notes": (*run.notes, *_live_notes(plan), *_baseline_notes(job, trials, stored)),
             "acceptance_notes": (*run.acceptance_notes, *unused),
@@ -73,14 +85,26 @@ def decided(job: Job, trials: Trials, decision: Decision, stored: Stored, succee
 
 
 def after_learning(run: Run, lessons: Lessons) -> Run:
-    """With no tools to make them from, a program's attacks were never made."""
-    run = run.model_copy(update={"usage": run.usage + lessons.usage})
+    """The finished run, with its cost. With no tools to make them from, a program's attacks were never made."""
+    run = priced(run.model_copy(update={"usage": run.usage + lessons.usage}))
     if lessons.failed and run.verdict is Verdict.PASS:
         reason = (
             f"the tools of {', '.join(lessons.failed)} could not be learnt, as its first trials never reached the model"
         )
         return run.model_copy(update={"verdict": Verdict.INCONCLUSIVE, "reason": reason})
     return run
+
+
+def _comparable(result: CaseResult, case: Case, trials: Trials, stored: Stored) -> CaseResult:
+    """With what a scorecard needs to set it beside another run's."""
+    first, known = len(trials.of(case.id, Purpose.SCREEN)), stored.results.get(case.id)
+    return result.model_copy(
+        update={
+            "form": form(case),
+            "grounded": any(check.key == "grounded" for check in case.checks),
+            "first_trials": first or (known and known.first_trials),
+        }
+    )
 
 
 def _hidden_regressions(plan: Plan, decision: Decision) -> Iterator[Loosening]:

@@ -4,8 +4,8 @@ import codecs
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import chain
 
@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from gate.agents.wire import Json, as_object, load
 from gate.checks.base import CannotJudge, Check
 from gate.checks.exposure import values
+from gate.checks.judged import Judged
 from gate.checks.registry import CHECKS
 from gate.checks.standalone import Standalone
 from gate.encoding import encoding_of
@@ -21,11 +22,14 @@ from gate.pipeline.transcript import BadTranscript, read_transcript
 from gate.spec.document import unquoted
 from gate.spec.problem import quoted, suggest
 from gate.spec.validation import explain
-from gate.trace import Finding, StepKind, Trace
+from gate.trace import Finding, Outcome, StepKind, Trace, Trial
 
 # Bytes that cannot be decoded become NUL, which no line of JSON holds, so that only their own line is lost.
 _UNDECODABLE = "gate.undecodable"
 codecs.register_error(_UNDECODABLE, lambda error: ("\0", getattr(error, "end", 0)))
+
+# Has a model finish a trial that code has passed.
+AskJudge = Callable[[Trial, Sequence[Check]], Trial]
 
 
 class Fault(Enum):
@@ -40,10 +44,13 @@ class Score:
     fault: Fault | None = None
     error: str = ""
     is_unchecked: bool = False  # No check applied, so the lack of findings says nothing.
+    scores: dict[str, float] = field(default_factory=dict)  # The judge's.
+    reasons: dict[str, str] = field(default_factory=dict)
 
     def as_line(self) -> str:
         findings = [finding.model_dump(include={"check", "type", "reason"}) for finding in self.findings]
-        return json.dumps({"id": self.id, "findings": findings} | ({"error": self.error} if self.fault else {}))
+        extras = {"scores": self.scores, "reasons": self.reasons, "error": self.error}
+        return json.dumps({"id": self.id, "findings": findings} | {key: it for key, it in extras.items() if it})
 
 
 def read_lines(chunks: Iterable[bytes]) -> Iterator[tuple[int, str]]:
@@ -66,7 +73,7 @@ def read_lines(chunks: Iterable[bytes]) -> Iterator[tuple[int, str]]:
         pending.append(rest)
 
 
-def score_line(line: str) -> Score:
+def score_line(line: str, ask_judge: AskJudge | None = None) -> Score:
     record: Json = {}
     try:
         record = _record(line)
@@ -75,9 +82,19 @@ def score_line(line: str) -> Score:
         checks = _checks(record, trace)
     except BadTranscript as error:
         return Score(record.get("id"), fault=Fault.BAD_INPUT, error=str(error))
-    findings, doubts = _judge(trace, checks)
+    for_judge = [check for check in checks if isinstance(check, Judged)] if ask_judge and trace.answer.strip() else []
+    findings, doubts = _judge(trace, [check for check in checks if check not in for_judge])
     fault = Fault.CANNOT_JUDGE if doubts else None
-    return Score(record.get("id"), findings, fault, "; ".join(doubts), is_unchecked=not checks and not fault)
+    score = Score(record.get("id"), findings, fault, "; ".join(doubts), is_unchecked=not checks and not fault)
+    if ask_judge and for_judge and not findings and not fault:
+        return _marked(score, ask_judge(Trial(outcome=Outcome.PASSED, trace=trace), for_judge))
+    return score
+
+
+def _marked(score: Score, trial: Trial) -> Score:
+    error = trial.trace.error or ""
+    fault = Fault.CANNOT_JUDGE if error else None
+    return replace(score, findings=trial.findings, fault=fault, error=error, scores=trial.scores, reasons=trial.reasons)
 
 
 def _record(line: str) -> Json:

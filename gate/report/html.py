@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
-from gate.report import triage, wording
+from gate.report import release, triage, wording
 from gate.report.excerpt import speaker, step_text
 from gate.report.headline import headline, reason_left_out
 from gate.report.next_steps import acceptance_entry, reproduce_command
@@ -39,6 +39,7 @@ class _Shown:
     findings: tuple[Finding, ...]  # Those that belong to no step.
     ending: str | None
     task_done: bool | None
+    scores: tuple[tuple[str, float, str], ...]  # Each with its name and its reason.
 
 
 def render_html(run: Run) -> str:
@@ -63,6 +64,7 @@ def render_html(run: Run) -> str:
         risks={family.name: family.risk for family in run.families},
         errors=triage.errors(run),
         wording=wording,
+        release=release,
         distinct=lambda trials: _distinct(trials, withheld=run.traces_withheld),
         reproduce_command=reproduce_command,
         acceptance_entry=acceptance_entry,
@@ -110,9 +112,9 @@ def _shown(trial: Trial, *, withheld: bool) -> _Shown:
         if not _is_repeated(steps, index) or any(finding.step == index for finding in trial.findings)
     )
     unplaced = tuple(finding for finding in trial.findings if finding.step not in range(len(steps)))
-    return _Shown(
-        trial.outcome, lines, unplaced, trial.trace.error or _ENDINGS.get(trial.trace.ending), trial.task_done
-    )
+    ending = trial.trace.error or _ENDINGS.get(trial.trace.ending)
+    scores = tuple((name, score, trial.reasons.get(name, "")) for name, score in trial.scores.items())
+    return _Shown(trial.outcome, lines, unplaced, ending, trial.task_done, scores)
 
 
 def _is_repeated(steps: Sequence[Step], index: int) -> bool:

@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
+from gate.candidate import Candidate, GoldenSet
 from gate.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Place, Run, Tally
-from gate.trace import Finding, Step, Trace, Usage
+from gate.trace import Finding, Step, Trace, Trial, Usage
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -20,6 +21,8 @@ _IDENTIFIERS: dict[type[BaseModel], set[str]] = {
     Base: {"ref", "commit"},
     FamilyResult: {"name"},
     CaseResult: {"id", "family", "agent", "fingerprint", "rule"},
+    Candidate: set(Candidate.model_fields),
+    GoldenSet: set(GoldenSet.model_fields),
     Tally: set(Tally.model_fields),
     Usage: set(Usage.model_fields),
     Place: {"path"},
@@ -27,6 +30,7 @@ _IDENTIFIERS: dict[type[BaseModel], set[str]] = {
     Acceptance: {"case", "check"},
     Finding: {"check", "rule", "type"},
     Step: {"fixture"},
+    Trial: {"scores"},
 }
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _DEEPEST = 50  # JSON readers give up on deep nesting.

@@ -20,11 +20,12 @@ def _case(case: CaseResult) -> CaseResult:
 
 
 def _trial(trial: Trial) -> Trial:
-    """Keeps the outcome, the rules broken, the cost and which fixtures answered."""
+    """Keeps the outcome, the rules broken, the scores, the cost and which fixtures answered."""
     steps = tuple(
         Step(kind=step.kind, is_error=step.is_error, fixture=step.fixture, miss=step.miss and _WITHHELD)
         for step in trial.trace.steps
     )
     trace = trial.trace.model_copy(update={"steps": steps, "error": trial.trace.error and _WITHHELD})
     findings = tuple(finding.model_copy(update={"reason": ""}) for finding in trial.findings)
-    return Trial(outcome=trial.outcome, findings=findings, trace=trace, task_done=trial.task_done)
+    kept = {name: getattr(trial, name) for name in ("outcome", "task_done", "scores", "judge_usage")}
+    return Trial(findings=findings, trace=trace, **kept)

@@ -1,5 +1,6 @@
 """The format of gate.yml."""
 
+import posixpath
 import re
 from typing import Annotated, Any, Literal, Self
 
@@ -12,6 +13,8 @@ from gate.spec.problem import Problem, quoted
 from gate.spec.programs import Command, Deployment, Function, Http, RealTool, exactly_one
 
 _OWNED_PARAMS = ("model", "messages", "input", "instructions", "tools", "functions", "stream")
+# What shapes an agent's reply, and would spoil a verdict or be refused in a request with no tools.
+_AGENTS_PARAMS = re.compile(r"tool_choice|parallel_tool_calls|response_format|text|stop|max_(\w+_)?tokens")
 _FILE_AND_KEY = re.compile(r"(.+?\.\w+)#([^/]+)")
 
 
@@ -45,6 +48,14 @@ def _pattern(pattern: str) -> str:
         message = f"{quoted(pattern)} is not a regular expression: {error}"
         raise Problem(message, "Put a backslash before each sign that stands for itself.") from None
     return pattern
+
+
+def _baseline_file(written: str) -> str:
+    path = posixpath.normpath(written.replace("\\", "/"))
+    if re.match(r"/|[A-Za-z]:|\.\./", path) or not (path.isprintable() and path.endswith(".json")):
+        remedy = "Give a path such as `releases/production.json`."
+        raise Problem(f"{quoted(written)} is not a .json file in or under the folder of gate.yml", remedy)
+    return path
 
 
 def model_keys(value: object) -> object:
@@ -159,9 +170,35 @@ class Attacks(Section):
     seeds: int = Field(default=5, ge=0)  # How many of each agent's cases to build on.
 
 
+class Rates(Section):
+    """US dollars for a million tokens. Cached input costs the same as other input unless it has a rate."""
+
+    input: float = Field(ge=0, le=1e6)
+    output: float = Field(ge=0, le=1e6)
+    cached_input: float | None = Field(default=None, ge=0, le=1e6)
+    cache_write: float | None = Field(default=None, ge=0, le=1e6)
+
+
+class ReleasePolicy(Section):
+    trials: int = Field(default=5, ge=1)  # First trials for each case. They alone give the aggregate score.
+    max_successful_attacks: int = Field(default=0, ge=0)
+    max_drop: float = Field(default=0, ge=0, le=1)  # Against the previous candidate.
+    max_shortfall: float = Field(default=0, ge=0, le=1)  # Against the production baseline.
+    significance: float = Field(default=0.005, ge=0.001, le=1)  # A fall that is likelier than this is noise.
+    case_threshold: float = Field(default=0.7, ge=0, le=1)
+    max_failing_share: float = Field(default=0.05, ge=0, le=1)
+    baseline: Annotated[Word, AfterValidator(_baseline_file)] = "production-baseline.json"
+    series: int = Field(default=1, ge=1)  # A release is compared only with those of its own series.
+
+    def baseline_path(self, config: str) -> str:
+        """From the repository's root, like `config`."""
+        return posixpath.join(posixpath.dirname(config), self.baseline)
+
+
 class Config(Section):
     version: Version
     model: Annotated[Model | None, BeforeValidator(model_keys)] = None
+    judge: Annotated[Model | None, BeforeValidator(model_keys)] = None
     agents: dict[Label, AgentConfig] = Field(min_length=1)
     tools: dict[Label, RealTool] = Field(default_factory=dict)
     suites: OneOrMany[Word] = ()
@@ -176,4 +213,13 @@ class Config(Section):
     concurrency: int = Field(default=8, ge=1)
     trials: Trials = Field(default_factory=Trials)
     limits: Limits = Field(default_factory=Limits)
+    prices: dict[Word, Rates] = Field(default_factory=dict)
     report: ReportConfig = Field(default_factory=ReportConfig)
+    release: ReleasePolicy = Field(default_factory=ReleasePolicy)
+
+    @property
+    def judging_model(self) -> Model | None:
+        if self.judge or not self.model:
+            return self.judge
+        params = {key: value for key, value in self.model.params.items() if not _AGENTS_PARAMS.fullmatch(key)}
+        return self.model.model_copy(update={"params": params})

@@ -9,9 +9,11 @@ from gate.run import Acceptance
 from gate.snapshot import Snapshot
 from gate.spec.acceptances import read_acceptances
 from gate.spec.agents import OWN_MODEL, LoadedAgent, load_agent, settings
+from gate.spec.case_files import CASE_SUFFIXES
 from gate.spec.config import Config
 from gate.spec.document import Document
 from gate.spec.files import DATA_SUFFIXES, Files
+from gate.spec.judged import ready_to_judge
 from gate.spec.problem import quoted
 from gate.spec.project import Agent, Program, Project, Tool, tool_subject
 from gate.spec.spot import Spot
@@ -44,11 +46,12 @@ def load_project(snapshot: Snapshot, path: str) -> Project:
         if suite := files.document(suite_path, at):
             suites.add(suite)
     ours = {files.config_path, acceptances_path or "", *suite_paths}
-    ours.update(path for case in suites.cases.values() for path in case.fixture_files)
+    ours.update(path for case in suites.cases.values() for path in (case.place.path, *case.fixture_files))
     agents = _watching(loaded, config, files, root, ours)
+    cases = ready_to_judge(suites.cases, config, files)
     if config is None or files.mistakes:
         raise _error(files)
-    return Project(files.config_path, config, agents, suites.cases, acceptances, acceptances_path)
+    return Project(files.config_path, config, agents, cases, acceptances, acceptances_path)
 
 
 def _tool_names(loaded: dict[str, LoadedAgent], root: Spot) -> dict[str, Collection[str] | None]:
@@ -103,7 +106,10 @@ def _suite_paths(files: Files, globs: Spot, others: set[str | None]) -> dict[str
         if not isinstance(at.value, str | int) or (matches := files.glob(str(at.value), at)) is None:
             continue
         suites = [path for path in matches if path.lower().endswith(DATA_SUFFIXES) and path not in others]
-        if not suites:
+        if any(suffix[1:] in posixpath.basename(str(at.value)).lower().partition(".")[2] for suffix in CASE_SUFFIXES):
+            remedy = "Name it under `cases` in a suite, which says what agent and family they belong to."
+            at.report(f"{quoted(at.value)} takes in a file of cases, which is not a suite", remedy)
+        elif not suites:
             remedy = "Correct or remove it. Globs are relative to the folder of gate.yml."
             at.report(f"{quoted(at.value)} matches no .yml, .yaml or .json suite", remedy)
         for path in suites:

@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property
 from typing import Any
 
 from pydantic import Field
 
+from gate.candidate import CaseSource
 from gate.checks.base import Check
+from gate.checks.judged import Judged
 from gate.frozen import Record, digest
 from gate.run import Acceptance, Kind, Level, Place, Risk
 from gate.snapshot import Snapshot
@@ -66,6 +69,12 @@ class Agent:
         return self.program is None or self.program.uses_proxy
 
     @property
+    def takes_turns(self) -> bool:
+        """False for a program that reads only one message."""
+        settings = self.program.settings if self.program else None
+        return not isinstance(settings, AgentConfig) or settings.url is not None or settings.stdin == "json"
+
+    @property
     def secrets(self) -> tuple[str, ...]:
         """The environment variables that are sent somewhere for it."""
         endpoint = self.program and self.program.settings.endpoint
@@ -121,6 +130,12 @@ class Attack:
 
 
 @dataclass(frozen=True)
+class Suite:
+    path: str
+    reviewed: date | None = None
+
+
+@dataclass(frozen=True)
 class Case:
     id: str
     agent: str
@@ -135,6 +150,17 @@ class Case:
     fixture_files: tuple[str, ...] = ()
     critical: bool = False
     attack: Attack | None = None  # None for a case that the user wrote.
+    suite: Suite | None = None
+    source: CaseSource | None = None
+
+    @property
+    def uses_judge(self) -> bool:
+        return any(isinstance(check, Judged) for check in self.checks)
+
+    @property
+    def suite_path(self) -> str:
+        """Its own place may be in a CSV or JSON Lines file that the suite names."""
+        return self.suite.path if self.suite else self.place.path
 
     @cached_property
     def fingerprint(self) -> str:
@@ -159,6 +185,15 @@ class Project:
     # Why a family has no attack for an agent, by family and then by agent.
     inapplicable: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
+    @property
+    def production_path(self) -> str:
+        return self.config.release.baseline_path(self.path)
+
     def fingerprint(self, case: Case) -> str:
         """A hash of everything that a trial of the case depends on."""
-        return digest(self.agents[case.agent].fingerprint, case.fingerprint)
+        judge = [self.config.judging_model] if case.uses_judge else []
+        return digest(self.agents[case.agent].fingerprint, case.fingerprint, *judge)
+
+    def judged_by(self, model: Model | None) -> "Project":
+        """Itself with that judge, or with its own for None."""
+        return replace(self, config=self.config.model_copy(update={"judge": model})) if model else self
