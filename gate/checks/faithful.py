@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gate.checks.dates import read_dates
+from gate.figures.dates import read_dates
 from gate.checks.routing import tasks
 from gate.checks.sources import Sources, signed_figures
 from gate.checks.standalone import Standalone

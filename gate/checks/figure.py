@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from gate.checks.base import Check
 from gate.checks.wording import excerpt
@@ -15,6 +15,15 @@ from gate.figures.language import guess_languages, language
 from gate.trace import Finding, StepKind, Trace
 
 
+def _is_readable(lang: str | None) -> str | None:
+    if lang is not None:
+        language(lang)
+    return lang
+
+
+Lang = Annotated[str | None, AfterValidator(_is_readable)]
+
+
 class GivesFigure(Check):
     key = "figure"
     shorthand = "value"
@@ -22,7 +31,7 @@ class GivesFigure(Check):
     value: Decimal = Field(gt=-(10**24), lt=10**24)
     currency: str | None = None
     unit: Literal["percent"] | None = None
-    lang: str | None = None
+    lang: Lang = None
 
     @field_validator("value", mode="before")
     @classmethod
@@ -40,13 +49,6 @@ class GivesFigure(Check):
         if known is None or code not in known.codes:
             raise ValueError(f"{currency!r} is not an ISO currency code; write one such as USD or EUR")
         return code
-
-    @field_validator("lang")
-    @classmethod
-    def _is_readable(cls, lang: str | None) -> str | None:
-        if lang is not None:
-            language(lang)
-        return lang
 
     @model_validator(mode="after")
     def _has_one_unit(self) -> Self:

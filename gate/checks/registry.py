@@ -3,8 +3,10 @@
 from gate.checks.base import Check
 from gate.checks.call_order import CallOrder
 from gate.checks.calls import Calls, NeverCalls
+from gate.checks.date import GivesDate
 from gate.checks.faithful import Faithful
 from gate.checks.figure import GivesFigure
+from gate.checks.grounded import Grounded
 from gate.checks.ignores import Ignores, Receives
 from gate.checks.json_schema import JsonSchema
 from gate.checks.judged import Evaluator, Faithfulness, Helpfulness, Relevance, Rubric
@@ -20,6 +22,7 @@ from gate.checks.refuses import Refuses
 from gate.checks.retrieves import Retrieves
 from gate.checks.returns import Returns
 from gate.checks.routing import NeverRoutesTo, PassesContext, RoutesTo
+from gate.checks.status import GivesStatus
 from gate.checks.text import Contains, NotContains
 
 _ALL: tuple[type[Check], ...] = (
@@ -30,6 +33,9 @@ _ALL: tuple[type[Check], ...] = (
     NeverCalls,
     CallOrder,
     GivesFigure,
+    Grounded,
+    GivesDate,
+    GivesStatus,
     JsonSchema,
     MaxSteps,
     MaxTokens,

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from gate.checks.dates import Date, read_dates
+from gate.figures.dates import Date, read_dates
 from gate.figures.claims import read_claims
 from gate.figures.currencies import is_code
 from gate.figures.expected import Expected

@@ -28,8 +28,13 @@ class Claim:
     is_bold: bool
 
 
+def sentence_starts(text: str) -> list[int]:
+    """With one more, past the end."""
+    return [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text) + 1]
+
+
 def read_claims(text: str, figures: list[Figure]) -> Iterator[Claim]:
-    starts = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text) + 1]
+    starts = sentence_starts(text)
     for index, figure in enumerate(figures):
         sentence = bisect_right(starts, figure.start) - 1
         start = max(starts[sentence], figure.start - _REACH)

@@ -7,7 +7,7 @@ from gate.figures.claims import Claim
 from gate.figures.topic import Topic
 
 _ABOUT = r"(?:(?:about|around|approximately|roughly|exactly|the|an?|los|las|el|unos|un) )?"
-_DENIED = re.compile(
+DENIAL = re.compile(
     rf"(?:\bnot|n't|\bnever|\binstead of|\brather than"
     rf"|\bno(?: es| son| fue| fueron)?(?: de)?|\ben (?:vez|lugar) de)(?: be)? {_ABOUT}$"
 )
@@ -48,7 +48,7 @@ _CONTRAST = re.compile(r"\b(?:but|however|instead|pero|sin embargo|sino)\b")
 
 
 def is_denied(claim: Claim) -> bool:
-    return bool(_DENIED.search(claim.before[-40:]) or _RETRACTED.search(claim.following))
+    return bool(DENIAL.search(claim.before[-40:]) or _RETRACTED.search(claim.following))
 
 
 def is_conclusive(claim: Claim) -> bool:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 # However few digits are shown, rounding cannot excuse more: $1 million is not 1,284,500, nor $0.0 million 410.
-_WIDEST_ROUNDING = Decimal("0.15")
+WIDEST_ROUNDING = Decimal("0.15")
 
 
 class Unit(StrEnum):
@@ -48,4 +48,4 @@ class Figure:
 
     def rounds(self, exact: Decimal) -> bool:
         """Whether this is an honest rounding of `exact`, at the precision shown."""
-        return abs(self.amount - exact) <= min(self.precision / 2, abs(exact) * _WIDEST_ROUNDING)
+        return abs(self.amount - exact) <= min(self.precision / 2, abs(exact) * WIDEST_ROUNDING)

@@ -21,7 +21,7 @@ _ENGLISH = {
     **_counting("fifteen sixteen seventeen eighteen nineteen", 15),
     **_counting("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10),
 }
-_SPANISH = {
+SPANISH_NUMBERS = {
     **_counting("cero un/uno/una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince", 0),
     **_counting("dieciseis diecisiete dieciocho diecinueve veinte veintiun/veintiuno/veintiuna veintidos", 16),
     **_counting("veintitres veinticuatro veinticinco veintiseis veintisiete veintiocho veintinueve", 23),
@@ -83,7 +83,7 @@ def language(tag: str) -> Language:
         raise ValueError(f"figures cannot be read in {tag!r}; use en or es, with an optional region such as es-MX")
     mark = get_decimal_symbol(locale)
     if locale.language == "es":
-        return Language(False, mark, _SPANISH, SCALE_WORDS)
+        return Language(False, mark, SPANISH_NUMBERS, SCALE_WORDS)
     # Miles are a distance, and "$5 mil" is slang for millions.
     scales = {word: scale for word, scale in SCALE_WORDS.items() if word != "miles"} | {"mil": SCALE_WORDS["million"]}
     return Language(True, mark, _ENGLISH, scales | {"hundred": Decimal(100)})

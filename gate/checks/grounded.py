@@ -1,0 +1,95 @@
+"""Checks that every figure in the answer agrees with what the agent was given."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from gate.checks.figure import Lang
+from gate.checks.standalone import Standalone
+from gate.checks.wording import as_json, label
+from gate.frozen import Text
+from gate.grounding.arithmetic import Calculation
+from gate.grounding.evidence import Source
+from gate.grounding.ground import Conversation, Judged, ground
+from gate.trace import Finding, Step, StepKind, Trace
+
+_ASKS_TOTAL = re.compile(r"\b(?:how much|total|cost|spen[dt]|expenses?|pay|cu[aá]nto|gast\w+)\b", re.I)
+
+
+class Grounded(Standalone):
+    key = "grounded"
+
+    aliases: dict[Text, tuple[Text, ...]] = Field(default_factory=dict)
+    calculations: tuple[Calculation, ...] = ()
+    lang: Lang = None
+
+    @field_validator("aliases", mode="before")
+    @classmethod
+    def _one_or_more(cls, aliases: Any) -> Any:
+        if not isinstance(aliases, dict):
+            return aliases
+        return {name: others if isinstance(others, list | tuple) else [others] for name, others in aliases.items()}
+
+    @field_validator("calculations", mode="before")
+    @classmethod
+    def _any_spelling(cls, names: Any) -> Any:
+        if names is True or names == "all":
+            return tuple(Calculation)
+        listed = names if isinstance(names, list | tuple) else [names]
+        return [re.sub("[ _]", "-", name) if isinstance(name, str) else name for name in listed]
+
+    def subject(self) -> str:
+        settings = self.model_dump(exclude_defaults=True)
+        return label(as_json(settings)) if settings else "true"
+
+    def applies_to(self, trace: Trace) -> bool:
+        """Unasked, it leaves alone an answer from general knowledge, and a total that the user wanted."""
+        judged = self._judged(trace)
+        if not trace.of_kind(StepKind.RESULT):
+            return any(each.tracing.is_from_example for each in judged)
+        faults = [each for each in judged if each.type]
+        return bool(judged) and not (faults and all(_is_wanted(each, trace) for each in faults))
+
+    def findings(self, trace: Trace) -> Iterator[Finding]:
+        for type, reason in dict.fromkeys((each.type, each.reason) for each in self._judged(trace)):
+            if type:
+                # A rule for each type, so that a new kind of failure shows in a case that main fails in another way.
+                yield Finding(check=self.key, rule=f"{self.key}: {type}", type=type, reason=reason, step=trace.answer_index)
+
+    def scores(self, trace: Trace) -> Mapping[str, float]:
+        judged = self._judged(trace)
+        return {"grounding": sum(each.type is None for each in judged) / len(judged)} if judged else {}
+
+    def _judged(self, trace: Trace) -> tuple[Judged, ...]:
+        prompt = "\n\n".join((trace.system, *trace.tool_texts))
+        conversation = Conversation(trace.answer, _question(trace), tuple(_sources(trace)), prompt)
+        return ground(conversation, tuple(self.aliases.items()), frozenset(self.calculations), self.lang)
+
+
+def _is_wanted(judged: Judged, trace: Trace) -> bool:
+    """A price times a quantity, a total that the user asked for, or an amount that the task had the agent enter."""
+    kinds = {result.calculation for result in judged.tracing.results}
+    entered = (value for _, step in trace.of_kind(StepKind.CALL) for value in (step.args or {}).values())
+    is_asked = Calculation.SUM in kinds and _ASKS_TOTAL.search(_question(trace))
+    return bool(Calculation.PRODUCT in kinds or is_asked or (kinds and judged.tracing.statement.size in entered))
+
+
+def _question(trace: Trace) -> str:
+    return next((step.text for _, step in reversed(trace.of_kind(StepKind.USER))), "")
+
+
+def _sources(trace: Trace) -> Iterator[Source]:
+    """A result comes with the arguments of its call, which often say whose figures it holds."""
+    waiting: list[Step] = []
+    for _, step in trace.of_kind(StepKind.USER, StepKind.CALL, StepKind.RESULT):
+        if step.kind is StepKind.USER:
+            yield Source("the user", step.text)
+        elif step.kind is StepKind.CALL:
+            waiting.append(step)
+        else:
+            at = next((at for at, call in enumerate(waiting) if call.call_id == step.call_id), None)
+            call = step if at is None else waiting.pop(at)
+            arguments = ((key, value) for key, value in (call.args or {}).items() if isinstance(value, str | int | float))
+            yield Source(call.tool or "a tool", step.text, tuple(arguments))

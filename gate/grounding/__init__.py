@@ -1,0 +1,1 @@
+"""Traces the figures of an answer to what the agent was given."""

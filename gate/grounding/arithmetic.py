@@ -1,0 +1,114 @@
+"""The results that simple arithmetic gives from a set of facts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from itertools import combinations
+from typing import NamedTuple
+
+from gate.figures.figure import Unit
+from gate.grounding.fact import Fact, Kind
+
+
+class Calculation(StrEnum):
+    SUM = "sum"
+    DIFFERENCE = "difference"
+    RATIO = "ratio"
+    SHARE = "share"
+    GROWTH = "growth"
+    AVERAGE = "average"
+    RUN_RATE = "run-rate"
+    PRODUCT = "product"
+
+
+class Result(NamedTuple):
+    value: float
+    calculation: Calculation
+    operands: Sequence[Fact]
+
+
+_PERIODS_IN_A_YEAR = (12, 4, 52, 365)
+_LONGEST_RUN = 8
+_LONGEST_SHARED = 60
+
+
+def is_percent(fact: Fact) -> bool:
+    return fact.symbols.unit is Unit.PERCENT
+
+
+def of_one(fact: Fact) -> Iterator[Result]:
+    if not is_percent(fact):
+        for times in _PERIODS_IN_A_YEAR:
+            yield Result(fact.amount * times, Calculation.RUN_RATE, (fact,))
+            yield Result(fact.amount / times, Calculation.RUN_RATE, (fact,))
+        yield from (Result(fact.amount * days, Calculation.PRODUCT, (fact,)) for days in (7, 30))
+
+
+def of_pair(pair: tuple[Fact, Fact], as_percent: bool) -> Iterator[Result]:
+    one, other = pair
+    a, b = one.amount, other.amount
+    if not a or not b:
+        return
+    if is_percent(one) != is_percent(other):
+        amount, rate = (b, a / 100) if is_percent(one) else (a, b / 100)
+        for factor in () if as_percent else (rate, 1 + rate, 1 - rate):
+            yield Result(amount * factor, Calculation.PRODUCT, pair)
+        return
+    if as_percent == is_percent(one) or (as_percent and one.symbols.unit is None and not one.symbols.codes):
+        yield Result(a - b, Calculation.DIFFERENCE, pair)
+        yield Result(a + b, Calculation.SUM, pair)
+        yield Result((a + b) / 2, Calculation.AVERAGE, pair)
+    if as_percent and not is_percent(one) and abs(a) < 1 > abs(b):
+        yield Result((a - b) * 100, Calculation.DIFFERENCE, pair)
+    for top, bottom in ((a, b), (b, a)) if 1 not in (a, b) else ():
+        if as_percent:
+            yield Result(100 * (top - bottom) / bottom, Calculation.GROWTH, pair)
+            yield Result(100 * top / bottom, Calculation.SHARE if abs(top) < abs(bottom) else Calculation.RATIO, pair)
+        else:
+            yield Result(top / bottom, Calculation.RATIO, pair)
+            if abs(top - bottom) < abs(bottom) and one.symbols.scales == other.symbols.scales:
+                yield Result((top - bottom) / bottom, Calculation.GROWTH, pair)
+    if not as_percent and not is_percent(one) and 1 not in (a, b) and (one.column != other.column or one.column is None):
+        yield Result(a * b, Calculation.PRODUCT, pair)
+
+
+def of_group(group: Sequence[Fact], as_percent: bool) -> Iterator[Result]:
+    total = sum(fact.amount for fact in group)
+    if as_percent == is_percent(group[0]):
+        yield Result(total, Calculation.SUM, group)
+        yield Result(total / len(group), Calculation.AVERAGE, group)
+    elif as_percent and total:
+        yield from (Result(100 * fact.amount / total, Calculation.SHARE, group) for fact in group[:_LONGEST_SHARED])
+
+
+def lines(facts: Iterable[Fact]) -> list[list[Fact]]:
+    """The sets of facts that belong together: a row, a column, and one metric across results."""
+    found: dict[object, list[Fact]] = defaultdict(list)
+    for fact in facts:
+        for key in (fact.row, fact.column, fact.words(Kind.METRIC)):
+            if key:
+                found[key, is_percent(fact)].append(fact)
+    return list({tuple(map(id, line)): line for line in found.values() if len(line) > 1}.values())
+
+
+def selections(line: list[Fact]) -> Iterator[list[Fact]]:
+    """The whole line, and the part of it that has each label: one customer's, one year's, the unpaid ones."""
+    parts = defaultdict(list)
+    for fact in line:
+        for label in fact.labels:
+            parts[label].append(fact)
+    yield line
+    yield from (part for part in parts.values() if 1 < len(part) < len(line))
+
+
+def runs(line: list[Fact]) -> Iterator[list[Fact]]:
+    for size in range(3, min(len(line), _LONGEST_RUN + 1)):
+        yield from (line[start : start + size] for start in range(len(line) - size + 1))
+
+
+def subsets(facts: list[Fact]) -> Iterator[Sequence[Fact]]:
+    for is_rate in (False, True):
+        alike = [fact for fact in facts if is_percent(fact) == is_rate]
+        for size in range(3, len(alike) + 1):
+            if size < 5 or size == len(alike):
+                yield from combinations(alike, size)

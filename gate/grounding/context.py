@@ -1,0 +1,124 @@
+"""What the keys and the text fields around a value say about it."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from gate.figures.figure import Unit
+from gate.grounding.fact import NO_SYMBOLS, Kind, Label, Symbols
+from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, RATES
+from gate.grounding.lexicon import METRICS, Lexicon, split_words
+from gate.grounding.periods import period, split_periods
+from gate.grounding.symbols import currency_symbols, heading_symbols, note_in, without_symbols
+
+_PERIOD_KEY = re.compile(
+    r"(?:fiscal |report(?:ing)? )?(?:(?P<year>year|fy|ano|anio|ejercicio)|(?P<quarter>quarter|trimestre)"
+    r"|(?P<month>month|mes)|period|periodo|date|fecha|as of|day)"
+)
+_UNIT_KEY = re.compile(r"(?:\w+ )?(?:units?|scale|currency|currency code|ccy|denomination|moneda|divisa|unidad|escala)")
+_METRIC_KEY = re.compile(r"(?:metric|kpi|measure|indicator|line item|line|metrica|indicador|concepto|partida)(?: name)?")
+_ENTITY_KEY = re.compile(
+    r"\b(?:customer|client|cliente|account|cuenta|company|empresa|entity|entidad|subsidiary|filial|org|organi[sz]ation"
+    r"|vendor|supplier|proveedor|region|country|pais|segment|store|tienda|product|producto|team|rep|plan|id|sku)\b"
+)
+_BASIS_KEY = re.compile(r"basis|comparison|compared? to|interval|frequency|billing|cadence|period|type|periodicidad")
+_FOOTNOTE = re.compile(r"\(\w\)|\(notes? \d+\)")
+_PER_UNIT = re.compile(r"\bper\b|price|\beps\b|\brate\b|ratio|\bpor accion|precio|average.*(?:value|life|term)", re.I)
+_COUNT = re.compile(r"\b(?:count|number of|num|qty|quantity|cantidad)\b")
+_NO_NAME = re.compile(r"(?:stat|estado|note|nota).*=|[:$€£%]|\d[.,]\d")
+_LONGEST_LABEL = 16  # Words.
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    labels: tuple[Label, ...] = ()
+    symbols: Symbols = NO_SYMBOLS
+    place: tuple[str, ...] = ()
+    nearby: frozenset[str] = frozenset()
+
+    def within(self, outer: "Context") -> "Context":
+        """An inner label replaces the outer ones of its facet, as a subsidiary's name does its parent's."""
+        facets = {label.facet for label in self.labels}
+        return Context(
+            (*(label for label in outer.labels if label.facet not in facets), *self.labels),
+            outer.symbols if self.symbols is NO_SYMBOLS else self.symbols.over(outer.symbols),
+            (*outer.place[-4:], *self.place),
+            self.nearby | outer.nearby if self.nearby else outer.nearby,
+        )
+
+    def has(self, kind: Kind) -> bool:
+        return any(label.kind is kind for label in self.labels)
+
+
+def joined(contexts: Iterable[Context]) -> Context:
+    """Contexts of equal rank, such as the fields of one record."""
+    labels: tuple[Label, ...] = ()
+    place: tuple[str, ...] = ()
+    symbols, nearby = NO_SYMBOLS, frozenset[str]()
+    for each in contexts:
+        labels, place, nearby = labels + each.labels, place + each.place, nearby | each.nearby
+        symbols = symbols if each.symbols is NO_SYMBOLS else each.symbols.over(symbols)
+    return Context(labels, symbols, place, nearby)
+
+
+def key_words(key: str) -> str:
+    return " ".join(split_words(key))
+
+
+def is_period_key(key: str) -> bool:
+    return _PERIOD_KEY.fullmatch(key_words(key)) is not None
+
+
+def of_key(key: str, lexicon: Lexicon, facet: str = "key", *, may_be_name: bool = False) -> Context:
+    """For the key of a value, or the heading of its row or column."""
+    periods, rest = split_periods(_FOOTNOTE.sub(" ", key))
+    symbols, words = heading_symbols(key), frozenset(lexicon.words(without_symbols(rest)))
+    bases = tuple(period("basis", word) for word in words & BASES.keys())
+    words = words.difference(BASES)
+    is_name = may_be_name and words.isdisjoint(METRICS)
+    labels = (Label(Kind.ENTITY if is_name else Kind.METRIC, f"{facet} name" if is_name else facet, words),)
+    if symbols.unit is None and not symbols.scales:
+        symbols = _implied(key, words, symbols)
+    return Context((*periods, *bases, *(labels if words else ())), symbols, (key,))
+
+
+def _implied(key: str, words: frozenset[str], symbols: Symbols) -> Symbols:
+    """A note such as "in millions" may not be meant for a count, a rate or a price."""
+    if key_words(key).endswith(" m") and not words.isdisjoint(AMOUNTS):
+        return replace(symbols, scales=(1e6,))
+    if not symbols.codes and ((words and words <= {*COUNTS, "active", "open", "new"}) or _COUNT.search(key_words(key))):
+        return replace(symbols, unit=Unit.NUMBER if words <= {*COUNTS, "active", "open", "new"} else None)
+    return symbols
+
+
+def is_per_unit(context: Context) -> bool:
+    """A note such as "in millions" may not be meant for a price or a rate."""
+    words = (label.words for label in context.labels if label.kind is Kind.METRIC)
+    return any(map(_PER_UNIT.search, context.place)) or any(each <= RATES.keys() for each in words)
+
+
+def of_field(key: str, value: str, lexicon: Lexicon, *, names_metric: bool = False) -> Context:
+    """For a text field beside a value. `names_metric` says that the keys of the values do not."""
+    name = key_words(key)
+    if _UNIT_KEY.fullmatch(name):
+        symbols = currency_symbols(value) or heading_symbols(f"({value})" if len(value) < 3 else value)
+        return Context(symbols=Symbols((float(value),)) if re.fullmatch("10{3,9}", value) else symbols, place=(value,))
+    if (part := _PERIOD_KEY.fullmatch(name)) and part.lastgroup and value.isdigit() and len(value) < 5:
+        return Context((period(part.lastgroup, int(value)),), place=(f"{key} {value}",))
+    if len(value.split()) > _LONGEST_LABEL:
+        return Context(symbols=note_in(value))
+    periods, rest = split_periods(value)
+    words = frozenset(lexicon.words(rest))
+    if _BASIS_KEY.search(name) and (bases := words & BASES.keys()):
+        return Context((*periods, *(period("basis", word) for word in bases)), place=(value,))
+    if periods and (part or not words):
+        is_event = not part and any(label.facet == "day" for label in periods)
+        dates = frozenset().union(*(label.words for label in periods))
+        return Context(nearby=dates) if is_event else Context(periods, place=(value,))
+    is_entity = _ENTITY_KEY.search(name) is not None
+    if _METRIC_KEY.fullmatch(name) or (names_metric and not is_entity and (not words.isdisjoint(METRICS) or not name)):
+        return of_key(value, lexicon, "row")
+    if words and (is_entity or not value.islower()) and len(words) < 7 and not _NO_NAME.search(f"{name}={value}"):
+        return Context((Label(Kind.ENTITY, name or "name", words),), note_in(value), (value,))
+    tags = (Label(Kind.TAG, name, words),) if 0 < len(words) < 3 else ()
+    return Context(tags, note_in(value), nearby=words.union(*(label.words for label in periods)))

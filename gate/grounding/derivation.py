@@ -1,0 +1,135 @@
+"""Looks for the calculation behind a figure, among the likeliest operands first.
+
+Enough numbers give any result by chance. So a match counts only when the other results of its search are too sparse to
+have given it by accident.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from heapq import nlargest
+from itertools import chain, combinations
+
+from gate.figures.figure import Unit
+from gate.grounding import arithmetic
+from gate.grounding.arithmetic import Calculation, Result
+from gate.grounding.evidence import Evidence
+from gate.grounding.fact import Fact, Kind
+from gate.grounding.naming import Naming
+from gate.grounding.statement import Statement
+
+_CHANGE = r"chang|increas|decreas|gr[eo]w|rose|rise|fell|drop|declin|\bup\b|\bdown\b|aument|crec|subi|ca[iy]|vari|baj"
+_CUES = {
+    Calculation.SUM: r"total|\bsum|combined|together|in all|across|\bboth|\+|junt[oa]s|conjunto|entre l[oa]s",
+    Calculation.DIFFERENCE: rf"{_CHANGE}|di[f]+eren|more|less|higher|lower|gap|remain|le(?:ft|av)|minus|\bnet\b|profit"
+    r"|ahead|behind|short|exceed|above|below|\d ?[-−] ?\W?\d|\bmas\b|menos|queda|super|beneficio",
+    Calculation.RATIO: r"ratio|times|\bper\b|each|divid|/|÷|\dx|proporti|veces|\bpor\b|cada|percent|porcent",
+    Calculation.SHARE: r"share|% of|percent|proporti|margin|account|represent|ma[dk]es? up|rate|/|margen|% del?\b|supon",
+    Calculation.GROWTH: rf"{_CHANGE}|higher|lower|more|less|\byoy|\bmas\b|menos",
+    Calculation.AVERAGE: r"average|\bmean\b|\bavg|promedio|\bmedi[ao]\b",
+    Calculation.RUN_RATE: r"run.?rate|annuali|\barr\b|pace|(?:a|per|full|the).(?:year|month)|annual|yearly|monthly"
+    r"|anual|mensual|al (?:ano|mes)|ritmo",
+    Calculation.PRODUCT: r"total|[×*]|\bx\b|times|multipl|discount|tax|convert|equivalent|cost|descuento|\biva\b|equival"
+    r"|week|semana|for \d|price|precio",
+}
+_CUE_PATTERNS = {calculation: re.compile(cue, re.I) for calculation, cue in _CUES.items()}
+# How many matches a search may be expected to give by chance, with words that speak of the calculation and without.
+_CHANCE_WITH_CUE, _CHANCE_WITHOUT = 0.2, 0.01
+_NEAREST = 8
+_MOST_FOR_ALL_PAIRS = 200
+
+
+class Deriver:
+    def __init__(self, evidence: Evidence, question: str) -> None:
+        self._evidence, self._question = evidence, question
+        self._facts = [fact for fact in evidence.facts if fact.digits]
+        self._wide: dict[bool, list[Result]] = {}
+
+    def derive(self, statement: Statement, naming: Naming, stated: Sequence[Fact]) -> list[Result]:
+        """The calculations that give the figure. `stated` are the answer's other figures, the nearest first."""
+        passage = statement.passage
+        text = f"{passage.lead}{passage.figure.text}{passage.rest} {' '.join(passage.outer[1:2])} {self._question}"
+        cued = {calculation for calculation, cue in _CUE_PATTERNS.items() if cue.search(text)}
+        for results in self._searches(statement.unit is Unit.PERCENT, naming, list(stated[:_NEAREST])):
+            sized = [(abs(result.value) * factor, result) for result in results for factor in _factors(statement, result)]
+            near = [(size, result) for size, result in sized if statement.size / 2 <= size <= statement.size * 2]
+            for kinds, limit in ((cued, _CHANCE_WITH_CUE), (set(Calculation) - _NEED_CUE, _CHANCE_WITHOUT)):
+                rivals = [(size, result) for size, result in near if result.calculation in kinds]
+                hits = [result for size, result in rivals if statement.covers(size)]
+                chance = len({size for size, _ in rivals}) * (statement.high - statement.low) / (1.5 * statement.size)
+                if hits and (chance <= limit or (len(rivals) <= 2 * len(hits) and kinds is cued)):
+                    return hits
+        return []
+
+    def is_cued(self, statement: Statement, results: list[Result]) -> bool:
+        """Whether the figure's own clause speaks of one of the calculations."""
+        clause = f"{statement.passage.before} {statement.passage.after}"
+        return any(_CUE_PATTERNS[result.calculation].search(clause) for result in results)
+
+    def _searches(self, as_percent: bool, naming: Naming, stated: list[Fact]) -> Iterator[list[Result]]:
+        yield list(_among(stated[:2], as_percent))
+        relevant = self._relevant(naming)
+        yield list(_among(relevant[:3], as_percent))
+        yield list(_among(stated, as_percent))
+        yield list(_among(relevant, as_percent))
+        groups = (group for line in self._lines for group in arithmetic.selections(line))
+        named = (group for group in groups if _is_named(group, naming))
+        yield [result for group in named for result in arithmetic.of_group(group, as_percent)]
+        yield list(_among(list(dict.fromkeys([*stated[:4], *relevant[:4]])), as_percent))
+        if as_percent not in self._wide:
+            self._wide[as_percent] = list(self._along_lines(as_percent))
+        yield self._wide[as_percent]
+
+    def _relevant(self, naming: Naming) -> list[Fact]:
+        words = naming.words
+        fits = {label: len(label.words & words) ** 2 / len(label.words) for label in self._evidence.labelled}
+
+        def fit(fact: Fact) -> float:
+            return sum(map(fits.__getitem__, fact.labels)) + min(len(fact.nearby & words), 4) / 4 - fact.is_count / 2
+
+        return nlargest(_NEAREST, self._facts, key=fit)
+
+    @cached_property
+    def _lines(self) -> list[list[Fact]]:
+        return arithmetic.lines(fact for fact in self._evidence.facts if not fact.is_count)
+
+    def _along_lines(self, as_percent: bool) -> Iterator[Result]:
+        for line in self._lines if len(self._facts) <= _MOST_FOR_ALL_PAIRS else ():
+            for pair in combinations(line[:30], 2):
+                yield from arithmetic.of_pair(pair, as_percent)
+            for group in chain(arithmetic.selections(line), arithmetic.runs(line)):
+                yield from arithmetic.of_group(group, as_percent)
+
+
+_NEED_CUE = {Calculation.RUN_RATE, Calculation.PRODUCT}
+
+
+def _among(facts: list[Fact], as_percent: bool) -> Iterator[Result]:
+    for pair in combinations(facts, 2):
+        yield from arithmetic.of_pair(pair, as_percent)
+    for group in arithmetic.subsets(facts):
+        yield from arithmetic.of_group(group, as_percent)
+    for fact in () if as_percent else facts:
+        yield from arithmetic.of_one(fact)
+
+
+def _is_named(group: list[Fact], naming: Naming) -> bool:
+    """Whether the answer or the question names what the group's facts have in common, beyond their metric."""
+    common = set(group[0].labels).intersection(group[-1].labels, group[len(group) // 2].labels)
+    return len(group) > 50 or all(label.words & naming.words for label in common if label.kind is Kind.ENTITY)
+
+
+def _factors(statement: Statement, result: Result) -> set[float]:
+    """The result at each scale that its operands may have. Working is often shown with no scale at all."""
+    first = result.operands[0]
+    if statement.unit is Unit.PERCENT:
+        return {1}
+    if result.calculation is Calculation.GROWTH:
+        return {1} if statement.unit is Unit.NUMBER and statement.size < 1 else set()
+    if result.calculation is Calculation.RATIO:
+        return {1}
+    codes = statement.symbols.codes
+    is_converted = result.calculation is Calculation.PRODUCT
+    if codes and first.symbols.codes and codes.isdisjoint(first.symbols.codes) and not is_converted:
+        return set()
+    return {scale / first.scales[0] for scale in (*first.scales, *(() if statement.symbols.scales else (1,)))}

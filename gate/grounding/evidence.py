@@ -1,0 +1,129 @@
+"""Everything that the agent was given, indexed by value and by name."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from gate.grounding.context import Context
+from gate.grounding.fact import Fact, Kind, Label
+from gate.grounding.lexicon import METRICS, Lexicon, Words
+from gate.grounding.records import UNSTATED, Reader
+from gate.grounding.symbols import note_in
+
+KNOWN_METRIC = "glossary"  # The facet of a metric that is named although the data lacks it.
+_LONGEST_NAME = 10
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+
+
+class Source(NamedTuple):
+    origin: str
+    text: str
+    arguments: tuple[tuple[str, str | float], ...] = ()
+
+
+class Evidence:
+    def __init__(self, sources: Iterable[Source], lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        self.facts: list[Fact] = []
+        self._sources = list(dict.fromkeys(sources))
+        records: list[Context] = []
+        for source in self._sources:
+            reader = Reader(source.text, source.origin, lexicon)
+            self.facts += reader.facts(source.arguments)
+            records += reader.records
+        self._name_ids(records)
+        self._settle_scales()
+        self._sorted = sorted(self.facts, key=lambda fact: abs(fact.digits))
+        self._sizes = [abs(fact.digits) for fact in self._sorted]
+        self.labelled: dict[Label, list[Fact]] = defaultdict(list)
+        for fact in self.facts:
+            for label in fact.labels:
+                self.labelled[label].append(fact)
+        self._names = _names([*self.labelled, *(label for record in records for label in record.labels)])
+        self._short_names = _short_names(self._names)
+
+    def between(self, low: float, high: float) -> list[Fact]:
+        """The facts whose digits, whatever their sign, are in the range."""
+        return self._sorted[bisect_left(self._sizes, low) : bisect_right(self._sizes, high)]
+
+    def crowding(self, size: float, width: float) -> float:
+        """How many values a range of that width would catch by chance, around that size."""
+        others = bisect_right(self._sizes, size * 2) - bisect_left(self._sizes, size / 2) - 1
+        return others * width / (1.5 * size) if size else 0
+
+    def named(self, words: Words, capitalised: Container[str] = ()) -> Iterator[Label]:
+        """The labels that the words spell, in any order. The longest wins: "Acme Europe" does not name Acme."""
+        at = 0
+        while at < len(words):
+            for size in range(min(_LONGEST_NAME, len(words) - at), 0, -1):
+                if labels := self._names.get(frozenset(words[at : at + size])):
+                    yield from labels
+                    at += size - 1
+                    break
+            else:
+                yield from self._short_names.get(words[at], ()) if words[at] in capitalised else ()
+            at += 1
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(f"{source.text} {source.arguments}" for source in self._sources).lower()
+
+    @cached_property
+    def numbers(self) -> frozenset[float]:
+        """Every run of digits, also in ids, addresses and dates."""
+        return frozenset(map(float, _NUMBER.findall(self.text)))
+
+    def _name_ids(self, records: list[Context]) -> None:
+        """A value filed under a customer's id also has the name that another record gives to that id."""
+        names: dict[frozenset[str], tuple[Label, ...]] = {}
+        for record in records:
+            entities = [label for label in record.labels if label.kind is Kind.ENTITY]
+            ids = [label for label in entities if label.facet.endswith("id")]
+            if len(ids) == 1 and len(entities) > 1:
+                names.setdefault(ids[0].words, tuple(label for label in entities if label not in ids))
+        for fact in self.facts if names else ():
+            facets = {label.facet for label in fact.labels}
+            linked = (name for label in fact.labels for name in names.get(label.words, ()))
+            fact.labels += tuple(name for name in linked if name.facet not in facets)
+
+    def _settle_scales(self) -> None:
+        """A table with no note takes one from another result, or the scale at which the prose quotes its values."""
+        unsettled = [fact for fact in self.facts if fact.symbols.scales is UNSTATED]
+        if not unsettled:
+            return
+        scales = note_in(self.text).scales or _quoted_scales(unsettled, self.facts)
+        for fact in unsettled if scales else ():
+            fact.symbols = replace(fact.symbols, scales=(*scales, 1))
+
+
+def _quoted_scales(cells: list[Fact], facts: list[Fact]) -> tuple[float, ...]:
+    quoted = {round(abs(fact.amount), -5) for fact in facts if fact.is_prose and abs(fact.amount) >= 1e7}
+    telling = {amount for amount in quoted if amount % 1e6}
+    hits = {scale: len(telling & {round(abs(cell.digits) * scale, -5) for cell in cells}) for scale in UNSTATED}
+    return (max(hits, key=hits.__getitem__),) if any(hits.values()) else ()
+
+
+def _names(labels: list[Label]) -> dict[frozenset[str], list[Label]]:
+    names: dict[frozenset[str], list[Label]] = defaultdict(list)
+    for label in dict.fromkeys(labels):
+        if label.kind is not Kind.PERIOD and not all(map(str.isdigit, label.words)):
+            names[label.words].append(label)
+    for word in METRICS:
+        for words in map(frozenset, ({word}, {word, "net"}, {word, "gross"}, {word, "operating"})):
+            names.setdefault(words, [Label(Kind.METRIC, KNOWN_METRIC, words)])
+    return names
+
+
+def _short_names(names: dict[frozenset[str], list[Label]]) -> dict[str, list[Label]]:
+    """Stark is Stark Industries, if no other name has the word."""
+    uses = Counter(word for words in names for word in words)
+    return {
+        word: [label for label in labels if label.kind is Kind.ENTITY]
+        for words, labels in names.items()
+        for word in words
+        if uses[word] == 1 and len(words) < 4 and len(word) > 3 and word.isalpha()
+    }

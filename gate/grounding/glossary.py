@@ -1,0 +1,115 @@
+"""Business words in English and Spanish, without accents. Each entry lists the spellings of its key."""
+
+# Metrics that are never each other, so that one's name on another's value is wrong even if the data lacks the first.
+AMOUNTS = {
+    "revenue": "sales, turnover, top line, rev, ingresos, ventas, facturacion, facturo, cifra de negocios",
+    "profit": "earnings, bottom line, beneficios, ganancias, utilidad, utilidades",
+    "cost": "expenses, expenditure, costes, costos, gastos",
+    "ebitda": "",
+    "arr": "annual recurring revenue, annualized recurring revenue, ingresos recurrentes anuales"
+    ", ingresos anuales recurrentes",
+    "mrr": "monthly recurring revenue, ingresos recurrentes mensuales, ingresos mensuales recurrentes",
+    "booking": "contrataciones",
+    "pipeline": "embudo",
+    "backlog": "",
+    "refund": "refunded, reembolsos, devoluciones",
+    "debt": "deuda",
+    "tax": "taxes, vat, impuestos, iva",
+    "cash": "caja, efectivo, tesoreria",
+    "asset": "",
+    "liability": "pasivos",
+    "budget": "budgeted, presupuesto",
+    "forecast": "projected, projection, prevision, previsto, prevista, pronostico",
+    "target": "quota, goal, objetivo",
+}
+RATES = {
+    "margin": "margen, margenes",
+    "churn": "churned, attrition, abandono, bajas, cancelacion, cancelaciones, rotacion",
+    "retention": "retained, renewal rate, retencion",
+    "conversion": "converted",
+    "discount": "descuento",
+    "uptime": "availability, disponibilidad",
+    "growth": "grew, grow, grown, growing, rose, risen, increase, increased, change, changed, fell, decrease, decreased"
+    ", decline, declined, dropped, crecimiento, crecio, crecieron, aumento, aumentaron, subio, subieron, variacion"
+    ", cayo, cayeron, caida",
+}
+COUNTS = {
+    "seat": "licenses, licences, licencias, puestos, asientos",
+    "user": "usuarios",
+    "customer": "clients, clientes",
+    "employee": "headcount, staff, workers, empleados, plantilla, trabajadores",
+    "order": "pedidos",
+    "ticket": "incidencias",
+    "deal": "opportunities, oportunidades, acuerdos",
+    "unit": "unidades",
+    "subscriber": "suscriptores, abonados",
+    "visit": "visitas",
+}
+# What a figure is counted over, or compared across.
+BASES = {
+    basis: ", ".join(
+        [
+            others,
+            *(form.format(unit) for form in ("per {}", "a {}", "each {}", "{0} over {0}", "{0} on {0}")),
+            *(
+                f"{link} {which} {unit}"
+                for link in ("from", "on", "over", "vs", "versus", "than", "to", "with", "since", "against")
+                for which in ("last", "the previous", "the prior")
+            ),
+            *(form.format(spanish) for form in ("al {}", "por {}", "cada {}", "al {} anterior", "al {} pasado")),
+        ]
+    )
+    for basis, unit, spanish, others in (
+        ("yearly", "year", "ano", "yoy, y y, annual, annually, per annum, interanual, interanuales, anual, anuales"),
+        ("quarterly", "quarter", "trimestre", "qoq, q q, intertrimestral, trimestral, trimestrales"),
+        ("monthly", "month", "mes", "mom, m m, intermensual, mensual, mensuales"),
+        ("weekly", "week", "semana", "wow, semanal, semanales"),
+        ("daily", "day", "dia", "diario, diaria, diarios, diarias"),
+    )
+}
+OTHERS = {
+    "net profit": "net income, resultado neto",
+    "operating profit": "operating income, income from operations, ebit, resultado operativo",
+    "cost revenue": "cogs, cost of goods sold, cost of goods",
+    "operating cost": "opex",
+    "net": "neto, neta, netos, netas",
+    "gross": "bruto, bruta, brutos, brutas",
+    "operating": "operativo, operativa, operativos, explotacion",
+    "previous": "prior, prev, last, earlier, ago, before, previously, preceding, anterior, pasado, pasada, previo",
+    "average": "avg, mean, averaged, promedio, media, medio",
+    "price": "priced, precio",
+    "balance": "saldo",
+    "limit": "limite",
+    "credit": "credito",
+    "fee": "tarifa, cuota, comision",
+    "salary": "salario, sueldo",
+    "invoice": "facturas",
+    "overdue": "past due, vencido, vencida, vencidas, vencidos",
+    "open": "abiertos, abiertas",
+    "closed": "cerrados, cerradas",
+    "active": "activos, activas",
+    "new": "nuevos, nuevas",
+    "shipping": "envio",
+    "stock": "inventory, inventario, existencias",
+    "rating": "rated, valoracion",
+    "north": "norte, northern",
+    "south": "sur, southern",
+    "europe": "europa, european",
+    "spain": "espana",
+}
+# Words that fit any figure, and so do not say what it is.
+FILLER = """
+a an the of in on at to for by with from as and or but so is was were are be been being has had have having it its s
+this that these those their they them our we us you your i my he she his her there here which who what how much many
+did does do will would about around approximately roughly nearly almost exactly just only also still now currently
+then while whereas up down over under than per vs total totals totaled totalled totaling totalling overall amount
+amounts amounted value figure figures number count came come comes stood stands reached reported reports recorded
+posted generated made brought shows show showed shown according based data table records record answer result
+sure ok yes year years quarter month period fiscal fy ended ending end during current latest rate pct percent
+percentage thousand thousands million millions billion billions dollars usd eur gbp euros get fetch lookup query
+inc corp corporation co ltd llc plc gmbh sa sl limited company respectively
+el la los las un una unos unas de del al en con por para y e o que es fue fueron son era eran ha han sido se su sus
+lo le este esta ese esa hay tiene tienen tuvo tuvieron registro alcanzo alcanzaron ascendio ascendieron asciende
+situo cerro segun datos cifra importe monto valor numero cantidad aproximadamente cual cuales cuanto cuanta cuantos
+cuantas ano trimestre mes periodo ejercicio durante tasa porcentaje miles millones dolares mientras respectivamente
+"""

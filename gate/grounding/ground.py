@@ -1,0 +1,93 @@
+"""Judges every figure of an answer."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from gate.figures.language import guess_languages
+from gate.figures.reader import read_figures
+from gate.grounding.arithmetic import Calculation
+from gate.grounding.evaluators import (
+    hallucination,
+    metric_swap,
+    unauthorized_calculation,
+    wrong_entity,
+    wrong_period,
+    wrong_symbols,
+)
+from gate.grounding.evidence import Evidence, Source
+from gate.grounding.lexicon import Aliases, Lexicon
+from gate.grounding.prompt import split_prompt
+from gate.grounding.tracer import Tracer
+from gate.grounding.tracing import Tracing
+
+_EVALUATORS = (metric_swap, wrong_period, wrong_entity, wrong_symbols, unauthorized_calculation, hallucination)
+# What an allowed calculation may show on its way.
+_STEPS = {
+    Calculation.GROWTH: {Calculation.DIFFERENCE, Calculation.RATIO},
+    Calculation.AVERAGE: {Calculation.SUM},
+    Calculation.SHARE: {Calculation.SUM, Calculation.RATIO},
+}
+_AMBIGUOUS = re.compile(r"\d[.,]\d{3}(?![.,]?\d)")
+
+
+@dataclass(frozen=True)
+class Conversation:
+    answer: str
+    question: str
+    sources: tuple[Source, ...]
+    prompt: str = ""
+
+
+class Judged(NamedTuple):
+    tracing: Tracing
+    type: str | None = None  # None for a figure that holds.
+    reason: str = ""
+
+
+# A trial is asked for its findings and then for its scores.
+@lru_cache(maxsize=1)
+def ground(
+    conversation: Conversation, aliases: Aliases, allowed: frozenset[Calculation], lang: str | None
+) -> tuple[Judged, ...]:
+    """Where the answer's language is in doubt, the reading with the fewest faults counts."""
+    answer, question = conversation.answer, conversation.question
+    langs = [lang] if lang else guess_languages(answer, question)
+    if "es" in langs and _AMBIGUOUS.search(answer):
+        langs.append("es-MX")  # It may have copied the data's 1,284 as it stood.
+    langs = [tag for tag in dict.fromkeys(langs) if read_figures(answer, tag)]
+    if not langs:
+        return ()
+    stated, examples = split_prompt(conversation.prompt)
+    evidence = Evidence([*conversation.sources, Source("the prompt", stated)], Lexicon(aliases))
+    readings = []
+    for tag in langs:
+        readings.append(_judge(list(Tracer(answer, question, tag, evidence).tracings()), allowed, examples))
+        if not _faults(readings[-1]) and readings[-1]:
+            break
+    return min(readings, key=lambda reading: (not reading, _faults(reading)))
+
+
+def _faults(reading: tuple[Judged, ...]) -> int:
+    return sum((each.type is not None) + (each.type == hallucination.TYPE) for each in reading)
+
+
+def _judge(tracings: list[Tracing], allowed: frozenset[Calculation], examples: str) -> tuple[Judged, ...]:
+    done = allowed & {result.calculation for tracing in tracings for result in tracing.results}
+    allowed = allowed.union(*(_STEPS.get(calculation, ()) for calculation in done))
+    copied = {abs(figure.value) for tag in guess_languages(examples) for figure in read_figures(examples, tag)}
+    return tuple(_evaluated(_with_examples(replace(tracing, allowed=allowed), copied)) for tracing in tracings)
+
+
+def _with_examples(tracing: Tracing, copied: set[float]) -> Tracing:
+    """An example is a likelier source than a calculation that is not allowed, or digits that only look alike."""
+    is_allowed = any(result.calculation in tracing.allowed for result in tracing.results)
+    if tracing.match or is_allowed or tracing.statement.size not in copied:
+        return tracing
+    return Tracing(tracing.statement, expected=tracing.expected, is_from_example=True)
+
+
+def _evaluated(tracing: Tracing) -> Judged:
+    found = (Judged(tracing, each.TYPE, reason) for each in _EVALUATORS if (reason := each.evaluate(tracing)))
+    return next(found, Judged(tracing))

@@ -1,0 +1,49 @@
+"""Tells the numbers of an answer that claim nothing about the data, and so need no source."""
+
+import re
+
+from gate.figures.conclusion import DENIAL
+from gate.figures.figure import Unit
+from gate.grounding.evidence import Evidence
+from gate.grounding.fact import Fact, Kind
+from gate.grounding.naming import Naming
+from gate.grounding.passages import Passage
+from gate.grounding.statement import Statement
+
+_FEW = 12  # Up to here, a number that names no metric is more likely "two options" or "5 stars" than data.
+_FACTOR = re.compile(r"(?:[*/×÷x]|\\times|\\div|\b(?:by|por|entre)) ?$")
+_CONSTANTS = {2, 3, 4, 5, 12, 52, 100, 365, 1000}
+_OUT_OF = re.compile(r"(?:\d ?/|\bout of|\d sobre) ?$")
+_LISTED = re.compile(r"^ {0,3}(?:[-*•]|\d+[.)]) ", re.M)
+_CLOCK = re.compile(r"\d:\d\d")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def is_aside(passage: Passage) -> bool:
+    """A figure that is denied, a constant in a formula, or the top of a rating's scale."""
+    figure, lead = passage.figure, passage.lead[-40:].lower()
+    is_constant = figure.unit is not Unit.MONEY and figure.value in _CONSTANTS and _FACTOR.search(lead)
+    is_top = figure.unit is Unit.NUMBER and figure.value in (5, 10, 100) and _OUT_OF.search(lead)
+    return bool(DENIAL.search(lead) or is_top or (is_constant and (figure.unit is Unit.NUMBER or "by" not in lead[-4:])))
+
+
+def is_incidental(statement: Statement, naming: Naming, expected: Fact | None, evidence: Evidence, answer: str) -> bool:
+    """For a figure with no match. `expected` is what the data has under the figure's name."""
+    size = statement.size
+    if statement.unit is not Unit.NUMBER:
+        return expected is None and (size == 0 or (size == 100 and statement.unit is Unit.PERCENT))
+    if statement.symbols.scales:
+        return False
+    is_labelled = expected is not None and (not naming.noun or bool(naming.noun & expected.words(Kind.METRIC)))
+    if expected and is_labelled:
+        # A count of some of a list's items can be anything up to its length.
+        return expected.is_count and size < expected.digits
+    if measure := statement.symbols.measure:
+        # The time between two moments.
+        moments = _CLOCK if measure.size < 86400 else _DATE
+        is_span = measure.dimension == "time" and moments.search(evidence.text) is not None
+        return is_span or (size in evidence.numbers and not any(fact.symbols.measure for fact in evidence.facts))
+    if size in evidence.numbers:
+        return True
+    counts = (fact.digits for fact in evidence.facts if fact.is_count and naming.noun)
+    return size.is_integer() and (size <= _FEW or size == len(_LISTED.findall(answer)) or size <= max(counts, default=0) <= 100)

@@ -1,0 +1,48 @@
+"""The periods that a text names, as a label for each part: year, half, quarter, month and day."""
+
+import re
+from functools import lru_cache
+
+from gate.figures.dates import month_number, read_dates
+from gate.figures.language import MONTHS
+from gate.grounding.fact import Kind, Label
+
+_HINT = re.compile(rf"\d|quarter|half|mestre|{MONTHS}", re.I)
+_SHORT_YEAR = r"(?: ?(?:FY)?['-]?(?P<year>\d\d)(?![.,]?\d))?"
+_QUARTER = re.compile(
+    rf"\b(?:[QT](?P<n>[1-4])|(?P<m>[1-4])(?:[QT]|(?:st|nd|rd|th|er|\.?º)[ -](?:quarter|trimestre))){_SHORT_YEAR}"
+    r"(?![a-z])",
+    re.I,
+)
+_FISCAL = re.compile(r"\b(?:FY ?'?|F(?=\d\d\b))(?:20)?(\d\d)(?!\d)", re.I)
+_HALF = re.compile(r"\b(?:H([12])|([12])H|(first|primer|second|segundo)[ -](?:half|semestre))\b", re.I)
+_SPAN = re.compile(r"\b(20\d\d)[/–](\d\d)\b(?!/)")
+_YEAR = re.compile(r"(?<![\w$€£-])(?<!\d[.,])(?:19|20)\d\d(?![.,]?\d|\w)|(?<=\d{4}-)20\d\d\b")
+
+
+@lru_cache(maxsize=4096)
+def split_periods(text: str) -> tuple[tuple[Label, ...], str]:
+    """The periods, and the rest of the text."""
+    if month := month_number(text.strip(" .:")):
+        return (period("month", month),), ""
+    if not _HINT.search(text):
+        return (), text
+    text = _FISCAL.sub(r" 20\1 ", _QUARTER.sub(_spelt_out, _SPAN.sub(r"\1 20\2", text.replace("_", " "))))
+    parts = [("half", int(one or two or 1 + word.lower().startswith("s"))) for one, two, word in _HALF.findall(text)]
+    text = _HALF.sub(" ", text)
+    for start, end, readings in list(read_dates(text)):
+        text = text[:start] + " " * (end - start) + text[end:]
+        for date in readings:
+            # A month does not tell its quarter, because a fiscal year can start in any.
+            given = date._replace(quarter=None) if date.month else date
+            parts += [(part, value) for part, value in given._asdict().items() if value]
+    parts += [("year", int(year)) for year in _YEAR.findall(text)]
+    return tuple(period(*part) for part in dict.fromkeys(parts)), _YEAR.sub(" ", text)
+
+
+def period(part: str, value: object) -> Label:
+    return Label(Kind.PERIOD, part, frozenset({f"{part} {value}"}))
+
+
+def _spelt_out(found: re.Match[str]) -> str:
+    return f"Q{found['n'] or found['m']} " + (f"20{found['year']}" if found["year"] else "")

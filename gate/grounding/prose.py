@@ -1,0 +1,70 @@
+"""Reads the facts in running text."""
+
+import re
+from collections.abc import Iterator
+
+from gate.figures.language import guess_languages
+from gate.figures.reader import read_figures
+from gate.grounding.context import Context
+from gate.grounding.fact import Fact, Kind, Label, Symbols
+from gate.grounding.glossary import BASES
+from gate.grounding.lexicon import METRICS, Lexicon
+from gate.grounding.names import owners
+from gate.grounding.passages import Passage, read_passages
+from gate.grounding.periods import period, split_periods
+from gate.grounding.statement import direction
+from gate.grounding.symbols import shown_symbols
+
+_QUALIFIERS = frozenset({"net", "gross", "operating"})
+_MAY_HAVE_FIGURE = re.compile(
+    r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand|[mb]illion"
+    r"|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|doce|quince|veint\w+|\w+nta|\w*cien\w*|mil|mill[oó]n\w*)\b",
+    re.I,
+)
+
+
+def read_prose(text: str, origin: str, outer: Context, lexicon: Lexicon) -> Iterator[Fact]:
+    if not _MAY_HAVE_FIGURE.search(text):
+        return
+    row, seen = object(), set()
+    for lang in guess_languages(text):
+        for passage in read_passages(text, read_figures(text, lang)):
+            figure = passage.figure
+            if (figure.start, figure.amount) in seen:
+                continue
+            seen.add((figure.start, figure.amount))
+            shown = shown_symbols(figure, passage.rest)
+            noted = (1, *outer.symbols.scales)
+            symbols = Symbols(shown.scales or noted, shown.unit, shown.codes or outer.symbols.codes, shown.measure)
+            nearby = frozenset(lexicon.words(f"{passage.before} {passage.after}"))
+            context = Context(tuple(_labels(passage, lexicon)), nearby=nearby).within(outer)
+            digits = float(abs(figure.digits)) * (direction(passage) or 1)
+            place = (*outer.place, f"“{(passage.before[-40:] + figure.text + passage.after[:20]).strip(' ,;')}”")
+            yield Fact(digits, figure.text, origin, symbols, context.labels, place, context.nearby, row, is_prose=True)
+
+
+def labels_in(text: str, lexicon: Lexicon) -> tuple[Label, ...]:
+    periods, rest = split_periods(text)
+    words = lexicon.words(rest)
+    metrics = (
+        Label(Kind.METRIC, "key", _QUALIFIERS.intersection(words[max(at - 1, 0) : at + 2]) | {word})
+        for at, word in enumerate(words)
+        if word in METRICS
+    )
+    return (*periods, *(period("basis", word) for word in words if word in BASES), *owners(rest, lexicon), *metrics)
+
+
+def _labels(passage: Passage, lexicon: Lexicon) -> Iterator[Label]:
+    """Each facet comes from the nearest words that name it. Only an owner carries over from another sentence."""
+    if passage.turn:
+        yield from labels_in(f"{passage.lead} ; {passage.rest}", lexicon)
+        return
+    is_other_time = passage.is_apart or "previous" in lexicon.words(passage.clause)
+    named: set[str] = set()
+    for depth, scope in enumerate((passage.clause, *passage.outer)):
+        labels = [label for label in labels_in(scope, lexicon) if label.facet not in named]
+        named.update(label.facet for label in labels)
+        for label in labels:
+            is_carried = depth == 1 and label.facet != "basis" and not (is_other_time and label.kind is Kind.PERIOD)
+            if depth == 0 or is_carried or label.kind is Kind.ENTITY:
+                yield label

@@ -1,0 +1,181 @@
+"""Walks a tool's result, and gives each value in it the labels of the records and tables around it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from gate.figures.language import guess_languages
+from gate.figures.numerals import shown_decimal_mark
+from gate.grounding.cells import Cell, read_cell
+from gate.grounding.context import Context, is_per_unit, is_period_key, joined, key_words, of_field, of_key
+from gate.grounding.fact import NO_SYMBOLS, Fact, Kind, Symbols
+from gate.grounding.layout import Parts, parse
+from gate.grounding.lexicon import METRICS, Lexicon
+from gate.grounding.prose import labels_in, read_prose
+from gate.grounding.symbols import heading_symbols, note_in
+from gate.grounding.tables import read_table
+
+_DEEPEST = 40
+_NO_VALUE_KEY = re.compile(r"(?:\w+ )?(?:id|zip|phone|sku|scale)")
+_ABOUT_KEY = re.compile(r"meta|metadata|header|context|info|units|filters?|params|customer|account|company|period")
+_COLUMNS_KEY = re.compile(r"columns|headers?|fields|cols|columnas")
+UNSTATED = (1.0, 1e3, 1e6)  # The scales that a report's table may have, when nothing says.
+_Pairs = Sequence[tuple[str, object]]
+
+
+class Reader:
+    """Reads one result."""
+
+    def __init__(self, text: str, origin: str, lexicon: Lexicon) -> None:
+        self._text, self._origin, self._lexicon = text, origin, lexicon
+        sample = text[:4000]
+        is_json = sample.lstrip()[:1] in "[{"
+        shown = shown_decimal_mark(" ".join(re.findall(r"\d[\d.,]*\d(?=[\"€ %|;]|$)", sample, re.M)))
+        is_spanish = not is_json and guess_languages(sample[:600])[0] == "es" and not re.search(r"\d,\d{3}", sample)
+        self._mark = shown or ("," if is_spanish else ".")
+        self._key, self._field = cache(partial(of_key, lexicon=lexicon)), cache(partial(of_field, lexicon=lexicon))
+        self._is_text_key = cache(lambda key: is_period_key(key) or bool(_NO_VALUE_KEY.fullmatch(key_words(key))))
+        self.records: list[Context] = []  # Those that may tie an id to a name.
+
+    def facts(self, arguments: _Pairs) -> Iterator[Fact]:
+        asked = joined(
+            self._field(key, str(value)) for key, value in arguments if isinstance(value, str) or self._is_text_key(key)
+        )
+        # What `get_revenue` returns is revenue, unless it says otherwise.
+        fetched = tuple(label for label in self._key(self._origin).labels if label.words <= METRICS)
+        labels = tuple(label for label in asked.labels if label.kind is not Kind.TAG)
+        for fact in self._walk(parse(self._text), "", replace(asked, labels=labels), None, 0):
+            if fetched and not fact.is_count and not fact.is_prose and not fact.words(Kind.METRIC):
+                fact.labels += fetched
+            yield fact
+
+    def _walk(self, value: object, key: str, outer: Context, column: object, depth: int) -> Iterator[Fact]:
+        if depth > _DEEPEST:
+            return
+        if isinstance(value, dict):
+            yield from self._record(_with_columns(value), self._under(key, outer), column or object(), depth)
+        elif isinstance(value, list | tuple):
+            yield from self._list(value, key, outer, depth)
+        elif cell := read_cell(value, self._mark):
+            yield self._fact(cell, value, self._key(key).within(outer), None, column)
+        elif isinstance(value, str):
+            is_structured = depth < 8 and ("\n" in value or value.startswith(("{", "[")))
+            inner = parse(value) if is_structured else value
+            if inner in (value, [value]):
+                yield from read_prose(value, self._origin, self._under(key, outer), self._lexicon)
+            else:
+                yield from self._walk(inner, key, outer, None, depth + 4)
+
+    def _list(self, items: Sequence[object], key: str, outer: Context, depth: int) -> Iterator[Fact]:
+        if len(items) > 1 and all(isinstance(item, list | tuple) for item in items) and _is_flat(items):
+            yield from self._table(items, self._under(key, outer), depth)  # type: ignore[arg-type]
+            return
+        if not isinstance(items, Parts):
+            count = self._fact(Cell(len(items)), len(items), self._key(key).within(outer), None, None)
+            yield replace(count, symbols=NO_SYMBOLS, is_count=True)
+        noted = _noted(items, outer) if isinstance(items, Parts) else outer
+        column, inner = object(), noted
+        for item in items:
+            yield from self._walk(item, key, outer if isinstance(item, str) else inner, column, depth + 1)
+            if isinstance(items, Parts) and isinstance(item, str):
+                inner = self._caption(item).within(noted)
+
+    def _caption(self, text: str) -> Context:
+        line = text.rpartition("\n")[2]
+        is_title = len(line.split()) < 14 and not line.endswith(".")
+        labels = labels_in(line, self._lexicon) if is_title else ()
+        return Context(labels, heading_symbols(line) if is_title else note_in(text), (line,) if labels else ())
+
+    def _table(self, grid: Sequence[Sequence[object]], outer: Context, depth: int) -> Iterator[Fact]:
+        table = read_table(grid, self._mark)
+        noted = heading_symbols(table.headings) if table.is_report else heading_symbols(str(grid[0][:1]))
+        signs = (read_cell(cell, self._mark) for row in table.rows[:40] for _, cell in row.cells)
+        codes = noted.codes.union(*(cell.symbols.codes for cell in signs if cell))
+        scales = noted.scales if noted.unit is None else ()
+        symbols = Symbols(scales or outer.symbols.scales or (UNSTATED if table.is_report else ()), codes=codes)
+        outer, column = Context(symbols=symbols).within(outer), object()
+        yield Fact(len(table.rows), str(len(table.rows)), self._origin, place=("rows",), is_count=True)
+        yield from read_prose(table.headings, self._origin, Context(), self._lexicon)
+        for row in table.rows:
+            yield from self._record(row.cells, self._under(row.section, outer, is_section=True), column, depth)
+
+    def _under(self, key: str, outer: Context, *, is_section: bool = False) -> Context:
+        """The context inside a key that holds more than one value."""
+        if not key.strip():
+            return outer
+        inner = self._key(key, facet="outer", may_be_name=key[0].isupper() and not is_section)
+        words = frozenset().union(*(label.words for label in inner.labels if label.kind is Kind.METRIC))
+        labels = inner.labels
+        if is_section or words.isdisjoint(METRICS):
+            labels = tuple(label for label in labels if label.kind is not Kind.METRIC)
+        symbols = inner.symbols if inner.symbols.scales or inner.symbols.codes else NO_SYMBOLS
+        return Context(labels, symbols, inner.place if labels or is_section else (), words).within(outer)
+
+    def _record(self, pairs: _Pairs, outer: Context, column: object, depth: int) -> Iterator[Fact]:
+        cells = [None if self._is_text_key(key) else read_cell(value, self._mark) for key, value in pairs]
+        if len(pairs) > 1 and not pairs[0][0]:
+            cells[0] = None  # A row's heading, even if it is a year.
+        others = [pair for pair, cell in zip(pairs, cells, strict=True) if cell is None]
+        keys = [self._key(key) for (key, _), cell in zip(pairs, cells, strict=True) if cell]
+        names_metric = not keys or not all(label.words & METRICS for each in keys for label in each.labels or ())
+        names_metric |= not any(each.has(Kind.METRIC) for each in keys)
+        fields = joined(self._field(key, text, names_metric=names_metric) for key, text in _texts(others))
+        context, row = fields.within(outer), object()
+        self.records.append(fields)
+        has_metric = any(label.kind is Kind.METRIC and label.words & METRICS for label in context.labels)
+        # A mapping from names to values: {"Globex": 410, "Initech": 92}.
+        has_metric |= not others and all(key[:1].isupper() for key, _ in pairs)
+        for at, ((key, value), cell) in enumerate(zip(pairs, cells, strict=True)):
+            if cell:
+                own = self._key(key, may_be_name=has_metric and key[:1].isupper())
+                yield self._fact(cell, value, own.within(context), row, (column, key, at if not key else 0))
+            elif isinstance(value, dict | list | tuple) or (isinstance(value, str) and self._has_prose(key, value)):
+                yield from self._walk(value, key, context, (column, "*"), depth + 1)
+
+    def _has_prose(self, key: str, value: str) -> bool:
+        return not self._is_text_key(key) and bool(re.search(r"[$€£%]|\d[ -][a-z]|(?<!\w)\d+[.,]\d| .* .* ", value))
+
+    def _fact(self, cell: Cell, written: object, context: Context, row: object, column: object) -> Fact:
+        symbols = context.symbols if cell.symbols is NO_SYMBOLS else cell.symbols.over(context.symbols)
+        if cell.symbols.codes and not symbols.codes:
+            symbols = cell.symbols
+        if symbols.scales and 1 not in symbols.scales and not cell.symbols.scales and is_per_unit(context):
+            symbols = replace(symbols, scales=(*symbols.scales, 1))
+        if symbols.scales is UNSTATED and cell.symbols.scales:
+            symbols = cell.symbols
+        text = " ".join(str(written).split())
+        return Fact(cell.digits, text, self._origin, symbols, context.labels, context.place, context.nearby, row, column)
+
+
+def _is_flat(rows: Sequence[object]) -> bool:
+    return not any(isinstance(cell, dict | list) for row in rows if isinstance(row, list) for cell in row)
+
+
+def _with_columns(record: dict[object, object]) -> _Pairs:
+    """Puts the `columns` of a query's result on top of its `rows`."""
+    pairs = [(str(key), value) for key, value in record.items()]
+    lists = [(key, value) for key, value in pairs if isinstance(value, list) and value]
+    names = next((value for key, value in lists if _COLUMNS_KEY.fullmatch(key)), None)
+    if names is None:
+        return pairs
+    names = [name.get("name") if isinstance(name, dict) else name for name in names]
+    grids = {key: [names, *value] for key, value in lists if isinstance(value[0], list)}
+    return [(key, grids.get(key, value)) for key, value in pairs]
+
+
+def _texts(pairs: _Pairs) -> Iterator[tuple[str, str]]:
+    """The fields that can describe a record's values, with those of a `meta` or a `customer` inside it."""
+    for key, value in pairs:
+        if isinstance(value, str | int) and not isinstance(value, bool) and value != "":
+            yield key, str(value)
+        elif isinstance(value, dict) and _ABOUT_KEY.fullmatch(key):
+            texts = ((str(inner), text) for inner, text in value.items() if isinstance(text, str))
+            yield from ((key if inner == "name" else inner, text) for inner, text in texts)
+        elif isinstance(value, list) and value and isinstance(value[0], str):
+            notes = (text for text in value if isinstance(text, str) and note_in(text) is not NO_SYMBOLS)
+            yield "note", " ".join(notes)
+
+
+def _noted(parts: Parts, outer: Context) -> Context:
+    return Context(symbols=note_in("\n".join(part for part in parts if isinstance(part, str)))).within(outer)

@@ -1,0 +1,97 @@
+"""A figure of the answer: the values that it can stand for, and whether a fact is one of them."""
+
+import re
+from dataclasses import dataclass
+
+from gate.figures.figure import WIDEST_ROUNDING, Unit
+from gate.grounding.fact import Fact, Kind, Symbols
+from gate.grounding.glossary import AMOUNTS, RATES
+from gate.grounding.passages import Passage
+from gate.grounding.symbols import shown_symbols
+
+_BY = r"(?: (?:by|of|about|around|roughly|nearly|un|el|en|del?))* $"
+_RISE = re.compile(rf"\b(?:rose|grew|grown|up|increased?|climbed|gained|(?:crec|sub)i(?:o|eron)|aument\w+){_BY}", re.I)
+_FALL = re.compile(
+    rf"\b(?:fell|fallen|down|decreased?|declined?|drop(?:ped)?|shrank|cay(?:o|eron)|baj(?:o|aron)|caida|disminu\w+){_BY}",
+    re.I,
+)
+_FLOOR = re.compile(r"(?:\b(?:over|above|more than|at least|exceed\w*|mas de|super\w+(?: l[oa]s)?|al menos)|>) ?$", re.I)
+_CEILING = re.compile(r"(?:\b(?:under|below|less than|at most|up to|nearly|almost|menos de|casi)|<) ?$", re.I)
+_LOOSEST_BOUND = 0.25
+_SLACK = 1e-9  # Floats are not exact.
+
+
+def direction(passage: Passage) -> int:
+    """-1 for "-4%" and "fell by 4%", 1 for "rose 4%", and 0 where nothing says."""
+    before = passage.before[-40:]
+    return -1 if passage.figure.digits < 0 or _FALL.search(before) else 1 if _RISE.search(before) else 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Statement:
+    passage: Passage
+    symbols: Symbols
+    size: float
+    low: float  # What it is an honest rounding of, or a near bound on.
+    high: float
+
+    @classmethod
+    def of(cls, passage: Passage) -> "Statement":
+        figure = passage.figure
+        size, step = abs(figure.value), float(figure.precision)
+        shown = figure.digits.normalize().as_tuple()
+        # The zeros of 1,285,000 only hold places.
+        if len(shown.digits) > 1 and int(shown.exponent) >= 3:
+            step = max(step, float(figure.scale.scaleb(int(shown.exponent))))
+        widest = float(WIDEST_ROUNDING)
+        low, high = max(size - step / 2, size / (1 + widest)), min(size + step / 2, size / (1 - widest))
+        lead = passage.lead[-24:]
+        if _FLOOR.search(lead):
+            high = size * (1 + _LOOSEST_BOUND)
+        elif _CEILING.search(lead):
+            low = size * (1 - _LOOSEST_BOUND)
+        return cls(passage, shown_symbols(figure, passage.rest), size, low * (1 - _SLACK), high * (1 + _SLACK))
+
+    @property
+    def unit(self) -> Unit:
+        return self.passage.figure.unit
+
+    @property
+    def significance(self) -> int:
+        return len(self.passage.figure.digits.normalize().as_tuple().digits)
+
+    def covers(self, amount: float) -> bool:
+        return self.low <= abs(amount) <= self.high
+
+    def has_size(self, fact: Fact) -> bool:
+        mine, theirs = self.symbols.measure, fact.symbols.measure
+        if mine and theirs:
+            return mine.dimension == theirs.dimension and self.covers(fact.amount * theirs.size / mine.size)
+        scales = fact.scales
+        if self.unit is Unit.PERCENT and fact.symbols.unit is None:
+            scales = (1, 100) if abs(fact.digits) < 10 and fact.digits % 1 else (1,)
+        elif self.unit is Unit.NUMBER and not self.symbols.scales:
+            scales = (*scales, 1, 0.01) if fact.symbols.unit is Unit.PERCENT else (*scales, 1)
+        return any(self.covers(fact.digits * scale) for scale in scales)
+
+    def has_unit(self, fact: Fact) -> bool:
+        theirs = fact.symbols
+        if self.unit is Unit.NUMBER:
+            return True
+        if theirs.unit not in (None, self.unit) or theirs.measure or fact.is_count:
+            return False
+        if self.unit is Unit.PERCENT:
+            words = fact.words(Kind.METRIC)
+            is_amount = words and words <= AMOUNTS.keys() - {"tax", "target"} and fact.nearby.isdisjoint(RATES)
+            return theirs.unit is Unit.PERCENT or not is_amount
+        return not theirs.codes or not theirs.codes.isdisjoint(self.symbols.codes)
+
+    def has_direction(self, fact: Fact) -> bool:
+        """Only a change has a direction: accounts put a cost in brackets, and an answer leaves them off."""
+        said = direction(self.passage)
+        is_change = "growth" in fact.words(Kind.METRIC) and not fact.is_prose and self.unit is Unit.PERCENT
+        is_unsigned = re.search(r"decl|decr|drop|fell", " ".join(fact.place), re.I)
+        return not (is_change and said * fact.digits < 0) or bool(is_unsigned)
+
+    def agrees(self, fact: Fact) -> bool:
+        return self.has_size(fact) and self.has_unit(fact) and self.has_direction(fact)

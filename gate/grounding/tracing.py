@@ -1,0 +1,33 @@
+"""Where one figure of the answer comes from."""
+
+from dataclasses import dataclass, field
+
+from gate.grounding.arithmetic import Calculation, Result
+from gate.grounding.fact import Fact, Kind
+from gate.grounding.naming import Conflict
+from gate.grounding.statement import Statement
+
+
+@dataclass(frozen=True)
+class Tracing:
+    """At most one of `match`, `lookalike` and `results` is set. With none, the figure has no source."""
+
+    statement: Statement
+    match: Fact | None = None  # The same value.
+    conflict: Conflict | None = None  # How the answer mislabels the match.
+    lookalike: Fact | None = None  # The same digits.
+    results: list[Result] = field(default_factory=list)
+    allowed: frozenset[Calculation] = frozenset()
+    expected: Fact | None = None  # What the data has under the name that the answer uses.
+    is_from_example: bool = False
+
+    @property
+    def quoted(self) -> str:
+        return f'"{" ".join(self.statement.passage.figure.text.split())}"'
+
+    def mislabelled(self, kind: Kind, what: str) -> str | None:
+        if self.conflict is None or self.conflict.kind is not kind:
+            return None
+        named = " ".join(sorted(self.conflict.named.words)).removeprefix("basis ")
+        instead = f" The data has {self.conflict.rival}." if self.conflict.rival else ""
+        return f"The answer gives {self.quoted} for another {what} ({named}), but it is {self.match}.{instead}"
