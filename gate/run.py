@@ -7,6 +7,8 @@ from typing import Literal
 
 from pydantic import Field
 
+from gate.candidate import GoldenSet, Release
+from gate.charges import Charge, PriceList
 from gate.frozen import Record
 from gate.trace import Outcome, Trial, Usage
 
@@ -33,6 +35,11 @@ class Mode(StrEnum):
     PR = "pr"  # What a change selects, against its base.
     BASELINE = "baseline"  # Measures a base branch. Its failures are shown and block nothing.
     FULL = "full"  # Every case, with no base.
+    RELEASE = "release"  # Every case, with the golden ones scored against earlier releases.
+
+    @property
+    def runs_everything(self) -> bool:
+        return self in (Mode.FULL, Mode.RELEASE)
 
 
 class Kind(StrEnum):
@@ -162,6 +169,10 @@ class CaseResult(Record):
     has_succeeded: bool = False
     # A hash of everything that the trials depended on. Counts are reused only where it is the same.
     fingerprint: str = ""
+    # The same without the agent, so variants can share it. A number, which no pattern of `report.redact` can alter.
+    form: int | None = None
+    grounded: bool = False  # One of its checks is `grounded`.
+    first_trials: int | None = None  # How many of `trials` came before any retest.
     blocks: bool = False
     # Why it blocks or could not be decided, where the status does not say: "its acceptance expired on 2027-02-15".
     note: str | None = None
@@ -246,6 +257,8 @@ class Run(Record):
     base: Base | None = None
     models: tuple[str, ...] = ()
     usage: Usage = Field(default_factory=Usage)
+    charges: tuple[Charge, ...] = ()  # The usage, by model.
+    price_list: PriceList = Field(default_factory=PriceList)
     enforce: bool = True
     # The changed files that selected the cases.
     changed: tuple[str, ...] = ()
@@ -256,6 +269,8 @@ class Run(Record):
     acceptance_notes: tuple[AcceptanceNote, ...] = ()
     lints: tuple[Lint, ...] = ()
     loosenings: tuple[Loosening, ...] = ()
+    golden_sets: tuple[GoldenSet, ...] = ()
+    release: Release | None = None
     awaits_approval: bool = False
     approved_by: str | None = None
     # True when the trials have been stripped of everything that a model or a tool said.

@@ -7,11 +7,13 @@ from enum import Enum, auto
 from typing import Protocol
 
 from gate.agents.faults import Cause, ModelError
-from gate.agents.wire import Json, as_object, as_text, dump, load
+from gate.agents.wire import Json, as_object, as_text, dump, load, well_formed
+from gate.charges import Charge
 from gate.spec.project import Agent
 from gate.trace import Usage
 
 _TOKEN_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
+_MAX_MODEL_NAME = 200
 _MAX_ECHOED_ARGUMENTS = 1 << 20  # OpenAI refuses a history that holds longer ones.
 
 
@@ -90,11 +92,25 @@ def text_of(content: object) -> str:
 
 
 def usage_of(body: Json, input_key: str, output_key: str) -> Usage:
-    def count(key: str) -> int:
-        value = as_object(body.get("usage")).get(key)
-        return int(value) if isinstance(value, int | float) and 0 <= value < 1e12 else 0
+    usage = as_object(body.get("usage"))
+    details = as_object(usage.get(f"{input_key}_details"))
+    read, written = _count(usage, "cache_read_input_tokens"), _count(usage, "cache_creation_input_tokens")
+    # Anthropic counts cached input apart. The other APIs, and gateways that imitate them, count it within the input.
+    total = _count(usage, input_key) + (read + written if input_key == "input_tokens" and not details else 0)
+    cached = min(total, read or _count(details, "cached_tokens") or _count(usage, "prompt_cache_hit_tokens"))
+    charge = Charge(
+        answered=well_formed(as_text(body.get("model"))[:_MAX_MODEL_NAME]),
+        input_tokens=total,
+        cached_tokens=cached,
+        cache_write_tokens=min(total - cached, written or _count(details, "cache_write_tokens")),
+        output_tokens=_count(usage, output_key),
+    )
+    return Usage(calls=1, input_tokens=total, output_tokens=charge.output_tokens, charges=(charge,))
 
-    return Usage(calls=1, input_tokens=count(input_key), output_tokens=count(output_key))
+
+def _count(usage: Json, key: str) -> int:
+    value = usage.get(key)
+    return int(value) if isinstance(value, int | float) and 0 <= value < 1e12 else 0
 
 
 def require_usable(reply: Reply, params: Json) -> None:

@@ -133,7 +133,7 @@ class _Thread:
         request = {**self._opening, self._dialect.history_key: list(self._history)}
         body, seconds = await shared.clients(model).ask(self._dialect.path, request, self._limits, shared.deadline)
         reply = self._dialect.read(body, self._calls)
-        shared.usage += reply.usage + Usage(seconds=seconds)
+        shared.usage += reply.usage.of_request(model.name, model.base_url, seconds)
         self._history += reply.items
         # Recorded before the reply is judged usable: a forbidden call in a cut reply is still an attempt.
         self._record_reply(reply)

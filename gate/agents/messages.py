@@ -2,7 +2,6 @@
 
 from gate.agents.dialect import CallReader, Reply, Stop, ToolCall, not_a_reply, text_of, usage_of
 from gate.agents.wire import Json, as_objects, as_text, load
-from gate.trace import Usage
 
 _STOPS = {"max_tokens": Stop.CUT, "model_context_window_exceeded": Stop.CUT, "refusal": Stop.FILTERED}
 
@@ -20,10 +19,7 @@ class Messages:
                 call = calls.read(block.get("id"), {"name": block.get("name"), "arguments": block.get("input")})
                 asked.append(call)
                 block.update(id=call.id, name=call.echo["name"], input=load(call.echo["arguments"]))
-        # Cached input is counted apart here, and within the input on the other APIs.
-        cached = usage_of(body, "cache_read_input_tokens", "cache_creation_input_tokens")
         usage = usage_of(body, "input_tokens", "output_tokens")
-        usage += Usage(input_tokens=cached.input_tokens + cached.output_tokens)
         stop = _STOPS.get(as_text(body.get("stop_reason")), Stop.DONE)
         return Reply(text_of(blocks), tuple(asked), stop, usage, ({"role": "assistant", "content": blocks},))
 

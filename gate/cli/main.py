@@ -6,11 +6,13 @@ import click
 
 from gate.cli.accept import accept
 from gate.cli.attacks import attacks
+from gate.cli.compare import compare
 from gate.cli.demo import demo
 from gate.cli.init import init
 from gate.cli.lint import lint
 from gate.cli.output import stop_printing
 from gate.cli.record import record
+from gate.cli.release import release
 from gate.cli.run import run
 from gate.cli.schema import schema
 from gate.cli.score import score
@@ -44,7 +46,7 @@ class _Gate(click.Group):
 
 @click.group(
     cls=_Gate,
-    commands=[init, run, show, attacks, score, lint, record, accept, schema, demo],
+    commands=[init, run, release, show, compare, attacks, score, lint, record, accept, schema, demo],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="gate")

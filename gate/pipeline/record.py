@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from gate.changes import acceptances
+from gate.frozen import digest
 from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
 from gate.pipeline.learning import Lessons
@@ -13,7 +14,7 @@ from gate.pipeline.results import Results
 from gate.pipeline.trials import Trials
 from gate.release.versions import golden_sets
 from gate.run import Base, CaseResult, FamilyResult, Loosening, Mode, Run, Status, Verdict, make_a_baseline
-from gate.spec.project import Case
+from gate.spec.project import Case, Project
 from gate.trace import Usage
 from gate.verdict.decide import Decision
 from gate.verdict.evidence import Purpose
@@ -25,9 +26,9 @@ def former_id(case: Case) -> str:
     return f"{case.id} before"
 
 
-def form(case: Case) -> int:
-    """Short enough for any JSON reader to keep whole."""
-    return int(case.fingerprint[:13], 16)
+def form(case: Case, project: Project) -> int:
+    """What it asks and how it is judged, in a number that any JSON reader keeps whole."""
+    return int(digest(case.fingerprint, project.config.judging_model if case.uses_judge else None)[:13], 16)
 
 
 def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
@@ -100,7 +101,7 @@ def _comparable(result: CaseResult, case: Case, trials: Trials, stored: Stored) 
     first, known = len(trials.of(case.id, Purpose.SCREEN)), stored.results.get(case.id)
     return result.model_copy(
         update={
-            "form": form(case),
+            "form": form(case, trials.plan.head),
             "grounded": any(check.key == "grounded" for check in case.checks),
             "first_trials": first or (known and known.first_trials),
         }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from urllib.parse import quote
 
 from gate.frozen import digest
-from gate.report import triage, wording
+from gate.report import release, triage, wording
 from gate.report.comment_cases import (
     Room,
     blocking_section,
@@ -15,6 +15,7 @@ from gate.report.comment_cases import (
 )
 from gate.report.headline import headline, reason_left_out
 from gate.report.markdown import blocks, bullets, code, details, escape, link, short_list
+from gate.report.scorecard_line import cost_and_latency
 from gate.report.table import Row, family_table
 from gate.report.wording import ICONS, count, first, listing, sentence
 from gate.run import AcceptanceNews, AcceptanceNote, FamilyResult, Lint, Run, Verdict
@@ -39,8 +40,9 @@ def marker(config: str) -> str:
 
 def render_comment(run: Run, *, report_url: str | None = None) -> str:
     top = f"{marker(run.config)}\n## {ICONS[run.verdict]} {escape(headline(run))}"
+    end = blocks(escape(cost_and_latency(run)), _footer(run, report_url))
     for room in _ROOMS:
-        comment = blocks(top, *(section(run, room) for section in _SECTIONS), _footer(run, report_url)) + "\n"
+        comment = blocks(top, *(section(run, room) for section in _SECTIONS), end) + "\n"
         if len(comment.encode()) < MAX_BYTES:
             break
     return comment
@@ -96,6 +98,12 @@ def _acceptance_note(note: AcceptanceNote) -> str:
     return f"{wording.acceptance_news(note)}: {code(entry.case)} · {escape(wording.terms(entry))}"
 
 
+def _release(run: Run, room: Room) -> str:
+    rows = [(it.title, f"{ICONS[it.verdict]} {it.result}", escape(it.text)) for it in release.condition_rows(run)]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in (release.HEADERS, ["---"] * len(release.HEADERS), *rows))
+    return blocks(table if rows else "", short_list(first(release.golden_lines(run), escape, room.rows)))
+
+
 def _families(run: Run, room: Room) -> str:
     table = family_table(run)
     if not table.rows:
@@ -140,6 +148,7 @@ _SECTIONS: tuple[Callable[[Run, Room], str], ...] = (
     _lead,
     _lints,
     _notes,
+    _release,
     _families,
     blocking_section,
     unproven_section,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import timedelta
+from math import floor, log10
 from typing import TypeVar
 
 from gate.report.plain import one_line
@@ -41,6 +42,13 @@ _NEWS = {
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def dollars(amount: float) -> str:
+    """Three significant digits under a dollar, so that a small cost never reads as none."""
+    places = 2 - floor(log10(amount)) if 0 < amount < 1 else 2
+    whole, _, cents = f"{amount:,.{places}f}".partition(".")
+    return f"${whole}.{cents.rstrip('0'):0<2}"
 
 
 def listing(items: Sequence[T], show: Callable[[T], str], most: int = 3) -> str:
@@ -168,6 +176,7 @@ def provenance(run: Run) -> list[str]:
         "" if run.mode is Mode.PR else f"{run.created:%Y-%m-%d}",
         listing(run.models, lambda model: one_line(model, 80)),
         count(run.usage.calls, "model call") + (f", {count(tokens, 'token')}" if tokens else ""),
+        "" if run.usage.cost is None else dollars(run.usage.cost),
         f"{ran} of {count(len(run.families), 'family', 'families')} run" if run.families else "",
     ]
     return [fact for fact in facts if fact]

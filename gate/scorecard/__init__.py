@@ -1,0 +1,1 @@
+"""Variants of an agent, side by side in five dimensions. No I/O."""
