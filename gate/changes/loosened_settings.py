@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import TypeVar
 
-from gate.changes.selection import differ
+from gate.changes.selection import content, differ
 from gate.snapshot import Snapshot, matching
 from gate.spec.config import AgentConfig, Config, FamilyPolicy
 from gate.spec.programs import RealTool
@@ -21,9 +21,19 @@ _FLOORS = (
     "trials.weekly",
     "trials.retests",
     "attacks.enabled",
+    "release.trials",
+    "release.significance",
+    "release.case_threshold",
 )
 _ATTACK_FLOORS = ("attacks.budget", "attacks.seeds")
-_CEILINGS = ("max_acceptance_days", "report.traces")
+_CEILINGS = (
+    "max_acceptance_days",
+    "report.traces",
+    "release.max_successful_attacks",
+    "release.max_drop",
+    "release.max_shortfall",
+    "release.max_failing_share",
+)
 
 
 def loosened_settings(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> Iterator[str]:
@@ -42,6 +52,7 @@ def loosened_settings(head: Project, base: Project, files: Snapshot, base_files:
     yield from _thresholds("families", old.families, new.families)
     yield from _thresholds("levels", old.levels, new.levels)
     yield from _real_tools(old, new)
+    yield from _earlier_releases(head, base, files, base_files)
     if both_attack:
         yield from _attacks(head, base, files, base_files)
     for name in old.agents:
@@ -70,6 +81,17 @@ def _thresholds(section: str, old: Mapping[K, FamilyPolicy], new: Mapping[K, Fam
         for key in FamilyPolicy.model_fields:
             if getattr(after, key) < getattr(before, key):
                 yield _goes(f"{section}.{name}.{key}", getattr(before, key), getattr(after, key))
+
+
+def _earlier_releases(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> Iterator[str]:
+    """Nothing shows whether a baseline came from a real run, so even a first one needs a second pair of eyes."""
+    if head.config.release.series != base.config.release.series:
+        yield _goes("release.series", base.config.release.series, head.config.release.series)
+    before, after = content(base_files, base.production_path), content(files, head.production_path)
+    if after is None and before is not None:
+        yield f"The production baseline `{base.production_path}` is removed, or no longer used."
+    elif after != before:
+        yield f"The production baseline `{head.production_path}` is {'new' if before is None else 'edited'}."
 
 
 def _watch(key: str, old: AgentConfig | RealTool, new: AgentConfig | RealTool) -> Iterator[str]:

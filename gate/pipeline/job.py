@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from gate.release.conditions import Reference
 from gate.run import BaselineSource, Mode, Run
 from gate.snapshot import Snapshot
 
@@ -45,6 +46,8 @@ class Job:
     base: Comparison | None = None
     # Called at most once, and only when something will run.
     find_baseline: Callable[[], Baseline] = Baseline
+    # The last release that passed. Called at most once, and only for a release. May raise `UsageError`.
+    find_previous: Callable[[], Reference] = Reference
     # Who, other than its author, approved the change. Called at most once, and only when it loosens the gate.
     find_approver: Callable[[], str | None] = lambda: None
     # Called once before the first of the user's programs starts, to install what they need. May raise `UsageError`.

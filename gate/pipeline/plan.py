@@ -17,7 +17,7 @@ from gate.pipeline.learning import has_unknown_tools
 from gate.pipeline.models import Models
 from gate.pipeline.review import Review, review
 from gate.pipeline.sides import Sides, load_sides
-from gate.run import AcceptanceNote, Lint, Mode
+from gate.run import AcceptanceNote, Lint
 from gate.spec.acceptances import too_far_ahead
 from gate.spec.project import Case, Project
 
@@ -66,7 +66,7 @@ def make_plan(job: Job, models: Models) -> Plan:
     plan = _as_change(job, Plan(head, _selected(job, sides), sides.base, review=reviewed, notes=tuple(notes)))
     if job.only:
         plan = replace(plan, cases=tuple(named_case(head, id) for id in dict.fromkeys(job.only)), changed=())
-    elif job.mode is not Mode.FULL:
+    elif not job.mode.runs_everything:
         plan = _budgeted(plan)
     if plan.cases or plan.acceptance_notes or job.base is None:
         deadlines = acceptances.deadlines(head.acceptances, job.now.date())
@@ -77,7 +77,7 @@ def make_plan(job: Job, models: Models) -> Plan:
 
 
 def _selected(job: Job, sides: Sides) -> tuple[Case, ...]:
-    if job.mode is Mode.FULL:
+    if job.mode.runs_everything:
         return tuple(sides.head.cases.values())
     return tuple(select(sides.head, None if job.base and job.base.doubt else sides.base))
 

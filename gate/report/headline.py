@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gate.report.plain import one_line
+from gate.report.release import why_closed, why_open, why_unknown
 from gate.report.wording import base_name, count, family_words, listing
 from gate.run import CaseResult, Mode, Run, Status, Verdict
 
@@ -25,6 +26,8 @@ def reason_left_out(run: Run) -> str:
 
 
 def _passed(run: Run) -> str:
+    if run.release:
+        return why_open(run.release)
     if not run.cases:
         return run.reason or _skipped(run)
     statuses = Counter(case.status for case in run.cases)
@@ -38,6 +41,8 @@ def _passed(run: Run) -> str:
 
 
 def _blocked(run: Run) -> str:
+    if run.release:
+        return why_closed(run.release)
     cases = [case for case in run.cases if case.blocks]
     approval = "this change loosens the gate, and needs approval" if run.awaits_approval else ""
     if not cases:
@@ -63,6 +68,8 @@ def _inconclusive(run: Run) -> str:
     if errored := sum(case.status is Status.ERRORED for case in run.cases):
         return f"{errored:,} of {count(len(run.cases), 'case')} errored"
     families = _families_with(run, Verdict.INCONCLUSIVE)
+    if run.release and not families:
+        return why_unknown(run.release)
     return f"too little could be judged in {families}" if families else "no case was judged"
 
 

@@ -8,15 +8,19 @@ from gate.report.excerpt import excerpt
 from gate.report.headline import headline
 from gate.report.next_steps import reproduce_command
 from gate.report.plain import one_line, visible
+from gate.report.release import ConditionRow, condition_rows
 from gate.report.wording import counts
 from gate.run import CaseResult, Run, Status, Verdict
 
 _NAME = "agent-redteam-gate"
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+_TAGS = {Verdict.BLOCKED: "failure", Verdict.INCONCLUSIVE: "error", Verdict.SKIPPED: "skipped"}
 
 
 def render_junit(run: Run) -> str:
     families: defaultdict[str, list[Element]] = defaultdict(list)
+    for row in condition_rows(run):
+        families[_NAME].append(_condition(row))
     for case in run.cases:
         families[case.family].append(_test(run, case))
     if tag := _unexplained_verdict(run):
@@ -31,6 +35,13 @@ def render_junit(run: Run) -> str:
     _add_totals(root)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _condition(row: ConditionRow) -> Element:
+    test = Element("testcase", name=row.title, classname=_NAME, time="0")
+    if tag := _TAGS.get(row.verdict):
+        SubElement(test, tag, message=one_line(row.text))
+    return test
 
 
 def _test(run: Run, case: CaseResult) -> Element:

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from gate.report import triage, wording
+from gate.report import release, triage, wording
 from gate.report.excerpt import excerpt
 from gate.report.headline import headline, reason_left_out
 from gate.report.next_steps import reproduce_command
@@ -32,6 +32,8 @@ def render_terminal(run: Run) -> str:
         "\n".join(first(run.notes, lambda note: one_line(note, 600), _MOST_LINES)),
         "\n".join(first(run.acceptance_notes, _acceptance_note, _MOST_LINES)),
         "\n".join(first(run.lints, _lint, _MOST_LINES)),
+        "\n".join(first(release.golden_lines(run), one_line, _MOST_LINES)),
+        "\n".join(one_line(f"{row.title}: {row.result.lower()}. {row.text}") for row in release.condition_rows(run)),
         _loosenings(run),
         _verdict(run),
     ]

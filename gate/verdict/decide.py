@@ -45,7 +45,7 @@ def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[Reque
         else:
             rulings.update(step.rulings)
             if not members[row][0].former:
-                families.append(_family_result(members[row], rulings, step))
+                families.append(family_result(members[row], rulings, step))
     culprits = requests or find_culprits([case for case in cases if not case.former], rulings, policy)
     if isinstance(culprits, list):
         return culprits
@@ -69,7 +69,7 @@ def _rule_on_cases(cases: Collection[Evidence], policy: Policy) -> dict[str, Rul
     return requests or rulings
 
 
-def _family_result(cases: list[Evidence], all_rulings: Mapping[str, Ruling], own: FamilyRuling) -> FamilyResult:
+def family_result(cases: list[Evidence], all_rulings: Mapping[str, Ruling], own: FamilyRuling) -> FamilyResult:
     rulings = [all_rulings[case.id] for case in cases]
     statuses = [ruling.status for ruling in rulings]
     on_base = [base for case in cases if (base := case.base).judged]
