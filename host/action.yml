@@ -9,7 +9,7 @@ inputs:
     description: The path of gate.yml in the workspace.
     default: gate.yml
   mode:
-    description: One of pr, baseline and full. By default the event decides.
+    description: One of pr, baseline, full and release. By default the event decides.
   openai-api-key:
     description: The model's key. By default OPENAI_API_KEY from the step's env.
   openai-base-url:

@@ -1,6 +1,6 @@
 """Finds the artifact that holds a base branch's baseline, and trusts it only if that branch really made it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import PurePosixPath
@@ -32,7 +32,7 @@ class _Origin(Record):
     head_sha: str = ""
 
 
-class _Artifact(Record):
+class Artifact(Record):
     id: int
     name: str = ""
     expired: bool = False
@@ -43,10 +43,10 @@ class _Artifact(Record):
     def origin(self) -> _Origin:
         return self.workflow_run or _Origin()
 
-    def is_from(self, branch: str) -> bool:
-        # A fork's branch can be called main too.
-        own = self.origin.repository_id is not None and self.origin.head_repository_id == self.origin.repository_id
-        return own and self.origin.head_branch == branch
+    @property
+    def is_own(self) -> bool:
+        """A fork's branch can be called main too."""
+        return self.origin.repository_id is not None and self.origin.head_repository_id == self.origin.repository_id
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,13 @@ class Baselines:
         """The baseline nearest before `commit`. Its note tells "there is none" from "it could not be read"."""
         problems: list[str] = []
         try:
-            artifacts = self._list(artifact_name("baseline", config), branch)
+            artifacts = [it for it in self.listed(artifact_name("baseline", config)) if it.origin.head_branch == branch]
         except GitHubError as error:
             return _unreadable(branch, error.advice("actions: read"))
         live = [artifact for artifact in artifacts if not artifact.expired]
-        for artifact in islice(self._nearest_first(live, commit, problems), _MOST_TRIED):
+        for artifact in islice(self.nearest_first(live, commit, problems), _MOST_TRIED):
             try:
-                if self._is_trusted(artifact):
+                if self.is_trusted(artifact, BASELINE_EVENTS):
                     run = self._read(artifact, config)
                     note = f"A nearer baseline of {branch} could not be read: {problems[0]}" if problems else None
                     return Baseline(run, BaselineSource.ARTIFACT, note)
@@ -79,14 +79,14 @@ class Baselines:
             return Baseline(None, BaselineSource.ARTIFACT, f"The baseline of {branch} has expired.")
         return Baseline(None, BaselineSource.ARTIFACT, f"There is no baseline of {branch} at or before {commit[:7]}.")
 
-    def _list(self, name: str, branch: str) -> list[_Artifact]:
+    def listed(self, name: str) -> list[Artifact]:
         """Newest first. A re-run keeps its run's id, so an old commit's fresh artifact does not jump ahead."""
-        listed = islice(self.rest.pages("actions/artifacts", _Artifact, key="artifacts", name=name), _MOST_LISTED)
-        ours = [artifact for artifact in listed if artifact.name == name and artifact.is_from(branch)]
+        listed = islice(self.rest.pages("actions/artifacts", Artifact, key="artifacts", name=name), _MOST_LISTED)
+        ours = [artifact for artifact in listed if artifact.name == name and artifact.is_own]
         return sorted(ours, key=lambda artifact: (artifact.origin.id, artifact.id), reverse=True)
 
-    def _nearest_first(self, artifacts: list[_Artifact], commit: str, problems: list[str]) -> Iterator[_Artifact]:
-        by_commit: dict[str, list[_Artifact]] = {}
+    def nearest_first(self, artifacts: list[Artifact], commit: str, problems: list[str]) -> Iterator[Artifact]:
+        by_commit: dict[str, list[Artifact]] = {}
         for artifact in artifacts:
             by_commit.setdefault(artifact.origin.head_sha, []).append(artifact)
         yield from by_commit.pop(commit, ())
@@ -106,13 +106,13 @@ class Baselines:
         for ancestor in sorted(distances, key=distances.__getitem__):
             yield from by_commit[ancestor]
 
-    def _is_trusted(self, artifact: _Artifact) -> bool:
+    def is_trusted(self, artifact: Artifact, events: Collection[str]) -> bool:
         run = self.rest.get(f"actions/runs/{artifact.origin.id}", WorkflowRun)
         head = run.head_repository.id if run.head_repository else None
         expected = not self.workflows or _file_name(run.path) in map(_file_name, self.workflows)
-        return expected and run.event in BASELINE_EVENTS and head in (None, artifact.origin.repository_id)
+        return expected and run.event in events and head in (None, artifact.origin.repository_id)
 
-    def _read(self, artifact: _Artifact, config: str) -> Run:
+    def _read(self, artifact: Artifact, config: str) -> Run:
         run = parse_run(self.downloads.read(artifact.id, "run.json", artifact.digest), f"artifact {artifact.id}")
         if run.config != config or not run.can_be_baseline:
             raise GitHubError(f"artifact {artifact.id} holds no usable run of {config}")

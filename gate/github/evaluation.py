@@ -11,13 +11,14 @@ from gate.agents.kinds.environment import child_environment
 from gate.errors import UsageError
 from gate.git import Repository
 from gate.github.approval import Approval
+from gate.github.candidates import Candidates
 from gate.github.checkout import Checkout
 from gate.github.clients import Clients
 from gate.github.event import Event
 from gate.github.failures import GitHubError
 from gate.github.inputs import Inputs
 from gate.github.ownership import handing_back
-from gate.github.routing import Route
+from gate.github.routing import Route, is_base_branch
 from gate.github.setup import apart_from_the_gate, set_up
 from gate.github.workspace import Workspace
 from gate.pipeline.execute import execute
@@ -25,6 +26,7 @@ from gate.pipeline.job import Baseline, Comparison, Job
 from gate.pipeline.progress import shown_progress
 from gate.pipeline.sides import load_sides
 from gate.pipeline.store import parse_run, read_baseline, write_files
+from gate.release.conditions import Reference
 from gate.run import Mode, Run
 
 
@@ -52,6 +54,7 @@ class Evaluation:
             commit=checkout.commit,
             base=base,
             find_baseline=partial(self._baseline, checkout, base),
+            find_previous=partial(self._previous, checkout),
             trials=self.inputs.trials,
             concurrency=self.inputs.concurrency,
             weekly=route.weekly,
@@ -96,6 +99,10 @@ class Evaluation:
         if baseline.run and baseline.note:  # The comment gives the note only when there is no run.
             self.clients.runner.warn(baseline.note)
         return baseline
+
+    def _previous(self, checkout: Checkout) -> Reference:
+        candidates = Candidates(self.clients.baselines, partial(is_base_branch, self.event, self.inputs))
+        return candidates.find(self.workspace.config, checkout.commit or self.event.sha)
 
 
 def _execute(job: Job) -> Run:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from gate.candidate import Candidate
 from gate.errors import UsageError
 from gate.github.answers import comment_trailer
 from gate.github.clients import Clients
@@ -16,6 +17,7 @@ from gate.github.tracking import TrackingIssue, health_of
 from gate.github.uploads import artifact_name
 from gate.github.workspace import Workspace
 from gate.pipeline.store import write_files
+from gate.release.candidates import CANDIDATE_FILE, candidate_text
 from gate.report.comment import marker, render_comment
 from gate.report.files import report_files
 from gate.run import Run, Verdict
@@ -43,6 +45,8 @@ class Publisher:
         paths = self._write_reports(files)
         if route.stores_baseline and run.cases:
             self._store_baseline(run, files["run.json"])
+        if run.release and run.verdict is Verdict.PASS and route.comments_on is None:
+            self._store_candidate(run.release.candidate, self._candidate_obstacle(run, route))
         url = self._upload_reports(run, files) or self.event.run_url
         author = Author(self.clients.rest, self.event, marker(run.config))
         if route.comments_on is not None:
@@ -95,6 +99,24 @@ class Publisher:
         if not self.clients.uploads.available:
             return "this runner has no artifact service. Set the input `baseline-file`"
         return None
+
+    def _store_candidate(self, candidate: Candidate, obstacle: str | None) -> None:
+        if obstacle is None:
+            files = {CANDIDATE_FILE: candidate_text(candidate)}
+            try:
+                self.clients.uploads.replace(artifact_name("candidate", candidate.config), files)
+                self.clients.runner.log("The candidate was stored.")
+                return
+            except GitHubError as error:
+                obstacle = str(error)
+        self._problems.append(f"The next release will not be compared with this one: {obstacle}.")
+
+    def _candidate_obstacle(self, run: Run, route: Route) -> str | None:
+        if not route.stores_candidate:
+            return f"a {self.event.name} event on {self.event.ref} is not trusted to set the bar"
+        if not self._is_of_the_event(run):
+            return f"the checkout is not the commit that started this run ({self.event.sha[:7]})"
+        return None if self.clients.uploads.available else "this runner has no artifact service"
 
     def _upload_reports(self, run: Run, files: Mapping[str, str]) -> str | None:
         if not (self.inputs.upload_reports and run.cases and self.clients.uploads.available):

@@ -11,6 +11,7 @@ from gate.run import Mode
 _PERIODIC = ("schedule", "workflow_dispatch")
 # Other events can run a fork's code while they look like the base branch.
 BASELINE_EVENTS = ("push", *_PERIODIC)
+RELEASE_EVENTS = (*BASELINE_EVENTS, "release")
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Route:
     mode: Mode
     weekly: bool = False
     stores_baseline: bool = False
+    stores_candidate: bool = False
     keeps_issue: bool = False
     comments_on: int | None = None  # A pull request's number.
 
@@ -55,6 +57,9 @@ def route(event: Event, inputs: Inputs) -> Route | Idle | Reviewed:
     if inputs.mode is None and event.name == "push" and not on_base:
         return Idle(f"{event.ref} is neither the default branch nor a branch in the input `base-branches`")
     mode = inputs.mode or (Mode.BASELINE if event.name == "push" else Mode.FULL)
+    if mode is Mode.RELEASE:
+        is_kept = event.name in RELEASE_EVENTS and (on_base or event.ref.startswith("refs/tags/"))
+        return Route(mode, stores_candidate=is_kept)
     weekly = mode is Mode.FULL and event.name in _PERIODIC
     return Route(
         mode,
@@ -64,8 +69,9 @@ def route(event: Event, inputs: Inputs) -> Route | Idle | Reviewed:
     )
 
 
+def is_base_branch(event: Event, inputs: Inputs, branch: str) -> bool:
+    return branch == event.default_branch or any(fnmatchcase(branch, pattern) for pattern in inputs.base_branches)
+
+
 def _is_base(event: Event, inputs: Inputs) -> bool:
-    if event.branch is None:
-        return False
-    listed = any(fnmatchcase(event.branch, pattern) for pattern in inputs.base_branches)
-    return listed or event.branch == event.default_branch or inputs.mode is Mode.BASELINE
+    return event.branch is not None and (inputs.mode is Mode.BASELINE or is_base_branch(event, inputs, event.branch))

@@ -28,6 +28,7 @@ def health_of(run: Run) -> Health:
     if run.verdict not in (Verdict.PASS, Verdict.BLOCKED):
         return Health.UNKNOWN
     chores = any(note.news in _NEEDS_ACTION for note in run.acceptance_notes)
+    chores = chores or any(golden.is_due(run.created.date()) for golden in run.golden_sets)
     return Health.NEEDS_ACTION if chores or run.verdict is Verdict.BLOCKED else Health.CLEAR
 
 

@@ -25,7 +25,7 @@ def github(tmp_path, repo, hub, model):
 def test_a_bad_input_still_gives_a_summary_and_a_verdict(github):
     step = github.push(inputs={"mode": "canary"})
     assert step.ending == MISTAKEN
-    assert "'pr', 'baseline' or 'full'" in step.summary
+    assert "'pr', 'baseline', 'full' or 'release'" in step.summary
 
 
 def test_mode_pr_on_a_push_compares_with_the_default_branch(github):
