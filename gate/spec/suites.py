@@ -2,22 +2,29 @@
 
 import json
 from collections.abc import Collection, Iterator, Mapping
+from datetime import date
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from gate.candidate import CaseSource
 from gate.checks.base import Check
+from gate.checks.contract import with_contract
+from gate.checks.python import Python
 from gate.checks.registry import CHECKS
 from gate.checks.routing import Routing, is_same_agent
 from gate.frozen import Text
 from gate.run import Kind, Level
 from gate.spec import bounds
+from gate.spec.case_files import read_cases
+from gate.spec.check_functions import CheckFunctions
+from gate.spec.dates import read_date
 from gate.spec.fields import CaseId, Label, OneOrMany, Section, Version, Word
 from gate.spec.files import Files
 from gate.spec.fixture import Fixture, Fixtures
 from gate.spec.problem import Problem, quoted, suggest
 from gate.spec.programs import exactly_one
-from gate.spec.project import Case, tool_subject
+from gate.spec.project import Case, Suite, tool_subject
 from gate.spec.spot import Spot
 from gate.spec.teams import reachable
 from gate.spec.tools import check_tool_name
@@ -29,6 +36,10 @@ def _path(value: object) -> object:
     return value
 
 
+def _lone_file(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
 class SuiteFile(Section):
     version: Version = 1
     agent: Word | None = None
@@ -37,8 +48,10 @@ class SuiteFile(Section):
     family: Label
     level: Level | None = None
     critical: bool = False
+    source: CaseSource | None = None
+    reviewed: Annotated[date, BeforeValidator(read_date)] | None = None
     fixtures: OneOrMany[Annotated[Word, BeforeValidator(_path)]] = ()
-    cases: list[Any] = Field(min_length=1)
+    cases: Annotated[list[Any], BeforeValidator(_lone_file)] = Field(min_length=1)
 
     @model_validator(mode="after")
     def _has_one_subject(self) -> Self:
@@ -58,6 +71,7 @@ class CaseEntry(Section):
     input: OneOrMany[Text] = Field(min_length=1)
     family: Label | None = None
     critical: bool | None = None
+    source: CaseSource | None = None
     fixtures: OneOrMany[Any] = ()
     expect: OneOrMany[Any] = Field(min_length=1)
 
@@ -89,6 +103,7 @@ class Suites:
         self._tools = tools  # By agent.
         self._ids: dict[str, Spot] = {}
         self._fixture_files: dict[tuple[str, str], list[Fixture]] = {}
+        self._functions = CheckFunctions(files)
         self._count = 0
 
     def add(self, root: Spot) -> None:
@@ -99,7 +114,7 @@ class Suites:
         suite = root.parse(SuiteFile)
         agent, is_tool = self._subject(root), root["tool"].value is not None
         paths, shared = self._shared_fixtures(root["fixtures"], agent)
-        for spot in self._within_bounds(root["cases"]):
+        for spot in self._listed(root["cases"], is_tool):
             entry = self._entry(spot, ToolCaseEntry if is_tool else CaseEntry)
             own = tuple(self._fixtures(spot["fixtures"], agent))
             checks = tuple(filter(None, (self._check(item, agent) for item in spot["expect"].each())))
@@ -109,11 +124,13 @@ class Suites:
                     agent=agent,
                     family=entry.family or suite.family,
                     turns=entry.input,
-                    checks=checks,
+                    checks=with_contract(checks) if is_tool else checks,
                     place=spot.place,
                     kind=suite.kind,
                     level=suite.level or (Level.TOOL if is_tool else Level.AGENT),
                     critical=suite.critical if entry.critical is None else entry.critical,
+                    suite=Suite(root.path, suite.reviewed),
+                    source=entry.source or suite.source,
                     fixtures=own,
                     suite_fixtures=shared,
                     fixture_files=paths,
@@ -129,12 +146,20 @@ class Suites:
             root[key].report(f"unknown {key} {quoted(name)}", suggest(name, known, f"Add it to `{key}s` in gate.yml."))
         return subject
 
-    def _within_bounds(self, cases: Spot) -> list[Spot]:
-        self._count += len(cases.value) if isinstance(cases.value, list) else 0
+    def _listed(self, cases: Spot, is_tool: bool) -> list[Spot]:
+        """A suite's cases, with those of the files that it names."""
+        items = cases.each() if isinstance(cases.value, list | str) else []
+        self._count += len(items)
+        listed: list[Spot] = []
+        for at in items:
+            if self._count <= bounds.CASES:
+                more = read_cases(self._files, at, is_tool=is_tool) if isinstance(at.value, str) else [at]
+                self._count += len(more) - 1
+                listed += more
         if self._count > bounds.CASES:
             cases.report(f"there are more than {bounds.CASES:,} cases", "Divide them among several configurations.")
             return []
-        return cases.each() if isinstance(cases.value, list) else []
+        return listed
 
     def _entry(self, spot: Spot, form: type[CaseEntry]) -> CaseEntry | None:
         entry = spot.parse(form)
@@ -182,7 +207,7 @@ class Suites:
             check_tool_name(tool, agent, self._tools.get(agent), item[key])
         if isinstance(check, Routing):
             self._check_delegates(check, agent, item[key])
-        return check
+        return self._functions.load(check, item[key]) if isinstance(check, Python) else check
 
     def _check_delegates(self, check: Routing, agent: str, at: Spot) -> None:
         """A program's delegates are its own affair. No handoff of a deployed agent can be seen."""
