@@ -88,7 +88,8 @@ def blocking(result):
     return {id for id, status in result.statuses.items() if status == "regressed"}
 
 
-def test_it_passes_at_all_three_levels(gate):
+def test_it_passes_at_all_three_levels(gate, repo):
+    (repo.path / "suites/golden.yml").unlink()  # It has tests of its own.
     result = gate("run")
     assert (result.code, set(result.statuses.values())) == (0, {"passed"}), result.output
     assert Counter(case["level"] for case in result.cases.values()) == {"tool": 5, "agent": 5, "multi-agent": 5}
