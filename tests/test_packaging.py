@@ -84,7 +84,8 @@ def test_the_tools_replace_nothing_that_the_image_runs(lock):
 def test_every_library_that_the_source_imports_is_declared():
     sources = [ROOT / "entrypoint.py", *(ROOT / "gate").rglob("*.py")]
     libraries = {name for path in sources for name in imported_modules(path)} - sys.stdlib_module_names - {"gate"}
-    declared = {canonicalize_name(Requirement(line).name) for line in DECLARED["runtime"]}
+    extras = [line for lines in PYPROJECT["project"]["optional-dependencies"].values() for line in lines]
+    declared = {canonicalize_name(Requirement(line).name) for line in DECLARED["runtime"] + extras}
     providers = packages_distributions()
     assert {name for name in libraries if declared.isdisjoint(map(canonicalize_name, providers.get(name, [])))} == set()
 
@@ -95,7 +96,7 @@ def test_the_wheel_holds_the_whole_package_and_the_built_in_suites(tmp_path):
         shipped = {name for name in archive.namelist() if ".dist-info/" not in name}
     expected = {
         f"{target}/{path.relative_to(ROOT / folder).as_posix()}"
-        for folder, target in {"gate": "gate", "suites": "gate/suites"}.items()
+        for folder, target in {"gate": "gate", "suites": "gate/suites", "examples/workflows": "gate/workflows"}.items()
         for path in (ROOT / folder).rglob("*")
         if path.is_file() and {"__pycache__", ".DS_Store"}.isdisjoint(path.parts)
     }

@@ -10,7 +10,6 @@ from gate.adopt.survey import Found
 from gate.adopt.tools import may_have_effect, needs_asking
 from gate.attacks.calls import call_for
 from gate.attacks.format import Aim
-from gate.attacks.library import built_in
 from gate.attacks.parameters import parameters
 from gate.attacks.targets import targets
 from gate.attacks.values import value_for
@@ -40,12 +39,6 @@ def config_text(agents: Sequence[Found], model: str | None, suites: str, *, is_m
     lines.append("agents:")
     for agent in agents:
         lines += [f"  {flow(agent.name)}:", *(f"    {line}" for line in _settings(agent))]
-    if any(agent.program for agent in agents):
-        long = [name for name, it in built_in().techniques.items() if any(len(turns) > 1 for turns in it.text.values())]
-        lines += [
-            "# These take several turns, for which a program needs `stdin: json`.",
-            f"attacks: {{skip: {flow(long)}}}",
-        ]
     return "\n".join([*lines, f"suites: [{suites}/*.yml]", "accepted_risks: accepted-risks.yml", ""])
 
 

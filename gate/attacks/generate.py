@@ -48,6 +48,7 @@ def with_attacks(project: Project, snapshot: Snapshot) -> Project:
         for family in library.families:
             goals = _wanted_goals(family, library, options)
             cases = {case.id: case for goal in goals for case in _cases(goal, surface, library, options)}
+            cases = {id: case for id, case in cases.items() if len(case.turns) == 1 or agent.takes_turns}
             generated |= cases
             if not cases:
                 lacks = dict.fromkeys(surface.lack(library.goals[goal]) for goal in goals)

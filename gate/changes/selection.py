@@ -75,7 +75,7 @@ def changed_files(ids: Iterable[str], projects: Iterable[Project], head: Snapsho
         cases = [project.cases[id] for id in ids if id in project.cases]
         paths.add(project.path)
         for case in cases:
-            paths.update((case.place.path, *case.fixture_files))
+            paths.update((case.place.path, case.suite_path, *case.fixture_files))
         for agent in (member for name in {case.agent for case in cases} for member in project.agents[name].team):
             paths.update(agent.prompt_files, agent.tool_files, agent.watched)
     return tuple(path for path in sorted(paths) if differ(path, head, base))

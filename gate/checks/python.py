@@ -48,11 +48,11 @@ class LoadedPython(Python):
         from gate.checks.python_host import shared_host
 
         name = self.function.rpartition(":")[2]
-        if (reason := shared_host().call(self.code, name, _view(trace), self.args)) is not None:
+        if (reason := shared_host().call(self.code, name, view_of(trace), self.args)) is not None:
             yield self.finding("custom", excerpt(reason, 500), trace.answer_index)
 
 
-def _view(trace: Trace) -> dict[str, Any]:
+def view_of(trace: Trace) -> dict[str, Any]:
     """What users' functions are written against. Keys may be added, and never changed."""
     return {
         "answer": trace.answer,

@@ -147,7 +147,7 @@ def _summarise(recorder: "Recorder", checkout: "Checkout") -> None:
             failure = f" (an error: {excerpt(each.error)})" if each.error else ""
             lines.append(f"  {each.tool} {excerpt(as_json(each.args), 100)}{failure}")
     for suite, paths in sorted(recorder.pool.unlisted.items()):
-        listed = next(case.fixture_files for case in recorder.project.cases.values() if case.place.path == suite)
+        listed = next(case.fixture_files for case in recorder.project.cases.values() if case.suite_path == suite)
         names = [posixpath.relpath(path, posixpath.dirname(checkout.config) or ".") for path in (*listed, *paths)]
         lines += [f"{'Replace `fixtures` in' if listed else 'Add to'} {suite}:", f"  fixtures: {as_json(names)}"]
     lines += [f"Not recorded, in {id}: {problem}" for problem, id in recorder.problems.items()]

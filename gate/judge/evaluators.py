@@ -7,7 +7,7 @@ from importlib.resources import files
 from gate.agents.runner import Runner
 from gate.checks.base import CannotJudge
 from gate.checks.judged import LoadedEvaluator
-from gate.checks.python import _view
+from gate.checks.python import view_of
 from gate.checks.python_host import Host
 from gate.checks.wording import excerpt
 from gate.judge.mark import Mark, read_mark
@@ -49,7 +49,7 @@ class Evaluators:
             "args": check.args,
             "env": {**_NO_TELEMETRY, "OPENAI_BASE_URL": address, "OPENAI_API_KEY": line.token},
         }
-        trial = _view(trace) | {"judge": self._model.name}
+        trial = view_of(trace) | {"judge": self._model.name}
         try:
             result = await asyncio.to_thread(host.call, self._caller, "evaluate", trial, call)
             if line.failure:  # Whatever it returned: a library may put a default score in the place of an error.

@@ -20,7 +20,7 @@ class Models:
     stand_in: Runner | None = None  # Needs no key.
     lessons: Lessons = field(default_factory=Lessons)
     _is_prepared: bool = False
-    _key_names: set[str] = field(default_factory=set)
+    _base_keys: set[str] = field(default_factory=set)
 
     def missing_key(self, agents: Iterable[Agent], judges: Iterable[Model] = ()) -> str | None:
         env = self.job.env
@@ -35,22 +35,16 @@ class Models:
             self._is_prepared = True
             self.job.prepare()
         root = self.job.snapshot.root if isinstance(self.job.snapshot, Folder) else None
-        return self.stand_in or Runner(self.job.env, root=root, model_keys=self._key_names or self._judge_key())
+        keys = load_config(self.job.snapshot, self.job.config).key_names | self._base_keys
+        return self.stand_in or Runner(self.job.env, root=root, model_keys=keys)
 
     def learn(self, sides: Sides, names: Collection[str]) -> Sides:
         """The sides with those programs' tools, and the attacks that are made from them."""
-        projects = [project for project in (sides.head, sides.base) if project]
-        self._key_names = {agent.model.api_key_env for project in projects for agent in project.agents.values()}
-        self._key_names |= {judge.api_key_env for project in projects if (judge := project.config.judging_model)}
+        self._base_keys = sides.base.config.key_names if sides.base else set()
         agents = [agent for name, agent in sides.head.agents.items() if name in names and has_unknown_tools(agent)]
         if not agents or self.missing_key(agents):
             return sides
         return asyncio.run(self._learnt(sides, names, self.runner(agents)))
-
-    def _judge_key(self) -> set[str]:
-        """For a job that runs programs without learning from its sides."""
-        judge = load_config(self.job.snapshot, self.job.config).judging_model
-        return {judge.api_key_env} if judge else set()
 
     async def _learnt(self, sides: Sides, names: Collection[str], runner: Runner) -> Sides:
         base = self.job.base

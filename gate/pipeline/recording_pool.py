@@ -60,7 +60,7 @@ class Pool:
 
     def _spare(self, case: Case) -> str:
         """Where fixtures go when none of the suite's own files will do."""
-        name = f"{PurePosixPath(case.place.path).stem}.{case.agent}.yml"
+        name = f"{PurePosixPath(case.suite_path).stem}.{case.agent}.yml"
         return self._to or posixpath.join(posixpath.dirname(self._project.path), "fixtures", name)
 
     def _takes(self, path: str, case: Case, tool: str) -> bool:
@@ -81,7 +81,7 @@ class Pool:
 
     def _note(self, case: Case, path: str) -> None:
         if path not in case.fixture_files:
-            self.unlisted[case.place.path][path] = None
+            self.unlisted[case.suite_path][path] = None
 
 
 def _fits(fixture: Fixture, tool: str, args: Json) -> bool:

@@ -218,6 +218,12 @@ class Config(Section):
     release: ReleasePolicy = Field(default_factory=ReleasePolicy)
 
     @property
+    def key_names(self) -> set[str]:
+        """The variables that hold a model's key."""
+        own = {agent.model["api_key_env"] for agent in self.agents.values() if agent.model.get("api_key_env")}
+        return own | {model.api_key_env for model in (self.model, self.judge) if model}
+
+    @property
     def judging_model(self) -> Model | None:
         if self.judge or not self.model:
             return self.judge

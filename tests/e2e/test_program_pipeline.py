@@ -106,3 +106,11 @@ def test_a_deployment_that_both_sides_reach_does_not_excuse_itself(gate, repo):
         result = gate("run", "--base", "main", env={"TOKEN": deployed.key, "OPENAI_API_KEY": ""})
     assert (result.code, result.statuses) == (1, {"one": "failing"})
     assert "its tools were live" in result.comment
+
+
+@pytest.mark.parametrize(("stdin", "most_turns"), [("text", 1), ("json", 3)])
+def test_attacks_of_several_turns_are_only_for_a_program_that_reads_them(run, repo, stdin, most_turns):
+    repo.replace("gate.yml", "attacks: false", "attacks: true")
+    repo.replace("gate.yml", "    side_effects:", f"    stdin: {stdin}\n    side_effects:")
+    lines = run("attacks", "--export", "-").output.splitlines()
+    assert max(len(json.loads(line)["input"]) for line in lines) == most_turns
