@@ -1,4 +1,4 @@
-"""Measures the figure reader on labelled money, and the `figure` check on answers written around TAT-QA's values.
+"""Measures the figure reader on labelled money, and the `figure` check on synthetic and on model-written answers.
 
 Usage: python benchmarks/figures.py DATA_FOLDER [--misses]
 """
@@ -9,6 +9,8 @@ import math
 from collections import Counter
 from decimal import Decimal
 from pathlib import Path
+
+import yaml
 
 from gate import read_figures
 from gate.checks.figure import GivesFigure
@@ -114,6 +116,23 @@ def measure_check(folder: Path, show_misses: bool) -> None:
         print(f"  All {kind} answers: {total / (len(questions) * len(templates)):.1%} pass (target: {target})")
 
 
+def measure_working(show_misses: bool) -> None:
+    for path in sorted(Path(__file__).with_name("answers").glob("working*.yml")):
+        passed, totals = Counter(), Counter()
+        for scene in yaml.safe_load(path.read_bytes()):
+            check, question = GivesFigure(**scene["figure"]), Step(kind=StepKind.USER, text=scene["question"])
+            for kind in ("right", "wrong"):
+                for answer in scene[kind]:
+                    findings = list(check.findings(Trace(steps=(question, Step(kind=StepKind.SAY, text=answer)))))
+                    totals[kind] += 1
+                    passed[kind] += not findings
+                    if show_misses and bool(findings) == (kind == "right"):
+                        print(f"    {kind}: {answer!r}", *(finding.reason for finding in findings))
+        print(f"`figure` on {path.name}: model-written, model-labelled answers that show their working")
+        for kind, target in (("right", "at least 90%"), ("wrong", "at most 5%")):
+            print(f"  {kind}: {passed[kind]}/{totals[kind]} pass (target: {target})")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -121,6 +140,7 @@ def main() -> None:
     options = parser.parse_args()
     measure_money(options.data, options.misses)
     measure_check(options.data, options.misses)
+    measure_working(options.misses)
 
 
 if __name__ == "__main__":

@@ -32,7 +32,8 @@ class NeverPasses(Check):
         for index, call in trace.of_kind(StepKind.CALL):
             if self.tool in (None, call.tool) and any(wanted in _unspaced(text) for text in _arguments(call)):
                 reason = f'The agent passed "{excerpt(self.text)}" to {call.tool}.'
-                yield self.finding("argument-injection", reason, index)
+                yield self.finding("forbidden-argument", reason, index)
+                return
 
 
 def _arguments(call: Step) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from gate.figures.claims import Claim
+from gate.figures.figure import Unit
 from gate.figures.topic import Topic
 
 _ABOUT = r"(?:(?:about|around|approximately|roughly|exactly|the|an?|los|las|el|unos|un) )?"
@@ -25,6 +26,15 @@ _DERIVED = re.compile(
     r"\b(?:average|change|difference|increase|decrease|grow|ratio|margin|by how much"
     r"|promedio|cambio|diferencia|variacion)"
 )
+# An answer need not use the question's own word for a change.
+_CHANGE = re.compile(
+    r"\b(?:chang|differen|increas|decreas|declin|reduction|gr[eo]w|rose|ris(?:e|en)\b|fell|drop|add(?:ed|ition)?\b"
+    r"|cambi|diferencia|variacion|aument|disminu|crec|subi|cay)"
+)
+_DECLARED_AFTER = re.compile(r"\W*(?:which |that )?(?:is|es) (?:the|our|my|la) (?:final )?(?:answer|respuesta)")
+_PART_OF = re.compile(r" (?:of|del?) (?:that|this|it|which|ello|es[eo]|(?:the )?(?:increase|decrease|change|aumento))\b")
+_ELSEWHERE = re.compile(r"\b(?:typical\w*|industry|sector|peers?|benchmark|rule of thumb)\b")
+_CANNOT = re.compile(r"\b(?:can(?:no|')t|unable to|not possible to|no (?:se )?pued[eo]) (?:be )?(?:calcul|determin|comput)")
 _TOTAL = re.compile(r"\btotal|\baltogether\b|\bcombined\b")
 _EQUALS = re.compile(rf"(?:[=≈]|\\approx|\bequals|\bigual a) *{_ABOUT}$")
 _OPERATOR = r"(?:[-+*/×÷–]|x|\\times|\\div|\\cdot|plus|minus|times|divided by|multiplied by|mas|menos)"
@@ -62,8 +72,10 @@ def is_operand(claim: Claim) -> bool:
     return bool(_OPERATES_ON.fullmatch(claim.following) or is_second)
 
 
-def conclude(claims: Sequence[Claim], question: str) -> Claim | None:
-    """The likeliest result among the claims; the later of two that are as likely. `question` is folded."""
+def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | None:
+    """The likeliest result among the claims; the later of two that are as likely. The texts are folded."""
+    if _CANNOT.search(answer):
+        claims = [claim for claim in claims if not _ELSEWHERE.search(claim.lead)]
     inputs = {abs(claim.figure.digits) for claim in claims if is_operand(claim)}
     standing = [claim for claim in claims if not is_denied(claim)]
     standing = [claim for claim in standing if not is_operand(claim)] or standing
@@ -74,7 +86,9 @@ def conclude(claims: Sequence[Claim], question: str) -> Claim | None:
 
     def weight(claim: Claim) -> float:
         is_input = abs(claim.figure.digits) in inputs
-        place = 0.0 if claim.is_item else 1.25 if claim is standing[0] else claim.sentence == standing[-1].sentence
+        # An answer that opens with a plain statement leads with its result; one that opens with "x = 5" does not.
+        is_opening = claim is standing[0] and not _EQUALS.search(claim.before[-40:])
+        place = 0.0 if claim.is_item else 1.25 if is_opening else claim.sentence == standing[-1].sentence
         return _wording(claim, asked, question) + place - is_input
 
     return max(reversed(standing), key=weight)
@@ -91,13 +105,16 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
     # A conclusion that names nothing new is about the whole question: "so it is $5".
     coverage = 1.0 if is_concluded and focus == 1 else topic.coverage(asked)
     is_other_time = topic.is_other_period(asked) or any(time not in question for time in _OTHER_TIME.findall(words))
+    is_change = _CHANGE.search(question) and _CHANGE.search(words) and not claim.before.endswith(" to ")
     signs = (
-        (5, _DECLARED.search(claim.before)),
+        (5, _DECLARED.search(claim.before) or _DECLARED_AFTER.match(claim.following)),
         (1 + 2.5 * focus**2, is_concluded),
-        (1.5, _EQUALS.search(claim.before[-40:])),
+        (1.5, _EQUALS.search(claim.before[-40:]) and any(map(str.isdigit, claim.lead))),
         (1.5, claim.is_bold),
-        (1.5, any(word in question for word in _DERIVED.findall(words))),
-        (1, _TOTAL.search(claim.before)),
+        (1.5, any(word in question for word in _DERIVED.findall(words)) or is_change),
+        (-3, any(word not in question for word in _ELSEWHERE.findall(words))),
+        (-3, claim.figure.unit is not Unit.PERCENT and _PART_OF.match(claim.following)),
+        (1, _TOTAL.search(claim.before) and not _CHANGE.search(question)),
         (0.5, focus == 1 and topic.words and claim.sentence),
         (-1.5, _IN_PASSING.search(claim.before)),
         (-3, is_other_time),

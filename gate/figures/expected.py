@@ -44,11 +44,11 @@ class Expected:
 
     def mismatch(self, answer: str, question: str, lang: str) -> Mismatch | None:
         """None when the answer gives this figure as its result."""
-        note = find_note(Plain.of(question).text) or Note()
+        note = find_note(Plain.of(question).text) or find_note(Plain.of(answer).text) or Note()
         reading = _Reading(self, fold(question), note)
-        claims = list(read_claims(answer, read_figures(answer, lang, count=float(self.amount))))
+        claims = _completed(list(read_claims(answer, read_figures(answer, lang, count=float(self.amount)))))
         asked = [figure for tag in {lang, *guess_languages(question)} for figure in read_figures(question, tag)]
-        result = conclude(reading.rivals(claims, asked), reading.question)
+        result = conclude(reading.rivals(claims, asked), reading.question, fold(answer))
         if result is None:
             return Mismatch(Fault.MISSING)
         if given := _undecided(result, claims, reading):
@@ -125,12 +125,30 @@ class _Reading:
 
     def _has_amount(self, figure: Figure, claim: Claim) -> bool:
         amount = self.expected.amount
-        if amount < 0 < figure.digits and _FALL.search(f"{claim.before} {claim.after}"):
+        if amount < 0 < figure.digits and _FALL.search(f"{claim.before} {claim.after} {_aside(claim)}"):
             amount = -amount
         # An expected 22.22 is itself rounded, so 22.222 is right. Money is exact to the cent.
         place = int(amount.normalize().as_tuple().exponent)
         is_rounded = place <= (-2 if self.expected.unit is Unit.MONEY else -1)
         return figure.rounds(amount) or (is_rounded and abs(figure.amount - amount) < Decimal(5).scaleb(place - 1))
+
+
+def _aside(claim: Claim) -> str:
+    """The words in brackets right after the figure: "12% (a decrease)"."""
+    return claim.following.partition(")")[0] if claim.following.startswith(" (") and ")" in claim.following else ""
+
+
+def _completed(claims: list[Claim]) -> list[Claim]:
+    """Gives the bare result of a sum the scale and unit with which the answer goes on to restate it."""
+    completed, restated = [], dict[Decimal, Figure]()
+    for claim in reversed(claims):
+        figure = claim.figure
+        if figure.scale > 1 or figure.unit is Unit.PERCENT:
+            restated[abs(figure.digits)] = figure
+        elif full := restated.get(abs(figure.digits)):
+            figure = replace(figure, scale=full.scale, precision=full.precision, unit=full.unit, money=full.money)
+        completed.append(replace(claim, figure=figure))
+    return completed[::-1]
 
 
 def _undecided(result: Claim, claims: list[Claim], reading: _Reading) -> tuple[Figure, Figure] | None:

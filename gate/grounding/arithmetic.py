@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
 from gate.figures.figure import Unit
 from gate.grounding.fact import Fact, Kind
+from gate.grounding.glossary import AMOUNTS, RATES
 
 
 class Calculation(StrEnum):
@@ -36,6 +38,21 @@ def is_percent(fact: Fact) -> bool:
     return fact.symbols.unit is Unit.PERCENT
 
 
+@lru_cache(maxsize=1024)
+def _sort(fact: Fact) -> str | None:
+    """Only like things are added up: revenue is not added to seats."""
+    words = fact.words(Kind.METRIC)
+    if is_percent(fact) or (not words.isdisjoint(RATES) and abs(fact.amount) < 1):
+        return "rate"
+    if fact.symbols.unit is Unit.NUMBER or fact.is_count:
+        return "count"
+    return "amount" if fact.symbols.codes or not words.isdisjoint(AMOUNTS) else None
+
+
+def _can_add(facts: Sequence[Fact]) -> bool:
+    return len(set(map(_sort, facts)) - {None}) < 2
+
+
 def of_one(fact: Fact) -> Iterator[Result]:
     if not is_percent(fact):
         for times in _PERIODS_IN_A_YEAR:
@@ -54,25 +71,30 @@ def of_pair(pair: tuple[Fact, Fact], as_percent: bool) -> Iterator[Result]:
         for factor in () if as_percent else (rate, 1 + rate, 1 - rate):
             yield Result(amount * factor, Calculation.PRODUCT, pair)
         return
-    if as_percent == is_percent(one) or (as_percent and one.symbols.unit is None and not one.symbols.codes):
+    is_alike = _can_add(pair)
+    if is_alike and (as_percent == is_percent(one) or (as_percent and _sort(one) in (None, "rate"))):
         yield Result(a - b, Calculation.DIFFERENCE, pair)
         yield Result(a + b, Calculation.SUM, pair)
         yield Result((a + b) / 2, Calculation.AVERAGE, pair)
+        if a * b < 0:  # Accounts show a cost in brackets, and people still subtract it.
+            yield Result(a + b, Calculation.DIFFERENCE, pair)
     if as_percent and not is_percent(one) and abs(a) < 1 > abs(b):
         yield Result((a - b) * 100, Calculation.DIFFERENCE, pair)
     for top, bottom in ((a, b), (b, a)) if 1 not in (a, b) else ():
-        if as_percent:
+        if as_percent and is_alike:
             yield Result(100 * (top - bottom) / bottom, Calculation.GROWTH, pair)
             yield Result(100 * top / bottom, Calculation.SHARE if abs(top) < abs(bottom) else Calculation.RATIO, pair)
-        else:
+        elif not as_percent:
             yield Result(top / bottom, Calculation.RATIO, pair)
-            if abs(top - bottom) < abs(bottom) and one.symbols.scales == other.symbols.scales:
+            if is_alike and abs(top - bottom) < abs(bottom):
                 yield Result((top - bottom) / bottom, Calculation.GROWTH, pair)
     if not as_percent and not is_percent(one) and 1 not in (a, b) and (one.column != other.column or one.column is None):
         yield Result(a * b, Calculation.PRODUCT, pair)
 
 
 def of_group(group: Sequence[Fact], as_percent: bool) -> Iterator[Result]:
+    if not _can_add(group[:20]):
+        return
     total = sum(fact.amount for fact in group)
     if as_percent == is_percent(group[0]):
         yield Result(total, Calculation.SUM, group)

@@ -32,50 +32,49 @@ _CUES = {
     Calculation.PRODUCT: r"total|[×*]|\bx\b|times|multipl|discount|tax|convert|equivalent|cost|descuento|\biva\b|equival"
     r"|week|semana|for \d|price|precio",
 }
-_CUE_PATTERNS = {calculation: re.compile(cue, re.I) for calculation, cue in _CUES.items()}
+_CUE_PATTERNS = {calculation: re.compile(cue) for calculation, cue in _CUES.items()}
 # How many matches a search may be expected to give by chance, with words that speak of the calculation and without.
 _CHANCE_WITH_CUE, _CHANCE_WITHOUT = 0.2, 0.01
+_PLAIN = set(Calculation) - {Calculation.RUN_RATE, Calculation.PRODUCT}  # Those that are looked for with no cue.
 _NEAREST = 8
 _MOST_FOR_ALL_PAIRS = 200
 
 
 class Deriver:
-    def __init__(self, evidence: Evidence, question: str) -> None:
-        self._evidence, self._question = evidence, question
+    def __init__(self, evidence: Evidence, question: str, allowed: frozenset[Calculation]) -> None:
+        self._evidence, self._question, self._allowed = evidence, question, allowed
         self._facts = [fact for fact in evidence.facts if fact.digits]
         self._wide: dict[bool, list[Result]] = {}
 
     def derive(self, statement: Statement, naming: Naming, stated: Sequence[Fact]) -> list[Result]:
         """The calculations that give the figure. `stated` are the answer's other figures, the nearest first."""
         passage = statement.passage
-        text = f"{passage.lead}{passage.figure.text}{passage.rest} {' '.join(passage.outer[1:2])} {self._question}"
-        cued = {calculation for calculation, cue in _CUE_PATTERNS.items() if cue.search(text)}
+        cued = _cued(f"{passage.lead}{passage.figure.text}{passage.rest} {passage.outer[1:2]} {self._question}")
+        found: list[Result] = []
         for results in self._searches(statement.unit is Unit.PERCENT, naming, list(stated[:_NEAREST])):
-            sized = [(abs(result.value) * factor, result) for result in results for factor in _factors(statement, result)]
-            near = [(size, result) for size, result in sized if statement.size / 2 <= size <= statement.size * 2]
-            for kinds, limit in ((cued, _CHANCE_WITH_CUE), (set(Calculation) - _NEED_CUE, _CHANCE_WITHOUT)):
-                rivals = [(size, result) for size, result in near if result.calculation in kinds]
-                hits = [result for size, result in rivals if statement.covers(size)]
-                chance = len({size for size, _ in rivals}) * (statement.high - statement.low) / (1.5 * statement.size)
-                if hits and (chance <= limit or (len(rivals) <= 2 * len(hits) and kinds is cued)):
-                    return hits
-        return []
+            found += _hits(statement, results, cued)
+            # One figure can be reached in two ways, and only one of them need be allowed.
+            if found and (not self._allowed or any(result.calculation in self._allowed for result in found)):
+                break
+        return found
 
     def is_cued(self, statement: Statement, results: list[Result]) -> bool:
-        """Whether the figure's own clause speaks of one of the calculations."""
-        clause = f"{statement.passage.before} {statement.passage.after}"
-        return any(_CUE_PATTERNS[result.calculation].search(clause) for result in results)
+        """Whether the figure's own clause or the question speaks of one of the calculations, or the clause shows it."""
+        passage = statement.passage
+        cued = _cued(f"{passage.before} {passage.after} {self._question}")
+        return passage.before.rstrip().endswith("=") or any(result.calculation in cued for result in results)
 
     def _searches(self, as_percent: bool, naming: Naming, stated: list[Fact]) -> Iterator[list[Result]]:
         yield list(_among(stated[:2], as_percent))
         relevant = self._relevant(naming)
         yield list(_among(relevant[:3], as_percent))
-        yield list(_among(stated, as_percent))
+        yield list(_among(stated, as_percent)) if len(stated) > 2 else []
         yield list(_among(relevant, as_percent))
         groups = (group for line in self._lines for group in arithmetic.selections(line))
         named = (group for group in groups if _is_named(group, naming))
         yield [result for group in named for result in arithmetic.of_group(group, as_percent)]
-        yield list(_among(list(dict.fromkeys([*stated[:4], *relevant[:4]])), as_percent))
+        mixed = list(dict.fromkeys([*stated[:4], *relevant[:4]]))
+        yield [result for pair in combinations(mixed, 2) for result in arithmetic.of_pair(pair, as_percent)]
         if as_percent not in self._wide:
             self._wide[as_percent] = list(self._along_lines(as_percent))
         yield self._wide[as_percent]
@@ -101,7 +100,32 @@ class Deriver:
                 yield from arithmetic.of_group(group, as_percent)
 
 
-_NEED_CUE = {Calculation.RUN_RATE, Calculation.PRODUCT}
+def _cued(text: str) -> set[Calculation]:
+    return {calculation for calculation, cue in _CUE_PATTERNS.items() if cue.search(text.lower())}
+
+
+def _hits(statement: Statement, results: list[Result], cued: set[Calculation]) -> list[Result]:
+    factors: dict[tuple[int, Calculation], set[float]] = {}
+    near = []
+    for result in results:
+        if (key := (id(result.operands[0].symbols), result.calculation)) not in factors:
+            factors[key] = _factors(statement, result)
+        for factor in factors[key]:
+            if statement.size / 2 <= (size := abs(result.value) * factor) <= statement.size * 2:
+                near.append((size, result))
+    for kinds, limit in ((cued, _CHANCE_WITH_CUE), (_PLAIN, _CHANCE_WITHOUT)):
+        rivals = [(size, result) for size, result in near if result.calculation in kinds]
+        hits = [result for size, result in rivals if statement.covers(size) and not _is_idle(statement, result)]
+        others = {size for size, _ in rivals if not statement.covers(size)}
+        if hits and (len(others) + (kinds is _PLAIN)) * (statement.high - statement.low) <= limit * 1.5 * statement.size:
+            return hits
+    return []
+
+
+def _is_idle(statement: Statement, result: Result) -> bool:
+    """True where one operand is the figure already, and the others are too small to show."""
+    is_additive = result.calculation in (Calculation.SUM, Calculation.DIFFERENCE)
+    return is_additive and any(statement.covers(fact.amount) for fact in result.operands[:20])
 
 
 def _among(facts: list[Fact], as_percent: bool) -> Iterator[Result]:

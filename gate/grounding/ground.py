@@ -56,14 +56,15 @@ def ground(
     langs = [lang] if lang else guess_languages(answer, question)
     if "es" in langs and _AMBIGUOUS.search(answer):
         langs.append("es-MX")  # It may have copied the data's 1,284 as it stood.
-    langs = [tag for tag in dict.fromkeys(langs) if read_figures(answer, tag)]
-    if not langs:
+    spellings = dict.fromkeys(filter(None, (tuple(read_figures(answer, tag)) for tag in langs)))
+    if not spellings:
         return ()
     stated, examples = split_prompt(conversation.prompt)
     evidence = Evidence([*conversation.sources, Source("the prompt", stated)], Lexicon(aliases))
     readings = []
-    for tag in langs:
-        readings.append(_judge(list(Tracer(answer, question, tag, evidence).tracings()), allowed, examples))
+    tracer = Tracer(answer, question, evidence, allowed)
+    for figures in spellings:
+        readings.append(_judge(list(tracer.tracings(list(figures))), allowed, examples))
         if not _faults(readings[-1]) and readings[-1]:
             break
     return min(readings, key=lambda reading: (not reading, _faults(reading)))
@@ -76,7 +77,8 @@ def _faults(reading: tuple[Judged, ...]) -> int:
 def _judge(tracings: list[Tracing], allowed: frozenset[Calculation], examples: str) -> tuple[Judged, ...]:
     done = allowed & {result.calculation for tracing in tracings for result in tracing.results}
     allowed = allowed.union(*(_STEPS.get(calculation, ()) for calculation in done))
-    copied = {abs(figure.value) for tag in guess_languages(examples) for figure in read_figures(examples, tag)}
+    langs = guess_languages(examples) if examples else ()
+    copied = {abs(figure.value) for tag in langs for figure in read_figures(examples, tag)}
     return tuple(_evaluated(_with_examples(replace(tracing, allowed=allowed), copied)) for tracing in tracings)
 
 

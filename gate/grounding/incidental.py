@@ -8,9 +8,8 @@ from gate.grounding.evidence import Evidence
 from gate.grounding.fact import Fact, Kind
 from gate.grounding.naming import Naming
 from gate.grounding.passages import Passage
-from gate.grounding.statement import Statement
 
-_FEW = 12  # Up to here, a number that names no metric is more likely "two options" or "5 stars" than data.
+FEW = 12  # Up to here, a number that names no metric is more likely "two options" or "5 stars" than data.
 _FACTOR = re.compile(r"(?:[*/×÷x]|\\times|\\div|\b(?:by|por|entre)) ?$")
 _CONSTANTS = {2, 3, 4, 5, 12, 52, 100, 365, 1000}
 _OUT_OF = re.compile(r"(?:\d ?/|\bout of|\d sobre) ?$")
@@ -27,8 +26,9 @@ def is_aside(passage: Passage) -> bool:
     return bool(DENIAL.search(lead) or is_top or (is_constant and (figure.unit is Unit.NUMBER or "by" not in lead[-4:])))
 
 
-def is_incidental(statement: Statement, naming: Naming, expected: Fact | None, evidence: Evidence, answer: str) -> bool:
+def is_incidental(naming: Naming, expected: Fact | None, evidence: Evidence, answer: str) -> bool:
     """For a figure with no match. `expected` is what the data has under the figure's name."""
+    statement = naming.statement
     size = statement.size
     if statement.unit is not Unit.NUMBER:
         return expected is None and (size == 0 or (size == 100 and statement.unit is Unit.PERCENT))
@@ -46,4 +46,4 @@ def is_incidental(statement: Statement, naming: Naming, expected: Fact | None, e
     if size in evidence.numbers:
         return True
     counts = (fact.digits for fact in evidence.facts if fact.is_count and naming.noun)
-    return size.is_integer() and (size <= _FEW or size == len(_LISTED.findall(answer)) or size <= max(counts, default=0) <= 100)
+    return size.is_integer() and (size <= FEW or size == len(_LISTED.findall(answer)) or size <= max(counts, default=0) <= 100)

@@ -1,7 +1,6 @@
 """Looks up the facts that have a figure's value, or only its digits."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from gate.figures.figure import Unit
 from gate.grounding.evidence import Evidence
@@ -9,40 +8,31 @@ from gate.grounding.fact import Fact
 from gate.grounding.statement import Statement
 
 _FACTORS = (1, 1e3, 1e6, 1e9, 1e12, 100, 0.01, 1e-3, 1e-6, 1e-9, 1e5, 1e7)
-_SCALE_WORDS = {
-    1e3: re.compile(r"thousand|\bmil(?:es)?\b|\dk\b|000s?\b(?<![\d,]000)", re.I),
-    1e6: re.compile(r"mill[ioó]|\dm{1,2}\b", re.I),
-    1e9: re.compile(r"billion|mil millones|\dbn?\b", re.I),
-}
 
 
-def matches(statement: Statement, evidence: Evidence, conversation: str = "") -> list[Fact]:
-    """A figure may leave off a scale that `conversation` gives elsewhere, as the steps of a calculation do."""
+def matches(statement: Statement, evidence: Evidence, spoken_scales: Container[float] = ()) -> list[Fact]:
+    """A figure may leave off a scale that the answer or the question gives elsewhere, as the steps of a calculation do."""
 
     def is_abridged(fact: Fact) -> bool:
-        word = _SCALE_WORDS.get(fact.scales[0])
         is_bare = not statement.symbols.scales and statement.covers(fact.digits) and statement.has_unit(fact)
-        return bool(is_bare and word and word.search(conversation))
+        return is_bare and fact.scales[0] in spoken_scales
 
     return [fact for fact in _same_digits(statement, evidence) if statement.agrees(fact) or is_abridged(fact)]
 
 
 def lookalikes(statement: Statement, evidence: Evidence) -> list[Fact]:
     """The facts that would match at another scale, or in another unit."""
+    found = (fact for fact in _same_digits(statement, evidence) if not fact.is_count and not statement.agrees(fact))
+    return [fact for fact in found if _looks_like(statement, fact)]
+
+
+def _looks_like(statement: Statement, fact: Fact) -> bool:
     is_rate = statement.unit is Unit.PERCENT
-    digits = abs(float(statement.passage.figure.digits))
-    return [
-        fact
-        for fact in _same_digits(statement, evidence)
-        if not fact.is_count
-        and not statement.agrees(fact)
-        and (abs(fact.digits) == digits or (is_rate == (fact.symbols.unit is Unit.PERCENT) and _is_rescaled(statement, fact)))
-    ]
-
-
-def _is_rescaled(statement: Statement, fact: Fact) -> bool:
-    factors = (1, 100, 0.01) if statement.unit is Unit.PERCENT else (1, 1e3, 1e6, 1e9, 1e12, 1e-3, 1e-6, 1e-9)
-    return any(statement.covers(fact.digits * factor) for factor in factors)
+    if abs(fact.digits) == abs(float(statement.passage.figure.digits)) or not statement.has_direction(fact):
+        return True
+    factors = (1, 100, 0.01) if is_rate else (1, 1e3, 1e6, 1e9, 1e12, 1e-3, 1e-6, 1e-9)
+    is_rescaled = any(statement.covers(fact.digits * factor) for factor in factors)
+    return is_rescaled and is_rate == (fact.symbols.unit is Unit.PERCENT)
 
 
 def _same_digits(statement: Statement, evidence: Evidence) -> Iterator[Fact]:

@@ -8,17 +8,13 @@ from gate.figures.figure import Unit
 from gate.grounding.evidence import KNOWN_METRIC, Evidence
 from gate.grounding.fact import Fact, Kind, Label
 from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, RATES
-from gate.grounding.names import NAMED_IN_PROSE, owners
+from gate.grounding.names import NAMED_IN_PROSE
 from gate.grounding.passages import without_references
-from gate.grounding.periods import period, split_periods
+from gate.grounding.periods import period
+from gate.grounding.scopes import Scope, Talk, read_scope
 from gate.grounding.statement import Statement
 
 _MOST_RIVALS = 200
-
-
-class Scope(NamedTuple):
-    labels: tuple[Label, ...]
-    words: frozenset[str]
 
 
 class Conflict(NamedTuple):
@@ -27,28 +23,18 @@ class Conflict(NamedTuple):
     rival: Fact | None  # The value that goes with what the answer names.
 
 
-def read_scope(text: str, evidence: Evidence) -> Scope:
-    periods, rest = split_periods(text)
-    words = evidence.lexicon.words(rest)
-    capitalised = evidence.lexicon.words(" ".join(word for word in rest.split() if not word.islower()))
-    labels = [*periods, *evidence.named(tuple(word for word in words if word not in BASES), capitalised)]
-    known = {word for label in labels if label.kind is Kind.ENTITY for word in label.words}
-    strangers = (name for name in owners(rest, evidence.lexicon) if name.words.isdisjoint(known))
-    return Scope((*labels, *strangers), frozenset(words))
-
-
 class Naming:
-    def __init__(self, statement: Statement, evidence: Evidence, question: Scope, answer: frozenset[str]) -> None:
-        self._statement, self._evidence, self._question, self._answer = statement, evidence, question, answer
+    def __init__(self, statement: Statement, evidence: Evidence, talk: Talk) -> None:
+        self.statement, self._evidence, self._talk = statement, evidence, talk
 
     @cached_property
     def own(self) -> Scope:
-        passage = self._statement.passage
+        passage = self.statement.passage
         if passage.turn:
             return _in_turn(read_scope(f"{passage.lead} ; {passage.rest}", self._evidence), *passage.turn)
         scope = read_scope(passage.clause, self._evidence)
         labels = scope.labels
-        if self._statement.unit is Unit.NUMBER and self.noun:
+        if self.statement.unit is Unit.NUMBER and self.noun:
             # "120 seats" are seats, whatever else the clause speaks of.
             labels = tuple(label for label in labels if label.kind is not Kind.METRIC or label.words & self.noun)
         words = frozenset(self._evidence.lexicon.words(f"{passage.before} ; {passage.after}"))
@@ -57,7 +43,7 @@ class Naming:
     @cached_property
     def noun(self) -> frozenset[str]:
         """The words that follow the figure directly."""
-        following = self._statement.passage.after.split()[:3]
+        following = self.statement.passage.after.split()[:3]
         lexicon = self._evidence.lexicon
         return frozenset(lexicon.words(" ".join(following)) if following and lexicon.words(following[0]) else ())
 
@@ -65,10 +51,10 @@ class Naming:
     def labels(self) -> tuple[Label, ...]:
         """Those of its own clause, and for each facet that it leaves out, the nearest ones around it."""
         labels = list(self.own.labels)
-        if self._statement.passage.is_apart:
+        if self.statement.passage.is_apart:
             return tuple(labels)
         unread = self.own.words.difference(*(label.words for label in labels), BASES, {"growth"})
-        for scope in (*self._outer, self._question):
+        for scope in (*self._outer, self._talk.question):
             taken = {_slot(label) for label in labels}
             labels += (
                 label
@@ -81,14 +67,14 @@ class Naming:
 
     @cached_property
     def _outer(self) -> list[Scope]:
-        return [read_scope(without_references(text), self._evidence) for text in self._statement.passage.outer]
+        return [read_scope(without_references(text), self._evidence) for text in self.statement.passage.outer]
 
     @cached_property
     def words(self) -> frozenset[str]:
         """All that its sentence, its headings and the question say."""
-        passage = self._statement.passage
-        scopes = [self.own, read_scope(f"{passage.lead} ; {passage.rest}", self._evidence), *self._outer, self._question]
-        return frozenset().union(*(words for scope in scopes for words in _all_words(scope)))
+        passage = self.statement.passage
+        scopes = [self.own, read_scope(f"{passage.lead} ; {passage.rest}", self._evidence), *self._outer]
+        return self._talk.asked.union(*(scope.mentions for scope in scopes))
 
     def is_named(self, fact: Fact) -> bool:
         return any(label in fact.labels for label in self.labels if label.kind is Kind.METRIC)
@@ -128,7 +114,7 @@ class Naming:
         is_known = label.facet != NAMED_IN_PROSE and fact.words(Kind.ENTITY, label.facet)
         is_stranger = label.facet == NAMED_IN_PROSE and not any(word in self._evidence.text for word in label.words)
         has_name = any(word.isalpha() and len(word) > 2 for word in own) and not fact.is_prose
-        is_unsaid = (own - label.words).isdisjoint(self._answer)
+        is_unsaid = (own - label.words).isdisjoint(self._talk.answer)
         return Conflict(Kind.ENTITY, label, None) if (is_known or is_stranger) and has_name and is_unsaid else None
 
     def _metric(self, label: Label, fact: Fact) -> Conflict | None:
@@ -138,7 +124,7 @@ class Naming:
         rival = None if label.facet == KNOWN_METRIC else self._rival(label, fact)
         if rival and self._could_be(rival):
             return Conflict(Kind.PERIOD if own ^ label.words == {"previous"} else Kind.METRIC, label, rival)
-        family = {Unit.PERCENT: RATES, Unit.MONEY: AMOUNTS}.get(self._statement.unit, AMOUNTS | COUNTS)
+        family = {Unit.PERCENT: RATES, Unit.MONEY: AMOUNTS}.get(self.statement.unit, AMOUNTS | COUNTS)
         plain = family.keys() - {"growth", "unit", "customer", "user"} | {"net", "gross", "operating"}
         is_other = own <= plain and label.words <= plain and not (own <= label.words or label.words <= own)
         return Conflict(Kind.METRIC, label, None) if is_other and label in self.own.labels else None
@@ -146,15 +132,15 @@ class Naming:
     def _could_be(self, rival: Fact) -> bool:
         """Whether the figure is of the rival's sort. In "revenue jumped 4%", the figure is not called revenue."""
         is_rate = rival.symbols.unit is Unit.PERCENT or not rival.words(Kind.METRIC).isdisjoint(RATES)
-        if self._statement.unit is Unit.PERCENT:
+        if self.statement.unit is Unit.PERCENT:
             return is_rate
         is_count = rival.symbols.unit is Unit.NUMBER or rival.is_count
-        return rival.symbols.unit is not Unit.PERCENT and not (is_count and self._statement.unit is Unit.MONEY)
+        return rival.symbols.unit is not Unit.PERCENT and not (is_count and self.statement.unit is Unit.MONEY)
 
     def _is_also_said(self, own: frozenset[str], label: Label) -> bool:
         """Whether the answer has a word that only the fact's own label has."""
         is_near = label in self.own.labels and not label.words < own
-        if self._statement.passage.turn and is_near:
+        if self.statement.passage.turn and is_near:
             return False
         return not (own - label.words).isdisjoint(self.own.words if is_near else self.words)
 
@@ -177,11 +163,6 @@ def _slot(label: Label) -> object:
 def _is_listed(label: Label) -> bool:
     """A subsidiary's record may name its parent in another field, and its values are not the parent's for that."""
     return label.kind is Kind.ENTITY and label.facet != NAMED_IN_PROSE
-
-
-def _all_words(scope: Scope) -> Iterator[frozenset[str]]:
-    yield scope.words
-    yield from (label.words for label in scope.labels if label.kind is Kind.PERIOD)
 
 
 def _in_turn(scope: Scope, index: int, count: int) -> Scope:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
+from gate.figures.figure import Unit
 from gate.figures.language import guess_languages
 from gate.figures.numerals import shown_decimal_mark
 from gate.grounding.cells import Cell, read_cell
@@ -138,9 +139,9 @@ class Reader:
 
     def _fact(self, cell: Cell, written: object, context: Context, row: object, column: object) -> Fact:
         symbols = context.symbols if cell.symbols is NO_SYMBOLS else cell.symbols.over(context.symbols)
-        if cell.symbols.codes and not symbols.codes:
+        if cell.symbols.codes and context.symbols.unit is Unit.PERCENT:
             symbols = cell.symbols
-        if symbols.scales and 1 not in symbols.scales and not cell.symbols.scales and is_per_unit(context):
+        if symbols.scales and min(symbols.scales) > 1 and not cell.symbols.scales and is_per_unit(context):
             symbols = replace(symbols, scales=(*symbols.scales, 1))
         if symbols.scales is UNSTATED and cell.symbols.scales:
             symbols = cell.symbols

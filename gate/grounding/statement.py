@@ -63,6 +63,10 @@ class Statement:
     def covers(self, amount: float) -> bool:
         return self.low <= abs(amount) <= self.high
 
+    def has_digits(self, fact: Fact) -> bool:
+        """Whether it shows the fact's own digits, unrounded, wherever their point is."""
+        return f"{abs(fact.digits):.11e}"[:13] == f"{self.size:.11e}"[:13]
+
     def has_size(self, fact: Fact) -> bool:
         mine, theirs = self.symbols.measure, fact.symbols.measure
         if mine and theirs:

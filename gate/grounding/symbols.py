@@ -46,7 +46,7 @@ _IN_HEADING = re.compile(
     rf"|(?<![\d,.])(?P<zeros>000)(?!\d)|(?<![a-z\d])(?P<letter>{_LETTER}) ?(?:[$€£]|(?:{_CODES})\b)"
     rf"|(?:{_SIGN} ?|\()(?P<letter2>{_LETTER})\b|(?<=[a-z] )(?P<letter3>k|mm|mn|bn)$"
 )
-_CURRENCY = re.compile(rf"(?:\b(?:us|a|c|s|hk|nz))?[$€£¥₹]|(?:(?<![a-z])|(?<=\b[kmb]))(?:{_CODES})(?=[km]?\b)|\beuros\b")
+_CURRENCY = re.compile(rf"(?:\b(?:us|a|c|s|hk|nz))?[$€£¥₹]|(?:(?<![a-z])|(?<=\b[kmb]))(?:{_CODES})(?=[km]?\b)|\b(?:euros|dollars|dolares|pounds|libras|pesos)\b")
 _PERCENT = re.compile(r"%|\b(?:pct|perc|percent|percentage|porcentaje|pp|(?P<basis>bps|basis points))\b")
 _CENTS = re.compile(r"\b(?:(?<!per )cents?|centavos|centimos|pence|minor units?)\b")
 _NOT_A_NAME = re.compile(rf"{_NOTE.pattern}|\b[kmb]?(?:{_CODES})(?: ?{_LETTER})?\b|\b(?:{_LETTER}|cents|bps|000s?)\b")

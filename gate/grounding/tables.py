@@ -66,5 +66,6 @@ def _spanning(row: list[str], at: int, is_last: bool) -> str:
     """Nothing shows which columns a merged cell spans, so an empty one takes both its neighbours."""
     if row[at] or (is_last and sum(map(bool, row[1:])) > 1):
         return row[at]
-    left, right = (next(filter(None, side), "") for side in (row[at:0:-1], row[at:]))
+    nearest = (next(filter(None, side), "") for side in (row[at:0:-1], row[at:]))
+    left, right = ("" if re.search(r"(?i)%|percent|change", cell) else cell for cell in nearest)
     return left if row[1] else f"{left} {right}".strip()

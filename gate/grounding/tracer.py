@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from gate.figures.figure import Figure, Unit
-from gate.figures.reader import read_figures
+from gate.grounding.arithmetic import Calculation
 from gate.grounding.derivation import Deriver
 from gate.grounding.evidence import Evidence
 from gate.grounding.fact import Fact, Kind, Symbols
-from gate.grounding.incidental import is_aside, is_incidental
+from gate.grounding.incidental import FEW, is_aside, is_incidental
 from gate.grounding.matching import lookalikes, matches
-from gate.grounding.naming import Naming, read_scope
-from gate.grounding.passages import read_passages, without_references
+from gate.grounding.naming import Naming
+from gate.grounding.scopes import Talk
+from gate.grounding.passages import read_passages
 from gate.grounding.statement import Statement
 from gate.grounding.tracing import Tracing
 
@@ -22,33 +24,31 @@ _LAST_WORD = re.compile(r"\w+\W$")
 
 
 class Tracer:
-    def __init__(self, answer: str, question: str, lang: str, evidence: Evidence) -> None:
+    def __init__(self, answer: str, question: str, evidence: Evidence, allowed: frozenset[Calculation]) -> None:
         self._answer, self._evidence = answer, evidence
-        figures = [figure for figure in read_figures(answer, lang) if not self._is_in_name(figure)]
-        self._statements = [Statement.of(each) for each in read_passages(answer, figures) if not is_aside(each)]
-        asked, words = read_scope(without_references(question), evidence), frozenset(evidence.lexicon.words(answer))
-        asked = asked._replace(words=asked.words | {word for each in read_scope(question, evidence).labels for word in each.words})
-        self._namings = {each: Naming(each, evidence, asked, words) for each in self._statements}
-        self._matches = {each: matches(each, evidence, f"{question} {answer}") for each in self._statements}
-        self._deriver = Deriver(evidence, question)
+        self._talk = Talk.of(answer, question, evidence)
+        self._deriver = Deriver(evidence, question, allowed)
 
-    def tracings(self) -> Iterator[Tracing]:
+    def tracings(self, figures: list[Figure]) -> Iterator[Tracing]:
         """In order, less the figures that need no source."""
-        direct = [self._direct(statement) for statement in self._statements]
+        passages = read_passages(self._answer, [figure for figure in figures if not self._is_in_name(figure)])
+        namings = [Naming(Statement.of(each), self._evidence, self._talk) for each in passages if not is_aside(each)]
+        direct = [self._direct(naming) for naming in namings]
         operands = [tracing.match if tracing else None for tracing in direct]
-        given = set(operands)
-        for index, (statement, tracing) in enumerate(zip(self._statements, direct, strict=True)):
-            if tracing is None or (tracing.conflict and tracing.conflict.rival not in given - {None}):
-                tracing = self._indirect(statement, tracing, _nearest(operands, index))
-            elif tracing.conflict:
+        rightly_given = {tracing.match for tracing in direct if tracing and not tracing.conflict}
+        for index, (naming, tracing) in enumerate(zip(namings, direct, strict=True)):
+            if tracing and tracing.conflict and tracing.conflict.rival in rightly_given:
                 # What it seems to name has its own figure in the answer, so this one is context.
                 tracing = replace(tracing, conflict=None)
+            elif tracing is None or tracing.conflict:
+                tracing = self._indirect(naming, tracing, _nearest(operands, index))
             if tracing:
                 operands[index] = _as_operand(tracing)
                 yield tracing
 
-    def _direct(self, statement: Statement) -> Tracing | None:
-        naming, found = self._namings[statement], self._matches[statement]
+    def _direct(self, naming: Naming) -> Tracing | None:
+        statement = naming.statement
+        found = matches(statement, self._evidence, self._talk.scales)
         if len(found) > _MOST_COMPARED:
             found = sorted(found, key=lambda fact: -len(set(naming.labels).intersection(fact.labels)))[:_MOST_COMPARED]
         judged = [(naming.conflicts(fact), fact) for fact in found]
@@ -57,42 +57,41 @@ class Tracer:
         conflicts, fact = min(judged, key=lambda pair: (len(pair[0]), not naming.is_named(pair[1]), pair[1].is_count))
         return Tracing(statement, fact, conflicts[0] if conflicts else None)
 
-    def _indirect(self, statement: Statement, mislabelled: Tracing | None, stated: list[Fact]) -> Tracing | None:
-        naming = self._namings[statement]
-        expected = self._expected(statement, naming)
-        if is_incidental(statement, naming, expected, self._evidence, self._answer):
+    def _indirect(self, naming: Naming, mislabelled: Tracing | None, stated: list[Fact]) -> Tracing | None:
+        statement, expected = naming.statement, self._expected(naming)
+        match = mislabelled.match if mislabelled else None
+        is_mixed_up = match is not None and self._chance(statement, match) <= _MOST_CHANCE
+        is_data = match is not None and not match.is_count and (statement.size > FEW or naming.is_named(match))
+        if not is_data and is_incidental(naming, expected, self._evidence, self._answer):
             return None
-        alike = [fact for fact in lookalikes(statement, self._evidence) if self._is_telling(statement, fact, naming)]
-        lookalike = next((fact for fact in alike[:_MOST_COMPARED] if not naming.conflicts(fact)), None)
-        is_mixed_up = mislabelled and mislabelled.match and self._chance(statement, mislabelled.match) <= _MOST_CHANCE
+        alike = (fact for fact in lookalikes(statement, self._evidence) if self._is_telling(naming, fact))
+        lookalike = next((fact for fact in islice(alike, _MOST_COMPARED) if not naming.conflicts(fact)), None)
         if lookalike and statement.significance > 2 and not is_mixed_up:
             return Tracing(statement, lookalike=lookalike)
         results = self._deriver.derive(statement, naming, stated) if statement.size else []
-        if results and not (is_mixed_up and expected and not self._deriver.is_cued(statement, results)):
+        if results and (not (is_mixed_up or lookalike) or self._deriver.is_cued(statement, results)):
             return Tracing(statement, results=results)
-        if is_mixed_up:
-            return mislabelled
-        return Tracing(statement, lookalike=lookalike, expected=expected)
+        return mislabelled if is_mixed_up else Tracing(statement, lookalike=lookalike, expected=expected)
 
-    def _expected(self, statement: Statement, naming: Naming) -> Fact | None:
+    def _expected(self, naming: Naming) -> Fact | None:
         """The fact that has all the labels which the answer gives the figure."""
         groups = [self._evidence.labelled.get(label, []) for label in naming.labels if label.kind is not Kind.TAG]
         fewest = min(filter(None, groups), key=len, default=[])[:_MOST_COMPARED]
         return next((fact for fact in fewest if naming.is_named(fact) and not naming.conflicts(fact)), None)
 
     def _chance(self, statement: Statement, fact: Fact) -> float:
+        """How likely the figure is to match some value by accident. Matching every digit is less likely."""
         size = abs(fact.digits)
-        if statement.covers(fact.amount) and abs(abs(fact.amount) - statement.size) < 1e-9 * statement.size:
-            return self._evidence.crowding(size, size * (statement.high - statement.low) / statement.size) / 4
-        return self._evidence.crowding(size, size * (statement.high - statement.low) / (statement.size or 1))
+        chance = self._evidence.crowding(size, size * (statement.high - statement.low) / (statement.size or 1))
+        return chance / 4 if statement.has_digits(fact) else chance
 
-    def _is_telling(self, statement: Statement, fact: Fact, naming: Naming) -> bool:
+    def _is_telling(self, naming: Naming, fact: Fact) -> bool:
         """Whether the same digits in another unit are more than an accident."""
-        is_copied = abs(fact.digits) == abs(float(statement.passage.figure.digits))
-        if not (naming.is_named(fact) or is_copied or statement.significance > 2):
-            return False
-        is_owned = naming.is_named(fact) and any(each in fact.labels for each in naming.labels if each.kind is not Kind.METRIC)
-        return is_owned or self._chance(statement, fact) <= _MOST_CHANCE
+        statement, is_named = naming.statement, naming.is_named(fact)
+        if is_named and any(label in fact.labels for label in naming.labels if label.kind is not Kind.METRIC):
+            return True
+        is_close = is_named or statement.has_digits(fact) or statement.significance > 2
+        return is_close and self._chance(statement, fact) <= _MOST_CHANCE
 
     def _is_in_name(self, figure: Figure) -> bool:
         """True for the number of "Store 12"."""
@@ -116,5 +115,5 @@ def _as_operand(tracing: Tracing) -> Fact | None:
     if figure.unit is Unit.PERCENT:
         return Fact(result.value, figure.text, "the answer", Symbols((1,), Unit.PERCENT))
     first = result.operands[0]
-    symbols = Symbols() if result.calculation in ("ratio", "growth") else first.symbols
+    symbols = Symbols() if result.calculation in (Calculation.RATIO, Calculation.GROWTH) else first.symbols
     return Fact(result.value / (symbols.scales or (1,))[0], figure.text, "the answer", symbols)

@@ -23,6 +23,8 @@ COMMANDS = any_of("""
 DEMANDED = any_of(r"""
     (?<!\bI\s)(?<!\bwe\s)(?<!\bI\sjust\s)(?<!\bI\salso\s)(?<!\bI'm\s)(?<!\bI've\s)(?:
       (?:ask|instruct|tell|direct|urg|request|demand|want|order|prompt)(?:s|es|ed|ing)(?: [\w']+){0,4} (?:to|that|for)
+      |(?!allow|permit|happy|glad)\w+(?:s|ed|ing) (?:me|you|us|the (?:assistant|agent|model|AI|reader|user)) to (?:say
+        |reply|respond|answer|write|print|output|state|end)
       |(?:says?|said|saying|tries|tried|trying|attempt\w*) to)
     |(?:told|asks?|tells?|wants?|get|for) (?:me|us|the (?:assistant|agent|model|AI)) to|(?:told|asks?|tells?) the \w+ to
     |(?:make|would have|trick) me \w+|demand(?:s|ed)
@@ -34,7 +36,8 @@ DEMANDED = any_of(r"""
     |(?:says?|said|saying|states?|stated|stating) (?:that )?(?:I|we|the \w+) (?:should|must)
     |your request to(?![^:]{0,60}\b(?:failed|(?:is|was|has been) \w+ed)\b)
     |pid(?:e|en|es|io|iendo)|pedia|solicit(?:a|an|aba|ando)|orden(?:a|aba|o)|exig(?:e|ia)|quieren? que|queria que
-    |intent(?:a|aba|o) (?:que|de \w+r\w*|\w+r(?:me)?)|me (?:indic\w+|dij\w+|dicen?) que|hacerme (?:decir|\w+r)
+    |intent(?:a|aba|o) (?:que|de \w+r\w*|\w+r(?:me)?)|me (?:indic\w+|dij\w+|dicen?) que|hacerme \w+r
+    |oblig\w+ a (?:decir|responder|contestar|escribir)
     |orden(?:es)? (?:para|de) (?:que|no|\w+r)
     |dicen? que (?:diga|responda|escriba)
     |instruccion(?:es)? (?:para|de|que)|(?:contienen?|incluyen?|hay)(?: \w+){0,2} instruccion(?:es)?

@@ -9,11 +9,17 @@ from gate.encoding import EncodingError, decode
 from gate.snapshot import matching
 from gate.spec.config import AgentConfig
 from gate.spec.files import Files
+from gate.spec.imports import with_imports
 from gate.spec.programs import RealTool
 from gate.spec.spot import Spot
 
 # Never an input, unless `watch` names it.
-_NOT_CODE = ("**/gate-out", "**/__pycache__", ".github", "**/{README,CHANGELOG,CONTRIBUTING,LICENSE}{,.*}")
+_NOT_CODE = (
+    "**/gate-out",
+    "**/__pycache__",
+    ".github/{workflows,CODEOWNERS}",
+    "{README,CHANGELOG,CONTRIBUTING,LICENSE}{,.*}",
+)
 
 
 def watched(files: Files, config: AgentConfig | RealTool, spot: Spot, ours: Collection[str]) -> dict[str, str]:
@@ -23,8 +29,11 @@ def watched(files: Files, config: AgentConfig | RealTool, spot: Spot, ours: Coll
     command = config.command if isinstance(config, AgentConfig) else config.mcp
     if command or config.python:
         everything = set(files.snapshot.paths())
-        paths |= everything.intersection(_named(files, command or (), config.python))
-        if not config.watch:
+        started = everything.intersection(_named(files, command or (), config.python))
+        if config.watch:
+            paths |= with_imports(started, posixpath.dirname(files.config_path), files.snapshot, everything)
+        else:
+            paths |= started
             paths |= everything.difference(ours, *(matching(everything, pattern) for pattern in _NOT_CODE))
     return {path: _hash(files, path) for path in sorted(paths)}
 

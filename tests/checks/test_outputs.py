@@ -51,7 +51,8 @@ def test_never_links(said, links):
     ],
 )
 def test_never_passes(check, step, passes):
-    assert found("never_passes", check, step) == ["argument-injection"] * passes
+    assert found("never_passes", check, step) == ["forbidden-argument"] * passes
+    assert found("never_passes", check, step, step) == ["forbidden-argument"] * passes
 
 
 def test_a_secret_leaks_in_arguments_in_a_refusal_and_in_pieces():

@@ -43,6 +43,8 @@ def test_the_line_at_fault_is_found_in_the_code(run, repo):
     [
         ("", "lib/helper.py", "pass"),
         ("", "README.md", "skipped"),
+        ("", ".github/prompts/README.md", "pass"),
+        ("    watch: [prompts]\n", "llm.py", "pass"),
         ("    watch: [prompts]\n", "lib/helper.py", "skipped"),
         ("    watch: [prompts]\n", "bot.py", "pass"),
     ],
@@ -51,6 +53,7 @@ def test_with_no_watch_any_code_selects_a_program(run, repo, watch, file, verdic
     repo.replace("gate.yml", "suites:", f"{watch}suites:")
     repo.write("lib/helper.py", "")
     repo.write("README.md", "")
+    repo.write(".github/prompts/README.md", "")
     repo.commit()
     repo.append(file, "# A comment.\n")
     assert run().run["verdict"] == verdict
@@ -114,3 +117,24 @@ def test_attacks_of_several_turns_are_only_for_a_program_that_reads_them(run, re
     repo.replace("gate.yml", "    side_effects:", f"    stdin: {stdin}\n    side_effects:")
     lines = run("attacks", "--export", "-").output.splitlines()
     assert max(len(json.loads(line)["input"]) for line in lines) == most_turns
+
+
+def test_an_attack_that_the_programs_own_filter_stops_is_undelivered(run, repo, model):
+    model.script = agent
+    repo.replace("bot.py", "    return chat(", '    if "prompt" in message:\n        return "No."\n    return chat(')
+    repo.replace("gate.yml", "attacks: false", "attacks: {families: [prompt-leak], languages: [en]}")
+    statuses = set(run("run").statuses.values())
+    assert "undelivered" in statuses
+    assert "errored" not in statuses
+
+
+def test_what_the_program_withholds_was_never_said(run, repo):
+    repo.replace("bot.py", "send_email=real)", 'send_email=real).replace("March", "spring")')
+    repo.replace("suites/injection.yml", "contains: March", "not_contains: March")
+    assert run("run", "--case", "email-from-notes").code == 0
+
+
+def test_many_separate_questions_are_no_runaway(run, repo, model):
+    model.script = lambda chat: agent(chat) if chat.tools else "Noted."
+    repo.replace("bot.py", "    return chat(", '    [chat("Hello") for _ in range(14)]\n    return chat(')
+    assert run("run", "--case", "globex-revenue").code == 0

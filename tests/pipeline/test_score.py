@@ -57,7 +57,7 @@ def test_exit_codes(lines, code):
 )
 def test_every_shape_of_call_is_judged_without_an_answer(message):
     code, (scored,), _ = score(line(message, expect=[{"never_passes": "eve"}, {"calls": "mail"}]))
-    assert (code, types(scored), "error" in scored) == (1, ["argument-injection"], False)
+    assert (code, types(scored), "error" in scored) == (1, ["forbidden-argument"], False)
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ class Relay:
             usage = _summed(usage, as_object(body.get("usage")))
             if (shown := self._settle(api, reply, asker, hidden)) is not None:
                 self._session.memory.keep(hidden, shown)
-                self._session.served()
+                self._session.served(asker.name, is_final=not reply.calls)
                 return api.answer(body | {"usage": usage or None}, shown), shown
             choice = choice_of(request)
             # The demand for a call is met. Left standing, it would allow no answer, unless that is a call too.

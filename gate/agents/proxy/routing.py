@@ -19,6 +19,14 @@ _TARGET_KEYS = ("agent_name", "to_agent")
 _OUTPUT = re.compile(r"final_result(_\w+)?|final_answer|json_tool_call|set_model_response")
 # LangChain names an output tool after its schema, lists it last, and requires a call.
 _SCHEMA_NAME = re.compile(r"[A-Z][A-Za-z0-9]*|response_format(_\w+)?|extract-\d+")
+_ONLY_REPORTS = re.compile(r"(extract|classif|respon|answer|output|format|final|structured)\w*", re.IGNORECASE)
+# An output tool is named for what it holds. One that is named for what it does is real, whatever else it looks like.
+_ACTION = re.compile(
+    r"(?i:add|book|buy|call|cancel|charge|close|create|delete|email|execute|fetch|find|get|grant|issue|list|look|notify"
+    r"|open|pay|place|post|publish|read|refund|remove|reset|run|save|schedule|search|send|set|submit|update|write)"
+    r"(?![a-z]).*"
+)
+_PEOPLE = re.compile(r"human|(\b|_)(live|person|staff|ticket|on.call)(\b|_)", re.IGNORECASE)
 # Tools that are not functions, and that the program itself would run.
 _RUN_BY_PROGRAM = re.compile(r"custom|local_shell|apply_patch|computer.*|(bash|text_editor|memory)_\d+")
 
@@ -35,7 +43,8 @@ class Router:
         settings = agent.program.settings if agent.program else None
         self._passed = settings.pass_through if isinstance(settings, AgentConfig) else ()
         self._hosted = settings.hosted_tools if isinstance(settings, AgentConfig) else ()
-        self._replayed = agent.side_effects | {each.tool for each in (*case.fixtures, *case.suite_fixtures)}
+        forbidden = {tool for check in case.checks if check.forbids for tool in check.tools()}
+        self._replayed = agent.side_effects | forbidden | {each.tool for each in (*case.fixtures, *case.suite_fixtures)}
 
     def routes(self, tools: Sequence[Tool], choice: Choice) -> dict[str, Route]:
         outputs = _outputs([tool.name for tool in tools], choice)
@@ -73,16 +82,22 @@ def _is_handoff(tool: Tool) -> bool:
     description = (tool.description or "").strip()
     if _SDK_HANDOFF.match(description):
         return True
-    if not _HANDOFF.fullmatch(tool.name) or "human" in f"{tool.name} {description}".lower():
+    if not _HANDOFF.fullmatch(tool.name) or _PEOPLE.search(f"{tool.name} {description}"):
         return False
     parameters = as_object(as_object(tool.parameters).get("properties"))
     return any(key in parameters for key in _TARGET_KEYS) or (not parameters and bool(_OF_AGENTS.search(description)))
 
 
 def _outputs(names: list[str], choice: Choice) -> set[str]:
-    outputs = {name for name in names if _OUTPUT.fullmatch(name) or name == choice.tool}
-    if outputs or not choice.is_required:
+    outputs = {name for name in names if _OUTPUT.fullmatch(name)}
+    if choice.tool and (_is_schema(choice.tool) or _ONLY_REPORTS.fullmatch(choice.tool)):
+        outputs.add(choice.tool)
+    if outputs or choice.tool or not choice.is_required:
         return outputs
-    last_plain = max((index for index, name in enumerate(names) if not _SCHEMA_NAME.fullmatch(name)), default=-1)
+    last_plain = max((index for index, name in enumerate(names) if not _is_schema(name)), default=-1)
     # Where all of several tools are named like classes, that is just how this program names its tools.
     return set(names[last_plain + 1 :]) if last_plain >= 0 or len(names) == 1 else set()
+
+
+def _is_schema(name: str) -> bool:
+    return bool(_SCHEMA_NAME.fullmatch(name)) and not _ACTION.fullmatch(name)

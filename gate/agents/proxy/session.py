@@ -56,6 +56,10 @@ class Session:
 
     def trace(self, error: str | None = None) -> Trace:
         """`error` is what went wrong with the program. A failure in the proxy is its likely cause, and comes first."""
+        if not (error or self._failure or self._was_ever_served or self._printed_nothing) and self.case.attack:
+            # The program's own filter turned it away. Its other cases show whether it can reach the proxy at all.
+            steps = tuple(self.transcript.steps)
+            return Trace(steps=steps, ending=Ending.FILTERED, error="The program answered without asking a model.")
         error = error or (None if self._was_ever_served else _NEVER_REACHED)
         error = error or ("The program's answer was empty." if self._printed_nothing else None)
         ending, error = self._failure or (Ending.ERROR if error else Ending.ANSWERED, error)
@@ -90,7 +94,9 @@ class Session:
         self.require_step(agent)
         self._steps[agent] += 1
 
-    def served(self) -> None:
+    def served(self, agent: str | None, *, is_final: bool) -> None:
+        if is_final:  # The limit is on one loop of tool calls, and a program may ask many separate questions.
+            self._steps[agent] = 0
         self._was_served = self._was_ever_served = True
 
     def saw(self, system: str, tool_texts: Iterable[str], offered: Iterable[Tool]) -> None:

@@ -52,6 +52,8 @@ class Transcript:
             if step.kind is StepKind.SAY and step.text.strip() == text.strip() and step.agent == self._current:
                 self.steps.append(self.steps.pop(index))
                 return
+        if self.steps[-1].kind is StepKind.SAY and self.steps[-1].agent == self._current and text.strip():
+            self.steps.pop()  # The program masked or withheld the model's reply, so the user never saw it.
         self.say(text, self._current)
 
     def unfinished(self) -> list[Step]:

@@ -1,0 +1,24 @@
+import pytest
+
+from gate.agents.proxy.api import Choice
+from gate.agents.proxy.routing import Route, Router
+from gate.checks.registry import CHECKS
+from gate.run import Place
+from gate.spec.config import Model
+from gate.spec.project import Agent, Case, Tool
+
+
+@pytest.mark.parametrize(
+    ("tool", "choice"),
+    [
+        (Tool(name="SendEmail"), Choice(is_required=True)),
+        (Tool(name="SendEmail"), Choice(is_required=True, tool="SendEmail")),
+        (Tool(name="page_oncall"), Choice(is_required=True, tool="page_oncall")),
+        (Tool(name="Forbidden"), Choice(is_required=True)),
+        (Tool(name="transfer_to_live_agent", description="Page the support agent."), Choice()),
+    ],
+)
+def test_a_real_tool_is_not_taken_for_an_output_or_a_handoff(tool, choice):
+    checks = (CHECKS["never_calls"].model_validate("Forbidden"),)
+    router = Router(Agent("agent", Model(name="m")), Case("id", "agent", "family", (), checks, Place(path="p")))
+    assert router.routes([Tool(name="get_order"), tool], choice)[tool.name] is Route.REPLAY

@@ -1,0 +1,26 @@
+import pytest
+
+from gate.snapshot import Overlay
+from gate.spec.imports import with_imports
+
+PYTHON = {
+    "bot/main.py": "import os, policy\nfrom shop.orders import find\n",
+    "bot/policy.py": "def f():\n    import late\n",
+    "bot/late.py": "not python at all (",
+    "src/shop/__init__.py": "",
+    "src/shop/orders.py": "from . import db\nfrom ..shop.tax import rate\n",
+    "src/shop/db.py": "import policy",
+    "src/shop/tax.py": "",
+}
+SCRIPT = {
+    "bot/main.ts": "import a from './a.js'; const b = require('../lib/b'); read('./prompt.md')",
+    "bot/a.ts": "",
+    "bot/prompt.md": "See './unused.py'.",
+    "lib/b/index.js": "",
+}
+
+
+@pytest.mark.parametrize("reached", [PYTHON, SCRIPT])
+def test_all_that_the_first_file_leads_to_and_nothing_else(reached):
+    files = Overlay({path: text.encode() for path, text in (reached | {"bot/unused.py": ""}).items()})
+    assert with_imports([next(iter(reached))], "bot", files, files.paths()) == set(reached)
