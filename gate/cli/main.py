@@ -1,27 +1,30 @@
 """The `gate` command. Each subcommand imports its machinery only when it runs, so `--help` is quick."""
 
 import traceback
+from importlib import import_module
+from importlib.util import find_spec
 
 import click
 
-from gate.cli.accept import accept
-from gate.cli.attacks import attacks
-from gate.cli.compare import compare
-from gate.cli.demo import demo
-from gate.cli.init import init
-from gate.cli.lint import lint
 from gate.cli.output import stop_printing
-from gate.cli.record import record
-from gate.cli.release import release
-from gate.cli.run import run
-from gate.cli.schema import schema
-from gate.cli.score import score
-from gate.cli.show import show
 from gate.errors import UsageError
 from gate.version import VERSION
 
+# Each is the function of that name in the module of that name.
+_COMMANDS = (
+    *("init", "run", "plan", "merge", "show", "accept", "lint", "attacks", "score", "record", "compare", "release"),
+    *("canary", "drift", "pulse", "guard", "promote", "suggest", "schema", "demo"),
+)
+
 
 class _Gate(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        is_known = name in _COMMANDS and find_spec(f"gate.cli.{name}")
+        return getattr(import_module(f"gate.cli.{name}"), name) if is_known else None
+
     def invoke(self, context: click.Context) -> object:
         try:
             return super().invoke(context)
@@ -44,11 +47,7 @@ class _Gate(click.Group):
             context.exit(3)
 
 
-@click.group(
-    cls=_Gate,
-    commands=[init, run, release, show, compare, attacks, score, lint, record, accept, schema, demo],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+@click.group(cls=_Gate, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, prog_name="gate")
 def main() -> None:
     """Runs adversarial and sentinel suites against an LLM agent, and blocks the changes that break them.

@@ -8,7 +8,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, Valida
 
 from gate.frozen import Text
 from gate.run import Level
+from gate.spec.budget import Budget
+from gate.spec.canary import Canary
+from gate.spec.drift import Drift
 from gate.spec.fields import Label, OneOrMany, Section, Version, Word
+from gate.spec.guard import GuardConfig
 from gate.spec.problem import Problem, quoted
 from gate.spec.programs import Command, Deployment, Function, Http, RealTool, exactly_one
 
@@ -216,6 +220,10 @@ class Config(Section):
     prices: dict[Word, Rates] = Field(default_factory=dict)
     report: ReportConfig = Field(default_factory=ReportConfig)
     release: ReleasePolicy = Field(default_factory=ReleasePolicy)
+    budget: Budget = Field(default_factory=Budget)
+    canary: Canary = Field(default_factory=Canary)
+    drift: Drift = Field(default_factory=Drift)
+    guard: GuardConfig = Field(default_factory=GuardConfig)
 
     @property
     def key_names(self) -> set[str]:

@@ -1,0 +1,1 @@
+"""After the merge: windows of results, their history, and the pages that they cause."""

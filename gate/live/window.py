@@ -1,0 +1,60 @@
+"""What the canary and drift both produce, and the pager and the pulse page both read."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from gate.frozen import Record
+from gate.trace import Trial
+
+
+class Source(StrEnum):
+    CANARY = "canary"
+    DRIFT = "drift"
+
+
+class State(StrEnum):
+    GOOD = "good"
+    BAD = "bad"
+    UNKNOWN = "unknown"  # Cannot tell: too little was judged.
+
+
+class Metric(Record):
+    """One pass rate in one window."""
+
+    name: str
+    passed: int = 0
+    judged: int = 0
+    unjudged: int = 0  # Errored, or with no content.
+    threshold: float = 0.9
+    min_samples: int = 1
+
+    @property
+    def rate(self) -> float | None:
+        return self.passed / self.judged if self.judged else None
+
+    @property
+    def state(self) -> State:
+        if self.rate is None or self.judged < self.min_samples:
+            return State.UNKNOWN
+        return State.BAD if self.rate < self.threshold else State.GOOD
+
+
+class Failure(Record):
+    """A failed or errored trial, redacted."""
+
+    id: str  # Of the case or the conversation.
+    metrics: tuple[str, ...] = ()  # Those that it counts against.
+    trial: Trial
+
+
+class Window(Record):
+    version: Literal[1] = 1
+    id: str  # Unique within its source and configuration.
+    source: Source
+    config: str = "gate.yml"
+    started: datetime
+    metrics: tuple[Metric, ...] = ()
+    error: str | None = None  # Why the window as a whole could not be judged.
+    failures: tuple[Failure, ...] = ()
+    notes: tuple[str, ...] = ()  # A sentence each, in plain text.
