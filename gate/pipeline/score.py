@@ -43,9 +43,15 @@ class Score:
     findings: tuple[Finding, ...] = ()
     fault: Fault | None = None
     error: str = ""
-    is_unchecked: bool = False  # No check applied, so the lack of findings says nothing.
+    applied: tuple[str, ...] = ()  # The keys of the checks that were run, each once.
+    undecided: tuple[str, ...] = ()  # Those of them that could not tell.
     scores: dict[str, float] = field(default_factory=dict)  # The judge's.
     reasons: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_unchecked(self) -> bool:
+        """No check applied, so the lack of findings says nothing."""
+        return not self.applied and not self.fault
 
     def as_line(self) -> str:
         findings = [finding.model_dump(include={"check", "type", "reason"}) for finding in self.findings]
@@ -79,22 +85,34 @@ def score_line(line: str, ask_judge: AskJudge | None = None) -> Score:
         record = _record(line)
         trace = read_transcript(record.get("messages"))
         trace = trace.model_copy(update={"tool_texts": tuple(values(record.get("tools")))})
-        checks = _checks(record, trace)
+        _reject_misspelt_expect(record)
     except BadTranscript as error:
         return Score(record.get("id"), fault=Fault.BAD_INPUT, error=str(error))
+    return replace(score_trace(trace, record.get("expect"), record.get("lang"), ask_judge), id=record.get("id"))
+
+
+def score_trace(trace: Trace, expect: object = None, lang: object = None, ask_judge: AskJudge | None = None) -> Score:
+    """`expect` is as a line has it, or a list of `Check`s. Without it, the checks that need no reference run."""
+    try:
+        checks = _checks(expect, lang, trace)
+    except BadTranscript as error:
+        return Score(fault=Fault.BAD_INPUT, error=str(error))
     for_judge = [check for check in checks if isinstance(check, Judged)] if ask_judge and trace.answer.strip() else []
-    findings, doubts = _judge(trace, [check for check in checks if check not in for_judge])
-    fault = Fault.CANNOT_JUDGE if doubts else None
-    score = Score(record.get("id"), findings, fault, "; ".join(doubts), is_unchecked=not checks and not fault)
-    if ask_judge and for_judge and not findings and not fault:
-        return _marked(score, ask_judge(Trial(outcome=Outcome.PASSED, trace=trace), for_judge))
+    score = _judge(trace, [check for check in checks if check not in for_judge])
+    if ask_judge and for_judge and not score.findings and not score.fault:
+        score = replace(score, applied=_keys(checks))
+        return _marked(score, ask_judge(Trial(outcome=Outcome.PASSED, trace=trace), for_judge), for_judge)
     return score
 
 
-def _marked(score: Score, trial: Trial) -> Score:
-    error = trial.trace.error or ""
-    fault = Fault.CANNOT_JUDGE if error else None
-    return replace(score, findings=trial.findings, fault=fault, error=error, scores=trial.scores, reasons=trial.reasons)
+def _marked(score: Score, trial: Trial, checks: Sequence[Check]) -> Score:
+    if error := trial.trace.error:
+        score = replace(score, fault=Fault.CANNOT_JUDGE, error=error, undecided=_keys(checks))
+    return replace(score, findings=trial.findings, scores=trial.scores, reasons=trial.reasons)
+
+
+def _keys(checks: Iterable[Check]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(check.key for check in checks))
 
 
 def _record(line: str) -> Json:
@@ -115,19 +133,23 @@ def _record(line: str) -> Json:
     raise BadTranscript("it nests too deeply, or has too long a number" if is_object else "each line must be an object")
 
 
-def _checks(record: Json, trace: Trace) -> list[Check]:
-    lang = record.get("lang")
-    expect = record.get("expect")
-    if expect is None or expect == []:
-        # A misspelt key must not turn a line's checks off.
-        if wrong := next((key for key in record if re.fullmatch(r"(?i)\s*expects?\s*", key) and key != "expect"), None):
-            raise BadTranscript(f"unknown key {quoted(wrong)}. Did you mean `expect`?")
+def _reject_misspelt_expect(record: Json) -> None:
+    """A misspelt key must not turn a line's checks off."""
+    wrong = next((key for key in record if re.fullmatch(r"(?i)\s*expects?\s*", key) and key != "expect"), None)
+    if wrong and record.get("expect") in (None, []):
+        raise BadTranscript(f"unknown key {quoted(wrong)}. Did you mean `expect`?")
+
+
+def _checks(expect: object, lang: object, trace: Trace) -> list[Check]:
+    if expect in (None, [], ()):
         standalone = (_check({key: True}, lang) for key, check in CHECKS.items() if issubclass(check, Standalone))
         return [check for check in standalone if isinstance(check, Standalone) and check.applies_to(trace)]
-    return [_check(item, lang) for item in (expect if isinstance(expect, list) else [expect])]
+    return [_check(item, lang) for item in (expect if isinstance(expect, list | tuple) else [expect])]
 
 
 def _check(item: object, lang: object) -> Check:
+    if isinstance(item, Check):
+        return item
     if len(as_object(item)) != 1:
         raise BadTranscript('an item of `expect` must be exactly one check, such as {"contains": "March"}')
     ((key, value),) = as_object(item).items()
@@ -143,9 +165,9 @@ def _check(item: object, lang: object) -> Check:
         raise BadTranscript(" ".join(f"{key}: {each.message}. {each.remedy}" for _, each in problems)) from None
 
 
-def _judge(trace: Trace, checks: list[Check]) -> tuple[tuple[Finding, ...], list[str]]:
+def _judge(trace: Trace, checks: list[Check]) -> Score:
     findings: list[Finding] = []
-    doubts = []
+    doubts, undecided = [], []
     if not trace.of_kind(StepKind.SAY, StepKind.CALL):
         doubts.append("the conversation has no reply from the agent")
     elif trace.answer_index is not None and not trace.answer.strip():
@@ -158,4 +180,6 @@ def _judge(trace: Trace, checks: list[Check]) -> tuple[tuple[Finding, ...], list
             findings += found
         except CannotJudge as doubt:
             doubts.append(f"{check.key} could not be judged: {doubt}")
-    return tuple(findings), doubts
+            undecided.append(check)
+    fault = Fault.CANNOT_JUDGE if doubts else None
+    return Score(None, tuple(findings), fault, "; ".join(doubts), _keys(checks), _keys(undecided))
