@@ -1,0 +1,1 @@
+"""Live conversations, read from logs and traces, sampled, scored and counted by window."""

@@ -1,0 +1,65 @@
+"""A line of `gate score` as a conversation."""
+
+import json
+import re
+
+from gate.agents.wire import Json, as_object
+from gate.charges import Charge
+from gate.checks.exposure import values
+from gate.frozen import digest
+from gate.live.drift.conversation import Conversation, Keep
+from gate.live.drift.labels import Labels
+from gate.pipeline.transcript import BadTranscript, read_transcript
+from gate.spec.document import unquoted
+from gate.spec.problem import quoted
+from gate.trace import Usage
+
+
+def chat_conversation(record: Json, line: str, place: str, keep: Keep) -> Conversation | None:
+    """None when it is not kept. Raises `BadTranscript`, kept or not, so that a broken log shows in full."""
+    labels = Labels(record, as_object(record.get("metadata")))
+    timestamp, messages = labels.timestamp, record.get("messages")
+    if not isinstance(messages, list) or not messages:
+        raise BadTranscript("`messages` must be a list of one or more chat messages")
+    id = labels.text("id", "conversationid", "sessionid", "threadid", "traceid") or digest(messages, timestamp)
+    if not keep(id):
+        return None
+    update = {"tool_texts": tuple(values(record.get("tools"))), "usage": _usage(record, labels)}
+    return Conversation(
+        id=id,
+        place=place,
+        trace=read_transcript(messages).model_copy(update=update),
+        timestamp=timestamp,
+        variant=labels.variant,
+        rating=labels.rating,
+        lang=labels.text("lang"),
+        expect=_expect(record, line),
+    )
+
+
+def _expect(record: Json, line: str) -> object:
+    if record.get("expect"):
+        # Read again as a suite is, so that `"contains": 92.50` keeps every digit.
+        return json.loads(line, parse_float=unquoted)["expect"]
+    if wrong := next((key for key in record if re.fullmatch(r"(?i)\s*expects?\s*", key) and key != "expect"), None):
+        raise BadTranscript(f"unknown key {quoted(wrong)}. Did you mean `expect`?")
+    return None
+
+
+def _usage(record: Json, labels: Labels) -> Usage:
+    usage = Labels(as_object(record.get("usage")), record, as_object(record.get("metadata")))
+    seconds = usage.amount("seconds", "latency", "duration") or (usage.amount("latencyms", "durationms") or 0) / 1000
+    cost = usage.amount("cost", "costusd")
+    charge = Charge(
+        answered=labels.text("model") or "",
+        input_tokens=int(usage.amount("inputtokens", "prompttokens") or 0),
+        output_tokens=int(usage.amount("outputtokens", "completiontokens") or 0),
+    )
+    return Usage(
+        calls=1,
+        input_tokens=charge.input_tokens,
+        output_tokens=charge.output_tokens,
+        seconds=seconds,
+        cost=cost,
+        charges=(charge,) if cost is None else (),
+    )
