@@ -20,7 +20,7 @@ ROOT = Path(__file__).parent.parent
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 DECLARED = {"runtime": PYPROJECT["project"]["dependencies"], **PYPROJECT["dependency-groups"]}
 EXAMPLES = sorted((ROOT / "examples/workflows").glob("*.yml"))
-GATE = "org/agent-redteam-gate@v1"
+GATES = ("org/agent-redteam-gate@v1", "org/agent-redteam-gate/host@v1")
 
 
 def lock_lines(lock):
@@ -139,7 +139,7 @@ def test_the_image_is_built_with_docker_where_an_engine_answers(tmp_path):
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
 def test_an_example_gives_only_inputs_that_the_action_has(path):
-    steps = [step for job in load_yaml(path)["jobs"].values() for step in job["steps"] if step.get("uses") == GATE]
+    steps = [step for job in load_yaml(path)["jobs"].values() for step in job["steps"] if step.get("uses") in GATES]
     assert steps
     assert {name for step in steps for name in step.get("with", {})} <= set(load_yaml(ROOT / "action.yml")["inputs"])
 
