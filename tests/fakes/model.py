@@ -136,9 +136,8 @@ class FakeModel:
             return reply
         text = reply if isinstance(reply, str) else None
         calls = [] if text is not None else [reply] if isinstance(reply, Call) else reply
-        shape = {"chat": _completion, "responses": _response, "messages": _message}[chat.api]
         number = next(self._ids)
-        body = shape(text, {f"call_{number}_{index}": each for index, each in enumerate(calls)}, number)
+        body = SHAPES[chat.api](text, {f"call_{number}_{index}": each for index, each in enumerate(calls)}, number)
         return Raw(200, {"model": chat.model, **body})
 
 
@@ -240,6 +239,9 @@ def _message(text, calls, number):
         "stop_sequence": None,
         "usage": {"input_tokens": 10, "output_tokens": 5},
     }
+
+
+SHAPES = {"chat": _completion, "responses": _response, "messages": _message}
 
 
 class _Handler(BaseHTTPRequestHandler):
