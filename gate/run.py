@@ -244,6 +244,32 @@ class Base(Record):
     measured: datetime | None = None  # When the stored baseline was made.
 
 
+class Shard(Record):
+    index: int  # From 1.
+    count: int
+
+    def __str__(self) -> str:
+        return f"{self.index}/{self.count}"
+
+
+class KeptTrial(Record):
+    # A hash of its case, its purpose and all that it depended on. A number, which no redaction can alter.
+    key: int
+    trial: Trial
+
+
+class Partial(Record):
+    """What a shard, or a run that was stopped, hands on to the run that finishes the work."""
+
+    inputs: int  # A hash of the files and options, the same in each shard of one run.
+    since: datetime  # When the oldest of its trials was started.
+    shard: Shard | None = None
+    stopped: bool = True  # False for a shard that has screened all of its cases.
+    only: tuple[str, ...] = ()
+    first_trials: int | None = None  # Where an option set them.
+    trials: tuple[KeptTrial, ...] = ()
+
+
 class Run(Record):
     version: Literal[1] = 1
     verdict: Verdict
@@ -275,6 +301,7 @@ class Run(Record):
     approved_by: str | None = None
     # True when the trials have been stripped of everything that a model or a tool said.
     traces_withheld: bool = False
+    partial: Partial | None = None  # Set on a run that is not the whole verdict.
 
     @property
     def exit_code(self) -> int:
@@ -283,7 +310,7 @@ class Run(Record):
 
     @property
     def can_be_baseline(self) -> bool:
-        return make_a_baseline(self.cases)
+        return self.partial is None and make_a_baseline(self.cases)
 
 
 def make_a_baseline(cases: Collection[CaseResult]) -> bool:
