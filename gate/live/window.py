@@ -3,6 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal
+from urllib.parse import quote
 
 from gate.frozen import Record
 from gate.trace import Trial
@@ -28,6 +29,8 @@ class Metric(Record):
     unjudged: int = 0  # Errored, or with no content.
     threshold: float = 0.9
     min_samples: int = 1
+    # False for a sample. True where every trial matters: the state is known only if the unjudged could not change it.
+    is_census: bool = False
 
     @property
     def rate(self) -> float | None:
@@ -36,6 +39,9 @@ class Metric(Record):
     @property
     def state(self) -> State:
         if self.rate is None or self.judged < self.min_samples:
+            return State.UNKNOWN
+        total = self.judged + self.unjudged
+        if self.is_census and self.passed / total < self.threshold <= (self.passed + self.unjudged) / total:
             return State.UNKNOWN
         return State.BAD if self.rate < self.threshold else State.GOOD
 
@@ -55,6 +61,22 @@ class Window(Record):
     config: str = "gate.yml"
     started: datetime
     metrics: tuple[Metric, ...] = ()
-    error: str | None = None  # Why the window as a whole could not be judged.
+    error: str | None = None  # Why the window, or a part of it, could not be judged. Plain text, redacted.
     failures: tuple[Failure, ...] = ()
     notes: tuple[str, ...] = ()  # A sentence each, in plain text.
+    report: str | None = None  # The address of its report.html.
+
+    @property
+    def state(self) -> State:
+        """A metric that is seen to be bad outranks an error."""
+        states = {metric.state for metric in self.metrics}
+        if State.BAD in states:
+            return State.BAD
+        return State.GOOD if State.GOOD in states and not self.error else State.UNKNOWN
+
+    @property
+    def judged(self) -> int:
+        return max((metric.judged for metric in self.metrics), default=0)
+
+    def link(self, failure: Failure | None) -> str | None:
+        return f"{self.report}#case-{quote(failure.id, safe='')}" if self.report and failure else self.report

@@ -1,0 +1,1 @@
+"""Windows, incidents and pages, kept in SQLite or PostgreSQL."""
