@@ -1,0 +1,1 @@
+"""Trials and their checks as OpenTelemetry spans and events."""

@@ -1,0 +1,81 @@
+"""Exports each trial as it ends. Nothing that goes wrong here stops a run or changes its verdict."""
+
+import uuid
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Self
+
+from gate.spec.project import Case
+from gate.telemetry import names
+from gate.telemetry.settings import read_settings
+from gate.trace import Trial
+
+if TYPE_CHECKING:
+    from gate.telemetry.sdk import Sender
+
+_NO_EXTRA = (
+    "The OTEL_* settings ask for an export, but the OpenTelemetry SDK (1.46 or later) is not installed. "
+    "Run: pip install 'agent-redteam-gate[otel]'"
+)
+
+
+class Export:
+    """A context manager. It loads the SDK only when the environment asks for an export."""
+
+    def __init__(self, env: Mapping[str, str], redact: Callable[[Trial], Trial] | None = None) -> None:
+        """Without `redact` no content is exported, whatever the environment says."""
+        settings = read_settings(env)
+        self._settings = settings if redact else replace(settings, content_on_spans=False, content_in_events=False)
+        self._redact = redact if self._settings.content_on_spans or self._settings.content_in_events else None
+        self._notes = dict.fromkeys(settings.notes)
+        self._sender: Sender | None = None
+        self._run, self._trials = uuid.uuid4().hex, 0
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was not exported, and why. Complete once the context has been left."""
+        return tuple(self._notes)
+
+    def __enter__(self) -> Self:
+        if self._settings.is_on:
+            try:
+                from gate.telemetry.sdk import Sender
+
+                self._sender = Sender(self._settings)
+            except ImportError:
+                self._notes[_NO_EXTRA] = None
+            except Exception as error:  # Its text may hold a header's value.
+                self._notes[f"The OpenTelemetry SDK refused its OTEL_* settings ({type(error).__name__})."] = None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        sender, self._sender = self._sender, None
+        self._notes |= dict.fromkeys(sender.close() if sender else ())
+
+    def trial(self, case: Case, trial: Trial, start: float, end: float, purpose: str) -> None:
+        """`start` and `end` are those of the agent's work, from `time.time`."""
+        if self._sender is None:
+            return
+        try:
+            self._send(self._sender, case, trial, start, end, purpose)
+        except Exception as error:
+            self._notes[f"A trial could not be exported to OpenTelemetry ({type(error).__name__})."] = None
+
+    def _send(self, sender: "Sender", case: Case, trial: Trial, start: float, end: float, purpose: str) -> None:
+        from gate.telemetry.evaluations import evaluations
+        from gate.telemetry.spans import trial_span
+
+        self._trials += 1
+        id = f"{self._run}-{self._trials}"
+        own = {names.CASE: case.id, names.FAMILY: case.family, names.RUN: self._run, names.TRIAL: id}
+        shown = self._redact(trial) if self._redact else trial
+        trace = shown.trace.model_copy(update={"requests": trial.trace.requests})
+        span = trial_span(case.agent, trace, start, end)
+        span.attributes |= own | {
+            names.CONVERSATION[0]: id,
+            names.LEVEL: case.level.value,
+            names.PURPOSE: purpose,
+            names.OUTCOME: trial.outcome.value,
+        }
+        hidden = {} if self._redact else {names.EXPLANATION: None}  # A reason may quote the model.
+        sender.send(span, [each | own | hidden for each in evaluations(shown, case.checks)])
