@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 
 from gate.agents.endpoint import Endpoint
 from gate.agents.faults import Cause, ModelError
+from gate.agents.window import Window
 from gate.agents.wire import Json
 from gate.spec.config import Limits
 
@@ -27,6 +28,7 @@ class ModelClient:
     def __init__(self, endpoint: Endpoint, sleep: Sleep) -> None:
         self._endpoint = endpoint
         self._sleep = sleep
+        self._window = Window()
         self._answers = 0
         self._lasting: dict[bool, ModelError] = {}  # By whether the request has tools.
         self._abandoned: set[int] = set()
@@ -38,24 +40,28 @@ class ModelClient:
         answers_before = self._answers
         retries = 0
         while True:
-            self._refuse_if_hopeless(body)
-            started = time.monotonic()
-            try:
-                reply = await self._attempt(path, body, limits, deadline - started)
-            except ModelError as error:
-                if error.cause not in _WAITS:
-                    raise self._remember(error, body) from None
-                wait = _wait(error, retries)
-                if retries >= limits.retries or self._is_down or time.monotonic() + wait >= deadline:
-                    if self._answers == answers_before:
-                        self._abandon(body, error, time.monotonic() - started)
-                    raise
-                retries += 1
-                await self._sleep(wait)
-            else:
-                self._answers += 1
-                self._abandoned.clear()
-                return reply, time.monotonic() - started
+            async with self._window.place(deadline):
+                self._refuse_if_hopeless(body)
+                started = time.monotonic()
+                try:
+                    reply = await self._attempt(path, body, limits, deadline - started)
+                except ModelError as error:
+                    if error.cause not in _WAITS:
+                        raise self._remember(error, body) from None
+                    if error.cause is Cause.THROTTLE:
+                        self._window.throttled()
+                    wait = _wait(error, retries)
+                    if retries >= limits.retries or self._is_down or time.monotonic() + wait >= deadline:
+                        if self._answers == answers_before:
+                            self._abandon(body, error, time.monotonic() - started)
+                        raise
+                else:
+                    self._window.answered()
+                    self._answers += 1
+                    self._abandoned.clear()
+                    return reply, time.monotonic() - started
+            retries += 1
+            await self._sleep(wait)
 
     async def _attempt(self, path: str, body: Json, limits: Limits, seconds_left: float) -> Json:
         try:
