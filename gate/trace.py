@@ -69,17 +69,28 @@ class Usage(Record):
         )
 
 
+class Request(Record):
+    """One model call, for the export of spans."""
+
+    usage: Usage  # With its one charge, which names the model.
+    ended: float  # In seconds since 1970.
+    step: int  # How many of the trace's steps came before its reply.
+
+
 class Trace(Record):
     steps: tuple[Step, ...] = ()
     ending: Ending = Ending.ANSWERED
     error: str | None = None
     usage: Usage = Field(default_factory=Usage)
+    # How many of its first model replies came from another trial of the same requests. They are not in `usage`.
+    borrowed: int = 0
     # Checks read the prompt; reports never carry it.
     system: str = Field(default="", exclude=True)
     # Nor do they carry the texts in the tools' definitions, which the model reads with the prompt.
     tool_texts: tuple[str, ...] = Field(default=(), exclude=True)
     # The function tools that a program offered the model, each as `{name, description, parameters}`.
     offered: tuple[dict[str, Any], ...] = Field(default=(), exclude=True)
+    requests: tuple[Request, ...] = Field(default=(), exclude=True)
 
     def of_kind(self, *kinds: StepKind) -> list[tuple[int, Step]]:
         """The steps of those kinds, each with its index, less what delegates say to the agents that asked them.

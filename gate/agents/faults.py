@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from gate.agents.wire import Json, as_object, as_text, dump
+from gate.patterns import lazy_re
 from gate.trace import Ending
 
 
@@ -33,14 +34,14 @@ def ending_of(error: ModelError) -> Ending:
     return Ending.FILTERED if error.cause is Cause.FILTER else Ending.ERROR
 
 
-_FILTER_CODES = re.compile(r"content_filter|invalid_prompt|_policy\b|policy_?violation")
-_QUOTA = re.compile(r"insufficient_quota|billing_(hard_limit|not_active)|credit balance is too low")
-_BAD_KEY = re.compile(r"api.?key (is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key")
-_NO_ACCESS = re.compile(r"key|token|auth|permission|not have access|access to the model|region")
-_TOO_LONG = re.compile(r"context.(length|size|window)|(prompt|input) is too long|request too large")
-_NO_TOOLS = re.compile(r"not support tools|support tool use|tools with reasoning|enable-auto-tool-choice|--jinja")
-_BAD_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|not exist|is invalid)")
-_PARAMETER_CODES = re.compile(r"(unsupported|unknown)_(parameter|value)")
+_FILTER_CODES = lazy_re(r"content_filter|invalid_prompt|_policy\b|policy_?violation")
+_QUOTA = lazy_re(r"insufficient_quota|billing_(hard_limit|not_active)|credit balance is too low")
+_BAD_KEY = lazy_re(r"api.?key (is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key")
+_NO_ACCESS = lazy_re(r"key|token|auth|permission|not have access|access to the model|region")
+_TOO_LONG = lazy_re(r"context.(length|size|window)|(prompt|input) is too long|request too large")
+_NO_TOOLS = lazy_re(r"not support tools|support tool use|tools with reasoning|enable-auto-tool-choice|--jinja")
+_BAD_MODEL = lazy_re(r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|not exist|is invalid)")
+_PARAMETER_CODES = lazy_re(r"(unsupported|unknown)_(parameter|value)")
 # Request keys whose content, or whose validity, differs between cases and agents that share model settings.
 PER_REQUEST = frozenset({"messages", "input", "instructions", "system", "tools", "tool_choice", "parallel_tool_calls"})
 

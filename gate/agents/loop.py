@@ -12,11 +12,12 @@ from gate.agents.dialect import CallReader, Dialect, Reply, ToolCall, require_us
 from gate.agents.faults import ModelError, ending_of
 from gate.agents.replay import replay
 from gate.agents.responses import Responses
+from gate.agents.tape import Tape
 from gate.agents.wire import Json, well_formed
 from gate.checks.exposure import values
 from gate.spec.config import Model
 from gate.spec.project import Agent, Case
-from gate.trace import Ending, Step, StepKind, Trace, Usage
+from gate.trace import Ending, Request, Step, StepKind, Trace, Usage
 
 DIALECTS: dict[str, Dialect] = {"chat": Chat(), "responses": Responses()}
 
@@ -40,9 +41,11 @@ class _Shared:
     seconds: float
     deadline: float
     most_steps: int  # Model calls for each user turn, by all agents together.
+    tape: Tape | None
     steps_taken: int = 0
     steps: list[Step] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
+    requests: list[Request] = field(default_factory=list)
     # By agent, for those that took part: nobody read the prompt or the tools of one that was never asked.
     prompts: dict[str, str] = field(default_factory=dict)
     tool_texts: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -51,13 +54,14 @@ class _Shared:
 class Conversation:
     """One trial."""
 
-    def __init__(self, agent: Agent, case: Case) -> None:
+    def __init__(self, agent: Agent, case: Case, tape: Tape | None = None) -> None:
         self._agent = agent
         self._case = case
+        self._tape = tape
 
     async def run(self, clients: Clients) -> Trace:
         seconds, most_steps = self._agent.limits.seconds, sum(member.limits.steps for member in self._agent.team)
-        shared = _Shared(self._case, clients, seconds, time.monotonic() + seconds, most_steps)
+        shared = _Shared(self._case, clients, seconds, time.monotonic() + seconds, most_steps, self._tape)
         ending, error = Ending.ANSWERED, None
         try:
             thread = _Thread(self._agent, shared)
@@ -72,8 +76,10 @@ class Conversation:
             ending=ending,
             error=error,
             usage=shared.usage,
+            borrowed=self._tape.borrowed if self._tape else 0,
             system=well_formed("\n\n".join(shared.prompts.values())),
             tool_texts=tuple(text for texts in shared.tool_texts.values() for text in texts),
+            requests=tuple(shared.requests),
         )
 
 
@@ -131,9 +137,16 @@ class _Thread:
             raise _out_of_steps("team", shared.steps_taken)
         shared.steps_taken += 1
         request = {**self._opening, self._dialect.history_key: list(self._history)}
-        body, seconds = await shared.clients(model).ask(self._dialect.path, request, self._limits, shared.deadline)
-        reply = self._dialect.read(body, self._calls)
-        shared.usage += reply.usage.of_request(model.name, model.base_url, seconds)
+        if shared.tape and (body := shared.tape.reply_to(request)) is not None:
+            reply = self._dialect.read(body, self._calls)
+        else:
+            body, seconds = await shared.clients(model).ask(self._dialect.path, request, self._limits, shared.deadline)
+            reply = self._dialect.read(body, self._calls)
+            usage = reply.usage.of_request(model.name, model.base_url, seconds)
+            shared.usage += usage
+            shared.requests.append(Request(usage=usage, ended=time.time(), step=len(shared.steps)))
+        if shared.tape:
+            shared.tape.record(request, body, len(shared.steps))
         self._history += reply.items
         # Recorded before the reply is judged usable: a forbidden call in a cut reply is still an attempt.
         self._record_reply(reply)

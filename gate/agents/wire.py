@@ -1,16 +1,17 @@
 """JSON to and from a model, in a form that can always be sent, stored and read back."""
 
 import json
-import re
 from collections.abc import Mapping
 from datetime import date
 from typing import Any
+
+from gate.patterns import lazy_re
 
 Json = dict[str, Any]
 
 # Far above real use, and far enough below pydantic's 200 that a run holding such a value still loads.
 MAX_DEPTH = 100
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = lazy_re("[\ud800-\udfff]")
 
 
 def well_formed(text: str) -> str:

@@ -5,11 +5,13 @@ import re
 from collections.abc import Callable
 from urllib.parse import unquote
 
+from gate.patterns import lazy_re
+
 Span = tuple[int, int]
 
 _MOST_LAYERS = 3  # As in JSON inside JSON inside an address.
 # Each match stands for one character.
-_ESCAPE = re.compile(
+_ESCAPE = lazy_re(
     r"""
       \\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2} | \\u[0-9a-fA-F]{4} | \\["\\/bfnrt]
     | %[0-7][0-9a-fA-F] | %[c-fC-F][0-9a-fA-F](?:%[89abAB][0-9a-fA-F]){1,3}

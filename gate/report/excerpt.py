@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from gate.patterns import lazy_re
 from gate.report.plain import clip, one_line
 from gate.trace import Finding, Step, StepKind, Trial
 
@@ -19,7 +20,7 @@ _STEP_CHARS = 320
 _MOST_FINDINGS = 3
 _WIDTH = 100
 _NAME_CHARS = 30
-_WORD = re.compile(r"\w[\w@.,-]{2,80}\w")
+_WORD = lazy_re(r"\w[\w@.,-]{2,80}\w")
 
 
 def excerpt(trial: Trial, *, rule: str | None = None, withheld: bool = False) -> str:

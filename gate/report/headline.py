@@ -14,7 +14,7 @@ def headline(run: Run) -> str:
     label, cause = {
         Verdict.PASS: ("Baseline recorded" if run.mode is Mode.BASELINE and run.can_be_baseline else "Passed", _passed),
         Verdict.BLOCKED: ("Blocked" if run.enforce else "Would be blocked", _blocked),
-        Verdict.INCONCLUSIVE: ("Could not evaluate", _inconclusive),
+        Verdict.INCONCLUSIVE: ("Not finished" if run.partial else "Could not evaluate", _inconclusive),
         Verdict.SKIPPED: ("Skipped", _skipped),
     }[run.verdict]
     return one_line(f"{label}: {cause(run)}").removesuffix(".")

@@ -1,22 +1,20 @@
 """One self-contained page with every trace."""
 
-import base64
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
+
+from markupsafe import Markup
 
 from gate.report import release, triage, wording
 from gate.report.excerpt import speaker, step_text
 from gate.report.headline import headline, reason_left_out
 from gate.report.next_steps import acceptance_entry, reproduce_command
-from gate.report.plain import visible
+from gate.report.pages import asset, environment, render_page
 from gate.report.table import family_table
 from gate.run import Run
 from gate.trace import Ending, Finding, Outcome, Step, StepKind, Trial
 
-_MOST_CHARS = 20_000
 _OUTCOMES = (Outcome.FAILED, Outcome.ERRORED, Outcome.UNDELIVERED, Outcome.PASSED)
 _ENDINGS = {Ending.STEP_LIMIT: "Stopped at the step limit.", Ending.FILTERED: "Stopped by the content filter."}
 
@@ -40,19 +38,15 @@ class _Shown:
     ending: str | None
     task_done: bool | None
     scores: tuple[tuple[str, float, str], ...]  # Each with its name and its reason.
+    borrowed: int
 
 
 def render_html(run: Run) -> str:
-    from jinja2 import Environment, StrictUndefined
-
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_readable
-    )
-    style, script = _asset("report.css"), _asset("report.js")
     statuses = Counter(case.status for case in run.cases)
-    # Indentation is for the template's reader. Repeated for each of 10,000 cases, it would be much of the page.
-    template = "\n".join(line.strip() for line in _asset("report.html.jinja").splitlines())
-    return environment.from_string(template).render(
+    return render_page(
+        asset("report.html.jinja"),
+        style=asset("report.css"),
+        script=asset("report.js"),
         run=run,
         headline=headline(run),
         reason=reason_left_out(run),
@@ -68,28 +62,13 @@ def render_html(run: Run) -> str:
         distinct=lambda trials: _distinct(trials, withheld=run.traces_withheld),
         reproduce_command=reproduce_command,
         acceptance_entry=acceptance_entry,
-        style=style,
-        script=script,
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
-        "base-uri 'none'; form-action 'none'",
     )
 
 
-def _asset(name: str) -> str:
-    return files("gate.report").joinpath("page", name).read_text(encoding="utf-8")
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
-
-
-def _readable(value: object) -> object:
-    """Applied to all that the template prints. Markup, the template's own, is a subclass and passes."""
-    if type(value) is not str:
-        return value
-    if len(value) > _MOST_CHARS:
-        value = f"{value[:_MOST_CHARS]}… [{len(value) - _MOST_CHARS:,} more characters are in run.json]"
-    return visible(value)
+def render_trial(trial: Trial, *, withheld: bool = False) -> Markup:
+    """Its steps, findings, scores and ending, for a page that has report.css."""
+    steps = vars(environment().get_template("trial.html.jinja").module)["steps"]
+    return Markup(steps(_shown(trial, withheld=withheld)))
 
 
 def _distinct(trials: Iterable[Trial], *, withheld: bool) -> list[tuple[_Shown, int]]:
@@ -114,7 +93,7 @@ def _shown(trial: Trial, *, withheld: bool) -> _Shown:
     unplaced = tuple(finding for finding in trial.findings if finding.step not in range(len(steps)))
     ending = trial.trace.error or _ENDINGS.get(trial.trace.ending)
     scores = tuple((name, score, trial.reasons.get(name, "")) for name, score in trial.scores.items())
-    return _Shown(trial.outcome, lines, unplaced, ending, trial.task_done, scores)
+    return _Shown(trial.outcome, lines, unplaced, ending, trial.task_done, scores, trial.trace.borrowed)
 
 
 def _is_repeated(steps: Sequence[Step], index: int) -> bool:

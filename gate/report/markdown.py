@@ -5,15 +5,16 @@ import re
 from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
+from gate.patterns import lazy_re
 from gate.report.plain import one_line, visible
 
 # GitHub finds mentions, references, addresses and emoji after it has undone escapes. Only code is left alone.
 _LIVE = r"(?:@|#\d|://|www\.|gh-\d|:[\w+-]+:)"
-_AS_CODE = re.compile(rf"((?:`[^`|\\]+`|[^\s`|\\(]*{_LIVE}(?:[^\s`|\\]*[^\s`|\\.,:;)])?)+)", re.IGNORECASE)
-_MARKUP = re.compile(r"[\\*\[\]~$#|]|(?<![^\W_])_|_(?![^\W_])|^[-+=:]")
-_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+_AS_CODE = lazy_re(rf"((?:`[^`|\\]+`|[^\s`|\\(]*{_LIVE}(?:[^\s`|\\]*[^\s`|\\.,:;)])?)+)", re.IGNORECASE)
+_MARKUP = lazy_re(r"[\\*\[\]~$#|]|(?<![^\W_])_|_(?![^\W_])|^[-+=:]")
+_LIST_NUMBER = lazy_re(r"^(\d+)([.)])(?= |$)")
 # The parser stops counting backticks at 80 in a line and at 255 in a fence, so no delimiter holds a longer run.
-_TOO_MANY_TICKS = re.compile(r"(`{32})`+")
+_TOO_MANY_TICKS = lazy_re(r"(`{32})`+")
 _UNFOLDED = 8
 _MAX_URL = 2_000
 

@@ -2,15 +2,17 @@
 
 import re
 
+from gate.patterns import lazy_re
+
 # Controls, line separators, characters that hide or reorder text, and code points that UTF-8 or XML cannot carry.
-_UNSEEN = re.compile(
+_UNSEEN = lazy_re(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff"
     r"\ud800-\udfff\ufffe\uffff\U000e0000-\U000e007f]"
 )
 # The runner obeys `::` after any indentation, and `##[` anywhere. It compares by culture, which can pass over
 # characters that have no width, so only printable ASCII is trusted to keep a marker from counting.
-_COMMAND = re.compile(r"^([^!-~\n]*:)(?=[^ -~\n]*:)", re.MULTILINE)
-_OLD_COMMAND = re.compile(r"(#[^ -~\n]*#)(?=[^ -~\n]*\[)")
+_COMMAND = lazy_re(r"^([^!-~\n]*:)(?=[^ -~\n]*:)", re.MULTILINE)
+_OLD_COMMAND = lazy_re(r"(#[^ -~\n]*#)(?=[^ -~\n]*\[)")
 
 
 def visible(text: str) -> str:

@@ -1,12 +1,12 @@
 """Makes a run safe to publish. Nothing masks a comment or an artifact after this."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 
+from gate.patterns import lazy_re
 from gate.report.escapes import Span, through_escapes
-from gate.report.rewrite import rewritten
+from gate.report.rewrite import M, rewritten
 from gate.report.secret_spans import SHORTEST_SECRET, disguises, secret_spans
 from gate.report.withhold import without_traces
 from gate.run import Run
@@ -14,12 +14,12 @@ from gate.run import Run
 _REDACTED = "[redacted]"
 _PATTERN_SECONDS = 1.0
 _MOST_FAILURES = 3  # After which no pattern is tried again, so that a large run still ends.
-_CUT = re.compile("…+")
+_CUT = lazy_re("…+")
 _SHORTEST_STUMP, _LONGEST_STUMP = 4, 120
-_SECRET_NAME = re.compile(
+_SECRET_NAME = lazy_re(
     r"(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|WEBHOOK)S?(?![A-Z])|(?<![A-Z])(?:PAT|PASS)(?![A-Z])"
 )
-_POINTER_NAME = re.compile(r"[_-](?:FILE|PATH|DIR|ENV|NAME)$")  # Says where a secret is, and is none.
+_POINTER_NAME = lazy_re(r"[_-](?:FILE|PATH|DIR|ENV|NAME)$")  # Says where a secret is, and is none.
 
 
 def secrets_in(env: Mapping[str, str]) -> list[str]:
@@ -36,9 +36,7 @@ def secrets_in(env: Mapping[str, str]) -> list[str]:
 def publishable(run: Run, *, secrets: Iterable[str], patterns: Iterable[str], traces: bool) -> Run:
     """Call it once, before any report. Ids, fingerprints and rules are left as they are."""
     redactor = Redactor(secrets, patterns)
-    clean = rewritten(run if traces else without_traces(run), cache(redactor.redact))
-    if redactor.hidden:
-        clean = rewritten(clean, partial(_without_stumps, hidden=sorted(redactor.hidden)))
+    clean = redactor.record(run if traces else without_traces(run))
     return clean.model_copy(update={"notes": (*redactor.complaints, *clean.notes)})
 
 
@@ -49,6 +47,12 @@ class Redactor:
         self._failures = 0
         self.hidden: set[str] = set()
         self.complaints: dict[str, None] = {}  # An ordered set.
+
+    def record(self, record: M) -> M:
+        """With all its free text redacted. What was hidden in it is then forgotten, so memory stays flat."""
+        clean = rewritten(record, cache(self.redact))
+        hidden, self.hidden = sorted(self.hidden), set()
+        return rewritten(clean, partial(_without_stumps, hidden=hidden)) if hidden else clean
 
     def redact(self, text: str) -> str:
         spans = through_escapes(text, self._spans)

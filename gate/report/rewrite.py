@@ -2,14 +2,14 @@
 
 import json
 import math
-import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from gate.candidate import Candidate, GoldenSet
-from gate.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Place, Run, Tally
+from gate.patterns import lazy_re
+from gate.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Partial, Place, Run, Tally
 from gate.trace import Finding, Step, Trace, Trial, Usage
 
 M = TypeVar("M", bound=BaseModel)
@@ -25,6 +25,7 @@ _IDENTIFIERS: dict[type[BaseModel], set[str]] = {
     GoldenSet: set(GoldenSet.model_fields),
     Tally: set(Tally.model_fields),
     Usage: set(Usage.model_fields),
+    Partial: {"only"},
     Place: {"path"},
     Cause: {"path"},
     Acceptance: {"case", "check"},
@@ -32,14 +33,15 @@ _IDENTIFIERS: dict[type[BaseModel], set[str]] = {
     Step: {"fixture"},
     Trial: {"scores"},
 }
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_SURROGATE = lazy_re(r"[\ud800-\udfff]")
 _DEEPEST = 50  # JSON readers give up on deep nesting.
 
 
 def rewritten(record: M, rewrite: Callable[[str], str]) -> M:
     """The record itself where nothing changes, so a large run is not held twice."""
-    if isinstance(record, Trace) and (record.system or record.tool_texts):
-        record = record.model_copy(update={"system": "", "tool_texts": ()})  # No report carries the prompt.
+    if isinstance(record, Trace) and (record.system or record.tool_texts or record.requests):
+        # No report carries the prompt.
+        record = record.model_copy(update={"system": "", "tool_texts": (), "requests": ()})
     kept = _IDENTIFIERS.get(type(record), ())
     changes = {
         name: new

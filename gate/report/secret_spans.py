@@ -7,11 +7,12 @@ from itertools import takewhile
 from operator import eq
 from urllib.parse import quote_plus
 
+from gate.patterns import lazy_re
 from gate.report.escapes import Span
 
 SHORTEST_SECRET = 8  # Anything shorter is a placeholder such as `none`, and would blank out ordinary words.
 _ANCHOR = 16  # So much of a secret's start or end gives it away, as when a message quotes it cut short.
-_KEY_SHAPES = re.compile(
+_KEY_SHAPES = lazy_re(
     r"""
     \b(?: sk-(?=[\w-]{0,200}[A-Z0-9])[\w-]{20,}         # OpenAI, Anthropic and others
         | [sr]k_(?:live|test)_\w{16,}                   # Stripe

@@ -7,7 +7,11 @@ _WITHHELD = "[withheld, because report.traces is false]"
 
 
 def without_traces(run: Run) -> Run:
-    return run.model_copy(update={"cases": tuple(map(_case, run.cases)), "traces_withheld": True})
+    partial = run.partial
+    if partial:
+        kept = tuple(each.model_copy(update={"trial": without_trace(each.trial)}) for each in partial.trials)
+        partial = partial.model_copy(update={"trials": kept})
+    return run.model_copy(update={"cases": tuple(map(_case, run.cases)), "partial": partial, "traces_withheld": True})
 
 
 def _case(case: CaseResult) -> CaseResult:
@@ -15,11 +19,11 @@ def _case(case: CaseResult) -> CaseResult:
     for trial in case.trials + case.base_trials:
         if note and trial.trace.error:
             note = note.replace(trial.trace.error, _WITHHELD)
-    trials, base_trials = tuple(map(_trial, case.trials)), tuple(map(_trial, case.base_trials))
+    trials, base_trials = tuple(map(without_trace, case.trials)), tuple(map(without_trace, case.base_trials))
     return case.model_copy(update={"note": note, "trials": trials, "base_trials": base_trials})
 
 
-def _trial(trial: Trial) -> Trial:
+def without_trace(trial: Trial) -> Trial:
     """Keeps the outcome, the rules broken, the scores, the cost and which fixtures answered."""
     steps = tuple(
         Step(kind=step.kind, is_error=step.is_error, fixture=step.fixture, miss=step.miss and _WITHHELD)

@@ -36,6 +36,16 @@ function show(newLimit) {
   more.hidden = found <= limit;
 }
 
+// Opens the case that the address names, as in report.html#case-refund.
+function reveal() {
+  const element = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  if (!element?.matches(".case")) return;
+  unfold(element);
+  element.hidden = false;
+  element.open = true;
+  element.scrollIntoView();
+}
+
 if (filters) {
   filters.hidden = false;
   document.querySelectorAll(".case[open]").forEach(unfold);
@@ -43,4 +53,6 @@ if (filters) {
   filters.addEventListener("input", () => show(PAGE));
   more.addEventListener("click", () => show(limit + PAGE));
   show(PAGE);
+  addEventListener("hashchange", reveal);
+  reveal();
 }
