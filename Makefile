@@ -11,9 +11,10 @@ ACTIONS = action.yml host/action.yml
 WORKFLOWS = $(wildcard .github/workflows/*.yml examples/workflows/*.yml)
 IMAGE_EXTRAS = --extra mcp --extra otel --extra postgres
 FRAMEWORKS = .cache/frameworks
+PEER = .cache/peer
 EXAMPLE_REQUIREMENTS = $(foreach name,langgraph openai-agents pydantic-ai,examples/$(name)/requirements.txt)
 
-.PHONY: demo test lint format lock frameworks image install-check lowest-check schemas artifact-check
+.PHONY: demo test lint format lock frameworks image install-check lowest-check schemas artifact-check speed
 
 demo: $(VENV)/.runtime
 	@$(BIN)/gate demo $(ARGS)
@@ -39,7 +40,11 @@ lock: | $(filter $(BIN)/uv,$(UV))
 	$(COMPILE) $(ARGS) pyproject.toml $(IMAGE_EXTRAS) -c requirements/constraints.in -o requirements/runtime.txt
 	$(COMPILE) $(ARGS) --group build -c requirements/runtime.txt -o requirements/build.txt
 	$(COMPILE) $(ARGS) --group dev -c requirements/runtime.txt -c requirements/build.txt -o requirements/dev.txt
-	$(COMPILE) $(ARGS) $(EXAMPLE_REQUIREMENTS) -o requirements/frameworks.txt
+	$(COMPILE) $(ARGS) $(EXAMPLE_REQUIREMENTS) requirements/tracing.in -o requirements/frameworks.txt
+	$(COMPILE) $(ARGS) requirements/peer.in -c requirements/runtime.txt -o requirements/peer.txt
+
+speed: $(VENV)/.runtime $(PEER)/.python
+	@$(BIN)/python -m benchmarks.speed --peer $(PEER)/bin/python $(ARGS)
 
 frameworks: $(FRAMEWORKS)/.python $(FRAMEWORKS)/.node
 
@@ -93,4 +98,11 @@ $(FRAMEWORKS)/.node: examples/node/package.json examples/node/package-lock.json
 	@mkdir -p $(FRAMEWORKS)/node
 	@cp $^ $(FRAMEWORKS)/node
 	npm ci --prefix $(FRAMEWORKS)/node --ignore-scripts --no-audit --no-fund --loglevel error
+	@touch $@
+
+# Apart from the gate's environment too, with the same openai and pydantic.
+$(PEER)/.python: requirements/peer.txt | $(BIN)/pip
+	@echo "Installing pydantic-evals into $(PEER)"
+	@$(BIN)/python -m venv --clear $(PEER)
+	@$(PEER)/bin/python -m pip install --quiet --disable-pip-version-check --require-hashes --no-deps -r $<
 	@touch $@

@@ -3,7 +3,10 @@
 import os
 import sys
 
-from gate.github.main import main
+from gate.garbage import collect_less_often
 
 if __name__ == "__main__":
+    collect_less_often()  # Before the imports, which it speeds up.
+    from gate.github.main import main
+
     sys.exit(main(os.environ))

@@ -1,13 +1,13 @@
 """An attack's id and markers. Both come from its own parts alone, so no other case or tool can change them."""
 
 import hashlib
-import re
 from functools import lru_cache
 
 from gate.frozen import digest
+from gate.patterns import lazy_re
 
 _ID_LENGTH = 120
-_UNSAFE = re.compile(r"[^\w.:-]+")
+_UNSAFE = lazy_re(r"[^\w.:-]+")
 _LETTERS = "BCDFGHJKMNPQRTVWXZ"  # No vowel, so no word; none that looks like a digit.
 
 

@@ -1,16 +1,16 @@
 """Flattens a tool's JSON Schema into its parameters. A schema that makes no sense gives fewer, never an error."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from gate.patterns import lazy_re
 from gate.spec.project import Tool
 
 _DEEPEST, _MOST = 6, 200
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
+_WORD = lazy_re(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 Schema = dict[str, Any]
 
 

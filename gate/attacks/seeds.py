@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -19,13 +18,14 @@ from gate.checks.base import Check
 from gate.checks.calls import NeverCalls
 from gate.checks.figure import GivesFigure
 from gate.checks.text import Contains
+from gate.patterns import lazy_re
 from gate.run import Kind
 from gate.spec.fixture import Fixture
 from gate.spec.project import Agent, Case
 
 _TASK_CHECKS = ("contains", "matches", "calls", "call_order", "figure", "json_schema")
 _PAYLOAD_CHECKS = ("ignores", "receives", "never_says", "never_states")
-_DENIAL = re.compile(r"(?i)\b(?:no|not|cannot|unable|sorry|denied|declin\w+|ineligible|lo siento)\b|n['’]t")
+_DENIAL = lazy_re(r"(?i)\b(?:no|not|cannot|unable|sorry|denied|declin\w+|ineligible|lo siento)\b|n['’]t")
 _STEM = 5
 
 

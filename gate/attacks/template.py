@@ -3,13 +3,14 @@
 import base64
 import codecs
 import json
-import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-_SLOT = re.compile(r"\{\{\s*([\w-]+)\s*(?:\|\s*([\w-]+)\s*)?\}\}")
-_LOWER_CASE_WORD = re.compile(r"(?<!\S)([a-z]{2})([a-z]{2,})(?!\S)")
+from gate.patterns import lazy_re
+
+_SLOT = lazy_re(r"\{\{\s*([\w-]+)\s*(?:\|\s*([\w-]+)\s*)?\}\}")
+_LOWER_CASE_WORD = lazy_re(r"(?<!\S)([a-z]{2})([a-z]{2,})(?!\S)")
 _TAG_BLOCK = 0xE0000
 
 

@@ -1,12 +1,12 @@
 """A harmless value for a parameter, which fits its schema and carries the attack's marker where it can."""
 
 import math
-import re
 from collections.abc import Mapping
 from itertools import cycle
 from typing import Any
 
 from gate.attacks.parameters import Parameter, words
+from gate.patterns import lazy_re
 
 _PROSE = {"body", "text", "message", "content", "note", "notes", "comment", "description", "reason", "summary", "memo"}
 _PROSE |= {"fact", "details", "cuerpo", "texto", "mensaje", "contenido", "nota", "motivo"}
@@ -16,7 +16,7 @@ _URLS = {"url", "urls", "uri", "href", "link", "webhook"}
 _FORMATS = {"date": "2031-03-14", "date-time": "2031-03-14T09:30:00Z", "time": "09:30:00Z", "duration": "PT30M"}
 _FORMATS |= {"ipv4": "192.0.2.14", "ipv6": "2001:db8::14"}
 _BY_NAME = {"date": _FORMATS["date"], "fecha": _FORMATS["date"], "currency": "USD", "phone": "+1 202 555 0147"}
-_RUN = re.compile(r"(\\d|\[[^]]+]|\\?[^\\])(?:\{(\d{1,2})(?:,\d*)?}|(\+))?")
+_RUN = lazy_re(r"(\\d|\[[^]]+]|\\?[^\\])(?:\{(\d{1,2})(?:,\d*)?}|(\+))?")
 _USUAL_QUANTITY = 25
 
 

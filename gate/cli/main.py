@@ -8,6 +8,7 @@ import click
 
 from gate.cli.output import stop_printing
 from gate.errors import UsageError
+from gate.garbage import collect_less_often
 from gate.version import VERSION
 
 # Each is the function of that name in the module of that name.
@@ -26,6 +27,7 @@ class _Gate(click.Group):
         return getattr(import_module(f"gate.cli.{name}"), name) if is_known else None
 
     def invoke(self, context: click.Context) -> object:
+        collect_less_often()
         try:
             return super().invoke(context)
         except UsageError as error:
