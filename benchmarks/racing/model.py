@@ -5,6 +5,7 @@ It stands in for GitHub too, as far as a skipped pull request needs: every GET g
 
 import asyncio
 import json
+import random
 import re
 import sys
 from contextlib import suppress
@@ -14,13 +15,14 @@ SECONDS = 0.2
 
 def completion(request: dict) -> dict:
     message = {"role": "assistant", "content": f"You asked: {request['messages'][-1]['content']}"}
+    asked, answered = random.randrange(20, 2000), random.randrange(10, 400)  # No two cost the same, as in real use.
     return {
         "id": "chatcmpl-1",
         "object": "chat.completion",
         "created": 0,
         "model": request["model"],
         "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
-        "usage": {"prompt_tokens": 30, "completion_tokens": 12, "total_tokens": 42},
+        "usage": {"prompt_tokens": asked, "completion_tokens": answered, "total_tokens": asked + answered},
     }
 
 

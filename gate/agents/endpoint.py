@@ -1,5 +1,6 @@
 """One request to a model's server. The only code that knows the openai SDK, whose import takes about a second."""
 
+import asyncio
 import math
 import os
 import time
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _ANTHROPIC_VERSION = "2023-06-01"
 _CONNECT_SECONDS = 5
+_SECONDS_BETWEEN_CONNECTIONS = 0.002
 _ERROR_BYTES = 64_000
 _QUOTED_CHARACTERS = 400
 
@@ -37,6 +39,8 @@ class SdkEndpoint:
 
     def __init__(self, model: Model, env: Mapping[str, str]) -> None:
         self._address = address = Address.of(model, env)
+        self._in_flight = self._connections = 0
+        self._next_connection = 0.0
         import httpx2
         import openai
 
@@ -71,10 +75,14 @@ class SdkEndpoint:
             raise ModelError(Cause.SETTINGS, address.redact(problem)) from None
 
     async def post(self, path: str, body: Json, limits: Limits) -> Json:
+        self._in_flight += 1
         try:
+            await self._spread_out()
             content = await self._send(path, body, limits.reply_bytes)
         except _StatusError as failure:
             raise self._explain(failure.response.status_code, failure.content, body, failure.response.headers) from None
+        finally:
+            self._in_flight -= 1
         if len(content) > limits.reply_bytes:
             problem = f"The model's reply is over {limits.reply_bytes:,} bytes."
             raise ModelError(Cause.REQUEST, f"{problem} Raise `limits.reply_bytes` if that is expected.")
@@ -88,6 +96,15 @@ class SdkEndpoint:
 
     async def close(self) -> None:
         await self._client.close()
+
+    async def _spread_out(self) -> None:
+        """Requests that start together are answered together, and then queue for the processor, round after round."""
+        if self._in_flight > self._connections:
+            self._connections = self._in_flight
+            now = time.monotonic()
+            wait = max(0.0, self._next_connection - now)
+            self._next_connection = now + wait + _SECONDS_BETWEEN_CONNECTIONS
+            await asyncio.sleep(wait)
 
     async def _send(self, path: str, body: Json, limit: int) -> bytes:
         import httpx2

@@ -1,7 +1,7 @@
 """The tool loop: the user's turns, the model's replies and replayed results, until the trial ends."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -22,6 +22,8 @@ from gate.trace import Ending, Request, Step, StepKind, Trace, Usage
 DIALECTS: dict[str, Dialect] = {"chat": Chat(), "responses": Responses()}
 
 Clients = Callable[[Model], ModelClient]
+# A real tool's answer, or None to replay the call. May raise `ModelError`.
+Results = Callable[[ToolCall, Agent, Case], Awaitable[Step | None]]
 
 
 class _Ended(Exception):
@@ -42,6 +44,7 @@ class _Shared:
     deadline: float
     most_steps: int  # Model calls for each user turn, by all agents together.
     tape: Tape | None
+    live: Results | None
     steps_taken: int = 0
     steps: list[Step] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
@@ -59,9 +62,9 @@ class Conversation:
         self._case = case
         self._tape = tape
 
-    async def run(self, clients: Clients) -> Trace:
+    async def run(self, clients: Clients, live: Results | None = None) -> Trace:
         seconds, most_steps = self._agent.limits.seconds, sum(member.limits.steps for member in self._agent.team)
-        shared = _Shared(self._case, clients, seconds, time.monotonic() + seconds, most_steps, self._tape)
+        shared = _Shared(self._case, clients, seconds, time.monotonic() + seconds, most_steps, self._tape, live)
         ending, error = Ending.ANSWERED, None
         try:
             thread = _Thread(self._agent, shared)
@@ -115,7 +118,8 @@ class _Thread:
     async def _result(self, call: ToolCall) -> str:
         if call.tool in self._delegates:
             return await self._delegate(call, self._delegates[call.tool])
-        result = replay(call, self._agent, self._shared.case)
+        live = await self._shared.live(call, self._agent, self._shared.case) if self._shared.live else None
+        result = live or replay(call, self._agent, self._shared.case)
         self._record(call, **result.model_dump(exclude={"call_id", "agent"}))
         return result.text
 

@@ -12,6 +12,7 @@ Json = dict[str, Any]
 # Far above real use, and far enough below pydantic's 200 that a run holding such a value still loads.
 MAX_DEPTH = 100
 _SURROGATE = lazy_re("[\ud800-\udfff]")
+_ANY_SURROGATE = lazy_re(r"[\ud800-\udfff]|\\u[dD]")  # In JSON, as it is or escaped.
 
 
 def well_formed(text: str) -> str:
@@ -31,7 +32,9 @@ def dump(value: object) -> str:
 def load(text: str) -> Any:
     """The value, or None when the text is not JSON or nests too deeply."""
     try:
-        return _plain(json.loads(text), MAX_DEPTH)
+        value = json.loads(text)
+        is_plain = text.count("{") + text.count("[") <= MAX_DEPTH and not _ANY_SURROGATE.search(text)
+        return value if is_plain else _plain(value, MAX_DEPTH)
     except (ValueError, RecursionError):
         return None
 

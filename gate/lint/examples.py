@@ -35,7 +35,7 @@ _LONGEST_NAME = 60
 
 
 @dataclass(frozen=True)
-class _Found:
+class Example:
     offset: int
     text: str
     identity: object
@@ -47,26 +47,31 @@ def faults(written: Written, data: Written) -> Iterator[Fault]:
     """The customers are those in the fixtures of `data`."""
     customers: set[str] | None = None
     for agent in {agent.prompt: agent for agent in written.project.agents.values()}.values():
-        prompt, marks = agent.prompt, in_examples(agent.prompt)
-        if not any(marks):
+        if not any(in_examples(agent.prompt)):
             continue
-        customers = _customers(data) if customers is None else customers
-        found = [*_amounts(prompt), *_names(prompt, customers)]
-        # What the prompt also states outright is a fact that it means the agent to repeat, such as a fee or its firm.
-        passed_over = {each.identity for each in found if not marks[each.offset]}
+        customers = customers_in(data) if customers is None else customers
+        passed_over: set[object] = set()
         index = written.prompt_index(agent)
-        for each in found:
+        for each in example_values(agent.prompt, customers):
             if each.identity not in passed_over:
                 passed_over.add(each.identity)  # Once is enough.
                 text = (
                     f"This example holds the {each.noun} {quoted(each.text)}, which a model may copy into unrelated "
                     f"answers. Write a placeholder, such as {quoted(each.placeholder)}."
                 )
-                lint = Lint(place=index.place(prompt, each.offset), text=text, blocks=False)
+                lint = Lint(place=index.place(agent.prompt, each.offset), text=text, blocks=False)
                 yield Fault(lint, each.identity, agent.name)
 
 
-def _amounts(prompt: str) -> Iterator[_Found]:
+def example_values(text: str, customers: set[str]) -> list[Example]:
+    """Each real-looking amount and name that the text holds only in its examples."""
+    marks, found = in_examples(text), [*_amounts(text), *_names(text, customers)]
+    # What it also states outright is a fact that it means the agent to repeat, such as a fee or its firm.
+    stated = {each.identity for each in found if not marks[each.offset]}
+    return [each for each in found if each.identity not in stated]
+
+
+def _amounts(prompt: str) -> Iterator[Example]:
     from gate.figures.reader import read_figures
 
     lang = "es" if len(_SPANISH.findall(prompt)) > len(_ENGLISH.findall(prompt)) else "en"
@@ -75,10 +80,10 @@ def _amounts(prompt: str) -> Iterator[_Found]:
         is_amount = figure.currency or figure.scale > 1 or _MONEY_FIELD.search(before)
         if is_amount and figure.amount and not _LIMIT.search(before):
             placeholder, count = re.subn(r"\d(?:[\d.,\s]*\d)?", "<amount>", figure.text, count=1)
-            yield _Found(figure.start, figure.text, figure.amount, "amount", placeholder if count else "<amount>")
+            yield Example(figure.start, figure.text, figure.amount, "amount", placeholder if count else "<amount>")
 
 
-def _names(prompt: str, customers: set[str]) -> Iterator[_Found]:
+def _names(prompt: str, customers: set[str]) -> Iterator[Example]:
     spans = {match.start(): match[0] for match in _COMPANY.finditer(prompt)}
     lowercase = {word for word in re.findall(r"\w+", prompt) if word.islower()}
     for start in (match.start() for match in _CAPITALISED.finditer(prompt)):
@@ -91,10 +96,10 @@ def _names(prompt: str, customers: set[str]) -> Iterator[_Found]:
     for start, name in sorted(spans.items()):
         if start >= end:
             end = start + len(name)
-            yield _Found(start, name, name.split()[0], "name", "<customer>")
+            yield Example(start, name, name.split()[0], "name", "<customer>")
 
 
-def _customers(written: Written) -> set[str]:
+def customers_in(written: Written) -> set[str]:
     pairs = entries([[fixture.args, fixture.result] for _, fixture in written.fixtures])
     values = (item for key, value in pairs if _NAME_FIELD.fullmatch(key) for item in _items(value))
     return {value.strip().rstrip(".") for value in values if isinstance(value, str) and len(value) > 2}
