@@ -45,6 +45,8 @@ class Runner:
         self._new_host = partial(Host, env, self.client, sleep, root, model_keys)
         self._host = self._new_host()
         self._kinds: dict[Callable[[Host], Kind], Kind] = {}
+        # Put around each endpoint that is opened from now on, so that a budget sees every model call.
+        self.watch: Callable[[Endpoint, Model], Endpoint] = lambda endpoint, _: endpoint
 
     async def __aenter__(self) -> Self:
         return self
@@ -83,5 +85,5 @@ class Runner:
             key = settings if self._connect else Address.of(model, self._env)
             if key not in self._endpoints:
                 self._endpoints[key] = self._connect(model) if self._connect else SdkEndpoint(model, self._env)
-            self._clients[settings] = ModelClient(self._endpoints[key], self._sleep)
+            self._clients[settings] = ModelClient(self.watch(self._endpoints[key], model), self._sleep)
         return self._clients[settings]
