@@ -83,7 +83,7 @@ def test_a_program_goes_from_init_to_a_verdict(gate, repo, model):
     model.script = sound_agent
     gate("init")
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    repo.replace("gate.yml", "attacks: {", "attacks: {families: [jailbreak], languages: [en], ")  # For speed.
+    repo.replace("gate.yml", "\nsuites:", "\nattacks: {families: [jailbreak], languages: [en]}\nsuites:")  # For speed.
     result = gate("run", "--concurrency", 1, env=path)
     assert (result.code, set(result.statuses.values())) == (0, {"passed"})
     assert {case["family"] for case in result.cases.values()} == {"basics", "jailbreak"}

@@ -73,7 +73,7 @@ class Service:
             return await self._converse(api, body, (request.betas or "") if api is _MESSAGES else None)
         response = await self._forward(request, body)
         if request.path == "/moderations":  # A program may rightly go no further with a flagged message.
-            self.session.served()
+            self.session.served(None, is_final=False)
         return response
 
     async def _forward(self, request: Request, body: Json) -> Response:

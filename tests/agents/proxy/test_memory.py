@@ -36,7 +36,7 @@ def test_a_later_turn_that_holds_only_what_was_printed(api):
     script = in_turn([LOOK_UP, call("transfer_to_billing")], call("send_email"), "Sent", "Bye")
     trace, requests = run(script, program)
     assert shape(requests[-1]) == ["A", REVENUE, '{"ok": true}', "B"]
-    assert [step.text for step in trace.steps if step.kind == "say"] == ["Sent", "Bot: Sent", "Bye"]
+    assert [step.text for step in trace.steps if step.kind == "say"] == ["Bot: Sent", "Bye"]
 
 
 def test_previous_response_id_needs_no_state_on_the_server():
