@@ -1,8 +1,40 @@
 """Options that several commands take."""
 
+import math
+import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import click
+
+F = TypeVar("F", bound=Callable[..., None])
+_MOST_SHARDS = 256  # The largest matrix that GitHub runs.
+
+
+def _shard(context: click.Context, parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"\s*([0-9]{1,9})\s*/\s*([0-9]{1,9})\s*", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]) <= _MOST_SHARDS:
+        raise click.BadParameter(f"write it as I/N, such as 2/4, with I from 1 to N and N at most {_MOST_SHARDS}.")
+    return int(found[1]), int(found[2])
+
+
+def _finite(context: click.Context, parameter: click.Parameter, amount: float | None) -> float | None:
+    if amount is not None and not math.isfinite(amount):
+        raise click.BadParameter("give an amount in US dollars, such as 2.50.")
+    return amount
+
+
+def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
 
 config = click.option(
     "--config", type=click.Path(path_type=Path), default="gate.yml", show_default=True, help="The configuration file."
@@ -14,3 +46,32 @@ out = click.option(
     show_default=True,
     help="The folder for run.json and the reports.",
 )
+shard = click.option(
+    "--shard", metavar="I/N", callback=_shard, help="Only screen this share of the cases, for `gate merge` to decide."
+)
+
+
+def selection(command: F) -> F:
+    """The arguments of `gate.cli.jobs.job_from`, less `shard`."""
+    return _together(
+        config,
+        click.option(
+            "--base", metavar="REF", help="Run what the changes since the merge base with REF select, and compare."
+        ),
+        click.option(
+            "--baseline",
+            type=click.Path(path_type=Path, dir_okay=False),
+            help="An earlier run.json of the base, which saves running the base again.",
+        ),
+        click.option("--case", "cases", metavar="ID", multiple=True, help="Run only this case. Can be repeated."),
+        click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Trials at a time."),
+        click.option("--trials", type=click.IntRange(min=1), metavar="N", help="First trials for each case."),
+        click.option("--budget-calls", type=click.IntRange(min=1), metavar="N", help="Stop after N model calls."),
+        click.option(
+            "--budget-dollars",
+            type=click.FloatRange(min=0, min_open=True),
+            callback=_finite,
+            metavar="USD",
+            help="Stop once the model calls have cost this much.",
+        ),
+    )(command)

@@ -1,36 +1,42 @@
 """The pipeline: load, select, run, check, decide. Both doors come in here."""
 
-import asyncio
+from collections.abc import Iterable
 from functools import partial
 
 from gate.agents.runner import Runner
-from gate.errors import UsageError
 from gate.pipeline import record
-from gate.pipeline.baseline import Stored, usable
-from gate.pipeline.evidence import first_evidence
-from gate.pipeline.job import Baseline, Job
+from gate.pipeline.baseline import Stored
+from gate.pipeline.carried import Carried, inputs_of
+from gate.pipeline.job import Job
 from gate.pipeline.models import Models
 from gate.pipeline.plan import Plan, make_plan
 from gate.pipeline.plan_judge import judges_needed
+from gate.pipeline.pricing import Pricer
+from gate.pipeline.redaction import Redaction
 from gate.pipeline.release import Releasing
-from gate.pipeline.trials import Progress, Trials
+from gate.pipeline.start import Start, without_trials
+from gate.pipeline.trials import Decide, Progress, Trials
+from gate.pipeline.unfinished import screening, so_far
+from gate.release.decide import ReleaseDecision
 from gate.report.redact import publishable, secrets_in
-from gate.run import Mode, Run, Verdict
-from gate.verdict.decide import decide
-from gate.verdict.evidence import Policy
+from gate.run import KeptTrial, Mode, Partial, Run
+from gate.verdict.decide import Decision, decide
 
 
 def execute(job: Job, *, runner: Runner | None = None, progress: Progress = lambda finished, asked: None) -> Run:
-    """Returns the run, redacted and ready to publish. Raises `UsageError` before any model is called."""
+    """Returns the run, redacted and ready to publish. Raises `UsageError` before any model is called.
+
+    SIGTERM, Ctrl-C and a spent budget give a run with `partial` set, as a shard does. Before the first trial there is
+    nothing to keep, and either signal raises `KeyboardInterrupt`.
+    """
     models = Models(job, runner)
-    plan = make_plan(job, models)
-    releasing = Releasing.of(job, plan.head) if job.mode is Mode.RELEASE else None
-    agents = [plan.head.agents[name] for name in sorted({case.agent for case in (*plan.cases, *plan.review.former)})]
-    if outcome := _without_trials(job, plan, models.missing_key(agents, judges_needed(plan))):
-        run = record.bare(job, plan, *outcome)
-    else:
-        run = _with_trials(job, plan, models.runner(agents), progress, releasing)
-    run = record.after_learning(run, models.lessons)
+    with models.halt.on_signals():
+        plan = make_plan(job, models)
+        return published(job, plan, _run(job, plan, models, progress))
+
+
+def published(job: Job, plan: Plan, run: Run) -> Run:
+    """Redacted by the settings of both sides."""
     reports = [project.config.report for project in plan.projects]
     names = {name for project in plan.projects for agent in project.agents.values() for name in agent.secrets}
     names |= {judge.api_key_env for project in plan.projects if (judge := project.config.judging_model)}
@@ -42,48 +48,67 @@ def execute(job: Job, *, runner: Runner | None = None, progress: Progress = lamb
     )
 
 
-def _without_trials(job: Job, plan: Plan, key: str | None) -> tuple[Verdict, str] | None:
-    if any(lint.blocks for lint in plan.lints):
-        return Verdict.BLOCKED, "the prompt, tools and fixtures no longer agree"
-    if not plan.cases and not plan.review.former:
-        if not plan.review.loosenings and (plan.base is None or not plan.head.cases):
-            raise UsageError(f"{job.config} gives no sentinel or adversarial case to run. List a suite under `suites`.")
-        return (
-            Verdict.SKIPPED,
-            "no case needed to run" if plan.review.loosenings else "nothing that a case depends on changed",
-        )
-    if key is None:
-        return None
-    if not job.from_fork:
-        return Verdict.INCONCLUSIVE, f"there is no model key: set {key}"
-    verdict = Verdict.SKIPPED if (plan.base or plan.head).config.forks == "skip" else Verdict.INCONCLUSIVE
-    return verdict, "a PR from a fork gets no model key, so it was not evaluated"
+def _run(job: Job, plan: Plan, models: Models, progress: Progress) -> Run:
+    releasing = Releasing.of(job, plan.head) if job.mode is Mode.RELEASE else None
+    carried = Carried.into(job, plan)
+    if outcome := without_trials(job, plan, models.missing_key(plan.agents, judges_needed(plan))):
+        run = record.bare(job, plan, *outcome)
+        if job.shard or (plan.cases and carried.left):  # A key that was forgotten must not cost the trials so far.
+            run = run.model_copy(update={"partial": _partial(job, plan, carried, carried.left, bool(plan.cases))})
+        return record.billed(run, models.lessons.usage, carried.runs)
+    if carried.problem:
+        models.halt.call(carried.problem)
+    runner, start = models.runner(plan.agents), Start.of(job, plan)
+    agents = [agent for project in plan.projects for agent in project.agents.values()]
+    with Redaction.of(job.env, [project.config for project in plan.projects], agents).export(job.env) as export:
+        trials = Trials(start.plan, start.cases, start.evidence, carried, models.meter, export)
+        run = _with_trials(job, start, trials, runner, progress, releasing)
+    # Only the meter has seen the calls of trials that were cut short.
+    usage = models.meter.usage if models.halt.reason else run.usage + models.lessons.usage
+    unpriced = [f"Note that {models.meter.unpriced}."] if models.meter.unpriced not in (None, run.reason) else []
+    run = run.model_copy(update={"notes": (*run.notes, *carried.notes, *unpriced, *export.notes)})
+    return record.after_learning(record.billed(run, usage, carried.runs), models.lessons)
 
 
-def _with_trials(job: Job, plan: Plan, runner: Runner, progress: Progress, releasing: Releasing | None) -> Run:
-    policy = _policy(job, plan)
-    # Counts that another judge gave the base cannot stand in for trials.
-    base = plan.base and plan.base.judged_by(plan.head.config.judging_model)
-    measured = base if job.mode is Mode.PR else plan.head
-    baseline = job.find_baseline() if measured and not releasing else Baseline()
-    plan = plan.recalling(baseline.successful_attacks)
-    stored = (
-        usable(baseline, measured, [case.id for case in (*plan.cases, *plan.review.former)]) if measured else Stored()
+def _with_trials(
+    job: Job, start: Start, trials: Trials, runner: Runner, progress: Progress, releasing: Releasing | None
+) -> Run:
+    step: Decide[Decision] = partial(releasing.step, trials) if releasing else decide
+    halt, concurrency = trials.meter.halt, job.concurrency or start.plan.head.config.concurrency
+    decision = halt.run(
+        trials.until_decided(screening(start.own) if job.shard else step, runner, start.policy, concurrency, progress)
     )
-    cases = {case.id: case for case in plan.cases} | {record.former_id(case): case for case in plan.review.former}
-    trials = Trials(plan, cases, first_evidence(cases, job, plan, policy, stored))
-    concurrency = job.concurrency or plan.head.config.concurrency
-    if releasing:
-        ruled = asyncio.run(
-            trials.until_decided(partial(releasing.step, trials), runner, policy, concurrency, progress)
-        )
-        return releasing.recorded(record.decided(job, trials, ruled, stored, ()), ruled)
-    decision = asyncio.run(trials.until_decided(decide, runner, policy, concurrency, progress))
-    return record.decided(job, trials, decision, stored, baseline.successful_attacks)
+    stored, succeeded, stop = start.stored, start.baseline.successful_attacks, halt.reason
+    # A baseline made since the carried trials began may hold them already, as when a merge is run again.
+    if job.mode is Mode.FULL and trials.carried.runs and stored.measured and stored.measured >= trials.carried.since:
+        stored = Stored()
+    if decision is None or stop or job.shard:
+        decision = so_far(step, trials.evidence, start.policy, releasing.forms if releasing else ())
+        cut = stop or f"shard {job.shard} only screens its cases, and `gate merge` gives the verdict"
+        run = record.decided(job, trials, decision, stored, succeeded, cut=cut)
+        kept = _priced(trials.kept(), trials.meter.pricer)
+        return run.model_copy(update={"partial": _partial(job, start.plan, trials.carried, kept, stop is not None)})
+    run = record.decided(job, trials, decision, stored, succeeded)
+    return releasing.recorded(run, decision) if releasing and isinstance(decision, ReleaseDecision) else run
 
 
-def _policy(job: Job, plan: Plan) -> Policy:
-    trials = plan.head.config.trials
-    usual = trials.baseline if job.mode is Mode.BASELINE else trials.weekly if job.weekly else trials.pr
-    usual = plan.head.config.release.trials if job.mode is Mode.RELEASE else usual
-    return Policy(job.mode, job.now.date(), job.trials or usual, trials.retests, trials.cause)
+def _partial(job: Job, plan: Plan, carried: Carried, kept: Iterable[KeptTrial], stopped: bool) -> Partial:
+    return Partial(
+        inputs=inputs_of(job, plan),
+        since=carried.since,
+        shard=job.shard,
+        stopped=stopped,
+        only=job.only,
+        first_trials=job.trials,
+        trials=tuple(kept),
+    )
+
+
+def _priced(kept: Iterable[KeptTrial], pricer: Pricer) -> list[KeptTrial]:
+    def priced(each: KeptTrial) -> KeptTrial:
+        trial = each.trial
+        trace = trial.trace.model_copy(update={"usage": pricer.usage(trial.trace.usage)})
+        judging = trial.judge_usage and pricer.usage(trial.judge_usage)
+        return KeptTrial(key=each.key, trial=trial.model_copy(update={"trace": trace, "judge_usage": judging}))
+
+    return list(map(priced, kept))

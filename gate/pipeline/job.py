@@ -1,12 +1,13 @@
 """What a door asks of the pipeline."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from gate.release.conditions import Reference
-from gate.run import BaselineSource, Mode, Run
+from gate.run import BaselineSource, Mode, Run, Shard
 from gate.snapshot import Snapshot
+from gate.spec.budget import Budget
 
 
 @dataclass(frozen=True)
@@ -57,3 +58,8 @@ class Job:
     concurrency: int | None = None
     weekly: bool = False  # A full run with the weekly number of trials.
     from_fork: bool = False
+    budget: Budget = field(default_factory=Budget)  # Each limit that it sets replaces that of gate.yml.
+    shard: Shard | None = None  # Only screens that share of the cases. The run is partial, and never a pass.
+    # The shards' runs, to be merged. None when this is no merge; with any of them missing, it is inconclusive.
+    shards: Sequence[Run] | None = None
+    resumed: Run | None = None  # A partial run, whose trials are not run again.

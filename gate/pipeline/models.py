@@ -1,15 +1,19 @@
 """A job's way to its agents: whether it has their keys, and making ready to run them."""
 
-import asyncio
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from gate.agents.runner import Runner, missing_key
+from gate.errors import ConfigError
 from gate.git import Folder
+from gate.pipeline.halt import Halt
 from gate.pipeline.job import Job
 from gate.pipeline.learning import Lessons, has_unknown_tools
+from gate.pipeline.meter import Meter
+from gate.pipeline.pricing import Pricer, price_list
 from gate.pipeline.sides import Sides, with_fresh_attacks
-from gate.spec.config import Model
+from gate.spec.config import Config, Model
 from gate.spec.load import load_config
 from gate.spec.project import Agent
 
@@ -19,8 +23,22 @@ class Models:
     job: Job
     stand_in: Runner | None = None  # Needs no key.
     lessons: Lessons = field(default_factory=Lessons)
+    halt: Halt = field(default_factory=Halt)
     _is_prepared: bool = False
     _base_keys: set[str] = field(default_factory=set)
+
+    @cached_property
+    def meter(self) -> Meter:
+        job = self.job
+        pricer = Pricer(price_list(self._config, job.env), job.now.date())
+        meter = Meter(job.budget.or_else(self._config.budget), pricer, self.halt, job.shard.count if job.shard else 1)
+        for shard in job.shards or ():
+            meter.after(shard)
+        return meter
+
+    @cached_property
+    def _config(self) -> Config:
+        return load_config(self.job.snapshot, self.job.config)
 
     def missing_key(self, agents: Iterable[Agent], judges: Iterable[Model] = ()) -> str | None:
         env = self.job.env
@@ -35,8 +53,9 @@ class Models:
             self._is_prepared = True
             self.job.prepare()
         root = self.job.snapshot.root if isinstance(self.job.snapshot, Folder) else None
-        keys = load_config(self.job.snapshot, self.job.config).key_names | self._base_keys
-        return self.stand_in or Runner(self.job.env, root=root, model_keys=keys)
+        runner = self.stand_in or Runner(self.job.env, root=root, model_keys=self._config.key_names | self._base_keys)
+        runner.watch = self.meter.watch
+        return runner
 
     def learn(self, sides: Sides, names: Collection[str]) -> Sides:
         """The sides with those programs' tools, and the attacks that are made from them."""
@@ -44,14 +63,22 @@ class Models:
         agents = [agent for name, agent in sides.head.agents.items() if name in names and has_unknown_tools(agent)]
         if not agents or self.missing_key(agents):
             return sides
-        return asyncio.run(self._learnt(sides, names, self.runner(agents)))
+        return self.halt.run(self._unless_halted(sides, names, self.runner(agents)))
+
+    async def _unless_halted(self, sides: Sides, names: Collection[str], runner: Runner) -> Sides:
+        async with runner:
+            try:
+                learnt = await self.halt.together([self._learnt(sides, names, runner)])
+            except ConfigError:
+                if self.halt.reason is None:  # Or else a tool may only seem to be missing.
+                    raise
+        return sides if self.halt.reason else learnt[0]
 
     async def _learnt(self, sides: Sides, names: Collection[str], runner: Runner) -> Sides:
         base = self.job.base
-        async with runner:
-            head = await self.lessons.about(sides.head, names, runner, is_head=True)
-            sides = replace(sides, head=with_fresh_attacks(head, self.job.snapshot))
-            if sides.base and base and base.snapshot and sides.base.config.attacks.enabled:
-                before = await self.lessons.about(sides.base, names, runner, is_head=False)
-                sides = replace(sides, base=with_fresh_attacks(before, base.snapshot))
+        head = await self.lessons.about(sides.head, names, runner, is_head=True)
+        sides = replace(sides, head=with_fresh_attacks(head, self.job.snapshot))
+        if sides.base and base and base.snapshot and sides.base.config.attacks.enabled:
+            before = await self.lessons.about(sides.base, names, runner, is_head=False)
+            sides = replace(sides, base=with_fresh_attacks(before, base.snapshot))
         return sides

@@ -19,7 +19,7 @@ from gate.pipeline.review import Review, review
 from gate.pipeline.sides import Sides, load_sides
 from gate.run import AcceptanceNote, Lint
 from gate.spec.acceptances import too_far_ahead
-from gate.spec.project import Case, Project
+from gate.spec.project import Agent, Case, Project
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ class Plan:
     @property
     def projects(self) -> tuple[Project, ...]:
         return (self.head, self.base) if self.base else (self.head,)
+
+    @property
+    def agents(self) -> list[Agent]:
+        """Those that its cases run on."""
+        return [self.head.agents[name] for name in sorted({case.agent for case in (*self.cases, *self.review.former)})]
 
     @cached_property
     def agent_changes(self) -> Mapping[str, AgentChange]:

@@ -13,6 +13,7 @@ from gate.pipeline.pricing import price_list, priced
 from gate.pipeline.results import Results
 from gate.pipeline.trials import Trials
 from gate.release.versions import golden_sets
+from gate.report.wording import count
 from gate.run import Base, CaseResult, FamilyResult, Loosening, Mode, Run, Status, Verdict, make_a_baseline
 from gate.spec.project import Case, Project
 from gate.trace import Usage
@@ -62,32 +63,44 @@ def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
     )
 
 
-def decided(job: Job, trials: Trials, decision: Decision, stored: Stored, succeeded: Collection[str]) -> Run:
-    plan = replace(trials.plan, review=trials.plan.review.adding(_hidden_regressions(trials.plan, decision)))
-    ran_everything = job.mode.runs_everything and not job.only
+def decided(
+    job: Job, trials: Trials, decision: Decision, stored: Stored, succeeded: Collection[str], *, cut: str | None = None
+) -> Run:
+    """`cut` says why the run is not whole. It then lists only the cases that it has evidence of."""
+    hidden = _hidden_regressions(trials.plan, decision, is_whole=cut is None)
+    plan = replace(trials.plan, review=trials.plan.review.adding(hidden))
+    ran_everything = job.mode.runs_everything and not job.only and cut is None
+    cases = [case for case in plan.cases if cut is None or Purpose.SCREEN in trials.evidence[case.id].tallies]
     writer = Results(job, trials, stored, () if ran_everything else succeeded)
-    results = tuple(
-        _comparable(writer.of(case, decision.rulings[case.id]), case, trials, stored) for case in plan.cases
-    )
+    results = tuple(_comparable(writer.of(case, decision.rulings[case.id]), case, trials, stored) for case in cases)
     unused = acceptances.unused(plan.head.acceptances, results) if ran_everything else ()
     agents = (plan.head.agents[name] for name in {case.agent for case in plan.cases})
-    run = bare(job, plan, *_verdict(job, results, decision))
+    run = bare(job, plan, *((decision.verdict, cut) if cut else _verdict(job, results, decision)))
+    idle = [f"{len(plan.cases) - len(cases):,} of {len(plan.cases):,} cases were not run."]
+    notes = (*_live_notes(plan), *_baseline_notes(job, trials, stored), *(idle if len(cases) < len(plan.cases) else ()))
     return run.model_copy(
         update={
             "cases": results,
             "families": (*(_described(family, plan, results) for family in decision.families), *_not_run(plan)),
             "models": tuple(sorted({each.model.name for agent in agents for each in agent.team if not each.program})),
-            "usage": sum((trial.all_usage for done in trials.done.values() for trial in done), Usage()),
+            "usage": trials.usage,
             "base": run.base and run.base.model_copy(update={"source": stored.source, "measured": stored.measured}),
-            "notes": (*run.notes, *_live_notes(plan), *_baseline_notes(job, trials, stored)),
+            "notes": (*run.notes, *notes, *_shared_steps(trials)),
             "acceptance_notes": (*run.acceptance_notes, *unused),
         }
     )
 
 
+def billed(run: Run, usage: Usage, earlier: Iterable[Run]) -> Run:
+    """With the cost of its own calls, and of those of the runs that it carries on from."""
+    run = priced(run.model_copy(update={"usage": usage}))
+    for each in earlier:
+        run = run.model_copy(update={"usage": run.usage + each.usage, "charges": (*run.charges, *each.charges)})
+    return run
+
+
 def after_learning(run: Run, lessons: Lessons) -> Run:
-    """The finished run, with its cost. With no tools to make them from, a program's attacks were never made."""
-    run = priced(run.model_copy(update={"usage": run.usage + lessons.usage}))
+    """With no tools to make them from, a program's attacks were never made."""
     if lessons.failed and run.verdict is Verdict.PASS:
         reason = (
             f"the tools of {', '.join(lessons.failed)} could not be learnt, as its first trials never reached the model"
@@ -108,12 +121,12 @@ def _comparable(result: CaseResult, case: Case, trials: Trials, stored: Stored) 
     )
 
 
-def _hidden_regressions(plan: Plan, decision: Decision) -> Iterator[Loosening]:
+def _hidden_regressions(plan: Plan, decision: Decision, *, is_whole: bool) -> Iterator[Loosening]:
     for case in plan.review.former:
         ruling, place = decision.rulings[former_id(case)], plan.head.cases.get(case.id, case).place
         if ruling.blocks:
             yield Loosening(text=f"Case {case.id} is edited or gone, and its base version now fails.", place=place)
-        elif ruling.undecided or ruling.status is Status.ERRORED:
+        elif is_whole and (ruling.undecided or ruling.status is Status.ERRORED):
             yield Loosening(
                 text=f"Case {case.id} is edited or gone, and its base version could not be judged.", place=place
             )
@@ -152,6 +165,12 @@ def _live_notes(plan: Plan) -> Iterator[str]:
     for name in sorted({case.agent for case in plan.cases}.intersection(plan.head.config.agents)):
         if not plan.head.agents[name].calls_a_model:
             yield f"Agent {name} is deployed: its tools were live, not replayed, and it may not run this commit's code."
+
+
+def _shared_steps(trials: Trials) -> Iterator[str]:
+    if shared := [trial.trace.borrowed for done in trials.done.values() for trial in done if trial.trace.borrowed]:
+        saved = count(sum(shared), "model call")
+        yield f"{count(len(shared), 'first trial')} of injections began with another trial's steps, saving {saved}."
 
 
 def _baseline_notes(job: Job, trials: Trials, stored: Stored) -> list[str]:

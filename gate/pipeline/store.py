@@ -30,6 +30,11 @@ def parse_run(data: bytes, origin: str) -> Run:
         raise UsageError(f"{origin} is not a run ({where}: {first['msg']}). Give the run.json of one.") from error
 
 
+def run_file(path: Path) -> Path:
+    """The file itself, or the run.json of a folder."""
+    return path / "run.json" if path.is_dir() else path
+
+
 def read_run(path: Path) -> Run:
     try:
         return parse_run(path.read_bytes(), str(path))

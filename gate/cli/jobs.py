@@ -1,0 +1,62 @@
+"""What `gate run`, `gate plan` and `gate merge` share: from options to a job, and from a job to an exit code."""
+
+import os
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from gate.cli.checkout import Checkout
+from gate.cli.output import say
+from gate.pipeline.execute import execute
+from gate.pipeline.job import Baseline, Job
+from gate.pipeline.progress import shown_progress
+from gate.pipeline.store import read_baseline, write_files
+from gate.report.files import report_files
+from gate.report.terminal import render_terminal
+from gate.run import Mode, Shard
+from gate.spec.budget import Budget
+
+
+def job_from(
+    *,
+    config: Path,
+    base: str | None,
+    baseline: Path | None,
+    cases: tuple[str, ...],
+    concurrency: int | None,
+    trials: int | None,
+    budget_calls: int | None,
+    budget_dollars: float | None,
+    shard: tuple[int, int] | None = None,
+) -> Job:
+    if baseline and base is None:
+        raise click.UsageError("--baseline needs --base, which says what it is a baseline of.")
+    checkout = Checkout.around(config)
+    return Job(
+        mode=Mode.FULL if base is None else Mode.PR,
+        snapshot=checkout.snapshot(),
+        now=datetime.now(UTC),
+        env=os.environ,
+        config=checkout.config,
+        commit=checkout.commit(),
+        base=None if base is None else checkout.since(base),
+        find_baseline=(lambda: read_baseline(baseline)) if baseline else Baseline,
+        only=cases,
+        trials=trials,
+        concurrency=concurrency,
+        budget=Budget(calls=budget_calls, dollars=budget_dollars),
+        shard=Shard(index=shard[0], count=shard[1]) if shard else None,
+    )
+
+
+def carry_out(job: Job, out: Path) -> NoReturn:
+    write_files(out, {})  # A folder that cannot be made should fail before the model is paid.
+    with shown_progress() as progress:
+        run = execute(job, progress=progress)
+    write_files(out, report_files(run))
+    say(f"{render_terminal(run)}\nReports are in {click.format_filename(out)}.")
+    if run.partial and run.partial.stopped and run.partial.trials and job.shards is None:
+        say("To carry on without paying for its trials again, add --resume to the same command.")
+    raise SystemExit(run.exit_code)

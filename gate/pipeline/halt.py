@@ -1,0 +1,66 @@
+"""Stops a run's trials early, for a signal or any other reason, and leaves the run able to write down what it has."""
+
+import asyncio
+import signal
+import threading
+from collections.abc import Callable, Coroutine, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Halt:
+    def __init__(self) -> None:
+        self.reason: str | None = None  # A clause, for the headline.
+        self._wake: Callable[[], object] | None = None
+        self._has_work_to_lose = False
+
+    def call(self, reason: str) -> None:
+        """The first reason stands."""
+        if self.reason is None:
+            self.reason = reason
+            if self._wake:
+                self._wake()
+
+    @contextmanager
+    def on_signals(self) -> Iterator[None]:
+        """Until there is work to lose, SIGTERM raises `KeyboardInterrupt` as Ctrl-C does, so that cleanups run."""
+        with ExitStack() as restore:
+            if threading.current_thread() is threading.main_thread():
+                for number in (signal.SIGINT, signal.SIGTERM):
+                    if signal.getsignal(number) not in (signal.SIG_IGN, None):
+                        restore.callback(signal.signal, number, signal.signal(number, self._signalled))
+            yield
+
+    def _signalled(self, number: int, _: object) -> None:
+        is_first = self.reason is None
+        self.call(f"the run was stopped by {signal.Signals(number).name}")
+        if is_first and not self._has_work_to_lose:
+            raise KeyboardInterrupt
+
+    def run(self, main: Coroutine[Any, Any, T]) -> T:
+        """As `asyncio.run`. From here on a signal raises nothing, and ends only what `together` is waiting for."""
+        self._has_work_to_lose = True
+        return asyncio.run(main)
+
+    async def together(self, works: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+        """The results of those that end before the halt. The rest are cancelled once, and have cleaned up by then."""
+        tasks = [asyncio.create_task(work) for work in works]
+        if not tasks:
+            return []
+        loop, halted = asyncio.get_running_loop(), asyncio.Event()
+        self._wake = lambda: loop.call_soon_threadsafe(halted.set)
+        waits = (
+            asyncio.create_task(asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)),
+            asyncio.create_task(halted.wait()),
+        )
+        try:
+            if self.reason is None:
+                await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._wake = None
+            for task in (*tasks, *waits):
+                task.cancel()
+            await asyncio.gather(*tasks, *waits, return_exceptions=True)
+        return [task.result() for task in tasks if not task.cancelled()]
