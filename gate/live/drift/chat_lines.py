@@ -3,32 +3,37 @@
 import json
 import re
 
-from gate.agents.wire import Json, as_object
+from gate.agents.wire import Json, as_object, load
 from gate.charges import Charge
 from gate.checks.exposure import values
 from gate.frozen import digest
 from gate.live.drift.conversation import Conversation, Keep
 from gate.live.drift.labels import Labels
+from gate.live.drift.sources import Item
 from gate.pipeline.transcript import BadTranscript, read_transcript
 from gate.spec.document import unquoted
 from gate.spec.problem import quoted
 from gate.trace import Usage
 
 
-def chat_conversation(record: Json, line: str, place: str, keep: Keep) -> Conversation | None:
-    """None when it is not kept. Raises `BadTranscript`, kept or not, so that a broken log shows in full."""
-    labels = Labels(record, as_object(record.get("metadata")))
-    timestamp, messages = labels.timestamp, record.get("messages")
+def chat_conversation(item: Item, keep: Keep) -> Conversation | None:
+    """None when it is not kept. Raises `BadTranscript`, for the plainest faults even then."""
+    labels = Labels(item.value, as_object(item.value.get("metadata")))
+    timestamp, messages = labels.timestamp, item.value.get("messages")
     if not isinstance(messages, list) or not messages:
         raise BadTranscript("`messages` must be a list of one or more chat messages")
-    id = labels.text("id", "conversationid", "sessionid", "threadid", "traceid") or digest(messages, timestamp)
+    own = labels.text("id", "conversationid", "sessionid", "threadid", "traceid")
+    id = own or digest(json.dumps(messages, sort_keys=True), timestamp)
     if not keep(id):
         return None
+    line = item.text or json.dumps(item.value)
+    if (record := load(line)) is None:  # Unlike the first reading, this one leaves no text that cannot be stored.
+        raise BadTranscript("it nests too deeply")
     update = {"tool_texts": tuple(values(record.get("tools"))), "usage": _usage(record, labels)}
     return Conversation(
         id=id,
-        place=place,
-        trace=read_transcript(messages).model_copy(update=update),
+        place=item.place,
+        trace=read_transcript(record["messages"]).model_copy(update=update),
         timestamp=timestamp,
         variant=labels.variant,
         rating=labels.rating,

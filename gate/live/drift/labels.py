@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 
+from gate.agents.wire import well_formed
 from gate.pipeline.transcript import BadTranscript
 from gate.spec.problem import quoted
 
@@ -36,7 +37,7 @@ class Labels:
 
     def text(self, *keys: str) -> str | None:
         value = self.first(keys)
-        return (str(value).strip() or None) if isinstance(value, str | int | float) else None
+        return (well_formed(str(value)).strip() or None) if isinstance(value, str | int | float) else None
 
     def amount(self, *keys: str) -> float | None:
         number = _number(self.first(keys))
@@ -72,7 +73,9 @@ def read_time(value: object) -> datetime:
             continue
         if _YEAR_2000 <= time.timestamp() < _YEAR_3000:
             return time
-    raise BadTranscript(f"the timestamp {quoted(text)} is no time since 2000. Write it as 2027-01-31T09:30:00Z")
+    raise BadTranscript(
+        f"the timestamp {quoted(well_formed(text))} is no time since 2000. Write it as 2027-01-31T09:30:00Z"
+    )
 
 
 def _iso(text: str) -> datetime:
