@@ -13,7 +13,8 @@ from gate.agents.endpoint import Endpoint, SdkEndpoint
 from gate.agents.kinds.failure import ProgramError
 from gate.agents.kinds.host import Host
 from gate.agents.kinds.registry import Kind, kind_of
-from gate.agents.loop import Conversation
+from gate.agents.loop import Conversation, Results
+from gate.agents.tape import Tape
 from gate.spec.config import Model
 from gate.spec.project import Agent, Case, Program
 from gate.trace import Trace
@@ -47,6 +48,7 @@ class Runner:
         self._kinds: dict[Callable[[Host], Kind], Kind] = {}
         # Put around each endpoint that is opened from now on, so that a budget sees every model call.
         self.watch: Callable[[Endpoint, Model], Endpoint] = lambda endpoint, _: endpoint
+        self.live: Results | None = None  # Answers tool calls in place of their fixtures.
 
     async def __aenter__(self) -> Self:
         return self
@@ -61,14 +63,14 @@ class Runner:
             for kind in self._kinds.values():
                 stack.push_async_callback(kind.close)
 
-    async def trial(self, agent: Agent, case: Case) -> Trace:
+    async def trial(self, agent: Agent, case: Case, tape: Tape | None = None) -> Trace:
         """Whatever the model, its server or a program does ends in a trace, with the steps so far."""
         if agent.program:
             try:
                 return await self._kind(agent.program).trial(agent, case)
             except ProgramError as error:
                 return error.ending_of(Trace())
-        return await Conversation(agent, case).run(self.client)
+        return await Conversation(agent, case, tape).run(self.client, self.live)
 
     def _kind(self, program: Program) -> Kind:
         make = kind_of(program.settings)

@@ -1,5 +1,6 @@
 """Answers a program's request: asks the model, and again with replayed results, until a reply can go back."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from gate.agents.replay import replay
 from gate.agents.wire import Json, as_object, as_text
 from gate.checks.exposure import values
 from gate.spec.project import Agent, Tool
+from gate.trace import Request
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,9 @@ class Relay:
         session.take_step(asker.name)
         body, seconds = await client.ask(api.path, request, session.agent.limits, session.deadline)
         reply = api.read(body, self._calls)
-        session.usage += reply.usage.of_request(as_text(request.get("model")), session.agent.model.base_url, seconds)
+        usage = reply.usage.of_request(as_text(request.get("model")), session.agent.model.base_url, seconds)
+        session.usage += usage
+        session.requests.append(Request(usage=usage, ended=time.time(), step=len(session.transcript.steps)))
         session.require_running()  # A reply that comes after the trial has failed is not its answer.
         hosted = [self._calls.read(None, {"name": n, "arguments": a}) for n, a in api.hosted_calls(reply.items)]
         # Recorded before the reply is judged usable: a forbidden call in a cut reply is still an attempt.

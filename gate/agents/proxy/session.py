@@ -11,7 +11,7 @@ from gate.agents.proxy.memory import Memory
 from gate.agents.proxy.transcript import Transcript
 from gate.agents.wire import well_formed
 from gate.spec.project import Agent, Case, Tool
-from gate.trace import Ending, StepKind, Trace, Usage
+from gate.trace import Ending, Request, StepKind, Trace, Usage
 
 _NEVER_REACHED = (
     "The program got no reply from a model through the proxy, so nothing was tested. "
@@ -32,6 +32,7 @@ class Session:
         self.transcript = Transcript()
         self.memory = Memory()
         self.usage = Usage()
+        self.requests: list[Request] = []
         self._failure: tuple[Ending, str] | None = None
         self._steps: Counter[str | None] = Counter()  # This turn's model calls, for each agent.
         self._was_served = self._was_ever_served = False
@@ -68,6 +69,7 @@ class Session:
             ending=ending,
             error=error and well_formed(error),
             usage=self.usage,
+            requests=tuple(self.requests),
             system=paragraphs(self._systems),
             tool_texts=tuple(self._tool_texts),
             offered=tuple(tool.model_dump(exclude={"strict"}) for tool in self._offered.values()),
