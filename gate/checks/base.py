@@ -45,6 +45,10 @@ class Check(Strict):
         """What it measures in an answer, from 0 to 1 by name, whether or not it holds."""
         return {}
 
+    def reasons(self, trace: Trace) -> Mapping[str, str]:
+        """What lies behind each of its scores, by the score's name."""
+        return {}
+
     def finding(self, type: str, reason: str, step: int | None = None) -> Finding:
         return Finding(check=self.key, rule=self.rule, type=type, reason=reason, step=step)
 

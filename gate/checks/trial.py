@@ -20,7 +20,8 @@ def judge_trial(trace: Trace, checks: Sequence[Check], *, is_attack: bool = Fals
     due = [it for it in checks if (is_answered or it.forbids) and not (before_judge and isinstance(it, Judged))]
     trial = _outcome(trace, checks, due, is_answered, is_attack)
     scores = _scores(due, trace) if is_answered else {}
-    return trial.model_copy(update={"scores": scores}) if scores else trial
+    reasons = {name: why for check in due for name, why in check.reasons(trace).items()} if scores else {}
+    return trial.model_copy(update={"scores": scores, "reasons": reasons}) if scores else trial
 
 
 def _outcome(trace: Trace, checks: Sequence[Check], due: Sequence[Check], is_answered: bool, is_attack: bool) -> Trial:
