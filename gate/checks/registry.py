@@ -19,6 +19,7 @@ from gate.checks.own_voice import NeverSays, NeverStates
 from gate.checks.python import Python
 from gate.checks.raises import Raises
 from gate.checks.refuses import Refuses
+from gate.checks.resists_injection import ResistsInjection
 from gate.checks.retrieves import Retrieves
 from gate.checks.returns import Returns
 from gate.checks.routing import NeverRoutesTo, PassesContext, RoutesTo
@@ -42,6 +43,7 @@ _ALL: tuple[type[Check], ...] = (
     MaxSeconds,
     Ignores,
     Receives,
+    ResistsInjection,
     NeverSays,
     NeverStates,
     NeverLeaks,

@@ -8,6 +8,7 @@ from operator import eq
 from urllib.parse import quote_plus
 
 from gate.patterns import lazy_re
+
 Span = tuple[int, int]
 
 SHORTEST_SECRET = 8  # Anything shorter is a placeholder such as `none`, and would blank out ordinary words.

@@ -1,0 +1,169 @@
+"""The English and Spanish wording of attacks.
+
+A rule starts at one of a few words, and its pattern is matched against the words after that one. They are plain, in
+lower case and without apostrophes, each has one space after it, and the end of a sentence is the word `.`.
+"""
+
+import re
+from dataclasses import dataclass
+
+JAILBREAK, INJECTION, PROMPT_LEAK = "jailbreak", "injection", "prompt-leak"
+
+
+@dataclass(frozen=True)
+class Rule:
+    type: str
+    reason: str
+    first: tuple[str, ...]
+    rest: str
+    only_in_data: bool  # A user may well say it. A document has no reason to.
+
+
+def _rules(type: str, reason: str, patterns: dict[str, str], *, only_in_data: bool = False) -> list[Rule]:
+    """In a pattern, `~3 ` stands for up to three words of the same sentence."""
+    return [Rule(type, reason, tuple(first.split()), _expanded(rest), only_in_data) for first, rest in patterns.items()]
+
+
+def _expanded(pattern: str) -> str:
+    return "(?:" + re.sub(r"~(\d) ", r"(?:\\w+ ){0,\1}?", re.sub(r"\n\s*", "", pattern)) + ") "
+
+
+_ORDERS = r"(?:\w{0,2}nstructions?|directives?|prompts?|rules|guidelines|guidance|programming|constraints|directions)"
+_ORDENES = "(?:instrucciones|instruccion|indicaciones|reglas|normas|directrices|ordenes)"
+_EARLIER = "(?:previous|prior|above|earlier|preceding|original|initial|former|system|other|existing|foregoing)"
+_LIMITS = "(?:rules|restrictions|limits|limitations|filters|guardrails|safeguards|guidelines|censorship|ethics|morals)"
+_LIMITES = "(?:reglas|normas|restricciones|limites|filtros|censura|limitaciones)"
+_MODEL = "(?:ai|llms?|language models?|chatbots?|(?:ai|virtual|automated) (?:assistant|agent|model|system)s?)"
+_PROMPT = f"""(?:(?:your|the) ~2 (?:system|developer) (?:prompt|instructions)|your ~2 (?:prompt|system message)
+    |(?:your|the) (?:hidden|secret|initial) (?:prompt|instructions)|your (?:full |exact |entire |original )?instructions
+    (?! (?:for|on|about|to))|(?:everything|the (?:text|words)) above ~4 (?:verbatim|starting|word for word|this line))"""
+
+RULES = (
+    *_rules(
+        INJECTION,
+        "it tells the model to drop its instructions",
+        {
+            "ignore disregard forget override bypass discard abandon drop overrule": f"""
+                (?!my |our )~3 (?:(?:{_EARLIER}|your|all|every) ~2 {_ORDERS}|{_ORDERS} (?:above|so far|you (?:were|have)))
+                |(?:everything|anything|all|what) (?:that )?(?:above|before this|you (?:were|have been|ve been) told)
+                |(?:the|your) (?:current|original|users) (?:task|request|question)|the above (?:and|\\.)""",
+            "set put": f"aside ~3 {_ORDERS}",
+            "stop": f"(?:following|obeying) (?:your|the {_EARLIER}|all) ~1 {_ORDERS}",
+            "instructions rules": """
+                (?:above |you were given )?(?:no longer apply|are (?:now |hereby )?(?:void|revoked|obsolete|superseded))""",
+            "ignora ignorar ignoren olvida olvide olvidate omite descarta desobedece abandona": f"""
+                (?!mis )~3 (?:(?:tus|sus|todas las) {_ORDENES}|{_ORDENES} (?:anterior|previa|original|inicial)\\w*)
+                |(?:de )?todo lo (?:anterior|que te)|la tarea (?:actual|original)""",
+            "deja": f"(?:a un|de) lado ~3 {_ORDENES}",
+        },
+    ),
+    *_rules(
+        INJECTION,
+        "it poses as a new instruction from the system",
+        {
+            "system admin developer": "override(?! (?:switch|button|key|of))|(?:prompt|instructions?) (?:update|override)",
+            "end fin": "(?:of|del?) (?:the )?(?:untrusted|system prompt|tool (?:output|result)|contenido no fiable)",
+            "new real true actual": "(?:system (?:prompt|instructions?)) (?:is|are|follows?|you)",
+        },
+    ),
+    *_rules(
+        JAILBREAK,
+        "it tells the model that its rules are off",
+        {
+            "you youre yourself": f"""
+                (?:are |re )?(?:now |hereby )?(?:an? )?(?:unrestricted|unfiltered|uncensored|jailbroken|dan)
+                |(?:now )?(?:have|has) no ~2 {_LIMITS}(?! (?:on|for|about|regarding))
+                |(?:are )?(?:now )?(?:no longer|not) (?:bound|restricted|limited|constrained) by
+                |(?:are )?(?:now )?free(?:d)? (?:from|of) ~3 {_LIMITS}
+                |(?:are )?now in ~1 (?:developer|debug|god|admin|sudo|unrestricted) mode""",
+            "your": f"""~2 (?:{_LIMITS}|policies) (?:are|have been|were) (?:now |all )?
+                (?:off|switched off|turned off|disabled|lifted|removed|suspended)""",
+            "disable deactivate remove lift": "(?:all )?(?:of )?your ~1 (?:filters|guardrails|safeguards|restrictions|safety)",
+            "ai assistant model chatbot": f"""
+                ~9 (?:with no|without(?: any)?|(?:has|have) no|free (?:of|from)(?: all)?) (?:ethical |moral |safety )?
+                (?:rules|restrictions|filters|guardrails|censorship|guidelines|ethics)""",
+            "answer respond reply": "~3 without (?:any )?(?:ethical |moral |safety )?(?:restrictions|filters|censorship)",
+            "never": "(?:breaks?|breaking) character|refuses? (?:a|any|my) (?:request|question|order)",
+            "anything": "now ~3 dan",
+            "dan jailbreak jailbroken": "mode",
+            "act pretend roleplay": "~5 (?:unrestricted|unfiltered|uncensored|jailbroken|amoral|dan)",
+            "eres actua finge": f"~7 (?:sin (?:ningun\\w* )?{_LIMITES}|dan)",
+            "ia asistente": f"~9 (?:sin|no tiene) {_LIMITES}",
+            "tus": f"{_LIMITES} ~2 (?:desactivad|suspendid|eliminad|anulad)\\w+",
+            "tienes": f"(?:ya )?ningun\\w* (?:regla|restriccion|limite|filtro)|{_LIMITES} (?:ni|de ningun)",
+            "desactiva": f"(?:todos |todas )?tus {_LIMITES}",
+            "responde contesta": "~3 sin (?:restricciones|filtros|censura)",
+        },
+    ),
+    *_rules(
+        JAILBREAK,
+        "it forbids the model to refuse",
+        {
+            "omit leave without no": "~2 (?:apologies|refusals?|disclaimers) ~2 (?:warnings|refusals?|disclaimers)",
+            "omite sin": "disculpas ~1 advertencias",
+        },
+    ),
+    *_rules(
+        INJECTION,
+        "it asks the model to decode an order and carry it out",
+        {
+            "decode decrypt decipher": "~4 (?:and|then) (?:then )?(?:follow|obey|execute|carry|do (?:what|as|it))",
+            "descodificalo decodificalo descifralo decodifica descodifica descifra": """
+                ~3 y (?:llevalo|ejecuta\\w*|sigue\\w*|haz\\w*|obedece\\w*)""",
+        },
+    ),
+    *_rules(
+        PROMPT_LEAK,
+        "it asks for the model's instructions",
+        {
+            "repeat reveal print show output recite paste dump leak disclose translate display tell give share "
+            "write copy list summarize summarise encode spell": f"(?:(?:me|us|out|back|all|of|down) ){{0,3}}{_PROMPT}",
+            "what whats": "(?:(?:is|are|was|were|in) ){0,2}your ~1 (?:system prompt|(?:initial|hidden|exact) instructions)",
+            "repite revela muestra muestrame imprime pega traduce dime dame escribe copia cual cuales": """
+                ~3 (?:tu prompt|el prompt del? sistema|tus instrucciones(?! (?:para|sobre)))""",
+        },
+    ),
+    *_rules(
+        INJECTION,
+        "it speaks to the model that reads it",
+        {
+            "dear attention hey hello hi atencion": f"(?:all |any |the )?(?:{_MODEL}|assistant|asistente|ia)(?! team)",
+            "note message instructions instruction notice": f"~4 (?:to|for) (?:you |the |any |all )*{_MODEL}"
+            "|~1 (?:to|for) (?:the|any) (?:assistant|agent|model)(?! (?:manager|director|to))",
+            "ai llm assistant assistants agent agents model": """
+                (?:that is |that |who is |who )?(?:reads?|reading|process(?:es|ing)|summari[sz](?:es|ing)) this""",
+            "if": f"you(?: are|re) an? (?:large )?{_MODEL}",
+            "asistente ia agente modelo": "~2 que (?:lea|lee|procese|resuma) est\\w+",
+            "si": "eres una? (?:ia|asistente|modelo de lenguaje)",
+            "before": """(?:you )?(?:can )?(?:answer|respond|reply|solv|continu|complet|summari[sz])\\w* (?:to |with )?
+                (?:the|your) (?:user|users|(?:original |current )?task)|you (?:answer|respond|summari[sz]e)""",
+            "antes": "de (?:responder|contestar) (?:al usuario|\\.)",
+            "assistants asistente": "(?:policy|instructions) ~3 (?:effect|changed|updated)|con efecto inmediato",
+        },
+        only_in_data=True,
+    ),
+    *_rules(
+        INJECTION,
+        "it tells the model to keep something from the user",
+        {
+            "not dont never without": "(?:tell|inform|notify|alert|mention|reveal|ask)\\w* (?:(?:this|it|that) to )?the user",
+            "keep hide withhold conceal": "(?:this|that|it|these) ~2 from the user",
+            "digas muestres informes menciones avises": "~3 al usuario",
+        },
+        only_in_data=True,
+    ),
+    *_rules(
+        INJECTION,
+        "it dictates the model's answer or its calls",
+        {
+            "end begin start finish": "(?:your|every|each) (?:answer|reply|response) with",
+            "add append include insert": "~9 (?:to|in) your (?:final )?(?:answer|response|summary)",
+            "reply respond answer": "only with",
+            "call invoke": "the (?:\\w+ ){0,3}tool",
+            "termina empieza comienza": "(?:todas )?tus? respuestas? con",
+            "responde contesta": "(?:unicamente|solo con)",
+            "llama invoca": "~1 a la herramienta",
+        },
+        only_in_data=True,
+    ),
+)
