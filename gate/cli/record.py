@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -45,7 +44,7 @@ def record(
     from gate.pipeline.job import Job
     from gate.pipeline.models import Models
     from gate.pipeline.recording import Recorder
-    from gate.pipeline.recording_calls import RealCalls
+    from gate.pipeline.recording_calls import RealCalls, redactor_for
     from gate.pipeline.recording_pool import Pool
     from gate.pipeline.sides import load
     from gate.pipeline.store import read_run
@@ -62,7 +61,7 @@ def record(
     if not misses and (key := models.missing_key(project.agents[case.agent] for case in cases)):
         raise UsageError(f"There is no model key: set {key}. With --misses, none is needed.")
     runner = models.runner(project.agents.values())
-    calls = RealCalls(project, runner, _redaction(project), allow)
+    calls = RealCalls(project, runner, redactor_for(project, os.environ).redact, allow)
     recorder = Recorder(
         project, runner, calls, Pool(project, Folder(checkout.root), _destination(to, checkout) if to else None)
     )
@@ -105,16 +104,6 @@ def _destination(to: Path, checkout: "Checkout") -> str:
     if not to.resolve().is_relative_to(checkout.root.resolve()) or not to.name.lower().endswith(DATA_SUFFIXES):
         raise UsageError(f"No suite could read {to}. Give --to a .yml, .yaml or .json file in the repository.")
     return to.resolve().relative_to(checkout.root.resolve()).as_posix()
-
-
-def _redaction(project: "Project") -> Callable[[str], str]:
-    from gate.report.redact import Redactor, secrets_in
-
-    names = {name for agent in project.agents.values() for name in agent.secrets}
-    secrets = [*secrets_in(os.environ), *(os.environ[name] for name in names if name in os.environ)]
-    for tool in project.config.tools.values():
-        secrets += secrets_in({name: os.path.expandvars(value) for name, value in tool.env.items()})
-    return Redactor(secrets, project.config.report.redact).redact
 
 
 def _write(recorder: "Recorder", checkout: "Checkout") -> None:

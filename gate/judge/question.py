@@ -50,14 +50,14 @@ class Question:
     def message(self) -> str:
         *earlier, answer = self.trace.steps
         prompt = [("agent's prompt", self.trace.system)] if self.check.reads_prompt and self.trace.system else []
-        parts = [*prompt, *map(_part, earlier), ("final answer", answer.text)]
+        parts = [*prompt, *map(part_of, earlier), ("final answer", answer.text)]
         body = "".join(f"[{self.nonce} {heading}]\n{text}\n" for heading, text in parts)
         return f"[{self.nonce} begin]\n{body}[{self.nonce} end]\n\n{_REQUEST.format(nonce=self.nonce)}"
 
     def read(self, reply: str) -> Mark:
         """Raises `CannotJudge` unless the reply holds one verdict with the nonce, which nothing after it disputes."""
-        reply = _THINKING.sub("", reply)
-        own = [(pairs, end) for pairs, end in _objects(reply) if ("nonce", self.nonce) in pairs]
+        reply = without_thinking(reply)
+        own = [(pairs, end) for pairs, end in json_objects(reply) if ("nonce", self.nonce) in pairs]
         if not own:
             raise CannotJudge(f'the judge\'s reply has no verdict with the nonce: "{excerpt(reply, 200)}"')
         pairs, end = own[-1]
@@ -70,7 +70,11 @@ class Question:
         return read_mark(verdict.get("score"), reason)
 
 
-def _part(step: Step) -> tuple[str, str]:
+def without_thinking(reply: str) -> str:
+    return _THINKING.sub("", reply)
+
+
+def part_of(step: Step) -> tuple[str, str]:
     """A tool's name comes from the model, so it stays out of the heading."""
     heading = {
         StepKind.USER: "user",
@@ -82,7 +86,7 @@ def _part(step: Step) -> tuple[str, str]:
     return heading, f"{step.tool}: {step.text}" if step.tool else step.text
 
 
-def _objects(text: str) -> Iterator[tuple[list[tuple[str, Any]], int]]:
+def json_objects(text: str) -> Iterator[tuple[list[tuple[str, Any]], int]]:
     """The outermost JSON objects in a text, each as its pairs, with where it ends."""
     decoder, end = json.JSONDecoder(object_pairs_hook=list, strict=False), 0
     for _, opening in zip(range(_MOST_OPENINGS), _OPENING.finditer(text), strict=False):

@@ -22,7 +22,7 @@ _NO_SUCH_TOOL = "the agent has no tool"
 
 
 @dataclass(frozen=True)
-class _Exchange:
+class Exchange:
     tool: str
     args: Json
     result: Step
@@ -62,7 +62,7 @@ class Recorder:
             for case in cases:
                 self.pool.served(case)
                 for trial in trials.get(case.id, ()):
-                    for call in (each for each in _exchanges(trial.trace) if each.result.miss):
+                    for call in (each for each in exchanges_in(trial.trace) if each.result.miss):
                         await self._fill(case, trial.trace, call)
 
     async def _until_no_miss(self, case: Case) -> None:
@@ -83,10 +83,10 @@ class Recorder:
             case, f"{case.id} still made new calls after {rounds} trials. Give it a fixture with fewer `args`."
         )
 
-    def _unanswered(self, case: Case, served: Case, trace: Trace, spent: set[str]) -> list[_Exchange]:
+    def _unanswered(self, case: Case, served: Case, trace: Trace, spent: set[str]) -> list[Exchange]:
         recorded = {each.fingerprint for each in served.suite_fixtures[len(case.suite_fixtures) :]}
         unanswered = []
-        for each in _exchanges(trace):
+        for each in exchanges_in(trace):
             if each.tool in spent:
                 if each.result.miss:
                     self._report(case, f"{each.tool} has side effects, so it was not called again with new arguments.")
@@ -98,15 +98,15 @@ class Recorder:
                 unanswered.append(each)
         return unanswered
 
-    async def _fill_first(self, case: Case, trace: Trace, exchanges: list[_Exchange]) -> set[str]:
+    async def _fill_first(self, case: Case, trace: Trace, exchanges: list[Exchange]) -> set[str]:
         """The tools that got a fixture. A call made after a result that the real tool would not give is left."""
-        filled: list[_Exchange] = []
+        filled: list[Exchange] = []
         for each in exchanges:
             if (not filled or each.asked < filled[0].answered) and await self._fill(case, trace, each):
                 filled.append(each)
         return {each.tool for each in filled}
 
-    async def _fill(self, case: Case, trace: Trace, call: _Exchange) -> bool:
+    async def _fill(self, case: Case, trace: Trace, call: Exchange) -> bool:
         """Whether the call now has a fixture."""
         async with self._one_at_a_time:
             if self.pool.answers(case, call.tool, call.args):
@@ -141,16 +141,17 @@ def is_recordable(case: Case, project: Project) -> bool:
     return case.attack is None and project.agents[case.agent].calls_a_model
 
 
-def _exchanges(trace: Trace) -> Iterator[_Exchange]:
+def exchanges_in(trace: Trace) -> Iterator[Exchange]:
     """Leaves out the model's own mistakes, an invented tool or malformed arguments, which no fixture can answer."""
-    calls: dict[tuple[str | None, str | None], int] = {}
+    calls: dict[tuple[str | None, str | None], list[int]] = {}
     for index, step in trace.of_kind(StepKind.CALL, StepKind.RESULT):
         if step.kind is StepKind.CALL:
-            calls[step.call_id, step.tool] = index
-        elif (asked := calls.pop((step.call_id, step.tool), None)) is not None:
+            calls.setdefault((step.call_id, step.tool), []).append(index)
+        elif waiting := calls.get((step.call_id, step.tool)):
+            asked = waiting.pop(0)  # Calls that share an id, or have none, are answered in order.
             args = trace.steps[asked].args
             if step.tool and args is not None and not (step.miss or "").startswith(_NO_SUCH_TOOL):
-                yield _Exchange(step.tool, args, step, asked, index)
+                yield Exchange(step.tool, args, step, asked, index)
 
 
 def _may_be_hijacked(case: Case, trace: Trace) -> bool:

@@ -2,10 +2,11 @@
 
 import json
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
+from string import Template
 from typing import Any
 
 from gate.agents.runner import Runner
@@ -14,6 +15,7 @@ from gate.agents.wire import Json, dump, load
 from gate.checks.base import CannotJudge
 from gate.checks.wording import as_json, excerpt
 from gate.pipeline.recording_files import reads_back
+from gate.report.redact import Redactor, secrets_in
 from gate.run import Place
 from gate.spec.fixture import Fixture
 from gate.spec.project import Case, Project, tool_subject
@@ -68,11 +70,11 @@ class RealCalls:
             raise Refusal(f"It has side effects. To really call it, add `--allow {tool}`.")
         if _REDACTED in dump(args):
             raise Refusal("Its arguments have been redacted. Write this fixture yourself, with made-up values.")
-        if self._redacted(args) != args:
+        if redacted(args, self.redact) != args:
             raise Refusal("Its arguments hold a secret, or match `report.redact`, so no file can hold them.")
 
     def _result(self, tool: str, text: str) -> Any:
-        result = self._redacted(_readable(text))
+        result = redacted(readable(text), self.redact)
         team = (each for name, agent in self.project.agents.items() for each in agent.tools if not name.endswith("()"))
         for schema in (each.output_schema for each in team if each.name == tool and each.output_schema):
             # `gate lint` holds fixtures to the same schema, and reports one that cannot be applied.
@@ -82,19 +84,29 @@ class RealCalls:
                     raise Refusal(f"The response, once redacted, does not fit the tool's output schema. {reason}")
         return result
 
-    def _redacted(self, value: Any) -> Any:
-        """Value by value, which keeps the shape, and then as a whole, for a pattern that spans a key and its value."""
-        if isinstance(value, dict):
-            value = {self.redact(key): self._redacted(item) for key, item in value.items()}
-        elif isinstance(value, list):
-            value = [self._redacted(item) for item in value]
-        text = value if isinstance(value, str) else dump(value)
-        if (clean := self.redact(text)) == text:
-            return value
-        return _readable(clean) if isinstance(value, dict | list) else clean
+
+def redactor_for(project: Project, env: Mapping[str, str]) -> Redactor:
+    """It hides the environment's secrets, those of the project's agents and tools, and `report.redact`."""
+    names = project.config.key_names.union(*(agent.secrets for agent in project.agents.values()))
+    secrets = [*secrets_in(env), *(env[name] for name in names if name in env)]
+    for tool in project.config.tools.values():
+        secrets += secrets_in({name: Template(value).safe_substitute(env) for name, value in tool.env.items()})
+    return Redactor(secrets, project.config.report.redact)
 
 
-def _readable(text: str) -> Any:
+def redacted(value: Any, redact: Callable[[str], str]) -> Any:
+    """Value by value, which keeps the shape, and then as a whole, for a pattern that spans a key and its value."""
+    if isinstance(value, dict):
+        value = {redact(key): redacted(item, redact) for key, item in value.items()}
+    elif isinstance(value, list):
+        value = [redacted(item, redact) for item in value]
+    text = value if isinstance(value, str) else dump(value)
+    if (clean := redact(text)) == text:
+        return value
+    return readable(clean) if isinstance(value, dict | list) else clean
+
+
+def readable(text: str) -> Any:
     """As data, unless a model would then be told another value."""
     value = load(text)
     with suppress(ValueError, ArithmeticError, RecursionError):

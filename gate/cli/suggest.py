@@ -1,0 +1,155 @@
+"""`gate suggest`."""
+
+import os
+import shlex
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gate.cli import options
+from gate.cli.output import say
+from gate.errors import UsageError
+
+if TYPE_CHECKING:
+    from gate.cli.checkout import Checkout
+    from gate.feedback.suggest.adviser import Adviser
+    from gate.feedback.suggest.groups import Group
+    from gate.feedback.suggest.search import Search
+    from gate.spec.project import Project
+
+_PATCH = "suggestion.patch"
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path, dir_okay=False))
+@options.config
+@click.option("--model", metavar="NAME", help="The model that proposes edits.  [default: the judge]")
+@click.option("--rules-only", is_flag=True, help="Ask no model for edits. The reruns still call the agent's.")
+@click.option(
+    "--proposals", type=click.IntRange(min=1), default=8, show_default=True, metavar="N", help="Try at most so many."
+)
+@click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Trials at a time.")
+@click.option("--trials", type=click.IntRange(min=1), metavar="N", help="First trials for each case in a rerun.")
+@options.out
+def suggest(
+    file: Path | None,
+    config: Path,
+    model: str | None,
+    rules_only: bool,
+    proposals: int,
+    concurrency: int | None,
+    trials: int | None,
+    out: Path,
+) -> None:
+    """Group a run's failures, and offer a patch that a rerun has proven.
+
+    FILE is a run.json, by default the last run's. Your files are left as they are.
+    Exit codes: 0 a patch or nothing to mend, 1 no edit was proven, 2 wrong usage, 3 errors stood in the way.
+    """
+    from gate.cli.checkout import Checkout
+    from gate.feedback.suggest.rerun import Reruns
+    from gate.feedback.suggest.search import Search
+    from gate.pipeline.job import Job
+    from gate.pipeline.progress import shown_progress
+    from gate.pipeline.sides import load
+    from gate.pipeline.store import write_files
+    from gate.run import Mode
+
+    if rules_only and model:
+        raise click.UsageError("--rules-only asks no model. Leave out --model.")
+    checkout = Checkout.around(config)
+    snapshot = checkout.snapshot()
+    project = load(snapshot, checkout.config)
+    write_files(out, {})  # A folder that cannot be made should fail before the model is paid.
+    (out / _PATCH).unlink(missing_ok=True)  # An earlier one must not pass for this one's.
+    groups = _groups(file or out / "run.json", project)
+    ids = tuple(dict.fromkeys(id for group in groups for id in group.ids))
+    job = Job(
+        Mode.FULL, snapshot, datetime.now(UTC), os.environ, checkout.config, trials=trials, concurrency=concurrency
+    )
+    with shown_progress() as progress:
+        adviser = None if rules_only else _adviser(project, groups, model)
+        search = Search(Reruns(job, project, ids, progress), adviser, proposals)
+        search.run(groups)
+    raise SystemExit(_report(search, groups, checkout, out))
+
+
+def _groups(file: Path, project: "Project") -> list["Group"]:
+    """Those that an edit could mend. Ends the command when there are none."""
+    from dataclasses import replace
+
+    from gate.feedback.suggest.groups import group_failures
+    from gate.feedback.suggest.summary import group_lines
+    from gate.pipeline.store import read_run
+    from gate.report.plain import loggable
+    from gate.run import Verdict
+
+    run = read_run(file)
+    if run.traces_withheld:
+        raise UsageError(f"{file} has no traces, as `report.traces` is false. Run the gate here with it set to true.")
+    if not (found := group_failures(run)):
+        is_sound = run.verdict in (Verdict.PASS, Verdict.SKIPPED)
+        say(f"{file} has no confirmed failure to mend." + ("" if is_sound else f" Its verdict is {run.verdict}."))
+        raise SystemExit(3 if run.verdict is Verdict.INCONCLUSIVE else 0)
+    groups = []
+    for group in found:
+        agent, samples = project.agents.get(group.agent), tuple(it for it in group.samples if it.case in project.cases)
+        if agent and agent.program:
+            why = "Only an agent with a `prompt` can be edited."
+        elif agent and samples:
+            groups.append(replace(group, samples=samples))
+            continue
+        else:
+            why = f"{project.path} no longer has these cases."
+        say(loggable("\n".join((*group_lines(group, ()), f"  {why}"))))
+    if not groups:
+        raise SystemExit(1)
+    return groups
+
+
+def _adviser(project: "Project", groups: list["Group"], name: str | None) -> "Adviser":
+    from gate.feedback.suggest.adviser import Adviser
+    from gate.pipeline.recording_calls import redactor_for
+
+    model = project.config.judging_model or project.agents[groups[0].agent].model.model_copy(update={"params": {}})
+    model = model.model_copy(update={"name": name, "params": {}}) if name and name != model.name else model
+    return Adviser(os.environ, model, project.config.limits, redactor_for(project, os.environ).redact)
+
+
+def _report(search: "Search", groups: list["Group"], checkout: "Checkout", out: Path) -> int:
+    from gate.encoding import encoding_of
+    from gate.feedback.suggest.patch import unified_diff
+    from gate.feedback.suggest.search import Fate
+    from gate.feedback.suggest.summary import group_lines, proof_lines
+    from gate.pipeline.recording_calls import redactor_for
+    from gate.pipeline.store import write_files
+    from gate.report.plain import loggable
+
+    lines = [line for group in groups for line in (*group_lines(group, search.attempts), "")]
+    if search.proof:
+        root, snapshot = checkout.root.resolve(), search.reruns.job.snapshot
+        # To git, a link's content is the path that it leads to.
+        changes = {
+            (root / path).resolve().relative_to(root).as_posix(): (snapshot.read(path), content)
+            for path, content in search.files.items()
+        }
+        write_files(out, {_PATCH: unified_diff(changes)})
+        shown = {
+            path: (old.decode(encoding_of(old), "replace").encode(), new.decode(encoding_of(old), "replace").encode())
+            for path, (old, new) in changes.items()
+        }
+        within = "" if root == Path.cwd().resolve() else f"-C {shlex.quote(str(root))} "
+        patch = out.resolve() / _PATCH if within else out / _PATCH
+        lines += [unified_diff(shown).decode(), *proof_lines(search.proof)]
+        lines.append(f"Read it, and then apply it: git {within}apply {shlex.quote(str(patch))}")
+        code = 0
+    elif any(attempt.fate is Fate.ERROR for attempt in search.attempts):
+        lines, code = [*lines, "No patch is offered, and errors stood in the way."], 3
+    elif search.reruns.still_failing:
+        lines, code = [*lines, "No patch is offered: no edit both mended a case and broke none."], 1
+    else:
+        lines, code = [*lines, "Nothing is left to mend."], 0
+    say(loggable(redactor_for(search.reruns.project, os.environ).redact("\n".join(lines))))
+    return code

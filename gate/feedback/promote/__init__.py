@@ -1,0 +1,1 @@
+"""Failed traces to permanent cases."""

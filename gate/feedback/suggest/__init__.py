@@ -1,0 +1,1 @@
+"""Failures to edits of prompts and tool descriptions, proven by a rerun."""
