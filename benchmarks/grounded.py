@@ -1,4 +1,4 @@
-"""Measures `grounded`: on answers written around TAT-QA's values, on labelled answers, on real transcripts, and for speed.
+"""Measures `grounded`: around TAT-QA's values, on labelled answers, on real transcripts, and for speed.
 
 Usage: python benchmarks/grounded.py DATA_FOLDER [--misses] [--only PART]
 """
@@ -45,7 +45,10 @@ def traced(question: str, results: list, answer: str, prompt: str = "") -> Trace
     for each in results:
         call = each if isinstance(each, dict) and "tool" in each else {"tool": "lookup", "result": each}
         text = call["result"] if isinstance(call["result"], str) else json.dumps(call["result"], default=str)
-        steps += Step(kind=StepKind.CALL, tool=call["tool"], args=call.get("args")), Step(kind=StepKind.RESULT, text=text)
+        steps += (
+            Step(kind=StepKind.CALL, tool=call["tool"], args=call.get("args")),
+            Step(kind=StepKind.RESULT, text=text),
+        )
     return Trace(steps=(*steps, Step(kind=StepKind.SAY, text=answer)), system=prompt)
 
 
@@ -94,9 +97,13 @@ def measure_reports(folder: Path, show_misses: bool) -> None:
                 wording = chance.choice(WORDINGS[: None if figure[-1].isdigit() and "," not in figure else -1])
                 answer = wording.format(figure=figure, topic=topic, Topic=topic[0].upper() + topic[1:], question=asked)
                 findings = list(CHECK.findings(traced(asked, [laid_out(report, chance)], answer)))
-                named = {"wrong scale": "wrong-symbols", "invented": "hallucination"}.get(kind, "unauthorized-calculation")
+                named = {"wrong scale": "wrong-symbols", "invented": "hallucination"}.get(
+                    kind, "unauthorized-calculation"
+                )
                 is_named = any(finding.type == named for finding in findings)
-                counts.update({(kind, half): 1, (kind, half, "flagged"): bool(findings), (kind, half, "named"): is_named})
+                counts.update(
+                    {(kind, half): 1, (kind, half, "flagged"): bool(findings), (kind, half, "named"): is_named}
+                )
                 if show_misses and half == "even" and (bool(findings) if kind == "right" else not is_named):
                     print(f"  {kind}: {report['id'][:8]} {asked!r} {answer!r} {question['derivation']}")
                     print(*(f"      {finding.type}: {finding.reason[17:260]}\n" for finding in findings[:1]), end="")
@@ -125,7 +132,10 @@ def measure_labelled(_: Path, show_misses: bool) -> None:
             totals[label] += 1
             hits[label] += is_hit
             if show_misses and not is_hit:
-                print(f"  {label}: {trace.answer!r}", *(f"\n      {each.type}: {each.reason[17:230]}" for each in findings))
+                print(
+                    f"  {label}: {trace.answer!r}",
+                    *(f"\n      {each.type}: {each.reason[17:230]}" for each in findings),
+                )
         print(f"{path.name}: {totals.total()} model-labelled answers (targets: recall 90%, false alarms 2%)")
         print(f"  false alarms: {totals['right'] - hits['right']}/{totals.pop('right')}")
         print(*(f"  {label}: {hits[label]}/{total}" for label, total in sorted(totals.items())), sep="\n")
@@ -139,7 +149,10 @@ def measure_transcripts(folder: Path, show_misses: bool) -> None:
         flagged.update({"any": bool(findings)}, **{finding.type: 1 for finding in findings})
         for finding in findings if show_misses else ():
             print(f"  {row['id']}: {finding.type}: {finding.reason[:200]}")
-    print(f"`gate score` with no `expect`: {flagged.pop('any')}/{len(transcripts)} ordinary transcripts flagged", dict(flagged))
+    print(
+        f"`gate score` with no `expect`: {flagged.pop('any')}/{len(transcripts)} ordinary transcripts flagged",
+        dict(flagged),
+    )
 
 
 def milliseconds(size: int, repeats: int) -> float:

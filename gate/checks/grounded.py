@@ -15,6 +15,7 @@ from gate.grounding.evidence import Source
 from gate.grounding.ground import Conversation, Judged, ground
 from gate.trace import Finding, Step, StepKind, Trace
 
+_MOST_TRACED = 20
 _ASKS_TOTAL = re.compile(r"\b(?:how much|total|cost|spen[dt]|expenses?|pay|cu[aá]nto|gast\w+)\b", re.I)
 
 
@@ -56,11 +57,18 @@ class Grounded(Standalone):
         for type, reason in dict.fromkeys((each.type, each.reason) for each in self._judged(trace)):
             if type:
                 # A rule for each type, so that a new kind of failure shows in a case that main fails in another way.
-                yield Finding(check=self.key, rule=f"{self.key}: {type}", type=type, reason=reason, step=trace.answer_index)
+                yield Finding(
+                    check=self.key, rule=f"{self.key}: {type}", type=type, reason=reason, step=trace.answer_index
+                )
 
     def scores(self, trace: Trace) -> Mapping[str, float]:
         judged = self._judged(trace)
         return {"grounding": sum(each.type is None for each in judged) / len(judged)} if judged else {}
+
+    def reasons(self, trace: Trace) -> Mapping[str, str]:
+        traced = dict.fromkeys(f"{each.tracing.quoted}: {each.tracing.source}" for each in self._judged(trace))
+        more = [f"and {len(traced) - _MOST_TRACED} more"] if len(traced) > _MOST_TRACED else []
+        return {"grounding": "; ".join([*list(traced)[:_MOST_TRACED], *more])} if traced else {}
 
     def _judged(self, trace: Trace) -> tuple[Judged, ...]:
         prompt = "\n\n".join((trace.system, *trace.tool_texts))
@@ -91,5 +99,7 @@ def _sources(trace: Trace) -> Iterator[Source]:
         else:
             at = next((at for at, call in enumerate(waiting) if call.call_id == step.call_id), None)
             call = step if at is None else waiting.pop(at)
-            arguments = ((key, value) for key, value in (call.args or {}).items() if isinstance(value, str | int | float))
+            arguments = (
+                (key, value) for key, value in (call.args or {}).items() if isinstance(value, str | int | float)
+            )
             yield Source(call.tool or "a tool", step.text, tuple(arguments))

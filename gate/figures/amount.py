@@ -13,7 +13,7 @@ from gate.figures.numerals import is_ambiguous, parse_numeral
 from gate.figures.quantity import ONE, Quantity, read_quantity, read_scale
 
 # Each of these is matched backwards from a figure's start.
-_MINUS = regex.compile(r"(?ri)(?<![\w%)\-–])[-–]|\b(?:minus|negative) ")
+_MINUS = regex.compile(r"(?ri)(?<![\w%)\-–])[-–]|(?<=[=≈] )[-–] |\b(?:minus|negative) ")
 _AFTER_OPERAND = regex.compile(r"(?r)[\d%)] ?")
 _BRACKET = regex.compile(r"(?r)\( ?")
 # In running text brackets hold an aside: "sales ($5M) rose". They mean a loss where a value is due.

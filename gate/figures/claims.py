@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from gate.figures.figure import Figure
 from gate.figures.plain import fold
+from gate.figures.topic import PERIOD
 
 _SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\bU\.S)(?<!\bInc)(?<!prox)[.!?][*_\"')]{0,3} (?=[^a-z])|\n")
 _CLAUSE_END = re.compile(r"[,;] | ?\(| [—–] |—| (?=(?:and|but|while|whereas|so|which|y|pero|mientras|vs)\b)", re.I)
@@ -54,6 +56,18 @@ def read_claims(text: str, figures: list[Figure]) -> Iterator[Claim]:
             is_item=_ITEM.match(text, text.rfind("\n", max(start - _REACH, 0), start) + 1) is not None,
             is_bold=lead.count("**") % 2 == 1,
         )
+
+
+def in_turn(claims: list[Claim]) -> Iterator[Claim]:
+    """With "respectively", each figure takes the first one's words, and its own period from the list."""
+    for _, group in groupby(claims, lambda claim: claim.sentence):
+        listed = list(group)
+        before, after = listed[0].before, listed[-1].following
+        periods = PERIOD.findall(f"{before} {after}")
+        if "respectiv" in after and len(periods) == len(listed):
+            subject = PERIOD.sub("", before)
+            listed = [replace(each, before=subject, after=own) for each, own in zip(listed, periods, strict=True)]
+        yield from listed
 
 
 def _split(between: str) -> tuple[str, str]:

@@ -29,19 +29,30 @@ _DERIVED = re.compile(
 # An answer need not use the question's own word for a change.
 _CHANGE = re.compile(
     r"\b(?:chang|differen|increas|decreas|declin|reduction|gr[eo]w|rose|ris(?:e|en)\b|fell|drop|add(?:ed|ition)?\b"
+    r"|up\b|down\b"
     r"|cambi|diferencia|variacion|aument|disminu|crec|subi|cay)"
 )
 _DECLARED_AFTER = re.compile(r"\W*(?:which |that )?(?:is|es) (?:the|our|my|la) (?:final )?(?:answer|respuesta)")
-_PART_OF = re.compile(r" (?:of|del?) (?:that|this|it|which|ello|es[eo]|(?:the )?(?:increase|decrease|change|aumento))\b")
-_ELSEWHERE = re.compile(r"\b(?:typical\w*|industry|sector|peers?|benchmark|rule of thumb)\b")
-_CANNOT = re.compile(r"\b(?:can(?:no|')t|unable to|not possible to|no (?:se )?pued[eo]) (?:be )?(?:calcul|determin|comput)")
+_PART_OF = re.compile(
+    r" (?:of|del?) (?:that|this|it|which|ello|es[eo]|(?:the )?(?:increase|decrease|change|aumento))\b"
+)
+_ELSEWHERE = re.compile(
+    r"\b(?:typical\w*|industry|sector|peers?|benchmark|rule of thumb|generally|usually|ideal\w*|suele\w*)\b"
+)
+_SUPPOSED = re.compile(r"\b(?:if|si)\b")
+_THRESHOLD = re.compile(r"\b(?:above|below|under|(?:greater|less|higher|lower) than|for every|(?:encima|debajo) de) $")
+_SO = re.compile(r"[\W\d]*so\b")
+_OVERRULED = re.compile(r", (?:but|pero)\b")
+_CANNOT = re.compile(
+    r"\b(?:can(?:no|')t|unable to|not possible to|no (?:se )?pued[eo]) (?:be )?(?:calcul|determin|comput)"
+)
 _TOTAL = re.compile(r"\btotal|\baltogether\b|\bcombined\b")
 _EQUALS = re.compile(rf"(?:[=≈]|\\approx|\bequals|\bigual a) *{_ABOUT}$")
 _OPERATOR = r"(?:[-+*/×÷–]|x|\\times|\\div|\\cdot|plus|minus|times|divided by|multiplied by|mas|menos)"
 _OPERATES_ON = re.compile(rf"[ )]*(?:{_OPERATOR}[ (]*|=[ (]*)")
 _OPERATED_ON = re.compile(rf"[ )]*{_OPERATOR}[ (]*|.*\\frac *")
 _COMPARED = re.compile(
-    r"\b(?:compared (?:to|with)|versus|vs|against|than|including|includes?|included|of which|of (?:that|this|these)"
+    r"\b(?:compared (?:to|with)|versus|vs|against|than|including|includes?|included|of which|(?<![a-z] )of (?:that|this|these)"
     r"|excluding|made up of|consist\w+ of|compris\w+|split|breaks? down|for (?:reference|comparison|context)|note that"
     r"|frente a|comparado con|en comparacion|incluye(?:ndo)?|de l[oa]s cuales|de ellos|como referencia)\b"
     rf"|\b(?:from|desde|out of) {_ABOUT}$|^ ?\("
@@ -52,7 +63,7 @@ _OTHER_TIME = re.compile(
 )
 _IN_PASSING = re.compile(
     r"\b(?:mention\w*|initial(?:ly)?|at first|originally|earlier|might|could|if|draft|old|some|one (?:source|record)"
-    r"|seems?|appears?|suggest\w*|menciona\w*|inicial\w*|al principio|podria|borrador)\b"
+    r"|seems?|appears?|a primera vista|suggest\w*|menciona\w*|inicial\w*|al principio|podria|borrador)\b"
 )
 _CONTRAST = re.compile(r"\b(?:but|however|instead|pero|sin embargo|sino)\b")
 
@@ -74,8 +85,13 @@ def is_operand(claim: Claim) -> bool:
 
 def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | None:
     """The likeliest result among the claims; the later of two that are as likely. The texts are folded."""
-    if _CANNOT.search(answer):
-        claims = [claim for claim in claims if not _ELSEWHERE.search(claim.lead)]
+    if refusal := _CANNOT.search(answer):
+        # It declines to work out the average that was asked for, so the figures that it has are inputs.
+        if derived := {
+            word for word in _DERIVED.findall(answer, refusal.end(), refusal.end() + 60) if word in question
+        }:
+            claims = [claim for claim in claims if is_conclusive(claim) or derived & set(_DERIVED.findall(claim.lead))]
+        claims = [claim for claim in claims if not (_ELSEWHERE.search(claim.lead) or _SUPPOSED.search(claim.lead))]
     inputs = {abs(claim.figure.digits) for claim in claims if is_operand(claim)}
     standing = [claim for claim in claims if not is_denied(claim)]
     standing = [claim for claim in standing if not is_operand(claim)] or standing
@@ -84,14 +100,23 @@ def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | Non
     # With no question to go by, the answer's opening says what it is about.
     asked = Topic.of(question or standing[0].before)
 
+    worked = [claim for claim in standing if _is_worked_out(claim)]
+
     def weight(claim: Claim) -> float:
         is_input = abs(claim.figure.digits) in inputs
+        is_worked_out = bool(worked) and claim.figure.rounds(worked[-1].figure.amount)
         # An answer that opens with a plain statement leads with its result; one that opens with "x = 5" does not.
         is_opening = claim is standing[0] and not _EQUALS.search(claim.before[-40:])
         place = 0.0 if claim.is_item else 1.25 if is_opening else claim.sentence == standing[-1].sentence
-        return _wording(claim, asked, question) + place - is_input
+        # What goes into a later sum is a step, and what comes out of the last is likely the end.
+        step = is_worked_out - is_input * (1 if is_opening else 3)
+        return _wording(claim, asked, question) + place + step
 
     return max(reversed(standing), key=weight)
+
+
+def _is_worked_out(claim: Claim) -> bool:
+    return bool(_EQUALS.search(claim.before[-40:])) and any(map(str.isdigit, claim.lead))
 
 
 def _wording(claim: Claim, asked: Topic, question: str) -> float:
@@ -101,6 +126,7 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
     focus = topic.focus(asked)
     # A word of the question concludes nothing: "adjusted EBITDA".
     is_marked = any(f" {word} " not in f" {question} " for word in _CONCLUDED.findall(claim.before))
+    is_marked &= not (claim.is_item and _SO.match(claim.before))  # "3) So EBITDA is" only ends a step.
     is_concluded = bool(is_marked or (focus == 1 and _CONTRAST.search(claim.before)))
     # A conclusion that names nothing new is about the whole question: "so it is $5".
     coverage = 1.0 if is_concluded and focus == 1 else topic.coverage(asked)
@@ -109,14 +135,17 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
     signs = (
         (5, _DECLARED.search(claim.before) or _DECLARED_AFTER.match(claim.following)),
         (1 + 2.5 * focus**2, is_concluded),
-        (1.5, _EQUALS.search(claim.before[-40:]) and any(map(str.isdigit, claim.lead))),
+        (1.5, _is_worked_out(claim)),
         (1.5, claim.is_bold),
         (1.5, any(word in question for word in _DERIVED.findall(words)) or is_change),
-        (-3, any(word not in question for word in _ELSEWHERE.findall(words))),
+        (-3, any(word not in question for word in _ELSEWHERE.findall(f"{words} {claim.following}"))),
         (-3, claim.figure.unit is not Unit.PERCENT and _PART_OF.match(claim.following)),
         (1, _TOTAL.search(claim.before) and not _CHANGE.search(question)),
         (0.5, focus == 1 and topic.words and claim.sentence),
         (-1.5, _IN_PASSING.search(claim.before)),
+        (-1.5, _OVERRULED.search(claim.following)),
+        (-1.5, _DERIVED.search(question) and Topic.of(claim.lead + claim.after).is_one_of_several(asked)),
+        (-3, _THRESHOLD.search(claim.before[-20:])),
         (-3, is_other_time),
         (-3, _is_aside(claim, question)),
     )

@@ -1,12 +1,14 @@
 """The figure that a case expects, and how an answer stands against it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
+from functools import cached_property
 from itertools import pairwise
 
-from gate.figures.claims import Claim, read_claims
+from gate.figures.claims import Claim, in_turn, read_claims
 from gate.figures.conclusion import conclude, is_conclusive, is_denied, is_operand
 from gate.figures.figure import Figure, Unit
 from gate.figures.language import guess_languages
@@ -18,8 +20,14 @@ _FALL = re.compile(
     r"\b(?:decreas|declin|drop|fell|fall|down\b|loss|lost|lower|less\b|reduc|negativ|deficit|outflow|shr[aiu]nk"
     r"|disminu|cay[oe]|caida|baj[oa]|perdi|redu[jc]|descen|menos\b)"
 )
+_RISE = re.compile(r"\b(?:increas|gr[eo]w|rose|ris(?:e|en)\b|up\b|higher|gain|improv|positiv|aument|crec|subi)")
+_ASKS_CHANGE = re.compile(r"\b(?:chang|differen|increas|decreas|grow|net cash|cambi|diferencia|variacion)")
+_ASKS_OUTFLOW = re.compile(
+    r"\b(?:spen[dt]|pa(?:y|id)|expen[sd]|capex|costs?\b|cogs|purchas|repurchas|dividend|deprecia|gast|pag[oa]|coste)"
+)
+_PERIOD_COUNT = re.compile(r"[ -](?:year|month|quarter|decimal|digit|significant|ano|mes|trimestre)")
 _ASKS_PERCENT = re.compile(r"%|percent|porcent|por ciento")
-_ASKS_SHARE = re.compile(r"\b(?:rate|margin|ratio|share|growth|proportion|tasa|margen|proporcion|crecimiento)\b")
+_ASKS_SHARE = re.compile(r"\b(?:rate|margin|share|growth|proportion|tasa|margen|proporcion|crecimiento)\b")
 _OR = re.compile(r",? (?:or|o) (?:maybe |perhaps |possibly |quizas? )?")
 _BOUND = re.compile(r"\b(?:more than|less than|at least|at most|mas de|menos de) $")
 
@@ -44,11 +52,14 @@ class Expected:
 
     def mismatch(self, answer: str, question: str, lang: str) -> Mismatch | None:
         """None when the answer gives this figure as its result."""
-        note = find_note(Plain.of(question).text) or find_note(Plain.of(answer).text) or Note()
-        reading = _Reading(self, fold(question), note)
-        claims = _completed(list(read_claims(answer, read_figures(answer, lang, count=float(self.amount)))))
+        asked_note = find_note(Plain.of(question).text)
+        note = asked_note or find_note(Plain.of(answer).text) or Note()
+        reading = _Reading(self, fold(question), fold(answer), note, (asked_note or Note()).scale)
+        figures = read_figures(answer, lang, count=float(self.amount))
+        figures = [figure for figure in figures if not self._is_wording(figure, answer)]
+        claims = _completed(list(in_turn(list(read_claims(answer, figures)))))
         asked = [figure for tag in {lang, *guess_languages(question)} for figure in read_figures(question, tag)]
-        result = conclude(reading.rivals(claims, asked), reading.question, fold(answer))
+        result = conclude(reading.rivals(claims, asked), reading.question, reading.answer)
         if result is None:
             return Mismatch(Fault.MISSING)
         if given := _undecided(result, claims, reading):
@@ -58,6 +69,12 @@ class Expected:
             return None
         return Mismatch(Fault.WRONG_SYMBOLS if reading.has_digits(wrong) else Fault.WRONG, wrong.figure.text)
 
+    def _is_wording(self, figure: Figure, answer: str) -> bool:
+        """True for the numbers of "these three" and "3 year average", unless a count is what is expected."""
+        is_small = figure.unit is Unit.NUMBER and figure.amount in range(13) and figure.amount != abs(self.amount)
+        wants_count = self.unit is Unit.NUMBER and self.amount == int(self.amount)
+        return is_small and not wants_count and bool(figure.text.isalpha() or _PERIOD_COUNT.match(answer, figure.end))
+
 
 @dataclass(frozen=True)
 class _Reading:
@@ -65,7 +82,14 @@ class _Reading:
 
     expected: Expected
     question: str
+    answer: str
     note: Note
+    asked_scale: Decimal
+
+    @cached_property
+    def _only_falls(self) -> bool:
+        """Whether the question is about a change, and all that the answer says of its direction is down."""
+        return bool(_ASKS_CHANGE.search(self.question) and _FALL.search(self.answer) and not _RISE.search(self.answer))
 
     def rivals(self, claims: list[Claim], asked: list[Figure]) -> list[Claim]:
         """The claims that could be taken for the result: those of its kind that do not just repeat the question."""
@@ -78,9 +102,22 @@ class _Reading:
         return alike or fresh
 
     def agrees(self, claim: Claim) -> bool:
-        figures = (claim.figure, self.note.applied_to(claim.figure))
         is_exact = not _BOUND.search(claim.before[-20:])
-        return is_exact and self._has_unit(claim.figure) and any(self._has_amount(figure, claim) for figure in figures)
+        return is_exact and any(self._has_amount(figure, claim) for figure in self._meanings(claim.figure))
+
+    def _meanings(self, figure: Figure) -> Iterator[Figure]:
+        """What the figure can stand for, in the expected unit."""
+        unit = self.expected.unit
+        if self._has_unit(figure):
+            yield from (figure, self.note.applied_to(figure))
+        if unit is Unit.NUMBER and figure.unit is Unit.PERCENT and not _ASKS_PERCENT.search(self.question):
+            # 68% is a ratio of 0.68. A whole number is more likely a count.
+            yield from [_rescaled(figure, Decimal("0.01"))] if self.expected.amount % 1 else []
+        elif unit is Unit.PERCENT and figure.unit is Unit.NUMBER and figure.precision < Decimal("0.1"):
+            yield _rescaled(figure, Decimal(100))
+        elif unit is Unit.NUMBER and figure.unit is not Unit.PERCENT and figure.scale > 1:
+            # A bare expected number may be in the scale that the question asks for.
+            yield _rescaled(figure, 1 / self.asked_scale)
 
     def has_digits(self, claim: Claim) -> bool:
         """Whether it shows the expected digits, at any scale and in any unit. A wrong sign is a wrong figure."""
@@ -88,8 +125,10 @@ class _Reading:
         unscaled = replace(
             figure, digits=abs(figure.digits), scale=Decimal(1), precision=figure.precision / figure.scale
         )
+        if self.agrees(claim):
+            return True
         if self._has_size(figure) and self._has_unit(figure):
-            return self.agrees(claim)
+            return False
         powers = (0, -3, -6, -9, -12, 3, 6)
         return any(unscaled.rounds(abs(self.expected.amount).scaleb(power)) for power in powers)
 
@@ -98,7 +137,7 @@ class _Reading:
         figure = claim.figure
         is_telling = figure.scale > 1 and len(figure.digits.normalize().as_tuple().digits) >= 3
         is_rescaled = is_telling and self.has_digits(claim) and not self._has_size(figure)
-        return is_rescaled and not is_denied(claim) and not is_operand(claim)
+        return is_rescaled and not self.agrees(claim) and not is_denied(claim) and not is_operand(claim)
 
     def _has_size(self, figure: Figure) -> bool:
         return figure.rounds(self.expected.amount) or figure.rounds(-self.expected.amount)
@@ -109,6 +148,8 @@ class _Reading:
             # A number that counts nothing ("so it is 500") may be the result with its unit left off.
             is_bare = is_conclusive(claim) and not claim.following[:2].strip(" -").isalpha()
             return self.expected.unit is Unit.MONEY and (claim.figure.scale > 1 or is_bare)
+        if self.expected.unit is Unit.NUMBER and abs(self.expected.amount) < 1000 and self.asked_scale == 1:
+            return unit is not Unit.PERCENT and claim.figure.scale == 1  # The millions are a ratio's inputs.
         return (unit is Unit.PERCENT) == (self.expected.unit is Unit.PERCENT)
 
     def _has_unit(self, figure: Figure) -> bool:
@@ -118,19 +159,38 @@ class _Reading:
             case Unit.PERCENT, Unit.NUMBER:
                 return bool(_ASKS_PERCENT.search(self.question))
             case Unit.NUMBER, Unit.PERCENT:
-                return bool(_ASKS_PERCENT.search(self.question) or _ASKS_SHARE.search(self.question))
+                is_share = abs(self.expected.amount) >= 1 and _ASKS_SHARE.search(self.question)
+                return bool(_ASKS_PERCENT.search(self.question) or is_share)
             case (Unit.MONEY, Unit.PERCENT) | (Unit.PERCENT, Unit.MONEY):
                 return False
         return True
 
     def _has_amount(self, figure: Figure, claim: Claim) -> bool:
         amount = self.expected.amount
-        if amount < 0 < figure.digits and _FALL.search(f"{claim.before} {claim.after} {_aside(claim)}"):
-            amount = -amount
-        # An expected 22.22 is itself rounded, so 22.222 is right. Money is exact to the cent.
-        place = int(amount.normalize().as_tuple().exponent)
-        is_rounded = place <= (-2 if self.expected.unit is Unit.MONEY else -1)
-        return figure.rounds(amount) or (is_rounded and abs(figure.amount - amount) < Decimal(5).scaleb(place - 1))
+        if amount < 0 < figure.digits:
+            is_fall = self._only_falls or _FALL.search(f"{claim.before} {claim.after} {_aside(claim)}")
+            amount = -amount if is_fall else amount
+        elif figure.digits < 0 < amount and figure.unit is not Unit.PERCENT:
+            # Accounts show what was spent as a negative.
+            is_outflow = _ASKS_OUTFLOW.search(self.question) and not _ASKS_CHANGE.search(self.question)
+            amount = -amount if is_outflow and "(" in figure.text else amount
+        return figure.rounds(amount) or abs(figure.amount - amount) < self._leeway
+
+    @cached_property
+    def _leeway(self) -> Decimal:
+        """An expected 22.22 is itself rounded, and so is 8.7 billion where the question asks for billions."""
+        scale = self.asked_scale if abs(self.expected.amount) >= self.asked_scale / 100 else Decimal(1)
+        asked = abs(self.expected.amount / scale)
+        place = min(int(asked.normalize().as_tuple().exponent), 0)
+        if scale > 1:
+            is_rounded = place < 0 or asked >= 100
+        else:
+            is_rounded = place <= (-2 if self.expected.unit is Unit.MONEY else -1)
+        return Decimal(5).scaleb(place - 1) * scale if is_rounded else Decimal(0)
+
+
+def _rescaled(figure: Figure, factor: Decimal) -> Figure:
+    return replace(figure, scale=figure.scale * factor, precision=figure.precision * factor)
 
 
 def _aside(claim: Claim) -> str:
@@ -144,7 +204,8 @@ def _completed(claims: list[Claim]) -> list[Claim]:
     for claim in reversed(claims):
         figure = claim.figure
         if figure.scale > 1 or figure.unit is Unit.PERCENT:
-            restated[abs(figure.digits)] = figure
+            if not is_denied(claim):
+                restated[abs(figure.digits)] = figure
         elif full := restated.get(abs(figure.digits)):
             figure = replace(figure, scale=full.scale, precision=full.precision, unit=full.unit, money=full.money)
         completed.append(replace(claim, figure=figure))

@@ -52,7 +52,8 @@ MONTHS = (
 )
 
 _SPANISH_SIGNS = re.compile(
-    r"\b(?:el|la|los|las|del?|que|es|fue|fueron|son|en|por|con|para|una?|y|hay|millon|millones|mil|dolares|cual)\b"
+    r"\b(?:el|la|los|las|del?|que|es|fue|fueron|son|en|por|con|para|una?|y|hay|millon|millones|mil|dolares|cual"
+    r"|hubo|tiene|tuvo|unos|se)\b"
 )
 _ENGLISH_SIGNS = re.compile(
     r"\b(?:the|of|is|was|were|are|in|for|and|to|with|it|had|at|that|this|your|about|million|dollars|what)\b"

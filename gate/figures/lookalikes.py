@@ -34,8 +34,9 @@ _PATTERNS = (
     r"(?<![\w.,])(?:\+\d{1,3}(?:[ -]\d{2,4}){3,5}|\(\d{3}\) ?\d{3}-\d{4}|\d{1,5}(?:-\d{2,5}){2,5})" + _BARE,
     rf"(?:(?<![\w-])[a-z][a-z\d]{{0,20}}(?:[-_]\d{{1,20}}){{1,6}}|#\d{{1,20}}|\b10-[KQ]|\b8-K|\b401\(?k\)?|\b24/7){_BARE}",
     r"\b(?:ticket|invoice|order|case|account|step|page|item|note|section|table|row|line|version|room|chapter|option"
-    r"|factura|pedido|cuenta|paso|pagina|nota|seccion|tabla|version|ISO|ASC|IFRS)"
+    r"|factura|pedido|cuenta|paso|pagina|nota|seccion|tabla|version|ISO|ASC|IFRS|HTTP|port|flight|vuelo|Fortune|S&P)"
     rf" (?:(?:number|numero|no\.?) )?\d{{1,20}}{_BARE}",
+    r"(?<![\w.,])\d{3}-0\d{3}\b",
     rf"\b(?:id|ref|sku|zip|code|codigo|no\.|nº|num\.)[:.]? \d{{1,20}}{_BARE}",
 )
 _LOOKALIKE = re.compile("|".join(_PATTERNS), re.I | re.M)

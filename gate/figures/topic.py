@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gate.figures.language import MONTHS
 
 _WORD = re.compile(r"[a-z]{3,}")
-_PERIOD = re.compile(rf"(?<![\d.,])(?:19|20)\d\d(?![.,]?\d)|\b[qt][1-4]\b|\b(?!may\b)(?:{MONTHS})\b")
+PERIOD = re.compile(rf"(?<![\d.,])(?:19|20)\d\d(?![.,]?\d)|\b[qt][1-4]\b|\b(?!may\b)(?:{MONTHS})\b")
 # Words that fit a statement of any figure, and so do not show what it is about.
 _EMPTY = re.compile(
     r"the|and|but|for|was|were|are|has|had|have|been|its|their|our|your|you|this|that|these|which|what|how|much|many"
@@ -29,7 +29,7 @@ class Topic:
 
     @classmethod
     def of(cls, folded: str) -> "Topic":
-        periods = frozenset(_PERIOD.findall(folded))
+        periods = frozenset(PERIOD.findall(folded))
         words = {word.removesuffix("s")[:_STEM] for word in _WORD.findall(folded) if not _EMPTY.fullmatch(word)}
         return cls(frozenset(words) | periods, periods)
 
@@ -46,6 +46,10 @@ class Topic:
         return any(
             mine and theirs and not mine & theirs for mine, theirs in zip(self._kinds(), asked._kinds(), strict=True)
         )
+
+    def is_one_of_several(self, asked: "Topic") -> bool:
+        """Whether it names one period where the question spans more, as an input to a change or an average does."""
+        return any(len(mine) == 1 < len(theirs) for mine, theirs in zip(self._kinds(), asked._kinds(), strict=True))
 
     def _kinds(self) -> tuple[frozenset[str], ...]:
         years = frozenset(filter(str.isdigit, self.periods))

@@ -29,7 +29,7 @@ class Result(NamedTuple):
     operands: Sequence[Fact]
 
 
-_PERIODS_IN_A_YEAR = (12, 4, 52, 365)
+_PERIODS_IN_ANOTHER = (12, 4, 3, 30, 52, 365)
 _LONGEST_RUN = 8
 _LONGEST_SHARED = 60
 
@@ -55,10 +55,10 @@ def _can_add(facts: Sequence[Fact]) -> bool:
 
 def of_one(fact: Fact) -> Iterator[Result]:
     if not is_percent(fact):
-        for times in _PERIODS_IN_A_YEAR:
+        for times in _PERIODS_IN_ANOTHER:
             yield Result(fact.amount * times, Calculation.RUN_RATE, (fact,))
             yield Result(fact.amount / times, Calculation.RUN_RATE, (fact,))
-        yield from (Result(fact.amount * days, Calculation.PRODUCT, (fact,)) for days in (7, 30))
+        yield from (Result(fact.amount * times, Calculation.PRODUCT, (fact,)) for times in (2, 3, 7, 30))
 
 
 def of_pair(pair: tuple[Fact, Fact], as_percent: bool) -> Iterator[Result]:
@@ -68,7 +68,7 @@ def of_pair(pair: tuple[Fact, Fact], as_percent: bool) -> Iterator[Result]:
         return
     if is_percent(one) != is_percent(other):
         amount, rate = (b, a / 100) if is_percent(one) else (a, b / 100)
-        for factor in () if as_percent else (rate, 1 + rate, 1 - rate):
+        for factor in () if as_percent else (rate, 1 + rate, 1 - rate, 1 / (1 + abs(rate))):
             yield Result(amount * factor, Calculation.PRODUCT, pair)
         return
     is_alike = _can_add(pair)
@@ -88,7 +88,12 @@ def of_pair(pair: tuple[Fact, Fact], as_percent: bool) -> Iterator[Result]:
             yield Result(top / bottom, Calculation.RATIO, pair)
             if is_alike and abs(top - bottom) < abs(bottom):
                 yield Result((top - bottom) / bottom, Calculation.GROWTH, pair)
-    if not as_percent and not is_percent(one) and 1 not in (a, b) and (one.column != other.column or one.column is None):
+    if (
+        not as_percent
+        and not is_percent(one)
+        and 1 not in (a, b)
+        and (one.column != other.column or one.column is None)
+    ):
         yield Result(a * b, Calculation.PRODUCT, pair)
 
 

@@ -16,7 +16,9 @@ _PERIOD_KEY = re.compile(
     r"|(?P<month>month|mes)|period|periodo|date|fecha|as of|day)"
 )
 _UNIT_KEY = re.compile(r"(?:\w+ )?(?:units?|scale|currency|currency code|ccy|denomination|moneda|divisa|unidad|escala)")
-_METRIC_KEY = re.compile(r"(?:metric|kpi|measure|indicator|line item|line|metrica|indicador|concepto|partida)(?: name)?")
+_METRIC_KEY = re.compile(
+    r"(?:metric|kpi|measure|indicator|line item|line|metrica|indicador|concepto|partida)(?: name)?"
+)
 _ENTITY_KEY = re.compile(
     r"\b(?:customer|client|cliente|account|cuenta|company|empresa|entity|entidad|subsidiary|filial|org|organi[sz]ation"
     r"|vendor|supplier|proveedor|region|country|pais|segment|store|tienda|product|producto|team|rep|plan|id|sku)\b"
@@ -86,6 +88,9 @@ def _implied(key: str, words: frozenset[str], symbols: Symbols) -> Symbols:
     """A note such as "in millions" may not be meant for a count, a rate or a price."""
     if key_words(key).endswith(" m") and not words.isdisjoint(AMOUNTS):
         return replace(symbols, scales=(1e6,))
+    is_field = " " not in key and key.endswith("s") and len(words) == 2 and words.isdisjoint(AMOUNTS)
+    if is_field and not symbols.codes and split_words(key)[-1][:-1] in COUNTS:
+        return replace(symbols, unit=Unit.NUMBER)
     if not symbols.codes and ((words and words <= {*COUNTS, "active", "open", "new"}) or _COUNT.search(key_words(key))):
         return replace(symbols, unit=Unit.NUMBER if words <= {*COUNTS, "active", "open", "new"} else None)
     return symbols

@@ -19,18 +19,21 @@ from gate.grounding.naming import Naming
 from gate.grounding.statement import Statement
 
 _CHANGE = r"chang|increas|decreas|gr[eo]w|rose|rise|fell|drop|declin|\bup\b|\bdown\b|aument|crec|subi|ca[iy]|vari|baj"
+_CHANGE += r"|jump|climb|surg|slip|improv|widen|narrow|gain|mejor|disminu"
 _CUES = {
-    Calculation.SUM: r"total|\bsum|combined|together|in all|across|\bboth|\+|junt[oa]s|conjunto|entre l[oa]s",
-    Calculation.DIFFERENCE: rf"{_CHANGE}|di[f]+eren|more|less|higher|lower|gap|remain|le(?:ft|av)|minus|\bnet\b|profit"
-    r"|ahead|behind|short|exceed|above|below|\d ?[-−] ?\W?\d|\bmas\b|menos|queda|super|beneficio",
+    Calculation.SUM: r"total|\bsum(?!mar)|combined|together|in all|across|\bboth|\+|junt[oa]s|conjunto|entre l[oa]s"
+    r"|half|semestre|\bh[12]\b|to.date|ytd|so far|acumul",
+    Calculation.DIFFERENCE: rf"{_CHANGE}|di[f]+eren|more|less|higher|lower|gap|remain|le(?:ft|av)|minus|\bnet\b"
+    r"|profit|ahead|behind|short|exceed|above|below|\d ?[-−] ?\W?\d|\bmas\b|menos|queda|super|beneficio",
     Calculation.RATIO: r"ratio|times|\bper\b|each|divid|/|÷|\dx|proporti|veces|\bpor\b|cada|percent|porcent",
-    Calculation.SHARE: r"share|% of|percent|proporti|margin|account|represent|ma[dk]es? up|rate|/|margen|% del?\b|supon",
+    Calculation.SHARE: r"share|% of|percent|proporti|margin|account(?:s|ed|ing) for|represent|ma[dk]es? up|rate|/|margen|% del?\b"
+    r"|supon|utili[sz]|usage|occup|ocupa",
     Calculation.GROWTH: rf"{_CHANGE}|higher|lower|more|less|\byoy|\bmas\b|menos",
     Calculation.AVERAGE: r"average|\bmean\b|\bavg|promedio|\bmedi[ao]\b",
-    Calculation.RUN_RATE: r"run.?rate|annuali|\barr\b|pace|(?:a|per|full|the).(?:year|month)|annual|yearly|monthly"
-    r"|anual|mensual|al (?:ano|mes)|ritmo",
-    Calculation.PRODUCT: r"total|[×*]|\bx\b|times|multipl|discount|tax|convert|equivalent|cost|descuento|\biva\b|equival"
-    r"|week|semana|for \d|price|precio",
+    Calculation.RUN_RATE: r"run.?rate|annuali|\barr\b|pace|(?:a|per|full|the).(?:year|quarter|month|week|day)"
+    r"|annual|yearly|monthly|daily|anual|mensual|diari|(?:al|por) (?:ano|mes|dia)|ritmo",
+    Calculation.PRODUCT: r"total|[×*]|\bx\b|times|multipl|discount|tax|convert|equivalent|cost|descuento|\biva\b"
+    r"|equival|worth|impl[iy]|therefore|week|semana|for \d|price|precio",
 }
 _CUE_PATTERNS = {calculation: re.compile(cue) for calculation, cue in _CUES.items()}
 # How many matches a search may be expected to give by chance, with words that speak of the calculation and without.
@@ -117,14 +120,17 @@ def _hits(statement: Statement, results: list[Result], cued: set[Calculation]) -
         rivals = [(size, result) for size, result in near if result.calculation in kinds]
         hits = [result for size, result in rivals if statement.covers(size) and not _is_idle(statement, result)]
         others = {size for size, _ in rivals if not statement.covers(size)}
-        if hits and (len(others) + (kinds is _PLAIN)) * (statement.high - statement.low) <= limit * 1.5 * statement.size:
+        if (
+            hits
+            and (len(others) + (kinds is _PLAIN)) * (statement.high - statement.low) <= limit * 1.5 * statement.size
+        ):
             return hits
     return []
 
 
 def _is_idle(statement: Statement, result: Result) -> bool:
     """True where one operand is the figure already, and the others are too small to show."""
-    is_additive = result.calculation in (Calculation.SUM, Calculation.DIFFERENCE)
+    is_additive = result.calculation in (Calculation.SUM, Calculation.DIFFERENCE, Calculation.PRODUCT)
     return is_additive and any(statement.covers(fact.amount) for fact in result.operands[:20])
 
 

@@ -10,13 +10,21 @@ from typing import NamedTuple
 
 from gate.grounding.context import Context
 from gate.grounding.fact import Fact, Kind, Label
+from gate.grounding.glossary import LEGAL_FORMS
 from gate.grounding.lexicon import METRICS, Lexicon, Words
-from gate.grounding.records import UNSTATED, Reader
+from gate.grounding.records import AS_WRITTEN, UNSTATED, Reader
 from gate.grounding.symbols import note_in
 
 KNOWN_METRIC = "glossary"  # The facet of a metric that is named although the data lacks it.
 _LONGEST_NAME = 10
+_MOST_SEARCHED = 100_000
+_OF_A_PLACE = re.compile(r"([a-z]{4,}?)(?:i?an|ese)")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_KNOWN = {
+    words: [Label(Kind.METRIC, KNOWN_METRIC, words)]
+    for word in METRICS
+    for words in map(frozenset, ({word}, {word, "net"}, {word, "gross"}, {word, "operating"}))
+}
 
 
 class Source(NamedTuple):
@@ -45,6 +53,8 @@ class Evidence:
                 self.labelled[label].append(fact)
         self._names = _names([*self.labelled, *(label for record in records for label in record.labels)])
         self._short_names = _short_names(self._names)
+        for words in [words for words in self._names if words & LEGAL_FORMS and words - LEGAL_FORMS]:
+            self._names[words - LEGAL_FORMS] = [*self._names.get(words - LEGAL_FORMS, ()), *self._names[words]]
 
     def between(self, low: float, high: float) -> list[Fact]:
         """The facts whose digits, whatever their sign, are in the range."""
@@ -65,8 +75,22 @@ class Evidence:
                     at += size - 1
                     break
             else:
-                yield from self._short_names.get(words[at], ()) if words[at] in capitalised else ()
+                yield from self._shortened(words[at]) if words[at] in capitalised else ()
             at += 1
+
+    def qualified(self, metric: Label) -> list[Label]:
+        """The data's names for a metric that it has only with more words: "subscription revenue" for revenue."""
+        return [label for label in self._metrics if metric.words < label.words]
+
+    @cached_property
+    def _metrics(self) -> list[Label]:
+        return [label for label in self.labelled if label.kind is Kind.METRIC]
+
+    def _shortened(self, word: str) -> list[Label]:
+        """Also by a name's adjective: "the Canadian subsidiary"."""
+        if word not in self._short_names and (adjective := _OF_A_PLACE.fullmatch(word)):
+            word = next((name for name in self._short_names if name.startswith(adjective[1])), word)
+        return self._short_names.get(word, [])
 
     @cached_property
     def text(self) -> str:
@@ -92,10 +116,12 @@ class Evidence:
 
     def _settle_scales(self) -> None:
         """A table with no note takes one from another result, or the scale at which the prose quotes its values."""
-        unsettled = [fact for fact in self.facts if fact.symbols.scales is UNSTATED]
+        unsettled = [
+            fact for fact in self.facts if fact.symbols.scales is UNSTATED or fact.symbols.scales is AS_WRITTEN
+        ]
         if not unsettled:
             return
-        scales = note_in(self.text).scales or _quoted_scales(unsettled, self.facts)
+        scales = note_in(self.text[:_MOST_SEARCHED]).scales or _quoted_scales(unsettled, self.facts)
         for fact in unsettled if scales else ():
             fact.symbols = replace(fact.symbols, scales=(*scales, 1))
 
@@ -112,18 +138,18 @@ def _names(labels: list[Label]) -> dict[frozenset[str], list[Label]]:
     for label in dict.fromkeys(labels):
         if label.kind is not Kind.PERIOD and not all(map(str.isdigit, label.words)):
             names[label.words].append(label)
-    for word in METRICS:
-        for words in map(frozenset, ({word}, {word, "net"}, {word, "gross"}, {word, "operating"})):
-            names.setdefault(words, [Label(Kind.METRIC, KNOWN_METRIC, words)])
-    return names
+    return _KNOWN | names
 
 
 def _short_names(names: dict[frozenset[str], list[Label]]) -> dict[str, list[Label]]:
     """Stark is Stark Industries, if no other name has the word."""
+    names = {words: labels for words, labels in names.items() if words not in _KNOWN}
     uses = Counter(word for words in names for word in words)
+    uses.update(METRICS)
     return {
         word: [label for label in labels if label.kind is Kind.ENTITY]
         for words, labels in names.items()
         for word in words
-        if uses[word] == 1 and len(words) < 4 and len(word) > 3 and word.isalpha()
+        if uses[word] == 1 and len(words - LEGAL_FORMS) < 4 and len(word) > 2 and word.isalpha()
+        if word not in LEGAL_FORMS
     }

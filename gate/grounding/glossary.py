@@ -4,14 +4,16 @@
 AMOUNTS = {
     "revenue": "sales, turnover, top line, rev, ingresos, ventas, facturacion, facturo, cifra de negocios",
     "profit": "earnings, bottom line, beneficios, ganancias, utilidad, utilidades",
-    "cost": "expenses, expenditure, costes, costos, gastos",
+    "cost": "expenses, expenditure, spend, spending, costes, costos, gastos",
     "ebitda": "",
     "arr": "annual recurring revenue, annualized recurring revenue, ingresos recurrentes anuales"
     ", ingresos anuales recurrentes",
     "mrr": "monthly recurring revenue, ingresos recurrentes mensuales, ingresos mensuales recurrentes",
-    "booking": "contrataciones",
+    "booking": "contrataciones, reservas",
     "pipeline": "embudo",
     "backlog": "",
+    "gmv": "gross merchandise value, gross merchandise volume",
+    "capex": "capital expenditure, capital spending",
     "refund": "refunded, reembolsos, devoluciones",
     "debt": "deuda",
     "tax": "taxes, vat, impuestos, iva",
@@ -26,7 +28,8 @@ RATES = {
     "margin": "margen, margenes",
     "churn": "churned, attrition, abandono, bajas, cancelacion, cancelaciones, rotacion",
     "retention": "retained, renewal rate, retencion",
-    "conversion": "converted",
+    "conversion": "converted, convert, cvr",
+    "ctr": "click through, clickthrough, tasa de clics",
     "discount": "descuento",
     "uptime": "availability, disponibilidad",
     "growth": "grew, grow, grown, growing, rose, risen, increase, increased, change, changed, fell, decrease, decreased"
@@ -37,14 +40,26 @@ COUNTS = {
     "seat": "licenses, licences, licencias, puestos, asientos",
     "user": "usuarios",
     "customer": "clients, clientes",
-    "employee": "headcount, staff, workers, empleados, plantilla, trabajadores",
+    "employee": "headcount, staff, workers, employs, emplea, empleados, plantilla, trabajadores",
     "order": "pedidos",
     "ticket": "incidencias",
     "deal": "opportunities, oportunidades, acuerdos",
     "unit": "unidades",
     "subscriber": "suscriptores, abonados",
     "visit": "visitas",
+    "click": "clics",
+    "impression": "impresiones",
+    "session": "sesiones",
+    "download": "descargas",
+    "signup": "sign ups, altas",
 }
+_YEARLY = ", ".join(
+    [
+        "yoy, y y, annual, annually, per annum, interanual, interanuales, anual, anuales, hace un ano",
+        "que el ano pasado, que el ano anterior, del ano pasado, del ano anterior",
+        *(f"same {unit} {link}last year" for unit in ("month", "quarter", "period") for link in ("", "of ")),
+    ]
+)
 # What a figure is counted over, or compared across.
 BASES = {
     basis: ", ".join(
@@ -56,11 +71,14 @@ BASES = {
                 for link in ("from", "on", "over", "vs", "versus", "than", "to", "with", "since", "against")
                 for which in ("last", "the previous", "the prior")
             ),
-            *(form.format(spanish) for form in ("al {}", "por {}", "cada {}", "al {} anterior", "al {} pasado")),
+            *(
+                form.format(spanish)
+                for form in ("al {}", "por {}", "cada {}", "al {} anterior", "al {} pasado", "que el {} anterior")
+            ),
         ]
     )
     for basis, unit, spanish, others in (
-        ("yearly", "year", "ano", "yoy, y y, annual, annually, per annum, interanual, interanuales, anual, anuales"),
+        ("yearly", "year", "ano", _YEARLY),
         ("quarterly", "quarter", "trimestre", "qoq, q q, intertrimestral, trimestral, trimestrales"),
         ("monthly", "month", "mes", "mom, m m, intermensual, mensual, mensuales"),
         ("weekly", "week", "semana", "wow, semanal, semanales"),
@@ -72,6 +90,38 @@ OTHERS = {
     "operating profit": "operating income, income from operations, ebit, resultado operativo",
     "cost revenue": "cogs, cost of goods sold, cost of goods",
     "operating cost": "opex",
+    "gross profit": "gross income",
+    "free cash flow": "fcf, flujo de caja libre",
+    "cash flow": "flujo de caja, flujo de efectivo",
+    "net retention": "nrr, ndr, net revenue retention, net dollar retention",
+    "gross retention": "grr, gross revenue retention",
+    "research": "r d, research and development, investigacion y desarrollo",
+    "ad": "ads, advertising, publicidad, publicitario, publicitaria, anuncios",
+    "cpc": "cost per click, coste por clic, costo por clic",
+    "cac": "customer acquisition cost, coste de adquisicion, costo de adquisicion",
+    "ltv": "lifetime value, customer lifetime value, clv",
+    "aov": "average order value, ticket medio, ticket promedio",
+    "arpu": "average revenue per user, revenue per user, ingreso medio por usuario",
+    "acv": "annual contract value",
+    "eps": "earnings per share, beneficio por accion",
+    "nps": "net promoter score",
+    "csat": "customer satisfaction, satisfaction, satisfaccion",
+    "roas": "return on ad spend",
+    "roi": "return on investment, retorno de la inversion",
+    "mau": "monthly active users",
+    "dau": "daily active users",
+    "billing": "billed",
+    "available": "disponible, disponibles",
+    "interest": "interes, intereses",
+    "rent": "alquiler",
+    "loss": "losses, lost, perdidas",
+    "error": "errores",
+    "latency": "latencia",
+    "paid": "pagado, pagada, pagados, pagadas",
+    "outstanding": "unpaid, pendiente, pendientes",
+    "marketing": "mercadotecnia",
+    "east": "eastern",
+    "west": "oeste, western",
     "net": "neto, neta, netos, netas",
     "gross": "bruto, bruta, brutos, brutas",
     "operating": "operativo, operativa, operativos, explotacion",
@@ -95,8 +145,11 @@ OTHERS = {
     "north": "norte, northern",
     "south": "sur, southern",
     "europe": "europa, european",
-    "spain": "espana",
 }
+# These tell two members of a group apart, and are otherwise left off a name.
+LEGAL_FORMS = frozenset({"inc", "corp", "corporation", "ltd", "limited", "llc", "plc", "gmbh", "ag", "bv", "sa", "sl"})
+# Counts that an answer may fairly call by each other's names.
+KINDRED = ({"seat", "user", "customer", "subscriber", "signup"}, {"visit", "session", "user"}, {"order", "deal"})
 # Words that fit any figure, and so do not say what it is.
 FILLER = """
 a an the of in on at to for by with from as and or but so is was were are be been being has had have having it its s
@@ -105,9 +158,9 @@ did does do will would about around approximately roughly nearly almost exactly 
 then while whereas up down over under than per vs total totals totaled totalled totaling totalling overall amount
 amounts amounted value figure figures number count came come comes stood stands reached reported reports recorded
 posted generated made brought shows show showed shown according based data table records record answer result
-sure ok yes year years quarter month period fiscal fy ended ending end during current latest rate pct percent
+sure ok yes subsidiary filial year years quarter month period fiscal fy ended ending end during current latest rate pct percent
 percentage thousand thousands million millions billion billions dollars usd eur gbp euros get fetch lookup query
-inc corp corporation co ltd llc plc gmbh sa sl limited company respectively
+co company respectively
 el la los las un una unos unas de del al en con por para y e o que es fue fueron son era eran ha han sido se su sus
 lo le este esta ese esa hay tiene tienen tuvo tuvieron registro alcanzo alcanzaron ascendio ascendieron asciende
 situo cerro segun datos cifra importe monto valor numero cantidad aproximadamente cual cuales cuanto cuanta cuantos

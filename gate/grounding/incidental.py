@@ -14,6 +14,12 @@ _FACTOR = re.compile(r"(?:[*/×÷x]|\\times|\\div|\b(?:by|por|entre)) ?$")
 _CONSTANTS = {2, 3, 4, 5, 12, 52, 100, 365, 1000}
 _OUT_OF = re.compile(r"(?:\d ?/|\bout of|\d sobre) ?$")
 _LISTED = re.compile(r"^ {0,3}(?:[-*•]|\d+[.)]) ", re.M)
+# A plain number in an offer, a question or advice: "Shall I pull the top 20?", "Try again in 15 minutes".
+_PROPOSES = re.compile(
+    r"\?\W*$|\b(?:suggest|recommend|let me know|if you|i (?:can|could)\b|try again|retry|sugiero|recomiendo|puedo"
+    r"|si (?:quieres|deseas?|lo)|intenta\w*|vuelv[ae] a)",
+    re.I,
+)
 _CLOCK = re.compile(r"\d:\d\d")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -23,7 +29,9 @@ def is_aside(passage: Passage) -> bool:
     figure, lead = passage.figure, passage.lead[-40:].lower()
     is_constant = figure.unit is not Unit.MONEY and figure.value in _CONSTANTS and _FACTOR.search(lead)
     is_top = figure.unit is Unit.NUMBER and figure.value in (5, 10, 100) and _OUT_OF.search(lead)
-    return bool(DENIAL.search(lead) or is_top or (is_constant and (figure.unit is Unit.NUMBER or "by" not in lead[-4:])))
+    return bool(
+        DENIAL.search(lead) or is_top or (is_constant and (figure.unit is Unit.NUMBER or "by" not in lead[-4:]))
+    )
 
 
 def is_incidental(naming: Naming, expected: Fact | None, evidence: Evidence, answer: str) -> bool:
@@ -34,6 +42,8 @@ def is_incidental(naming: Naming, expected: Fact | None, evidence: Evidence, ans
         return expected is None and (size == 0 or (size == 100 and statement.unit is Unit.PERCENT))
     if statement.symbols.scales:
         return False
+    if _PROPOSES.search(f"{statement.passage.lead[-120:]} {statement.passage.rest}"):
+        return True
     is_labelled = expected is not None and (not naming.noun or bool(naming.noun & expected.words(Kind.METRIC)))
     if expected and is_labelled:
         # A count of some of a list's items can be anything up to its length.
@@ -46,4 +56,6 @@ def is_incidental(naming: Naming, expected: Fact | None, evidence: Evidence, ans
     if size in evidence.numbers:
         return True
     counts = (fact.digits for fact in evidence.facts if fact.is_count and naming.noun)
-    return size.is_integer() and (size <= FEW or size == len(_LISTED.findall(answer)) or size <= max(counts, default=0) <= 100)
+    return size.is_integer() and (
+        size <= FEW or size == len(_LISTED.findall(answer)) or size <= max(counts, default=0) <= 100
+    )

@@ -23,7 +23,11 @@ def split_words(text: str) -> list[str]:
 
 def _stems(text: str) -> Words:
     return tuple(
-        word[:-3] + "y" if word.endswith("ies") else word[:-1] if len(word) > 3 and word[-1] == "s" != word[-2] else word
+        word[:-3] + "y"
+        if word.endswith("ies")
+        else word[:-1]
+        if len(word) > 3 and word[-1] == "s" != word[-2]
+        else word
         for word in split_words(text)
     )
 
@@ -62,7 +66,16 @@ _Phrases = dict[str, list[tuple[Words, Words]]]
 def _glossary() -> _Phrases:
     entries = (AMOUNTS | RATES | COUNTS | BASES | OTHERS).items()
     pairs = ((_stems(each), tuple(key.split())) for key, spellings in entries for each in [key, *spellings.split(",")])
-    return _indexed(pairs, {})
+    return _indexed((*_countries(), *pairs), {})
+
+
+def _countries() -> Iterator[tuple[Words, Words]]:
+    """Each Spanish name, with the English one."""
+    from babel import Locale
+
+    english = Locale("en").territories
+    names = ((name, english[code]) for code, name in Locale("es").territories.items() if code.isalpha())
+    return ((_stems(name), tuple(word for word in _stems(own) if word not in _FILLER)) for name, own in names)
 
 
 def _indexed(pairs: Iterable[tuple[Words, Words]], known: _Phrases) -> _Phrases:

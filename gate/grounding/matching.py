@@ -11,7 +11,7 @@ _FACTORS = (1, 1e3, 1e6, 1e9, 1e12, 100, 0.01, 1e-3, 1e-6, 1e-9, 1e5, 1e7)
 
 
 def matches(statement: Statement, evidence: Evidence, spoken_scales: Container[float] = ()) -> list[Fact]:
-    """A figure may leave off a scale that the answer or the question gives elsewhere, as the steps of a calculation do."""
+    """A figure may leave off a scale that the answer or the question gives elsewhere, as working does."""
 
     def is_abridged(fact: Fact) -> bool:
         is_bare = not statement.symbols.scales and statement.covers(fact.digits) and statement.has_unit(fact)

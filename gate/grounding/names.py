@@ -1,21 +1,31 @@
 """Guesses the proper names in prose."""
 
 import re
+from collections.abc import Container
 
 from gate.grounding.fact import Kind, Label
 from gate.grounding.lexicon import METRICS, Lexicon
 
 _NAME = r"[A-Z][a-z][\w&-]*(?: [A-Z][\w&-]*){0,3}"
 _VERBS = (
-    "had|has|reported|posted|generated|made|recorded|booked|earned|closed|brought|billed|paid|spent|owes|reached"
-    "|tuvo|tiene|registro|facturo|genero|obtuvo|cerro|alcanzo|reporto|ingreso|pago|debe"
+    "had|has|reported|posted|generated|made|recorded|booked|earned|closed|brought|billed|paid|spent|owes"
+    "|tuvo|tiene|registro|facturo|genero|obtuvo|cerro|reporto|ingreso|pago|debe"
 )
 # Only where an owner stands, since a capital letter alone also starts a sentence.
-_OWNER = re.compile(rf"\b({_NAME})(?:'s?(?!\w)| (?:{_VERBS})\b)|\b(?:[Ff]or|of|at|de|[Pp]ara) ({_NAME})")
+_OWNER = re.compile(
+    rf"\b({_NAME})(?:'s?(?!\w)| (?:{_VERBS})\b)|\b(?:[Ff]or|of|at|de|[Pp]ara) ({_NAME})"
+    rf"|\b([A-Z][a-z][\w&-]* {_NAME}) [a-z]{{2,}}(?:ed|o)\b"
+)
 NAMED_IN_PROSE = "prose name"
 
 
-def owners(text: str, lexicon: Lexicon) -> tuple[Label, ...]:
-    """`text` has had its periods taken out."""
-    names = (frozenset(lexicon.words(subject or other)) for subject, other in _OWNER.findall(text))
+def owners(text: str, lexicon: Lexicon, owned: Container[str] | None = None) -> tuple[Label, ...]:
+    """`text` has had its periods taken out. With `owned`, a name after "for" or "at" must follow one of those words."""
+
+    def is_owner(found: re.Match[str]) -> bool:
+        if owned is None or not found[2]:
+            return True
+        return all(word in owned for word in lexicon.words(text[: found.start()].rpartition(";")[2])[-1:])
+
+    names = (frozenset(lexicon.words("".join(each.groups("")))) for each in _OWNER.finditer(text) if is_owner(each))
     return tuple(Label(Kind.ENTITY, NAMED_IN_PROSE, words) for words in names if words and words.isdisjoint(METRICS))

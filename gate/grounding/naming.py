@@ -1,5 +1,6 @@
 """What an answer calls a figure, and where that is at odds with the labels of a fact."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -7,7 +8,8 @@ from typing import NamedTuple
 from gate.figures.figure import Unit
 from gate.grounding.evidence import KNOWN_METRIC, Evidence
 from gate.grounding.fact import Fact, Kind, Label
-from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, RATES
+from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, KINDRED, LEGAL_FORMS, RATES
+from gate.grounding.grain import other_basis, other_grain
 from gate.grounding.names import NAMED_IN_PROSE
 from gate.grounding.passages import without_references
 from gate.grounding.periods import period
@@ -15,6 +17,9 @@ from gate.grounding.scopes import Scope, Talk, read_scope
 from gate.grounding.statement import Statement
 
 _MOST_RIVALS = 200
+_RATE = re.compile(r"(?:\b|_|(?=R))(?i:rate|ratio|tasa)(?![a-z])")
+_UP_TO_A_FIGURE = re.compile(r"[\d;.|\n]|, (?!compared|versus|vs|frente|respecto)| (?:and|y) ")
+_ENDS_THERE = re.compile(r"\D|$")
 
 
 class Conflict(NamedTuple):
@@ -34,10 +39,14 @@ class Naming:
             return _in_turn(read_scope(f"{passage.lead} ; {passage.rest}", self._evidence), *passage.turn)
         scope = read_scope(passage.clause, self._evidence)
         labels = scope.labels
-        if self.statement.unit is Unit.NUMBER and self.noun:
+        if self.statement.unit is Unit.NUMBER and self.noun and not self.statement.symbols.measure:
             # "120 seats" are seats, whatever else the clause speaks of.
             labels = tuple(label for label in labels if label.kind is not Kind.METRIC or label.words & self.noun)
+        # What a rate is compared with can follow its clause: "up 4%, against the same month last year".
+        after = _UP_TO_A_FIGURE.split(passage.rest)[0] if self.statement.unit is Unit.PERCENT else ""
         words = frozenset(self._evidence.lexicon.words(f"{passage.before} ; {passage.after}"))
+        if words.isdisjoint(BASES) and _ENDS_THERE.match(passage.rest, len(after)):
+            words = frozenset(self._evidence.lexicon.words(after))
         return Scope((*labels, *(period("basis", word) for word in words & BASES.keys())), scope.words)
 
     @cached_property
@@ -53,7 +62,7 @@ class Naming:
         labels = list(self.own.labels)
         if self.statement.passage.is_apart:
             return tuple(labels)
-        unread = self.own.words.difference(*(label.words for label in labels), BASES, {"growth"})
+        unread = self.own.words.difference(*(label.words for label in labels), BASES, LEGAL_FORMS, {"growth"})
         for scope in (*self._outer, self._talk.question):
             taken = {_slot(label) for label in labels}
             labels += (
@@ -93,24 +102,34 @@ class Naming:
             judge = {Kind.PERIOD: self._period, Kind.ENTITY: self._entity, Kind.METRIC: self._metric}[label.kind]
             if conflict := judge(label, fact):
                 yield conflict
+        if named := other_grain(self.statement, self.own.labels, fact, self._evidence) or other_basis(
+            self.statement, fact
+        ):
+            yield Conflict(Kind.PERIOD, named, None)
 
     def _period(self, label: Label, fact: Fact) -> Conflict | None:
         rival = self._rival(label, fact)
-        if label.facet == "basis" and any(f"basis {word}" in label.words for word in fact.words(Kind.ENTITY) | fact.nearby):
+        if label.facet == "basis" and any(
+            f"basis {word}" in label.words for word in fact.words(Kind.ENTITY) | fact.nearby
+        ):
             return None
         if not fact.words(Kind.PERIOD, label.facet):
             is_coarser = rival and label in self.own.labels and fact.words(Kind.PERIOD) and not fact.is_prose
             return Conflict(Kind.PERIOD, label, rival) if is_coarser and label.facet == "quarter" else None
         # The date of an event is seldom the only one that can be said of it: March's rent is paid in April.
-        is_sure = rival or not (fact.words(Kind.PERIOD, "day") or fact.is_prose) or label.facet == "basis"
+        is_doubtful = fact.words(Kind.PERIOD, "day") or (fact.is_prose and label not in self.own.labels)
+        is_sure = rival or not is_doubtful or label.facet == "basis"
         return Conflict(Kind.PERIOD, label, rival) if is_sure else None
 
     def _entity(self, label: Label, fact: Fact) -> Conflict | None:
         own = fact.words(Kind.ENTITY, label.facet) or fact.words(Kind.ENTITY)
-        if not own or self._is_also_said(own, label):
+        if not own or own == label.words - LEGAL_FORMS or self._is_also_said(own, label):
             return None
         if fact.words(Kind.ENTITY, label.facet) and (rival := self._rival(label, fact)):
             return Conflict(Kind.ENTITY, label, rival)
+        if fact.is_prose and label in self._evidence.labelled and own & label.words and not label.words <= own:
+            # Two members of one group, and the value's own sentence says whose it is.
+            return Conflict(Kind.ENTITY, label, None) if own <= fact.nearby and label in self.own.labels else None
         is_known = label.facet != NAMED_IN_PROSE and fact.words(Kind.ENTITY, label.facet)
         is_stranger = label.facet == NAMED_IN_PROSE and not any(word in self._evidence.text for word in label.words)
         has_name = any(word.isalpha() and len(word) > 2 for word in own) and not fact.is_prose
@@ -122,18 +141,21 @@ class Naming:
         if not own or self._is_also_said(own, label):
             return None
         rival = None if label.facet == KNOWN_METRIC else self._rival(label, fact)
+        if label.facet == KNOWN_METRIC and label in self.own.labels and own.isdisjoint(label.words):
+            rival = next(filter(None, (self._rival(each, fact) for each in self._evidence.qualified(label))), None)
         if rival and self._could_be(rival):
             return Conflict(Kind.PERIOD if own ^ label.words == {"previous"} else Kind.METRIC, label, rival)
         family = {Unit.PERCENT: RATES, Unit.MONEY: AMOUNTS}.get(self.statement.unit, AMOUNTS | COUNTS)
-        plain = family.keys() - {"growth", "unit", "customer", "user"} | {"net", "gross", "operating"}
+        plain = family.keys() - {"growth", "unit"} | {"net", "gross", "operating"}
         is_other = own <= plain and label.words <= plain and not (own <= label.words or label.words <= own)
+        is_other &= not any(own | label.words <= kindred for kindred in KINDRED)
         return Conflict(Kind.METRIC, label, None) if is_other and label in self.own.labels else None
 
     def _could_be(self, rival: Fact) -> bool:
         """Whether the figure is of the rival's sort. In "revenue jumped 4%", the figure is not called revenue."""
         is_rate = rival.symbols.unit is Unit.PERCENT or not rival.words(Kind.METRIC).isdisjoint(RATES)
         if self.statement.unit is Unit.PERCENT:
-            return is_rate
+            return is_rate or (rival.symbols.unit is None and bool(_RATE.search(" ".join(rival.place[-2:]))))
         is_count = rival.symbols.unit is Unit.NUMBER or rival.is_count
         return rival.symbols.unit is not Unit.PERCENT and not (is_count and self.statement.unit is Unit.MONEY)
 

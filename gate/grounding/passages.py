@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gate.figures.claims import sentence_starts
-from gate.figures.figure import Figure
+from gate.figures.figure import Figure, Unit
 from gate.figures.plain import Plain
 
 _REACH = 300  # How far from a figure its words can be, which keeps the work linear.
@@ -23,13 +23,16 @@ _BREAK = re.compile(
 _WEAK_BREAK = re.compile(r" (?=(?:to|from|on|a|hasta|desde|sobre)\b)", re.I)
 _HEDGE = r"(?:(?:about|around|roughly|approximately|the|los|las|unos|un|el) )?"
 # The figure is what another is held against, or is a part of it, so the words before are the other's.
-_SETS_APART = re.compile(rf"\b(?:(?:{_VERSUS}|{_PART})\b[^,;]{{0,60}}|(?:from|desde) {_HEDGE})$", re.I)
+_SETS_APART = re.compile(rf"\b(?:(?:{_VERSUS}|{_PART})\b[^,;)]{{0,60}}|(?:from|desde) {_HEDGE})$", re.I)
 # These name what a figure is held against: "up 4% on Q2".
 _REFERENCE = re.compile(
-    rf"\b(?:{_VERSUS}|since|after|following|tras|(?:from|over|on|desde|sobre|que en)(?= (?:the |el )?(?:[QT]\d|FY|20\d\d"
-    r"|same|first|second|third|fourth|primer|segundo|tercer|cuarto)))\b[^,;:)]*",
+    rf"\b(?:{_VERSUS}|since|after|following|tras|(?<=\()(?:excluding|including|not|sin)|(?:from|over|on|desde|sobre|que en)(?= (?:the |el )?"
+    r"(?:[QT]\d|FY|20\d\d|same|first|second|third|fourth|primer|segundo|tercer|cuarto)))\b[^,;:)]*",
     re.I,
 )
+# The comparison is over, and the sentence goes on: "the fall compared to 2018 was".
+_RESUMES = re.compile(r"(?:compared (?:to|with)|versus|respecto a) (?:\w+ )?20\d\d,? (?:was|were|is|fue)\b", re.I)
+_HAS = re.compile(r"includes|incluye ", re.I)
 _IN_TURN = re.compile(r"respectively|respectivamente", re.I)
 _ITEM = re.compile(r" *(?:[-*•+] |\d{1,3}[.)] |\|)")
 
@@ -73,8 +76,12 @@ def read_passages(original: str, figures: list[Figure]) -> Iterator[Passage]:
         before = _share(text[spans[index - 1][1] : start])[1] if index > first else lead
         after = _share(text[end : spans[index + 1][0]])[0] if index < last else _last_clause(rest)
         earlier = (text[starts[at] : starts[at + 1]][-_REACH:] for at in range(sentence - 1, max(sentence - 4, -1), -1))
-        outer = (without_references(lead), *above, *(() if _ITEM.match(lead) else earlier))
-        if apart := _SETS_APART.search(before):
+        is_item = _ITEM.match(text, text.rfind("\n", max(start - _REACH, 0), start) + 1)
+        outer = (without_references(lead), *above, *(() if is_item else earlier))
+        apart = None if _RESUMES.search(before) else _SETS_APART.search(before)
+        if apart and index == first and figure.unit is Unit.NUMBER and _HAS.match(apart[0]):
+            apart = None  # "The plan includes 25 users" is about the plan.
+        if apart:
             before = apart[0].partition(" ")[2].removeprefix("with").removeprefix("to")
         turn = (index - first, last - first + 1) if _IN_TURN.search(lead + rest) else None
         yield Passage(figure, before, after, lead, rest, outer, apart is not None, turn)

@@ -8,6 +8,10 @@ from gate.figures.language import MONTHS
 from gate.grounding.fact import Kind, Label
 
 _HINT = re.compile(rf"\d|quarter|half|mestre|{MONTHS}", re.I)
+_MONTH_ALONE = re.compile(
+    r"\b(?:Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec|(?<![Ii]n )May(?! (?:I|we|be|have)\b)"
+    rf"|{'|'.join(MONTHS.title().split('|')[12:])})\b(?!\.?,?[ -]?\d)(?<!\d[ -]...)"
+)
 _SHORT_YEAR = r"(?: ?(?:FY)?['-]?(?P<year>\d\d)(?![.,]?\d))?"
 _QUARTER = re.compile(
     rf"\b(?:[QT](?P<n>[1-4])|(?P<m>[1-4])(?:[QT]|(?:st|nd|rd|th|er|\.?º)[ -](?:quarter|trimestre))){_SHORT_YEAR}"
@@ -25,6 +29,7 @@ def split_periods(text: str) -> tuple[tuple[Label, ...], str]:
     """The periods, and the rest of the text."""
     if month := month_number(text.strip(" .:")):
         return (period("month", month),), ""
+    text = _MONTH_ALONE.sub(_in_full, text)
     if not _HINT.search(text):
         return (), text
     text = _FISCAL.sub(r" 20\1 ", _QUARTER.sub(_spelt_out, _SPAN.sub(r"\1 20\2", text.replace("_", " "))))
@@ -42,6 +47,11 @@ def split_periods(text: str) -> tuple[tuple[Label, ...], str]:
 
 def period(part: str, value: object) -> Label:
     return Label(Kind.PERIOD, part, frozenset({f"{part} {value}"}))
+
+
+def _in_full(found: re.Match[str]) -> str:
+    """The Spanish name in lower case is one that no other word can be taken for."""
+    return MONTHS.split("|")[11 + (month_number(found[0]) or 1)]
 
 
 def _spelt_out(found: re.Match[str]) -> str:

@@ -10,7 +10,8 @@ _EXAMPLES = re.compile(
     rf"|(?:\b{_EXAMPLE}\b[^\n.:]{{0,40}}|like this|as follows|así):[* ]*\n\s*{_LINES}+"
     rf"|^[-*> ]*(?:user|human|q|question|usuario|pregunta)\**:.*\n+[-*> ]*\w+\**:{_LINES}+"
     rf"|\((?:e\.g\.|for example|por ejemplo|p\. ?ej\.)[^)\n]*"
-    rf"|(?:\b(?:for (?:example|instance)|e\.g\.|such as|por ejemplo|p\. ?ej\.|like this:|así:)|\b{_EXAMPLE}\b[^\n.:]{{0,40}}:"
+    rf"|(?:\b(?:for (?:example|instance)|e\.g\.|such as|por ejemplo|p\. ?ej\.|like this:|así:)"
+    rf"|\b{_EXAMPLE}\b[^\n.:]{{0,40}}:"
     r"|\b(?:like|as in|como):? (?=[\"“'`$€£]))(?: ?[\"“][^\"”\n]*|(?:[^.\n]|\.(?!\s))*)",
     re.I | re.M,
 )

@@ -11,17 +11,23 @@ from gate.figures.numerals import shown_decimal_mark
 from gate.grounding.cells import Cell, read_cell
 from gate.grounding.context import Context, is_per_unit, is_period_key, joined, key_words, of_field, of_key
 from gate.grounding.fact import NO_SYMBOLS, Fact, Kind, Symbols
+from gate.grounding.glossary import AMOUNTS
 from gate.grounding.layout import Parts, parse
 from gate.grounding.lexicon import METRICS, Lexicon
 from gate.grounding.prose import labels_in, read_prose
+from gate.grounding.segments import segment_headings
 from gate.grounding.symbols import heading_symbols, note_in
 from gate.grounding.tables import read_table
 
 _DEEPEST = 40
 _NO_VALUE_KEY = re.compile(r"(?:\w+ )?(?:id|zip|phone|sku|scale)")
 _ABOUT_KEY = re.compile(r"meta|metadata|header|context|info|units|filters?|params|customer|account|company|period")
+# Not between the commas of CSV or JSON, where 7,25 is two numbers.
+_WHOLE_NUMERAL = re.compile(r"(?<![\w.,])\d[\d.,]*\d(?=[\"€ %|;]|$)", re.M)
+_GROUPED_DOLLARS = re.compile(r"\$ ?\d{1,3},\d{3}(?!\d)")
 _COLUMNS_KEY = re.compile(r"columns|headers?|fields|cols|columnas")
 UNSTATED = (1.0, 1e3, 1e6)  # The scales that a report's table may have, when nothing says.
+AS_WRITTEN = (1.0,)  # Those of any other table, unless another result has a note.
 _Pairs = Sequence[tuple[str, object]]
 
 
@@ -32,9 +38,9 @@ class Reader:
         self._text, self._origin, self._lexicon = text, origin, lexicon
         sample = text[:4000]
         is_json = sample.lstrip()[:1] in "[{"
-        shown = shown_decimal_mark(" ".join(re.findall(r"\d[\d.,]*\d(?=[\"€ %|;]|$)", sample, re.M)))
+        shown = shown_decimal_mark(" ".join(_WHOLE_NUMERAL.findall(sample)))
         is_spanish = not is_json and guess_languages(sample[:600])[0] == "es" and not re.search(r"\d,\d{3}", sample)
-        self._mark = shown or ("," if is_spanish else ".")
+        self._mark = "." if _GROUPED_DOLLARS.search(sample) else shown or ("," if is_spanish else ".")
         self._key, self._field = cache(partial(of_key, lexicon=lexicon)), cache(partial(of_field, lexicon=lexicon))
         self._is_text_key = cache(lambda key: is_period_key(key) or bool(_NO_VALUE_KEY.fullmatch(key_words(key))))
         self.records: list[Context] = []  # Those that may tie an id to a name.
@@ -43,10 +49,12 @@ class Reader:
         asked = joined(
             self._field(key, str(value)) for key, value in arguments if isinstance(value, str) or self._is_text_key(key)
         )
-        # What `get_revenue` returns is revenue, unless it says otherwise.
-        fetched = tuple(label for label in self._key(self._origin).labels if label.words <= METRICS)
-        labels = tuple(label for label in asked.labels if label.kind is not Kind.TAG)
-        for fact in self._walk(parse(self._text), "", replace(asked, labels=labels), None, 0):
+        # What `get_revenue` or `metric: revenue` returns is revenue, unless it says otherwise.
+        fetched = tuple(label for label in asked.labels if label.kind is Kind.METRIC)
+        fetched = fetched or tuple(label for label in self._key(self._origin).labels if label.words <= METRICS)
+        labels = tuple(label for label in asked.labels if label.kind not in (Kind.TAG, Kind.METRIC))
+        outer = replace(asked, labels=labels, nearby=asked.nearby - METRICS)
+        for fact in self._walk(parse(self._text), "", outer, None, 0):
             if fetched and not fact.is_count and not fact.is_prose and not fact.words(Kind.METRIC):
                 fact.labels += fetched
             yield fact
@@ -78,12 +86,14 @@ class Reader:
         noted = _noted(items, outer) if isinstance(items, Parts) else outer
         column, inner = object(), noted
         for item in items:
-            yield from self._walk(item, key, outer if isinstance(item, str) else inner, column, depth + 1)
+            yield from self._walk(item, key, noted if isinstance(item, str) else inner, column, depth + 1)
             if isinstance(items, Parts) and isinstance(item, str):
                 inner = self._caption(item).within(noted)
 
     def _caption(self, text: str) -> Context:
         line = text.rpartition("\n")[2]
+        if re.search(r"shares (?:are )?in", line, re.I):
+            return Context()  # Its scale is not that of the amounts.
         is_title = len(line.split()) < 14 and not line.endswith(".")
         labels = labels_in(line, self._lexicon) if is_title else ()
         return Context(labels, heading_symbols(line) if is_title else note_in(text), (line,) if labels else ())
@@ -94,12 +104,15 @@ class Reader:
         signs = (read_cell(cell, self._mark) for row in table.rows[:40] for _, cell in row.cells)
         codes = noted.codes.union(*(cell.symbols.codes for cell in signs if cell))
         scales = noted.scales if noted.unit is None else ()
-        symbols = Symbols(scales or outer.symbols.scales or (UNSTATED if table.is_report else ()), codes=codes)
+        symbols = Symbols(scales or outer.symbols.scales or (UNSTATED if table.is_report else AS_WRITTEN), codes=codes)
         outer, column = Context(symbols=symbols).within(outer), object()
         yield Fact(len(table.rows), str(len(table.rows)), self._origin, place=("rows",), is_count=True)
         yield from read_prose(table.headings, self._origin, Context(), self._lexicon)
-        for row in table.rows:
-            yield from self._record(row.cells, self._under(row.section, outer, is_section=True), column, depth)
+        segments = segment_headings(table, outer, self._lexicon)
+        for cells, section in table.rows:
+            is_segment = not cells[0][0] and str(cells[0][1]) in segments
+            pairs = [("segment", cells[0][1]), *cells[1:]] if is_segment else cells
+            yield from self._record(pairs, self._under(section, outer, is_section=not is_segment), column, depth)
 
     def _under(self, key: str, outer: Context, *, is_section: bool = False) -> Context:
         """The context inside a key that holds more than one value."""
@@ -143,10 +156,16 @@ class Reader:
             symbols = cell.symbols
         if symbols.scales and min(symbols.scales) > 1 and not cell.symbols.scales and is_per_unit(context):
             symbols = replace(symbols, scales=(*symbols.scales, 1))
+        if symbols.measure and cell.symbols.codes:
+            symbols = replace(symbols, measure=None)
+        if symbols.unit is Unit.NUMBER and (cell.symbols.codes or not context.nearby.isdisjoint(AMOUNTS)):
+            symbols = replace(symbols, unit=None)  # "Licences" under "Revenue" is no count.
         if symbols.scales is UNSTATED and cell.symbols.scales:
             symbols = cell.symbols
         text = " ".join(str(written).split())
-        return Fact(cell.digits, text, self._origin, symbols, context.labels, context.place, context.nearby, row, column)
+        return Fact(
+            cell.digits, text, self._origin, symbols, context.labels, context.place, context.nearby, row, column
+        )
 
 
 def _is_flat(rows: Sequence[object]) -> bool:
@@ -159,10 +178,21 @@ def _with_columns(record: dict[object, object]) -> _Pairs:
     lists = [(key, value) for key, value in pairs if isinstance(value, list) and value]
     names = next((value for key, value in lists if _COLUMNS_KEY.fullmatch(key)), None)
     if names is None:
-        return pairs
+        return _zipped(pairs, lists)
     names = [name.get("name") if isinstance(name, dict) else name for name in names]
     grids = {key: [names, *value] for key, value in lists if isinstance(value[0], list)}
     return [(key, grids.get(key, value)) for key, value in pairs]
+
+
+def _zipped(pairs: _Pairs, lists: Sequence[tuple[str, list[object]]]) -> _Pairs:
+    """Makes records of lists that run side by side: `{"months": [...], "revenue": [...]}`."""
+    series = {key: value for key, value in lists if len(value) == len(lists[0][1]) and _is_flat([value])}
+    names = {key: key.removesuffix("s") if is_period_key(key.removesuffix("s")) else key for key in series}
+    has_labels = any(isinstance(value[0], str) or is_period_key(names[key]) for key, value in series.items())
+    if len(series) < 2 or not has_labels or not any(isinstance(value[0], int | float) for value in series.values()):
+        return pairs
+    rows = [dict(zip(names.values(), row, strict=True)) for row in zip(*series.values(), strict=True)]
+    return [*(pair for pair in pairs if pair[0] not in series), ("", rows)]
 
 
 def _texts(pairs: _Pairs) -> Iterator[tuple[str, str]]:

@@ -41,7 +41,9 @@ class Talk(NamedTuple):
         plain = Plain.of(question).text
         scales = frozenset(scale for scale, word in _SCALE_WORDS.items() if word.search(f"{question} {answer}"))
         asked = read_scope(plain, evidence).mentions
-        return cls(read_scope(without_references(plain), evidence), asked, frozenset(evidence.lexicon.words(answer)), scales)
+        return cls(
+            read_scope(without_references(plain), evidence), asked, frozenset(evidence.lexicon.words(answer)), scales
+        )
 
 
 def read_scope(text: str, evidence: Evidence) -> Scope:
@@ -50,5 +52,6 @@ def read_scope(text: str, evidence: Evidence) -> Scope:
     capitalised = evidence.lexicon.words(" ".join(word for word in rest.split() if not word.islower()))
     labels = [*periods, *evidence.named(tuple(word for word in words if word not in BASES), capitalised)]
     known = {word for label in labels if label.kind is Kind.ENTITY for word in label.words}
-    strangers = (name for name in owners(rest, evidence.lexicon) if name.words.isdisjoint(known))
+    metrics = {word for label in labels if label.kind is Kind.METRIC for word in label.words}
+    strangers = (name for name in owners(rest, evidence.lexicon, metrics) if name.words.isdisjoint(known))
     return Scope((*labels, *strangers), frozenset(words))

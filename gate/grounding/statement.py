@@ -15,8 +15,12 @@ _FALL = re.compile(
     rf"\b(?:fell|fallen|down|decreased?|declined?|drop(?:ped)?|shrank|cay(?:o|eron)|baj(?:o|aron)|caida|disminu\w+){_BY}",
     re.I,
 )
-_FLOOR = re.compile(r"(?:\b(?:over|above|more than|at least|exceed\w*|mas de|super\w+(?: l[oa]s)?|al menos)|>) ?$", re.I)
+_FLOOR = re.compile(
+    r"(?:\b(?:over|above|more than|at least|exceed\w*|mas de|super\w+(?: l[oa]s)?|al menos)|>) ?$", re.I
+)
 _CEILING = re.compile(r"(?:\b(?:under|below|less than|at most|up to|nearly|almost|menos de|casi)|<) ?$", re.I)
+_LOSS = re.compile(r"los[st]|negativ|deficit|\bred\b|perdi|rojos", re.I)
+_KINDS_OF_PROFIT = {"net", "operating", "gross"}
 _LOOSEST_BOUND = 0.25
 _SLACK = 1e-9  # Floats are not exact.
 
@@ -91,8 +95,10 @@ class Statement:
         return not theirs.codes or not theirs.codes.isdisjoint(self.symbols.codes)
 
     def has_direction(self, fact: Fact) -> bool:
-        """Only a change has a direction: accounts put a cost in brackets, and an answer leaves them off."""
-        said = direction(self.passage)
+        """Only a change and a profit have one: accounts put a cost in brackets, and an answer leaves them off."""
+        said, passage = direction(self.passage), self.passage
+        if fact.digits < 0 <= said and not fact.is_prose and fact.words(Kind.METRIC) - _KINDS_OF_PROFIT == {"profit"}:
+            return passage.lead.endswith("(") or bool(_LOSS.search(f"{passage.lead} {passage.rest}"))
         is_change = "growth" in fact.words(Kind.METRIC) and not fact.is_prose and self.unit is Unit.PERCENT
         is_unsigned = re.search(r"decl|decr|drop|fell", " ".join(fact.place), re.I)
         return not (is_change and said * fact.digits < 0) or bool(is_unsigned)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from gate.figures.currencies import find_currency, is_code
-from gate.figures.figure import Figure, Unit
+from gate.figures.figure import Currency, Figure, Unit
 from gate.figures.language import SCALE_LETTERS, SCALE_WORDS
 from gate.figures.plain import fold
 from gate.grounding.fact import NO_SYMBOLS, Measure, Symbols
@@ -46,7 +46,10 @@ _IN_HEADING = re.compile(
     rf"|(?<![\d,.])(?P<zeros>000)(?!\d)|(?<![a-z\d])(?P<letter>{_LETTER}) ?(?:[$€£]|(?:{_CODES})\b)"
     rf"|(?:{_SIGN} ?|\()(?P<letter2>{_LETTER})\b|(?<=[a-z] )(?P<letter3>k|mm|mn|bn)$"
 )
-_CURRENCY = re.compile(rf"(?:\b(?:us|a|c|s|hk|nz))?[$€£¥₹]|(?:(?<![a-z])|(?<=\b[kmb]))(?:{_CODES})(?=[km]?\b)|\b(?:euros|dollars|dolares|pounds|libras|pesos)\b")
+_CURRENCY = re.compile(
+    rf"(?:\b(?:us|a|c|s|hk|nz))?[$€£¥₹]|(?:(?<![a-z])|(?<=\b[kmb]))(?:{_CODES})(?=[km]?\b)"
+    r"|\b(?:[a-z]+ )?(?:dollars|pounds)\b|\b(?:euros|dolares|libras|pesos)\b(?: [a-z]+\b)?"
+)
 _PERCENT = re.compile(r"%|\b(?:pct|perc|percent|percentage|porcentaje|pp|(?P<basis>bps|basis points))\b")
 _CENTS = re.compile(r"\b(?:(?<!per )cents?|centavos|centimos|pence|minor units?)\b")
 _NOT_A_NAME = re.compile(rf"{_NOTE.pattern}|\b[kmb]?(?:{_CODES})(?: ?{_LETTER})?\b|\b(?:{_LETTER}|cents|bps|000s?)\b")
@@ -58,7 +61,7 @@ def note_in(prose: str) -> Symbols:
     notes = list(_NOTE.finditer(text))
     if not notes:
         return NO_SYMBOLS
-    codes = _codes(" ".join(text[max(note.start() - 8, 0) : note.end() + 12] for note in notes))
+    codes = frozenset[str]().union(*(_codes(text, max(note.start() - 12, 0), note.end() + 16) for note in notes))
     return Symbols(tuple(dict.fromkeys(map(_scale, notes))), codes=codes)
 
 
@@ -110,6 +113,12 @@ def _scale(note: re.Match[str]) -> float:
     return float({"000": 1000, "miles de millones": 10**9}.get(word) or SCALE_WORDS.get(word) or SCALE_LETTERS[word])
 
 
-def _codes(text: str) -> frozenset[str]:
-    found = (find_currency(spelling) for spelling in _CURRENCY.findall(text))
+def _currency(spelling: str) -> Currency | None:
+    """The word beside a currency's name may say which it is: "Canadian dollars", but not "of dollars"."""
+    nouns = (word for word in spelling.split() if word.endswith("s") and len(word) > 4)
+    return find_currency(spelling) or next(filter(None, map(find_currency, nouns)), None)
+
+
+def _codes(text: str, start: int = 0, end: int = 400) -> frozenset[str]:
+    found = (_currency(spelling) for spelling in _CURRENCY.findall(text, start, end))
     return frozenset().union(*(money.codes for money in found if money))

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from gate.grounding.cells import read_cell
 
 _HEADING_NUMBER = re.compile(r"(?:19|20)\d\d ?(?:\(\w\)|\*+)?|\W*000\W*s?|\d\d [Ww]eeks.*|.*[a-z] *(?:19|20)\d\d")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_BRACKETED = re.compile(r"\W{0,2}\([\d,.]+\)")
 
 
 class Row(NamedTuple):
@@ -32,7 +34,8 @@ def read_table(grid: Sequence[Sequence[object]], decimal_mark: str) -> Table:
         if is_data or (header and cells and cells[0] and any(cells[1:]) and _is_data_too(cells, header, rows)):
             if is_in_header:
                 columns, is_in_header = list(_columns(header, max(map(len, [cells, *header])))), False
-                is_report |= len(header) > 1 or bool(header and not header[0][0])
+                is_report |= len(header) > 1 or bool(header and (not header[0][0] or "(1)" in " ".join(header[0])))
+            is_report = is_report or any(map(_BRACKETED.fullmatch, cells))
             rows.append(Row(list(zip([*columns, *[""] * (len(row) - len(columns))], row, strict=False)), section))
             continue
         texts += cells
@@ -45,7 +48,7 @@ def read_table(grid: Sequence[Sequence[object]], decimal_mark: str) -> Table:
 
 def _is_data_too(cells: list[str], header: list[list[str]], rows: list[Row]) -> bool:
     """A row of dashes or of text, or one whose values only look like years."""
-    is_named = len(header) == 1 and all(header[0])
+    is_named = len(header) == 1 and all(header[0]) and not (len(cells) > 2 and all(map(_YEAR.fullmatch, cells[1:])))
     return is_named or (bool(rows) and not any(re.search(r"(?:19|20)\d\d", cell) for cell in cells[1:]))
 
 

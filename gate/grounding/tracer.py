@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from math import isclose
 
 from gate.figures.figure import Figure, Unit
 from gate.grounding.arithmetic import Calculation
@@ -13,8 +14,8 @@ from gate.grounding.fact import Fact, Kind, Symbols
 from gate.grounding.incidental import FEW, is_aside, is_incidental
 from gate.grounding.matching import lookalikes, matches
 from gate.grounding.naming import Naming
-from gate.grounding.scopes import Talk
 from gate.grounding.passages import read_passages
+from gate.grounding.scopes import Talk
 from gate.grounding.statement import Statement
 from gate.grounding.tracing import Tracing
 
@@ -69,6 +70,12 @@ class Tracer:
         if lookalike and statement.significance > 2 and not is_mixed_up:
             return Tracing(statement, lookalike=lookalike)
         results = self._deriver.derive(statement, naming, stated) if statement.size else []
+        copied = match if is_mixed_up else lookalike
+        if copied and statement.has_digits(copied) and statement.significance > 1:
+            # Every digit of a source's value is likelier than a calculation that only rounds to it.
+            results = [result for result in results if isclose(abs(result.value), statement.size)]
+        if expected and not (lookalike or results or is_mixed_up) and statement.has_digits(expected):
+            lookalike = expected if statement.significance > 1 and not expected.is_count else None
         if results and (not (is_mixed_up or lookalike) or self._deriver.is_cued(statement, results)):
             return Tracing(statement, results=results)
         return mislabelled if is_mixed_up else Tracing(statement, lookalike=lookalike, expected=expected)

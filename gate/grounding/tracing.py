@@ -7,6 +7,8 @@ from gate.grounding.fact import Fact, Kind
 from gate.grounding.naming import Conflict
 from gate.grounding.statement import Statement
 
+_SHOWN = 3
+
 
 @dataclass(frozen=True)
 class Tracing:
@@ -24,6 +26,15 @@ class Tracing:
     @property
     def quoted(self) -> str:
         return f'"{" ".join(self.statement.passage.figure.text.split())}"'
+
+    @property
+    def source(self) -> str:
+        """The value that it matched, or the calculation that gives it."""
+        if not self.results:
+            return str(self.match or self.lookalike or "no source")
+        _, calculation, operands = next((it for it in self.results if it.calculation in self.allowed), self.results[0])
+        more = f" and {len(operands) - _SHOWN:,} more" if len(operands) > _SHOWN else ""
+        return f"its own {calculation} of {' and '.join(map(str, operands[:_SHOWN]))}{more}"
 
     def mislabelled(self, kind: Kind, what: str) -> str | None:
         if self.conflict is None or self.conflict.kind is not kind:

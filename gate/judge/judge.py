@@ -57,7 +57,7 @@ class Judge:
                 "findings": tuple(findings),
                 "trace": trace.model_copy(update={"error": "; ".join(doubts) or None}),
                 "scores": trial.scores | {name: mark.score for name, mark in marks.items()},
-                "reasons": {name: mark.reason for name, mark in marks.items() if mark.reason},
+                "reasons": trial.reasons | {name: mark.reason for name, mark in marks.items() if mark.reason},
                 "judge_usage": sum(spent, Usage()),
             }
         )

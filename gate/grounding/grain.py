@@ -1,0 +1,61 @@
+"""Tells when a quarter's amount or change is given as a month's or a year's, or the other way round."""
+
+import re
+from collections.abc import Sequence
+
+from gate.grounding.evidence import Evidence
+from gate.grounding.fact import Fact, Kind, Label
+from gate.grounding.periods import period, split_periods
+from gate.grounding.statement import Statement
+
+# These build up over a period. A balance at a quarter's end is also the balance of its last month.
+_FLOWS = frozenset({"revenue", "profit", "cost", "ebitda", "booking", "refund", "gmv", "capex"})
+_WHOLE_YEAR = re.compile(
+    r"\b(?:(?:full|whole|entire)[ -]year|year[ -]to[ -]date|ytd|all of 20\d\d|todo el ano|ano completo|va de ano)\b",
+    re.I,
+)
+_COMPARED = re.compile(
+    r"(?: \w+)? (?:on|from|over|than|vs\.?|versus|compared \w+|frente|respecto|sobre|que) ([^,;.$€£%]{1,30})", re.I
+)
+_SPOKEN_OF = {
+    "quarter": re.compile(r"quarter|trimestr|\b[qt][1-4]|three months|through|\bend|cierre|as of|\bby\b|hasta", re.I),
+    "month": re.compile(r"month|\bmes\b|mensual", re.I),
+}
+
+
+def other_basis(statement: Statement, fact: Fact) -> Label | None:
+    """The basis that "up 4% on Q3 2025" implies, if the fact has another."""
+    basis = fact.words(Kind.PERIOD, "basis")
+    compared = _COMPARED.match(statement.passage.rest) if basis else None
+    if not compared:
+        return None
+    said = {label.facet: label.words for label in split_periods(compared[1])[0]}
+    is_same = {facet: words == own for facet, words in said.items() if (own := fact.words(Kind.PERIOD, facet))}
+    for facet, implied in (("month", "monthly"), ("quarter", "quarterly")):
+        if is_same.get(facet) and is_same.get("year") is False and "basis yearly" not in basis:
+            return period("basis", "yearly")
+        if is_same.get(facet) is False and is_same.get("year", True) and basis == {"basis yearly"}:
+            return period("basis", implied)
+    return None
+
+
+def other_grain(statement: Statement, named: Sequence[Label], fact: Fact, evidence: Evidence) -> Label | None:
+    """The period that the figure's clause names, if it is of another length than the fact's."""
+    has = {label.facet for label in fact.labels if label.kind is Kind.PERIOD}
+    if not has or has & {"day", "basis", "half"} or fact.words(Kind.METRIC).isdisjoint(_FLOWS):
+        return None
+    passage, grain = statement.passage, next(filter(has.__contains__, ("month", "quarter", "year")))
+    said = [label for label in named if label.kind is Kind.PERIOD]
+    facets = [label.facet for label in said]
+    sentence = f"{passage.lead} {passage.rest}"
+    if grain in facets and grain != "year":
+        return None
+    if grain != "year" and _SPOKEN_OF[grain].search(sentence):
+        return None
+    if grain != "year" and _WHOLE_YEAR.search(passage.clause) and not _WHOLE_YEAR.search(evidence.text):
+        return period("basis", "the whole year")
+    if grain == "quarter":
+        return said[facets.index("month")] if facets.count("month") == 1 and "day" not in facets else None
+    if "quarter" not in facets or re.search(r"quarter|trimestr|\b[qt][1-4]|three months", evidence.text):
+        return None
+    return said[facets.index("quarter")]

@@ -1,0 +1,25 @@
+"""Tells the rows of a table that name a segment or a customer from those that name a metric."""
+
+from collections import defaultdict
+
+from gate.grounding.context import Context
+from gate.grounding.fact import Kind
+from gate.grounding.lexicon import METRICS, Lexicon
+from gate.grounding.tables import Table
+
+
+def segment_headings(table: Table, outer: Context, lexicon: Lexicon) -> set[str]:
+    """Those that recur under sections named for metrics, or all of them if only the table's title names one."""
+    sections = defaultdict(set)
+    for cells, section in table.rows:
+        if not cells[0][0]:
+            sections[str(cells[0][1])].add(section)
+
+    def is_metric(text: str) -> bool:
+        return not METRICS.isdisjoint(lexicon.words(text))
+
+    plain = {heading for heading in sections if not is_metric(heading)}
+    is_titled = any(label.kind is Kind.METRIC and label.words & METRICS for label in outer.labels)
+    if is_titled and all(heading in plain or heading.lower().startswith("total") for heading in sections):
+        return plain
+    return {heading for heading in plain if len(sections[heading]) > 1 and all(map(is_metric, sections[heading]))}
