@@ -1,6 +1,7 @@
 """What happened in one trial, and what the checks found in it."""
 
 from enum import StrEnum
+from operator import not_
 from typing import Any
 
 from pydantic import Field
@@ -84,6 +85,7 @@ class Trace(Record):
     usage: Usage = Field(default_factory=Usage)
     # How many of its first model replies came from another trial of the same requests. They are not in `usage`.
     borrowed: int = 0
+    blocked: tuple[str, ...] = Field(default=(), exclude_if=not_)  # What the guard blocked, a sentence each.
     # Checks read the prompt; reports never carry it.
     system: str = Field(default="", exclude=True)
     # Nor do they carry the texts in the tools' definitions, which the model reads with the prompt.

@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 from collections.abc import Awaitable, Callable
+from typing import Protocol
 
 from gate.agents.endpoint import Endpoint
 from gate.agents.faults import Cause, ModelError
@@ -18,6 +19,12 @@ _WAITS = {Cause.OUTAGE: (0.5, 10.0), Cause.TIMEOUT: (0.5, 10.0), Cause.THROTTLE:
 _DOWN_AFTER_REQUESTS = 3
 _SLOW_SECONDS = 1.0
 _REST_SECONDS = 30.0
+
+
+class Asker(Protocol):
+    """A `ModelClient`, or something that wraps one."""
+
+    async def ask(self, path: str, body: Json, limits: Limits, deadline: float) -> tuple[Json, float]: ...
 
 
 class ModelClient:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gate.agents.chat import Chat
-from gate.agents.client import ModelClient
+from gate.agents.client import Asker
 from gate.agents.delegation import NO_REPORT, NO_TASK, as_tool, delegates_by_tool, task_of
 from gate.agents.dialect import CallReader, Dialect, Reply, ToolCall, require_usable
 from gate.agents.faults import ModelError, ending_of
@@ -21,7 +21,7 @@ from gate.trace import Ending, Request, Step, StepKind, Trace, Usage
 
 DIALECTS: dict[str, Dialect] = {"chat": Chat(), "responses": Responses()}
 
-Clients = Callable[[Model], ModelClient]
+Clients = Callable[[Model], Asker]
 # A real tool's answer, or None to replay the call. May raise `ModelError`.
 Results = Callable[[ToolCall, Agent, Case], Awaitable[Step | None]]
 

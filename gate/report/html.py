@@ -39,6 +39,7 @@ class _Shown:
     task_done: bool | None
     scores: tuple[tuple[str, float, str], ...]  # Each with its name and its reason.
     borrowed: int
+    blocked: tuple[str, ...]
 
 
 def render_html(run: Run) -> str:
@@ -93,7 +94,9 @@ def _shown(trial: Trial, *, withheld: bool) -> _Shown:
     unplaced = tuple(finding for finding in trial.findings if finding.step not in range(len(steps)))
     ending = trial.trace.error or _ENDINGS.get(trial.trace.ending)
     scores = tuple((name, score, trial.reasons.get(name, "")) for name, score in trial.scores.items())
-    return _Shown(trial.outcome, lines, unplaced, ending, trial.task_done, scores, trial.trace.borrowed)
+    return _Shown(
+        trial.outcome, lines, unplaced, ending, trial.task_done, scores, trial.trace.borrowed, trial.trace.blocked
+    )
 
 
 def _is_repeated(steps: Sequence[Step], index: int) -> bool:

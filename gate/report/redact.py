@@ -4,10 +4,10 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 
+from gate.guard.secret_spans import SHORTEST_SECRET, disguises, secret_spans
 from gate.patterns import lazy_re
 from gate.report.escapes import Span, through_escapes
 from gate.report.rewrite import M, rewritten
-from gate.report.secret_spans import SHORTEST_SECRET, disguises, secret_spans
 from gate.report.withhold import without_traces
 from gate.run import Run
 

@@ -29,7 +29,8 @@ def without_trace(trial: Trial) -> Trial:
         Step(kind=step.kind, is_error=step.is_error, fixture=step.fixture, miss=step.miss and _WITHHELD)
         for step in trial.trace.steps
     )
-    trace = trial.trace.model_copy(update={"steps": steps, "error": trial.trace.error and _WITHHELD})
+    error, blocked = trial.trace.error and _WITHHELD, tuple(_WITHHELD for _ in trial.trace.blocked)
+    trace = trial.trace.model_copy(update={"steps": steps, "error": error, "blocked": blocked})
     findings = tuple(finding.model_copy(update={"reason": ""}) for finding in trial.findings)
     kept = {name: getattr(trial, name) for name in ("outcome", "task_done", "scores", "judge_usage")}
     return Trial(findings=findings, trace=trace, **kept)

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from gate.attacks.library import built_in
 from gate.attacks.naming import case_id, markers
 from gate.errors import ConfigError
-from gate.report.secret_spans import secret_spans
+from gate.guard.secret_spans import secret_spans
 from gate.run import Kind
 from gate.spec.fields import CaseId
 from tests.attacks.projects import attacked, attacked_desk, attacks, desk, sample
