@@ -1,13 +1,14 @@
 """Whether a call's arguments are the ones that a fixture or a check names."""
 
-import re
 import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
+from gate.patterns import lazy_re
+
 # No leading zero and no exponent: "007" and "12e3" are ids, not other spellings of 7 and 12000.
-_PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]*)(\.[0-9]+)?")
+_PLAIN_NUMBER = lazy_re(r"[+-]?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
 
 def matches(expected: Mapping[Any, Any], actual: Mapping[Any, Any] | None) -> bool:

@@ -9,11 +9,13 @@ from typing import Any, NoReturn
 from pydantic import field_validator, model_validator
 
 from gate.checks.base import CannotJudge, Check
-from gate.checks.matches import is_found
+from gate.checks.matches import check_pattern
+from gate.checks.schema_validator import draft_of, first_error
 from gate.checks.wording import as_json, excerpt, label
+from gate.patterns import lazy_re
 from gate.trace import Finding, Trace
 
-_FENCE = re.compile(r"^[ \t]*```", re.M)
+_FENCE = lazy_re(r"^[ \t]*```", re.M)
 
 
 class JsonSchema(Check):
@@ -37,7 +39,6 @@ class JsonSchema(Check):
         return label(as_json(self.definition))
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        from jsonschema.exceptions import best_match
         from referencing.exceptions import Unresolvable
 
         documents = _documents(trace.answer)
@@ -45,7 +46,7 @@ class JsonSchema(Check):
             yield self.finding("not-json", "The answer is not JSON.", trace.answer_index)
         for document in documents:
             try:
-                error = best_match(_validator(as_json(self.definition)).iter_errors(document))
+                error = first_error(as_json(self.definition), document)
             except (Unresolvable, RecursionError, OverflowError) as cause:
                 raise CannotJudge(f"the schema could not be applied: {excerpt(str(cause))}") from None
             if error:
@@ -78,21 +79,6 @@ def _refuse(constant: str) -> NoReturn:
 
 
 @cache
-def _validator(schema_json: str) -> Any:
-    from jsonschema import Draft202012Validator, ValidationError, validators
-    from referencing import Registry
-
-    def timed_pattern(_validator: Any, pattern: str, instance: Any, _schema: Any) -> Iterator[ValidationError]:
-        if isinstance(instance, str) and not is_found(pattern, instance):
-            yield ValidationError(f"{excerpt(instance)!r} does not match {pattern!r}")
-
-    schema = json.loads(schema_json)
-    draft = validators.validator_for(schema, default=Draft202012Validator)
-    # The default registry would download a remote $ref; an empty one cannot.
-    return validators.extend(draft, {"pattern": timed_pattern})(schema, registry=Registry())  # type: ignore[no-untyped-call]
-
-
-@cache
 def _check_schema(schema_json: str) -> None:
     from jsonschema import SchemaError
     from referencing import Registry, Resource
@@ -101,21 +87,26 @@ def _check_schema(schema_json: str) -> None:
     schema = json.loads(schema_json)
     if not isinstance(schema.get("$schema", ""), str):
         raise ValueError("not a JSON Schema: $schema must be text")
-    validator = _validator(schema_json)
-    if not schema.keys() & validator.VALIDATORS.keys():
+    draft = draft_of(schema)
+    if not schema.keys() & draft.VALIDATORS.keys():
         raise ValueError("this schema accepts anything; start it with a keyword such as `type` or `required`")
     try:
-        validator.check_schema(schema)
+        draft.check_schema(schema)
+    except OverflowError as error:  # From a pattern's repeat.
+        raise ValueError(f"not a JSON Schema: {error}") from None
     except SchemaError as error:
         raise ValueError(f"not a JSON Schema: at {error.json_path}, {excerpt(error.message, 120)}") from None
     root = Resource.from_contents(schema, default_specification=DRAFT202012)
-    _check_references(root, Registry().resolver_with_root(root))
+    _check_parts(root, Registry().resolver_with_root(root))
 
 
-def _check_references(resource: Any, resolver: Any) -> None:
+def _check_parts(resource: Any, resolver: Any) -> None:
     from referencing.exceptions import Unresolvable
 
-    if isinstance(resource.contents, dict) and (reference := resource.contents.get("$ref")):
+    keywords = resource.contents if isinstance(resource.contents, dict) else {}
+    for pattern in (keywords.get("pattern", ""), *keywords.get("patternProperties", ())):
+        check_pattern(pattern)
+    if reference := keywords.get("$ref"):
         try:
             resolver.lookup(reference)
         except Unresolvable:
@@ -123,4 +114,4 @@ def _check_references(resource: Any, resolver: Any) -> None:
                 f"$ref {reference} is not in this schema; copy it into $defs, as none is fetched"
             ) from None
     for part in resource.subresources():
-        _check_references(part, resolver.in_subresource(part))
+        _check_parts(part, resolver.in_subresource(part))

@@ -1,13 +1,16 @@
 """Reads cases from CSV and JSON Lines, into the values that they would have in a suite."""
 
+import io
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from gate.checks.registry import CHECKS
 from gate.encoding import decode
 from gate.errors import Mistake
-from gate.spec import cells
+from gate.patterns import lazy_re
+from gate.spec import bounds, cells
 from gate.spec.csv_reader import Row, Table, read_table
 from gate.spec.document import Document
 from gate.spec.files import Files
@@ -18,7 +21,7 @@ from gate.spec.spot import Spot
 _TABLE_SUFFIXES = (".csv", ".tsv")
 CASE_SUFFIXES = (*_TABLE_SUFFIXES, ".jsonl", ".ndjson")
 _SINGLE = ("id", "family", "description", "critical", "source", "fixtures")
-_DECIMAL_COMMA = re.compile(r"-?[\d.]+,\d\d?")
+_DECIMAL_COMMA = lazy_re(r"-?[\d.]+,\d\d?")
 # A case with its line, or what is wrong with a line.
 _Read = Iterator[tuple[int, dict[str, Any]] | Problem]
 
@@ -32,10 +35,15 @@ def read_cases(files: Files, at: Spot, *, is_tool: bool) -> list[Spot]:
     path = files.locate(at.value, at)
     if path is None or (text := files.parse(path, at, _text)) is None:
         return []
-    read = list(_from_table(text, is_tool) if path.lower().endswith(_TABLE_SUFFIXES) else _from_lines(text))
-    read = read or [Problem("this file has no cases", "Add one, or take the file out of the suite.")]
-    files.mistakes += [Mistake(path, it.line, it.message, it.remedy) for it in read if isinstance(it, Problem)]
-    found = [each for each in read if not isinstance(each, Problem)]
+    read = _from_table(text, is_tool) if path.lower().endswith(_TABLE_SUFFIXES) else _from_lines(text)
+    first = next(read, None) or Problem("this file has no cases", "Add one, or take the file out of the suite.")
+    found = []
+    # One more than the bound is enough for the suite to refuse them.
+    for each in chain([first], islice(read, bounds.CASES)):
+        if isinstance(each, Problem):
+            files.mistakes.append(Mistake(path, each.line, each.message, each.remedy))
+        else:
+            found.append(each)
     cases = [case for _, case in found]
     document = Document(cases, {id(cases): (cases, {index: line for index, (line, _) in enumerate(found)})})
     return Spot(path, document, files.mistakes, cases).each()
@@ -52,7 +60,7 @@ def _from_lines(text: str) -> _Read:
     if re.match(r"\s*(\[|\{\s*\n)", text):
         yield Problem("this is a JSON list or is spread over lines, so it is not JSON Lines", one_each)
         return
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(io.StringIO(text, newline="\n"), 1):
         if line := line.lstrip("\ufeff").strip():
             try:
                 case = read_json(line).value

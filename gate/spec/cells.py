@@ -1,19 +1,24 @@
 """What a table's cell means, by the check that heads its column. Each function raises `Problem` rather than guess."""
 
 import re
+from datetime import date
 from decimal import Decimal
 
 from gate.checks.base import Check
+from gate.patterns import lazy_re
+from gate.spec.dates import read_date
 from gate.spec.document import unquoted
 from gate.spec.json_reader import read_json
 from gate.spec.problem import Problem, quoted
 from gate.spec.yaml_reader import read_yaml
 
+_MOST_GROWTH = 10
+_LONGEST_AMOUNT = 100
 _BLANKS = {"-", "--", "–", "—", "n/a", "na", "null", "none", "nan", r"\n"}
-_SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!|ERROR!|#{3,})")
+_SPREADSHEET_ERROR = lazy_re(r"#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NUM!|NULL!|ERROR!|#{3,})")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
-_AMOUNT = re.compile(r"(?P<sign>[-−+]?)(?P<digits>\d[\d.,'’\s]*?|[.,]\d+)\s*(?P<unit>%|[A-Z]{3})?")
-_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_AMOUNT = lazy_re(r"(?P<sign>[-−+]?)(?P<digits>\d[\d.,'’\s]*?|[.,]\d+)\s*(?P<unit>%|[A-Z]{3})?")
+_THOUSANDS_OR_DECIMALS = lazy_re(r"[1-9]\d{0,2}[.,]\d{3}")
 _NUMBERS = [
     re.compile(rf"(?P<whole>\d*|[1-9]\d{{0,2}}([{groups}'’\s]\d{{2,3}})*[{groups}'’\s]\d{{3}})([{mark}](?P<part>\d+))?")
     for mark, groups in (".,", ",.")
@@ -31,7 +36,11 @@ def structure(cell: str) -> object:
     try:
         return read_json(cell).value
     except Problem:
-        return read_yaml(cell).value
+        document = read_yaml(cell)
+    # Each of thousands of cells could otherwise expand to as much as a whole file may.
+    if document.weight > _MOST_GROWTH * len(cell):
+        raise Problem("aliases make this cell far larger than its text", "Write its values out.")
+    return document.value
 
 
 def check_value(check: type[Check], cell: str, *, is_dot_decimal: bool) -> object:
@@ -44,13 +53,15 @@ def check_value(check: type[Check], cell: str, *, is_dot_decimal: bool) -> objec
         raise Problem(f"{quoted(cell)} may stand for an empty cell", remedy)
     if field.annotation is str:
         return text(cell)
+    if field.annotation is date:  # A spreadsheet saves a date in its own locale's spelling.
+        return read_date(text(cell)).isoformat()
     if field.annotation in (int, float, Decimal):
         return _amount(check, cell, is_dot_decimal)
     return _TRUTHS[cell.casefold()] if cell.casefold() in _TRUTHS else structure(text(cell))
 
 
 def _amount(check: type[Check], cell: str, is_dot_decimal: bool) -> object:
-    amount = _AMOUNT.fullmatch(cell)
+    amount = _AMOUNT.fullmatch(cell) if len(cell) <= _LONGEST_AMOUNT else None
     digits = amount["digits"] if amount else "?"
     if _THOUSANDS_OR_DECIMALS.fullmatch(digits) and not (is_dot_decimal and "." in digits):
         whole, decimal = re.sub(r"\D", "", digits), digits.replace(",", ".")

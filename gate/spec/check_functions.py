@@ -47,7 +47,7 @@ class CheckFunctions:
                 code = compile(_with_reasons(module), path, "exec", dont_inherit=True, optimize=0)
         except SyntaxError as error:
             problems.append(_not_python(error))
-        self._files.mistakes += [Mistake(path, it.line, it.message, it.remedy) for it in problems]
+        self._files.mistakes.extend(Mistake(path, it.line, it.message, it.remedy) for it in problems)
         return None if problems else (digest(ast.unparse(module)), marshal.dumps(code))
 
     def _own_imports(self, path: str, module: ast.Module) -> Iterator[Problem]:

@@ -3,16 +3,18 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 
+from gate.patterns import lazy_re
 from gate.spec import bounds
 from gate.spec.problem import Problem, quoted
 
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 50
 _QUOTE = "Put a cell that holds {} in straight double quotes, and double each quote within it."
-_AS_FORMULA = re.compile(r'="([^"]*)"')  # How exports keep a spreadsheet from changing 007.
+_AS_FORMULA = lazy_re(r'="([^"]*)"')  # How exports keep a spreadsheet from changing 007.
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,14 @@ def column_name(cell: str) -> str:
 def read_table(text: str, required: Collection[str]) -> Table:
     """The header is the first line that names the `required` columns. Raises `Problem`."""
     csv.field_size_limit(bounds.FILE_BYTES)
-    lines = io.StringIO(text, newline="\n").readlines()
+    stream = io.StringIO(text, newline="\n")
+    lines = list(islice(stream, _TITLE_LINES))
     start, delimiter = _find_header(lines, required)
     is_spaced = f"{delimiter} " in lines[start]
-    header, *rows = _records(lines, start, delimiter, is_spaced=is_spaced)
+    header, *rows = _bounded(_records(chain(lines[start:], stream), start, delimiter, is_spaced=is_spaced))
     names = list(map(column_name, header.cells))
     _check_titles(lines[:start], delimiter, [names.index(name) for name in required])
-    rows = [row for row in rows if any(map(str.strip, row.cells)) and list(map(_name, row.cells)) != names]
+    rows = [row for row in rows if list(map(_name, row.cells)) != names]
     # Where rows may be short, their width no longer shows a cell that an unquoted comma has split.
     is_ragged = any(len(row.cells) < len(names) for row in rows)
     kept, problems = [], []
@@ -55,6 +58,16 @@ def read_table(text: str, required: Collection[str]) -> Table:
         else:
             kept.append(Row(row.line, [*map(_tidy, row.cells), *[""] * (len(names) - len(row.cells))]))
     return Table(Row(header.line, names), kept, delimiter, problems)
+
+
+def _bounded(rows: Iterator[Row]) -> Iterator[Row]:
+    yield (header := next(rows))
+    for count, row in enumerate(rows, 1):
+        if count > bounds.CASES:
+            raise Problem(f"the table has over {bounds.CASES:,} rows", "Divide it among configurations.", row.line)
+        if count * len(header.cells) > bounds.VALUES:
+            raise Problem(f"the table has over {bounds.VALUES:,} cells", "Delete empty columns, or split it.", row.line)
+        yield row
 
 
 def _name(cell: str) -> str:
@@ -71,7 +84,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _find_header(lines: list[str], required: Collection[str]) -> tuple[int, str]:
-    for index, line in enumerate(lines[:_TITLE_LINES]):
+    for index, line in enumerate(lines):
         for delimiter in _DELIMITERS:
             if set(required) <= set(map(column_name, _cells(line, delimiter))):
                 return index, delimiter
@@ -87,12 +100,13 @@ def _check_titles(lines: list[str], delimiter: str, required: list[int]) -> None
             raise Problem("this row is above the header", "Move it below the header, or remove it.", number)
 
 
-def _records(lines: list[str], start: int, delimiter: str, *, is_spaced: bool) -> Iterator[Row]:
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+def _records(lines: Iterable[str], start: int, delimiter: str, *, is_spaced: bool) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
     line = start + 1
     try:
         for cells in reader:
-            yield Row(line, cells)
+            if any(map(str.strip, cells)):
+                yield Row(line, cells)
             line = start + reader.line_num + 1
     except csv.Error:
         raise Problem(

@@ -4,13 +4,14 @@ import re
 from contextlib import suppress
 from datetime import date
 
+from gate.patterns import lazy_re
 from gate.spec.problem import Problem, quoted
 
 # Not from `calendar`, whose names follow the machine's locale.
 _MONTHS = "january february march april may june july august september october november december"
-_WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]?\s+")
-_TIME = re.compile(r"(t|,?\s+)\d\d?:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*(z|utc|gmt|[-+]\d\d?(:?\d\d)?)?$")
-_ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)\b( of\b)?")
+_WEEKDAY = lazy_re(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,]?\s+")
+_TIME = lazy_re(r"(t|,?\s+)\d\d?:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?\s*(z|utc|gmt|[-+]\d\d?(:?\d\d)?)?$")
+_ORDINAL = lazy_re(r"(?<=\d)(st|nd|rd|th)\b( of\b)?")
 _REMEDY = "Write it as year-month-day, such as 2027-02-15."
 
 

@@ -1,11 +1,11 @@
 """Plain values with the line of each, put together piece by piece by the YAML and JSON readers."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from gate.patterns import lazy_re
 from gate.spec import bounds
 from gate.spec.problem import Problem, quoted
 
@@ -13,9 +13,9 @@ Container = dict[str, Any] | list[Any]
 Route = Sequence[str | int]
 
 # A leading zero or plus is part of a postcode or a phone number, so 007 and +4420 stay text.
-_INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,300})")
-_DECIMAL = re.compile(r"([-+]?((0|[1-9][0-9]*)\.[0-9]+|\.[0-9]+)|-?(0|[1-9][0-9]*))([eE][-+]?[0-9]{1,3})?")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_INTEGER = lazy_re(r"-?(0|[1-9][0-9]{0,300})")
+_DECIMAL = lazy_re(r"([-+]?((0|[1-9][0-9]*)\.[0-9]+|\.[0-9]+)|-?(0|[1-9][0-9]*))([eE][-+]?[0-9]{1,3})?")
+_SURROGATE = lazy_re("[\ud800-\udfff]")
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
     **dict.fromkeys(("true", "True", "TRUE"), True),
@@ -49,6 +49,7 @@ class Document:
     value: Any = None
     # By each container's id: the container, held so that its id stays its own, and the line of each key or index.
     lines: dict[int, tuple[Container, dict[str | int, int]]] = field(default_factory=dict)
+    weight: int = 0  # Its values and characters, with aliases expanded.
 
     def line(self, route: Route) -> int:
         """The line of the value that the route leads to, or of the last one on the way that exists."""
@@ -108,7 +109,7 @@ class Builder:
 
     def add(self, piece: Piece, line: int) -> Piece:
         if not self._open:
-            self.document.value = piece.value
+            self.document.value, self.document.weight = piece.value, piece.values + piece.characters
             return piece
         parent = self._open[-1]
         parent.values += piece.values

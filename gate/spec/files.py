@@ -1,9 +1,9 @@
 """Finds and reads the files that a user's files name. What goes wrong is reported, and the answer is then None."""
 
 import posixpath
-import re
 import unicodedata
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar
 
@@ -12,6 +12,8 @@ from wcmatch._wcparse import PatternLimitException
 
 from gate.encoding import EncodingError, decode
 from gate.errors import Mistake
+from gate.git import Folder
+from gate.patterns import lazy_re
 from gate.snapshot import Snapshot, matching
 from gate.spec import bounds
 from gate.spec.document import Document
@@ -22,16 +24,16 @@ from gate.spec.yaml_reader import read_yaml
 
 T = TypeVar("T")
 DATA_SUFFIXES = (".yml", ".yaml", ".json")
-_OUTSIDE = re.compile(r"/|[A-Za-z]:/|\.\.(/|$)")
+_OUTSIDE = lazy_re(r"/|[A-Za-z]:/|\.\.(/|$)")
 _STAY_INSIDE = "Give a path inside the repository, relative to the folder of gate.yml."
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 
 
 class Files:
-    def __init__(self, snapshot: Snapshot, config_path: str) -> None:
+    def __init__(self, snapshot: Snapshot, config_path: str, mistakes: list[Mistake] | None = None) -> None:
         self.snapshot = snapshot
         self.config_path = config_path
-        self.mistakes: list[Mistake] = []
+        self.mistakes = [] if mistakes is None else mistakes
         self._folder = posixpath.dirname(config_path)
         self._parsed: dict[tuple[str, object], object] = {}
 
@@ -71,8 +73,8 @@ class Files:
 
     def exists(self, path: str) -> bool:
         try:
-            self.snapshot.read(path)
-        except OSError as error:
+            self._read(path)
+        except (OSError, Problem) as error:
             return not isinstance(error, FileNotFoundError)
         return True
 
@@ -80,7 +82,7 @@ class Files:
         """What the parser makes of the file. It is called once, however often the file is named."""
         if (path, parser) not in self._parsed:
             try:
-                self._parsed[path, parser] = parser(path, _checked(self.snapshot.read(path)))
+                self._parsed[path, parser] = parser(path, self._read(path))
             except OSError as error:
                 at.report(*self._unreadable(path, error))
                 return None
@@ -93,6 +95,15 @@ class Files:
         """`ours` is false for a file that the user's program reads too, where YAML's meaning is the right one."""
         document = self.parse(path, at, our_document if ours else _their_document)
         return None if document is None else Spot(path, document, self.mistakes, document.value)
+
+    def _read(self, path: str) -> bytes:
+        if isinstance(self.snapshot, Folder):  # On disk, a file can be larger than memory.
+            with suppress(OSError):
+                _check_size((self.snapshot.root / path).stat().st_size)
+        _check_size(len(data := self.snapshot.read(path)))
+        if data.startswith(_LFS_POINTER):
+            raise Problem("this is a Git LFS pointer, not the file's content", "Keep the file in Git itself.")
+        return data
 
     def _unreadable(self, path: str, error: OSError) -> tuple[str, str]:
         if isinstance(error, PermissionError):
@@ -124,9 +135,6 @@ def _join(folder: str, written: str) -> str:
     return posixpath.normpath(posixpath.join(folder, written.replace("\\", "/")))
 
 
-def _checked(data: bytes) -> bytes:
-    if len(data) > bounds.FILE_BYTES:
+def _check_size(size: int) -> None:
+    if size > bounds.FILE_BYTES:
         raise Problem(f"the file is larger than {bounds.FILE_BYTES // 2**20} MiB", "Split it.")
-    if data.startswith(_LFS_POINTER):
-        raise Problem("this is a Git LFS pointer, not the file's content", "Keep the file in Git itself.")
-    return data

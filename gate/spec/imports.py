@@ -2,14 +2,14 @@
 
 import ast
 import posixpath
-import re
 from collections.abc import Collection, Iterable, Iterator
 
 from gate.encoding import EncodingError, decode
+from gate.patterns import lazy_re
 from gate.snapshot import Snapshot
 
 _SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
-_RELATIVE = re.compile(r"""["'](\.\.?/[^"'\n]+)["']""")
+_RELATIVE = lazy_re(r"""["'](\.\.?/[^"'\n]+)["']""")
 
 
 def with_imports(start: Iterable[str], folder: str, snapshot: Snapshot, paths: Collection[str]) -> set[str]:

@@ -1,12 +1,12 @@
 """Reads JSON into a document. YAML's parser will not do: it refuses tabs and escaped emoji."""
 
 import json
-import re
 
+from gate.patterns import lazy_re
 from gate.spec.document import Builder, Document, too_deep, unquoted
 from gate.spec.problem import Problem
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]\n]|[^\s,:{}\[\]"]+')
+_TOKEN = lazy_re(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]\n]|[^\s,:{}\[\]"]+')
 
 
 def read_json(text: str) -> Document:

@@ -31,5 +31,5 @@ def _loaded(check: Check, case: Case, functions: CheckFunctions, files: Files) -
         return check
     mistakes: list[Mistake] = []
     loaded = functions.load(Python(function=check.function), Spot(case.place.path, Document(), mistakes, None))
-    files.mistakes += [replace(each, line=case.place.line) for each in mistakes]
+    files.mistakes.extend(replace(each, line=case.place.line) for each in mistakes)
     return LoadedEvaluator(**dict(check), loaded=loaded) if loaded else check

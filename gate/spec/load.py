@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Collection
 from dataclasses import replace
 
-from gate.errors import ConfigError
 from gate.run import Acceptance
 from gate.snapshot import Snapshot
 from gate.spec.acceptances import read_acceptances
@@ -14,6 +13,7 @@ from gate.spec.config import Config
 from gate.spec.document import Document
 from gate.spec.files import DATA_SUFFIXES, Files
 from gate.spec.judged import ready_to_judge
+from gate.spec.mistakes import Mistakes
 from gate.spec.problem import quoted
 from gate.spec.project import Agent, Program, Project, Tool, tool_subject
 from gate.spec.spot import Spot
@@ -24,18 +24,18 @@ from gate.spec.watching import watched
 
 def load_config(snapshot: Snapshot, path: str) -> Config:
     """Reads gate.yml alone, at `path` from the repository's root. Raises `ConfigError`."""
-    files, root = _open(snapshot, path)
+    _, root, mistakes = _open(snapshot, path)
     config = root.parse(Config)
     for name in config.agents if config else ():
         settings(root, name)
-    if config is None or files.mistakes:
-        raise _error(files)
+    if config is None or mistakes:
+        raise mistakes.error()
     return config
 
 
 def load_project(snapshot: Snapshot, path: str) -> Project:
     """Reads gate.yml and all that it names. Raises `ConfigError` with every mistake."""
-    files, root = _open(snapshot, path)
+    files, root, mistakes = _open(snapshot, path)
     # The parts are read from the document, not from `config`, so that a mistake in one hides none in another.
     config = root.parse(Config)
     loaded = {name: load_agent(files, root, name) for name in root["agents"].names()}
@@ -49,8 +49,8 @@ def load_project(snapshot: Snapshot, path: str) -> Project:
     ours.update(path for case in suites.cases.values() for path in (case.place.path, *case.fixture_files))
     agents = _watching(loaded, config, files, root, ours)
     cases = ready_to_judge(suites.cases, config, files)
-    if config is None or files.mistakes:
-        raise _error(files)
+    if config is None or mistakes:
+        raise mistakes.error()
     return Project(files.config_path, config, agents, cases, acceptances, acceptances_path)
 
 
@@ -72,6 +72,8 @@ def _watching(
         for name, each in loaded.items()
         if each.agent and each.config
     }
+    if config and config.guard.enabled:
+        agents = {name: replace(it, guard=config.guard) if it.calls_a_model else it for name, it in agents.items()}
     agents = with_delegates(agents, root["agents"])
     for name, tool in config.tools.items() if config else ():
         assert config is not None
@@ -86,17 +88,14 @@ def _watching(
     return agents
 
 
-def _open(snapshot: Snapshot, path: str) -> tuple[Files, Spot]:
-    files = Files(snapshot, posixpath.normpath(path))
+def _open(snapshot: Snapshot, path: str) -> tuple[Files, Spot, Mistakes]:
+    mistakes = Mistakes(path := posixpath.normpath(path))
+    files = Files(snapshot, path, mistakes)
     top = Spot(files.config_path, Document(), files.mistakes, None)
     located = files.locate(posixpath.basename(files.config_path), top)
     if located is None or (root := files.document(located, top)) is None:
-        raise _error(files)
-    return files, root
-
-
-def _error(files: Files) -> ConfigError:
-    return ConfigError(sorted(files.mistakes, key=lambda it: (it.path != files.config_path, it.path, it.line)))
+        raise mistakes.error()
+    return files, root, mistakes
 
 
 def _suite_paths(files: Files, globs: Spot, others: set[str | None]) -> dict[str, Spot]:

@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from gate.frozen import Text
+from gate.patterns import lazy_re
 from gate.spec.fields import OneOrMany, Section, Word
 from gate.spec.problem import Problem, quoted
 
-VARIABLE = re.compile(r"\$\{(\w+)\}")
+VARIABLE = lazy_re(r"\$\{(\w+)\}")
 
 
 def _function(target: str) -> str:

@@ -16,6 +16,7 @@ from gate.run import Acceptance, Kind, Level, Place, Risk
 from gate.snapshot import Snapshot
 from gate.spec.config import AgentConfig, Config, Limits, Model
 from gate.spec.fixture import Fixture, Fixtures
+from gate.spec.guard import GuardConfig
 from gate.spec.programs import RealTool
 
 
@@ -63,6 +64,7 @@ class Agent:
     program: Program | None = None
     delegates: tuple["Agent", ...] = ()
     description: str = ""
+    guard: GuardConfig | None = None  # What its model calls are screened by.
 
     @property
     def calls_a_model(self) -> bool:
@@ -78,7 +80,8 @@ class Agent:
     def secrets(self) -> tuple[str, ...]:
         """The environment variables that are sent somewhere for it."""
         endpoint = self.program and self.program.settings.endpoint
-        return endpoint.variables if endpoint else (self.model.api_key_env,)
+        own = endpoint.variables if endpoint else (self.model.api_key_env,)
+        return (*own, *(self.guard.variables if self.guard else ()))
 
     @property
     def place(self) -> Place | None:
@@ -94,7 +97,8 @@ class Agent:
     def fingerprint(self) -> str:
         own = self.program.settings.model_dump(exclude={"watch"}) if self.program else (self.prompt, self.tools)
         delegates = [(each.name, each.description, each.fingerprint) for each in self.delegates]
-        return digest(self.model, own, sorted(self.side_effects), self.limits, sorted(self.watched.items()), delegates)
+        parts = self.model, own, sorted(self.side_effects), self.limits, sorted(self.watched.items()), delegates
+        return digest(*parts, *([self.guard] if self.guard else []))
 
 
 def tool_subject(tool: str) -> str:

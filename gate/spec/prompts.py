@@ -1,10 +1,10 @@
 """Reads one source of an agent's prompt, and fills in its variables."""
 
-import re
 from collections.abc import Mapping
 
 from gate.encoding import decode
 from gate.errors import Mistake
+from gate.patterns import lazy_re
 from gate.run import Place
 from gate.spec import bounds
 from gate.spec.files import DATA_SUFFIXES, Files
@@ -14,7 +14,7 @@ from gate.spec.sources import find_key
 from gate.spec.spot import Spot
 
 _NAME = r"[^\W\d][\w.-]*+"
-_PLACEHOLDER = re.compile(rf"\{{\{{\s*+(?P<required>{_NAME})\s*+\}}\}}|\$?\{{(?P<optional>{_NAME})\}}")
+_PLACEHOLDER = lazy_re(rf"\{{\{{\s*+(?P<required>{_NAME})\s*+\}}\}}|\$?\{{(?P<optional>{_NAME})\}}")
 
 
 def read_prompt(files: Files, path: str, key: str | None, variables: Mapping[str, str], at: Spot) -> str:

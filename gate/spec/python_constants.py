@@ -15,6 +15,7 @@ from gate.spec import bounds
 from gate.spec.problem import Problem, quoted
 
 _FUNCTIONS: dict[str, Callable[[str], str]] = {"textwrap.dedent": textwrap.dedent, "inspect.cleandoc": inspect.cleandoc}
+_LONGEST_NUMBER = 1000  # Bits. Python refuses to print a very long one.
 _METHODS = ("strip", "lstrip", "rstrip", "removeprefix", "removesuffix")
 
 
@@ -44,6 +45,8 @@ def read_constants(_path: str, data: bytes) -> Scope:
 
 
 def _parse(data: bytes) -> ast.Module:
+    if len(data) > bounds.PYTHON_BYTES:
+        raise Problem(f"this Python file is larger than {bounds.PYTHON_BYTES // 2**20} MiB", "Split it.")
     try:
         declared = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
     except SyntaxError:
@@ -51,7 +54,7 @@ def _parse(data: bytes) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(decode(data, declared))
-    except (SyntaxError, RecursionError, MemoryError, LookupError) as error:
+    except (SyntaxError, RecursionError, MemoryError, LookupError, ValueError) as error:
         message = f"this cannot be read as Python: {getattr(error, 'msg', 'it is too deeply nested or not text')}"
         remedy = "Correct it, or move the prompt to a file of its own."
         raise Problem(message, remedy, getattr(error, "lineno", None) or 1) from None
@@ -114,6 +117,10 @@ class _Evaluator:
 
     def _value(self, node: ast.expr, scope: Scope) -> str | int | float:
         match node:
+            case ast.Constant(str() as text) if text.encode(errors="replace").decode() != text:
+                raise Unknown("it holds half of a surrogate pair", node.lineno)
+            case ast.Constant(int() as number) if number.bit_length() > _LONGEST_NUMBER:
+                raise Unknown("it uses too long a number", node.lineno)
             case ast.Constant(str() | int() | float() as literal):
                 return literal
             case ast.Name() | ast.Attribute() if _dotted(node) in scope:

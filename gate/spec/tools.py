@@ -1,13 +1,13 @@
 """Reads tool definitions in the shapes that OpenAI, Anthropic and MCP use."""
 
-import re
 from collections.abc import Collection, Iterator
 
+from gate.patterns import lazy_re
 from gate.spec.problem import nearest, quoted, suggest
 from gate.spec.project import Tool
 from gate.spec.spot import Spot
 
-_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_NAME = lazy_re(r"[A-Za-z0-9_-]{1,64}")
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
 _KEYS = ("name", "description", "strict", *_SCHEMA_KEYS)
 _OUTPUT_KEYS = ("output_schema", "outputSchema")

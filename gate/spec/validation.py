@@ -6,6 +6,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from gate.spec import bounds
 from gate.spec.document import Route
 from gate.spec.problem import Problem, nearest, quoted, suggest
 
@@ -24,7 +25,7 @@ _SHAPES = {
 
 def explain(error: ValidationError, model: type[BaseModel], start: Route) -> Iterator[tuple[Route, Problem]]:
     """Each problem, with its route from the top of the file. `start` is the route to what was validated."""
-    details = error.errors(include_url=False)
+    details = error.errors(include_url=False)[: 2 * bounds.MISTAKES]
     # A misspelt key is one mistake, although it is both unknown and missing.
     misspelt = {
         (*detail["loc"][:-1], nearest(str(detail["loc"][-1]), _keys(model, detail["loc"][:-1])))

@@ -20,6 +20,7 @@ _NOT_CODE = (
     ".github/{workflows,CODEOWNERS}",
     "{README,CHANGELOG,CONTRIBUTING,LICENSE}{,.*}",
 )
+_REPORTS = ("run.json", "comment.md", "junit.xml", "report.html", "results.sarif")
 
 
 def watched(files: Files, config: AgentConfig | RealTool, spot: Spot, ours: Collection[str]) -> dict[str, str]:
@@ -34,7 +35,9 @@ def watched(files: Files, config: AgentConfig | RealTool, spot: Spot, ours: Coll
             paths |= with_imports(started, posixpath.dirname(files.config_path), files.snapshot, everything)
         else:
             paths |= started
-            paths |= everything.difference(ours, *(matching(everything, pattern) for pattern in _NOT_CODE))
+            paths |= everything.difference(
+                ours, _reports(everything), *(matching(everything, pattern) for pattern in _NOT_CODE)
+            )
     return {path: _hash(files, path) for path in sorted(paths)}
 
 
@@ -55,3 +58,10 @@ def _hash(files: Files, path: str) -> str:
     with suppress(EncodingError):
         data = decode(data).encode()
     return hashlib.sha256(data).hexdigest()[:20]
+
+
+def _reports(paths: set[str]) -> Iterator[str]:
+    """What earlier runs wrote, whichever folder they were given."""
+    for folder in (posixpath.dirname(path) for path in paths if posixpath.basename(path) == "results.sarif"):
+        if posixpath.join(folder, "run.json") in paths:
+            yield from (posixpath.join(folder, name) for name in _REPORTS)

@@ -1,18 +1,18 @@
 """Valid YAML that silently says something else than it seems to."""
 
-import re
 from typing import Any
 
 import yaml
 
+from gate.patterns import lazy_re
 from gate.spec.problem import Problem, quoted
 
 QUOTE_IT = "Put the whole value in straight quotes."
-_HASH_WORD = re.compile(r" #\w\S*")
-_HASH_NUMBER = re.compile(r" #\w*-?\d")
-_CURLY = re.compile("[“„‘][^“”]*[”“’]")
-_LEADING_GROUP = re.compile(r"\D{0,4}\d{1,3}")
-_NEXT_GROUP = re.compile(r",\d{3}(?!\d)")
+_HASH_WORD = lazy_re(r" #\w\S*")
+_HASH_NUMBER = lazy_re(r" #\w*-?\d")
+_CURLY = lazy_re("[“„‘][^“”]*[”“’]")
+_LEADING_GROUP = lazy_re(r"\D{0,4}\d{1,3}")
+_NEXT_GROUP = lazy_re(r",\d{3}(?!\d)")
 
 
 class Traps:
