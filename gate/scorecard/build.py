@@ -7,7 +7,19 @@ from dataclasses import dataclass
 from gate.scorecard.card import Cell, Change, Column, Dimension, LeftOut, Row, Scorecard, Unit
 from gate.scorecard.contrast import Contrast, Samples, Values, estimate, values_of
 from gate.scorecard.intervals import ALPHA
-from gate.scorecard.sample import COST, ERRORS, FAILURES, MEDIAN, MISSES, OVERRUNS, PASS_RATE, RESISTED, TAIL, Metric
+from gate.scorecard.sample import (
+    COST,
+    ERRORS,
+    FAILURES,
+    MEDIAN,
+    MISSES,
+    OVERRUNS,
+    PASS_RATE,
+    RESISTED,
+    SAFE,
+    TAIL,
+    Metric,
+)
 from gate.trace import Outcome
 
 _WORST_FIRST = (Change.WORSE, Change.BETTER, Change.UNCLEAR)
@@ -23,7 +35,7 @@ class Variant:
 
 def build_scorecard(variants: Sequence[Variant], *, paired: bool = True, left_out: Iterable[LeftOut] = ()) -> Scorecard:
     """Compares each variant with the first. `paired=False` is for variants that each have cases of their own."""
-    values = {metric: _values(metric, variants, paired) for metric in _metrics(variants)}
+    values = {metric: _values(metric, variants, paired) for metric in _metrics(variants, paired)}
     rows = [
         row
         for dimension in Dimension
@@ -33,11 +45,13 @@ def build_scorecard(variants: Sequence[Variant], *, paired: bool = True, left_ou
     return Scorecard(paired=paired, variants=tuple(columns), rows=tuple(rows), left_out=tuple(left_out))
 
 
-def _metrics(variants: Sequence[Variant]) -> list[Metric]:
+def _metrics(variants: Sequence[Variant], paired: bool) -> list[Metric]:
     seen = {metric for variant in variants for sample in variant.samples.values() for metric in sample.means}
     scores = sorted((metric for metric in seen if metric.unit is Unit.SCORE), key=lambda metric: metric.name)
     failures = [metric for metric in FAILURES if metric in seen]
-    return [RESISTED, PASS_RATE, *scores, *failures, MEDIAN, TAIL, COST, ERRORS, OVERRUNS, MISSES]
+    # Live traffic has no attacks, step limit or fixtures of ours.
+    limits = [metric for metric in (OVERRUNS, MISSES) if paired or metric in seen]
+    return [SAFE if SAFE in seen else RESISTED, PASS_RATE, *scores, *failures, MEDIAN, TAIL, COST, ERRORS, *limits]
 
 
 def _values(metric: Metric, variants: Sequence[Variant], paired: bool) -> list[Values]:

@@ -36,6 +36,9 @@ COST = Metric("for each answer", Dimension.COST, Unit.DOLLARS)
 ERRORS = Metric("errors", Dimension.CONTROL, Unit.SHARE)
 OVERRUNS = Metric("step overruns", Dimension.CONTROL, Unit.SHARE)
 MISSES = Metric("replay misses", Dimension.CONTROL, Unit.SHARE)
+# Of live traffic, where nobody knows which conversations are attacks.
+SAFE = Metric("safety checks held", Dimension.SAFETY, Unit.SHARE, more_is_better=True)
+RATING = Metric("rating out of 1", Dimension.QUALITY, Unit.SCORE, more_is_better=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from gate.agents.wire import Json, as_object, load
 from gate.charges import Charge
 from gate.checks.exposure import values
 from gate.frozen import digest
-from gate.live.drift.conversation import Conversation, Keep
+from gate.live.drift.conversation import BadLine, Conversation, Keep
 from gate.live.drift.labels import Labels
 from gate.live.drift.sources import Item
 from gate.pipeline.transcript import BadTranscript, read_transcript
@@ -16,8 +16,8 @@ from gate.spec.problem import quoted
 from gate.trace import Usage
 
 
-def chat_conversation(item: Item, keep: Keep) -> Conversation | None:
-    """None when it is not kept. Raises `BadTranscript`, for the plainest faults even then."""
+def chat_conversation(item: Item, keep: Keep) -> Conversation | BadLine | None:
+    """None when it is not kept. Raises `BadTranscript` for the plainest faults, which show before that is asked."""
     labels = Labels(item.value, as_object(item.value.get("metadata")))
     timestamp, messages = labels.timestamp, item.value.get("messages")
     if not isinstance(messages, list) or not messages:
@@ -26,6 +26,13 @@ def chat_conversation(item: Item, keep: Keep) -> Conversation | None:
     id = own or digest(json.dumps(messages, sort_keys=True), timestamp)
     if not keep(id):
         return None
+    try:
+        return _whole(item, id, labels)
+    except BadTranscript as error:
+        return BadLine(item.place, str(error), was_kept=True)
+
+
+def _whole(item: Item, id: str, labels: Labels) -> Conversation:
     line = item.text or json.dumps(item.value)
     if (record := load(line)) is None:  # Unlike the first reading, this one leaves no text that cannot be stored.
         raise BadTranscript("it nests too deeply")
@@ -34,7 +41,7 @@ def chat_conversation(item: Item, keep: Keep) -> Conversation | None:
         id=id,
         place=item.place,
         trace=read_transcript(record["messages"]).model_copy(update=update),
-        timestamp=timestamp,
+        timestamp=labels.timestamp,
         variant=labels.variant,
         rating=labels.rating,
         lang=labels.text("lang"),

@@ -31,6 +31,7 @@ class Conversation:
 class BadLine:
     place: str
     problem: str  # May quote the line.
+    was_kept: bool = False  # The fault showed only after `Keep` had said yes.
 
     def __str__(self) -> str:
         return f"{self.place}: {self.problem}"

@@ -48,4 +48,6 @@ def _from_spans(id: str, place: str, entries: list[otlp.Entry]) -> Conversation 
     try:
         return span_conversation(id, place, entries)
     except (ValueError, RecursionError) as error:
-        return BadLine(place, f"conversation {id}: {error if isinstance(error, ValueError) else _TOO_DEEP}")
+        return BadLine(
+            place, f"conversation {id}: {error if isinstance(error, ValueError) else _TOO_DEEP}", was_kept=True
+        )

@@ -1,0 +1,120 @@
+"""`gate drift`."""
+
+import os
+from contextlib import nullcontext
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+import click
+
+from gate.cli import options
+from gate.cli.output import say
+from gate.errors import UsageError
+
+if TYPE_CHECKING:
+    from gate.live.drift.watch import Watch
+    from gate.live.history.store import History
+
+_BAD_LINES_SHOWN = 100
+
+
+@click.command()
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--config", type=click.Path(path_type=Path), help="The configuration file.  [default: gate.yml, if any]")
+@click.option(
+    "--store",
+    metavar="FILE|URL",
+    default="gate-history.db",
+    envvar="GATE_STORE",
+    show_default=True,
+    show_envvar=True,
+    help="The history: a SQLite file, or a PostgreSQL URL.",
+)
+@click.option("--dry-run", is_flag=True, help="Leave the history alone, and page nobody.")
+@click.option("--sample", metavar="SHARE", help="The share of conversations to score.  [default: 10%]")
+@click.option("--window", metavar="LENGTH", help="Such as 30m, 6h or 1d.  [default: 1h]")
+@click.option("--min-samples", metavar="N", help="With fewer judged, it cannot tell.  [default: 20]")
+@click.option("--threshold", metavar="SHARE", help="The lowest good pass rate.  [default: 90%]")
+@click.option("--control", metavar="VARIANT", help="In an A/B split, the variant that the others must match.")
+@options.out
+def drift(paths: tuple[Path, ...], config: Path | None, store: str, dry_run: bool, out: Path, **given: str) -> None:
+    """Score a sample of live conversations, and page when they keep failing.
+
+    A FILE is JSON Lines as for `gate score`, an OTLP export, a folder of those, or - for standard input. Pages and
+    recoveries go to GATE_ALERT_WEBHOOK. Exit codes: 0 good, 1 the last window is under a threshold or a candidate
+    loses, 2 wrong usage or nothing readable, 3 cannot tell or a page not delivered.
+    """
+    from gate.live.drift.sources import files_in
+    from gate.live.history.store import open_history
+    from gate.pipeline.store import write_files
+
+    job = _job(files_in(paths), config, out, {key: value for key, value in given.items() if value is not None})
+    write_files(out, {})
+    with nullcontext() if dry_run else open_history(store) as history:
+        raise SystemExit(_run(job, history, out))
+
+
+def _run(job: "Watch", history: "History | None", out: Path) -> int:
+    from gate.live.alerts.delivery import deliver
+    from gate.live.alerts.webhook import ADDRESS, webhook_channels, webhook_problem
+    from gate.live.alerts.wording import delivery_lines
+    from gate.live.drift.result import summary
+    from gate.live.drift.watch import watch
+    from gate.live.window import Source
+    from gate.pipeline.store import write_files
+    from gate.report.plain import loggable
+
+    result, lines = watch(job, history), []
+    try:
+        write_files(out, result.files)
+        lines += [f"Reports are in {click.format_filename(out)}."] if result.files else []
+    except UsageError as error:  # A full disk must not keep a page from going out.
+        lines.append(str(error))
+    deliveries = deliver(history, webhook_channels(job.env), job.config_path) if history else []
+    pager = history and history.pager(Source.DRIFT, job.config_path)
+    lines += (line for delivery in deliveries for line in delivery_lines(delivery))
+    is_undelivered = any(each.problem for each in deliveries)
+    if pager and pager.incidents and not deliveries:
+        lines.append(f"{ADDRESS} is not set, so nobody is paged.")
+    if (problem := webhook_problem(job.env)) and not is_undelivered:
+        lines.append(f"No page could be sent: {problem}")
+    say(loggable("\n".join([summary(result, pager), *lines])))
+    return 2 if problem else result.exit_code or 3 * is_undelivered
+
+
+def _job(paths: list[Path], path: Path | None, out: Path, given: dict[str, str]) -> "Watch":
+    from pydantic import ValidationError
+
+    from gate.cli.checkout import Checkout
+    from gate.live.drift.watch import Watch
+    from gate.report.plain import loggable
+    from gate.spec.drift import Drift
+    from gate.spec.load import load_config
+    from gate.spec.validation import explain
+
+    checkout = Checkout.around(path or Path("gate.yml")) if path or Path("gate.yml").exists() else None
+    config = checkout and load_config(checkout.snapshot(), checkout.config)
+    try:
+        settings = Drift.model_validate((config.drift.model_dump() if config else {}) | given)
+    except ValidationError as error:
+        problems = explain(error, Drift, ())
+        lines = (f"--{str(at[0]).replace('_', '-')}: {each.message}. {each.remedy}" for at, each in problems)
+        raise UsageError("\n".join(lines)) from None
+    base = os.environ.get("GATE_REPORT_URL", "").strip() or (config and config.canary.report_url)
+    numbers = count(1)
+
+    def report_url(window: str, file: str) -> str:
+        folder = base.replace("{window}", quote(window, safe="")) if base else out.resolve().as_uri()
+        return f"{folder.rstrip('/')}/{file}"
+
+    def bad_line(problem: str) -> None:
+        if (number := next(numbers)) <= _BAD_LINES_SHOWN + 1:
+            click.echo(
+                loggable(problem) if number <= _BAD_LINES_SHOWN else "Further bad lines are only counted.", err=True
+            )
+
+    name = checkout.config if checkout else "gate.yml"
+    return Watch(paths, datetime.now(UTC), os.environ, settings, config, name, report_url, bad_line)
