@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import httpx
 
 from gate.live.alerts.alertmanager import alert
-from gate.live.alerts.delivery import Channel, DeliveryError
+from gate.live.alerts.delivery import DeliveryError
 from gate.live.alerts.slack import slack_message
 from gate.live.pager import Page
 
@@ -19,10 +19,15 @@ _LONGEST_PAUSE = 20
 _SECONDS = 15
 
 
-def webhook_channels(env: Mapping[str, str]) -> list[Channel]:
-    """None when no address is set. A wrong setting fails the delivery, and so never the window."""
+def webhook_channels(env: Mapping[str, str]) -> list["Webhook"]:
+    """Empty when no address is set. A wrong setting fails the delivery, and so never the window."""
     address = env.get(ADDRESS, "").strip()
     return [Webhook(address, env.get(FORMAT, "").strip().lower())] if address else []
+
+
+def webhook_problem(env: Mapping[str, str]) -> str | None:
+    """What is wrong with the settings, which is worth knowing before the first page."""
+    return next((channel.problem for channel in webhook_channels(env)), None)
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,6 @@ class Webhook:
 
     @property
     def problem(self) -> str | None:
-        """What is wrong with its settings, which is worth knowing before the first page."""
         if self.format not in ("", "slack", "alertmanager"):
             return f"{FORMAT} must be `slack` or `alertmanager`."
         try:
