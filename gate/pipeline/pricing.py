@@ -27,6 +27,18 @@ class Pricer:
     prices: PriceList
     day: date
     _listed: dict[tuple[str, str], "ModelPrice | None"] = field(default_factory=dict)
+    _foreseen: dict[Charge, float | None] = field(default_factory=dict)
+
+    def foresee(self, trial: Trial) -> None:
+        """Works out its prices now, while other trials wait for the model, rather than at the end of the run."""
+        for usage in filter(None, (trial.trace.usage, trial.judge_usage)):
+            for charge in usage.charges:
+                self._foreseen[charge] = self.cost(charge)
+
+    def trial(self, trial: Trial) -> Trial:
+        trace = trial.trace.model_copy(update={"usage": self.usage(trial.trace.usage)})
+        judging = trial.judge_usage and self.usage(trial.judge_usage)
+        return trial.model_copy(update={"trace": trace, "judge_usage": judging})
 
     def usage(self, usage: Usage) -> Usage:
         """With a `cost` in place of its charges, or None for one unless every call has a price."""
@@ -38,6 +50,8 @@ class Pricer:
 
     def cost(self, charge: Charge) -> float | None:
         """In US dollars."""
+        if charge in self._foreseen:
+            return self._foreseen[charge]
         if not charge.input_tokens:
             return None
         for name in (charge.answered, charge.asked):
@@ -50,18 +64,13 @@ class Pricer:
         return None if listed is None else _at_listed_price(charge, listed)
 
 
-def priced(run: Run) -> Run:
+def priced(run: Run, pricer: Pricer | None = None) -> Run:
     """Trials that came from a baseline keep the cost that they had."""
-    pricer = Pricer(run.price_list, run.created.date())
-
-    def trial(trial: Trial) -> Trial:
-        trace = trial.trace.model_copy(update={"usage": pricer.usage(trial.trace.usage)})
-        judging = trial.judge_usage and pricer.usage(trial.judge_usage)
-        return trial.model_copy(update={"trace": trace, "judge_usage": judging})
+    pricer = pricer or Pricer(run.price_list, run.created.date())
 
     def case(case: CaseResult) -> CaseResult:
-        sides = {"trials": tuple(map(trial, case.trials)), "base_trials": tuple(map(trial, case.base_trials))}
-        return case.model_copy(update=sides)
+        trials, base_trials = tuple(map(pricer.trial, case.trials)), tuple(map(pricer.trial, case.base_trials))
+        return case.model_copy(update={"trials": trials, "base_trials": base_trials})
 
     charges = tuple(each.model_copy(update={"cost": pricer.cost(each), "address": ""}) for each in run.usage.charges)
     return run.model_copy(
