@@ -63,7 +63,7 @@ def record(
     runner = models.runner(project.agents.values())
     calls = RealCalls(project, runner, redactor_for(project, os.environ).redact, allow)
     recorder = Recorder(
-        project, runner, calls, Pool(project, Folder(checkout.root), _destination(to, checkout) if to else None)
+        project, runner, calls, Pool(project, Folder(checkout.root), destination(to, checkout) if to else None)
     )
     try:
         asyncio.run(
@@ -98,7 +98,7 @@ def _cases(project: "Project", ids: tuple[str, ...]) -> list["Case"]:
     raise UsageError(f"{project.path} has no case that reads fixtures. Write a suite for one of its agents.")
 
 
-def _destination(to: Path, checkout: "Checkout") -> str:
+def destination(to: Path, checkout: "Checkout") -> str:
     from gate.spec.files import DATA_SUFFIXES
 
     if not to.resolve().is_relative_to(checkout.root.resolve()) or not to.name.lower().endswith(DATA_SUFFIXES):

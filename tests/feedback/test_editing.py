@@ -28,7 +28,10 @@ HOMES = {
     "json": ("p.json#a", json.dumps({"other": PROMPT, "a": PROMPT, "z": "kept"}, indent="\t")),
     "triple": ("p.py#P", f'OTHER = "Be brief."  # kept\nP = """{PROMPT}"""\n'),
     "dedent": ("p.py#P", f'from textwrap import dedent\nP = dedent("""\n{INDENTED}""")  # kept\n'),
-    "joined": ("p.py#P", 'P = (\n  "You\'re a café clerk.\\n\\nSay \\"$12.5 "\n  "million\\" and stop.\\nBe brief."\n)\n'),
+    "joined": (
+        "p.py#P",
+        'P = (\n  "You\'re a café clerk.\\n\\nSay \\"$12.5 "\n  "million\\" and stop.\\nBe brief."\n)\n',
+    ),
     "repr": ("p.py#P", f"P = {PROMPT!r}\n"),
     "f-string": ("p.py#P", f'WHO = "clerk"\nP = f"""{PROMPT.replace("clerk", "{WHO}")}"""\n'),
     "latin-1": ("p.py#P", f'# coding: latin-1\nP = """{PROMPT}"""\n'.encode("latin-1")),
@@ -44,7 +47,10 @@ EDITS = {
 
 def project(name, content, more=""):
     config = f"version: 1\nmodel: m\nagents:\n  a:\n    prompt: {name}\n{more}"
-    return {"gate.yml": config.encode(), name.partition("#")[0]: content.encode() if isinstance(content, str) else content}
+    return {
+        "gate.yml": config.encode(),
+        name.partition("#")[0]: content.encode() if isinstance(content, str) else content,
+    }
 
 
 def edit(files, target, old, new):

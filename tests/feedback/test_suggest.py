@@ -42,7 +42,9 @@ def broken(gate, repo):
 
 
 def test_a_copied_example_becomes_a_placeholder(gate, repo, model, patch):
-    model.script = lambda chat: "It was $12.5 million." if "12.5" in chat.system and chat.results else sample_agent(chat)
+    model.script = lambda chat: (
+        "It was $12.5 million." if "12.5" in chat.system and chat.results else sample_agent(chat)
+    )
     repo.replace(PROMPT, EXACTLY, 'Answer briefly, for example "Initech had $12.5 million".')
     repo.commit()
     assert gate("run").code == 1
