@@ -55,8 +55,12 @@ def compare(
         write_files(out, {name: run.model_dump_json() + "\n"})
 
     write_files(out, {})  # A folder that cannot be made should fail before the model is paid.
-    with shown_progress() as progress:
-        card = pipeline.compare(sources, only=cases, progress=progress, keep=keep)
+    try:
+        with shown_progress() as progress:
+            card = pipeline.compare(sources, only=cases, progress=progress, keep=keep)
+    except pipeline.Unfinished as stop:
+        click.echo(one_line(str(stop), 600), err=True)
+        raise SystemExit(3) from None
     write_files(out, scorecard_files(card))
     say(f"{render_scorecard_terminal(card)}\nThe scorecard is in {click.format_filename(out)}.")
     raise SystemExit(card.exit_code)

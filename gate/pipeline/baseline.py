@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from gate.pipeline.job import Baseline
-from gate.run import BaselineSource, CaseResult, Tally
+from gate.run import BaselineSource, CaseResult, Status, Tally
 from gate.spec.project import Project
+from gate.verdict.case import DELIVERY_TRIES
 from gate.verdict.evidence import disagree
 from gate.version import VERSION
 
@@ -26,6 +27,12 @@ class Stored:
         if result is None:
             return Tally()
         return result.here + result.earlier if result.earlier else result.here
+
+    def settles(self, id: str) -> bool:
+        """Whether a push has no reason to run the case. Adding to thin counts is left to full runs."""
+        known = self.tally(id)
+        is_measured = bool(known.judged) or known.undelivered >= DELIVERY_TRIES
+        return is_measured and self.results[id].status is not Status.ERRORED
 
     def to_carry(self, id: str, fresh: Tally) -> Tally | None:
         """The stored counts that a new run of the same inputs adds to: none, if the two disagree."""

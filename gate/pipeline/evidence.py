@@ -24,7 +24,7 @@ def first_evidence(cases: dict[str, Case], job: Job, plan: Plan, policy: Policy,
     evidence = {}
     for id, case in cases.items():
         known = stored.tally(case.id)
-        unchanged = policy.mode is Mode.BASELINE and known.judged + known.undelivered >= policy.first_trials
+        unchanged = policy.mode is Mode.BASELINE and stored.settles(case.id)
         before = plan.base.cases.get(case.id) if plan.base else None
         program = plan.head.agents[case.agent].program
         is_remote = program is not None and program.settings.endpoint is not None

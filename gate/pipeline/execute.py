@@ -11,6 +11,7 @@ from gate.pipeline.job import Job
 from gate.pipeline.models import Models
 from gate.pipeline.plan import Plan, make_plan
 from gate.pipeline.plan_judge import judges_needed
+from gate.pipeline.prefixes import Prefixes
 from gate.pipeline.pricing import Pricer
 from gate.pipeline.redaction import Redaction
 from gate.pipeline.release import Releasing
@@ -61,7 +62,8 @@ def _run(job: Job, plan: Plan, models: Models, progress: Progress) -> Run:
     runner, start = models.runner(plan.agents), Start.of(job, plan)
     agents = [agent for project in plan.projects for agent in project.agents.values()]
     with Redaction.of(job.env, [project.config for project in plan.projects], agents).export(job.env) as export:
-        trials = Trials(start.plan, start.cases, start.evidence, carried, models.meter, export)
+        prefixes = Prefixes(start.cases.values() if job.shares_steps else ())
+        trials = Trials(start.plan, start.cases, start.evidence, carried, models.meter, export, prefixes)
         run = _with_trials(job, start, trials, runner, progress, releasing)
     # Only the meter has seen the calls of trials that were cut short.
     usage = models.meter.usage if models.halt.reason else run.usage + models.lessons.usage

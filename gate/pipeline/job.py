@@ -58,6 +58,7 @@ class Job:
     concurrency: int | None = None
     weekly: bool = False  # A full run with the weekly number of trials.
     from_fork: bool = False
+    shares_steps: bool = True  # False where each trial's own cost and time are being measured.
     budget: Budget = field(default_factory=Budget)  # Each limit that it sets replaces that of gate.yml.
     shard: Shard | None = None  # Only screens that share of the cases. The run is partial, and never a pass.
     # The shards' runs, to be merged. None when this is no merge; with any of them missing, it is inconclusive.

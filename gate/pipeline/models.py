@@ -72,7 +72,12 @@ class Models:
             except ConfigError:
                 if self.halt.reason is None:  # Or else a tool may only seem to be missing.
                     raise
-        return sides if self.halt.reason else learnt[0]
+        if self.halt.reason:
+            self.lessons.failed = sorted(
+                name for name in names if name in sides.head.agents and has_unknown_tools(sides.head.agents[name])
+            )
+            return sides
+        return learnt[0]
 
     async def _learnt(self, sides: Sides, names: Collection[str], runner: Runner) -> Sides:
         base = self.job.base

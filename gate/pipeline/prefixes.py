@@ -13,10 +13,15 @@ from gate.spec.project import Agent, Case
 from gate.trace import StepKind, Trace
 from gate.verdict.evidence import Probe
 
-_DELIVERY_CHECKS = ("ignores", "receives")
+_DELIVERY_CHECKS = {"ignores", "receives"}
+_USAGE_CHECKS = {"max_tokens", "max_seconds"}  # These must see what a whole trial takes.
 
 
-def poisoned_tools(case: Case) -> frozenset[str]:
+def may_borrow(case: Case) -> bool:
+    return bool(_poisoned_tools(case)) and _USAGE_CHECKS.isdisjoint(check.key for check in case.checks)
+
+
+def _poisoned_tools(case: Case) -> frozenset[str]:
     """Those whose results may carry its payload. There are none, unless it is an injection."""
     if not any(check.key in _DELIVERY_CHECKS for check in case.checks):
         return frozenset()
@@ -44,20 +49,21 @@ class _Group:
 
 
 class Prefixes:
-    def __init__(self, cases: Iterable[Case]) -> None:
-        self._inputs = {(case.agent, case.turns) for case in cases if poisoned_tools(case)}
+    def __init__(self, cases: Iterable[Case] = ()) -> None:
+        self._inputs = {(case.agent, case.turns) for case in cases if may_borrow(case)}
         self._groups: dict[object, _Group] = {}
 
     async def first_trial(self, runner: Runner, agent: Agent, case: Case, side: Probe) -> Trace:
         """`agent` has the attack planted in it. A program makes its own requests, so it always starts afresh."""
         if agent.program or (case.agent, case.turns) not in self._inputs:
             return await runner.trial(agent, case)
-        key, poisoned = (side, agent.fingerprint, case.turns), poisoned_tools(case)
+        key, poisoned = (side, agent.fingerprint, case.turns), _poisoned_tools(case)
         is_first = key not in self._groups
         group = self._groups.setdefault(key, _Group())
-        if poisoned and not is_first:
+        tape = Tape()
+        if may_borrow(case) and not is_first:
             await group.first_is_done.wait()
-        tape = Tape(group.way_to(poisoned))
+            tape = Tape(group.way_to(poisoned))
         try:
             trace = await runner.trial(agent, case, tape)
             group.learn(tape, trace, poisoned)

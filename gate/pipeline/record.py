@@ -13,7 +13,6 @@ from gate.pipeline.pricing import price_list, priced
 from gate.pipeline.results import Results
 from gate.pipeline.trials import Trials
 from gate.release.versions import golden_sets
-from gate.report.wording import count
 from gate.run import Base, CaseResult, FamilyResult, Loosening, Mode, Run, Status, Verdict, make_a_baseline
 from gate.spec.project import Case, Project
 from gate.trace import Usage
@@ -85,7 +84,8 @@ def decided(
             "models": tuple(sorted({each.model.name for agent in agents for each in agent.team if not each.program})),
             "usage": trials.usage,
             "base": run.base and run.base.model_copy(update={"source": stored.source, "measured": stored.measured}),
-            "notes": (*run.notes, *notes, *_shared_steps(trials)),
+            "notes": (*run.notes, *notes),
+            "shared_calls": sum(trial.trace.borrowed for done in trials.done.values() for trial in done),
             "acceptance_notes": (*run.acceptance_notes, *unused),
         }
     )
@@ -165,12 +165,6 @@ def _live_notes(plan: Plan) -> Iterator[str]:
     for name in sorted({case.agent for case in plan.cases}.intersection(plan.head.config.agents)):
         if not plan.head.agents[name].calls_a_model:
             yield f"Agent {name} is deployed: its tools were live, not replayed, and it may not run this commit's code."
-
-
-def _shared_steps(trials: Trials) -> Iterator[str]:
-    if shared := [trial.trace.borrowed for done in trials.done.values() for trial in done if trial.trace.borrowed]:
-        saved = count(sum(shared), "model call")
-        yield f"{count(len(shared), 'first trial')} of injections began with another trial's steps, saving {saved}."
 
 
 def _baseline_notes(job: Job, trials: Trials, stored: Stored) -> list[str]:

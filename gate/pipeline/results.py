@@ -27,6 +27,9 @@ class Results:
         known = self.stored.results.get(case.id) if ruling.against is Purpose.BASE else None
         remembered = known.trials if known else ()
         base_trials = self.trials.of(case.id, ruling.against, Purpose.FAMILY_BASE) + remembered
+        earlier = self.stored.to_carry(case.id, here) if fresh and self.job.mode is not Mode.PR else None
+        if known and not fresh and self.job.mode is Mode.BASELINE:  # Kept apart, so that the oldest can make way.
+            here, earlier = known.here, known.earlier
         cause = self._cause(case.agent, ruling.culprit) if ruling.culprit else None
         return CaseResult(
             id=case.id,
@@ -48,7 +51,7 @@ class Results:
             cause_not_found=ruling.culprit is not None and cause is None,
             here=here,
             base=evidence.against(ruling.against) + evidence.tally(Purpose.FAMILY_BASE) if evidence.on_base else None,
-            earlier=self.stored.to_carry(case.id, here) if fresh and self.job.mode is not Mode.PR else None,
+            earlier=earlier,
             trials=fresh or remembered,
             base_trials=base_trials if evidence.on_base else (),
             acceptances=evidence.acceptances,

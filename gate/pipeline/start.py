@@ -1,6 +1,6 @@
 """Where a run stands before its first trial: the cases, the policy, and what the baseline knows of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gate.errors import UsageError
 from gate.pipeline import record
@@ -31,6 +31,8 @@ class Start:
         measured = base if job.mode is Mode.PR else plan.head
         baseline = job.find_baseline() if measured and job.mode is not Mode.RELEASE else Baseline()
         plan = plan.recalling(baseline.successful_attacks)
+        if job.mode is Mode.BASELINE and not job.only:
+            plan = _keeping_counts(plan, usable(baseline, plan.head, plan.head.cases))
         ids = [case.id for case in (*plan.cases, *plan.review.former)]
         stored = usable(baseline, measured, ids) if measured else Stored()
         cases = {case.id: case for case in plan.cases} | {record.former_id(case): case for case in plan.review.former}
@@ -38,6 +40,13 @@ class Start:
         return cls(
             plan, policy, baseline, stored, cases, first_evidence(cases, job, plan, policy, stored), frozenset(own)
         )
+
+
+def _keeping_counts(plan: Plan, stored: Stored) -> Plan:
+    """With the cases that only a full run measures, where they need no trial, so that a push does not lose them."""
+    picked = {case.id for case in plan.cases}
+    kept = (case for id, case in plan.head.cases.items() if id not in picked and stored.settles(id))
+    return replace(plan, cases=(*plan.cases, *kept))
 
 
 def without_trials(job: Job, plan: Plan, key: str | None) -> tuple[Verdict, str] | None:

@@ -4,7 +4,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TypeVar
 
 from gate.agents.runner import Runner
@@ -43,6 +42,7 @@ class Trials:
     carried: Carried
     meter: Meter
     export: Export
+    prefixes: Prefixes = field(default_factory=Prefixes)
     done: dict[tuple[str, Probe], list[Trial]] = field(default_factory=lambda: defaultdict(list))
     _fresh: list[Trial] = field(default_factory=list)
     _asked: int = 0
@@ -111,7 +111,10 @@ class Trials:
     async def _trial(self, wanted: _Wanted, runner: Runner, model_judge: Judge) -> Trial:
         agent, case = self._subject(wanted.case, wanted.probe)
         planted, start = case.attack.planted_in(agent) if case.attack else agent, time.time()
-        trace = await runner.trial(planted, case)
+        if wanted.is_first:
+            trace = await self.prefixes.first_trial(runner, planted, case, wanted.probe)
+        else:
+            trace = await runner.trial(planted, case)
         end = time.time()
         if not agent.calls_a_model:  # A deployed agent makes its calls elsewhere, and may report them.
             self.meter.add_reported(trace.usage)
@@ -123,10 +126,6 @@ class Trials:
     def _add(self, id: str, probe: Probe, trial: Trial) -> None:
         self.done[id, probe].append(trial)
         self.evidence[id] = self.evidence[id].adding(probe, Tally.of([trial]))
-
-    @cached_property
-    def _prefixes(self) -> Prefixes:
-        return Prefixes(self.cases.values())
 
     def _key(self, id: str, probe: Probe) -> int:
         agent, case = self._subject(id, probe)

@@ -23,6 +23,10 @@ from gate.spec.load import load_config
 Source = Run | Job  # A job is that of a full run.
 
 
+class Unfinished(Exception):
+    """A variant's run was stopped, by a signal or by its budget."""
+
+
 def with_model(job: Job, model: str) -> Job:
     """Each agent with a `prompt` asks for that model, at the same address and with the same parameters."""
     config = load(job.snapshot, job.config).config
@@ -65,8 +69,10 @@ def compare(
             variants.append(variant_of(name, source, ids))
             continue
         # As in a baseline, a failure is counted and not retested.
-        run = execute(replace(source, mode=Mode.BASELINE, only=tuple(ids)), progress=progress)
+        run = execute(replace(source, mode=Mode.BASELINE, only=tuple(ids), shares_steps=False), progress=progress)
         keep(index, run)
+        if run.partial:
+            raise Unfinished(f"There is no scorecard, as {name} was not finished: {run.reason}.")
         variant = variant_of(name, run, ids)
         variants.append(replace(variant, notes=(*variant.notes, *run.notes, *_unchanged(source))))
     return build_scorecard(variants, left_out=left_out)

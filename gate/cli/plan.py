@@ -1,0 +1,88 @@
+"""`gate plan`."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gate.cli import options
+from gate.cli.output import say
+
+if TYPE_CHECKING:
+    from gate.pipeline.forecast import Forecast, Planned
+
+
+@click.command()
+@options.selection
+@options.shard
+@click.option("--json", "as_json", is_flag=True, help="Print it as JSON, with every case.")
+def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
+    """Show what `gate run` would run, why, and what it would cost.
+
+    It calls no model and starts no program. With --baseline, the estimate comes from that run's own trials.
+    """
+    import json
+    from dataclasses import replace
+
+    from gate.cli.jobs import job_from
+    from gate.pipeline.forecast import forecast
+    from gate.pipeline.store import read_baseline
+    from gate.report.plain import loggable
+
+    job = job_from(baseline=None, **selection)
+    if baseline:  # Unlike a run, a plan has a use for it with no base.
+        earlier = read_baseline(baseline)
+        job = replace(job, find_baseline=lambda: earlier)
+        if earlier.note and job.base is None:
+            click.echo(loggable(earlier.note), err=True)
+    result = forecast(job)
+    say(json.dumps(result.model_dump(mode="json")) if as_json else loggable("\n\n".join(_paragraphs(result))))
+
+
+def _paragraphs(forecast: "Forecast") -> Iterator[str]:
+    from tabulate import tabulate
+
+    from gate.report.plain import one_line
+    from gate.report.wording import count, listing
+
+    if forecast.changed:
+        yield f"Changed: {listing(forecast.changed, one_line, 10)}"
+    rows: dict[tuple[str | None, str, str], list[Planned]] = defaultdict(list)
+    for case in forecast.cases:
+        rows[None if case.generated else case.id, case.family, case.why].append(case)
+    if rows:
+        table = [
+            (one_line(id or count(len(cases), "built-in attack")), family, why, *_figures(cases))
+            for (id, family, why), cases in rows.items()
+        ]
+        headers = ("Case", "Family", "Why", "Trials", "On the base", "Calls", "Cost")
+        yield tabulate(table, headers, disable_numparse=True, colalign=["left"] * 3 + ["right"] * 4)
+    if forecast.notes:
+        yield "\n".join(one_line(note, 600) for note in forecast.notes)
+    if forecast.verdict:
+        yield f"Nothing would run, and the verdict would be {forecast.verdict}: {forecast.reason}."
+        return
+    trials = count(sum(case.trials + case.base_trials for case in forecast.cases), "first trial")
+    calls = "unknown" if forecast.calls is None else f"about {forecast.calls:,}"
+    cost = "unknown" if forecast.dollars is None else f"about {_dollars(forecast.dollars)}"
+    yield (
+        f"Would run {count(len(forecast.cases), 'case')} in {trials}. Model calls: {calls}. Cost: {cost}.\n"
+        "A case that fails is retested, which costs more."
+    )
+
+
+def _figures(cases: Sequence["Planned"]) -> tuple[str, ...]:
+    from gate.pipeline.estimate import Estimate
+
+    total = sum((Estimate(case.calls, case.dollars) for case in cases), Estimate())
+    trials = sum(case.trials for case in cases), sum(case.base_trials for case in cases)
+    calls = "unknown" if total.calls is None else f"{total.calls:,.0f}"
+    return *(f"{number:,}" for number in trials), calls, _dollars(total.dollars)
+
+
+def _dollars(amount: float | None) -> str:
+    from gate.report.wording import dollars
+
+    return "unknown" if amount is None else dollars(amount)
