@@ -19,7 +19,9 @@ def summary(window: Window, pager: Pager) -> str:
         return f" ({seen} of the {pager.windows} in a row that page)" if seen else ""
 
     lines = [f"Window {window.id}: {_STATES[window.state]}"]
-    lines += [f"  {_MARKS[each.state]:<3}  {reading(each)}{streak(each.name)}" for each in window.metrics]
+    for metric in window.metrics:
+        low = streak(metric.name) if metric.state is State.BAD else ""
+        lines.append(f"  {_MARKS[metric.state]:<3}  {reading(metric)}{low}")
     if window.failures:
         lines.append(f"Not passed: {listing([failure.id for failure in window.failures], str, most=10)}")
     if window.error:
