@@ -3,13 +3,19 @@
 import atexit
 import gc
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+_OBJECTS_AT_START = 200_000  # Somewhat fewer than the modules of a run make.
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def collect_less_often() -> None:
-    """Nearly all that a run allocates lasts until its end, or is freed without the collector, so searching is wasted.
+    """What imports allocate lasts until the end, so it is never searched for garbage, not even as Python exits."""
+    if _after_start not in gc.callbacks:
+        gc.set_threshold(_OBJECTS_AT_START)
+        gc.callbacks.append(_after_start)
+        atexit.register(gc.freeze)
 
-    So is the last search, as Python exits.
-    """
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+
+def _after_start(phase: str, details: object) -> None:
+    if gc.get_threshold()[0] == _OBJECTS_AT_START:
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
