@@ -176,6 +176,7 @@ def provenance(run: Run) -> list[str]:
         "" if run.mode is Mode.PR else f"{run.created:%Y-%m-%d}",
         listing(run.models, lambda model: one_line(model, 80)),
         count(run.usage.calls, "model call") + (f", {count(tokens, 'token')}" if tokens else ""),
+        f"{count(run.shared_calls, 'more call')} saved by shared first steps" if run.shared_calls else "",
         "" if run.usage.cost is None else dollars(run.usage.cost),
         f"{ran} of {count(len(run.families), 'family', 'families')} run" if run.families else "",
     ]
