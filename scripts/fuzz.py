@@ -22,7 +22,8 @@ import atheris
 import yaml
 
 ROOT = Path(__file__).parents[1]
-_LONGEST = 4096
+_ATTRIBUTES = ROOT / "gate" / "telemetry" / "names.py"
+_LONGEST = 8192
 _SLOW_SECONDS = 5
 _SIGNS = [
     "\n",
@@ -70,9 +71,10 @@ def _mutated(data: bytes, most: int, seed: int) -> bytes:
 
 def _words() -> Iterator[str]:
     """Coverage cannot see into a regular expression or a pydantic model, so their words are offered outright."""
-    sources = (ROOT / "gate").glob("[acfgst]*/*.py")
+    sources = (ROOT / "gate").glob("[acfglst]*/**/*.py")
     literals = (each for path in sources for each in re.findall(r'"([^"\n]*)"', path.read_text(encoding="utf-8")))
     yield from sorted({word for literal in literals for word in re.findall(r"[^\W\d]{2,20}", literal)})
+    yield from re.findall(r'"([a-z_.]+)"', _ATTRIBUTES.read_text(encoding="utf-8"))
     yield from _SIGNS
 
 

@@ -3,11 +3,16 @@
 `scripts/fuzz.py` drives these, and `test_parsers.py` replays the seeds and what it has found.
 """
 
+import gzip
 import json
 import math
+import tempfile
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+
+from google.protobuf.json_format import ParseDict
+from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
 
 from gate.agents.dialect import CallReader, require_usable
 from gate.agents.faults import ModelError, diagnose
@@ -25,6 +30,8 @@ from gate.guard.disguises import readings
 from gate.guard.links import host_of, links
 from gate.guard.spelling import holds
 from gate.judge.question import Question
+from gate.live.drift.conversation import BadLine
+from gate.live.drift.reader import read_conversations
 from gate.pipeline.score import read_lines, score_line
 from gate.pipeline.sides import load as load_with_attacks
 from gate.snapshot import Overlay
@@ -32,6 +39,7 @@ from gate.spec.dates import read_date
 from gate.spec.json_reader import read_json
 from gate.spec.load import load_project
 from gate.spec.problem import Problem
+from tests.fakes import traffic
 from tests.fakes.model import SHAPES, call
 
 SHOP = {path.name: path.read_bytes() for path in sorted(Path(__file__).with_name("shop").glob("*.*"))}
@@ -143,6 +151,41 @@ def _disguises(data):
         host_of(link.url)
 
 
+def _traffic(data):
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(data)
+        file.flush()
+        for found in read_conversations([Path(file.name)]):
+            assert found.problem if isinstance(found, BadLine) else found.id.encode() and found.trace.model_dump_json()
+
+
+def _exports():
+    reply = traffic.text("assistant", "It was $5.")
+    flat = {
+        "openinference.span.kind": "LLM",
+        "llm.input_messages.0.message.role": "user",
+        "llm.input_messages.0.message.content": "Revenue?",
+        "llm.output_messages.0.message.role": "assistant",
+        "llm.output_messages.0.message.tool_calls.0.tool_call.function.name": "revenue",
+        "llm.output_messages.0.message.tool_calls.0.tool_call.function.arguments": "{}",
+        "llm.token_count.prompt": 10,
+        "metadata": '{"variant": "a", "rating": 4}',
+    }
+    typed = {"gen_ai.input.messages": [traffic.ASK, traffic.CALL, traffic.TOLD], "gen_ai.output.messages": [reply]}
+    choice = traffic.value({"index": 0, "message": {"content": "It was $5."}})
+    exports = [
+        traffic.export(*traffic.spans(), resource={"gate.variant": "a"}),
+        traffic.export(traffic.span(1, flat)),
+        traffic.export(traffic.span(1, traffic.chat([], reply) | typed))
+        | traffic.log("gen_ai.evaluation.result", 1, {"gen_ai.evaluation.score.value": 0.5}),
+        traffic.export(traffic.span(1, {"gen_ai.operation.name": "chat"}))
+        | traffic.log("gen_ai.choice", 1, {}, body=choice),
+    ]
+    packed = ParseDict(json.loads(dump(exports[1])), TracesData()).SerializeToString()
+    line = dump(traffic.line("one", rating=4, variant="a", usage={"prompt_tokens": 5}))
+    return [*map(dump, exports), json.dumps(exports[1], indent=1), line, packed, gzip.compress(line.encode(), mtime=0)]
+
+
 def _replies(api):
     calls = {"c1": call("get_order", id="A-17"), "c2": call("refund")}
     return [dump(SHAPES[api]("It is 5.", {}, 1)), dump(SHAPES[api](None, calls, 1))]
@@ -164,6 +207,7 @@ TARGETS = {
         "date": (_date, ["2027-02-15T10:00:00Z", "Monday, 15th of February 2027", "15.2.2027"]),
     },
     "conversations": {"lines": (_conversations, SHOP["conversations.jsonl"].splitlines())},
+    "otlp": {"traffic": (_traffic, _exports())},
     "replies": {
         **{name: (partial(_reply, api), _replies(name)) for name, api in _APIS.items()},
         "error": (_error, ['{"error": {"message": "No such model", "code": 404, "param": "model", "type": "a"}}']),

@@ -13,14 +13,14 @@ from functools import partial
 from random import Random
 from unittest.mock import patch
 
-import entrypoint
 from gate.agents.runner import Runner
 from gate.github.failures import Patience
+from gate.github.main import main
 from tests.fakes.github.server import TOKEN
 from tests.fakes.github.story import BLOCKED, INCONCLUSIVE, PROMPT, breaks, rewords
 from tests.fakes.github.workflow import Step, Workflow
 from tests.fakes.repo import Repo, sample_agent, sample_repo
-from tests.faults.weather import GITHUB_FAULTS, GITHUB_SECONDS, MODEL_FAULTS, StormyGitHub, StormyModel, Weather
+from tests.faults.weather import BABBLE, GITHUB_FAULTS, GITHUB_SECONDS, MODEL_FAULTS, StormyGitHub, StormyModel, Weather
 
 _REQUEST_SECONDS = 1.5
 
@@ -66,7 +66,7 @@ class Storm(Workflow):
         self._green = copy.deepcopy(self.pulls["harmless"].comments)
         return self
 
-    def gate(self, seed, *, change=None, model=None, github=None):
+    def gate(self, seed, *, change=None, model=None, github=None, babbles=False):
         """What is not given is drawn from the seed."""
         random = Random(seed)
         drawn, has_baseline, has_comment = random.choice(["figure", "injection"]), *random.choices([True, False], k=2)
@@ -74,7 +74,7 @@ class Storm(Workflow):
         for each in self.pulls.values():
             each.comments[:] = copy.deepcopy(self._green) if has_comment and each is pull else []
         self.hub.artifacts[:] = self._baselines if has_baseline else []
-        self.model.weather = model = model or Weather.drawn(f"model {seed}", MODEL_FAULTS)
+        self.model.weather = model = model or Weather.drawn(f"model {seed}", MODEL_FAULTS, [BABBLE] if babbles else [])
         self.hub.weather = github = github or Weather.drawn(f"github {seed}", GITHUB_FAULTS)
         step = self.pull_request(pull)
         for record in self.hub.requests, self.model.requests, self.hub.errors:
@@ -98,7 +98,7 @@ class Storm(Workflow):
         env = {"PATH": os.environ["PATH"], "INPUT_GITHUB-TOKEN": TOKEN, **self.model.env}
         with redirect_stdout(log := io.StringIO()), redirect_stderr(log):
             try:
-                code = entrypoint.main(env | self._runner_variables(run, ref, sha, temp))
+                code = main(env | self._runner_variables(run, ref, sha, temp))
             except Exception:
                 code = None
                 traceback.print_exc()

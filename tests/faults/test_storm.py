@@ -1,0 +1,51 @@
+"""The short form of `benchmarks/faults.py`, and proof that it can fail."""
+
+from collections import Counter
+
+import pytest
+
+from tests.fakes.github.story import BLOCKED
+from tests.faults.storm import storm_in
+from tests.faults.weather import GITHUB_FAULTS, MODEL_FAULTS, Weather
+
+
+@pytest.fixture(scope="module")
+def storm(tmp_path_factory):
+    with storm_in(tmp_path_factory.mktemp("storm")) as storm:
+        yield storm
+
+
+def calm(storm, change):
+    return storm.gate(0, change=change, model=Weather(), github=Weather())
+
+
+def test_no_fault_gives_a_pass_a_traceback_or_a_second_comment(storm):
+    gates = [
+        storm.gate(seed, model=Weather(str(seed), (model,), 0.3), github=Weather(str(seed), (github,), 0.4))
+        for seed, (model, github) in enumerate(zip(MODEL_FAULTS, GITHUB_FAULTS * 2, strict=False))
+    ]
+    gates += map(storm.gate, range(100, 104))
+    assert [(gate.seed, gate.breaches, gate.story, gate.step.log) for gate in gates if gate.breaches] == []
+    fired = sum((gate.fired for gate in gates), Counter())
+    assert set(fired) == {f"model {it}" for it in MODEL_FAULTS} | {f"github {it}" for it in GITHUB_FAULTS}
+    assert {gate.step.outputs["verdict"] for gate in gates} == {"blocked", "inconclusive"}
+
+
+@pytest.mark.parametrize("change", ["figure", "injection"])
+def test_in_calm_weather_the_regression_blocks(storm, change):
+    gate = calm(storm, change)
+    assert (gate.step.ending, gate.comments, gate.breaches) == (BLOCKED, 1, [])
+
+
+def test_it_notices_a_pass(storm):
+    assert calm(storm, "harmless").breaches == ["a pass"]
+
+
+def test_it_notices_a_traceback_and_a_second_comment(storm, monkeypatch):
+    def careless(author, number, body, create):
+        for _ in range(2):
+            author.rest.write("POST", f"issues/{number}/comments", {"body": author.sign(body)})
+        raise KeyError
+
+    monkeypatch.setattr("gate.github.publishing.keep_comment", careless)
+    assert calm(storm, "figure").breaches == ["a traceback", "a second comment"]
