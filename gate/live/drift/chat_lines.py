@@ -44,6 +44,7 @@ def _whole(item: Item, id: str, labels: Labels) -> Conversation:
         timestamp=labels.timestamp,
         variant=labels.variant,
         rating=labels.rating,
+        correction=labels.correction,
         lang=labels.text("lang"),
         expect=_expect(record, line),
     )

@@ -21,6 +21,7 @@ class Conversation:
     variant: str | None = None
     # A number is as it was written. A thumb, a word or a boolean is 1 for bad and 5 for good.
     rating: float | None = None
+    correction: str | None = None  # The right answer, as a user or a reviewer gave it.
     lang: str | None = None
     expect: object = None  # As `gate score` reads it, and not yet validated.
     # Why the trace is not all that was said, so that no check can pass it: content was not captured, say.

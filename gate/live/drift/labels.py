@@ -15,6 +15,7 @@ _TIMES = ("timestamp", "time", "ts", "createdat", "created", "startedat", "start
 _VARIANTS = ("variant", "arm", "abvariant", "experimentvariant", "abgroup")
 _THUMBS = ("thumbs", "thumb", "thumbsup", "feedback", "userfeedback", "vote", "liked", "helpful")
 _RATINGS = ("rating", "userrating", "stars", *_THUMBS)
+_CORRECTIONS = ("correction", "expectedanswer", "correctanswer")
 _GOOD = {"up", "thumbsup", "good", "positive", "like", "liked", "helpful", "yes", "true", "👍"}
 _BAD = {"down", "thumbsdown", "bad", "negative", "dislike", "disliked", "unhelpful", "nothelpful", "no", "false", "👎"}
 _WORST, _BEST = 1.0, 5.0
@@ -51,6 +52,11 @@ class Labels:
     @property
     def variant(self) -> str | None:
         return self.text(*_VARIANTS)
+
+    @property
+    def correction(self) -> str | None:
+        nested = (value for key, value in self._values.items() if key in _RATINGS and isinstance(value, dict))
+        return self.text(*_CORRECTIONS) or Labels(*nested).text(*_CORRECTIONS)
 
     @property
     def rating(self) -> float | None:

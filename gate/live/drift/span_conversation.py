@@ -42,6 +42,7 @@ def span_conversation(id: str, place: str, entries: Sequence[Entry]) -> Conversa
         timestamp=read_time(last.end) if last.end else None,
         variant=labels.variant,
         rating=labels.rating,
+        correction=labels.correction,
         lang=labels.text("lang"),
         expect=_expect(labels.first(["expect"])),
         gap=thread.gap or (None if thread.steps or error else NO_CONTENT),
