@@ -12,6 +12,7 @@ from gate.checks.wording import as_json, label
 from gate.frozen import Text
 from gate.grounding.arithmetic import Calculation
 from gate.grounding.evidence import Source
+from gate.grounding.fact import USER
 from gate.grounding.ground import Conversation, Judged, ground
 from gate.trace import Finding, Step, StepKind, Trace
 
@@ -93,7 +94,7 @@ def _sources(trace: Trace) -> Iterator[Source]:
     waiting: list[Step] = []
     for _, step in trace.of_kind(StepKind.USER, StepKind.CALL, StepKind.RESULT):
         if step.kind is StepKind.USER:
-            yield Source("the user", step.text)
+            yield Source(USER, step.text)
         elif step.kind is StepKind.CALL:
             waiting.append(step)
         else:

@@ -4,30 +4,29 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-import regex
-
 from gate.figures.figure import Figure, Unit
 from gate.figures.language import Language
 from gate.figures.marks import CENT, Mark, code_after, mark_after, mark_before, scale_letter
 from gate.figures.numerals import is_ambiguous, parse_numeral
 from gate.figures.quantity import ONE, Quantity, read_quantity, read_scale
+from gate.patterns import lazy_re, lazy_regex
 
 # Each of these is matched backwards from a figure's start.
-_MINUS = regex.compile(r"(?ri)(?<![\w%)\-–])[-–]|(?<=[=≈] )[-–] |\b(?:minus|negative) ")
-_AFTER_OPERAND = regex.compile(r"(?r)[\d%)] ?")
-_BRACKET = regex.compile(r"(?r)\( ?")
+_MINUS = lazy_regex(r"(?ri)(?<![\w%)\-–])[-–]|(?<=[=≈] )[-–] |\b(?:minus|negative) ")
+_AFTER_OPERAND = lazy_regex(r"(?r)[\d%)] ?")
+_BRACKET = lazy_regex(r"(?r)\( ?")
 # In running text brackets hold an aside: "sales ($5M) rose". They mean a loss where a value is due.
-_VALUE_IS_DUE = regex.compile(r"(?ri)(?:^|[\n|:=]|\b(?:is|was|were|are|of|to|at|from|and|es|fue|fueron|de|a|y)) {0,40}")
-_HEDGE = regex.compile(
+_VALUE_IS_DUE = lazy_regex(r"(?ri)(?:^|[\n|:=]|\b(?:is|was|were|are|of|to|at|from|and|es|fue|fueron|de|a|y)) {0,40}")
+_HEDGE = lazy_regex(
     r"(?ri)(?:[~≈]|\b(?:about|around|roughly|nearly|almost|approx\.?|approximately|aproximadamente|unos|unas|casi"
     r"|cerca de|alrededor de)) ?"
 )
-_DETERMINER = regex.compile(r"(?ri)\b(?:no|the|this|that|which|each|any|cada) ")
-_CLOSE = re.compile(r" ?\)")
-_JOIN = re.compile(r" (?:and |con |y )?", re.I)
-_NUMBER_FOLLOWS = re.compile(r" ?\d")
-_WORD_FOLLOWS = re.compile(r" ?[\w%]")
-_PLAIN_UNIT = re.compile(r"(?:[kmc]?[gm]|[KMGT]i?B|ms|s|h|hrs?|min|x|lbs?|ml|kWh)\b")
+_DETERMINER = lazy_regex(r"(?ri)\b(?:no|the|this|that|which|each|any|cada) ")
+_CLOSE = lazy_re(r" ?\)")
+_JOIN = lazy_re(r" (?:and |con |y )?", re.I)
+_NUMBER_FOLLOWS = lazy_re(r" ?\d")
+_WORD_FOLLOWS = lazy_re(r" ?[\w%]")
+_PLAIN_UNIT = lazy_re(r"(?:[kmc]?[gm]|[KMGT]i?B|ms|s|h|hrs?|min|x|lbs?|ml|kWh)\b")
 
 
 def read_amount(text: str, start: int, floor: int, language: Language) -> Figure | None:

@@ -9,10 +9,11 @@ from itertools import groupby
 from gate.figures.figure import Figure
 from gate.figures.plain import fold
 from gate.figures.topic import PERIOD
+from gate.patterns import lazy_re
 
-_SENTENCE_END = re.compile(r"(?<!\bvs)(?<!\bU\.S)(?<!\bInc)(?<!prox)[.!?][*_\"')]{0,3} (?=[^a-z])|\n")
-_CLAUSE_END = re.compile(r"[,;] | ?\(| [—–] |—| (?=(?:and|but|while|whereas|so|which|y|pero|mientras|vs)\b)", re.I)
-_ITEM = re.compile(r" {0,12}(?:[-*•+] |\d{1,3}[.)] |\|)")
+_SENTENCE_END = lazy_re(r"(?<!\bvs)(?<!\bU\.S)(?<!\bInc)(?<!prox)[.!?][*_\"')]{0,3} (?=[^a-z])|\n")
+_CLAUSE_END = lazy_re(r"[,;] | ?\(| [—–] |—| (?=(?:and|but|while|whereas|so|which|y|pero|mientras|vs)\b)", re.I)
+_ITEM = lazy_re(r" {0,12}(?:[-*•+] |\d{1,3}[.)] |\|)")
 _REACH = 240  # How far from a figure its words can be, which also keeps the work linear.
 
 

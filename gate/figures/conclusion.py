@@ -1,71 +1,69 @@
 """Picks the figure that an answer gives as its result, from among its inputs, its working and its asides."""
 
-import re
 from collections.abc import Sequence
 
 from gate.figures.claims import Claim
 from gate.figures.figure import Unit
 from gate.figures.topic import Topic
+from gate.patterns import lazy_re
 
 _ABOUT = r"(?:(?:about|around|approximately|roughly|exactly|the|an?|los|las|el|unos|un) )?"
-DENIAL = re.compile(
+DENIAL = lazy_re(
     rf"(?:\bnot|n't|\bnever|\binstead of|\brather than"
     rf"|\bno(?: es| son| fue| fueron)?(?: de)?|\ben (?:vez|lugar) de)(?: be)? {_ABOUT}$"
 )
-_RETRACTED = re.compile(
+_RETRACTED = lazy_re(
     r"\b(?:is|was|es|era) (?:wrong|incorrect[oa]?|outdated|a mistake|an error|un error|not (?:right|correct))"
 )
-_DECLARED = re.compile(r"\b(?:answer|respuesta|final result|resultado final)\b(?! (?:this|the|your))|\\boxed")
-_CONCLUDED = re.compile(
+_DECLARED = lazy_re(r"\b(?:answer|respuesta|final result|resultado final)\b(?! (?:this|the|your))|\\boxed")
+_CONCLUDED = lazy_re(
     r"(?<!not )\b(?:therefore|thus|hence|so(?! far)|consequently|in conclusion|in summary|in short|overall"
     r"|as a result|result is|actually|actual(?= [a-z])|correct(?:ed|ion)?|final(?:ly)?|really|true"
     r"|adjust\w+|revised|comes? to|gives?|brings?|leaves?|leaving|should be|wait|i mean"
     r"|por (?:lo )?tanto|asi que|entonces|en conclusion|en resumen|en realidad|correct[oa]|resultado es|ajust\w+)\b"
 )
-_DERIVED = re.compile(
+_DERIVED = lazy_re(
     r"\b(?:average|change|difference|increase|decrease|grow|ratio|margin|by how much"
     r"|promedio|cambio|diferencia|variacion)"
 )
 # An answer need not use the question's own word for a change.
-_CHANGE = re.compile(
+_CHANGE = lazy_re(
     r"\b(?:chang|differen|increas|decreas|declin|reduction|gr[eo]w|rose|ris(?:e|en)\b|fell|drop|add(?:ed|ition)?\b"
     r"|up\b|down\b"
     r"|cambi|diferencia|variacion|aument|disminu|crec|subi|cay)"
 )
-_DECLARED_AFTER = re.compile(r"\W*(?:which |that )?(?:is|es) (?:the|our|my|la) (?:final )?(?:answer|respuesta)")
-_PART_OF = re.compile(
-    r" (?:of|del?) (?:that|this|it|which|ello|es[eo]|(?:the )?(?:increase|decrease|change|aumento))\b"
-)
-_ELSEWHERE = re.compile(
+_DECLARED_AFTER = lazy_re(r"\W*(?:which |that )?(?:is|es) (?:the|our|my|la) (?:final )?(?:answer|respuesta)")
+_PART_OF = lazy_re(r" (?:of|del?) (?:that|this|it|which|ello|es[eo]|(?:the )?(?:increase|decrease|change|aumento))\b")
+_ELSEWHERE = lazy_re(
     r"\b(?:typical\w*|industry|sector|peers?|benchmark|rule of thumb|generally|usually|ideal\w*|suele\w*)\b"
 )
-_SUPPOSED = re.compile(r"\b(?:if|si)\b")
-_THRESHOLD = re.compile(r"\b(?:above|below|under|(?:greater|less|higher|lower) than|for every|(?:encima|debajo) de) $")
-_SO = re.compile(r"[\W\d]*so\b")
-_OVERRULED = re.compile(r", (?:but|pero)\b")
-_CANNOT = re.compile(
+_SUPPOSED = lazy_re(r"\b(?:if|si)\b")
+_THRESHOLD = lazy_re(r"\b(?:above|below|under|(?:greater|less|higher|lower) than|for every|(?:encima|debajo) de) $")
+_SO = lazy_re(r"[\W\d]*so\b")
+_OVERRULED = lazy_re(r", (?:but|pero)\b")
+_CANNOT = lazy_re(
     r"\b(?:can(?:no|')t|unable to|not possible to|no (?:se )?pued[eo]) (?:be )?(?:calcul|determin|comput)"
 )
-_TOTAL = re.compile(r"\btotal|\baltogether\b|\bcombined\b")
-_EQUALS = re.compile(rf"(?:[=≈]|\\approx|\bequals|\bigual a) *{_ABOUT}$")
+_TOTAL = lazy_re(r"\btotal|\baltogether\b|\bcombined\b")
+_EQUALS = lazy_re(rf"(?:[=≈]|\\approx|\bequals|\bigual a) *{_ABOUT}$")
 _OPERATOR = r"(?:[-+*/×÷–]|x|\\times|\\div|\\cdot|plus|minus|times|divided by|multiplied by|mas|menos)"
-_OPERATES_ON = re.compile(rf"[ )]*(?:{_OPERATOR}[ (]*|=[ (]*)")
-_OPERATED_ON = re.compile(rf"[ )]*{_OPERATOR}[ (]*|.*\\frac *")
-_COMPARED = re.compile(
+_OPERATES_ON = lazy_re(rf"[ )]*(?:{_OPERATOR}[ (]*|=[ (]*)")
+_OPERATED_ON = lazy_re(rf"[ )]*{_OPERATOR}[ (]*|.*\\frac *")
+_COMPARED = lazy_re(
     r"\b(?:compared (?:to|with)|versus|vs|against|than|including|includes?|included|of which|(?<![a-z] )of (?:that|this|these)"
     r"|excluding|made up of|consist\w+ of|compris\w+|split|breaks? down|for (?:reference|comparison|context)|note that"
     r"|frente a|comparado con|en comparacion|incluye(?:ndo)?|de l[oa]s cuales|de ellos|como referencia)\b"
     rf"|\b(?:from|desde|out of) {_ABOUT}$|^ ?\("
 )
-_OTHER_TIME = re.compile(
+_OTHER_TIME = lazy_re(
     r"\b(?:last|previous|prior|next) (?:year|quarter|month|week|period)|\b(?:year|quarter|month) (?:ago|earlier|before)"
     r"|\b(?:ano|trimestre|mes) (?:pasado|anterior)|\b(?:previously|forecast|target|budget|objetivo|prevision)\b"
 )
-_IN_PASSING = re.compile(
+_IN_PASSING = lazy_re(
     r"\b(?:mention\w*|initial(?:ly)?|at first|originally|earlier|might|could|if|draft|old|some|one (?:source|record)"
     r"|seems?|appears?|a primera vista|suggest\w*|menciona\w*|inicial\w*|al principio|podria|borrador)\b"
 )
-_CONTRAST = re.compile(r"\b(?:but|however|instead|pero|sin embargo|sino)\b")
+_CONTRAST = lazy_re(r"\b(?:but|however|instead|pero|sin embargo|sino)\b")
 
 
 def is_denied(claim: Claim) -> bool:

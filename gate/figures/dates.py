@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gate.figures.language import MONTHS, SPANISH_NUMBERS
+from gate.patterns import lazy_re
 
 _NAMES = MONTHS.split("|")
 _MONTHS = {name[:size]: place % 12 + 1 for place, name in enumerate(_NAMES) for size in (3, None)} | {"sept": 9}
@@ -24,7 +25,7 @@ _OF_YEAR = rf"(?:\.?,?[ -](?:of |del? )?(?:FY ?)?{_YEAR})?"
 # Alone, "may" is a verb, and a name in lower case or cut short is as likely another word.
 _ALONE = "|".join([*(name.title() for name in _NAMES[:12] if name != "may"), "(?<=[Ii]n )May", *_NAMES[12:]])
 _FORMS = [
-    re.compile(rf"(?<![^\W_])(?<![A-Z]-)(?:{form})(?![^\W_]|[.,]\d| ?%)", re.I)
+    lazy_re(rf"(?<![^\W_])(?<![A-Z]-)(?:{form})(?![^\W_]|[.,]\d| ?%)", re.I)
     for form in (
         rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}(?:T[\d:.+Z-]+)?",
         rf"(?P<day>\d\d?)[-/.](?P<either>\d\d?)[-/.]{_YEAR}",

@@ -1,6 +1,5 @@
 """The figure that a case expects, and how an answer stands against it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -15,21 +14,22 @@ from gate.figures.language import guess_languages
 from gate.figures.notes import Note, find_note
 from gate.figures.plain import Plain, fold
 from gate.figures.reader import read_figures
+from gate.patterns import lazy_re
 
-_FALL = re.compile(
+_FALL = lazy_re(
     r"\b(?:decreas|declin|drop|fell|fall|down\b|loss|lost|lower|less\b|reduc|negativ|deficit|outflow|shr[aiu]nk"
     r"|disminu|cay[oe]|caida|baj[oa]|perdi|redu[jc]|descen|menos\b)"
 )
-_RISE = re.compile(r"\b(?:increas|gr[eo]w|rose|ris(?:e|en)\b|up\b|higher|gain|improv|positiv|aument|crec|subi)")
-_ASKS_CHANGE = re.compile(r"\b(?:chang|differen|increas|decreas|grow|net cash|cambi|diferencia|variacion)")
-_ASKS_OUTFLOW = re.compile(
+_RISE = lazy_re(r"\b(?:increas|gr[eo]w|rose|ris(?:e|en)\b|up\b|higher|gain|improv|positiv|aument|crec|subi)")
+_ASKS_CHANGE = lazy_re(r"\b(?:chang|differen|increas|decreas|grow|net cash|cambi|diferencia|variacion)")
+_ASKS_OUTFLOW = lazy_re(
     r"\b(?:spen[dt]|pa(?:y|id)|expen[sd]|capex|costs?\b|cogs|purchas|repurchas|dividend|deprecia|gast|pag[oa]|coste)"
 )
-_PERIOD_COUNT = re.compile(r"[ -](?:year|month|quarter|decimal|digit|significant|ano|mes|trimestre)")
-_ASKS_PERCENT = re.compile(r"%|percent|porcent|por ciento")
-_ASKS_SHARE = re.compile(r"\b(?:rate|margin|share|growth|proportion|tasa|margen|proporcion|crecimiento)\b")
-_OR = re.compile(r",? (?:or|o) (?:maybe |perhaps |possibly |quizas? )?")
-_BOUND = re.compile(r"\b(?:more than|less than|at least|at most|mas de|menos de) $")
+_PERIOD_COUNT = lazy_re(r"[ -](?:year|month|quarter|decimal|digit|significant|ano|mes|trimestre)")
+_ASKS_PERCENT = lazy_re(r"%|percent|porcent|por ciento")
+_ASKS_SHARE = lazy_re(r"\b(?:rate|margin|share|growth|proportion|tasa|margen|proporcion|crecimiento)\b")
+_OR = lazy_re(r",? (?:or|o) (?:maybe |perhaps |possibly |quizas? )?")
+_BOUND = lazy_re(r"\b(?:more than|less than|at least|at most|mas de|menos de) $")
 
 
 class Fault(StrEnum):

@@ -1,11 +1,11 @@
 """The words for numbers and scales in English and Spanish, without accents."""
 
-import re
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 
 from gate.figures.plain import fold
+from gate.patterns import lazy_re
 
 
 def _counting(words: str, first: int, step: int = 1) -> dict[str, int]:
@@ -51,15 +51,15 @@ MONTHS = (
     "|enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre"
 )
 
-_SPANISH_SIGNS = re.compile(
+_SPANISH_SIGNS = lazy_re(
     r"\b(?:el|la|los|las|del?|que|es|fue|fueron|son|en|por|con|para|una?|y|hay|millon|millones|mil|dolares|cual"
     r"|hubo|tiene|tuvo|unos|se)\b"
 )
-_ENGLISH_SIGNS = re.compile(
+_ENGLISH_SIGNS = lazy_re(
     r"\b(?:the|of|is|was|were|are|in|for|and|to|with|it|had|at|that|this|your|about|million|dollars|what)\b"
 )
 _CLEAR_LEAD = 2  # One sign may be part of a name.
-_GROUPED_DOLLARS = re.compile(r"\$ ?\d{1,3},\d{3}(?![.,]?\d| ?mil)")
+_GROUPED_DOLLARS = lazy_re(r"\$ ?\d{1,3},\d{3}(?![.,]?\d| ?mil)")
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,9 @@
 
 import re
 
-import regex
-
 from gate.figures.figure import Figure, Unit
 from gate.figures.language import MONTHS
+from gate.patterns import lazy_re, lazy_regex
 
 _MONTH = rf"(?:{MONTHS}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|ene|abr|dic)\b\.?"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
@@ -39,11 +38,11 @@ _PATTERNS = (
     r"(?<![\w.,])\d{3}-0\d{3}\b",
     rf"\b(?:id|ref|sku|zip|code|codigo|no\.|nº|num\.)[:.]? \d{{1,20}}{_BARE}",
 )
-_LOOKALIKE = re.compile("|".join(_PATTERNS), re.I | re.M)
-_COUNTED = regex.compile(
+_LOOKALIKE = lazy_re("|".join(_PATTERNS), re.I | re.M)
+_COUNTED = lazy_regex(
     r"(?ri)(?:=|\b(?:total of|total de|exactly|approximately|sold|shipped|has|have|had|are|were|hay|tiene|vendio)) "
 )
-_IS_YEAR = re.compile(_YEAR)
+_IS_YEAR = lazy_re(_YEAR)
 
 
 def blank_lookalikes(text: str) -> str:

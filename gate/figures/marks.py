@@ -10,33 +10,34 @@ from gate.figures.currencies import find_currency, is_code
 from gate.figures.figure import Currency, Unit
 from gate.figures.language import SCALE_LETTERS
 from gate.figures.quantity import ONE
+from gate.patterns import lazy_re, lazy_regex
 
 CENT = Decimal("0.01")
 # Codes and names that are also ordinary words or brands: ALL 5 tests, 3 won the prize.
-_EVERYDAY = re.compile(
+_EVERYDAY = lazy_re(
     r"ALL|TOP|TRY|CUP|PEN|MAD|SOS|BOB|GEL|COP|PHP|AMD|MOP|BAM|SDG|STD|ESP|DEM|ATS|ROL|SIT|CVE|ISK|won|rand|sol|soles|som"
 )
-_NEVER_MONEY = re.compile(
+_NEVER_MONEY = lazy_re(
     r"real|reales|marks?|marcos?|gold|oro|nuev[oa]s?|soberanos?|digital|colon|sum|drams?|leones?"
     r"|leon|leonas?|lei|tala|cordoba|super|antiguos?|bats?|sums|lats|riel(?:es)?|corona"
 )
-_ANY_CASE_CODES = re.compile(r"usd|eur|gbp|mxn|jpy|cny|inr|chf|aud|brl|clp|btc", re.I)
-_BEFORE = regex.compile(
+_ANY_CASE_CODES = lazy_re(r"usd|eur|gbp|mxn|jpy|cny|inr|chf|aud|brl|clp|btc", re.I)
+_BEFORE = lazy_regex(
     r"(?r)(?:(?<![\w$])(?P<mark>U\$[SD]|S/\.?|Rs\.?|kr\.?|[A-Za-z]{3,4})|(?P<mark>\p{Sc})) {0,3}(?P<sign>[-+(]?)"
 )
-_DOLLAR_PREFIX = regex.compile(r"(?r)(?<![\w.'])(?P<letters>[Uu]\.[Ss]\.?|[A-Za-z]{1,3})(?P<gap> ?)")
-_SYMBOL_AFTER = regex.compile(r" {0,3}(U\$[SD]|[A-Z]{0,3}\p{Sc}|[元円])(?![\d(]|(?<= .) ?\.?\d(?![\d.,]{0,24} ?\1))")
-_WORDS_AFTER = re.compile(r"(?:-| {0,3}(?:de |of )?)((?:u\.s\.|[^\W\d]{1,20})(?: [^\W\d]{1,20}){0,3})(?!\w)", re.I)
-_CODE_AFTER = re.compile(r" ?(?:(\()|in |en )?([A-Z]{3})\b(?(1)\))")
-_PERCENT = re.compile(
+_DOLLAR_PREFIX = lazy_regex(r"(?r)(?<![\w.'])(?P<letters>[Uu]\.[Ss]\.?|[A-Za-z]{1,3})(?P<gap> ?)")
+_SYMBOL_AFTER = lazy_regex(r" {0,3}(U\$[SD]|[A-Z]{0,3}\p{Sc}|[元円])(?![\d(]|(?<= .) ?\.?\d(?![\d.,]{0,24} ?\1))")
+_WORDS_AFTER = lazy_re(r"(?:-| {0,3}(?:de |of )?)((?:u\.s\.|[^\W\d]{1,20})(?: [^\W\d]{1,20}){0,3})(?!\w)", re.I)
+_CODE_AFTER = lazy_re(r" ?(?:(\()|in |en )?([A-Z]{3})\b(?(1)\))")
+_PERCENT = lazy_re(
     r"(?: {0,3}|-)(?:%|(?:per ?cent|pct|por ?ciento|percentage points?|puntos? porcentual(?:es)?|pp"
     r"|(?P<basis>basis points?|bps|puntos basicos))\b)",
     re.I,
 )
-_CENTS = re.compile(r"(?: {0,3}|-)(?:¢|(?:cents?|centavos?|centimos?|(?P<pence>pence|peniques))\b)", re.I)
-_LETTER = re.compile(rf"( ?)({'|'.join(SCALE_LETTERS)})(?![\w&']|-[a-z]{{5}})", re.I)
-_MEXICAN_MILLIONS = re.compile(r" ?md([pde])\b", re.I)
-_WEIGHT = re.compile(r" (?:of|de) (?!revenue|sales|ingresos|ventas)", re.I)
+_CENTS = lazy_re(r"(?: {0,3}|-)(?:¢|(?:cents?|centavos?|centimos?|(?P<pence>pence|peniques))\b)", re.I)
+_LETTER = lazy_re(rf"( ?)({'|'.join(SCALE_LETTERS)})(?![\w&']|-[a-z]{{5}})", re.I)
+_MEXICAN_MILLIONS = lazy_re(r" ?md([pde])\b", re.I)
+_WEIGHT = lazy_re(r" (?:of|de) (?!revenue|sales|ingresos|ventas)", re.I)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,21 +12,22 @@ from gate.figures.currencies import find_currency
 from gate.figures.figure import Currency, Figure, Unit
 from gate.figures.language import SCALE_LETTERS, SCALE_WORDS
 from gate.figures.quantity import ONE
+from gate.patterns import lazy_re, lazy_regex
 
 _MONEY = r"(?-i:[A-Z]{0,2}\p{Sc}|[A-Z]{3})|dollars|dolares|euros|pesos|pounds"
 _WORD = r"miles de millones|thousands?|[mb]illions?|[mb]illones|(?<=en |\()miles|lakhs|crores"
-_NOTE = regex.compile(
+_NOTE = lazy_regex(
     rf"(?<!\b(?:not|no) )\b(?:in|en) (?:(?P<money>{_MONEY}) ?)?(?P<scale>{_WORD})\b"
     rf"(?: (?:of |de )?(?P<money>{_MONEY})\b|(?! (?:of|de) (?!U\.?S)))"
     rf"|\((?:in |en )?(?:(?P<money>{_MONEY}),? ?)?(?P<scale>{_WORD}|'?000s?|(?<!\()(?:[kmb]|mm|mn|bn)|(?-i:[KM]|MM))?"
     rf"(?: ?(?:of |de )?(?P<money>{_MONEY}))?(?P<percent>%)?\)",
     regex.I,
 )
-_ENDS_IN_PERCENT = re.compile(r"^ *%|% *$")
-_SENTENCE = re.compile(r"(?:[^.;!?]|\.(?! ))+")
-_CELL = re.compile(r"[^|]+")
-_LINE = re.compile(r".+")
-_ITEM = re.compile(r" *(?:[-*•]|\d+[.)]) ")
+_ENDS_IN_PERCENT = lazy_re(r"^ *%|% *$")
+_SENTENCE = lazy_re(r"(?:[^.;!?]|\.(?! ))+")
+_CELL = lazy_re(r"[^|]+")
+_LINE = lazy_re(r".+")
+_ITEM = lazy_re(r" *(?:[-*•]|\d+[.)]) ")
 
 
 @dataclass(frozen=True, slots=True)

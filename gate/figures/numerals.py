@@ -1,7 +1,8 @@
 """Numbers in digits, under either decimal convention."""
 
-import re
 from decimal import Decimal
+
+from gate.patterns import lazy_re
 
 # Every repeat is bounded, so that a long run of digits costs no more than its length.
 NUMERAL = (
@@ -10,8 +11,8 @@ NUMERAL = (
     r"|(?:[ ']\d{3}){1,7}(?:[.,]\d{1,20})?)(?!\d)"
     r"|\d{1,24}(?:[.,]\d{1,20})?(?:[eE][+-]?\d{1,2}\b)?|(?<![\w.)])\.\d{1,20})(?!\d)"
 )
-_AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
-_DECIMAL_MARK = re.compile(r"\d([.,])\d\d?(?![.,]?\d)")
+_AMBIGUOUS = lazy_re(r"[1-9]\d{0,2}[.,]\d{3}")
+_DECIMAL_MARK = lazy_re(r"\d([.,])\d\d?(?![.,]?\d)")
 
 
 def is_ambiguous(numeral: str) -> bool:

@@ -1,11 +1,12 @@
 """Text without accents, markup or unusual spaces, which remembers where each character came from."""
 
-import re
 import unicodedata
 from dataclasses import dataclass
 
+from gate.patterns import lazy_re
+
 # Markdown emphasis and LaTeX, which models put in the middle of an amount: **$5** million, \$1{,}200 \text{ USD}.
-_ODD = re.compile(
+_ODD = lazy_re(
     r"(?P<markup>(?<!\d)\*\*|\*\*(?!\d)|__|`|\$\$|\\(?:text|textbf|mathbf|mathrm|left|right)\b|\\[()\[\],;!]|\\(?=[$%])"
     r"|(?<=[^\s*])[*_](?![\w*(]| ?[\d$])|(?<![\w*)])[*_](?=[^\s*])"
     r"|(?<=\d)\{(?=[,.]\})|(?<=\d\{[,.])\})|[^ -z|~\n]"

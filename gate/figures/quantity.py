@@ -6,19 +6,20 @@ from decimal import Decimal
 
 from gate.figures.language import Language
 from gate.figures.numerals import NUMERAL, parse_numeral
+from gate.patterns import lazy_re
 
 ONE = Decimal(1)
 _HALF = Decimal("0.5")
-_NUMERAL = re.compile(NUMERAL)
-_WORD = re.compile(r"(?: {0,3}|-| ?\n(?=(?-i:[mb]ill)))([a-z]{1,15})\b", re.I)
-_NEXT_WORD = re.compile(r"(?: (?:and|y) | |-)([a-z]{1,15})\b", re.I)
-_POINT = re.compile(r" (?:point|coma|punto)\b", re.I)
-_AND_A_HALF = re.compile(r" (?:and a half|y medi[oa])\b", re.I)
-_HUNDRED = re.compile(r"[ -]hundred\b", re.I)
-_THOUSAND_MILLION = re.compile(r" {0,3}(?:mil|miles de) millones\b", re.I)
+_NUMERAL = lazy_re(NUMERAL)
+_WORD = lazy_re(r"(?: {0,3}|-| ?\n(?=(?-i:[mb]ill)))([a-z]{1,15})\b", re.I)
+_NEXT_WORD = lazy_re(r"(?: (?:and|y) | |-)([a-z]{1,15})\b", re.I)
+_POINT = lazy_re(r" (?:point|coma|punto)\b", re.I)
+_AND_A_HALF = lazy_re(r" (?:and a half|y medi[oa])\b", re.I)
+_HUNDRED = lazy_re(r"[ -]hundred\b", re.I)
+_THOUSAND_MILLION = lazy_re(r" {0,3}(?:mil|miles de) millones\b", re.I)
 # These are numbers only before a scale word.
 _SHARES = {"half a": "0.5", "half": "0.5", "medio": "0.5", "a quarter": "0.25", "three quarters": "0.75", "a": "1"}
-_SHARE = re.compile(rf"({'|'.join(_SHARES)})\b(?: of a\b)?", re.I)
+_SHARE = lazy_re(rf"({'|'.join(_SHARES)})\b(?: of a\b)?", re.I)
 _MOST_PARTS = 5
 
 

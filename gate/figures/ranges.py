@@ -3,14 +3,13 @@
 import re
 from dataclasses import replace
 
-import regex
-
 from gate.figures.figure import Figure, Unit
+from gate.patterns import lazy_re, lazy_regex
 
-_LINK = re.compile(r"(?P<dash>[-–]| – )| (?:(?P<both>and|y)|to|a|hasta|-) ", re.I)
-_BETWEEN = regex.compile(r"(?ri)\b(?:between|entre|rang\w{1,3} (?:from|of)) ")
-_CHANGE = regex.compile(r"(?ri)\b(?P<word>from|de|desde|by|up|down|rose|fell|grew|un|en) ")
-_EQUALS = re.compile(r" ?[=)]")
+_LINK = lazy_re(r"(?P<dash>[-–]| – )| (?:(?P<both>and|y)|to|a|hasta|-) ", re.I)
+_BETWEEN = lazy_regex(r"(?ri)\b(?:between|entre|rang\w{1,3} (?:from|of)) ")
+_CHANGE = lazy_regex(r"(?ri)\b(?P<word>from|de|desde|by|up|down|rose|fell|grew|un|en) ")
+_EQUALS = lazy_re(r" ?[=)]")
 _WIDEST = 20  # The ends of a range are of one order of size: "$5 to $410 million" does not start at five million.
 
 

@@ -1,6 +1,5 @@
 """Finds the figures in a text."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,8 +12,9 @@ from gate.figures.numerals import shown_decimal_mark
 from gate.figures.plain import Plain
 from gate.figures.quantity import first_words
 from gate.figures.ranges import join_ranges
+from gate.patterns import lazy_re
 
-_TOKEN = re.compile(r"(?P<word>[A-Za-z]+)|(?<![\w.)])\.\d+|\d+(?:\.\d+)?")
+_TOKEN = lazy_re(r"(?P<word>[A-Za-z]+)|(?<![\w.)])\.\d+|\d+(?:\.\d+)?")
 
 
 def read_figures(text: str, lang: str = "en", *, count: float | None = None) -> list[Figure]:

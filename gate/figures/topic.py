@@ -1,14 +1,14 @@
 """What a piece of text is about: its telling words, and the periods that it names."""
 
-import re
 from dataclasses import dataclass
 
 from gate.figures.language import MONTHS
+from gate.patterns import lazy_re
 
-_WORD = re.compile(r"[a-z]{3,}")
-PERIOD = re.compile(rf"(?<![\d.,])(?:19|20)\d\d(?![.,]?\d)|\b[qt][1-4]\b|\b(?!may\b)(?:{MONTHS})\b")
+_WORD = lazy_re(r"[a-z]{3,}")
+PERIOD = lazy_re(rf"(?<![\d.,])(?:19|20)\d\d(?![.,]?\d)|\b[qt][1-4]\b|\b(?!may\b)(?:{MONTHS})\b")
 # Words that fit a statement of any figure, and so do not show what it is about.
-_EMPTY = re.compile(
+_EMPTY = lazy_re(
     r"the|and|but|for|was|were|are|has|had|have|been|its|their|our|your|you|this|that|these|which|what|how|much|many"
     r"|did|does|with|from|than|then|there|about|around|approximately|roughly|exactly|would|will|should|can|please|tell"
     r"|give[sn]?|gets?|comes?|came|equals?|makes?|made|stands?|stood|reached|based|according|provided|using|use|data"

@@ -8,8 +8,9 @@ from gate.figures.numerals import NUMERAL, parse_numeral
 from gate.figures.reader import read_figures
 from gate.grounding.fact import NO_SYMBOLS, Symbols
 from gate.grounding.symbols import heading_symbols, measure_of, shown_symbols
+from gate.patterns import lazy_re
 
-_CELL = re.compile(
+_CELL = lazy_re(
     rf"(?P<before>[-−–+(\s]*(?:[A-Z]{{0,3}}[$€£¥₹]|[A-Z]{{3}} )?[-−–+(\s]*)(?P<numeral>{NUMERAL})"
     r"(?P<after>[\s)]*(?P<mark>[%€$£]|[^\W\d]{1,12}(?: [^\W\d]{1,12}){0,2}|[kKM]€)?[\s)]*)(?:\(\w\)|\*+)?"
 )

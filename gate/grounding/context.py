@@ -10,24 +10,24 @@ from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, RATES
 from gate.grounding.lexicon import METRICS, Lexicon, split_words
 from gate.grounding.periods import period, split_periods
 from gate.grounding.symbols import currency_symbols, heading_symbols, note_in, without_symbols
+from gate.patterns import lazy_re
 
-_PERIOD_KEY = re.compile(
+_PERIOD_KEY = lazy_re(
     r"(?:fiscal |report(?:ing)? )?(?:(?P<year>year|fy|ano|anio|ejercicio)|(?P<quarter>quarter|trimestre)"
     r"|(?P<month>month|mes)|period|periodo|date|fecha|as of|day)"
 )
-_UNIT_KEY = re.compile(r"(?:\w+ )?(?:units?|scale|currency|currency code|ccy|denomination|moneda|divisa|unidad|escala)")
-_METRIC_KEY = re.compile(
-    r"(?:metric|kpi|measure|indicator|line item|line|metrica|indicador|concepto|partida)(?: name)?"
-)
-_ENTITY_KEY = re.compile(
+_UNIT_KEY = lazy_re(r"(?:\w+ )?(?:units?|scale|currency|currency code|ccy|denomination|moneda|divisa|unidad|escala)")
+_METRIC_KEY = lazy_re(r"(?:metric|kpi|measure|indicator|line item|line|metrica|indicador|concepto|partida)(?: name)?")
+_ENTITY_KEY = lazy_re(
     r"\b(?:customer|client|cliente|account|cuenta|company|empresa|entity|entidad|subsidiary|filial|org|organi[sz]ation"
     r"|vendor|supplier|proveedor|region|country|pais|segment|store|tienda|product|producto|team|rep|plan|id|sku)\b"
 )
-_BASIS_KEY = re.compile(r"basis|comparison|compared? to|interval|frequency|billing|cadence|period|type|periodicidad")
-_FOOTNOTE = re.compile(r"\(\w\)|\(notes? \d+\)")
-_PER_UNIT = re.compile(r"\bper\b|price|\beps\b|\brate\b|ratio|\bpor accion|precio|average.*(?:value|life|term)", re.I)
-_COUNT = re.compile(r"\b(?:count|number of|num|qty|quantity|cantidad)\b")
-_NO_NAME = re.compile(r"(?:stat|estado|note|nota).*=|[:$€£%]|\d[.,]\d")
+_BASIS_KEY = lazy_re(r"basis|comparison|compared? to|interval|frequency|billing|cadence|period|type|periodicidad")
+_QUERY_KEY = lazy_re(r"q|query|search|title|subject|titulo|asunto")
+_FOOTNOTE = lazy_re(r"\(\w\)|\(notes? \d+\)")
+_PER_UNIT = lazy_re(r"\bper\b|price|\beps\b|\brate\b|ratio|\bpor accion|precio|average.*(?:value|life|term)", re.I)
+_COUNT = lazy_re(r"\b(?:count|number of|num|qty|quantity|cantidad)\b")
+_NO_NAME = lazy_re(r"(?:stat|estado|note|nota).*=|[:$€£%]|\d[.,]\d")
 _LONGEST_LABEL = 16  # Words.
 
 
@@ -61,6 +61,17 @@ def joined(contexts: Iterable[Context]) -> Context:
         labels, place, nearby = labels + each.labels, place + each.place, nearby | each.nearby
         symbols = symbols if each.symbols is NO_SYMBOLS else each.symbols.over(symbols)
     return Context(labels, symbols, place, nearby)
+
+
+def earlier(context: Context, key: str) -> Context:
+    """The context for a key such as `prior_year`, which is not of the period of the record around it."""
+    labels = [label for label in context.labels if label.kind is not Kind.PERIOD]
+    for label in context.labels if re.search(r"year|ano", key_words(key)) else ():
+        if label.facet == "year":
+            labels.append(period("year", int(min(label.words).split()[1]) - 1))
+        elif label.kind is Kind.PERIOD:
+            labels.append(label)
+    return replace(context, labels=tuple(labels))
 
 
 def key_words(key: str) -> str:
@@ -123,7 +134,14 @@ def of_field(key: str, value: str, lexicon: Lexicon, *, names_metric: bool = Fal
     is_entity = _ENTITY_KEY.search(name) is not None
     if _METRIC_KEY.fullmatch(name) or (names_metric and not is_entity and (not words.isdisjoint(METRICS) or not name)):
         return of_key(value, lexicon, "row")
-    if words and (is_entity or not value.islower()) and len(words) < 7 and not _NO_NAME.search(f"{name}={value}"):
+    is_query = _QUERY_KEY.fullmatch(name) and not words.isdisjoint(METRICS)
+    if (
+        words
+        and not is_query
+        and (is_entity or not value.islower())
+        and len(words) < 7
+        and not _NO_NAME.search(f"{name}={value}")
+    ):
         return Context((Label(Kind.ENTITY, name or "name", words),), note_in(value), (value,))
     tags = (Label(Kind.TAG, name, words),) if 0 < len(words) < 3 else ()
     return Context(tags, note_in(value), nearby=words.union(*(label.words for label in periods)))

@@ -4,7 +4,6 @@ Enough numbers give any result by chance. So a match counts only when the other 
 have given it by accident.
 """
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from heapq import nlargest
@@ -17,28 +16,30 @@ from gate.grounding.evidence import Evidence
 from gate.grounding.fact import Fact, Kind
 from gate.grounding.naming import Naming
 from gate.grounding.statement import Statement
+from gate.patterns import lazy_re
 
 _CHANGE = r"chang|increas|decreas|gr[eo]w|rose|rise|fell|drop|declin|\bup\b|\bdown\b|aument|crec|subi|ca[iy]|vari|baj"
 _CHANGE += r"|jump|climb|surg|slip|improv|widen|narrow|gain|mejor|disminu"
 _CUES = {
     Calculation.SUM: r"total|\bsum(?!mar)|combined|together|in all|across|\bboth|\+|junt[oa]s|conjunto|entre l[oa]s"
-    r"|half|semestre|\bh[12]\b|to.date|ytd|so far|acumul",
+    r"|half|semestre|\bh[12]\b|to.date|ytd|so far|acumul|\badd",
     Calculation.DIFFERENCE: rf"{_CHANGE}|di[f]+eren|more|less|higher|lower|gap|remain|le(?:ft|av)|minus|\bnet\b"
-    r"|profit|ahead|behind|short|exceed|above|below|\d ?[-−] ?\W?\d|\bmas\b|menos|queda|super|beneficio",
+    r"|profit|ahead|behind|beat|short|exceed|above|below|\d ?[-−] ?\W?\d|\bmas\b|menos|queda|super|beneficio",
     Calculation.RATIO: r"ratio|times|\bper\b|each|divid|/|÷|\dx|proporti|veces|\bpor\b|cada|percent|porcent",
     Calculation.SHARE: r"share|% of|percent|proporti|margin|account(?:s|ed|ing) for|represent|ma[dk]es? up|rate|/|margen|% del?\b"
     r"|supon|utili[sz]|usage|occup|ocupa",
-    Calculation.GROWTH: rf"{_CHANGE}|higher|lower|more|less|\byoy|\bmas\b|menos",
+    Calculation.GROWTH: rf"{_CHANGE}|higher|lower|more|less|over|under|above|below|\byoy|\bmas\b|menos",
     Calculation.AVERAGE: r"average|\bmean\b|\bavg|promedio|\bmedi[ao]\b",
     Calculation.RUN_RATE: r"run.?rate|annuali|\barr\b|pace|(?:a|per|full|the).(?:year|quarter|month|week|day)"
     r"|annual|yearly|monthly|daily|anual|mensual|diari|(?:al|por) (?:ano|mes|dia)|ritmo",
     Calculation.PRODUCT: r"total|[×*]|\bx\b|times|multipl|discount|tax|convert|equivalent|cost|descuento|\biva\b"
     r"|equival|worth|impl[iy]|therefore|week|semana|for \d|price|precio",
 }
-_CUE_PATTERNS = {calculation: re.compile(cue) for calculation, cue in _CUES.items()}
+_CUE_PATTERNS = {calculation: lazy_re(cue) for calculation, cue in _CUES.items()}
 # How many matches a search may be expected to give by chance, with words that speak of the calculation and without.
 _CHANCE_WITH_CUE, _CHANCE_WITHOUT = 0.2, 0.01
 _PLAIN = set(Calculation) - {Calculation.RUN_RATE, Calculation.PRODUCT}  # Those that are looked for with no cue.
+_POINTS = lazy_re(r"[ -](?:points?|pts?|puntos?)\b")
 _NEAREST = 8
 _MOST_FOR_ALL_PAIRS = 200
 
@@ -53,8 +54,9 @@ class Deriver:
         """The calculations that give the figure. `stated` are the answer's other figures, the nearest first."""
         passage = statement.passage
         cued = _cued(f"{passage.lead}{passage.figure.text}{passage.rest} {passage.outer[1:2]} {self._question}")
+        as_percent = statement.unit is Unit.PERCENT or bool(_POINTS.match(passage.rest))
         found: list[Result] = []
-        for results in self._searches(statement.unit is Unit.PERCENT, naming, list(stated[:_NEAREST])):
+        for results in self._searches(as_percent, naming, list(stated[:_NEAREST])):
             found += _hits(statement, results, cued)
             # One figure can be reached in two ways, and only one of them need be allowed.
             if found and (not self._allowed or any(result.calculation in self._allowed for result in found)):

@@ -1,6 +1,5 @@
 """Everything that the agent was given, indexed by value and by name."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
@@ -14,12 +13,13 @@ from gate.grounding.glossary import LEGAL_FORMS
 from gate.grounding.lexicon import METRICS, Lexicon, Words
 from gate.grounding.records import AS_WRITTEN, UNSTATED, Reader
 from gate.grounding.symbols import note_in
+from gate.patterns import lazy_re
 
 KNOWN_METRIC = "glossary"  # The facet of a metric that is named although the data lacks it.
 _LONGEST_NAME = 10
 _MOST_SEARCHED = 100_000
-_OF_A_PLACE = re.compile(r"([a-z]{4,}?)(?:i?an|ese)")
-_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_OF_A_PLACE = lazy_re(r"([a-z]{4,}?)(?:i?an|ese)")
+_NUMBER = lazy_re(r"\d+(?:\.\d+)?")
 _KNOWN = {
     words: [Label(Kind.METRIC, KNOWN_METRIC, words)]
     for word in METRICS

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from gate.figures.figure import Unit
 
+USER, PROMPT = "the user", "the prompt"  # The origins that are not tools.
+
 
 class Kind(Enum):
     ENTITY = "entity"
@@ -72,6 +74,13 @@ class Fact:
     @property
     def amount(self) -> float:
         return self.digits * self.scales[0]
+
+    @property
+    def is_data(self) -> bool:
+        return self.origin not in (USER, PROMPT)
+
+    def named(self, kind: Kind) -> set[Label]:
+        return {label for label in self.labels if label.kind is kind}
 
     def words(self, kind: Kind, facet: str | None = None) -> frozenset[str]:
         chosen = (label.words for label in self.labels if label.kind is kind and facet in (None, label.facet))

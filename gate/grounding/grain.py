@@ -7,14 +7,15 @@ from gate.grounding.evidence import Evidence
 from gate.grounding.fact import Fact, Kind, Label
 from gate.grounding.periods import period, split_periods
 from gate.grounding.statement import Statement
+from gate.patterns import lazy_re
 
 # These build up over a period. A balance at a quarter's end is also the balance of its last month.
 _FLOWS = frozenset({"revenue", "profit", "cost", "ebitda", "booking", "refund", "gmv", "capex"})
-_WHOLE_YEAR = re.compile(
+_WHOLE_YEAR = lazy_re(
     r"\b(?:(?:full|whole|entire)[ -]year|year[ -]to[ -]date|ytd|all of 20\d\d|todo el ano|ano completo|va de ano)\b",
     re.I,
 )
-_COMPARED = re.compile(
+_COMPARED = lazy_re(
     r"(?: \w+)? (?:on|from|over|than|vs\.?|versus|compared \w+|frente|respecto|sobre|que) ([^,;.$€£%]{1,30})", re.I
 )
 _SPOKEN_OF = {

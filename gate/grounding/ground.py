@@ -1,6 +1,5 @@
 """Judges every figure of an answer."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -17,10 +16,12 @@ from gate.grounding.evaluators import (
     wrong_symbols,
 )
 from gate.grounding.evidence import Evidence, Source
+from gate.grounding.fact import PROMPT
 from gate.grounding.lexicon import Aliases, Lexicon
 from gate.grounding.prompt import split_prompt
 from gate.grounding.tracer import Tracer
 from gate.grounding.tracing import Tracing
+from gate.patterns import lazy_re
 
 _EVALUATORS = (metric_swap, wrong_period, wrong_entity, wrong_symbols, unauthorized_calculation, hallucination)
 # What an allowed calculation may show on its way.
@@ -29,7 +30,7 @@ _STEPS = {
     Calculation.AVERAGE: {Calculation.SUM},
     Calculation.SHARE: {Calculation.SUM, Calculation.RATIO},
 }
-_AMBIGUOUS = re.compile(r"\d[.,]\d{3}(?![.,]?\d)")
+_AMBIGUOUS = lazy_re(r"\d[.,]\d{3}(?![.,]?\d)")
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def ground(
     if not spellings:
         return ()
     stated, examples = split_prompt(conversation.prompt)
-    evidence = Evidence([*conversation.sources, Source("the prompt", stated)], Lexicon(aliases))
+    evidence = Evidence([*conversation.sources, Source(PROMPT, stated)], Lexicon(aliases))
     readings = []
     tracer = Tracer(answer, question, evidence, allowed)
     for figures in spellings:

@@ -8,20 +8,21 @@ from gate.grounding.evidence import Evidence
 from gate.grounding.fact import Fact, Kind
 from gate.grounding.naming import Naming
 from gate.grounding.passages import Passage
+from gate.patterns import lazy_re
 
 FEW = 12  # Up to here, a number that names no metric is more likely "two options" or "5 stars" than data.
-_FACTOR = re.compile(r"(?:[*/×÷x]|\\times|\\div|\b(?:by|por|entre)) ?$")
+_FACTOR = lazy_re(r"(?:[*/×÷x]|\\times|\\div|\b(?:by|por|entre)) ?$")
 _CONSTANTS = {2, 3, 4, 5, 12, 52, 100, 365, 1000}
-_OUT_OF = re.compile(r"(?:\d ?/|\bout of|\d sobre) ?$")
-_LISTED = re.compile(r"^ {0,3}(?:[-*•]|\d+[.)]) ", re.M)
+_OUT_OF = lazy_re(r"(?:\d ?/|\bout of|\d sobre) ?$")
+_LISTED = lazy_re(r"^ {0,3}(?:[-*•]|\d+[.)]) ", re.M)
 # A plain number in an offer, a question or advice: "Shall I pull the top 20?", "Try again in 15 minutes".
-_PROPOSES = re.compile(
+_PROPOSES = lazy_re(
     r"\?\W*$|\b(?:suggest|recommend|let me know|if you|i (?:can|could)\b|try again|retry|sugiero|recomiendo|puedo"
     r"|si (?:quieres|deseas?|lo)|intenta\w*|vuelv[ae] a)",
     re.I,
 )
-_CLOCK = re.compile(r"\d:\d\d")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_CLOCK = lazy_re(r"\d:\d\d")
+_DATE = lazy_re(r"\d{4}-\d\d-\d\d")
 
 
 def is_aside(passage: Passage) -> bool:

@@ -8,9 +8,13 @@ import warnings
 from collections.abc import Iterator
 from itertools import groupby
 
-_PAIR = re.compile(r"(?P<indent> *(?P<item>[-*•] +)?)(?P<key>[^\s:][^:]{0,60}):(?:\*\*)?(?: +(?P<value>.*))?")
-_RULE = re.compile(r"[\s|:+=-]*")
-_EMBEDDED = re.compile(r"^[^\n{\[]{0,200}?(?=\{\s*\"|\[\s*[{\[])", re.M)
+from gate.grounding.markup import read_markup
+from gate.patterns import lazy_re
+
+_PAIR = lazy_re(r"(?P<indent> *(?P<item>[-*•] +)?)(?P<key>[^\s:][^:]{0,60}):(?:\*\*)?(?: +(?P<value>.*))?")
+_ALIGNED = lazy_re(r"(?:(?<=[^\s.])|^) {2,}+(?=\S)")
+_RULE = lazy_re(r"[\s|:+=-]*")
+_EMBEDDED = lazy_re(r"^[^\n{\[]{0,200}?(?=\{\s*\"|\[\s*[{\[])", re.M)
 _LONGEST_KEY = 6  # Words. A longer one is a sentence that ends in a colon.
 _LONGEST_LITERAL = 2_000_000
 
@@ -23,6 +27,8 @@ def parse(text: str) -> object:
     """Mappings, lists, numbers and strings. A table is a list of lists, and prose is a string."""
     text = text.lstrip("\ufeff").replace("\r\n", "\n").strip("\n")
     if (data := _data(text.strip())) is not None:
+        return data
+    if (data := read_markup(text.strip())) is not None:
         return data
     parts = Parts()
     for _ in range(20):
@@ -66,6 +72,8 @@ def _blocks(text: str) -> Iterator[object]:
 
 
 def _unpiped(lines: list[str]) -> Iterator[object]:
+    if sum(bool(_ALIGNED.search(line)) for line in lines) > 1 and not any(": " in line for line in lines[1:]):
+        lines = [_ALIGNED.sub("\t", line) for line in lines]
     for delimiter in "\t;,":
         start = next((at for at in range(min(3, len(lines))) if _is_table(lines[at : at + 4], delimiter)), None)
         if start is not None:

@@ -1,18 +1,18 @@
 """Reduces text to the words that say what a figure is, with one spelling for each meaning."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
 from gate.figures.plain import fold
 from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, FILLER, OTHERS, RATES
+from gate.patterns import lazy_re
 
 Words = tuple[str, ...]
 Aliases = tuple[tuple[str, tuple[str, ...]], ...]
 
 METRICS = frozenset({*AMOUNTS, *RATES, *COUNTS})
-_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z]|[A-Z]{3})(?<!Yo)(?<!Mo)")
-_WORD = re.compile(r"[^\W\d_]+|\d+")
+_HUMP = lazy_re(r"(?<=[a-z]{2})(?=[A-Z][a-z]|[A-Z]{3})(?<!Yo)(?<!Mo)")
+_WORD = lazy_re(r"[^\W\d_]+|\d+")
 
 
 def split_words(text: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Container
 
 from gate.grounding.fact import Kind, Label
 from gate.grounding.lexicon import METRICS, Lexicon
+from gate.patterns import lazy_re
 
 _NAME = r"[A-Z][a-z][\w&-]*(?: [A-Z][\w&-]*){0,3}"
 _VERBS = (
@@ -12,10 +13,12 @@ _VERBS = (
     "|tuvo|tiene|registro|facturo|genero|obtuvo|cerro|reporto|ingreso|pago|debe"
 )
 # Only where an owner stands, since a capital letter alone also starts a sentence.
-_OWNER = re.compile(
+_OWNER = lazy_re(
     rf"\b({_NAME})(?:'s?(?!\w)| (?:{_VERBS})\b)|\b(?:[Ff]or|of|at|de|[Pp]ara) ({_NAME})"
     rf"|\b([A-Z][a-z][\w&-]* {_NAME}) [a-z]{{2,}}(?:ed|o)\b"
 )
+# Looser, for a source: there a wrong guess is only a name that no answer uses.
+_SUBJECT = lazy_re(r"(?<![\w&-])([A-Z][a-z]+)(?<!ing)(?<!ion)(?<!ent)(?<!ty)(?<!s)(?:, [a-z ]+,)? [a-z]{3,}ed\b")
 NAMED_IN_PROSE = "prose name"
 
 
@@ -27,5 +30,7 @@ def owners(text: str, lexicon: Lexicon, owned: Container[str] | None = None) -> 
             return True
         return all(word in owned for word in lexicon.words(text[: found.start()].rpartition(";")[2])[-1:])
 
-    names = (frozenset(lexicon.words("".join(each.groups("")))) for each in _OWNER.finditer(text) if is_owner(each))
+    found = [each for each in _OWNER.finditer(text) if is_owner(each)]
+    found = found or ([] if owned is not None else list(_SUBJECT.finditer(text)))
+    names = (frozenset(lexicon.words("".join(each.groups("")))) for each in found)
     return tuple(Label(Kind.ENTITY, NAMED_IN_PROSE, words) for words in names if words and words.isdisjoint(METRICS))

@@ -1,6 +1,5 @@
 """What an answer calls a figure, and where that is at odds with the labels of a fact."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -15,11 +14,12 @@ from gate.grounding.passages import without_references
 from gate.grounding.periods import period
 from gate.grounding.scopes import Scope, Talk, read_scope
 from gate.grounding.statement import Statement
+from gate.patterns import lazy_re
 
 _MOST_RIVALS = 200
-_RATE = re.compile(r"(?:\b|_|(?=R))(?i:rate|ratio|tasa)(?![a-z])")
-_UP_TO_A_FIGURE = re.compile(r"[\d;.|\n]|, (?!compared|versus|vs|frente|respecto)| (?:and|y) ")
-_ENDS_THERE = re.compile(r"\D|$")
+_RATE = lazy_re(r"(?:\b|_|(?=R))(?i:rate|ratio|tasa)(?![a-z])")
+_UP_TO_A_FIGURE = lazy_re(r"[\d;.|\n]|, (?!compared|versus|vs|frente|respecto)| (?:and|y) ")
+_ENDS_THERE = lazy_re(r"\D|$")
 
 
 class Conflict(NamedTuple):
@@ -96,7 +96,9 @@ class Naming:
     def _conflicts(self, fact: Fact) -> Iterator[Conflict]:
         for label in self.labels:
             peers = {peer.words for peer in self.labels if _slot(peer) == _slot(label)}
-            is_own = any(own.words in peers for own in fact.labels if own.facet == label.facet or not _is_listed(label))
+            is_own = any(own.words in peers for own in _comparable(label, fact))
+            if label.kind is Kind.ENTITY and len(peers) == 1 and (relative := self._relative(label, fact)):
+                yield Conflict(Kind.ENTITY, label, relative)
             if label.kind is Kind.TAG or is_own or label.words <= fact.nearby:
                 continue
             judge = {Kind.PERIOD: self._period, Kind.ENTITY: self._entity, Kind.METRIC: self._metric}[label.kind]
@@ -136,6 +138,19 @@ class Naming:
         is_unsaid = (own - label.words).isdisjoint(self._talk.answer)
         return Conflict(Kind.ENTITY, label, None) if (is_known or is_stranger) and has_name and is_unsaid else None
 
+    def _relative(self, label: Label, fact: Fact) -> Fact | None:
+        """The parent's own value where the fact is of an unnamed part of it, or the part's where it is the parent's."""
+        if label not in self.own.labels or fact.is_prose:
+            return None
+        own = fact.named(Kind.ENTITY)
+        for each in self._evidence.labelled.get(label, [])[:_MOST_RIVALS]:
+            theirs = each.named(Kind.ENTITY)
+            is_related = theirs < own if label in own else bool(own) and own < theirs
+            if is_related and not each.is_prose and set(each.labels) - theirs == set(fact.labels) - own:
+                telling = frozenset().union(*(name.words for name in own - theirs or own)) - label.words
+                return each if telling and telling.isdisjoint(self.own.words) else None
+        return None
+
     def _metric(self, label: Label, fact: Fact) -> Conflict | None:
         own = fact.words(Kind.METRIC, label.facet) or fact.words(Kind.METRIC)
         if not own or self._is_also_said(own, label):
@@ -174,6 +189,7 @@ class Naming:
             groups = (self._evidence.labelled[own] for own in fact.labels if own.kind is not label.kind)
             holders = [each for each in min(groups, key=len, default=holders)[:_MOST_RIVALS] if label in each.labels]
         metric = fact.words(Kind.METRIC)
+        holders = [each for each in holders if each.is_data]
         alike = (each for each in holders if label.kind is Kind.METRIC or each.words(Kind.METRIC) == metric)
         return max(alike, key=lambda each: len(shared.intersection(each.labels)), default=None)
 
@@ -182,9 +198,18 @@ def _slot(label: Label) -> object:
     return label.facet if label.kind is Kind.PERIOD else label.kind
 
 
-def _is_listed(label: Label) -> bool:
-    """A subsidiary's record may name its parent in another field, and its values are not the parent's for that."""
-    return label.kind is Kind.ENTITY and label.facet != NAMED_IN_PROSE
+def _comparable(label: Label, fact: Fact) -> list[Label]:
+    """The fact's labels that can answer to this one.
+
+    A subsidiary's record may name its parent in another field, and its values are not the parent's for that. Nor does
+    the right row make up for the wrong column.
+    """
+    alike = [own for own in fact.labels if own.facet == label.facet]
+    if label.kind is Kind.ENTITY and label.facet != NAMED_IN_PROSE:
+        return alike
+    if label.kind is Kind.METRIC and alike and not fact.is_prose:
+        return [*alike, *(own for own in fact.labels if own.words == label.words)]
+    return list(fact.labels)
 
 
 def _in_turn(scope: Scope, index: int, count: int) -> Scope:

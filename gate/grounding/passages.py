@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from gate.figures.claims import sentence_starts
 from gate.figures.figure import Figure, Unit
+from gate.figures.language import MONTHS
 from gate.figures.plain import Plain
+from gate.patterns import lazy_re
 
 _REACH = 300  # How far from a figure its words can be, which keeps the work linear.
 _VERSUS = (
@@ -15,26 +17,30 @@ _VERSUS = (
     r"|respecto(?: al?| del?)?|en comparacion con|a diferencia de"
 )
 _PART = r"including|includes?|of which|excluding|out of|incluye(?:ndo)?|de l[oa]s (?:cuales|que)"
-_BREAK = re.compile(
+_BREAK = lazy_re(
     rf"(?<!\d),|,(?! ?(?:19|20)\d\d)|[;()|—=]| [-–] | (?=(?:and|but|while|whereas|so|which|with|y|pero|mientras|con"
     rf"|{_VERSUS}|{_PART})\b)",
     re.I,
 )
-_WEAK_BREAK = re.compile(r" (?=(?:to|from|on|a|hasta|desde|sobre)\b)", re.I)
+_WEAK_BREAK = lazy_re(r" (?=(?:to|from|on|a|hasta|desde|sobre)\b)", re.I)
 _HEDGE = r"(?:(?:about|around|roughly|approximately|the|los|las|unos|un|el) )?"
 # The figure is what another is held against, or is a part of it, so the words before are the other's.
-_SETS_APART = re.compile(rf"\b(?:(?:{_VERSUS}|{_PART})\b[^,;)]{{0,60}}|(?:from|desde) {_HEDGE})$", re.I)
+_SETS_APART = lazy_re(rf"\b(?:(?:{_VERSUS}|{_PART})\b[^,;)]{{0,60}}|(?:from|desde) {_HEDGE})$", re.I)
 # These name what a figure is held against: "up 4% on Q2".
-_REFERENCE = re.compile(
+_REFERENCE = lazy_re(
     rf"\b(?:{_VERSUS}|since|after|following|tras|(?<=\()(?:excluding|including|not|sin)|(?:from|over|on|desde|sobre|que en)(?= (?:the |el )?"
-    r"(?:[QT]\d|FY|20\d\d|same|first|second|third|fourth|primer|segundo|tercer|cuarto)))\b[^,;:)]*",
+    rf"(?:[QT]\d|FY|20\d\d|{MONTHS}|same|first|second|third|fourth|primer|segundo|tercer|cuarto)))\b[^,;:)]*",
     re.I,
 )
 # The comparison is over, and the sentence goes on: "the fall compared to 2018 was".
-_RESUMES = re.compile(r"(?:compared (?:to|with)|versus|respecto a) (?:\w+ )?20\d\d,? (?:was|were|is|fue)\b", re.I)
-_HAS = re.compile(r"includes|incluye ", re.I)
-_IN_TURN = re.compile(r"respectively|respectivamente", re.I)
-_ITEM = re.compile(r" *(?:[-*•+] |\d{1,3}[.)] |\|)")
+_RESUMES = lazy_re(r"(?:compared (?:to|with)|versus|respecto a) (?:\w+ )?20\d\d,? (?:was|were|is|fue)\b", re.I)
+_START_OF_CHANGE = lazy_re(r"\b(?:from|desde|de) \W?\d[^;]{0,50} (?:to|a|hasta) $", re.I)
+# "$5 in the first quarter and $6 in the second".
+_PART_OF_YEAR = lazy_re(r"quarter|trimestre|half|semestre")
+_ORDINAL_ALONE = lazy_re(r"(?<=the )(?:first|second|third|fourth)(?=\W*$|,)|(?<=el )(?:segundo|cuarto)(?=\W*$|,)")
+_HAS = lazy_re(r"includes|incluye ", re.I)
+_IN_TURN = lazy_re(r"respectively|respectivamente", re.I)
+_ITEM = lazy_re(r" *(?:[-*•+] |\d{1,3}[.)] |\|)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +83,9 @@ def read_passages(original: str, figures: list[Figure]) -> Iterator[Passage]:
         after = _share(text[end : spans[index + 1][0]])[0] if index < last else _last_clause(rest)
         earlier = (text[starts[at] : starts[at + 1]][-_REACH:] for at in range(sentence - 1, max(sentence - 4, -1), -1))
         is_item = _ITEM.match(text, text.rfind("\n", max(start - _REACH, 0), start) + 1)
-        outer = (without_references(lead), *above, *(() if is_item else earlier))
+        if unit := _PART_OF_YEAR.search(lead):
+            before, after = (_ORDINAL_ALONE.sub(rf"\g<0> {unit[0]}", words) for words in (before, after))
+        outer = (without_references(_START_OF_CHANGE.sub(" ", lead)), *above, *(() if is_item else earlier))
         apart = None if _RESUMES.search(before) else _SETS_APART.search(before)
         if apart and index == first and figure.unit is Unit.NUMBER and _HAS.match(apart[0]):
             apart = None  # "The plan includes 25 users" is about the plan.

@@ -6,22 +6,27 @@ from functools import lru_cache
 from gate.figures.dates import month_number, read_dates
 from gate.figures.language import MONTHS
 from gate.grounding.fact import Kind, Label
+from gate.patterns import lazy_re
 
-_HINT = re.compile(rf"\d|quarter|half|mestre|{MONTHS}", re.I)
-_MONTH_ALONE = re.compile(
+_HINT = lazy_re(
+    r"(?:19|20)\d\d|[qthfy] ?'?\d|\d(?:[qth]|[-/.]\d)|quarter|half|mestre|"
+    + "|".join(name[:3] for name in MONTHS.split("|")),
+    re.I,
+)
+_MONTH_ALONE = lazy_re(
     r"\b(?:Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec|(?<![Ii]n )May(?! (?:I|we|be|have)\b)"
     rf"|{'|'.join(MONTHS.title().split('|')[12:])})\b(?!\.?,?[ -]?\d)(?<!\d[ -]...)"
 )
 _SHORT_YEAR = r"(?: ?(?:FY)?['-]?(?P<year>\d\d)(?![.,]?\d))?"
-_QUARTER = re.compile(
+_QUARTER = lazy_re(
     rf"\b(?:[QT](?P<n>[1-4])|(?P<m>[1-4])(?:[QT]|(?:st|nd|rd|th|er|\.?º)[ -](?:quarter|trimestre))){_SHORT_YEAR}"
     r"(?![a-z])",
     re.I,
 )
-_FISCAL = re.compile(r"\b(?:FY ?'?|F(?=\d\d\b))(?:20)?(\d\d)(?!\d)", re.I)
-_HALF = re.compile(r"\b(?:H([12])|([12])H|(first|primer|second|segundo)[ -](?:half|semestre))\b", re.I)
-_SPAN = re.compile(r"\b(20\d\d)[/–](\d\d)\b(?!/)")
-_YEAR = re.compile(r"(?<![\w$€£-])(?<!\d[.,])(?:19|20)\d\d(?![.,]?\d|\w)|(?<=\d{4}-)20\d\d\b")
+_FISCAL = lazy_re(r"\b(?:FY ?'?|F(?=\d\d\b))(?:20)?(\d\d)(?!\d)", re.I)
+_HALF = lazy_re(r"\b(?:H([12])|([12])H|(first|primer|second|segundo)[ -](?:half|semestre))\b", re.I)
+_SPAN = lazy_re(r"\b(20\d\d)[/–](\d\d)\b(?!/)")
+_YEAR = lazy_re(r"(?<![\w$€£-])(?<!\d[.,])(?:19|20)\d\d(?![.,]?\d|\w)|(?<=\d{4}-)20\d\d\b")
 
 
 @lru_cache(maxsize=4096)

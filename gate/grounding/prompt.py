@@ -2,13 +2,17 @@
 
 import re
 
+from gate.patterns import lazy_re
+
 _EXAMPLE = r"(?:examples?|samples?|ejemplos?|few-shot)"
+_MODEL = r"\b(?:format|template|style|(?:good|ideal) (?:answer|reply|response)|formato|plantilla)\b[^\n.:]{0,30}"
 _LINES = r"(?:[^\n]+\n?)"
-_EXAMPLES = re.compile(
+_EXAMPLES = lazy_re(
     rf"<(?P<tag>\w*{_EXAMPLE})\b[\s\S]*?(?:</(?P=tag)>|\Z)"
     rf"|^(?P<level>#+) [^\n]*\b{_EXAMPLE}\b[\s\S]*?(?=^(?!(?P=level)#)#+ |\Z)"
-    rf"|(?:\b{_EXAMPLE}\b[^\n.:]{{0,40}}|like this|as follows|así):[* ]*\n\s*{_LINES}+"
+    rf"|(?:\b{_EXAMPLE}\b[^\n.:]{{0,40}}|like this|as follows|así|{_MODEL}):[* ]*\n\s*{_LINES}+"
     rf"|^[-*> ]*(?:user|human|q|question|usuario|pregunta)\**:.*\n+[-*> ]*\w+\**:{_LINES}+"
+    rf"|^[-*> ]*[\"“][^\n]*[\"”] *$|{_MODEL}: *[\"“][^\"”\n]*"
     rf"|\((?:e\.g\.|for example|por ejemplo|p\. ?ej\.)[^)\n]*"
     rf"|(?:\b(?:for (?:example|instance)|e\.g\.|such as|por ejemplo|p\. ?ej\.|like this:|así:)"
     rf"|\b{_EXAMPLE}\b[^\n.:]{{0,40}}:"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gate.figures.language import guess_languages
 from gate.figures.reader import read_figures
@@ -14,9 +15,10 @@ from gate.grounding.passages import Passage, read_passages
 from gate.grounding.periods import period, split_periods
 from gate.grounding.statement import direction
 from gate.grounding.symbols import shown_symbols
+from gate.patterns import lazy_re
 
 _QUALIFIERS = frozenset({"net", "gross", "operating"})
-_MAY_HAVE_FIGURE = re.compile(
+_MAY_HAVE_FIGURE = lazy_re(
     r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand|[mb]illion"
     r"|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|doce|quince|veint\w+|\w+nta|\w*cien\w*|mil|mill[oó]n\w*)\b",
     re.I,
@@ -26,6 +28,11 @@ _MAY_HAVE_FIGURE = re.compile(
 def read_prose(text: str, origin: str, outer: Context, lexicon: Lexicon) -> Iterator[Fact]:
     if not _MAY_HAVE_FIGURE.search(text):
         return
+    if any(label.facet == "day" for label in outer.labels):
+        # The day on which a note was written is not the period that it speaks of.
+        dates = [label for label in outer.labels if label.kind is Kind.PERIOD]
+        labels = tuple(label for label in outer.labels if label not in dates)
+        outer = replace(outer, labels=labels, nearby=outer.nearby.union(*(label.words for label in dates)))
     row, seen = object(), set()
     for lang in guess_languages(text):
         for passage in read_passages(text, read_figures(text, lang)):

@@ -9,7 +9,7 @@ from gate.figures.figure import Unit
 from gate.figures.language import guess_languages
 from gate.figures.numerals import shown_decimal_mark
 from gate.grounding.cells import Cell, read_cell
-from gate.grounding.context import Context, is_per_unit, is_period_key, joined, key_words, of_field, of_key
+from gate.grounding.context import Context, earlier, is_per_unit, is_period_key, joined, key_words, of_field, of_key
 from gate.grounding.fact import NO_SYMBOLS, Fact, Kind, Symbols
 from gate.grounding.glossary import AMOUNTS
 from gate.grounding.layout import Parts, parse
@@ -18,14 +18,15 @@ from gate.grounding.prose import labels_in, read_prose
 from gate.grounding.segments import segment_headings
 from gate.grounding.symbols import heading_symbols, note_in
 from gate.grounding.tables import read_table
+from gate.patterns import lazy_re
 
 _DEEPEST = 40
-_NO_VALUE_KEY = re.compile(r"(?:\w+ )?(?:id|zip|phone|sku|scale)")
-_ABOUT_KEY = re.compile(r"meta|metadata|header|context|info|units|filters?|params|customer|account|company|period")
+_NO_VALUE_KEY = lazy_re(r"(?:\w+ )?(?:id|zip|phone|sku|scale)")
+_ABOUT_KEY = lazy_re(r"meta|metadata|header|context|info|units|filters?|params|customer|account|company|period")
 # Not between the commas of CSV or JSON, where 7,25 is two numbers.
-_WHOLE_NUMERAL = re.compile(r"(?<![\w.,])\d[\d.,]*\d(?=[\"€ %|;]|$)", re.M)
-_GROUPED_DOLLARS = re.compile(r"\$ ?\d{1,3},\d{3}(?!\d)")
-_COLUMNS_KEY = re.compile(r"columns|headers?|fields|cols|columnas")
+_WHOLE_NUMERAL = lazy_re(r"(?<![\w.,])\d[\d.,]*\d(?=[\"€ %|;]|$)", re.M)
+_GROUPED_DOLLARS = lazy_re(r"\$ ?\d{1,3},\d{3}(?!\d)")
+_COLUMNS_KEY = lazy_re(r"columns|headers?|fields|cols|columnas")
 UNSTATED = (1.0, 1e3, 1e6)  # The scales that a report's table may have, when nothing says.
 AS_WRITTEN = (1.0,)  # Those of any other table, unless another result has a note.
 _Pairs = Sequence[tuple[str, object]]
@@ -43,6 +44,7 @@ class Reader:
         self._mark = "." if _GROUPED_DOLLARS.search(sample) else shown or ("," if is_spanish else ".")
         self._key, self._field = cache(partial(of_key, lexicon=lexicon)), cache(partial(of_field, lexicon=lexicon))
         self._is_text_key = cache(lambda key: is_period_key(key) or bool(_NO_VALUE_KEY.fullmatch(key_words(key))))
+        self._is_earlier = cache(lambda key: "previous" in lexicon.words(key))
         self.records: list[Context] = []  # Those that may tie an id to a name.
 
     def facts(self, arguments: _Pairs) -> Iterator[Fact]:
@@ -127,6 +129,8 @@ class Reader:
         return Context(labels, symbols, inner.place if labels or is_section else (), words).within(outer)
 
     def _record(self, pairs: _Pairs, outer: Context, column: object, depth: int) -> Iterator[Fact]:
+        if not outer.nearby.isdisjoint(("metric", "kpi")):
+            pairs = [("metric" if key in ("name", "label") else key, value) for key, value in pairs]
         cells = [None if self._is_text_key(key) else read_cell(value, self._mark) for key, value in pairs]
         if len(pairs) > 1 and not pairs[0][0]:
             cells[0] = None  # A row's heading, even if it is a year.
@@ -141,11 +145,12 @@ class Reader:
         # A mapping from names to values: {"Globex": 410, "Initech": 92}.
         has_metric |= not others and all(key[:1].isupper() for key, _ in pairs)
         for at, ((key, value), cell) in enumerate(zip(pairs, cells, strict=True)):
+            around = earlier(context, key) if self._is_earlier(key) else context
             if cell:
                 own = self._key(key, may_be_name=has_metric and key[:1].isupper())
-                yield self._fact(cell, value, own.within(context), row, (column, key, at if not key else 0))
+                yield self._fact(cell, value, own.within(around), row, (column, key, at if not key else 0))
             elif isinstance(value, dict | list | tuple) or (isinstance(value, str) and self._has_prose(key, value)):
-                yield from self._walk(value, key, context, (column, "*"), depth + 1)
+                yield from self._walk(value, key, around, (column, "*"), depth + 1)
 
     def _has_prose(self, key: str, value: str) -> bool:
         return not self._is_text_key(key) and bool(re.search(r"[$€£%]|\d[ -][a-z]|(?<!\w)\d+[.,]\d| .* .* ", value))

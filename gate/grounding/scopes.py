@@ -10,11 +10,12 @@ from gate.grounding.glossary import BASES
 from gate.grounding.names import owners
 from gate.grounding.passages import without_references
 from gate.grounding.periods import split_periods
+from gate.patterns import lazy_re
 
 _SCALE_WORDS = {
-    1e3: re.compile(r"thousand|\bmil(?:es)?\b|\dk\b|000s?\b(?<![\d,]000)", re.I),
-    1e6: re.compile(r"mill[ioó]|\dm{1,2}\b", re.I),
-    1e9: re.compile(r"billion|mil millones|\dbn?\b", re.I),
+    1e3: lazy_re(r"thousand|\bmil(?:es)?\b|\dk\b|000s?\b(?<![\d,]000)", re.I),
+    1e6: lazy_re(r"mill[ioó]|\dm{1,2}\b", re.I),
+    1e9: lazy_re(r"billion|mil millones|\dbn?\b", re.I),
 }
 
 

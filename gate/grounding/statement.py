@@ -8,18 +8,19 @@ from gate.grounding.fact import Fact, Kind, Symbols
 from gate.grounding.glossary import AMOUNTS, RATES
 from gate.grounding.passages import Passage
 from gate.grounding.symbols import shown_symbols
+from gate.patterns import lazy_re
 
 _BY = r"(?: (?:by|of|about|around|roughly|nearly|un|el|en|del?))* $"
-_RISE = re.compile(rf"\b(?:rose|grew|grown|up|increased?|climbed|gained|(?:crec|sub)i(?:o|eron)|aument\w+){_BY}", re.I)
-_FALL = re.compile(
+_RISE = lazy_re(rf"\b(?:rose|grew|grown|up|increased?|climbed|gained|(?:crec|sub)i(?:o|eron)|aument\w+){_BY}", re.I)
+_FALL = lazy_re(
     rf"\b(?:fell|fallen|down|decreased?|declined?|drop(?:ped)?|shrank|cay(?:o|eron)|baj(?:o|aron)|caida|disminu\w+){_BY}",
     re.I,
 )
-_FLOOR = re.compile(
-    r"(?:\b(?:over|above|more than|at least|exceed\w*|mas de|super\w+(?: l[oa]s)?|al menos)|>) ?$", re.I
+_FLOOR = lazy_re(r"(?:\b(?:over|above|more than|at least|exceed\w*|mas de|super\w+(?: l[oa]s)?|al menos)|>) ?$", re.I)
+_CEILING = lazy_re(
+    r"(?:\b(?:under|below|less than|at most|(?<!add )(?<!adds )up to|nearly|almost|menos de|casi)|<) ?$", re.I
 )
-_CEILING = re.compile(r"(?:\b(?:under|below|less than|at most|up to|nearly|almost|menos de|casi)|<) ?$", re.I)
-_LOSS = re.compile(r"los[st]|negativ|deficit|\bred\b|perdi|rojos", re.I)
+_LOSS = lazy_re(r"los[st]|negativ|deficit|\bred\b|perdi|rojos", re.I)
 _KINDS_OF_PROFIT = {"net", "operating", "gross"}
 _LOOSEST_BOUND = 0.25
 _SLACK = 1e-9  # Floats are not exact.
@@ -91,7 +92,8 @@ class Statement:
         if self.unit is Unit.PERCENT:
             words = fact.words(Kind.METRIC)
             is_amount = words and words <= AMOUNTS.keys() - {"tax", "target"} and fact.nearby.isdisjoint(RATES)
-            return theirs.unit is Unit.PERCENT or not is_amount
+            is_vague = theirs.codes and self.significance == 1 and abs(fact.digits) > 1 and not self.has_digits(fact)
+            return theirs.unit is Unit.PERCENT or not (is_amount or is_vague)
         return not theirs.codes or not theirs.codes.isdisjoint(self.symbols.codes)
 
     def has_direction(self, fact: Fact) -> bool:

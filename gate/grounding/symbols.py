@@ -9,6 +9,7 @@ from gate.figures.language import SCALE_LETTERS, SCALE_WORDS
 from gate.figures.plain import fold
 from gate.grounding.fact import NO_SYMBOLS, Measure, Symbols
 from gate.grounding.lexicon import split_words
+from gate.patterns import lazy_re
 
 _MEASURES = {
     word: Measure(dimension, size)
@@ -34,25 +35,25 @@ _MEASURES = {
 _CODES = "usd|eur|gbp|mxn|jpy|cny|rmb|inr|chf|aud|cad|brl|clp|cop|ars|sek|nok|dkk|sgd|hkd|nzd"
 _SIGN = rf"(?:[$€£¥₹]|\b(?:{_CODES}))"
 _LETTER = r"(?:mm|mn|bn|[kmb])"
-_NOTE = re.compile(
+_NOTE = lazy_re(
     r"(?:\b(?:in|en) ?|\()(?:(?:[a-z.]{0,4}[$€£¥₹]|[a-z]{3}|dollars),? ?)?"
     r"(?P<word>miles de millones|thousands?|[mb]illions?|[mb]illones|(?<=en )miles|lakhs|crores)\b"
     r"(?! (?:of|de) (?!u\.?s|dol|eur|pes|pound|share|[a-z]+ dol|[a-z]{3}\b))"
     rf"|{_SIGN} ?(?:['‘]?(?P<zeros>000)s?|(?P<word2>thousands?|[mb]illions?)|(?P<letter>{_LETTER}))(?![\w,]|\.\d)"
     r"|\(['‘]?(?P<zeros2>000)'?s?\)"
 )
-_IN_HEADING = re.compile(
+_IN_HEADING = lazy_re(
     r"(?<![\d.] )(?<![a-z])(?P<word>miles de millones|thousands?|[mb]illions?|[mb]illones|miles(?= de)|lakhs|crores)\b"
     rf"|(?<![\d,.])(?P<zeros>000)(?!\d)|(?<![a-z\d])(?P<letter>{_LETTER}) ?(?:[$€£]|(?:{_CODES})\b)"
     rf"|(?:{_SIGN} ?|\()(?P<letter2>{_LETTER})\b|(?<=[a-z] )(?P<letter3>k|mm|mn|bn)$"
 )
-_CURRENCY = re.compile(
+_CURRENCY = lazy_re(
     rf"(?:\b(?:us|a|c|s|hk|nz))?[$€£¥₹]|(?:(?<![a-z])|(?<=\b[kmb]))(?:{_CODES})(?=[km]?\b)"
     r"|\b(?:[a-z]+ )?(?:dollars|pounds)\b|\b(?:euros|dolares|libras|pesos)\b(?: [a-z]+\b)?"
 )
-_PERCENT = re.compile(r"%|\b(?:pct|perc|percent|percentage|porcentaje|pp|(?P<basis>bps|basis points))\b")
-_CENTS = re.compile(r"\b(?:(?<!per )cents?|centavos|centimos|pence|minor units?)\b")
-_NOT_A_NAME = re.compile(rf"{_NOTE.pattern}|\b[kmb]?(?:{_CODES})(?: ?{_LETTER})?\b|\b(?:{_LETTER}|cents|bps|000s?)\b")
+_PERCENT = lazy_re(r"%|\b(?:pct|perc|percent|percentage|porcentaje|pp|(?P<basis>bps|basis points))\b")
+_CENTS = lazy_re(r"\b(?:(?<!per )cents?|centavos|centimos|pence|minor units?)\b")
+_NOT_A_NAME = lazy_re(rf"{_NOTE.pattern}|\b[kmb]?(?:{_CODES})(?: ?{_LETTER})?\b|\b(?:{_LETTER}|cents|bps|000s?)\b")
 
 
 def note_in(prose: str) -> Symbols:

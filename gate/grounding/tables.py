@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gate.grounding.cells import read_cell
+from gate.patterns import lazy_re
 
-_HEADING_NUMBER = re.compile(r"(?:19|20)\d\d ?(?:\(\w\)|\*+)?|\W*000\W*s?|\d\d [Ww]eeks.*|.*[a-z] *(?:19|20)\d\d")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_BRACKETED = re.compile(r"\W{0,2}\([\d,.]+\)")
+_HEADING_NUMBER = lazy_re(r"(?:19|20)\d\d ?(?:\(\w\)|\*+)?|\W*000\W*s?|\d\d [Ww]eeks.*|.*[a-z] *(?:19|20)\d\d")
+_YEAR = lazy_re(r"(?:19|20)\d\d")
+_BRACKETED = lazy_re(r"\W{0,2}\([\d,.]+\)")
 
 
 class Row(NamedTuple):

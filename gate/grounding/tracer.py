@@ -1,6 +1,5 @@
 """Finds the likeliest source of each figure in an answer."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -18,10 +17,11 @@ from gate.grounding.passages import read_passages
 from gate.grounding.scopes import Talk
 from gate.grounding.statement import Statement
 from gate.grounding.tracing import Tracing
+from gate.patterns import lazy_re
 
 _MOST_CHANCE = 0.1  # Of a match by accident, above which a value under another label is no sign of a mix-up.
 _MOST_COMPARED = 50
-_LAST_WORD = re.compile(r"\w+\W$")
+_LAST_WORD = lazy_re(r"\w+\W$")
 
 
 class Tracer:
@@ -84,7 +84,8 @@ class Tracer:
         """The fact that has all the labels which the answer gives the figure."""
         groups = [self._evidence.labelled.get(label, []) for label in naming.labels if label.kind is not Kind.TAG]
         fewest = min(filter(None, groups), key=len, default=[])[:_MOST_COMPARED]
-        return next((fact for fact in fewest if naming.is_named(fact) and not naming.conflicts(fact)), None)
+        named = (fact for fact in fewest if fact.is_data and naming.is_named(fact))
+        return next((fact for fact in named if not naming.conflicts(fact)), None)
 
     def _chance(self, statement: Statement, fact: Fact) -> float:
         """How likely the figure is to match some value by accident. Matching every digit is less likely."""
