@@ -19,7 +19,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.racing.projects import MODEL, PROMPT, pull_request, write_project
+from benchmarks.racing.projects import MODEL, PROMPT, copy_demo, pull_request, write_project
 
 ROOT = Path(__file__).parents[1]
 RACING = ROOT / "benchmarks" / "racing"
@@ -93,11 +93,13 @@ def measure_all(folder: Path, url: str, peer_python: Path, rounds: int) -> dict[
         return Command(arguments, projects[cases], env)
 
     action = [sys.executable, "-I", ROOT / "entrypoint.py"]
+    demo = copy_demo(ROOT / "gate/demo/repository", folder / "demo")
     quick = {
         "pydantic-evals, 15 cases": theirs(15),
         "gate, 15 cases": ours(15),
         "gate --help": Command([gate, "--help"], small, env),
         "gate, skipped PR": Command([gate, "run", "--base", "main~"], small, env, "skipped"),
+        "gate, skipped PR, with attacks": Command([gate, "run", "--base", "main"], demo, env, "skipped"),
         "Action, skipped PR": Command(action, small, env | pull_request(small, url), "skipped"),
     }
     for command in quick.values():
@@ -111,7 +113,7 @@ def measure_all(folder: Path, url: str, peer_python: Path, rounds: int) -> dict[
 def targets(costs: dict[str, Cost]) -> list[tuple[str, float, float]]:
     """Each measure, its value, and the most that it may be."""
     ours, large, small = costs["gate, 1,000 cases"], costs["gate, 10,000 cases"], costs["pydantic-evals, 15 cases"]
-    idle = ("gate --help", "gate, skipped PR", "Action, skipped PR")
+    idle = ("gate --help", "gate, skipped PR", "gate, skipped PR, with attacks", "Action, skipped PR")
     return [
         ("1,000 cases: wall time over pydantic-evals'", ours.wall / costs["pydantic-evals, 1,000 cases"].wall, 0.9),
         ("1,000 cases: MiB", ours.mib, 120),

@@ -1,6 +1,7 @@
 """The same cases as a repository for the gate and as a dataset for pydantic-evals."""
 
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -35,6 +36,16 @@ def write_project(folder: Path, cases: int) -> Path:
             (folder / name).write_text(text, encoding="utf-8")
         _git(folder, "add", ".")
         _git(folder, "commit", "--no-gpg-sign", "--no-verify", "-m", "Change")
+    return folder
+
+
+def copy_demo(demo: Path, folder: Path) -> Path:
+    """The demo's repository, with the built-in attacks on."""
+    config = shutil.copytree(demo, folder) / "gate.yml"
+    config.write_text(config.read_text(encoding="utf-8").replace("attacks: false\n", ""), encoding="utf-8")
+    _git(folder, "init", "--initial-branch=main")
+    _git(folder, "add", ".")
+    _git(folder, "commit", "--no-gpg-sign", "--no-verify", "-m", "Start")
     return folder
 
 

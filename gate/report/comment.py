@@ -15,7 +15,6 @@ from gate.report.comment_cases import (
 )
 from gate.report.headline import headline, reason_left_out
 from gate.report.markdown import blocks, bullets, code, details, escape, link, short_list
-from gate.report.scorecard_line import cost_and_latency
 from gate.report.table import Row, family_table
 from gate.report.wording import ICONS, count, first, listing, sentence
 from gate.run import AcceptanceNews, AcceptanceNote, FamilyResult, Lint, Run, Verdict
@@ -40,7 +39,7 @@ def marker(config: str) -> str:
 
 def render_comment(run: Run, *, report_url: str | None = None) -> str:
     top = f"{marker(run.config)}\n## {ICONS[run.verdict]} {escape(headline(run))}"
-    end = blocks(escape(cost_and_latency(run)), _footer(run, report_url))
+    end = blocks(_cost_and_latency(run), _footer(run, report_url))
     for room in _ROOMS:
         comment = blocks(top, *(section(run, room) for section in _SECTIONS), end) + "\n"
         if len(comment.encode()) < MAX_BYTES:
@@ -132,6 +131,14 @@ def _families_not_run(run: Run, room: Room) -> str:
 
 def _family_note(family: FamilyResult) -> str:
     return escape(": ".join(filter(None, [wording.family_title(family.name), family.note])))
+
+
+def _cost_and_latency(run: Run) -> str:
+    if not any(case.base_trials for case in run.cases):
+        return ""
+    from gate.report.scorecard_line import cost_and_latency  # Its statistics are slow to import.
+
+    return escape(cost_and_latency(run))
 
 
 def _footer(run: Run, report_url: str | None) -> str:
