@@ -6,6 +6,7 @@ import re
 import pytest
 import yaml
 
+from tests.fakes import traffic
 from tests.fakes.conversations import conversation, write_log
 from tests.fakes.model import KEY, call
 from tests.fakes.repo import EXACTLY, MILLIONS, sample_agent
@@ -229,3 +230,30 @@ def test_the_historys_failures_are_promoted_with_the_checks_that_found_them(gate
         "Promoted from c2": expect,
     }
     assert "Left out 2 duplicates" in gate("promote", log).output
+
+
+def test_spans_are_promoted_like_lines(promote, repo, cases):
+    repo.replace("agent/tools.json", '"get_notes"', '"get_notes"}}, {"function": {"name": "revenue"')
+    done = promote([traffic.export(*traffic.spans(1), *traffic.spans(2, is_right=False))])
+    assert done.code == 0
+    [case] = cases()
+    assert (case["input"], case["fixtures"][0]["result"]) == (traffic.QUESTION, json.loads(traffic.RESULT))
+
+
+def test_a_right_answer_beside_its_correction_is_no_failure(promote):
+    done = promote([conversation("a", "Hooli?", "It was $77.50.", HOOLI, expected_answer="$77.5")])
+    assert (done.code, "nothing to promote" in done.output) == (0, True)
+
+
+def test_a_fixture_that_lint_would_block_is_pointed_out(promote):
+    done = promote([conversation("a", "Hooli?", "It was $9 million.", ("get_revenue", {"firm": "Hooli"}, HOOLI[2]))])
+    assert f"would block a pull request, so mend them:\n  {SUITE}:" in done.output
+
+
+def test_the_agent_is_the_one_whose_tools_fit(promote, repo):
+    repo.replace("gate.yml", "agents:\n", "agents:\n  chat: {prompt: agent/system.md}\n")
+    toolless = conversation("t", "Hello?", "No.", expect=[{"contains": "Hello"}])
+    done = promote([wrong(), toolless])
+    assert f"1 case to {SUITE}" in done.output
+    assert "Name the agent with --agent" in done.output
+    assert "1 case to suites/promoted-chat.yml" in promote([toolless], "--agent", "chat").output

@@ -16,6 +16,7 @@ from gate.encoding import EncodingError
 from gate.errors import UsageError
 from gate.feedback.promote.failed_trace import NoCase
 from gate.figures.figure import Unit
+from gate.figures.language import guess_languages
 from gate.figures.reader import read_figures
 from gate.spec.problem import Problem, quoted, suggest
 from gate.spec.validation import explain
@@ -83,8 +84,12 @@ def of_findings(findings: Iterable[Finding], lang: str | None) -> Iterator[Item]
 
 
 def of_correction(answer: str, lang: str | None) -> Item:
-    """A check that an answer agrees with the right one."""
-    answer, figures = answer.strip(), read_figures(answer, lang or "en")
+    """A check that an answer agrees with the right one. Raises `NoCase`."""
+    answer = answer.strip()
+    try:
+        figures = read_figures(answer, lang or guess_languages(answer, "")[0])
+    except ValueError as error:
+        raise NoCase(f"Its correction cannot be read: {error}.") from None
     results = [each for each in figures if each.unit is not Unit.NUMBER or each.text == answer.rstrip(".")]
     if len(results) == 1:
         [figure] = results

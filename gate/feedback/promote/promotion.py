@@ -12,6 +12,7 @@ from gate.feedback.promote.pseudonyms import Pseudonyms
 from gate.feedback.promote.suite_files import SuiteFiles, tool_names
 from gate.feedback.promote.summary import Promotion
 from gate.feedback.promote.worth import covers, input_key, require_delivered, require_failing
+from gate.lint.rules import lint
 from gate.live.drift.conversation import BadLine
 from gate.pipeline.recording_calls import redactor_for
 from gate.pipeline.score import AskJudge
@@ -51,7 +52,10 @@ def promote(
         promoter.take(failed)
     files.verify()
     if files.written:
-        load(Overlay(files.written, snapshot), config)  # Never hand over what would not load.
+        after = Overlay(files.written, snapshot)
+        # Loading comes first: never hand over what would not load. A real call may not fit the tool's definition.
+        lints = (each for each in lint(load(after, config), after, project, snapshot) if each.blocks)
+        promoter.result.faults.extend(one_line(f"{each.place.path}:{each.place.line}: {each.text}") for each in lints)
     promoter.result.files.update(files.written)
     promoter.result.unlisted.extend(files.relative(path) for path in files.written if not files.is_listed(path))
     return promoter.result

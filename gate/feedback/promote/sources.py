@@ -11,7 +11,8 @@ from pathlib import Path
 from gate.candidate import CaseSource
 from gate.encoding import encoding_of
 from gate.errors import UsageError
-from gate.feedback.promote.failed_trace import FailedTrace
+from gate.feedback.promote.expectations import of_correction
+from gate.feedback.promote.failed_trace import FailedTrace, NoCase
 from gate.live.drift.conversation import BadLine, Conversation
 from gate.live.drift.reader import read_conversations
 from gate.live.history.store import History
@@ -71,19 +72,30 @@ def from_conversations(
         if isinstance(each, BadLine):
             yield each
             continue
-        correction = getattr(each, "correction", None)
-        is_wanted = are_picked or bool(correction) or (each.rating is not None and each.rating <= BAD_RATING)
+        is_wanted = are_picked or (each.rating is not None and each.rating <= BAD_RATING)
         score = score_trace(each.trace, each.expect, each.lang, ask_judge)
         findings = tuple(finding for finding in score.findings if finding.type != "undelivered")
+        if each.correction and not (is_wanted or findings or score.fault):
+            # A log may give the right answer beside an answer that was right.
+            is_wanted = _disagrees(each, each.correction, ask_judge)
         if score.fault is Fault.BAD_INPUT:
             yield BadLine(each.place, score.error)
         elif each.gap and (is_wanted or findings):
             yield BadLine(each.place, f"the conversation is incomplete: {each.gap}")
         elif is_wanted or findings:
             expect = tuple(each.expect) if isinstance(each.expect, list) else (each.expect,) if each.expect else ()
-            yield FailedTrace(each.id, each.trace, CaseSource.PRODUCTION, findings, expect, correction, each.lang)
+            yield FailedTrace(each.id, each.trace, CaseSource.PRODUCTION, findings, expect, each.correction, each.lang)
         elif score.fault and each.expect:
             yield BadLine(each.place, score.error)
+
+
+def _disagrees(conversation: Conversation, correction: str, ask_judge: AskJudge | None) -> bool:
+    """In doubt it does, so that the promotion says what stands in the way."""
+    try:
+        score = score_trace(conversation.trace, [of_correction(correction, conversation.lang)], None, ask_judge)
+    except NoCase:
+        return True
+    return bool(score.findings or score.fault)
 
 
 def _is_cut(step: Step) -> bool:

@@ -18,6 +18,7 @@ class Promotion:
     unlisted: list[str] = field(
         default_factory=list
     )  # Files that no `suites` glob matches, as gate.yml would name them.
+    faults: list[str] = field(default_factory=list)  # What `gate lint` would block in the new cases.
     over_limit: int = 0
 
     def summary(self, verb: str = "Added") -> str:
@@ -27,6 +28,11 @@ class Promotion:
             cases = [case for within, case in self.added if within == path]
             lines += [f"{verb} {count(len(cases), 'case')} to {path}:", *first(cases, _case_line, _MOST_LISTED)]
         lines += [f"No pull request runs it yet. Add {path} to `suites` in gate.yml." for path in self.unlisted]
+        if self.faults:
+            lines += [
+                "These would block a pull request, so mend them:",
+                *first(self.faults, "  {}".format, _MOST_LISTED),
+            ]
         if self.duplicates:
             ids = listing(list(dict.fromkeys(self.duplicates)), str)
             lines.append(f"Left out {count(len(self.duplicates), 'duplicate')} of {ids}.")

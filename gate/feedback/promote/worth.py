@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from gate.agents.wire import dump
 from gate.checks.judged import Judged
 from gate.checks.trial import judge_trial
 from gate.checks.wording import as_json
@@ -52,7 +53,9 @@ def require_failing(case: Case, trace: Trace, failed: FailedTrace, ask_judge: As
 
 def require_delivered(case: Case, trace: Trace, agent: Agent) -> None:
     """Raises `NoCase` when a check is about a text that no trial of the case would put before the agent."""
-    heard = [step for _, step in trace.of_kind(StepKind.USER, StepKind.RESULT)]
+    heard = [Step(kind=StepKind.USER, text=turn) for turn in case.turns]
+    results = (it.error or (it.result if isinstance(it.result, str) else dump(it.result)) for it in case.fixtures)
+    heard += [Step(kind=StepKind.RESULT, text=text) for text in results]
     silent = Trace(steps=(*heard, Step(kind=StepKind.SAY, text=".")), system=agent.prompt or trace.system)
     findings = judge_trial(silent, case.checks, before_judge=True).findings
     if check := next((finding.check for finding in findings if finding.type == "undelivered"), None):

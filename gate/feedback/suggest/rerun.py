@@ -52,10 +52,12 @@ class Reruns:
         """Raises `Unusable` or `Inconclusive`, unless the files mend those cases and more, and break none."""
         job = replace(self.job, snapshot=Overlay(files, self.job.snapshot))
         agents = self._affected(job)
+        every = [case.id for case in make_plan(job, Models(job)).cases if case.agent in agents]
+        before = [case.id for case in self.project.cases.values() if case.agent in agents]
+        if gone := sorted(set(before).difference(every)):
+            raise Unusable(f"with it, {listing(gone, str)} would no longer be generated")
         # The cases to mend come first, as most proposals end there.
-        first = [case.id for case in self._before.cases if case.id in self.still_failing and case.agent in agents]
-        _judged(self._compared(job, first), mended)
-        every = (case.id for case in make_plan(job, Models(job)).cases if case.agent in agents)
+        _judged(self._compared(job, (id for id in every if id in self.still_failing)), mended)
         return _judged(self._compared(job, every), mended)
 
     def _affected(self, job: Job) -> set[str]:
