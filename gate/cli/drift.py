@@ -74,7 +74,7 @@ def _run(job: "Watch", history: "History | None", out: Path) -> int:
     except UsageError as error:  # A full disk must not keep a page from going out.
         lines.append(str(error))
     deliveries = deliver(history, webhook_channels(job.env), job.config_path) if history else []
-    pager = history and history.pager(Source.DRIFT, job.config_path)
+    pager = history.pager(Source.DRIFT, job.config_path) if history else None
     lines += (line for delivery in deliveries for line in delivery_lines(delivery))
     is_undelivered = any(each.problem for each in deliveries)
     if pager and pager.incidents and not deliveries:
@@ -96,14 +96,14 @@ def _job(paths: list[Path], path: Path | None, out: Path, given: dict[str, str])
     from gate.spec.validation import explain
 
     checkout = Checkout.around(path or Path("gate.yml")) if path or Path("gate.yml").exists() else None
-    config = checkout and load_config(checkout.snapshot(), checkout.config)
+    config = load_config(checkout.snapshot(), checkout.config) if checkout else None
     try:
         settings = Drift.model_validate((config.drift.model_dump() if config else {}) | given)
     except ValidationError as error:
         problems = explain(error, Drift, ())
         lines = (f"--{str(at[0]).replace('_', '-')}: {each.message}. {each.remedy}" for at, each in problems)
         raise UsageError("\n".join(lines)) from None
-    base = os.environ.get("GATE_REPORT_URL", "").strip() or (config and config.canary.report_url)
+    base = os.environ.get("GATE_REPORT_URL", "").strip() or (config.canary.report_url if config else None)
     numbers = count(1)
 
     def report_url(window: str, file: str) -> str:

@@ -38,7 +38,7 @@ def read_transcript(messages: object) -> Trace:
 
 
 def _role(message: object) -> str:
-    role = as_text(as_object(message).get("role")).lower()
+    role = as_text(as_object(message).get("role")).strip().lower()
     if role not in _ROLES:
         raise BadTranscript(f"it must be an object whose `role` is one of {', '.join(_ROLES)}")
     return role
