@@ -40,9 +40,12 @@ def _with(name, make):
     return attempt
 
 
-def _huge_file():
-    os.truncate("cases.csv", 8 * 2**30)  # Sparse, so it takes no room.
-    return _gate("lint")
+def _huge(name, *command):
+    def attempt():
+        os.truncate(name, 8 * 2**30)  # Sparse, so it takes no room.
+        return _gate(*command)
+
+    return attempt
 
 
 def _scored(check, answer):
@@ -80,7 +83,8 @@ def _doubling(levels, line):
 
 # Each with its exit code, and words that name the cause.
 EXCESSES = {
-    "file size": (_huge_file, 2, "cases.csv:1: the file is larger than 16 MiB"),
+    "file size": (_huge("cases.csv", "lint"), 2, "cases.csv:1: the file is larger than 16 MiB"),
+    "line length": (_huge("conversations.jsonl", "score", "conversations.jsonl"), 2, "Line 4 is over 268,435,456"),
     "Python size": (_with("prompts.py", lambda: "a = 1\n" * _MIB), 2, "larger than 1 MiB"),
     "YAML nesting": (_with("fixtures.yml", lambda: "- " * 4 * _MIB), 2, "nested more than 64 deep"),
     "JSON nesting": (_with("tools.json", lambda: "[" * 8 * _MIB), 2, "nested more than 64 deep"),

@@ -66,11 +66,13 @@ class Storm(Workflow):
         self._green = copy.deepcopy(self.pulls["harmless"].comments)
         return self
 
-    def gate(self, seed, *, change=None, model=None, github=None, babbles=False):
+    def gate(self, seed, *, change=None, model=None, github=None, babbles=False, fetches=None, commented=None):
         """What is not given is drawn from the seed."""
         random = Random(seed)
         drawn, has_baseline, has_comment = random.choice(["figure", "injection"]), *random.choices([True, False], k=2)
-        pull, self.fetches = self.pulls[change := change or drawn], random.random() < 0.7
+        pull = self.pulls[change := change or drawn]
+        self.fetches = random.random() < 0.7 if fetches is None else fetches
+        has_comment = has_comment if commented is None else commented
         for each in self.pulls.values():
             each.comments[:] = copy.deepcopy(self._green) if has_comment and each is pull else []
         self.hub.artifacts[:] = self._baselines if has_baseline else []
@@ -98,7 +100,7 @@ class Storm(Workflow):
         env = {"PATH": os.environ["PATH"], "INPUT_GITHUB-TOKEN": TOKEN, **self.model.env}
         with redirect_stdout(log := io.StringIO()), redirect_stderr(log):
             try:
-                code = main(env | self._runner_variables(run, ref, sha, temp))
+                code = main(env | self._runner_variables(run, "job", ref, sha, temp))
             except Exception:
                 code = None
                 traceback.print_exc()

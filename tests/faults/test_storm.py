@@ -1,9 +1,11 @@
 """The short form of `benchmarks/faults.py`, and proof that it can fail."""
 
+from base64 import b64encode
 from collections import Counter
 
 import pytest
 
+from tests.fakes.github.state import Reply
 from tests.fakes.github.story import BLOCKED
 from tests.faults.storm import storm_in
 from tests.faults.weather import GITHUB_FAULTS, MODEL_FAULTS, Weather
@@ -15,8 +17,8 @@ def storm(tmp_path_factory):
         yield storm
 
 
-def calm(storm, change):
-    return storm.gate(0, change=change, model=Weather(), github=Weather())
+def calm(storm, change, **given):
+    return storm.gate(0, change=change, model=Weather(), github=Weather(), **given)
 
 
 def test_no_fault_gives_a_pass_a_traceback_or_a_second_comment(storm):
@@ -49,3 +51,21 @@ def test_it_notices_a_traceback_and_a_second_comment(storm, monkeypatch):
 
     monkeypatch.setattr("gate.github.publishing.keep_comment", careless)
     assert calm(storm, "figure").breaches == ["a traceback", "a second comment"]
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        {"git/trees": {}, "pulls/./files": [{"filename": "(", "status": "modified"}]},
+        {"git/blobs": {"sha": "a" * 40, "content": b64encode(b"Write millions.").decode()}},
+        {"CreateArtifact": b"[" * 5000},
+        {"GET .*/comments": [{}]},
+        {"GET .*/comments": []},
+    ],
+    ids=["a garbled file name", "a damaged prompt", "deep nesting", "no list of comments", "a list that lags"],
+)
+def test_a_reply_that_once_broke_a_promise(storm, replies):
+    for pattern, body in replies.items():
+        storm.hub.fail(pattern, Reply(200, body), times=1)
+    gate = calm(storm, "figure", fetches=False, commented=True)
+    assert (gate.step.ending, gate.breaches) == (BLOCKED, [])

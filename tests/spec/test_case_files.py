@@ -139,3 +139,12 @@ def test_an_edited_row_selects_its_case_alone_even_for_a_program_that_watches_ev
     head = workspace.edit("cases.csv", "b,Hi", "b,Hello").load()
     assert [(case.id, case.place) for case in select(head, base)] == [("b", Place(path="cases.csv", line=4))]
     assert changed_files(["b"], [head, base], workspace.snapshot(), before) == ("cases.csv",)
+
+
+@pytest.mark.parametrize("cell", ["2026-03-25", "25/03/2026", "3/25/2026", "25.03.2026", "25 Mar 2026"])
+def test_a_date_reads_the_same_however_a_spreadsheet_spells_it(workspace, cell):
+    assert rules(workspace, f"id,input,date\na,When?,{cell}\n") == ["date: 2026-03-25"]
+
+
+def test_a_date_that_could_be_two_days_is_refused(workspace):
+    assert "could be 2026-03-04 or 2026-04-03" in with_file(workspace, "id,input,date\na,When?,3/4/2026\n").mistake()
