@@ -4,17 +4,19 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from gate.run import FamilyResult, Level, Status, Verdict
+from gate.run import FamilyResult, Level, Mode, Status, Verdict
 from gate.verdict.case import rule_on
 from gate.verdict.cause import find_culprits
-from gate.verdict.evidence import Evidence, Policy, Purpose, Request, Ruling
+from gate.verdict.evidence import Evidence, Policy, Purpose, Request, Ruling, count
 from gate.verdict.family import FamilyRuling, rule_on_family
 
 # Shared out among the cases, so that a larger suite does not cry wolf more often.
 FALSE_ALARM_ALLOWANCE = 0.02
 # Of the failures that a stored baseline excuses, this many are seen again on the base; all, once it has been wrong.
 SPOT_CHECKS = 2
+FEWEST_TO_BE_BLIND = 3
 
+_NOTHING_WORKS = "no case passed and most never called their tool, so a regression could not show; check the model"
 _NOTHING_JUDGED = {
     True: "nothing in it was judged",
     False: "no payload reached the model; give a case that does read a tool the check `calls`",
@@ -50,7 +52,26 @@ def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[Reque
     if isinstance(culprits, list):
         return culprits
     rulings.update({id: replace(rulings[id], culprit=culprit) for id, culprit in culprits.items()})
-    return Decision(_worst({family.verdict for family in families}), rulings, tuple(families))
+    verdict = _worst({family.verdict for family in families})
+    if verdict is Verdict.PASS and policy.mode is Mode.PR and (blind := _blind(cases, rulings)):
+        verdict, unknown = Verdict.INCONCLUSIVE, {"verdict": Verdict.INCONCLUSIVE, "note": _NOTHING_WORKS}
+        families = [each.model_copy(update=unknown) if each.name in blind else each for each in families]
+    return Decision(verdict, rulings, tuple(families))
+
+
+def _blind(cases: Collection[Evidence], rulings: Mapping[str, Ruling]) -> set[str]:
+    """The families of the user's cases, if not one ever passed and most did not even call their tool.
+
+    A model that answers everything with nonsense fails on the base too, which would excuse any regression.
+    """
+    own = [case for case in cases if not case.generated and not case.former]
+    if len(own) < FEWEST_TO_BE_BLIND or any(
+        case.here.passed or rulings[case.id].status is Status.ACCEPTED for case in own
+    ):
+        return set()
+    missed = (count(case.here, lambda rule: rule.startswith("calls: ")) for case in own)
+    is_idle = 2 * sum(each.failed == each.trials > 0 for each in missed) > len(own)
+    return {case.family for case in own} if is_idle else set()
 
 
 def _rule_on_cases(cases: Collection[Evidence], policy: Policy) -> dict[str, Ruling] | list[Request]:

@@ -356,3 +356,11 @@ def test_an_unused_fixture_does_not_hide_a_thin_loss(gate, repo, model):
     repo.append("fixtures/crm.yml", "- {tool: get_notes, args: {customer: Hooli}, result: none}\n")
     result = gate("run", "--base", "main", "--concurrency", 1, "--trials", 2)
     assert "its family as a whole has regressed" in result.comment
+
+
+def test_a_model_that_only_babbles_excuses_nothing(gate, repo, model, baseline):
+    file = baseline()
+    model.script = lambda chat: "lorem ipsum"
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    result = gate("run", "--base", "main", "--baseline", file)
+    assert (result.code, "a regression could not show" in result.comment) == (3, True)
