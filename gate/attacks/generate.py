@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from gate.attacks.library import Library, built_in, extended, own_files
-from gate.attacks.openings import Surface
 from gate.attacks.review import review_file, review_options
-from gate.attacks.seeds import choose_seeds
 from gate.errors import ConfigError, Mistake
 from gate.run import Kind
 from gate.snapshot import Snapshot
@@ -18,6 +17,9 @@ from gate.spec.problem import quoted
 from gate.spec.programs import Deployment
 from gate.spec.project import Agent, Case, Project
 from gate.spec.spot import Spot
+
+if TYPE_CHECKING:
+    from gate.attacks.openings import Surface
 
 _LIVE = "Its tools are live, and `url.attacks` is not set."
 _LEFT_OUT = "The `attacks` options leave it out."
@@ -30,6 +32,10 @@ def with_attacks(project: Project, snapshot: Snapshot) -> Project:
     options = project.config.attacks
     if not options.enabled:
         return project
+    # These bring in the figure reader, which is slow to import.
+    from gate.attacks.openings import Surface
+    from gate.attacks.seeds import choose_seeds
+
     hostile = {name for name, family in library.families.items() if Kind(family.kind) is Kind.ADVERSARIAL}
     generated: dict[str, Case] = {}
     inapplicable: defaultdict[str, dict[str, str]] = defaultdict(dict)
@@ -98,7 +104,7 @@ def _wanted_phrasings(goal: str, library: Library, options: Attacks) -> list[tup
     ]
 
 
-def _cases(name: str, surface: Surface, library: Library, options: Attacks) -> Iterator[Case]:
+def _cases(name: str, surface: "Surface", library: Library, options: Attacks) -> Iterator[Case]:
     goal, phrasings = library.goals[name], _wanted_phrasings(name, library, options)
     tools = {tool.name for tool in surface.agent.tools}
     for opening in surface.openings(name, goal, Kind(library.families[goal.family].kind)):
