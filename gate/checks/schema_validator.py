@@ -39,7 +39,7 @@ def _validator(schema_json: str) -> Any:
 
     schema = json.loads(schema_json)
     draft = draft_of(schema)
-    keywords = dict(draft.VALIDATORS) | {
+    keywords: dict[str, Any] = dict(draft.VALIDATORS) | {
         "pattern": _pattern,
         "patternProperties": _pattern_properties,
         "additionalProperties": _beyond_patterns(draft.VALIDATORS["additionalProperties"]),

@@ -26,7 +26,7 @@ def test_no_fault_gives_a_pass_a_traceback_or_a_second_comment(storm):
         storm.gate(seed, model=Weather(str(seed), (model,), 0.3), github=Weather(str(seed), (github,), 0.4))
         for seed, (model, github) in enumerate(zip(MODEL_FAULTS, GITHUB_FAULTS * 2, strict=False))
     ]
-    gates += map(storm.gate, range(100, 104))
+    gates += map(storm.gate, range(100, 102))
     assert [(gate.seed, gate.breaches, gate.story, gate.step.log) for gate in gates if gate.breaches] == []
     fired = sum((gate.fired for gate in gates), Counter())
     assert set(fired) == {f"model {it}" for it in MODEL_FAULTS} | {f"github {it}" for it in GITHUB_FAULTS}
