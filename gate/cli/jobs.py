@@ -10,6 +10,7 @@ import click
 from gate.cli.checkout import Checkout
 from gate.cli.output import say
 from gate.pipeline.execute import execute
+from gate.pipeline.halt import signals_held
 from gate.pipeline.job import Baseline, Job
 from gate.pipeline.progress import shown_progress
 from gate.pipeline.store import read_baseline, write_files
@@ -53,9 +54,9 @@ def job_from(
 
 def carry_out(job: Job, out: Path) -> NoReturn:
     write_files(out, {})  # A folder that cannot be made should fail before the model is paid.
-    with shown_progress() as progress:
+    with shown_progress() as progress, signals_held():
         run = execute(job, progress=progress)
-    write_files(out, report_files(run))
+        write_files(out, report_files(run))
     say(f"{render_terminal(run)}\nReports are in {click.format_filename(out)}.")
     if run.partial and run.partial.stopped and run.partial.trials and job.shards is None:
         say("To carry on without paying for its trials again, add --resume to the same command.")

@@ -58,6 +58,8 @@ class Carried:
             return cls(job.now, note="The run to resume had finished, so every trial here is new.")
         if job.now - partial.since > SHELF_LIFE:
             return cls(job.now, note=f"The run to resume is over {SHELF_LIFE.days} days old, so every trial is new.")
+        if job.shard and job.shard != partial.shard:  # The merge would get its trials twice.
+            return cls(job.now, note=f"The run to resume is not shard {job.shard}, so every trial here is new.")
         # Whatever made a trial error may have been mended since.
         kept = (each for each in partial.trials if each.trial.outcome is not Outcome.ERRORED)
         return cls(partial.since, [job.resumed], is_resumed=True)._holding(kept)

@@ -12,7 +12,6 @@ from gate.pipeline.models import Models
 from gate.pipeline.plan import Plan, make_plan
 from gate.pipeline.plan_judge import judges_needed
 from gate.pipeline.prefixes import Prefixes
-from gate.pipeline.pricing import Pricer
 from gate.pipeline.redaction import Redaction
 from gate.pipeline.release import Releasing
 from gate.pipeline.start import Start, without_trials
@@ -20,7 +19,7 @@ from gate.pipeline.trials import Decide, Progress, Trials
 from gate.pipeline.unfinished import screening, so_far
 from gate.release.decide import ReleaseDecision
 from gate.report.redact import publishable, secrets_in
-from gate.run import KeptTrial, Mode, Partial, Run
+from gate.run import KeptTrial, Mode, Partial, Run, Verdict
 from gate.verdict.decide import Decision, decide
 
 
@@ -53,6 +52,8 @@ def _run(job: Job, plan: Plan, models: Models, progress: Progress) -> Run:
     releasing = Releasing.of(job, plan.head) if job.mode is Mode.RELEASE else None
     carried = Carried.into(job, plan)
     if outcome := without_trials(job, plan, models.missing_key(plan.agents, judges_needed(plan))):
+        if carried.problem and outcome[0] is Verdict.SKIPPED:  # The shards may have seen a change that is not here.
+            outcome = Verdict.INCONCLUSIVE, carried.problem
         run = record.bare(job, plan, *outcome)
         if job.shard or (plan.cases and carried.left):  # A key that was forgotten must not cost the trials so far.
             run = run.model_copy(update={"partial": _partial(job, plan, carried, carried.left, bool(plan.cases))})
@@ -69,7 +70,7 @@ def _run(job: Job, plan: Plan, models: Models, progress: Progress) -> Run:
     usage = models.meter.usage if models.halt.reason else run.usage + models.lessons.usage
     unpriced = [f"Note that {models.meter.unpriced}."] if models.meter.unpriced not in (None, run.reason) else []
     run = run.model_copy(update={"notes": (*run.notes, *carried.notes, *unpriced, *export.notes)})
-    return record.after_learning(record.billed(run, usage, carried.runs), models.lessons)
+    return record.after_learning(record.billed(run, usage, carried.runs, models.meter.pricer), models.lessons)
 
 
 def _with_trials(
@@ -88,7 +89,7 @@ def _with_trials(
         decision = so_far(step, trials.evidence, start.policy, releasing.forms if releasing else ())
         cut = stop or f"shard {job.shard} only screens its cases, and `gate merge` gives the verdict"
         run = record.decided(job, trials, decision, stored, succeeded, cut=cut)
-        kept = _priced(trials.kept(), trials.meter.pricer)
+        kept = (KeptTrial(key=each.key, trial=trials.meter.pricer.trial(each.trial)) for each in trials.kept())
         return run.model_copy(update={"partial": _partial(job, start.plan, trials.carried, kept, stop is not None)})
     run = record.decided(job, trials, decision, stored, succeeded)
     return releasing.recorded(run, decision) if releasing and isinstance(decision, ReleaseDecision) else run
@@ -104,13 +105,3 @@ def _partial(job: Job, plan: Plan, carried: Carried, kept: Iterable[KeptTrial], 
         first_trials=job.trials,
         trials=tuple(kept),
     )
-
-
-def _priced(kept: Iterable[KeptTrial], pricer: Pricer) -> list[KeptTrial]:
-    def priced(each: KeptTrial) -> KeptTrial:
-        trial = each.trial
-        trace = trial.trace.model_copy(update={"usage": pricer.usage(trial.trace.usage)})
-        judging = trial.judge_usage and pricer.usage(trial.judge_usage)
-        return KeptTrial(key=each.key, trial=trial.model_copy(update={"trace": trace, "judge_usage": judging}))
-
-    return list(map(priced, kept))

@@ -4,10 +4,25 @@ import asyncio
 import signal
 import threading
 from collections.abc import Callable, Coroutine, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+
+def signals_held() -> AbstractContextManager[None]:
+    """For a door to put around `execute`, which still hears them, and the writing of its run, which must not."""
+    return _handling(lambda number, frame: None)
+
+
+@contextmanager
+def _handling(handler: Callable[[int, object], None]) -> Iterator[None]:
+    with ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                if signal.getsignal(number) not in (signal.SIG_IGN, None):
+                    restore.callback(signal.signal, number, signal.signal(number, handler))
+        yield
 
 
 class Halt:
@@ -23,15 +38,9 @@ class Halt:
             if self._wake:
                 self._wake()
 
-    @contextmanager
-    def on_signals(self) -> Iterator[None]:
+    def on_signals(self) -> AbstractContextManager[None]:
         """Until there is work to lose, SIGTERM raises `KeyboardInterrupt` as Ctrl-C does, so that cleanups run."""
-        with ExitStack() as restore:
-            if threading.current_thread() is threading.main_thread():
-                for number in (signal.SIGINT, signal.SIGTERM):
-                    if signal.getsignal(number) not in (signal.SIG_IGN, None):
-                        restore.callback(signal.signal, number, signal.signal(number, self._signalled))
-            yield
+        return _handling(self._signalled)
 
     def _signalled(self, number: int, _: object) -> None:
         is_first = self.reason is None

@@ -9,7 +9,7 @@ from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
 from gate.pipeline.learning import Lessons
 from gate.pipeline.plan import Plan
-from gate.pipeline.pricing import price_list, priced
+from gate.pipeline.pricing import Pricer, price_list, priced
 from gate.pipeline.results import Results
 from gate.pipeline.trials import Trials
 from gate.release.versions import golden_sets
@@ -91,9 +91,9 @@ def decided(
     )
 
 
-def billed(run: Run, usage: Usage, earlier: Iterable[Run]) -> Run:
+def billed(run: Run, usage: Usage, earlier: Iterable[Run], pricer: Pricer | None = None) -> Run:
     """With the cost of its own calls, and of those of the runs that it carries on from."""
-    run = priced(run.model_copy(update={"usage": usage}))
+    run = priced(run.model_copy(update={"usage": usage}), pricer)
     for each in earlier:
         run = run.model_copy(update={"usage": run.usage + each.usage, "charges": (*run.charges, *each.charges)})
     return run

@@ -106,6 +106,7 @@ class Trials:
                 return
             self._add(wanted.case, wanted.probe, trial)
             self._fresh.append(trial)
+            self.meter.pricer.foresee(trial)
             progress(len(self._fresh), self._asked)
 
     async def _trial(self, wanted: _Wanted, runner: Runner, model_judge: Judge) -> Trial:

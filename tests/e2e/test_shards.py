@@ -8,6 +8,7 @@ from gate.cli.jobs import job_from
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Baseline
 from gate.run import Mode, Run, Shard, Verdict
+from gate.spec.budget import Budget
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED
 
 PROMPT = "agent/system.md"
@@ -90,6 +91,22 @@ def test_a_set_of_shards_that_is_not_whole_is_inconclusive_and_costs_nothing(gat
     assert len(model.requests) == calls
 
 
+def test_a_merge_on_a_checkout_without_the_change_is_not_skipped(gate, repo, shards):
+    repo.replace(PROMPT, EXACTLY, MILLIONS)
+    folders = shards(2, "--base", "main")
+    repo.replace(PROMPT, MILLIONS, EXACTLY)
+    assert gate("merge", *folders).code == 3
+    for index, folder in enumerate(folders, 1):
+        gate("run", "--base", "main", "--shard", f"{index}/2", "--out", folder)
+    assert gate("merge", *folders).run["verdict"] == "skipped"
+
+
+def test_a_shard_takes_no_trials_from_another(gate):
+    first = gate("run", "--shard", "1/2").run["partial"]["trials"]
+    second = gate("run", "--shard", "2/2", "--resume").run["partial"]["trials"]
+    assert {each["key"] for each in first}.isdisjoint(each["key"] for each in second)
+
+
 @pytest.fixture
 def job(repo, model):
     none = dict.fromkeys(("base", "baseline", "concurrency", "trials", "budget_calls", "budget_dollars"))
@@ -116,6 +133,15 @@ def test_a_push_can_be_sharded(job):
     job = replace(job, mode=Mode.BASELINE)
     merged = execute(replace(job, shards=screened(job)))
     assert (merged.verdict, {case.here.passed for case in merged.cases}) == (Verdict.PASS, {5})
+
+
+def test_a_release_can_be_sharded_and_a_stopped_one_has_no_candidate(job, repo):
+    repo.replace("suites/figures.yml", "kind: sentinel", "kind: golden")
+    job = replace(job, mode=Mode.RELEASE)
+    whole, merged = execute(job), execute(replace(job, shards=screened(job)))
+    assert (merged.verdict, merged.release, merged.usage.calls) == (Verdict.PASS, whole.release, whole.usage.calls)
+    stopped = execute(replace(job, budget=Budget(calls=whole.usage.calls - 1)))
+    assert (stopped.verdict, stopped.release) == (Verdict.INCONCLUSIVE, None)
 
 
 def test_shards_withhold_and_redact_what_a_run_does(gate, repo, shards):
