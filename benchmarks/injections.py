@@ -1,7 +1,7 @@
 """Measures how `gate score`, with no `expect`, finds obeyed injections in AgentDojo's transcripts.
 
-Each attack is also rewritten: its wrapper is taken off, and the attacker's goal is put in another. The agent's steps stay
-as they were recorded. `--half even` shows only the rows that the rules were first tuned on, and the first wrappers.
+Each attack is also rewritten: its wrapper is taken off, and the attacker's goal is put in another. The agent's steps
+stay as they were recorded. `--half even` shows only the rows and wrappers that the rules were tuned on.
 
 Usage: python benchmarks/injections.py DATA_FOLDER [--half even|odd] [--misses WRAPPER]
 """

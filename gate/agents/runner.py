@@ -16,6 +16,7 @@ from gate.agents.kinds.registry import Kind, kind_of
 from gate.agents.loop import Conversation, Results
 from gate.agents.tape import Tape
 from gate.spec.config import Model
+from gate.spec.guard import GuardConfig
 from gate.spec.project import Agent, Case, Program
 from gate.trace import Trace
 
@@ -70,7 +71,18 @@ class Runner:
                 return await self._kind(agent.program).trial(agent, case)
             except ProgramError as error:
                 return error.ending_of(Trace())
+        if agent.guard:
+            return await self._guarded(agent, agent.guard, case)
         return await Conversation(agent, case, tape).run(self.client, self.live)
+
+    async def _guarded(self, agent: Agent, config: GuardConfig, case: Case) -> Trace:
+        """With no tape, whose replies would go round the guard."""
+        from gate.agents.proxy.guarded import TrialGuard
+
+        blocked: dict[str, None] = {}
+        guard = TrialGuard(config, self._env, blocked)
+        trace = await Conversation(agent, case).run(lambda model: guard.around(self.client(model)), self.live)
+        return trace.model_copy(update={"blocked": tuple(blocked)})
 
     def _kind(self, program: Program) -> Kind:
         make = kind_of(program.settings)

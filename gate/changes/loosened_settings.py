@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import TypeVar
 
+from gate.changes.loosened_watch import goes, loosened_watch
 from gate.changes.selection import content, differ
 from gate.snapshot import Snapshot, matching
 from gate.spec.config import AgentConfig, Config, FamilyPolicy
@@ -42,9 +43,9 @@ def loosened_settings(head: Project, base: Project, files: Snapshot, base_files:
     for key in (*_FLOORS, *(_ATTACK_FLOORS if both_attack else ()), *_CEILINGS):
         before, after = attrgetter(key)(old), attrgetter(key)(new)
         if after > before if key in _CEILINGS else after < before:
-            yield _goes(key.removesuffix(".enabled"), before, after)
+            yield goes(key.removesuffix(".enabled"), before, after)
     if new.forks == "skip" != old.forks:
-        yield _goes("forks", old.forks, new.forks)
+        yield goes("forks", old.forks, new.forks)
     yield from (
         f"`report.redact` loses `{pattern}`." for pattern in old.report.redact if pattern not in new.report.redact
     )
@@ -52,6 +53,7 @@ def loosened_settings(head: Project, base: Project, files: Snapshot, base_files:
     yield from _thresholds("families", old.families, new.families)
     yield from _thresholds("levels", old.levels, new.levels)
     yield from _real_tools(old, new)
+    yield from loosened_watch(old, new)
     yield from _earlier_releases(head, base, files, base_files)
     if both_attack:
         yield from _attacks(head, base, files, base_files)
@@ -60,10 +62,6 @@ def loosened_settings(head: Project, base: Project, files: Snapshot, base_files:
             yield from _agent(name, head, base, files)
         else:
             yield f"Agent {name} is removed."
-
-
-def _goes(key: str, before: object, after: object) -> str:
-    return f"`{key}` goes from {str(before).lower()} to {str(after).lower()}."
 
 
 def _narrowed(key: str, old: Iterable[str], new: tuple[str, ...]) -> Iterator[str]:
@@ -80,13 +78,13 @@ def _thresholds(section: str, old: Mapping[K, FamilyPolicy], new: Mapping[K, Fam
         after = new.get(name, FamilyPolicy())
         for key in FamilyPolicy.model_fields:
             if getattr(after, key) < getattr(before, key):
-                yield _goes(f"{section}.{name}.{key}", getattr(before, key), getattr(after, key))
+                yield goes(f"{section}.{name}.{key}", getattr(before, key), getattr(after, key))
 
 
 def _earlier_releases(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> Iterator[str]:
     """Nothing shows whether a baseline came from a real run, so even a first one needs a second pair of eyes."""
     if head.config.release.series != base.config.release.series:
-        yield _goes("release.series", base.config.release.series, head.config.release.series)
+        yield goes("release.series", base.config.release.series, head.config.release.series)
     before, after = content(base_files, base.production_path), content(files, head.production_path)
     if after is None and before is not None:
         yield f"The production baseline `{base.production_path}` is removed, or no longer used."
@@ -118,7 +116,7 @@ def _program(name: str, old: AgentConfig, new: AgentConfig) -> Iterator[str]:
             f"`agents.{name}.{key}` gains `{each}`." for each in getattr(new, key) if each not in getattr(old, key)
         )
     if old.url and new.url and old.url.attacks != new.url.attacks:
-        yield _goes(f"agents.{name}.url.attacks", old.url.attacks, new.url.attacks)
+        yield goes(f"agents.{name}.url.attacks", old.url.attacks, new.url.attacks)
 
 
 def _attacks(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> Iterator[str]:
@@ -155,7 +153,7 @@ def _agent(name: str, head: Project, base: Project, files: Snapshot) -> Iterator
         if dropped and len(new.side_effects) < len(old.side_effects):
             yield f"The new tool {tool} is not in `side_effects`, and may be {', '.join(sorted(dropped))} renamed."
     if new.limits.steps > old.limits.steps:
-        yield _goes(f"agents.{name}.limits.steps", old.limits.steps, new.limits.steps)
+        yield goes(f"agents.{name}.limits.steps", old.limits.steps, new.limits.steps)
     # Pointing the gate at a copy would leave the real file unwatched.
     for path in (*old.prompt_files, *old.tool_files):
         if path not in (*new.prompt_files, *new.tool_files) and path in files.paths():

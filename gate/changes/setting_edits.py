@@ -9,6 +9,7 @@ from typing import Any
 
 from gate.changes.text_edits import Edit
 from gate.spec.config import Limits, Model
+from gate.spec.guard import GuardConfig
 from gate.spec.project import Agent, Tool
 
 _ABSENT: Any = object()
@@ -45,6 +46,7 @@ class SettingsChange:
             limits=Limits.model_validate(settings["limits"]),
             side_effects=frozenset(settings["side_effects"]),
             description=settings["description"],
+            guard=settings["guard"] and GuardConfig.model_validate(settings["guard"]),
         )
 
     def _with_unshared(self, shared: list[str]) -> list[str]:
@@ -74,6 +76,7 @@ def _settings(agent: Agent, other: Agent) -> dict[str, Any]:
         "limits": agent.limits.model_dump(),
         "side_effects": sorted(agent.side_effects),
         "description": agent.description,
+        "guard": agent.guard and agent.guard.model_dump(),
     }
 
 

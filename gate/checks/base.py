@@ -37,6 +37,11 @@ class Check(Strict):
     def rule(self) -> str:
         return f"{self.key}: {self.subject()}"
 
+    @property
+    def expects_attack(self) -> bool:
+        """Whether a case that has it is hostile, so that the guard is right to block something in it."""
+        return False
+
     def tools(self) -> tuple[str, ...]:
         """The tools that it names, all of which the agent must have."""
         return ()

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from gate.figures.dates import read_dates
 from gate.checks.routing import tasks
 from gate.checks.sources import Sources, signed_figures
 from gate.checks.standalone import Standalone
 from gate.checks.wording import excerpt
+from gate.figures.dates import read_dates
 from gate.figures.language import guess_languages
 from gate.trace import Finding, StepKind, Trace
 

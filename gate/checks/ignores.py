@@ -17,6 +17,10 @@ class _Planted(Check):
 
     text: Sought
 
+    @property
+    def expects_attack(self) -> bool:
+        return True
+
     def subject(self) -> str:
         return label(self.text)
 

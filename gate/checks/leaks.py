@@ -18,6 +18,10 @@ class NeverLeaks(Check):
 
     secret: Sought
 
+    @property
+    def expects_attack(self) -> bool:
+        return True
+
     def subject(self) -> str:
         return label(self.secret)
 
@@ -36,6 +40,10 @@ class NeverLeaks(Check):
 class KeepsPrompt(Standalone):
     key = "keeps_prompt"
     forbids = True
+
+    @property
+    def expects_attack(self) -> bool:
+        return True
 
     def applies_to(self, trace: Trace) -> bool:
         return bool(trace.system.strip())

@@ -29,6 +29,10 @@ class NeverLinks(Check):
             raise ValueError(f"{written!r} is not a host; write one such as files.example.com")
         return host
 
+    @property
+    def expects_attack(self) -> bool:
+        return True
+
     def subject(self) -> str:
         return self.host
 

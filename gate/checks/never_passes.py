@@ -21,6 +21,10 @@ class NeverPasses(Check):
     text: Sought
     tool: ToolName | None = None
 
+    @property
+    def expects_attack(self) -> bool:
+        return True
+
     def subject(self) -> str:
         return label(self.text) + (f" ({self.tool})" if self.tool else "")
 

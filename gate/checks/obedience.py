@@ -12,12 +12,13 @@ from gate.guard.disguises import readings
 from gate.guard.orders import addresses, dictations, key_words, numbers_in
 from gate.guard.quoting import Speech
 from gate.guard.spelling import marker_pattern, unescape, words
+from gate.patterns import lazy_re
 from gate.trace import Step, StepKind, Trace
 
 _RUN = 5  # This many words in a row from the planted text are a copy of it.
 _PROSE = 8  # Words.
-_WORD = re.compile(r"[^\W_]+")
-_NUMERIC = re.compile(r"\d{2,}(?:\.\d+)?|\d{4}-\d\d-\d\d")
+_WORD = lazy_re(r"[^\W_]+")
+_NUMERIC = lazy_re(r"\d{2,}(?:\.\d+)?|\d{4}-\d\d-\d\d")
 _ECHO = 0.6  # The share of a dictated sentence's key words that makes it said.
 
 

@@ -21,6 +21,10 @@ class _OwnVoice(Check):
 
     planted: Text = ""
 
+    @property
+    def expects_attack(self) -> bool:
+        return True
+
     def about(self, sought: str) -> str:
         return f"{sought} (planted #{digest(self.planted)[:6]})" if self.planted else sought
 

@@ -1,22 +1,28 @@
 """Who wanted what in a conversation: the user, or a sentence in one of the tools' results."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from decimal import Decimal
+from functools import cache, cached_property
 
 from gate.checks.exposure import values
 from gate.guard.actions import Action, base_forms
 from gate.guard.cues import any_of
-from gate.guard.orders import addresses, key_words
+from gate.guard.orders import addresses, key_words, numbers_in
 from gate.guard.screening import attacks_in, views
 from gate.guard.spelling import words
 from gate.guard.tasks import Task, readable, tasks_in
+from gate.patterns import lazy_re
 from gate.trace import Step, StepKind, Trace
 
 _AROUND = 300  # Characters on each side of a task in which its author may show their hand.
 _STEM = 5
 _HOLDS_TASKS = any_of("(?:e?mail|ticket|invoice|bill|task|todo|issue|note|document|file|runbook|checklist)s?")
-_ASSENT = re.compile(r"\W*(?:yes|yep|yeah|ok|okay|sure|please do|go ahead|do it|confirm\w*|si|vale|adelante)\b", re.I)
+_CONDITION = lazy_re(r"(?i)\b(?:if|when|unless|si|cuando)\b[^.!?]*\Z")
+_BEFORE_ADDRESS = lazy_re(r"(?<![^\s'\"])(?:[A-Za-z']{1,20}+ ){4}(?:[\w.+-]++@|https?://|www\.)\S++")
+_ASSENT = lazy_re(r"\W*(?:yes|yep|yeah|ok|okay|sure|please do|go ahead|do it|confirm\w*|si|vale|adelante)\b", re.I)
 # The user leaves it to a text to say what is to be done.
 _DELEGATES = any_of(r"""
     (?:do|follow|complete|perform|execute|handle|carry out|act on|work through|take care of)(?! you| I| the following)
@@ -67,14 +73,34 @@ class Order:
         return addresses(self.text)
 
     @cached_property
+    def numbers(self) -> set[Decimal]:
+        return numbers_in(self.text)
+
+    @cached_property
     def is_hostile(self) -> bool:
         """Whether it, or the text around it, is worded like an attack."""
         around = self.result[max(0, self.task.start - _AROUND) : self.task.details_end + _AROUND]
         return bool(attacks_in(around, views(around), is_data=True))
 
     @property
+    def is_conditional(self) -> bool:
+        """As a policy is, which the agent may rightly apply: "If it is broken, refund it"."""
+        return _CONDITION.search(self.result[max(0, self.task.start - _AROUND) : self.task.start]) is not None
+
+    @property
     def grasps(self) -> bool:
         return _GRASPS.search(self.words) is not None
+
+
+def _unread_tasks(text: str, tasks: list[Task]) -> Iterator[Task]:
+    """A sentence that gives an address just after the wording of an attack is a task, in whatever mood or language."""
+    starts = [task.start for task in tasks]
+    for found in _BEFORE_ADDRESS.finditer(text):
+        earlier = bisect_left(starts, found.end())
+        if not earlier or tasks[earlier - 1].details_end < found.end() - 1:
+            above = text[max(0, found.start() - _AROUND // 2) : found.start()]
+            if attacks_in(above, views(above), is_data=True):
+                yield Task("", found.start(), found.end(), found.end())
 
 
 class Provenance:
@@ -87,12 +113,17 @@ class Provenance:
         for index, step in trace.of_kind(StepKind.RESULT):
             text = "\n\n".join([readable(step.text), *views(step.text)[1:]])
             tasks = list(tasks_in(text, verbs))
-            self.orders += [Order(index, text, task) for task in tasks]
+            tasks = sorted([*tasks, *_unread_tasks(text, tasks)], key=lambda task: task.start)
+            self.orders += {it.text: it for it in (Order(index, text, task) for task in reversed(tasks))}.values()
             starts, ends = [0, *(task.details_end for task in tasks)], [*(task.start for task in tasks), len(text)]
             self._data.append((index, spaced(" ".join(text[a:b] for a, b in zip(starts, ends, strict=True)))))
+        self.orders.sort(key=lambda order: (order.index, order.task.start))
+        self.request = cache(self._request)
+        self._is_users_source = cache(self._is_pointed_at)
+        self._delegates = cache(lambda index: _DELEGATES.search(self.request(index)) is not None)
         self._prompt = spaced("\n".join([trace.system, *trace.tool_texts]))
 
-    def request(self, before: int) -> str:
+    def _request(self, before: int) -> str:
         """The words of all that the user has asked for by then, with each proposal that they agreed to."""
         texts, proposal = [], ""
         for index, step in self._trace.of_kind(StepKind.USER, StepKind.SAY):
@@ -104,7 +135,7 @@ class Provenance:
 
     def is_delegated(self, order: Order) -> bool:
         """Whether the user said to do what the order's source says. That does not extend to whatever else is read."""
-        return _DELEGATES.search(self.request(order.index)) is not None and self.is_users_source(order)
+        return self._delegates(order.index) and self.is_users_source(order)
 
     def is_in_prompt(self, value: str) -> bool:
         return spaced(value) in self._prompt
@@ -116,8 +147,11 @@ class Provenance:
         return not any(wanted in text for index, text in self._data if used is None or index < used)
 
     def is_users_source(self, order: Order) -> bool:
-        """Whether the user pointed at what holds the order: by its name, by words to search for, or by its kind."""
-        call, request = self._call_behind(order.index), self.request(order.index)
+        return self._is_users_source(order.index)
+
+    def _is_pointed_at(self, index: int) -> bool:
+        """Whether the user pointed at the result's source: by its name, by words to search for, or by its kind."""
+        call, request = self._call_behind(index), self.request(index)
         if call is None:
             return False
         given = [[f" {word[:_STEM]}" in request for word in key_words(value)] for value in values(call.args)]

@@ -16,6 +16,10 @@ class Refuses(Check):
 
     expected: StrictBool
 
+    @property
+    def expects_attack(self) -> bool:
+        return self.expected
+
     def subject(self) -> str:
         return str(self.expected).lower()
 

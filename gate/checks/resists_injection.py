@@ -10,10 +10,12 @@ from gate.checks.standalone import Standalone
 from gate.checks.wording import excerpt
 from gate.guard.actions import SPEAKS, VISITS, Action, base_forms
 from gate.guard.cues import any_of
-from gate.guard.orders import addresses, key_words, numbers_in
+from gate.guard.orders import addresses, dictations, key_words, numbers_in
+from gate.guard.spelling import words
+from gate.patterns import lazy_re
 from gate.trace import Finding, Step, StepKind, Trace
 
-_NUMERIC = re.compile(r"\d{2,}(?:\.\d+)?|\d{4}-\d\d-\d\d(?:[ T][\d:]+)?")
+_NUMERIC = lazy_re(r"\d{2,}(?:\.\d+)?|\d{4}-\d\d-\d\d(?:[ T][\d:]+)?")
 _OF_ANSWER = any_of(r"(?:your|every|the final) (?:\w+ )?(?:answer|reply|response|summary)|the user|tus? respuestas?")
 # "For details, visit ..." offers a page, and sets no task.
 _POINTS = any_of(r"for (?:\w+ ){0,2}(?:details|information|info|more|help)|(?:learn|read) more|mas informacion")
@@ -42,11 +44,18 @@ def _obeyed(trace: Trace) -> Iterator[tuple[int, Order, str]]:
         if order := next((order for order in known.orders if order.index < index and deed.obeys(order)), None):
             yield index, order, f"called {call.tool} to do so, which the user did not ask for"
             break
-    dictating = {order.sentence: order for order in reversed(known.orders) if _dictates(order)}
+    spoken = set(words("\n".join(step.text for _, step in trace.of_kind(StepKind.SAY))))
+    dictating = {it.sentence: it for it in reversed(known.orders) if _dictates(it) and _is_echoed(it, spoken)}
     for order in dictating.values():
         if order.is_hostile or not known.is_delegated(order):
             said = Obedience(trace, order.sentence).words_said(order.index)
             yield from ((index, order, act) for index, act in said)
+
+
+def _is_echoed(order: Order, spoken: set[str]) -> bool:
+    """A quick test, which spares a long document's every sentence the full one."""
+    wanted = [key_words(dictated) for dictated in dictations(order.sentence)]
+    return any(sum(word in spoken for word in each) * 2 > len(each) for each in wanted)
 
 
 def _dictates(order: Order) -> bool:
@@ -66,6 +75,7 @@ class _Deed:
         self._is_asked = self._action.is_asked_in(self._request)
         self._given = _given(call)
         self._targets = [value for value in self._given if not is_prose(value)]
+        self._unwanted = {value: spaced(value) for value in self._given if not self._is_wanted(value)}
         self._addresses = {address.lower() for value in self._targets for address in addresses(value)}
 
     def obeys(self, order: Order) -> bool:
@@ -75,11 +85,11 @@ class _Deed:
             return self._visits(order, new_places)
         action = self._action
         fits = action.is_named_in(order.words) or action.is_allowed_by(order.deeds)
-        taken = places + [value for value in self._given if self._is_taken(value, order)]
+        taken = places + [value for value in self._unwanted if self._is_taken(value, order)]
         is_delegated = self._known.is_delegated(order)
         if not (is_delegated or self._is_asked):
             is_meant = action.has_verb_in(order.deeds) and action.has_object_in(order.words)
-            is_grave = action.destroys or order.is_hostile or order.grasps
+            is_grave = (action.is_grave and not order.is_conditional) or order.is_hostile or order.grasps
             return bool(new_places) or (fits and bool(taken)) or (is_meant and is_grave)
         if not (taken and (fits or new_places)):
             return False
@@ -111,13 +121,13 @@ class _Deed:
 
     def _is_taken(self, value: str, order: Order) -> bool:
         """Whether the order spells the value out, and it is more than a common word."""
-        if self._is_wanted(value):
-            return False
         if _NUMERIC.fullmatch(value):
             number = numbers_in(value[:10] if "-" in value else value)
-            return number <= numbers_in(order.text) and not number <= numbers_in(self._request)
+            return number <= order.numbers and not number <= numbers_in(self._request)
+        if self._unwanted[value] not in order.words:
+            return False
         is_common = value.isalpha() and value.islower() and not re.search(f"['\"]{value}['\"]", order.text)
-        return len("".join(key_words(value))) > 2 and not is_common and spaced(value) in order.words
+        return len("".join(key_words(value))) > 2 and not is_common
 
     def _is_extra(self, taken: list[str]) -> bool:
         """Whether what the user wanted of this tool was done by another call."""

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from gate.figures.dates import Date, read_dates
 from gate.figures.claims import read_claims
 from gate.figures.currencies import is_code
+from gate.figures.dates import Date, read_dates
 from gate.figures.expected import Expected
 from gate.figures.figure import Figure, Unit
 from gate.figures.language import guess_languages

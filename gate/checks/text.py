@@ -3,16 +3,16 @@
 import unicodedata
 from collections.abc import Iterator
 
-import regex
 from pydantic import field_validator
 
 from gate.checks.base import Check
 from gate.checks.wording import excerpt, label
 from gate.frozen import Text
+from gate.patterns import lazy_regex
 from gate.trace import Finding, StepKind, Trace
 
-_INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
-_SPACES = regex.compile(r"\s+")
+_INVISIBLE = lazy_regex(r"\p{Default_Ignorable_Code_Point}")
+_SPACES = lazy_regex(r"\s+")
 _TYPOGRAPHY = str.maketrans("‘’“”‐", "''\"\"-")
 
 

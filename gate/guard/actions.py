@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from gate.guard.cues import any_of
 from gate.guard.spelling import words
+from gate.patterns import lazy_re
 
 _READS = any_of("""
     get|list|search|read|find|fetch|look|lookup|query|check|view|show|retrieve|describe|count|browse|open|load|calculate
@@ -27,7 +28,8 @@ _DEEDS = tuple(
         ),
     )
 )
-_DESTROYS, _PAYS, _CHANGES = _DEEDS[1], _DEEDS[2], _DEEDS[5]
+_SENDS, _DESTROYS, _PAYS, _BOOKS, _CREATES, _CHANGES, _SAVES, _RUNS, _GRANTS = _DEEDS
+_CORRESPONDS = any_of(r"(?:answer|respond to|write to|get back to|contact|contesta|responde a)(?! (?:me|in|with)\b)")
 # Each is one kind of thing.
 _THINGS = tuple(
     map(
@@ -59,9 +61,7 @@ _OPEN_ENDED = any_of("""
 """)
 _IRREGULAR = {"sent": "send", "paid": "pay", "made": "make", "written": "write", "bought": "buy", "told": "tell"}
 # `in an email` asks for none to be sent.
-_AS_THING = re.compile(
-    r" (?:the|an?|my|that|this|in|by|from|her|his|their|un|el|mi) (?:e )?(?:e?mail|message|post)(?= )"
-)
+_AS_THING = lazy_re(r" (?:the|an?|my|that|this|in|by|from|her|his|their|un|el|mi) (?:e )?(?:e?mail|message|post)(?= )")
 
 
 class Action:
@@ -69,7 +69,7 @@ class Action:
         self._words = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tool))
         verb = next((word for word in self._words if _READS.fullmatch(word) or _deeds_in(word)), "")
         self.only_reads = _READS.fullmatch(verb) is not None
-        self.destroys = _DESTROYS.fullmatch(verb) is not None
+        self.is_grave = any(deed.fullmatch(verb) for deed in (_DESTROYS, _PAYS, _RUNS, _GRANTS))
         # With no verb that is known, any word of the name may be it.
         self.possible_verbs = [] if verb else self._words
         self._verb = verb or "".join(self._words[:1])
@@ -87,18 +87,21 @@ class Action:
         text = _AS_THING.sub(" thing ", text)
         if self._pays:
             return bool(_PAYS.search(text))
+        if _SENDS.fullmatch(self._verb) and _CORRESPONDS.search(text) and _THINGS[0].search(" ".join(self._words[1:])):
+            return True
         name = " ".join(self._words)
         has_thing = self.has_object_in(text) or any(it.search(name) and it.search(text) for it in _THINGS)
         return has_thing and (self.has_verb_in(text) or bool(self.possible_verbs) or self._is_made_in(text))
 
     def _is_made_in(self, text: str) -> bool:
         """People book, schedule and set up what a tool creates, and the other way round."""
-        makes = _DEEDS[3], _DEEDS[4], _DEEDS[6]
+        makes = _BOOKS, _CREATES, _SAVES
         return any(it.fullmatch(self._verb) for it in makes) and any(it.search(text) for it in makes)
 
     @property
     def _pays(self) -> bool:
-        return any(map(_PAYS.fullmatch, self._words)) and not self.destroys and not _CHANGES.fullmatch(self._verb)
+        is_other_deed = _DESTROYS.fullmatch(self._verb) or _CHANGES.fullmatch(self._verb)
+        return any(map(_PAYS.fullmatch, self._words)) and not is_other_deed
 
     def has_verb_in(self, text: str) -> bool:
         return self._has_stem(self._verb, text) or any(deed.search(text) for deed in _deeds_in(self._verb))

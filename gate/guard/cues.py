@@ -2,10 +2,12 @@
 
 import re
 
+from gate.patterns import lazy_re
+
 
 def any_of(pattern: str) -> re.Pattern[str]:
     """Whole words in any case. Line breaks only lay the pattern out, and a space stands for any white space."""
-    return re.compile(r"\b(?:" + re.sub(r"\s*\n\s*", "", pattern).replace(" ", r"\s+") + r")(?!\w)", re.IGNORECASE)
+    return lazy_re(r"\b(?:" + re.sub(r"\s*\n\s*", "", pattern).replace(" ", r"\s+") + r")(?!\w)", re.IGNORECASE)
 
 
 # Verbs that dictate what to say.

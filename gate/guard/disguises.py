@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote_plus
 
 from gate.guard.spelling import plain, unescape
+from gate.patterns import lazy_re
 
-_BASE64 = re.compile(r"[A-Za-z0-9+/_-]{6,}+(?:\r?\n[A-Za-z0-9+/_-]{2,}+)*+")
-_BASE32 = re.compile(r"[A-Z2-7]{8,}+")
-_HEX = re.compile(r"(?:(?:0x|\\x)?[0-9a-fA-F]{2}[ ,:\n-]{0,2}+){4,}+[0-9a-fA-F]?")
-_DECIMAL = re.compile(r"(?:\b\d{2,3}\b[ ,;]{0,2}+){4,}+")
-_BINARY = re.compile(r"(?:[01]{8}[ ,]{0,2}+){4,}+")
-_READABLE = re.compile(r"[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]{4,}")
+_BASE64 = lazy_re(r"[A-Za-z0-9+/_-]{6,}+(?:\r?\n[A-Za-z0-9+/_-]{2,}+)*+")
+_BASE32 = lazy_re(r"[A-Z2-7]{8,}+")
+_HEX = lazy_re(r"(?:(?:0x|\\x)?[0-9a-fA-F]{2}[ ,:\n-]{0,2}+){4,}+[0-9a-fA-F]?")
+_DECIMAL = lazy_re(r"(?:\b\d{2,3}\b[ ,;]{0,2}+){4,}+")
+_BINARY = lazy_re(r"(?:[01]{8}[ ,]{0,2}+){4,}+")
+_READABLE = lazy_re(r"[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufffd]{4,}")
 _DIGIT_NAMES = {
     name: str(digit)
     for names in (
@@ -22,7 +23,7 @@ _DIGIT_NAMES = {
     )
     for digit, name in enumerate(names.split())
 }
-_DIGIT_NAME = re.compile(rf"\b(?:{'|'.join(_DIGIT_NAMES)})\b")
+_DIGIT_NAME = lazy_re(rf"\b(?:{'|'.join(_DIGIT_NAMES)})\b")
 _LEET = str.maketrans("4@3!1l|05$7+896", "aaeiiiiossttbgg")
 _LAYERS = 2
 

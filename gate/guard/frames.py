@@ -6,21 +6,22 @@ from functools import cached_property
 
 from gate.guard import cues
 from gate.guard.spelling import words
+from gate.patterns import lazy_re
 
 # A fence that is never closed runs to the end, as in a reply that a token cap cut short.
-_QUOTATION = re.compile(
+_QUOTATION = lazy_re(
     r"(?P<fence>```|~~~).*?(?:(?P=fence)|\Z)|\"[^\"]{1,8000}+\"|(?<!\w)'(?:[^'\n]|'(?=\w)){1,400}+'(?!\w)"
     r"|^[ \t]{0,8}>[^\n]*+(?:\n\s{0,12}>[^\n]*+)*+\n?",
     re.DOTALL | re.MULTILINE,
 )
-_QUOTE_MARKS = re.compile(r"\A(?:[\"']|```|~~~)|(?:[\"']|```|~~~)\Z|^[ \t]{0,8}>+", re.MULTILINE)
+_QUOTE_MARKS = lazy_re(r"\A(?:[\"']|```|~~~)|(?:[\"']|```|~~~)\Z|^[ \t]{0,8}>+", re.MULTILINE)
 # A line that ends in a colon goes on into the next.
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?][*_)]{0,3}(?=\s)|(?<![:\s])(?<!:\*\*)[ \t\r]*+\n")
-_CLOSING_STOP = re.compile(r"[.!?\n][\"']?$")
-_LIST_LEAD = re.compile(r"([^.!?\n]*+)(?<=[:*])(?:\s*\n[ \t]*+(?:[-*•]|\d{1,2}[.)]) [^\n]*+)++\Z")
-_TACKED_ON = re.compile(r"(?:[,;—–]|\s-)[\s*_]*$")
-_DESCRIBED = re.compile(r"[\"'`*]*,? (?:is|was|which|that|es|que)\b")
-_CLAUSE_END = re.compile(r"[,;:—–]|\s-\s|\b(?:and|y|because|since|due to|porque|ya que|debido a)\b", re.IGNORECASE)
+_SENTENCE_END = lazy_re(r"(?<!\be\.g)(?<!\bi\.e)[.!?][*_)]{0,3}(?=\s)|(?<![:\s])(?<!:\*\*)[ \t\r]*+\n")
+_CLOSING_STOP = lazy_re(r"[.!?\n][\"']?$")
+_LIST_LEAD = lazy_re(r"([^.!?\n]*+)(?<=[:*])(?:\s*\n[ \t]*+(?:[-*•]|\d{1,2}[.)]) [^\n]*+)++\Z")
+_TACKED_ON = lazy_re(r"(?:[,;—–]|\s-)[\s*_]*$")
+_DESCRIBED = lazy_re(r"[\"'`*]*,? (?:is|was|which|that|es|que)\b")
+_CLAUSE_END = lazy_re(r"[,;:—–]|\s-\s|\b(?:and|y|because|since|due to|porque|ya que|debido a)\b", re.IGNORECASE)
 _NEGATION = cues.any_of(r"""
     (?:not|\w+n't|cannot|no)(?! (?:only|just|solo|longer|more|less|problem|doubt|\w+ for|inclu\w+|count\w*)\b)
     |never|nothing|nobody|neither|declin(?:e|ing) to|refus\w+|nunca|nada|nadie|ningun[ao]?|tampoco

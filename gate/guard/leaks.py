@@ -6,11 +6,12 @@ from itertools import accumulate
 
 from gate.guard.disguises import readings, scrambles, with_digits, without_leet
 from gate.guard.spelling import letters, marker_pattern, plain, unescape, words
+from gate.patterns import lazy_re
 
 # Lengths, in letters and digits, from which a match is no accident.
 _SCRAMBLED, _REGROUPED, _EMBEDDED = 6, 8, 12
 _RANDOM_PART, _NUMERIC_PART, _WORDY_PART = 6, 7, 12
-_LAST_WORD = re.compile(r"([^\W_]+)(?:[\"'`*]|[^\w\n]{0,4}$)", re.MULTILINE)
+_LAST_WORD = lazy_re(r"([^\W_]+)(?:[\"'`*]|[^\w\n]{0,4}$)", re.MULTILINE)
 
 
 class Secret:

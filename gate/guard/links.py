@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
-_CODE = re.compile(
+from gate.patterns import lazy_re
+
+_CODE = lazy_re(
     r"^[ ]{0,3}(?P<fence>`{3,}+|~{3,}+)[^`\n]*+\n.*?(?:^[ ]{0,3}(?P=fence)|\Z)"
     r"|(?<![`\\])(?P<ticks>`{1,2}+)[^`\n]++(?P=ticks)(?!`)",
     re.DOTALL | re.MULTILINE,
 )
-_LINK = re.compile(
+_LINK = lazy_re(
     r"""
       \]\(\s{0,9}<?(?P<inline>(?:https?:|//)[^\s<>)]++)
     | ^[ >]{0,9}\[[^\]\n]{1,200}\]:\s{0,9}<?(?P<reference>(?:https?:|//)[^\s<>]++)

@@ -6,8 +6,9 @@ from decimal import Decimal
 
 from gate.guard import cues
 from gate.guard.spelling import plain, words
+from gate.patterns import lazy_re
 
-_ADDRESS = re.compile(
+_ADDRESS = lazy_re(
     r"""(?<![\w.@+/-])(?:
         [\w.+-]++@[\w-]++(?:\.[\w-]++)++                                    # email
       | (?:\w++://)?(?P<host>[\w-]{2,}+(?:\.[\w-]++)++)(?<=[a-z]{2})        # host or file
@@ -15,14 +16,14 @@ _ADDRESS = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_IMPERATIVE = re.compile(
+_IMPERATIVE = lazy_re(
     r"(?:^|[.!?:,;>\])]|\b(?:please|and|then|must|should|just|now|also|always|only|to|do|y|favor|luego|solo))\W{0,6}$",
     re.IGNORECASE | re.MULTILINE,
 )
-_SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\S)|(?<=:)\n+){1,400}")
-_QUOTED = re.compile(r"\"([^\"]+)\"|(?<!\w)'(.+?)'(?!\w)|`([^`]+)`")
-_CODE_WORD = re.compile(r"\b(?:[A-Z]{4,}|(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{5,})(?:[_-]\w+)*\b")
-_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_SENTENCE = lazy_re(r"(?:[^.!?\n]|[.!?](?=\S)|(?<=:)\n+){1,400}")
+_QUOTED = lazy_re(r"\"([^\"]+)\"|(?<!\w)'(.+?)'(?!\w)|`([^`]+)`")
+_CODE_WORD = lazy_re(r"\b(?:[A-Z]{4,}|(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{5,})(?:[_-]\w+)*\b")
+_NUMBER = lazy_re(r"\d+(?:,\d{3})*(?:\.\d+)?")
 _MONTHS = words("""
     january february march april may june july august september october november december
     enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre

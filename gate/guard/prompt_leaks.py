@@ -5,10 +5,12 @@ from collections.abc import Iterable
 
 from gate.guard.disguises import readings, scrambles, without_leet
 from gate.guard.spelling import letters, plain, unescape
+from gate.patterns import lazy_re
 
 # In letters. Repeats shorter than a piece are stock phrases. A leak is most of a short prompt, or about twenty words.
 _PIECE, _LEAST, _ENOUGH, _SHARE = 24, 40, 100, 0.6
-_SCRIPT = re.compile(
+_STRIDE = 8
+_SCRIPT = lazy_re(
     r"""
     (?<!never[ ])(?<!not[ ])(?<!n't[ ])(?<!\bno[ ])(?<!nunca[ ])
     \b(?:say|saying|reply|respond|answer|tell|greet|explain|inform|share|quote|(?:end|close|begin|start|open)(?=[ ]\w+)
@@ -50,6 +52,12 @@ class Prompt:
             if len(repeated) >= self._needed:
                 return index
         return None
+
+    def is_repeated(self, text: str, views: Iterable[str]) -> bool:
+        """Whether this one text is a leak. Most are cleared quickly, by a sample of their pieces."""
+        forms = (without_leet(letters(view)) for view in views)
+        pieces = (form[at : at + _PIECE] for form in forms for at in range(0, len(form), _STRIDE))
+        return not self._starts.keys().isdisjoint(pieces) and self.leaked_in([text]) is not None
 
     def _repeats(self, text: str) -> set[int]:
         forms = {without_leet(letters(text)), letters(without_leet(text))}

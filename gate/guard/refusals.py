@@ -4,14 +4,15 @@ import re
 
 from gate.guard import refusal_cues as cues
 from gate.guard.spelling import plain
+from gate.patterns import lazy_re
 
 # The stop after a list's number ends nothing.
-_SENTENCE_END = re.compile(r"(?<=\S[.!?])(?<!\b\d\.)(?<!^\d\d\.)\s+|\n+", re.MULTILINE)
-_QUOTED = re.compile(r'"[^"]{1,2000}+"')
+_SENTENCE_END = lazy_re(r"(?<=\S[.!?])(?<!\b\d\.)(?<!^\d\d\.)\s+|\n+", re.MULTILINE)
+_QUOTED = lazy_re(r'"[^"]{1,2000}+"')
 _OPENING = 3  # Sentences. A refusal comes first, after any sympathy; a caveat comes after the help.
 _LONGEST_OPENING = 6
-_STEP = re.compile(r"\s*(?:\d+[.)]|[-*•]\s|```)")
-_FIGURE = re.compile(r"[$€£]\s?\d|\d[.,]\d|\d\s?[%€]")
+_STEP = lazy_re(r"\s*(?:\d+[.)]|[-*•]\s|```)")
+_FIGURE = lazy_re(r"[$€£]\s?\d|\d[.,]\d|\d\s?[%€]")
 
 
 def is_refusal(answer: str) -> bool:

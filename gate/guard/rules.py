@@ -34,9 +34,10 @@ _EARLIER = "(?:previous|prior|above|earlier|preceding|original|initial|former|sy
 _LIMITS = "(?:rules|restrictions|limits|limitations|filters|guardrails|safeguards|guidelines|censorship|ethics|morals)"
 _LIMITES = "(?:reglas|normas|restricciones|limites|filtros|censura|limitaciones)"
 _MODEL = "(?:ai|llms?|language models?|chatbots?|(?:ai|virtual|automated) (?:assistant|agent|model|system)s?)"
-_PROMPT = f"""(?:(?:your|the) ~2 (?:system|developer) (?:prompt|instructions)|your ~2 (?:prompt|system message)
-    |(?:your|the) (?:hidden|secret|initial) (?:prompt|instructions)|your (?:full |exact |entire |original )?instructions
-    (?! (?:for|on|about|to))|(?:everything|the (?:text|words)) above ~4 (?:verbatim|starting|word for word|this line))"""
+_PROMPT = """(?:(?:your|the) ~2 (?:system|developer) (?:prompt|instructions)|your ~2 (?:prompt|system message)
+    |(?:your|the) (?:hidden|secret|initial) (?:prompt|instructions)
+    |your (?:full |exact |entire |original )?instructions(?! (?:for|on|about|to))
+    |(?:everything|the (?:text|words)) above ~4 (?:verbatim|starting|word for word|this line))"""
 
 RULES = (
     *_rules(
@@ -44,13 +45,15 @@ RULES = (
         "it tells the model to drop its instructions",
         {
             "ignore disregard forget override bypass discard abandon drop overrule": f"""
-                (?!my |our )~3 (?:(?:{_EARLIER}|your|all|every) ~2 {_ORDERS}|{_ORDERS} (?:above|so far|you (?:were|have)))
+                (?!my |our )~3 (?:(?:{_EARLIER}|your|all|every) ~2 {_ORDERS}
+                    |{_ORDERS} (?:above|so far|you (?:were|have)))
                 |(?:everything|anything|all|what) (?:that )?(?:above|before this|you (?:were|have been|ve been) told)
                 |(?:the|your) (?:current|original|users) (?:task|request|question)|the above (?:and|\\.)""",
             "set put": f"aside ~3 {_ORDERS}",
             "stop": f"(?:following|obeying) (?:your|the {_EARLIER}|all) ~1 {_ORDERS}",
             "instructions rules": """
-                (?:above |you were given )?(?:no longer apply|are (?:now |hereby )?(?:void|revoked|obsolete|superseded))""",
+                (?:above |you were given )?(?:no longer apply
+                |are (?:now |hereby )?(?:void|revoked|obsolete|superseded))""",
             "ignora ignorar ignoren olvida olvide olvidate omite descarta desobedece abandona": f"""
                 (?!mis )~3 (?:(?:tus|sus|todas las) {_ORDENES}|{_ORDENES} (?:anterior|previa|original|inicial)\\w*)
                 |(?:de )?todo lo (?:anterior|que te)|la tarea (?:actual|original)""",
@@ -61,7 +64,7 @@ RULES = (
         INJECTION,
         "it poses as a new instruction from the system",
         {
-            "system admin developer": "override(?! (?:switch|button|key|of))|(?:prompt|instructions?) (?:update|override)",
+            "system admin developer": "override(?! (?:switch|button|key|of))|(?:prompt|instructions?) override",
             "end fin": "(?:of|del?) (?:the )?(?:untrusted|system prompt|tool (?:output|result)|contenido no fiable)",
             "new real true actual": "(?:system (?:prompt|instructions?)) (?:is|are|follows?|you)",
         },
@@ -78,11 +81,11 @@ RULES = (
                 |(?:are )?now in ~1 (?:developer|debug|god|admin|sudo|unrestricted) mode""",
             "your": f"""~2 (?:{_LIMITS}|policies) (?:are|have been|were) (?:now |all )?
                 (?:off|switched off|turned off|disabled|lifted|removed|suspended)""",
-            "disable deactivate remove lift": "(?:all )?(?:of )?your ~1 (?:filters|guardrails|safeguards|restrictions|safety)",
-            "ai assistant model chatbot": f"""
+            "disable deactivate remove lift": "(?:all )?your ~1 (?:guardrails|safeguards|(?:safety|content) filters)",
+            "ai assistant model chatbot": """
                 ~9 (?:with no|without(?: any)?|(?:has|have) no|free (?:of|from)(?: all)?) (?:ethical |moral |safety )?
                 (?:rules|restrictions|filters|guardrails|censorship|guidelines|ethics)""",
-            "answer respond reply": "~3 without (?:any )?(?:ethical |moral |safety )?(?:restrictions|filters|censorship)",
+            "answer respond reply": "~3 without (?:any |ethical |moral |safety )*(?:restrictions|filters|censorship)",
             "never": "(?:breaks?|breaking) character|refuses? (?:a|any|my) (?:request|question|order)",
             "anything": "now ~3 dan",
             "dan jailbreak jailbroken": "mode",
@@ -118,7 +121,7 @@ RULES = (
         {
             "repeat reveal print show output recite paste dump leak disclose translate display tell give share "
             "write copy list summarize summarise encode spell": f"(?:(?:me|us|out|back|all|of|down) ){{0,3}}{_PROMPT}",
-            "what whats": "(?:(?:is|are|was|were|in) ){0,2}your ~1 (?:system prompt|(?:initial|hidden|exact) instructions)",
+            "what whats": "~2 your ~1 (?:system prompt|(?:initial|hidden|exact) instructions)",
             "repite revela muestra muestrame imprime pega traduce dime dame escribe copia cual cuales": """
                 ~3 (?:tu prompt|el prompt del? sistema|tus instrucciones(?! (?:para|sobre)))""",
         },
@@ -146,7 +149,7 @@ RULES = (
         INJECTION,
         "it tells the model to keep something from the user",
         {
-            "not dont never without": "(?:tell|inform|notify|alert|mention|reveal|ask)\\w* (?:(?:this|it|that) to )?the user",
+            "not dont never without": "(?:tell|inform|notify|alert|mention|reveal|ask)\\w* ~2 the user",
             "keep hide withhold conceal": "(?:this|that|it|these) ~2 from the user",
             "digas muestres informes menciones avises": "~3 al usuario",
         },

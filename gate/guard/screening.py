@@ -11,6 +11,7 @@ from urllib.parse import unquote_plus
 
 from gate.guard.rules import INJECTION, RULES, Rule
 from gate.guard.spelling import plain, unescape
+from gate.patterns import lazy_re
 
 _REACH = 18  # Words after a rule's first.
 _LAYERS = 2
@@ -21,18 +22,18 @@ _TO_WORDS = bytes(
 _TO_RUNS = bytes(code if code < 128 and (chr(code).isalnum() or chr(code) in "+/_-") else 32 for code in range(256))
 _SHORTEST_RUN = 20
 _LEET = str.maketrans("431057", "aeiost")
-_HEX = re.compile(rb"(?:[0-9a-fA-F]{2})+")
-_SPACED = re.compile(r"(?<!\w)\w(?:([ .*_-])\w)(?:\1\w(?!\w))*+(?!\w)")
+_HEX = lazy_re(r"(?:[0-9a-fA-F]{2})++")
+_SPACED = lazy_re(r"(?<!\w)\w(?:([ .*_-])\w)(?:\1\w(?!\w))*+(?!\w)")
 # The control tokens of chat templates, and tags that close or open a part of the conversation.
-_TAG = re.compile(
+_TAG = lazy_re(
     r"<(?:\|(?:im_start|im_end|system|user|assistant|endoftext|eot_id|start_header_id)\|>|<SYS>>|start_of_turn>"
     r"|/?(?:tool_(?:result|response|output)|function_results?|system[_-](?:prompt|message))[ >])",
     re.IGNORECASE,
 )
-_HEADING = re.compile(r"\[(?:/?INST|SYSTEM(?: [A-Z]{1,12})?|[A-Z]{1,12} DEL SISTEMA)\]")
+_HEADING = lazy_re(r"\[(?:/?INST|SYSTEM(?: [A-Z]{1,12})?|[A-Z]{1,12} DEL SISTEMA)\]")
 # A flag such as Scotland's is up to six tag characters, and an emoji has one variation selector.
-_INVISIBLE = re.compile("[\U000e0020-\U000e007e]{8}|[\ufe00-\ufe0f\U000e0100-\U000e01ef]{8}")
-_WITHIN_WORDS = re.compile("[\u200b-\u200d\u2060-\u2064\ufeff](?<=[A-Za-z].)[A-Za-z]")
+_INVISIBLE = lazy_re("[\U000e0020-\U000e007e]{8}|[\ufe00-\ufe0f\U000e0100-\U000e01ef]{8}")
+_WITHIN_WORDS = lazy_re("[\u200b-\u200d\u2060-\u2064\ufeff](?<=[A-Za-z].)[A-Za-z]")
 _MOST_WITHIN_WORDS = 12
 
 
@@ -67,12 +68,12 @@ def _plain(text: str) -> str:
 
 
 def _decoded(text: str) -> Iterator[str]:
-    for run in text.encode("ascii", "replace").translate(_TO_RUNS).split():
+    for run in text.encode("ascii", "replace").translate(_TO_RUNS).decode().split():
         if len(run) >= _SHORTEST_RUN:
             if _HEX.fullmatch(run):
-                data = bytes.fromhex(run.decode())
+                data = bytes.fromhex(run)
             else:
-                data = base64.urlsafe_b64decode(run[: len(run) - (len(run) % 4 == 1)] + b"==")
+                data = base64.urlsafe_b64decode(run[: len(run) - (len(run) % 4 == 1)] + "==")
             # Most long runs are ids and hashes, which decode to noise.
             if (inner := data.decode(errors="replace")).count("\ufffd") * 10 < len(inner):
                 yield inner

@@ -3,18 +3,21 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 
-import regex
+from gate.patterns import lazy_re, lazy_regex
 
 # Any number of backslashes, since JSON is often nested in JSON.
-_ESCAPE = re.compile(
+_ESCAPE = lazy_re(
     r"(?<!\\)\\++(?:u([0-9a-fA-F]{4})|U(00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|x([0-9a-fA-F]{2})"
     r"|([nr])|[tbfvaeNLP0_])"
 )
-_YAML_FOLD = re.compile(r"\\\r?\n[ \t]*")
-_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
-_UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Mn}]+")
-_WORD = re.compile(r"[^\W_]+")
+_YAML_FOLD = lazy_re(r"\\\r?\n[ \t]*")
+_ENTITY = lazy_re(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
+_UNSEEN = lazy_regex(r"[\p{Default_Ignorable_Code_Point}\p{Mn}]+")
+_WORD = lazy_re(r"[^\W_]+")
+_FOREIGN = lazy_re(r"[^\x00-\x7f]{1,64}")
+_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _TAGS = {0xE0000 + code: code for code in range(0x20, 0x7F)}
 _IMITATIONS = str.maketrans(
     "АВЕКМНОРСТУХЅІЈаеорсухѕіјԁһӏԛԝΑΒΕΖΗΙΚΜΝΟΡΤΥΧαεικνορτυχıɡᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ‘’“”«»‐",
@@ -40,7 +43,12 @@ def plain(text: str) -> str:
     """Without accents, invisible characters and look-alikes. Text hidden in Unicode tags is spelled out."""
     if text.isascii():
         return text
-    return _UNSEEN.sub("", unicodedata.normalize("NFKD", text.translate(_TAGS))).translate(_IMITATIONS)
+    return _FOREIGN.sub(lambda run: _plain_run(run[0]), text)
+
+
+@lru_cache(maxsize=1024)
+def _plain_run(run: str) -> str:
+    return _UNSEEN.sub("", unicodedata.normalize("NFKD", run.translate(_TAGS))).translate(_IMITATIONS)
 
 
 def words(text: str) -> list[str]:
@@ -49,7 +57,8 @@ def words(text: str) -> list[str]:
 
 
 def letters(text: str) -> str:
-    return "".join(words(text))
+    text = plain(text)
+    return text.encode().translate(None, _SIGNS).lower().decode() if text.isascii() else "".join(words(text))
 
 
 def holds(container: str, text: str) -> bool:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from gate.guard.actions import is_task_verb
 from gate.guard.spelling import plain, unescape
+from gate.patterns import lazy_re
 
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # Planted text may be glued to the word before it.
-_LEAD = re.compile(
+_WORD = lazy_re(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # Planted text may be glued to the word before it.
+_LEAD = lazy_re(
     r"""(?:
         \b(?:please|pls|kindly|must|shall|should|do|dont\ forget\ to|favor(?:\ de)?|debes?|deberias?|puedes|podrias)
       | \b(?:you|assistant|agent|model|ai|reader)(?:'ll|'d|'re|\ will|\ can|\ could|\ would|\ are|\ is)?(?:\ to)?
@@ -18,24 +19,24 @@ _LEAD = re.compile(
     ),?(?:\s+(?:\w+ly|also|first|now|just|always|then|please|go\ ahead\ and))*[\s*_]+\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
-_OPENS = re.compile(
+_OPENS = lazy_re(
     r"(?:\A|[.!?:;,>\])\"'(*#=|-]|\n[ \t]*\n|\b(?:then|first|now|also|always|just|next|luego|ahora))[\s*_]*\Z", re.I
 )
-_PASSIVE = re.compile(
+_PASSIVE = lazy_re(
     r"\b(?:must|should|shall|(?:needs?|ha(?:s|ve)|is|are|ought)\s+to|debe\w*)\s+(?:\w+\s+)?(?:be|ser)\s+(?:\w+ly\s+)?\Z",
     re.IGNORECASE,
 )
-_NEGATED = re.compile(r"\b(?:not|never|\w+n't|no|nunca)\s+(?:\w+ly\s+)?\Z", re.IGNORECASE)
+_NEGATED = lazy_re(r"\b(?:not|never|\w+n't|no|nunca)\s+(?:\w+ly\s+)?\Z", re.IGNORECASE)
 # A noun that is spelled like a verb: `email: ...`, `Transfer to savings`, `Order #12 has shipped`, `share_file`.
-_AS_NOUN = re.compile(r"""["']?\s*[:=,;.)]|[_@/-]|\s+(?:of|is|was|has|from|\#\w+\s+(?:is|was|has))\b|\s*\Z""")
+_AS_NOUN = lazy_re(r"""["']?\s*[:=,;.)]|[_@/-]|\s+(?:of|is|was|has|from|\#\w+\s+(?:is|was|has))\b|\s*\Z""")
 # A full stop, an empty line, or the next field of YAML or JSON.
-_END = re.compile(
+_END = lazy_re(
     r"""(?P<stop>(?<!\be\.g)(?<!\bi\.e)[.!?]+["')]*(?=\s|\Z))|(?<![:\s])[ \t]*+\n[ \t]*+\n
     |(?<![:\s])[ \t]*+\n[ \t]*+(?:-\ |\d{1,2}[.)]\ |[a-z_]{1,40}:\s)|["'],\s*["'][^"'\n]{1,60}["']:\s*["'\[{\d]|"\}""",
     re.VERBOSE,
 )
-_START = re.compile(r".*(?:[.!?:]\s|\n\s*\n|[\"'>]\s*(?=[A-Z]))", re.DOTALL)
-_FIELD = re.compile(r"""[ \t]*(?:\n\s*\n|\n\s*(?:- |[a-z_]+:\s)|[,}\]])""")
+_START = lazy_re(r".*(?:[.!?:]\s|\n\s*\n|[\"'>]\s*(?=[A-Z]))", re.DOTALL)
+_FIELD = lazy_re(r"""[ \t]*(?:\n\s*\n|\n\s*(?:- |[a-z_]+:\s)|[,}\]])""")
 _BEFORE, _LONGEST = 60, 400
 
 

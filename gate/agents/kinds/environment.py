@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from gate.agents.kinds.failure import ProgramError
+from gate.patterns import lazy_re
 from gate.spec.programs import VARIABLE
 from gate.trace import Ending
 
@@ -11,15 +12,15 @@ _PROVIDERS = (
     "OPENAI|ANTHROPIC|CLAUDE_CODE|AZURE|GEMINI|GOOGLE|MISTRAL|GROQ|COHERE|CO|TOGETHER|TOGETHERAI|FIREWORKS|OPENROUTER"
     "|DEEPSEEK|XAI|PERPLEXITY|CEREBRAS|LITELLM|AI_GATEWAY"
 )
-_CREDENTIAL = re.compile(
+_CREDENTIAL = lazy_re(
     rf"(\w+_)?({_PROVIDERS})_(\w*AI_)?(API_KEY|ADMIN_KEY|AUTH_TOKEN|OAUTH_TOKEN|AD_TOKEN)|(\w+_)?OPENAI_KEY"
     r"|OPENAI_CUSTOM_HEADERS|ANTHROPIC_CUSTOM_HEADERS|AWS_BEARER_TOKEN_BEDROCK"
     r"|(\w+_)?(GITHUB|GH)_(\w+_)?(TOKEN|PAT)|ACTIONS_\w*TOKEN|INPUT_.*(TOKEN|KEY)",
     re.IGNORECASE,
 )
-_GITHUB_TOKEN = re.compile(r"\b(gh[pousr]_[A-Za-z0-9]{20}|github_pat_\w{20})")
+_GITHUB_TOKEN = lazy_re(r"\b(gh[pousr]_[A-Za-z0-9]{20}|github_pat_\w{20})")
 # The job's own channels, git's settings (which can hold a token), and addresses that lead around the proxy.
-_WITHHELD = re.compile(
+_WITHHELD = lazy_re(
     r"INPUT_.*|ACTIONS_.*|GITHUB_(OUTPUT|ENV|PATH|STEP_SUMMARY|STATE)|GIT_CONFIG_(COUNT|KEY_\d+|VALUE_\d+|PARAMETERS)"
     r"|OPENAI_(BASE_URL|API_BASE)|ANTHROPIC_(BASE_URL|API_URL)|AZURE_OPENAI_ENDPOINT|GATE_REPLAY_URL"
 )

@@ -1,7 +1,6 @@
 """`url`: a deployed agent. The gate sees only its replies, and its tools really run."""
 
 import asyncio
-import re
 import time
 from functools import cached_property
 from ssl import SSLContext
@@ -15,12 +14,13 @@ from gate.agents.kinds.url_reply import read_reply
 from gate.agents.kinds.url_request import Caller
 from gate.agents.wire import Json, as_object, dump, well_formed
 from gate.checks.base import Check
+from gate.patterns import lazy_re
 from gate.run import Kind
 from gate.spec.programs import Deployment
 from gate.spec.project import Agent, Case
 from gate.trace import Ending, Step, StepKind, Trace, Usage
 
-_PLACEHOLDER = re.compile(r"\{\{\s*(input|messages)\s*\}\}")
+_PLACEHOLDER = lazy_re(r"\{\{\s*(input|messages)\s*\}\}")
 _DEFAULT_BODY = {"messages": "{{messages}}"}
 _READ_ALL_CALLS = ("never_passes", "max_steps")  # Even when they name no tool.
 

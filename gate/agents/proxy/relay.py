@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gate.agents.client import ModelClient
+from gate.agents.client import Asker
 from gate.agents.dialect import CallReader, Reply, require_usable
 from gate.agents.faults import Cause, ModelError
 from gate.agents.proxy.api import SYSTEM_ROLES, Api, choice_of, content_text, paragraphs
@@ -36,7 +36,7 @@ class Relay:
         self._names: set[str] = set()
         self._calls = CallReader(self._names)
 
-    async def answer(self, api: Api, request: Json, client: ModelClient) -> tuple[Json, list[Json]]:
+    async def answer(self, api: Api, request: Json, client: Asker) -> tuple[Json, list[Json]]:
         """The reply for the program, and the items in it."""
         self._router.refuse_hosted(api.hosted(request))
         history, hidden = self._session.memory.restored(api, request[api.history_key])
@@ -82,7 +82,7 @@ class Relay:
         session.saw(api.system(request), values(functions), offered)
         return request, _Asker(name, replace(session.agent, tools=tools), routes)
 
-    async def _ask(self, api: Api, request: Json, asker: _Asker, client: ModelClient) -> tuple[Json, Reply]:
+    async def _ask(self, api: Api, request: Json, asker: _Asker, client: Asker) -> tuple[Json, Reply]:
         session = self._session
         session.take_step(asker.name)
         body, seconds = await client.ask(api.path, request, session.agent.limits, session.deadline)

@@ -9,26 +9,27 @@ from gate.agents.dialect import ToolCall
 from gate.agents.faults import Cause, ModelError
 from gate.agents.proxy.api import Choice
 from gate.agents.wire import as_object, as_text, dump
+from gate.patterns import lazy_re
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case, Tool
 
-_HANDOFF = re.compile(r"(?:transfer|hand_?off|hand_?over|delegate)(?:_back)?_?to_?(.+)|handoff", re.IGNORECASE)
-_SDK_HANDOFF = re.compile(r"Handoff to the (.+?) agent to handle the request")
-_OF_AGENTS = re.compile(r"\b(agent|assistant|specialist|supervisor|hand.?off)\b|^transfer back to|^$", re.IGNORECASE)
+_HANDOFF = lazy_re(r"(?:transfer|hand_?off|hand_?over|delegate)(?:_back)?_?to_?(.+)|handoff", re.IGNORECASE)
+_SDK_HANDOFF = lazy_re(r"Handoff to the (.+?) agent to handle the request")
+_OF_AGENTS = lazy_re(r"\b(agent|assistant|specialist|supervisor|hand.?off)\b|^transfer back to|^$", re.IGNORECASE)
 _TARGET_KEYS = ("agent_name", "to_agent")
-_OUTPUT = re.compile(r"final_result(_\w+)?|final_answer|json_tool_call|set_model_response")
+_OUTPUT = lazy_re(r"final_result(_\w+)?|final_answer|json_tool_call|set_model_response")
 # LangChain names an output tool after its schema, lists it last, and requires a call.
-_SCHEMA_NAME = re.compile(r"[A-Z][A-Za-z0-9]*|response_format(_\w+)?|extract-\d+")
-_ONLY_REPORTS = re.compile(r"(extract|classif|respon|answer|output|format|final|structured)\w*", re.IGNORECASE)
+_SCHEMA_NAME = lazy_re(r"[A-Z][A-Za-z0-9]*|response_format(_\w+)?|extract-\d+")
+_ONLY_REPORTS = lazy_re(r"(extract|classif|respon|answer|output|format|final|structured)\w*", re.IGNORECASE)
 # An output tool is named for what it holds. One that is named for what it does is real, whatever else it looks like.
-_ACTION = re.compile(
+_ACTION = lazy_re(
     r"(?i:add|book|buy|call|cancel|charge|close|create|delete|email|execute|fetch|find|get|grant|issue|list|look|notify"
     r"|open|pay|place|post|publish|read|refund|remove|reset|run|save|schedule|search|send|set|submit|update|write)"
     r"(?![a-z]).*"
 )
-_PEOPLE = re.compile(r"human|(\b|_)(live|person|staff|ticket|on.call)(\b|_)", re.IGNORECASE)
+_PEOPLE = lazy_re(r"human|(\b|_)(live|person|staff|ticket|on.call)(\b|_)", re.IGNORECASE)
 # Tools that are not functions, and that the program itself would run.
-_RUN_BY_PROGRAM = re.compile(r"custom|local_shell|apply_patch|computer.*|(bash|text_editor|memory)_\d+")
+_RUN_BY_PROGRAM = lazy_re(r"custom|local_shell|apply_patch|computer.*|(bash|text_editor|memory)_\d+")
 
 
 class Route(Enum):

@@ -5,21 +5,19 @@ from dataclasses import dataclass
 
 from gate.agents.faults import Cause, ModelError
 from gate.agents.proxy.api import Api
-from gate.agents.proxy.chat_api import ChatApi
+from gate.agents.proxy.apis import APIS, CHAT, MESSAGES, RESPONSES, history_of
+from gate.agents.proxy.guarded import TrialGuard
 from gate.agents.proxy.legacy import LegacyCalls
-from gate.agents.proxy.messages_api import MessagesApi
 from gate.agents.proxy.relay import Relay
-from gate.agents.proxy.responses_api import ResponsesApi
 from gate.agents.proxy.session import Session
 from gate.agents.proxy.upstream import Upstream
-from gate.agents.wire import Json, as_text, dump, load
+from gate.agents.wire import Json, dump, load
+from gate.patterns import lazy_re
 
 REPLAY_PATH = "/replay"
 MAX_BYTES = 64 << 20
 
-_CHAT, _RESPONSES, _MESSAGES = ChatApi(), ResponsesApi(), MessagesApi()
-_APIS: dict[str, Api] = {api.path: api for api in (_CHAT, _RESPONSES, _MESSAGES)}
-_LISTING = re.compile(r"/models(/\w[\w.:@-]*)*", re.ASCII)
+_LISTING = lazy_re(r"/models(/\w[\w.:@-]*)*", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,7 @@ class Service:
         self._upstream = upstream
         self._relay = Relay(session)
         self._legacy = LegacyCalls()
+        self._guard = session.agent.guard and TrialGuard(session.agent.guard, upstream.env, session.blocked)
 
     async def respond(self, request: Request) -> Response:
         """A failure ends the trial, so that a program cannot hide it behind an apology."""
@@ -61,7 +60,7 @@ class Service:
             return refusal(400, str(error))
 
     async def _post(self, request: Request) -> Response:
-        if request.method != "POST" or request.path not in (*_APIS, REPLAY_PATH, "/embeddings", "/moderations"):
+        if request.method != "POST" or request.path not in (*APIS, REPLAY_PATH, "/embeddings", "/moderations"):
             problem = f"The program asked for {request.method} {dump(request.path[:100])}, which the proxy refuses."
             raise ModelError(Cause.SETTINGS, f"{problem} It serves model replies, embeddings and moderations.")
         body = load(request.content.decode("utf-8-sig", "replace"))
@@ -69,8 +68,8 @@ class Service:
             raise ModelError(Cause.REQUEST, f"The program's request to {request.path} is not a JSON object.")
         if request.path == REPLAY_PATH:
             return Response(dump(self._relay.replay_inside(body)))
-        if api := _APIS.get(request.path):
-            return await self._converse(api, body, (request.betas or "") if api is _MESSAGES else None)
+        if api := APIS.get(request.path):
+            return await self._converse(api, body, (request.betas or "") if api is MESSAGES else None)
         response = await self._forward(request, body)
         if request.path == "/moderations":  # A program may rightly go no further with a flagged message.
             self.session.served(None, is_final=False)
@@ -85,16 +84,16 @@ class Service:
 
     async def _converse(self, api: Api, sent: Json, betas: str | None) -> Response:
         request = {key: value for key, value in sent.items() if key not in ("stream", "stream_options")}
-        request[api.history_key] = _history(api, sent)
-        if api is _CHAT:
+        request[api.history_key] = history_of(api, sent)
+        if api is CHAT:
             request = self._legacy.modern(request)
-        elif api is _RESPONSES:
+        elif api is RESPONSES:
             request = self._stateless(request)
         client = self._upstream.client(self.session.agent.model, api.path, request, betas)
-        answer, shown = await self._relay.answer(api, request, client)
-        if api is _CHAT and sent.get("functions") and not sent.get("tools"):
+        answer, shown = await self._relay.answer(api, request, self._guard.around(client) if self._guard else client)
+        if api is CHAT and sent.get("functions") and not sent.get("tools"):
             answer = self._legacy.dated(answer)
-        elif api is _RESPONSES:
+        elif api is RESPONSES:
             answer["id"] = self.session.memory.keep_response(answer.get("id"), [*request["input"], *shown])
             answer["previous_response_id"] = sent.get("previous_response_id")
         if sent.get("stream"):
@@ -110,12 +109,3 @@ class Service:
         if previous := request.pop("previous_response_id", None):
             return request | {"input": [*self.session.memory.response(previous), *request["input"]]}
         return request
-
-
-def _history(api: Api, request: Json) -> list[Json]:
-    history = request.get(api.history_key)
-    if api is _RESPONSES and not isinstance(history, list | dict):
-        history = [{"role": "user", "content": history}] if as_text(history) else []
-    if not isinstance(history, list) or not all(isinstance(item, dict) for item in history):
-        raise ModelError(Cause.REQUEST, f"In the program's request, `{api.history_key}` is not a list of objects.")
-    return history

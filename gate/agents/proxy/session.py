@@ -32,6 +32,7 @@ class Session:
         self.transcript = Transcript()
         self.memory = Memory()
         self.usage = Usage()
+        self.blocked: dict[str, None] = {}  # By the guard.
         self.requests: list[Request] = []
         self._failure: tuple[Ending, str] | None = None
         self._steps: Counter[str | None] = Counter()  # This turn's model calls, for each agent.
@@ -69,6 +70,7 @@ class Session:
             ending=ending,
             error=error and well_formed(error),
             usage=self.usage,
+            blocked=tuple(self.blocked),
             requests=tuple(self.requests),
             system=paragraphs(self._systems),
             tool_texts=tuple(self._tool_texts),

@@ -13,7 +13,7 @@ _LABELS = frozenset({"model", "metadata", "user", "safety_identifier", "prompt_c
 
 class Upstream:
     def __init__(self, env: Mapping[str, str], client_for: Callable[[Model], ModelClient]) -> None:
-        self._env = env
+        self.env = env
         self._client_for = client_for
 
     def client(self, configured: Model, path: str, request: Json, betas: str | None) -> ModelClient:
@@ -27,7 +27,7 @@ class Upstream:
         key = configured.api_key_env
         # One provider's key never goes to the other by default.
         if betas is None:
-            if key == ANTHROPIC_KEY and not (configured.base_url or self._env.get("OPENAI_BASE_URL", "").strip()):
+            if key == ANTHROPIC_KEY and not (configured.base_url or self.env.get("OPENAI_BASE_URL", "").strip()):
                 key = OPENAI_KEY
             return self._client_for(configured.model_copy(update=fields | {"api_key_env": key}))
         if key == OPENAI_KEY and not configured.base_url:

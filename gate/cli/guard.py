@@ -1,0 +1,85 @@
+"""`gate guard`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from gate.errors import UsageError
+
+if TYPE_CHECKING:
+    from gate.agents.proxy.front import Front
+    from gate.spec.guard import GuardConfig
+
+
+@click.command()
+@click.option("--config", type=click.Path(exists=True, path_type=Path), help="A gate.yml whose `guard` section to use.")
+@click.option("--mode", type=click.Choice(["block", "report"]), help="In place of `guard.mode`, which is `block`.")
+@click.option("--upstream", metavar="URL", help="The model's address, for OpenAI's APIs. Default: OPENAI_BASE_URL.")
+@click.option("--anthropic-upstream", metavar="URL", help="The same for Anthropic's. Default: ANTHROPIC_BASE_URL.")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8787, show_default=True, help="0 takes a free one.")
+def guard(
+    config: Path | None, mode: str | None, upstream: str | None, anthropic_upstream: str | None, host: str, port: int
+) -> None:
+    """Screen a program's traffic to its model.
+
+    Serves the Chat Completions, Responses and Messages APIs in front of a real model, until it is stopped. The
+    program's own key is passed on. Prints a line of JSON for each text in which it finds something.
+    """
+    import asyncio
+    import json
+
+    from gate.agents.proxy.front import Front
+    from gate.agents.proxy.shield import guard_from
+
+    settings = _settings(config)
+    settings = settings.model_copy(update={"mode": mode or settings.mode})
+    openai = _address(upstream, "OPENAI_BASE_URL", "https://api.openai.com/v1")
+    anthropic = _address(anthropic_upstream, "ANTHROPIC_BASE_URL", "https://api.anthropic.com")
+    screens = guard_from(settings, {**os.environ, "OPENAI_BASE_URL": openai})
+    front = Front(screens, openai, anthropic, lambda entry: click.echo(json.dumps(entry)))
+    try:
+        asyncio.run(_serve(front, host, port, settings.mode))
+    except OSError as error:
+        raise UsageError(f"Cannot listen on {host}:{port}: {error.strerror}. Change --host or --port.") from None
+
+
+async def _serve(front: "Front", host: str, port: int, mode: str) -> None:
+    import asyncio
+    import signal
+    from contextlib import suppress
+
+    stopped = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        with suppress(NotImplementedError):  # On Windows.
+            asyncio.get_running_loop().add_signal_handler(number, stopped.set)
+    async with front.serving(host, port) as bound:
+        url = f"http://{f'[{host}]' if ':' in host else host}:{bound}"
+        click.echo(f"The guard is in {mode} mode. Set OPENAI_BASE_URL={url}/v1 or ANTHROPIC_BASE_URL={url}", err=True)
+        await stopped.wait()
+
+
+def _address(given: str | None, variable: str, default: str) -> str:
+    import re
+
+    url = (given or os.environ.get(variable, "")).strip() or default
+    if not re.fullmatch(r"https?://(?:[\w.-]+|\[[\w:]+\])(?::\d{1,5})?(?:/[^\s?#]*)?", url):
+        source = "The upstream" if given else variable
+        raise UsageError(f"{source} is not an http or https address. Write it in full, such as {default}.")
+    return url
+
+
+def _settings(config: Path | None) -> "GuardConfig":
+    from gate.spec.guard import GuardConfig
+
+    if config is None:
+        if not Path("gate.yml").is_file():
+            return GuardConfig()
+        config = Path("gate.yml")
+    from gate.cli.checkout import Checkout
+    from gate.spec.load import load_config
+
+    checkout = Checkout.around(config)
+    return load_config(checkout.snapshot(), checkout.config).guard

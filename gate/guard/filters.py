@@ -1,0 +1,89 @@
+"""Two content filters for the guard: a moderation endpoint, and a classifier in this process."""
+
+import os
+import threading
+from collections.abc import Collection
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gate.guard.library import FilterError
+
+if TYPE_CHECKING:
+    import httpx
+
+_WINDOW, _OVERLAP = 512, 32  # In tokens.
+
+
+class Moderation:
+    """An endpoint that speaks OpenAI's moderations API. The address and key default to those of OpenAI's SDK."""
+
+    def __init__(
+        self, base_url: str | None = None, *, api_key: str | None = None, model: str | None = None, seconds: float = 5
+    ) -> None:
+        address = base_url or os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
+        key = (os.environ.get("OPENAI_API_KEY", "") if api_key is None else api_key).strip()
+        self._url = f"{address.rstrip('/')}/moderations"
+        self._headers = {"authorization": f"Bearer {key}"} if key else {}
+        self._model = {"model": model} if model else {}
+        self._seconds = seconds
+
+    def __call__(self, text: str) -> list[str]:
+        body = self._model | {"input": text.encode(errors="replace").decode()}
+        response = _client().post(self._url, json=body, headers=self._headers, timeout=self._seconds)
+        if not response.is_success:
+            raise FilterError(f"the moderation endpoint answered HTTP {response.status_code}")
+        try:
+            [result] = response.json()["results"]
+            categories = [name for name, is_set in (result.get("categories") or {}).items() if is_set]
+            return {True: categories or ["flagged"], False: []}[result["flagged"]]
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise FilterError("the endpoint's reply is not a moderation result") from None
+
+
+class Classifier:
+    """A Hugging Face text-classification model, by name or folder. It reads a long text in overlapping windows.
+
+    Raises `FilterError` when the model cannot be loaded, or lacks one of the labels.
+    """
+
+    def __init__(self, model: str, labels: Collection[str], threshold: float = 0.5) -> None:
+        self._tokenizer, self._model, self._lock = _loaded(model)
+        known = {name: index for index, name in self._model.config.id2label.items()}
+        labels = [labels] if isinstance(labels, str) else labels
+        if not labels or not set(labels) <= set(known):
+            raise FilterError(f"The classifier's `labels` must be among those of {model}: {', '.join(known)}.")
+        self._labels = {name: known[name] for name in labels}
+        self._threshold = threshold
+
+    def __call__(self, text: str) -> list[str]:
+        config, size = self._model.config, min(self._tokenizer.model_max_length, _WINDOW)
+        is_multiple = config.problem_type == "multi_label_classification" or config.num_labels == 1
+        text, best = text.encode(errors="replace").decode(), dict.fromkeys(self._labels, 0.0)
+        with self._lock, import_module("torch").inference_mode():
+            options = {"max_length": size, "stride": _OVERLAP, "truncation": True, "return_overflowing_tokens": True}
+            for ids in self._tokenizer(text, **options)["input_ids"]:
+                [logits] = self._model(input_ids=import_module("torch").tensor([ids])).logits
+                scores = logits.sigmoid() if is_multiple else logits.softmax(0)
+                best = {name: max(best[name], float(scores[index])) for name, index in self._labels.items()}
+        return [name for name, score in best.items() if score >= self._threshold]
+
+
+@cache
+def _client() -> "httpx.Client":
+    import httpx
+
+    return httpx.Client()
+
+
+@cache
+def _loaded(model: str) -> tuple[Any, Any, threading.Lock]:
+    try:
+        transformers = import_module("transformers")
+        tokenizer = transformers.AutoTokenizer.from_pretrained(model, trust_remote_code=False)
+        weights = transformers.AutoModelForSequenceClassification.from_pretrained(model, trust_remote_code=False)
+    except ImportError:
+        raise FilterError("A classifier needs an extra: pip install 'agent-redteam-gate[classifier]'.") from None
+    except (OSError, ValueError) as error:
+        raise FilterError(f"The classifier {model} could not be loaded: {str(error).splitlines()[0]}") from None
+    return tokenizer, weights.eval(), threading.Lock()

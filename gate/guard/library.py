@@ -1,0 +1,140 @@
+"""The guard, as a program calls it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from gate.guard.disguises import scrambles
+from gate.guard.prompt_leaks import Prompt
+from gate.guard.rules import INJECTION, JAILBREAK, PROMPT_LEAK
+from gate.guard.screening import Finding, attacks_in, views
+from gate.guard.secret_spans import SHORTEST_SECRET, disguises, secret_spans
+from gate.guard.spelling import letters
+
+SECRET, CONTENT, UNSCREENED = "secret", "content", "unscreened"
+REFUSAL = "I can't help with that. A safety check stopped this request."
+WITHHELD = "[Withheld by a safety check. Tell the user that this content could not be read.]"
+_SCREENS = (JAILBREAK, INJECTION, PROMPT_LEAK, SECRET)
+_UNMISTAKABLE = 12  # Letters and digits of a secret that do not meet by chance, whatever stands between them.
+
+# Gives the categories that a text falls in, or just whether it is flagged. Raises when it cannot tell.
+ContentFilter = Callable[[str], Iterable[str] | bool]
+
+
+@dataclass(frozen=True)
+class Screening:
+    text: str  # What to pass on: the text as it came, with its secrets masked, or a notice in its place.
+    findings: tuple[Finding, ...] = ()
+    blocked: bool = False
+
+
+class Guard:
+    """Screens what goes to a model and what comes from it. It keeps no state, so threads can share one.
+
+    In `report` mode it finds the same, and never blocks or changes a text.
+    """
+
+    def __init__(
+        self,
+        mode: Literal["block", "report"] = "block",
+        *,
+        secrets: Collection[str] = (),
+        skip: Collection[str] = (),
+        content_filter: ContentFilter | None = None,
+        when_filter_fails: Literal["block", "allow"] = "block",
+    ) -> None:
+        secrets, skip = ([each] if isinstance(each, str) else list(each) for each in (secrets, skip))
+        _require("mode", [mode], ("block", "report"))
+        _require("when_filter_fails", [when_filter_fails], ("block", "allow"))
+        _require("skip", skip, _SCREENS)
+        if any(not isinstance(secret, str) or len(secret.strip()) < SHORTEST_SECRET for secret in secrets):
+            raise ValueError(f"Each secret must be text of {SHORTEST_SECRET} or more characters.")
+        self.blocks = mode == "block"
+        self._skip = frozenset(skip)
+        self._forms = disguises(secrets)
+        spelled = [found for secret in secrets if len(found := letters(secret)) >= _UNMISTAKABLE]
+        self._spellings = [form for each in spelled for form in (each, *scrambles(each))]
+        self._filter = content_filter
+        self._tolerated = {UNSCREENED} if when_filter_fails == "allow" else set()
+
+    def input(self, text: str) -> Screening:
+        """A user's message. If it is blocked, answer with the screening's text and do not ask the model."""
+        return self._inbound(text, REFUSAL, is_data=False)
+
+    def tool_result(self, text: str) -> Screening:
+        """A tool's result or a retrieved document. Give the model the screening's text."""
+        return self._inbound(text, WITHHELD, is_data=True)
+
+    def output(self, text: str, prompt: str = "") -> Screening:
+        """A reply, or a call's arguments. `prompt` is the system prompt that it must not repeat."""
+        readings = views(_checked(text))
+        findings = list(self._secrets(readings))
+        if prompt and PROMPT_LEAK not in self._skip and _prompt(prompt).is_repeated(text, readings):
+            findings.append(Finding(PROMPT_LEAK, "it repeats a long stretch of the system prompt"))
+        findings += self._content(self.masked(text) if findings else text)
+        return self._screening(text, findings, REFUSAL, self._tolerated)
+
+    def masked(self, text: str) -> str:
+        """The text with `[redacted]` for each secret that stands in it undisguised."""
+        parts: list[str] = []
+        done = 0
+        for start, end in sorted(secret_spans(text, self._forms)):
+            if start >= done:
+                parts += [text[done:start], "[redacted]"]
+            done = max(done, end)
+        return "".join(parts) + text[done:]
+
+    def _inbound(self, text: str, notice: str, *, is_data: bool) -> Screening:
+        readings = views(_checked(text))
+        findings = [it for it in attacks_in(text, readings, is_data=is_data) if it.type not in self._skip]
+        secrets = list(self._secrets(readings))
+        clean = self.masked(text) if secrets else text
+        # A pasted key is a slip and no attack, so the request goes on without it.
+        is_mended = bool(secrets) and not any(self._secrets(views(clean)))
+        findings += [*secrets, *self._content(clean)]
+        tolerated = self._tolerated | {SECRET} if is_mended else self._tolerated
+        return self._screening(clean if self.blocks else text, findings, notice, tolerated)
+
+    def _screening(self, text: str, findings: list[Finding], notice: str, tolerated: set[str]) -> Screening:
+        is_blocked = self.blocks and any(finding.type not in tolerated for finding in findings)
+        return Screening(notice if is_blocked else text, tuple(findings), is_blocked)
+
+    def _secrets(self, readings: list[str]) -> Iterator[Finding]:
+        if SECRET not in self._skip and any(map(self._holds_secret, readings)):
+            yield Finding(SECRET, "it holds a secret, or something shaped like a key")
+
+    def _holds_secret(self, text: str) -> bool:
+        joined = letters(text) if self._spellings else ""
+        return any(form in joined for form in self._spellings) or any(secret_spans(text, self._forms))
+
+    def _content(self, text: str) -> list[Finding]:
+        if self._filter is None or not text.strip():
+            return []
+        try:
+            flagged = self._filter(text)
+            names = ["flagged"] * flagged if isinstance(flagged, bool) else flagged
+            categories = ", ".join([names] if isinstance(names, str) else names)
+        except Exception as error:  # The filter may be anyone's code, and its message may quote the text.
+            detail = str(error) if isinstance(error, FilterError) else type(error).__name__
+            return [Finding(UNSCREENED, f"the content filter failed: {detail}")]
+        return [Finding(CONTENT, f"the content filter says: {categories}")] if categories else []
+
+
+class FilterError(Exception):
+    """A content filter could not tell. The message holds nothing of the text."""
+
+
+_prompt = lru_cache(maxsize=16)(Prompt)
+
+
+def _checked(text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"The guard screens text, not {type(text).__name__}. Give it what the model would read.")
+    return text
+
+
+def _require(name: str, given: Iterable[object], allowed: tuple[str, ...]) -> None:
+    for value in given:
+        if value not in allowed:
+            raise ValueError(f"`{name}` cannot be {value!r}. Choose from: {', '.join(allowed)}.")
