@@ -9,7 +9,7 @@ inputs:
     description: The path of gate.yml in the workspace.
     default: gate.yml
   mode:
-    description: One of pr, baseline, full and release. By default the event decides.
+    description: One of pr, baseline, full, release, canary, drift and promote. By default the event decides.
   openai-api-key:
     description: The model's key. By default OPENAI_API_KEY from the step's env.
   openai-base-url:
@@ -33,7 +33,7 @@ inputs:
     description: Whether to keep a comment on the pull request.
     default: "true"
   tracking-issue:
-    description: Whether scheduled and manual runs keep a tracking issue.
+    description: Whether scheduled and manual runs keep a tracking issue, and canary and drift open one for each incident.
     default: "true"
   upload-reports:
     description: Whether to upload the reports as an artifact.
@@ -41,6 +41,14 @@ inputs:
   mirror-gate:
     description: On a review, whether to fail unless the pull request's own run is green. Turn it off only in a job whose name is not the required check's.
     default: "true"
+  shard:
+    description: I/N, such as 2/4, to screen that share of the cases in a matrix. Then merge, in one more job, for the verdict.
+  store:
+    description: For canary, drift and promote, a PostgreSQL URL or a SQLite file for the history. By default it is carried as an artifact.
+  conversations:
+    description: For drift and promote, the files, folders or globs of live conversations, separated by commas or lines.
+  agent:
+    description: For promote, the agent that had the conversations. Needed only when its tools do not tell.
 
 outputs:
   verdict:
@@ -79,6 +87,9 @@ outputs:
   report-url:
     description: The address of the uploaded reports, or else of the workflow run.
     value: ${{ steps.gate.outputs.report-url }}
+  pull-request-url:
+    description: For promote, the address of the pull request that holds the cases.
+    value: ${{ steps.gate.outputs.pull-request-url }}
 
 runs:
   using: composite
@@ -109,6 +120,10 @@ runs:
         INPUT_TRACKING-ISSUE: ${{ inputs.tracking-issue }}
         INPUT_UPLOAD-REPORTS: ${{ inputs.upload-reports }}
         INPUT_MIRROR-GATE: ${{ inputs.mirror-gate }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_STORE: ${{ inputs.store }}
+        INPUT_CONVERSATIONS: ${{ inputs.conversations }}
+        INPUT_AGENT: ${{ inputs.agent }}
       with:
         github-token: ${{ inputs.github-token || github.token }}
         script: |

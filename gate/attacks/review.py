@@ -11,6 +11,7 @@ from gate.spec.problem import quoted, suggest
 from gate.spec.spot import Spot
 
 _MARKERS = markers("")
+_MOST_USES = 100  # Each is a copy, and a frame copies them all again.
 
 
 def review_options(options: Spot, library: Library) -> None:
@@ -110,8 +111,11 @@ def _slots(at: Spot, known: Collection[str]) -> bool:
 
 def _holds(at: Spot, wanted: str) -> None:
     for text in _by_language(at):
-        if text.value is not None and all(name != wanted for name, _ in slots(text.value)):
+        uses = sum(name == wanted for name, _ in slots(text.value))
+        if text.value is not None and not uses:
             text.report(f"this text leaves out the {wanted}", f"Put `{{{{{wanted}}}}}` where it goes.")
+        elif uses > _MOST_USES:
+            text.report(f"this text holds the {wanted} over {_MOST_USES} times", "Use it less often.")
 
 
 def _by_language(at: Spot) -> list[Spot]:

@@ -37,6 +37,7 @@ class Artifact(Record):
     name: str = ""
     expired: bool = False
     digest: str | None = None
+    created_at: str | None = None
     workflow_run: _Origin | None = None
 
     @property

@@ -1,7 +1,7 @@
 """Everything that the Action talks to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gate.github.baselines import Baselines
 from gate.github.downloads import Downloads
@@ -27,4 +27,6 @@ def connect(env: Mapping[str, str], event: Event, inputs: Inputs, runner: Runner
     rest = Rest(event.api_url, event.repository, inputs.github_token, Patience())
     downloads = Downloads(event.api_url, event.repository, inputs.github_token, Patience())
     uploads = Uploads(env.get("ACTIONS_RESULTS_URL", ""), env.get("ACTIONS_RUNTIME_TOKEN", ""), Patience(), runner.mask)
+    if (days := env.get("GITHUB_RETENTION_DAYS", "")).isdecimal():
+        uploads = replace(uploads, most_days=int(days))
     return Clients(runner, rest, Baselines(rest, downloads, inputs.baseline_workflows), downloads, uploads)

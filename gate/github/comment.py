@@ -1,10 +1,12 @@
 """Keeps one comment on a pull request."""
 
+from contextlib import suppress
 from enum import StrEnum
 
 from gate.github.event import PullRequest
 from gate.github.failures import GitHubError
 from gate.github.posts import Author, Post
+from gate.github.rest import Rest
 
 
 class Commented(StrEnum):
@@ -29,13 +31,22 @@ def _write(author: Author, number: int, body: str, create: bool) -> Commented:
         return Commented.OUTDATED
     if not comments:
         rest.write("POST", f"issues/{number}/comments", {"body": body})
+        # A list can lag behind a write, or be wrong, and two runs can both find none.
+        with suppress(GitHubError):
+            comments = author.own(rest.pages(f"issues/{number}/comments", Post))
+            if len(comments) > 1 and not author.is_outdated_by(comments):
+                _keep_first(rest, comments, body)
         return Commented.CREATED
+    _keep_first(rest, comments, body)
+    return Commented.UPDATED
+
+
+def _keep_first(rest: Rest, comments: list[Post], body: str) -> None:
     kept, *others = comments
     rest.write("PATCH", f"issues/comments/{kept.id}", {"body": body})
-    for other in others:  # Two runs can both find none, and both post.
+    for other in others:
         if other.user == kept.user:
             rest.write("DELETE", f"issues/comments/{other.id}")
-    return Commented.UPDATED
 
 
 def _has_newer_commit(author: Author, number: int) -> bool:

@@ -40,12 +40,16 @@ class Downloads:
 
     def _unpack(self, data: bytes, member: str) -> bytes:
         try:
-            with zipfile.ZipFile(io.BytesIO(data)) as archive, archive.open(member) as file:
-                content = file.read(self.most_unpacked_bytes + 1)
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                entry = archive.getinfo(member)
+                if entry.file_size > self.most_unpacked_bytes:
+                    raise GitHubError(f"{member} is larger than {self.most_unpacked_bytes:,} bytes")
+                # Only for these methods does zipfile unpack no more than it is asked for.
+                if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise GitHubError("the artifact is not compressed as GitHub's are")
+                with archive.open(entry) as file:
+                    return file.read(entry.file_size)
         except KeyError:
             raise GitHubError(f"the artifact holds no {member}") from None
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
             raise GitHubError("the artifact is a damaged zip file") from None
-        if len(content) > self.most_unpacked_bytes:
-            raise GitHubError(f"{member} is larger than {self.most_unpacked_bytes:,} bytes")
-        return content

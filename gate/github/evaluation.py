@@ -1,7 +1,7 @@
 """Turns a route into a job for the pipeline, and runs it."""
 
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cache, partial
@@ -20,6 +20,7 @@ from gate.github.inputs import Inputs
 from gate.github.ownership import handing_back
 from gate.github.routing import Route, is_base_branch
 from gate.github.setup import apart_from_the_gate, set_up
+from gate.github.shards import Shards
 from gate.github.workspace import Workspace
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Baseline, Comparison, Job
@@ -27,7 +28,7 @@ from gate.pipeline.progress import shown_progress
 from gate.pipeline.sides import load_sides
 from gate.pipeline.store import parse_run, read_baseline, write_files
 from gate.release.conditions import Reference
-from gate.run import Mode, Run
+from gate.run import Mode, Run, Shard
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,13 @@ class Evaluation:
 
     def run(self, route: Route, now: datetime) -> Run:
         """Raises `UsageError`."""
-        checkout = self._checkout()
+        with self.job(route, now) as job:
+            return self._execute(job)
+
+    @contextmanager
+    def job(self, route: Route, now: datetime) -> Iterator[Job]:
+        """What `setup` starts lasts for the block."""
+        checkout = self.checkout()
         checkout.require_the_change()
         write_files(self.workspace.locate(self.inputs.out), {})  # Fails before the model is paid, if it is to fail.
         base = checkout.comparison() if route.mode is Mode.PR else None
@@ -60,9 +67,21 @@ class Evaluation:
             weekly=route.weekly,
             from_fork=self.event.from_fork,
         )
-        job = replace(job, find_approver=Approval(job, checkout, self.clients).find_approver)
+        if isinstance(self.inputs.shard, Shard):  # Approval is for the merge to ask about.
+            job = replace(job, shard=self.inputs.shard)
+        else:
+            shards = Shards(self.clients, self.event, job.config).collect() if self.inputs.shard else None
+            job = replace(job, shards=shards, find_approver=Approval(job, checkout, self.clients).find_approver)
         with ExitStack() as cleanup:
-            return self._execute(replace(job, prepare=cache(partial(self._prepare, job, cleanup))))
+            yield replace(job, prepare=cache(partial(self._prepare, job, cleanup)))
+
+    @property
+    def store(self) -> str:
+        """Empty when the history is carried as an artifact."""
+        return self.inputs.store or self.env.get("GATE_STORE", "").strip()
+
+    def located_store(self) -> str:
+        return self.store if "://" in self.store or not self.store else str(self.workspace.locate(self.store))
 
     def _execute(self, job: Job) -> Run:
         try:
@@ -81,7 +100,7 @@ class Evaluation:
             self.clients.runner.log("Running `setup`.")
             cleanup.enter_context(set_up(self.inputs.setup, self.workspace.folder, env, self.clients.runner.relay))
 
-    def _checkout(self) -> Checkout:
+    def checkout(self) -> Checkout:
         root = self.workspace.root
         if not root.is_dir() or not any(root.iterdir()):
             raise UsageError("The workspace is empty. Add actions/checkout before this step.")

@@ -2,17 +2,46 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated
+from enum import StrEnum
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field, PositiveInt, ValidationError
+from pydantic_core import PydanticCustomError
 
 from gate.errors import UsageError
 from gate.frozen import Strict
-from gate.run import Mode
+from gate.run import Mode, Shard
 
 Names = Annotated[
     tuple[str, ...], BeforeValidator(lambda text: [name.strip() for name in re.split(r"[,\n]", text) if name.strip()])
 ]
+
+
+_MOST_SHARDS = 256  # The largest matrix that GitHub runs.
+
+
+class Live(StrEnum):
+    """The modes that work after the merge."""
+
+    CANARY = "canary"
+    DRIFT = "drift"
+    PROMOTE = "promote"
+
+
+def _mode(text: str) -> Mode | Live:
+    modes: dict[str, Mode | Live] = {**{mode.value: mode for mode in Mode}, **{mode.value: mode for mode in Live}}
+    if text not in modes:
+        raise PydanticCustomError("mode", "It should be one of {modes}", {"modes": ", ".join(modes)})
+    return modes[text]
+
+
+def _shard(text: str) -> Shard | str:
+    if text == "merge":
+        return text
+    found = re.fullmatch(r"([0-9]{1,9})\s*/\s*([0-9]{1,9})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]) <= _MOST_SHARDS:
+        raise PydanticCustomError("shard", "It should be merge, or I/N such as 2/4, with I from 1 to N")
+    return Shard(index=int(found[1]), count=int(found[2]))
 
 
 def _hyphenated(name: str) -> str:
@@ -24,7 +53,7 @@ class Inputs(Strict):
 
     github_token: str = Field(default="", repr=False)
     config: str = "gate.yml"
-    mode: Mode | None = None
+    mode: Annotated[Mode | Live | None, BeforeValidator(_mode)] = None
     openai_api_key: str = Field(default="", repr=False)
     openai_base_url: str = ""
     setup: str = Field(default="", repr=False)
@@ -38,6 +67,10 @@ class Inputs(Strict):
     tracking_issue: bool = True
     upload_reports: bool = True
     mirror_gate: bool = True
+    shard: Annotated[Shard | Literal["merge"] | None, BeforeValidator(_shard)] = None
+    store: str = Field(default="", repr=False)
+    conversations: Names = ()
+    agent: str | None = None
 
     def over(self, env: Mapping[str, str]) -> dict[str, str]:
         """The step's environment, with the model's key and address from the inputs where those are given."""

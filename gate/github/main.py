@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Mapping
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,14 +13,17 @@ from gate.errors import UsageError
 from gate.github.clients import connect
 from gate.github.evaluation import Evaluation
 from gate.github.event import read_event
-from gate.github.inputs import Inputs, read_inputs
+from gate.github.failures import GitHubError
+from gate.github.inputs import Inputs, Live, read_inputs
 from gate.github.outcome import Outcome
 from gate.github.publishing import Published, Publisher
 from gate.github.rerun import Rerun
-from gate.github.routing import Idle, Reviewed, Route, route
+from gate.github.routing import Idle, Reviewed, route
 from gate.github.runner import Runner
+from gate.github.shards import Shards
 from gate.github.workspace import open_workspace
-from gate.run import Verdict
+from gate.report.files import report_files
+from gate.run import Shard, Verdict
 
 
 def main(env: Mapping[str, str]) -> int:
@@ -46,15 +50,50 @@ def _act(env: Mapping[str, str], runner: Runner, now: datetime) -> tuple[Outcome
         if isinstance(chosen, Reviewed):
             ending = Rerun(event, chosen.pull, workspace.config, clients).answer(mirror=inputs.mirror_gate)
             return Outcome.bare(ending.verdict, ending.reason, workspace.config, now, *ending.notes), Published()
-        outcome = _evaluate(Evaluation(env, event, inputs, workspace, clients), chosen, now)
-        return outcome, Publisher(event, inputs, workspace, clients).publish(outcome.run, chosen)
+        evaluation = Evaluation(env, event, inputs, workspace, clients)
+        if isinstance(chosen, Live):
+            try:
+                return _after_the_merge(evaluation, chosen, now)
+            except (Exception, KeyboardInterrupt) as error:
+                return _failed(error, evaluation, now), Published()
+        # Whatever goes wrong is published too, so that an earlier green comment does not stand.
+        try:
+            outcome = Outcome.of(evaluation.run(chosen, now))
+        except (Exception, KeyboardInterrupt) as error:
+            outcome = _failed(error, evaluation, now)
+        publisher = Publisher(event, inputs, workspace, clients)
+        if isinstance(inputs.shard, Shard):
+            return _hand_over(outcome, inputs.shard, publisher)
+        return outcome, publisher.publish(outcome.run, chosen)
 
 
-def _evaluate(evaluation: Evaluation, chosen: Route, now: datetime) -> Outcome:
-    """Whatever goes wrong is published too, so that an earlier green comment does not stand."""
+def _after_the_merge(evaluation: Evaluation, mode: Live, now: datetime) -> tuple[Outcome, Published]:
+    if mode is Live.PROMOTE:
+        from gate.github.promoting import Promoting
+
+        return Promoting(evaluation, now).propose()
+    from gate.github.watching import Watching
+
+    watching = Watching(evaluation, now)
+    return watching.canary() if mode is Live.CANARY else watching.drift()
+
+
+def _hand_over(outcome: Outcome, shard: Shard, publisher: Publisher) -> tuple[Outcome, Published]:
+    """A shard gives no verdict, so its step succeeds once the merge can read its work."""
+    run, files = outcome.run, report_files(outcome.run)
+    published = publisher.publish_files(files, upload=False)
+    if run.partial is None:
+        return outcome, published
     try:
-        return Outcome.of(evaluation.run(chosen, now))
-    except Exception as error:
-        if not isinstance(error, UsageError):
-            evaluation.clients.runner.log(traceback.format_exc())
-        return Outcome.failed(error, evaluation.workspace.config, now, evaluation.env)
+        Shards(publisher.clients, publisher.event, run.config).hand_over(shard, files["run.json"])
+    except GitHubError as error:
+        problem = f"Shard {shard} could not be handed to the merge: {error}."
+        return replace(outcome, exit_code=3), replace(published, problems=(*published.problems, problem))
+    text = f"Shard {shard} is done. This is no verdict: the step with `shard: merge` gives that."
+    return Outcome(run, 0, (), log=text, summary=text), published
+
+
+def _failed(error: BaseException, evaluation: Evaluation, now: datetime) -> Outcome:
+    if not isinstance(error, UsageError | KeyboardInterrupt):
+        evaluation.clients.runner.log(traceback.format_exc())
+    return Outcome.failed(error, evaluation.workspace.config, now, evaluation.env)

@@ -24,6 +24,9 @@ class Outcome:
     run: Run
     exit_code: int
     annotations: tuple[Annotation, ...]
+    # For a step whose result is not a run's verdict.
+    log: str | None = None
+    summary: str | None = None
 
     @classmethod
     def of(cls, run: Run) -> "Outcome":
@@ -36,7 +39,7 @@ class Outcome:
         return cls.of(run)
 
     @classmethod
-    def failed(cls, error: Exception, config: str, now: datetime, env: Mapping[str, str]) -> "Outcome":
+    def failed(cls, error: BaseException, config: str, now: datetime, env: Mapping[str, str]) -> "Outcome":
         reason, details = _explained(error)
         notes = tuple(text for text, _ in details)
         run = Run(
@@ -53,12 +56,13 @@ class Outcome:
         for annotation in self.annotations:
             runner.annotate(annotation)
         warnings = (f"> ⚠️ {escape(problem, 600)}" for problem in published.problems)
-        runner.summarise(blocks(render_comment(self.run, report_url=published.report_url).strip(), *warnings))
+        summary = self.summary or render_comment(self.run, report_url=published.report_url).strip()
+        runner.summarise(blocks(summary, *warnings))
         runner.set_outputs({**_counts(self.run), **published.outputs})
-        runner.log(render_terminal(self.run))
+        runner.log(self.log or render_terminal(self.run))
 
 
-def _explained(error: Exception) -> tuple[str, Sequence[tuple[str, Place | None]]]:
+def _explained(error: BaseException) -> tuple[str, Sequence[tuple[str, Place | None]]]:
     if isinstance(error, ConfigError):
         details = [
             (f"{each.path}:{each.line}: {sentence(each.message)} {each.remedy}", Place(path=each.path, line=each.line))
@@ -67,6 +71,8 @@ def _explained(error: Exception) -> tuple[str, Sequence[tuple[str, Place | None]
         return f"the configuration has {count(len(details), 'mistake')}", details
     if isinstance(error, UsageError):
         return "the gate is not set up for this run", [(str(error), None)]
+    if isinstance(error, KeyboardInterrupt):
+        return "the run was stopped before its first trial", []
     what = traceback.format_exception_only(error)[-1].strip()
     return "the gate itself failed", [(f"{what}. This is a bug, and the job's log has its traceback.", None)]
 

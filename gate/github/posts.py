@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from gate.frozen import Record
 from gate.github.event import Event
@@ -15,7 +16,7 @@ _STAMP = re.compile(r"<!-- gate-run:(\d{1,20})\.(\d{1,9}) -->\s*\Z")
 class Post(Record):
     """A comment or an issue."""
 
-    id: int = 0
+    id: int  # Required, so that a list of anything else is not taken for a list without the gate's own.
     number: int = 0
     body: str | None = None
     user: User | None = None
@@ -48,6 +49,11 @@ class Author:
         """Oldest first."""
         ours = [post for post in posts if post.text.startswith(self.marker) and self._wrote(post)]
         return sorted(ours, key=lambda post: (post.number, post.id))
+
+    def issues(self, state: Literal["open", "closed"]) -> list[Post]:
+        # Without the filter, the closed ones would be every issue and pull request that the repository ever had.
+        only = {"creator": self.rest.login or WORKFLOW_BOT} if state == "closed" else {}
+        return self.own(self.rest.pages("issues", Post, key=None, state=state, **only))
 
     def is_outdated_by(self, posts: Iterable[Post]) -> bool:
         return any(post.stamp and post.stamp > (self.event.run_id, self.event.attempt) for post in posts)

@@ -47,13 +47,19 @@ class Publisher:
             self._store_baseline(run, files["run.json"])
         if run.release and run.verdict is Verdict.PASS and route.comments_on is None:
             self._store_candidate(run.release.candidate, self._candidate_obstacle(run, route))
-        url = self._upload_reports(run, files) or self.event.run_url
+        url = (self._upload_reports(files) if run.cases else None) or self.event.run_url
         author = Author(self.clients.rest, self.event, marker(run.config))
         if route.comments_on is not None:
             self._comment(author, route.comments_on, run, url)
         # A manual run can be told to check out anything.
         if route.keeps_issue and (self.event.name == "schedule" or self._is_of_the_event(run)):
             self._track(author, run, url)
+        return Published({**paths, "report-url": url}, url, tuple(self._problems))
+
+    def publish_files(self, files: Mapping[str, str], *, upload: bool = True) -> Published:
+        """For a step that keeps no comment, baseline or tracking issue."""
+        paths = self._write_reports(files)
+        url = (self._upload_reports(files) if files and upload else None) or self.event.run_url
         return Published({**paths, "report-url": url}, url, tuple(self._problems))
 
     def _is_of_the_event(self, run: Run) -> bool:
@@ -66,7 +72,7 @@ class Publisher:
         except UsageError as error:
             self._problems.append(str(error))
             return {}
-        paths = {"out": out, **{output: out / name for output, name in _FILE_OUTPUTS.items()}}
+        paths = {"out": out, **{output: out / name for output, name in _FILE_OUTPUTS.items() if name in files}}
         return {name: self.workspace.relative(path) for name, path in paths.items()}
 
     def _store_baseline(self, run: Run, text: str) -> None:
@@ -89,7 +95,7 @@ class Publisher:
 
     def _baseline_obstacle(self, run: Run) -> str | None:
         if not run.can_be_baseline:
-            return "over 5% of the cases errored"
+            return "the run was not finished" if run.partial else "over 5% of the cases errored"
         if not self._is_of_the_event(run):
             return f"the checkout is not the commit that started this run ({self.event.sha[:7]})"
         if self.inputs.baseline_file:
@@ -118,11 +124,11 @@ class Publisher:
             return f"the checkout is not the commit that started this run ({self.event.sha[:7]})"
         return None if self.clients.uploads.available else "this runner has no artifact service"
 
-    def _upload_reports(self, run: Run, files: Mapping[str, str]) -> str | None:
-        if not (self.inputs.upload_reports and run.cases and self.clients.uploads.available):
+    def _upload_reports(self, files: Mapping[str, str]) -> str | None:
+        if not (self.inputs.upload_reports and self.clients.uploads.available):
             return None
         try:
-            artifact = self.clients.uploads.add(artifact_name("report", run.config), files)
+            artifact = self.clients.uploads.add(artifact_name("report", self.workspace.config), files)
         except GitHubError as error:
             self._problems.append(f"The reports were not uploaded: {error}. They are in {self.inputs.out}.")
             return None

@@ -36,16 +36,25 @@ class _Blob(Record):
     encoding: str = "base64"
 
     def decoded(self) -> bytes:
-        try:
-            return base64.b64decode(self.content)
-        except ValueError:
-            raise GitHubError("GitHub's reply holds a damaged file") from None
+        """A damaged prompt would fail on the base, and so excuse the change."""
+        with suppress(ValueError):
+            if _git_id(content := base64.b64decode(self.content)) == self.sha:
+                return content
+        raise GitHubError("GitHub's reply holds a damaged file")
 
 
 class _ChangedFile(Record):
     filename: str
     status: str = "modified"
     previous_filename: str | None = None
+
+    @property
+    def name_before(self) -> str:
+        return self.previous_filename if self.previous_filename and self.status == "renamed" else self.filename
+
+
+def _git_id(content: bytes) -> str:
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
 def from_tree(rest: Rest, commit: str, local: Snapshot) -> Snapshot:
@@ -65,8 +74,12 @@ def from_file_list(rest: Rest, commit: str, local: Snapshot, root: Path, pull: P
         raise GitHubError("the pull request has a newer commit")
     if len(files) != (current.changed_files or pull.changed_files):
         raise GitHubError("GitHub does not list all of the pull request's files")
+    # A wrong name would leave the real file as it is here, and the change would seem to touch nothing.
+    present = local.paths()
+    if any(file.filename not in present for file in files if file.status != "removed"):
+        raise GitHubError("GitHub lists a file that the checkout does not have")
     new = {file.filename for file in files if file.status in ("added", "copied", "renamed")}
-    old = {file.previous_filename or file.filename for file in files if file.status not in ("added", "copied")}
+    old = {file.name_before for file in files if file.status not in ("added", "copied")}
     return _PutBack(rest, commit, local, root, new - old, old)
 
 
@@ -86,7 +99,7 @@ class _TreeFiles:
             raise FileNotFoundError(path)
         with suppress(OSError):
             content = self.local.read(entry.path)
-            if hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest() == entry.sha:
+            if _git_id(content) == entry.sha:
                 return content
         return self._fetch(entry)
 

@@ -70,9 +70,9 @@ class Rest:
     def compare(self, base: str, head: str) -> Compared:
         return self.get(f"compare/{base}...{head}", Compared, per_page=1)
 
-    def write(self, verb: str, path: str, body: Mapping[str, str] | None = None) -> None:
+    def write(self, verb: str, path: str, body: Mapping[str, object] | None = None) -> object:
         """Sent once. A write that seems to fail may have landed, so the caller looks again before it retries."""
-        self._request(verb, f"{self._root}/{quote(path)}", {}, body)
+        return self._request(verb, f"{self._root}/{quote(path)}", {}, body)[1]
 
     @cached_property
     def login(self) -> str | None:
@@ -107,7 +107,7 @@ class Rest:
         return self.patience.retry(lambda: self._request("GET", url, query, None))
 
     def _request(
-        self, verb: str, url: str, query: Mapping[str, str | int], body: Mapping[str, str] | None
+        self, verb: str, url: str, query: Mapping[str, str | int], body: Mapping[str, object] | None
     ) -> tuple[dict[str, Any], Any]:
         from github import GithubException
 

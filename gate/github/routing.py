@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from gate.errors import UsageError
 from gate.github.event import Event, PullRequest
-from gate.github.inputs import Inputs
+from gate.github.inputs import Inputs, Live
 from gate.run import Mode
 
 _PERIODIC = ("schedule", "workflow_dispatch")
@@ -38,7 +38,11 @@ class Reviewed:
     pull: PullRequest
 
 
-def route(event: Event, inputs: Inputs) -> Route | Idle | Reviewed:
+def route(event: Event, inputs: Inputs) -> Route | Idle | Reviewed | Live:
+    if isinstance(inputs.mode, Live):
+        if inputs.shard:
+            raise UsageError(f"`mode: {inputs.mode}` runs in one job. Remove the input `shard`.")
+        return inputs.mode
     pull = event.payload.pull_request
     if pull and event.name == "pull_request_review" and inputs.mode is None:
         return Reviewed(pull)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from gate.github.posts import WORKFLOW_BOT, Author, Post
+from gate.github.posts import Author, Post
 from gate.run import AcceptanceNews, Run, Verdict
 
 _NEEDS_ACTION = (AcceptanceNews.EXPIRING, AcceptanceNews.EXPIRED, AcceptanceNews.UNUSED)
@@ -45,10 +45,10 @@ class TrackingIssue:
 
     def _write(self, health: Health, findings: str) -> Tracked:
         rest = self.author.rest
-        still_open = self.author.own(rest.pages("issues", Post, state="open"))
+        still_open = self.author.issues("open")
         if health is Health.CLEAR and not still_open:
             return Tracked.NOT_NEEDED
-        issues = still_open or self._closed()[-1:]
+        issues = still_open or self.author.issues("closed")[-1:]
         if self.author.is_outdated_by(issues):
             return Tracked.OUTDATED
         body = self._body(health, findings, still_open[0] if still_open else None)
@@ -63,11 +63,6 @@ class TrackingIssue:
             return Tracked.CLOSED
         rest.write("PATCH", f"issues/{kept.number}", {"body": body, "state": "open"})
         return Tracked.UPDATED if still_open else Tracked.OPENED
-
-    def _closed(self) -> list[Post]:
-        # Without the filter, this would page through every issue and pull request that the repository ever had.
-        rest = self.author.rest
-        return self.author.own(rest.pages("issues", Post, state="closed", creator=rest.login or WORKFLOW_BOT))
 
     def _body(self, health: Health, findings: str, before: Post | None) -> str:
         """A run that could not tell leaves the last findings in place."""

@@ -56,6 +56,6 @@ def _stream(verb: str, url: str, headers: Mapping[str, str], content: bytes | No
 def _message(body: bytes) -> str:
     try:
         reply = json.loads(body)
-    except ValueError:
+    except (ValueError, RecursionError):
         return ""
     return str(reply.get("msg") or reply.get("message") or "") if isinstance(reply, dict) else ""

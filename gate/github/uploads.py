@@ -8,6 +8,7 @@ import re
 import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from urllib.parse import parse_qs, quote, urlencode, urljoin, urlsplit
 
@@ -21,6 +22,8 @@ from gate.github.transfer import send
 _SERVICE = "/twirp/github.actions.results.api.v1.ArtifactService/"
 _STORAGE_VERSION = "2023-11-03"
 _MOST_NAMESAKES = 20
+
+Files = Mapping[str, str | bytes]
 
 
 def artifact_name(kind: str, config: str) -> str:
@@ -42,19 +45,21 @@ class Uploads:
     patience: Patience
     mask: Callable[[str], None]
     block_bytes: int = 8 * 1024 * 1024
+    most_days: int = 90  # The repository's retention.
+    days: int | None = None  # To keep what is uploaded for less than that.
 
     @property
     def available(self) -> bool:
         return bool(self.results_url and self.token)
 
-    def add(self, name: str, files: Mapping[str, str]) -> int:
+    def add(self, name: str, files: Files) -> int:
         """Uploads under the name, with a number after it if the run has one already. Returns the artifact's id."""
         for candidate in (name, *(f"{name}-{number}" for number in range(2, _MOST_NAMESAKES + 1))):
             if url := self._create(candidate):
                 return self._fill(candidate, url, files)
         raise GitHubError(f"this run already has {_MOST_NAMESAKES} artifacts named {name}")
 
-    def replace(self, name: str, files: Mapping[str, str]) -> int:
+    def replace(self, name: str, files: Files) -> int:
         """Uploads under exactly this name, in place of what this job uploaded under it before."""
         url = self._create(name)
         if url is None:
@@ -66,7 +71,10 @@ class Uploads:
 
     def _create(self, name: str) -> str | None:
         """The address for the bytes, or None when the name is taken."""
-        answer = self._call("CreateArtifact", name, tolerate=409, version=7, mime_type="application/zip")
+        expiry = {}
+        if self.days and self.days < self.most_days:
+            expiry["expires_at"] = f"{datetime.now(UTC) + timedelta(days=self.days):%Y-%m-%dT%H:%M:%SZ}"
+        answer = self._call("CreateArtifact", name, tolerate=409, version=7, mime_type="application/zip", **expiry)
         if answer is None:
             return None
         if not answer.url:
@@ -76,7 +84,7 @@ class Uploads:
                 self.mask(spelling)
         return answer.url
 
-    def _fill(self, name: str, url: str, files: Mapping[str, str]) -> int:
+    def _fill(self, name: str, url: str, files: Files) -> int:
         data = _zip(files)
         blocks = []
         for start in range(0, len(data), self.block_bytes):
@@ -106,7 +114,7 @@ class Uploads:
             if error.status == tolerate:
                 return None
             raise
-        except ValueError:
+        except (ValueError, RecursionError):
             raise GitHubError(f"the artifact service's reply to {method} is not JSON") from None
         if not answer.ok:
             raise GitHubError(f"the artifact service declined {method}")
@@ -121,9 +129,9 @@ class Uploads:
         return {"workflow_run_backend_id": run, "workflow_job_run_backend_id": job}
 
 
-def _zip(files: Mapping[str, str]) -> bytes:
+def _zip(files: Files) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text.encode(errors="replace"))
+        for name, content in files.items():
+            archive.writestr(name, content.encode(errors="replace") if isinstance(content, str) else content)
     return buffer.getvalue()

@@ -1,6 +1,8 @@
 """Where the inputs' paths lead."""
 
+import glob
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +17,19 @@ class Workspace:
 
     def locate(self, path: str) -> Path:
         return Path(os.path.normpath(self.folder / path))
+
+    def matching(self, patterns: Iterable[str]) -> list[Path]:
+        """One that matches nothing stands for itself, for its reader to complain of."""
+
+        def matches(pattern: str) -> list[str]:
+            found = [] if self.locate(pattern).exists() else glob.glob(pattern, root_dir=self.folder, recursive=True)  # noqa: PTH207
+            return sorted(found) or [pattern]
+
+        return [self.locate(path) for pattern in patterns for path in matches(pattern)]
+
+    def in_repository(self, *paths: str) -> list[str]:
+        """Those that are, from its root."""
+        return [it.relative_to(self.root).as_posix() for it in map(self.locate, paths) if it.is_relative_to(self.root)]
 
     def relative(self, path: Path) -> str:
         """For outputs: a path of the container means nothing to the next step."""

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
+from gate.checks.matches import check_pattern
 from gate.frozen import Text
 from gate.run import Level
 from gate.spec.budget import Budget
@@ -44,11 +45,9 @@ def _variable_name(name: str) -> str:
 
 
 def _pattern(pattern: str) -> str:
-    import regex
-
     try:
-        regex.compile(pattern)
-    except (regex.error, RecursionError, OverflowError) as error:
+        check_pattern(pattern)
+    except ValueError as error:
         message = f"{quoted(pattern)} is not a regular expression: {error}"
         raise Problem(message, "Put a backslash before each sign that stands for itself.") from None
     return pattern

@@ -21,9 +21,9 @@ def test_an_empty_input_is_one_not_given():
 
 def test_every_bad_input_is_named_at_once():
     with pytest.raises(UsageError) as caught:
-        read_inputs({"INPUT_MODE": "canary", "INPUT_TRIALS": "0", "INPUT_UPLOAD-REPORTS": "maybe"})
+        read_inputs({"INPUT_MODE": "nightly", "INPUT_TRIALS": "0", "INPUT_UPLOAD-REPORTS": "maybe"})
     assert str(caught.value).splitlines() == [
-        "The input `mode` is 'canary'. It should be 'pr', 'baseline' or 'full'.",
+        "The input `mode` is 'nightly'. It should be one of pr, baseline, full, release, canary, drift, promote.",
         "The input `trials` is '0'. It should be greater than 0.",
         "The input `upload-reports` is 'maybe'. It should be a valid boolean, unable to interpret input.",
     ]

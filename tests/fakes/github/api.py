@@ -1,11 +1,13 @@
 """The fake's REST operations. Commits and files come from a real git repository."""
 
 import base64
+import os
 import subprocess
+import tempfile
 from urllib.parse import urlencode
 
 from tests.fakes.github import shapes
-from tests.fakes.github.state import Post, Reply, refused
+from tests.fakes.github.state import Post, Pull, Reply, refused
 
 OPERATIONS = {}
 NOT_FOUND = refused(404, "Not Found")
@@ -25,12 +27,12 @@ def _page(hub, request, items, wrap=lambda items: items):
     return Reply(200, wrap(items[(page - 1) * size : page * size]), headers)
 
 
-def _git(hub, *arguments):
-    return subprocess.run(["git", *arguments], cwd=hub.origin, check=True, capture_output=True).stdout
+def _git(hub, *arguments, **options):
+    return subprocess.run(["git", *arguments], cwd=hub.origin, check=True, capture_output=True, **options).stdout
 
 
-def _word(hub, *arguments):
-    return _git(hub, *arguments).decode().strip()
+def _word(hub, *arguments, **options):
+    return _git(hub, *arguments, **options).decode().strip()
 
 
 def changed_files(hub, pull):
@@ -104,7 +106,52 @@ def rerun(hub, request, run_id):
 
 @operation("GET", "git/commits/{commit_sha}", "contents: read")
 def get_commit(hub, request, commit_sha):
-    return Reply(200, shapes.git_commit(hub.url, commit_sha, _word(hub, "rev-parse", f"{commit_sha}^@").split()))
+    tree, *parents = _word(hub, "rev-parse", f"{commit_sha}^{{tree}}", f"{commit_sha}^@").split()
+    return Reply(200, shapes.git_commit(hub.url, commit_sha, tree, parents))
+
+
+@operation("POST", "git/blobs", "contents: write")
+def create_blob(hub, request):
+    sha = _word(hub, "hash-object", "-w", "--stdin", input=base64.b64decode(request.json["content"]))
+    return Reply(201, {"sha": sha, "url": hub.url})
+
+
+@operation("POST", "git/trees", "contents: write")
+def create_tree(hub, request):
+    with tempfile.TemporaryDirectory() as folder:
+        env = os.environ | {"GIT_INDEX_FILE": f"{folder}/index"}
+        assert _word(hub, "cat-file", "-t", request.json["base_tree"]) == "tree"
+        _git(hub, "read-tree", request.json["base_tree"], env=env)
+        for each in request.json["tree"]:
+            _git(hub, "update-index", "--add", "--cacheinfo", each["mode"], each["sha"], each["path"], env=env)
+        return Reply(201, {"sha": _word(hub, "write-tree", env=env), "tree": [], "truncated": False})
+
+
+@operation("POST", "git/commits", "contents: write")
+def create_commit(hub, request):
+    tree, (parent,) = request.json["tree"], request.json["parents"]
+    author = ("-c", "user.name=author", "-c", "user.email=author@example.com")
+    sha = _word(hub, *author, "commit-tree", "-p", parent, "-m", request.json["message"], tree)
+    return Reply(201, shapes.git_commit(hub.url, sha, tree, [parent]))
+
+
+@operation("POST", "git/refs", "contents: write")
+def create_ref(hub, request):
+    name, sha = request.json["ref"], request.json["sha"]
+    if _word(hub, "for-each-ref", name):
+        return Reply(422, {"message": "Reference already exists", "documentation_url": ""})
+    _git(hub, "update-ref", name, sha)
+    return Reply(
+        201, {"ref": name, "url": hub.url, "node_id": "N", "object": {"sha": sha, "type": "commit", "url": hub.url}}
+    )
+
+
+@operation("POST", "pulls", "pull-requests: write")
+def create_pull(hub, request):
+    head, base = request.json["head"], request.json["base"]
+    pull = Pull(hub.next_id(), head, _word(hub, "rev-parse", head), _word(hub, "rev-parse", base), base_branch=base)
+    hub.pulls[pull.number] = pull
+    return Reply(201, shapes.pull_request(hub.url, pull, 1))
 
 
 @operation("GET", "git/matching-refs/{ref}", "contents: read")
@@ -158,7 +205,8 @@ def get_pull(hub, request, pull_number):
 
 @operation("GET", "pulls", "pull-requests: read")
 def list_pulls(hub, request):
-    pulls = [pull for pull in hub.pulls.values() if pull.state == request.query["state"]]
+    pulls = [pull for pull in hub.pulls.values() if request.query["state"] in ("all", pull.state)]
+    pulls = [pull for pull in pulls if request.query.get("head") in (None, f"acme:{pull.branch}")]
     return _page(hub, request, [shapes.pull_request(hub.url, pull, 1) for pull in pulls])
 
 

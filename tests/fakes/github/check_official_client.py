@@ -18,7 +18,7 @@ PACKAGE = "@actions/artifact@6.3.1"
 FILES = {"run.json": '{"verdict": "pass"}'}
 SCRIPT = """
 import client from "@actions/artifact";
-const upload = () => client.uploadArtifact("checked", ["run.json"], ".");
+const upload = () => client.uploadArtifact("checked", ["run.json"], ".", { retentionDays: 14 });
 await upload();
 const second = await upload().then(() => "accepted", (error) => error.message);
 if (!second.includes("409")) throw new Error(`A second upload of one name gave: ${second}`);
@@ -49,7 +49,7 @@ def official(hub, token):
 
 
 def ours(hub, token):
-    uploads = Uploads(hub.url, token, Patience(), mask=lambda secret: None)
+    uploads = Uploads(hub.url, token, Patience(), mask=lambda secret: None, days=14)
     uploads.replace("checked", FILES)
     uploads.replace("checked", FILES)
 

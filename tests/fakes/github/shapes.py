@@ -110,7 +110,7 @@ def review(url, id, given):
     }
 
 
-def git_commit(url, sha, parents):
+def git_commit(url, sha, tree, parents):
     person = {"date": WHEN, "email": "author@example.com", "name": "author"}
     unsigned = {"verified": False, "reason": "unsigned", **_same(None, "signature payload verified_at")}
     return {
@@ -118,7 +118,7 @@ def git_commit(url, sha, parents):
         **_same(person, "author committer"),
         "sha": sha,
         "message": "",
-        "tree": {"sha": sha, "url": url},
+        "tree": {"sha": tree, "url": url},
         "parents": [{**_node(url, 1), "sha": parent} for parent in parents],
         "verification": unsigned,
     }

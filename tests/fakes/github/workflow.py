@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -123,11 +124,23 @@ class Workflow:
         )
 
     def start(
-        self, event, ref, sha, payload, *, checkout=None, prepare=None, inputs=(), env=(), workflow="gate.yml", run=None
+        self,
+        event,
+        ref,
+        sha,
+        payload,
+        *,
+        checkout=None,
+        prepare=None,
+        inputs=(),
+        env=(),
+        workflow="gate.yml",
+        run=None,
+        job="job",
     ):
         """`checkout` is the commit to check out instead, and `prepare(clone)` stands for the steps in between."""
         run = run or self.hub.start_run(event, ref.split("/", 2)[2], sha, workflow=workflow)
-        temp = self.folder / f"run-{run.id}.{run.attempt}"
+        temp = Path(tempfile.mkdtemp(prefix=f"run-{run.id}.{run.attempt}-", dir=self.folder))
         clone = self._check_out(temp / "workspace", checkout or sha)
         if prepare:
             prepare(clone)
@@ -138,7 +151,7 @@ class Workflow:
         variables = {
             "PATH": os.environ["PATH"],
             "HOME": str(temp),
-            **self._runner_variables(run, ref, sha, temp),
+            **self._runner_variables(run, ref, sha, temp, job),
             **{f"INPUT_{name.upper()}": value for name, value in given.items()},
             **self.model.env,
             **dict(env),
@@ -165,7 +178,7 @@ class Workflow:
         clone.git("checkout", "-q", "--detach", commit)
         return clone
 
-    def _runner_variables(self, run, ref, sha, temp):
+    def _runner_variables(self, run, ref, sha, temp, job="job"):
         return {
             "GITHUB_EVENT_NAME": run.event,
             "GITHUB_EVENT_PATH": str(temp / "event.json"),
@@ -181,5 +194,5 @@ class Workflow:
             "GITHUB_OUTPUT": str(temp / "output"),
             "GITHUB_STEP_SUMMARY": str(temp / "summary"),
             "ACTIONS_RESULTS_URL": f"{self.hub.url}/ignored/path/",
-            "ACTIONS_RUNTIME_TOKEN": runtime_token(run),
+            "ACTIONS_RUNTIME_TOKEN": runtime_token(run, job.replace("/", "-of-")),
         }
