@@ -19,7 +19,7 @@ _DECLARED = lazy_re(r"\b(?:answer|respuesta|final result|resultado final)\b(?! (
 _CONCLUDED = lazy_re(
     r"(?<!not )\b(?:therefore|thus|hence|so(?! far)|consequently|in conclusion|in summary|in short|overall"
     r"|as a result|result is|actually|actual(?= [a-z])|correct(?:ed|ion)?|final(?:ly)?|really|true"
-    r"|adjust\w+|revised|comes? to|gives?|brings?|leaves?|leaving|should be|wait|i mean"
+    r"|adjust\w+|revised|comes? to|(?<!would )gives?|brings?|leaves?|leaving|should be|wait|i mean"
     r"|por (?:lo )?tanto|asi que|entonces|en conclusion|en resumen|en realidad|correct[oa]|resultado es|ajust\w+)\b"
 )
 _DERIVED = lazy_re(
@@ -40,12 +40,14 @@ _ELSEWHERE = lazy_re(
 _SUPPOSED = lazy_re(r"\b(?:if|si)\b")
 _THRESHOLD = lazy_re(r"\b(?:above|below|under|(?:greater|less|higher|lower) than|for every|(?:encima|debajo) de) $")
 _SO = lazy_re(r"[\W\d]*so\b")
+_MORE = lazy_re(r" (?:more|less|higher|lower|mas|menos)\b")
+_APPLIED = lazy_re(r"\b(?:subtracting|adding|deducting|dividing|multiplying)\b(?!.*\b(?:get|is|yields?|results?)\b)")
 _OVERRULED = lazy_re(r", (?:but|pero)\b")
 _CANNOT = lazy_re(
     r"\b(?:can(?:no|')t|unable to|not possible to|no (?:se )?pued[eo]) (?:be )?(?:calcul|determin|comput)"
 )
-_TOTAL = lazy_re(r"\btotal|\baltogether\b|\bcombined\b")
-_EQUALS = lazy_re(rf"(?:[=≈]|\\approx|\bequals|\bigual a) *{_ABOUT}$")
+_TOTAL = lazy_re(r"\btotal|\b(?:al)?together\b|\bcombined\b")
+_EQUALS = lazy_re(rf"(?:[=≈]|\\approx|\bequals|\b(?:leaves|yields|we get)|\bigual a) *{_ABOUT}$")
 _OPERATOR = r"(?:[-+*/×÷–]|x|\\times|\\div|\\cdot|plus|minus|times|divided by|multiplied by|mas|menos)"
 _OPERATES_ON = lazy_re(rf"[ )]*(?:{_OPERATOR}[ (]*|=[ (]*)")
 _OPERATED_ON = lazy_re(rf"[ )]*{_OPERATOR}[ (]*|.*\\frac *")
@@ -61,7 +63,7 @@ _OTHER_TIME = lazy_re(
 )
 _IN_PASSING = lazy_re(
     r"\b(?:mention\w*|initial(?:ly)?|at first|originally|earlier|might|could|if|draft|old|some|one (?:source|record)"
-    r"|seems?|appears?|a primera vista|suggest\w*|menciona\w*|inicial\w*|al principio|podria|borrador)\b"
+    r"|seems?|appears?|a primera vista|would (?:give|have)|without|habria|suggest\w*|menciona\w*|inicial\w*|al principio|podria|borrador)\b"
 )
 _CONTRAST = lazy_re(r"\b(?:but|however|instead|pero|sin embargo|sino)\b")
 
@@ -90,7 +92,7 @@ def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | Non
         }:
             claims = [claim for claim in claims if is_conclusive(claim) or derived & set(_DERIVED.findall(claim.lead))]
         claims = [claim for claim in claims if not (_ELSEWHERE.search(claim.lead) or _SUPPOSED.search(claim.lead))]
-    inputs = {abs(claim.figure.digits) for claim in claims if is_operand(claim)}
+    last_use = {abs(claim.figure.digits): claim.figure.start for claim in claims if is_operand(claim)}
     standing = [claim for claim in claims if not is_denied(claim)]
     standing = [claim for claim in standing if not is_operand(claim)] or standing
     if not standing:
@@ -101,13 +103,13 @@ def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | Non
     worked = [claim for claim in standing if _is_worked_out(claim)]
 
     def weight(claim: Claim) -> float:
-        is_input = abs(claim.figure.digits) in inputs
+        used_at = last_use.get(abs(claim.figure.digits))
         is_worked_out = bool(worked) and claim.figure.rounds(worked[-1].figure.amount)
         # An answer that opens with a plain statement leads with its result; one that opens with "x = 5" does not.
         is_opening = claim is standing[0] and not _EQUALS.search(claim.before[-40:])
         place = 0.0 if claim.is_item else 1.25 if is_opening else claim.sentence == standing[-1].sentence
         # What goes into a later sum is a step, and what comes out of the last is likely the end.
-        step = is_worked_out - is_input * (1 if is_opening else 3)
+        step = is_worked_out - (0 if used_at is None else 1 if is_opening or used_at < claim.figure.start else 3)
         return _wording(claim, asked, question) + place + step
 
     return max(reversed(standing), key=weight)
@@ -129,16 +131,19 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
     # A conclusion that names nothing new is about the whole question: "so it is $5".
     coverage = 1.0 if is_concluded and focus == 1 else topic.coverage(asked)
     is_other_time = topic.is_other_period(asked) or any(time not in question for time in _OTHER_TIME.findall(words))
-    is_change = _CHANGE.search(question) and _CHANGE.search(words) and not claim.before.endswith(" to ")
+    asks_change = _CHANGE.search(question)
+    is_level = asks_change and _CHANGE.search(words) and claim.before.endswith(" to ") and "to?" not in question
+    is_change = asks_change and (_CHANGE.search(words) or _MORE.match(claim.following))
     signs = (
         (5, _DECLARED.search(claim.before) or _DECLARED_AFTER.match(claim.following)),
         (1 + 2.5 * focus**2, is_concluded),
         (1.5, _is_worked_out(claim)),
         (1.5, claim.is_bold),
-        (1.5, any(word in question for word in _DERIVED.findall(words)) or is_change),
+        (-4 if is_level else 1.5, any(word in question for word in _DERIVED.findall(words)) or is_change),
+        (-2, not is_marked and _APPLIED.search(claim.before)),
         (-3, any(word not in question for word in _ELSEWHERE.findall(f"{words} {claim.following}"))),
         (-3, claim.figure.unit is not Unit.PERCENT and _PART_OF.match(claim.following)),
-        (1, _TOTAL.search(claim.before) and not _CHANGE.search(question)),
+        (1, _TOTAL.search(claim.before) and not asks_change),
         (0.5, focus == 1 and topic.words and claim.sentence),
         (-1.5, _IN_PASSING.search(claim.before)),
         (-1.5, _OVERRULED.search(claim.following)),

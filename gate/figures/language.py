@@ -59,6 +59,7 @@ _ENGLISH_SIGNS = lazy_re(
     r"\b(?:the|of|is|was|were|are|in|for|and|to|with|it|had|at|that|this|your|about|million|dollars|what)\b"
 )
 _CLEAR_LEAD = 2  # One sign may be part of a name.
+_GROUPED_BY_POINTS = lazy_re(r"\d\.\d{3} ?[$€]")
 _GROUPED_DOLLARS = lazy_re(r"\$ ?\d{1,3},\d{3}(?![.,]?\d| ?mil)")
 
 
@@ -98,6 +99,8 @@ def guess_languages(text: str, question: str = "") -> list[str]:
     lead, asked = _spanish_lead(text), "es" if _spanish_lead(question) > 0 else "en"
     own = "es" if lead > 0 else "en"
     tags = [own] if abs(lead) >= _CLEAR_LEAD else [own, asked] if lead else [asked, own]
+    if not lead and _GROUPED_BY_POINTS.search(text):
+        tags.append("es")
     # Much of Latin America writes $1,500 as English does.
     if "es" in tags and _GROUPED_DOLLARS.search(text):
         tags.append("es-MX")

@@ -15,7 +15,7 @@ _EMPTY = lazy_re(
     r"|information|answer|result|figure|amount(?:s|ed)?|value|number|total(?:s|l?ed)?|final(?:ly)?|overall|all|into|out"
     r"|therefore|thus|hence|however|actual(?:ly)?|correct(?:ed|ion)?|wait|sorry|real(?:ly)?|true|conclusion|summary"
     r"|rounded|rounding|round|decimal|places|two|usd|dollars|[mb]illions?|thousands?|year|fiscal|company|boxed|approx"
-    r"|after|say|mean|los|las|del|que|fue|fueron|son|una|por|para|con|sus|cual(?:es)?|cuant[oa]s?|tanto|asi|este|esta|esto"
+    r"|together|they|them|after|say|mean|los|las|del|que|fue|fueron|son|una|por|para|con|sus|cual(?:es)?|cuant[oa]s?|tanto|asi|este|esta|esto"
     r"|respuesta|resultado|cifra|importe|monto|valor|aproximadamente|segun|datos|ascendi\w+|asciende|realidad|pero"
     r"|adjust\w+|revised|brings?|leaves?|leaving|instead|correct[oa]|embargo|sin|ano|millones|dolares|entonces"
 )

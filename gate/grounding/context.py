@@ -8,7 +8,7 @@ from gate.figures.figure import Unit
 from gate.grounding.fact import NO_SYMBOLS, Kind, Label, Symbols
 from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, RATES
 from gate.grounding.lexicon import METRICS, Lexicon, split_words
-from gate.grounding.periods import period, split_periods
+from gate.grounding.periods import period, period_before, split_periods
 from gate.grounding.symbols import currency_symbols, heading_symbols, note_in, without_symbols
 from gate.patterns import lazy_re
 
@@ -48,6 +48,9 @@ class Context:
             self.nearby | outer.nearby if self.nearby else outer.nearby,
         )
 
+    def named(self, kind: Kind) -> list[Label]:
+        return [label for label in self.labels if label.kind is kind]
+
     def has(self, kind: Kind) -> bool:
         return any(label.kind is kind for label in self.labels)
 
@@ -65,17 +68,17 @@ def joined(contexts: Iterable[Context]) -> Context:
 
 def earlier(context: Context, key: str) -> Context:
     """The context for a key such as `prior_year`, which is not of the period of the record around it."""
-    labels = [label for label in context.labels if label.kind is not Kind.PERIOD]
-    for label in context.labels if re.search(r"year|ano", key_words(key)) else ():
-        if label.facet == "year":
-            labels.append(period("year", int(min(label.words).split()[1]) - 1))
-        elif label.kind is Kind.PERIOD:
-            labels.append(label)
-    return replace(context, labels=tuple(labels))
+    others = (label for label in context.labels if label.kind is not Kind.PERIOD)
+    step = next((part.lastgroup for word in split_words(key) if (part := _PERIOD_KEY.fullmatch(word))), None)
+    return replace(context, labels=(*others, *period_before(context.named(Kind.PERIOD), step)))
 
 
 def key_words(key: str) -> str:
     return " ".join(split_words(key))
+
+
+def is_entity_key(key: str) -> bool:
+    return _ENTITY_KEY.search(key_words(key)) is not None
 
 
 def is_period_key(key: str) -> bool:

@@ -4,16 +4,18 @@ Enough numbers give any result by chance. So a match counts only when the other 
 have given it by accident.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from heapq import nlargest
 from itertools import chain, combinations
+from math import isclose
 
 from gate.figures.figure import Unit
 from gate.grounding import arithmetic
 from gate.grounding.arithmetic import Calculation, Result
 from gate.grounding.evidence import Evidence
-from gate.grounding.fact import Fact, Kind
+from gate.grounding.fact import Fact, Kind, Label
 from gate.grounding.naming import Naming
 from gate.grounding.statement import Statement
 from gate.patterns import lazy_re
@@ -37,9 +39,11 @@ _CUES = {
 }
 _CUE_PATTERNS = {calculation: lazy_re(cue) for calculation, cue in _CUES.items()}
 # How many matches a search may be expected to give by chance, with words that speak of the calculation and without.
-_CHANCE_WITH_CUE, _CHANCE_WITHOUT = 0.2, 0.01
+_CHANCE_WITH_CUE, _CHANCE_WITHOUT = 0.2, 0.03
 _PLAIN = set(Calculation) - {Calculation.RUN_RATE, Calculation.PRODUCT}  # Those that are looked for with no cue.
 _POINTS = lazy_re(r"[ -](?:points?|pts?|puntos?)\b")
+_EVERY = set(Calculation)
+_CHANGES = {Calculation.GROWTH, Calculation.DIFFERENCE}
 _NEAREST = 8
 _MOST_FOR_ALL_PAIRS = 200
 
@@ -73,6 +77,14 @@ class Deriver:
         yield list(_among(stated[:2], as_percent))
         relevant = self._relevant(naming)
         yield list(_among(relevant[:3], as_percent))
+        pairs = dict.fromkeys(pair for fact in relevant for pair in self._steps.get(fact, ()))
+        for nearest in (list(pairs)[:2], pairs):
+            yield [
+                each
+                for pair in nearest
+                for each in arithmetic.of_pair(pair, as_percent)
+                if each.calculation in _CHANGES
+            ]
         yield list(_among(stated, as_percent)) if len(stated) > 2 else []
         yield list(_among(relevant, as_percent))
         groups = (group for line in self._lines for group in arithmetic.selections(line))
@@ -92,6 +104,19 @@ class Deriver:
             return sum(map(fits.__getitem__, fact.labels)) + min(len(fact.nearby & words), 4) / 4 - fact.is_count / 2
 
         return nlargest(_NEAREST, self._facts, key=fit)
+
+    @cached_property
+    def _steps(self) -> dict[Fact, list[tuple[Fact, Fact]]]:
+        """Each fact with its neighbours in time: the next ones that differ from it in nothing else."""
+        steps, latest = defaultdict(list), dict[tuple[Label, ...], Fact]()
+        for fact in self._facts:
+            series = tuple(label for label in fact.labels if label.kind is not Kind.PERIOD)
+            if len(series) < len(fact.labels) and not fact.is_count:
+                if before := latest.get(series):
+                    steps[fact].append((fact, before))
+                    steps[before].append((fact, before))
+                latest[series] = fact
+        return steps
 
     @cached_property
     def _lines(self) -> list[list[Fact]]:
@@ -118,20 +143,22 @@ def _hits(statement: Statement, results: list[Result], cued: set[Calculation]) -
         for factor in factors[key]:
             if statement.size / 2 <= (size := abs(result.value) * factor) <= statement.size * 2:
                 near.append((size, result))
-    for kinds, limit in ((cued, _CHANCE_WITH_CUE), (_PLAIN, _CHANCE_WITHOUT)):
+    for kinds, limit in ((cued, _CHANCE_WITH_CUE), (_PLAIN, _CHANCE_WITHOUT), (_EVERY, _CHANCE_WITHOUT / 4)):
         rivals = [(size, result) for size, result in near if result.calculation in kinds]
         hits = [result for size, result in rivals if statement.covers(size) and not _is_idle(statement, result)]
         others = {size for size, _ in rivals if not statement.covers(size)}
         if (
             hits
-            and (len(others) + (kinds is _PLAIN)) * (statement.high - statement.low) <= limit * 1.5 * statement.size
+            and (len(others) + (kinds is not cued)) * (statement.high - statement.low) <= limit * 1.5 * statement.size
         ):
             return hits
     return []
 
 
 def _is_idle(statement: Statement, result: Result) -> bool:
-    """True where one operand is the figure already, and the others are too small to show."""
+    """True where one operand is the figure already, or a guessed multiple only comes near it."""
+    if result.calculation is Calculation.PRODUCT and len(result.operands) == 1:
+        return not isclose(abs(result.value), statement.size)
     is_additive = result.calculation in (Calculation.SUM, Calculation.DIFFERENCE, Calculation.PRODUCT)
     return is_additive and any(statement.covers(fact.amount) for fact in result.operands[:20])
 

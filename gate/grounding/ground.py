@@ -30,7 +30,7 @@ _STEPS = {
     Calculation.AVERAGE: {Calculation.SUM},
     Calculation.SHARE: {Calculation.SUM, Calculation.RATIO},
 }
-_AMBIGUOUS = lazy_re(r"\d[.,]\d{3}(?![.,]?\d)")
+_AMBIGUOUS = lazy_re(r"\d,\d{3}(?![.,]?\d)|\d\.\d{3}(?![.,]?\d| (?:M|millones de |millones )?(?:€|euros))")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from gate.grounding.evidence import Evidence
 from gate.grounding.fact import Fact
 from gate.grounding.statement import Statement
 
-_FACTORS = (1, 1e3, 1e6, 1e9, 1e12, 100, 0.01, 1e-3, 1e-6, 1e-9, 1e5, 1e7)
+_FACTORS = (1, 1e3, 1e6, 1e9, 1e12, 100, 0.01, 1e-3, 1e-6, 1e-9, 1e5, 1e7, 10, 0.1)
 
 
 def matches(statement: Statement, evidence: Evidence, spoken_scales: Container[float] = ()) -> list[Fact]:
@@ -32,6 +32,7 @@ def _looks_like(statement: Statement, fact: Fact) -> bool:
         return True
     factors = (1, 100, 0.01) if is_rate else (1, 1e3, 1e6, 1e9, 1e12, 1e-3, 1e-6, 1e-9)
     is_rescaled = any(statement.covers(fact.digits * factor) for factor in factors)
+    is_rescaled |= statement.significance > 2 and statement.has_digits(fact)
     return is_rescaled and is_rate == (fact.symbols.unit is Unit.PERCENT)
 
 

@@ -9,8 +9,8 @@ from gate.patterns import lazy_re
 
 _NAME = r"[A-Z][a-z][\w&-]*(?: [A-Z][\w&-]*){0,3}"
 _VERBS = (
-    "had|has|reported|posted|generated|made|recorded|booked|earned|closed|brought|billed|paid|spent|owes"
-    "|tuvo|tiene|registro|facturo|genero|obtuvo|cerro|reporto|ingreso|pago|debe"
+    "had|has|reported|posted|generated|made|recorded|booked|earned|closed|brought|billed|paid|spent|owes|sold"
+    "|tuvo|tiene|registro|facturo|genero|obtuvo|cerro|reporto|ingreso|pago|debe|vendio"
 )
 # Only where an owner stands, since a capital letter alone also starts a sentence.
 _OWNER = lazy_re(

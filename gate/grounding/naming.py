@@ -158,12 +158,14 @@ class Naming:
         rival = None if label.facet == KNOWN_METRIC else self._rival(label, fact)
         if label.facet == KNOWN_METRIC and label in self.own.labels and own.isdisjoint(label.words):
             rival = next(filter(None, (self._rival(each, fact) for each in self._evidence.qualified(label))), None)
+        if label.words - own == {"previous"} and "previous" in self._talk.asked:
+            return None  # Asked about "last month", an answer may mean the data's latest.
         if rival and self._could_be(rival):
             return Conflict(Kind.PERIOD if own ^ label.words == {"previous"} else Kind.METRIC, label, rival)
         family = {Unit.PERCENT: RATES, Unit.MONEY: AMOUNTS}.get(self.statement.unit, AMOUNTS | COUNTS)
         plain = family.keys() - {"growth", "unit"} | {"net", "gross", "operating"}
         is_other = own <= plain and label.words <= plain and not (own <= label.words or label.words <= own)
-        is_other &= not any(own | label.words <= kindred for kindred in KINDRED)
+        is_other &= fact.is_data and not any(own | label.words <= kindred for kindred in KINDRED)
         return Conflict(Kind.METRIC, label, None) if is_other and label in self.own.labels else None
 
     def _could_be(self, rival: Fact) -> bool:

@@ -54,6 +54,19 @@ def period(part: str, value: object) -> Label:
     return Label(Kind.PERIOD, part, frozenset({f"{part} {value}"}))
 
 
+def period_before(labels: list[Label], step: str | None) -> list[Label]:
+    """The year, quarter or month before the one that the labels name. Empty if they name none."""
+    parts = {label.facet: int(min(label.words).split()[1]) for label in labels if label.facet != "basis"}
+    if step not in parts:
+        return []
+    parts = {facet: value for facet, value in parts.items() if step == "year" or facet in (step, "year")}
+    parts[step] -= 1
+    if not parts[step]:
+        parts[step] = 4 if step == "quarter" else 12
+        parts |= {"year": parts["year"] - 1} if "year" in parts else {}
+    return [period(*part) for part in parts.items()]
+
+
 def _in_full(found: re.Match[str]) -> str:
     """The Spanish name in lower case is one that no other word can be taken for."""
     return MONTHS.split("|")[11 + (month_number(found[0]) or 1)]

@@ -15,7 +15,7 @@ from gate.grounding.glossary import AMOUNTS
 from gate.grounding.layout import Parts, parse
 from gate.grounding.lexicon import METRICS, Lexicon
 from gate.grounding.prose import labels_in, read_prose
-from gate.grounding.segments import segment_headings
+from gate.grounding.segments import lists_metrics, segment_headings
 from gate.grounding.symbols import heading_symbols, note_in
 from gate.grounding.tables import read_table
 from gate.patterns import lazy_re
@@ -110,10 +110,12 @@ class Reader:
         outer, column = Context(symbols=symbols).within(outer), object()
         yield Fact(len(table.rows), str(len(table.rows)), self._origin, place=("rows",), is_count=True)
         yield from read_prose(table.headings, self._origin, Context(), self._lexicon)
-        segments = segment_headings(table, outer, self._lexicon)
+        segments, is_listed = segment_headings(table, outer, self._lexicon), lists_metrics(table, self._lexicon)
         for cells, section in table.rows:
             is_segment = not cells[0][0] and str(cells[0][1]) in segments
-            pairs = [("segment", cells[0][1]), *cells[1:]] if is_segment else cells
+            pairs = (
+                [("segment" if is_segment else "metric", cells[0][1]), *cells[1:]] if is_segment or is_listed else cells
+            )
             yield from self._record(pairs, self._under(section, outer, is_section=not is_segment), column, depth)
 
     def _under(self, key: str, outer: Context, *, is_section: bool = False) -> Context:

@@ -2,10 +2,18 @@
 
 from collections import defaultdict
 
-from gate.grounding.context import Context
+from gate.grounding.context import Context, is_entity_key
 from gate.grounding.fact import Kind
 from gate.grounding.lexicon import METRICS, Lexicon
 from gate.grounding.tables import Table
+
+
+def lists_metrics(table: Table, lexicon: Lexicon) -> bool:
+    """Whether a first column such as "Item" names metrics, as a fair share of its cells show."""
+    firsts = [row.cells[0] for row in table.rows[:40]]
+    if not firsts or not firsts[0][0] or is_entity_key(firsts[0][0]):
+        return False
+    return 3 * sum(not METRICS.isdisjoint(lexicon.words(str(text))) for _, text in firsts) >= len(firsts)
 
 
 def segment_headings(table: Table, outer: Context, lexicon: Lexicon) -> set[str]:

@@ -16,9 +16,15 @@ _FALL = lazy_re(
     rf"\b(?:fell|fallen|down|decreased?|declined?|drop(?:ped)?|shrank|cay(?:o|eron)|baj(?:o|aron)|caida|disminu\w+){_BY}",
     re.I,
 )
-_FLOOR = lazy_re(r"(?:\b(?:over|above|more than|at least|exceed\w*|mas de|super\w+(?: l[oa]s)?|al menos)|>) ?$", re.I)
+_FLOOR = lazy_re(
+    r"(?:\b(?:over|above|more than|at least|exceed\w*|(?:sur)?passed|topped|crossed|broke|(?:north|upwards) of"
+    r"|encima de(?: l[oa]s)?|mas de|super\w+(?: l[oa]s)?|al menos)|>) ?$",
+    re.I,
+)
 _CEILING = lazy_re(
-    r"(?:\b(?:under|below|less than|at most|(?<!add )(?<!adds )up to|nearly|almost|menos de|casi)|<) ?$", re.I
+    r"(?:\b(?:under|below|less than|at most|(?<!add )(?<!adds )up to|nearly|almost|(?:short|shy) of"
+    r"|debajo de(?: l[oa]s)?|menos de|casi)|<) ?$",
+    re.I,
 )
 _LOSS = lazy_re(r"los[st]|negativ|deficit|\bred\b|perdi|rojos", re.I)
 _KINDS_OF_PROFIT = {"net", "operating", "gross"}

@@ -65,8 +65,7 @@ class Tracer:
         is_data = match is not None and not match.is_count and (statement.size > FEW or naming.is_named(match))
         if not is_data and is_incidental(naming, expected, self._evidence, self._answer):
             return None
-        alike = (fact for fact in lookalikes(statement, self._evidence) if self._is_telling(naming, fact))
-        lookalike = next((fact for fact in islice(alike, _MOST_COMPARED) if not naming.conflicts(fact)), None)
+        lookalike = self._lookalike(naming)
         if lookalike and statement.significance > 2 and not is_mixed_up:
             return Tracing(statement, lookalike=lookalike)
         results = self._deriver.derive(statement, naming, stated) if statement.size else []
@@ -79,6 +78,14 @@ class Tracer:
         if results and (not (is_mixed_up or lookalike) or self._deriver.is_cued(statement, results)):
             return Tracing(statement, results=results)
         return mislabelled if is_mixed_up else Tracing(statement, lookalike=lookalike, expected=expected)
+
+    def _lookalike(self, naming: Naming) -> Fact | None:
+        """Four of a value's own digits are telling even under another label."""
+        statement = naming.statement
+        telling = (fact for fact in lookalikes(statement, self._evidence) if self._is_telling(naming, fact))
+        alike = list(islice(telling, _MOST_COMPARED))
+        copied = (fact for fact in alike if statement.significance > 3 and statement.has_digits(fact))
+        return next((fact for fact in alike if not naming.conflicts(fact)), None) or next(copied, None)
 
     def _expected(self, naming: Naming) -> Fact | None:
         """The fact that has all the labels which the answer gives the figure."""

@@ -1,4 +1,4 @@
-# Model-written and model-labelled answers that show their working. Written after the rules had been tuned.
+# Model-written and model-labelled answers that show their working. The rules are tuned on these.
 - question: "What is Marlowe's FY2023 inventory turnover ratio? It is defined as: (FY2023 COGS) / (average inventory between FY2022 and FY2023). Round your answer to two decimal places."
   figure: {value: 6.25}
   right:

@@ -1,5 +1,4 @@
-# Model-written and model-labelled answers, filed by the type of their fault. Written after the rules had been tuned.
-# The first scene has a sales agent's four failures: a scale, a metric's name, an estimate and its own arithmetic.
+# Model-written and model-labelled answers, filed by the type of their fault. The rules are tuned on these.
 - question: How much revenue did we get from Bellweather last month?
   results:
     - {tool: account_summary, args: {account: Bellweather}, result: {account: Bellweather Media, month: 2026-10, revenue: 410.08, spend_commitment: 2500, active_campaigns: 16, previous_month_revenue: 372.55, currency: USD}}
