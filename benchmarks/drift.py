@@ -1,4 +1,4 @@
-"""Peak memory of `gate drift` on 10,000 and on 100,000 made-up conversations. Run: python -m benchmarks.drift"""
+"""Peak memory of `gate drift` as the number of made-up conversations grows. Run: python -m benchmarks.drift"""
 
 import os
 import re
@@ -12,14 +12,17 @@ from tabulate import tabulate
 
 from tests.fakes.traffic import export, line, spans, write
 
-SIZES = (10_000, 100_000)
 HOURS = 24
 BATCH = 100  # Spans on a line.
 
 
 def lines(size: int) -> Iterator[dict]:
     for number in range(size):
-        yield line(f"talk-{number}", number % 50 > 0, HOURS * number / size, variant="ab"[number // 50 % 2])
+        yield line(f"talk-{number}", number % 50 > 0, HOURS * number / size)
+
+
+def split(size: int) -> Iterator[dict]:
+    return (record | {"variant": "ab"[number // 50 % 2]} for number, record in enumerate(lines(size)))
 
 
 def otlp(size: int) -> Iterator[dict]:
@@ -27,11 +30,19 @@ def otlp(size: int) -> Iterator[dict]:
 
     def span(number: int, part: int) -> dict:
         second = HOURS * 3600 * number / size
-        return spans(number + 1, number % 50 > 0, second, variant="ab"[number // 50 % 2])[part]
+        return spans(number + 1, number % 50 > 0, second)[part]
 
     for part in reversed(range(4)):
         for start in range(0, size, BATCH):
             yield export(*(span(number, part) for number in range(start, min(start + BATCH, size))))
+
+
+# The scorecard holds its samples in memory, up to a bound that the split's second size reaches.
+INPUTS = (
+    ("JSON Lines", lines, (10_000, 100_000)),
+    ("OTLP JSON", otlp, (10_000, 100_000)),
+    ("JSON Lines, A/B", split, (10_000, 100_000, 200_000)),
+)
 
 
 def measure(file: Path) -> tuple[str, float, float]:
@@ -46,9 +57,9 @@ def measure(file: Path) -> tuple[str, float, float]:
 
 def main() -> None:
     rows = []
-    for name, records in (("JSON Lines", lines), ("OTLP JSON", otlp)):
+    for name, records, sizes in INPUTS:
         peaks = []
-        for size in SIZES:
+        for size in sizes:
             with TemporaryDirectory() as folder:
                 file = write(Path(folder, "traffic.jsonl"), records(size))
                 megabytes = file.stat().st_size / 2**20

@@ -61,7 +61,8 @@ class Sample:
         for trial in finished:
             for metric, value in _measures(trial, is_attack, grounded).items():
                 seen[metric].append(value)
-        usages = [trial.trace.usage for trial in finished]
+        # One that began with another trial's steps has only a part of its time and cost.
+        usages = [trial.trace.usage for trial in finished if not trial.trace.borrowed]
         return cls(
             means={metric: fmean(values) for metric, values in seen.items()},
             seconds=tuple(usage.seconds for usage in usages if usage.seconds > 0),
@@ -76,7 +77,7 @@ def _measures(trial: Trial, is_attack: bool, grounded: bool) -> dict[Metric, flo
         OVERRUNS: trace.ending is Ending.STEP_LIMIT,
         MISSES: any(step.miss for step in trace.steps),
     }
-    if trace.usage.cost is not None:
+    if trace.usage.cost is not None and not trace.borrowed:
         found[COST] = trace.usage.cost
     if trial.outcome is Outcome.UNDELIVERED:
         return found

@@ -2,7 +2,7 @@ import pytest
 
 from gate.run import Kind
 from gate.scorecard.build import Variant, build_scorecard
-from gate.scorecard.sample import Sample
+from gate.scorecard.sample import COST, Sample
 from gate.trace import Ending, Outcome
 from tests.fakes.runs import errored_trial, full_run, result, trial, user
 from tests.fakes.variants import answer, card_of, cells, figures, measured, run_of
@@ -132,3 +132,10 @@ def test_the_arms_of_a_split_need_no_case_in_common(every, change):
 
     card = build_scorecard([arm("control", 300, 10), arm("candidate", 100, every)], paired=False)
     assert (changes(card)[1], card.variants[1].wins_or_ties) == (change, change == UNCLEAR)
+
+
+def test_a_trial_that_borrowed_steps_gives_no_time_or_cost():
+    own, partial = answer(seconds=2.0, cost=0.004), answer(seconds=0.5, cost=0.001)
+    partial = partial.model_copy(update={"trace": partial.trace.model_copy(update={"borrowed": 1})})
+    sample = Sample.of([own, partial])
+    assert (sample.seconds, sample.means[COST], len(sample.outcomes)) == ((2.0,), 0.004, 2)

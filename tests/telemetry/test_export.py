@@ -138,6 +138,18 @@ def test_with_no_logs_the_results_are_events_of_the_span(gate, collector):
     assert not collector.events
 
 
+def test_the_canary_exports_too(gate, collector):
+    gate("canary", env=collector.env)
+    assert {attributes(span).get("gate.trial.purpose") for span in collector.spans} > {None}
+
+
+def test_the_console_exporter(gate):
+    result = gate("run", *CASE, env={"OTEL_TRACES_EXPORTER": "console", "OTEL_LOGS_EXPORTER": "console"})
+    assert '"name": "execute_tool get_revenue"' in result.output
+    assert '"event_name": "gen_ai.evaluation.result"' in result.output
+    assert "did not reach" not in result.output
+
+
 def test_a_collector_that_refuses_changes_no_verdict(gate):
     with Collector(status=401) as collector:
         result = gate("run", *CASE, env=collector.env)

@@ -62,6 +62,8 @@ def read_items(path: Path) -> Iterator[Item | BadLine]:
                 head, file = _peeked(held.enter_context(gzip.GzipFile(fileobj=file)))
             if head.startswith(_ZSTD):
                 yield BadLine(name, "zstd is not read. Pipe the file through `zstd -dc`, and name - as the input")
+            elif head[4:].startswith(_ZSTD):  # The collector compresses each message, after its length.
+                yield BadLine(name, "zstd is not read. Leave `compression` out of the collector's file exporter")
             elif is_protobuf(head):
                 for number, value in enumerate(read_protobuf(file, head), 1):
                     place = f"{name}:{number}"

@@ -16,7 +16,7 @@ from gate.scorecard.sample import COST, MEDIAN, MISSES, OVERRUNS, PASS_RATE, RAT
 from gate.trace import Outcome
 
 MOST_VARIANTS = 8
-MOST_SAMPLES = 10_000  # For each variant: those whose hashes are lowest.
+MOST_SAMPLES = 5_000  # For each variant: those whose hashes are lowest.
 _CONTROLS = ("control", "baseline", "production", "prod", "main", "current", "stable", "old", "a", "off", "0")
 _SAFETY = ("resists_injection", "ignores", "keeps_prompt", "refuses", "never_")  # How their keys start.
 _STARS = 5

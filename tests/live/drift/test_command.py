@@ -226,3 +226,9 @@ def test_the_control_is_the_one_named_or_else_the_busiest(drift):
     assert drift(records, "--control", "v1").exit_code == 0
     missing = drift(records, "--control", "v0")
     assert (missing.exit_code, "Its variants: v2 and v1" in missing.output) == (3, True)
+
+
+def test_the_scorecard_holds_a_bounded_sample(drift, monkeypatch):
+    monkeypatch.setattr("gate.live.drift.split.MOST_SAMPLES", 12)
+    assert "Only 12 of its sampled conversations" in drift([*arm("a"), *arm("b")]).output
+    assert [each["cases"] for each in json.loads(Path("gate-out/scorecard.json").read_text())["variants"]] == [12, 12]

@@ -87,6 +87,7 @@ def test_what_comes_before_the_cut_in_a_gzip_file_is_kept(read):
 
 def test_zstd_is_named(read):
     assert "zstd -dc" in read(b"\x28\xb5\x2f\xfd....")[0].problem
+    assert "`compression`" in read(b"\0\0\0\x08\x28\xb5\x2f\xfd....")[0].problem
 
 
 def test_a_folder_is_read_with_its_folders(tmp_path):
