@@ -14,6 +14,7 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import NoReturn
@@ -57,9 +58,11 @@ def _interrupt(*_: object) -> NoReturn:
     raise TooSlow
 
 
-def _mutated(data: bytes, most: int, seed: int) -> bytes:
+def _mutated(seeds: list[bytes], data: bytes, most: int, seed: int) -> bytes:
     """The first byte picks the reader. Bytes changed at random seldom parse, so some changes keep the structure."""
     random = Random(seed)
+    if random.random() < 0.1:  # Or the reader with the most branches would get all the time.
+        data = random.choice(seeds)
     if random.random() < 0.4:
         with suppress(yaml.YAMLError, ValueError, TypeError, RecursionError):
             is_json = data[1:2] in (b"{", b"[")
@@ -81,9 +84,11 @@ def _words() -> Iterator[str]:
 def _fuzz(target: str, seconds: int, folder: Path) -> None:
     names, corpus = list(parsers.TARGETS[target]), folder / "corpus"
     corpus.mkdir(exist_ok=True)
+    seeds = []
     for number, (name, data) in enumerate(parsers.seeds(target)):
         parsers.TARGETS[target][name][0](data)  # Lazy imports are not the first input's time.
-        (corpus / f"seed-{number}").write_bytes(bytes([names.index(name)]) + data)
+        seeds.append(bytes([names.index(name)]) + data)
+        (corpus / f"seed-{number}").write_bytes(seeds[-1])
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in _words())
     (folder / "words").write_text("".join(f'"{word}"\n' for word in escaped), encoding="ascii")
 
@@ -101,7 +106,11 @@ def _fuzz(target: str, seconds: int, folder: Path) -> None:
     signal.signal(signal.SIGVTALRM, _interrupt)
     resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
     options = [f"-max_total_time={seconds}", f"-max_len={_LONGEST}", f"-dict={folder}/words", "-print_final_stats=1"]
-    atheris.Setup([__file__, str(corpus), f"-artifact_prefix={folder}/", *options], one, custom_mutator=_mutated)
+    # The seeds of `files` all load the same project, so by coverage alone all but one would be dropped.
+    options += ["-keep_seed=1"]
+    atheris.Setup(
+        [__file__, str(corpus), f"-artifact_prefix={folder}/", *options], one, custom_mutator=partial(_mutated, seeds)
+    )
     atheris.Fuzz()
 
 
