@@ -4,7 +4,7 @@ import io
 import sys
 import traceback
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -22,6 +22,7 @@ from gate.github.routing import Idle, Reviewed, route
 from gate.github.runner import Runner
 from gate.github.shards import Shards
 from gate.github.workspace import open_workspace
+from gate.pipeline.halt import signals_held
 from gate.report.files import report_files
 from gate.run import Shard, Verdict
 
@@ -46,7 +47,7 @@ def _act(env: Mapping[str, str], runner: Runner, now: datetime) -> tuple[Outcome
     if isinstance(chosen, Idle):
         return Outcome.bare(Verdict.SKIPPED, chosen.reason, workspace.config, now), Published()
     clients = connect(env, event, inputs, runner)
-    with closing(clients.rest):
+    with closing(clients.rest), ExitStack() as held:
         if isinstance(chosen, Reviewed):
             ending = Rerun(event, chosen.pull, workspace.config, clients).answer(mirror=inputs.mirror_gate)
             return Outcome.bare(ending.verdict, ending.reason, workspace.config, now, *ending.notes), Published()
@@ -56,6 +57,7 @@ def _act(env: Mapping[str, str], runner: Runner, now: datetime) -> tuple[Outcome
                 return _after_the_merge(evaluation, chosen, now)
             except (Exception, KeyboardInterrupt) as error:
                 return _failed(error, evaluation, now), Published()
+        held.enter_context(signals_held())  # A cancelled job still publishes what it has.
         # Whatever goes wrong is published too, so that an earlier green comment does not stand.
         try:
             outcome = Outcome.of(evaluation.run(chosen, now))
