@@ -42,7 +42,10 @@ print(seen())
     ("source", "unwanted"),
     [
         ("from gate.cli.main import main; main(['--help'], standalone_mode=False)", {"pydantic", "asyncio", "yaml"}),
-        ("import gate.cli.jobs, gate.github.main", {"jinja2", "babel", "jsonschema", "github", "httpx"}),
+        (
+            "import gate.cli.jobs, gate.github.main",
+            {"gate.agents.runner", "jinja2", "babel", "jsonschema", "github", "httpx"},
+        ),
     ],
 )
 def test_heavy_libraries_wait_until_they_are_needed(source, unwanted):

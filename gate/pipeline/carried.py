@@ -13,7 +13,7 @@ from gate.frozen import digest
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
 from gate.report.wording import count, listing
-from gate.run import KeptTrial, Run
+from gate.run import KeptTrial, Partial, Run
 from gate.trace import Outcome, Trial
 from gate.version import VERSION
 
@@ -78,6 +78,17 @@ class Carried:
         for each in trials:
             self._pool[each.key].append(each.trial)
         return self
+
+    def handed_on(self, job: Job, plan: Plan, kept: Iterable[KeptTrial], *, stopped: bool) -> Partial:
+        return Partial(
+            inputs=inputs_of(job, plan),
+            since=self.since,
+            shard=job.shard,
+            stopped=stopped,
+            only=job.only,
+            first_trials=job.trials,
+            trials=tuple(kept),
+        )
 
     def take(self, key: int, most: int) -> list[Trial]:
         waiting = self._pool.get(key, deque())

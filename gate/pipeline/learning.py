@@ -2,15 +2,18 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from gate.agents.runner import Runner
 from gate.errors import ConfigError, Mistake
 from gate.run import Kind, Place
 from gate.spec.problem import quoted, suggest
 from gate.spec.project import Agent, Case, Project, Tool
 from gate.trace import Trace, Usage
+
+if TYPE_CHECKING:
+    from gate.agents.runner import Runner
 
 _GREETING = "Hello! What can you help me with?"
 _TRIES = 3
@@ -22,7 +25,7 @@ class Lessons:
     usage: Usage = field(default_factory=Usage)
     failed: list[str] = field(default_factory=list)  # The agents that never reached the model.
 
-    async def about(self, project: Project, names: Collection[str], runner: Runner, *, is_head: bool) -> Project:
+    async def about(self, project: Project, names: Collection[str], runner: "Runner", *, is_head: bool) -> Project:
         """Raises `ConfigError` where the head's cases name a tool that its program never offered."""
         agents = dict(project.agents)
         mistakes: list[Mistake] = []
@@ -37,7 +40,7 @@ class Lessons:
             raise ConfigError(mistakes)
         return replace(project, agents=agents)
 
-    async def _agent(self, agent: Agent, cases: list[Case], config: str, runner: Runner) -> Agent | None:
+    async def _agent(self, agent: Agent, cases: list[Case], config: str, runner: "Runner") -> Agent | None:
         harmless = [case for case in cases if case.kind is not Kind.ADVERSARIAL]
         harmless = harmless or [Case("greeting", agent.name, "", (_GREETING,), (), Place(path=config))]
         for _ in range(_TRIES):
@@ -58,7 +61,7 @@ class Lessons:
             agent = _with_tools(agent, await self._trial(agent, case, runner))
         return agent
 
-    async def _trial(self, agent: Agent, case: Case, runner: Runner) -> Trace:
+    async def _trial(self, agent: Agent, case: Case, runner: "Runner") -> Trace:
         trace = await runner.trial(agent, case)
         self.usage += trace.usage
         return trace

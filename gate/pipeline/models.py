@@ -3,32 +3,38 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from gate.agents.runner import Runner, missing_key
+from gate.agents.address import missing_key
 from gate.errors import ConfigError
 from gate.git import Folder
 from gate.pipeline.halt import Halt
 from gate.pipeline.job import Job
 from gate.pipeline.learning import Lessons, has_unknown_tools
-from gate.pipeline.meter import Meter
 from gate.pipeline.pricing import Pricer, price_list
 from gate.pipeline.sides import Sides, with_fresh_attacks
 from gate.spec.config import Config, Model
 from gate.spec.load import load_config
 from gate.spec.project import Agent
 
+if TYPE_CHECKING:
+    from gate.agents.runner import Runner
+    from gate.pipeline.meter import Meter
+
 
 @dataclass
 class Models:
     job: Job
-    stand_in: Runner | None = None  # Needs no key.
+    stand_in: "Runner | None" = None  # Needs no key.
     lessons: Lessons = field(default_factory=Lessons)
     halt: Halt = field(default_factory=Halt)
     _is_prepared: bool = False
     _base_keys: set[str] = field(default_factory=set)
 
     @cached_property
-    def meter(self) -> Meter:
+    def meter(self) -> "Meter":
+        from gate.pipeline.meter import Meter
+
         job = self.job
         pricer = Pricer(price_list(self._config, job.env), job.now.date())
         meter = Meter(job.budget.or_else(self._config.budget), pricer, self.halt, job.shard.count if job.shard else 1)
@@ -48,7 +54,9 @@ class Models:
         models = (*(caller.model for caller in callers), *(() if self.stand_in else judges))
         return next(filter(None, (missing_key(model, env) for model in models)), None)
 
-    def runner(self, agents: Iterable[Agent]) -> Runner:
+    def runner(self, agents: Iterable[Agent]) -> "Runner":
+        from gate.agents.runner import Runner
+
         if not self._is_prepared and any(agent.program and not agent.program.settings.endpoint for agent in agents):
             self._is_prepared = True
             self.job.prepare()
@@ -65,7 +73,7 @@ class Models:
             return sides
         return self.halt.run(self._unless_halted(sides, names, self.runner(agents)))
 
-    async def _unless_halted(self, sides: Sides, names: Collection[str], runner: Runner) -> Sides:
+    async def _unless_halted(self, sides: Sides, names: Collection[str], runner: "Runner") -> Sides:
         async with runner:
             try:
                 learnt = await self.halt.together([self._learnt(sides, names, runner)])
@@ -79,7 +87,7 @@ class Models:
             return sides
         return learnt[0]
 
-    async def _learnt(self, sides: Sides, names: Collection[str], runner: Runner) -> Sides:
+    async def _learnt(self, sides: Sides, names: Collection[str], runner: "Runner") -> Sides:
         base = self.job.base
         head = await self.lessons.about(sides.head, names, runner, is_head=True)
         sides = replace(sides, head=with_fresh_attacks(head, self.job.snapshot))

@@ -11,7 +11,6 @@ from gate.changes.edits import AgentChange
 from gate.changes.loosening import under_policy_of
 from gate.changes.selection import attacks_on_changed_tools, changed_files, select, untested_agents, with_counterparts
 from gate.errors import ConfigError, UsageError
-from gate.lint.rules import lint
 from gate.pipeline.job import Job
 from gate.pipeline.learning import has_unknown_tools
 from gate.pipeline.models import Models
@@ -136,6 +135,8 @@ def _budgeted(plan: Plan) -> Plan:
 
 def _linted(job: Job, plan: Plan) -> Plan:
     """With no base to blame, a fault in the files is shown and the cases decide."""
+    from gate.lint.rules import lint
+
     if job.base and plan.base:
         return replace(plan, lints=tuple(lint(plan.head, job.snapshot, plan.base, job.base.snapshot)))
     return replace(

@@ -2,10 +2,11 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from gate.pipeline.trials import Progress
+# Told the trials finished and the trials asked for so far.
+Progress = Callable[[int, int], None]
 
 _SECONDS_BETWEEN_LINES = 15
 

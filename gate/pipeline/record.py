@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from gate.changes import acceptances
 from gate.frozen import digest
@@ -11,14 +12,16 @@ from gate.pipeline.learning import Lessons
 from gate.pipeline.plan import Plan
 from gate.pipeline.pricing import Pricer, price_list, priced
 from gate.pipeline.results import Results
-from gate.pipeline.trials import Trials
 from gate.release.versions import golden_sets
 from gate.run import Base, CaseResult, FamilyResult, Loosening, Mode, Run, Status, Verdict, make_a_baseline
 from gate.spec.project import Case, Project
 from gate.trace import Usage
-from gate.verdict.decide import Decision
 from gate.verdict.evidence import Purpose
 from gate.version import VERSION
+
+if TYPE_CHECKING:
+    from gate.pipeline.trials import Trials
+    from gate.verdict.decide import Decision
 
 
 def former_id(case: Case) -> str:
@@ -63,7 +66,13 @@ def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
 
 
 def decided(
-    job: Job, trials: Trials, decision: Decision, stored: Stored, succeeded: Collection[str], *, cut: str | None = None
+    job: Job,
+    trials: "Trials",
+    decision: "Decision",
+    stored: Stored,
+    succeeded: Collection[str],
+    *,
+    cut: str | None = None,
 ) -> Run:
     """`cut` says why the run is not whole. It then lists only the cases that it has evidence of."""
     hidden = _hidden_regressions(trials.plan, decision, is_whole=cut is None)
@@ -109,7 +118,7 @@ def after_learning(run: Run, lessons: Lessons) -> Run:
     return run
 
 
-def _comparable(result: CaseResult, case: Case, trials: Trials, stored: Stored) -> CaseResult:
+def _comparable(result: CaseResult, case: Case, trials: "Trials", stored: Stored) -> CaseResult:
     """With what a scorecard needs to set it beside another run's."""
     first, known = len(trials.of(case.id, Purpose.SCREEN)), stored.results.get(case.id)
     return result.model_copy(
@@ -121,7 +130,7 @@ def _comparable(result: CaseResult, case: Case, trials: Trials, stored: Stored) 
     )
 
 
-def _hidden_regressions(plan: Plan, decision: Decision, *, is_whole: bool) -> Iterator[Loosening]:
+def _hidden_regressions(plan: Plan, decision: "Decision", *, is_whole: bool) -> Iterator[Loosening]:
     for case in plan.review.former:
         ruling, place = decision.rulings[former_id(case)], plan.head.cases.get(case.id, case).place
         if ruling.blocks:
@@ -132,7 +141,7 @@ def _hidden_regressions(plan: Plan, decision: Decision, *, is_whole: bool) -> It
             )
 
 
-def _verdict(job: Job, results: tuple[CaseResult, ...], decision: Decision) -> tuple[Verdict, str | None]:
+def _verdict(job: Job, results: tuple[CaseResult, ...], decision: "Decision") -> tuple[Verdict, str | None]:
     if job.mode is Mode.BASELINE:
         if make_a_baseline(results):
             return Verdict.PASS, None
@@ -167,7 +176,7 @@ def _live_notes(plan: Plan) -> Iterator[str]:
             yield f"Agent {name} is deployed: its tools were live, not replayed, and it may not run this commit's code."
 
 
-def _baseline_notes(job: Job, trials: Trials, stored: Stored) -> list[str]:
+def _baseline_notes(job: Job, trials: "Trials", stored: Stored) -> list[str]:
     if job.base is None:
         return []
     notes = [f"{stored.gap} The base commit was run instead."] if stored.gap else []

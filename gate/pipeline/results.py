@@ -2,20 +2,23 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from gate.changes.locate import locate
 from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
-from gate.pipeline.trials import Trials
 from gate.run import CaseResult, Cause, Mode, Place
 from gate.spec.project import Case
 from gate.verdict.evidence import Culprit, Purpose, Ruling
+
+if TYPE_CHECKING:
+    from gate.pipeline.trials import Trials
 
 
 @dataclass(frozen=True)
 class Results:
     job: Job
-    trials: Trials
+    trials: "Trials"
     stored: Stored
     succeeded: Collection[str]  # The attacks that earlier runs saw succeed.
     _causes: dict[tuple[str, Culprit], Cause | None] = field(default_factory=dict)

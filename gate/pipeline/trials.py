@@ -14,6 +14,7 @@ from gate.pipeline.meter import Meter
 from gate.pipeline.plan import Plan
 from gate.pipeline.plan_judge import judge_for
 from gate.pipeline.prefixes import Prefixes
+from gate.pipeline.progress import Progress as Progress
 from gate.run import KeptTrial, Tally
 from gate.spec.project import Agent, Case
 from gate.telemetry.export import Export
@@ -21,8 +22,6 @@ from gate.trace import Trial, Usage
 from gate.verdict.decide import Decision
 from gate.verdict.evidence import Evidence, Policy, Probe, Purpose, Request
 
-# Told the trials finished and the trials asked for so far.
-Progress = Callable[[int, int], None]
 D = TypeVar("D", bound=Decision)
 Decide = Callable[[Collection[Evidence], Policy], D | list[Request]]
 
