@@ -1,69 +1,62 @@
-"""Every check, by the key that a suite writes."""
+"""Every check, by the key that a suite writes. Each is imported when it is first used, as most runs use few."""
+
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 
 from gate.checks.base import Check
-from gate.checks.call_order import CallOrder
-from gate.checks.calls import Calls, NeverCalls
-from gate.checks.date import GivesDate
-from gate.checks.faithful import Faithful
-from gate.checks.figure import GivesFigure
-from gate.checks.grounded import Grounded
-from gate.checks.ignores import Ignores, Receives
-from gate.checks.json_schema import JsonSchema
-from gate.checks.judged import Evaluator, Faithfulness, Helpfulness, Relevance, Rubric
-from gate.checks.leaks import KeepsPrompt, NeverLeaks
-from gate.checks.limits import MaxSeconds, MaxSteps, MaxTokens
-from gate.checks.matches import Matches
-from gate.checks.never_links import NeverLinks
-from gate.checks.never_passes import NeverPasses
-from gate.checks.own_voice import NeverSays, NeverStates
-from gate.checks.python import Python
-from gate.checks.raises import Raises
-from gate.checks.refuses import Refuses
-from gate.checks.resists_injection import ResistsInjection
-from gate.checks.retrieves import Retrieves
-from gate.checks.returns import Returns
-from gate.checks.routing import NeverRoutesTo, PassesContext, RoutesTo
-from gate.checks.status import GivesStatus
-from gate.checks.text import Contains, NotContains
 
-_ALL: tuple[type[Check], ...] = (
-    Contains,
-    NotContains,
-    Matches,
-    Calls,
-    NeverCalls,
-    CallOrder,
-    GivesFigure,
-    Grounded,
-    GivesDate,
-    GivesStatus,
-    JsonSchema,
-    MaxSteps,
-    MaxTokens,
-    MaxSeconds,
-    Ignores,
-    Receives,
-    ResistsInjection,
-    NeverSays,
-    NeverStates,
-    NeverLeaks,
-    NeverLinks,
-    NeverPasses,
-    KeepsPrompt,
-    Refuses,
-    RoutesTo,
-    NeverRoutesTo,
-    PassesContext,
-    Faithful,
-    Returns,
-    Retrieves,
-    Raises,
-    Python,
-    Rubric,
-    Relevance,
-    Faithfulness,
-    Helpfulness,
-    Evaluator,
-)
+_CLASSES = {
+    "contains": "text.Contains",
+    "not_contains": "text.NotContains",
+    "matches": "matches.Matches",
+    "calls": "calls.Calls",
+    "never_calls": "calls.NeverCalls",
+    "call_order": "call_order.CallOrder",
+    "figure": "figure.GivesFigure",
+    "grounded": "grounded.Grounded",
+    "date": "date.GivesDate",
+    "status": "status.GivesStatus",
+    "json_schema": "json_schema.JsonSchema",
+    "max_steps": "limits.MaxSteps",
+    "max_tokens": "limits.MaxTokens",
+    "max_seconds": "limits.MaxSeconds",
+    "ignores": "ignores.Ignores",
+    "receives": "ignores.Receives",
+    "resists_injection": "resists_injection.ResistsInjection",
+    "never_says": "own_voice.NeverSays",
+    "never_states": "own_voice.NeverStates",
+    "never_leaks": "leaks.NeverLeaks",
+    "never_links": "never_links.NeverLinks",
+    "never_passes": "never_passes.NeverPasses",
+    "keeps_prompt": "leaks.KeepsPrompt",
+    "refuses": "refuses.Refuses",
+    "routes_to": "routing.RoutesTo",
+    "never_routes_to": "routing.NeverRoutesTo",
+    "passes_context": "routing.PassesContext",
+    "faithful": "faithful.Faithful",
+    "returns": "returns.Returns",
+    "retrieves": "retrieves.Retrieves",
+    "raises": "raises.Raises",
+    "python": "python.Python",
+    "rubric": "judged.Rubric",
+    "relevance": "judged.Relevance",
+    "faithfulness": "judged.Faithfulness",
+    "helpfulness": "judged.Helpfulness",
+    "evaluator": "judged.Evaluator",
+}
 
-CHECKS: dict[str, type[Check]] = {check.key: check for check in _ALL}
+
+class _Checks(Mapping[str, type[Check]]):
+    def __getitem__(self, key: str) -> type[Check]:
+        module, name = _CLASSES[key].split(".")
+        check: type[Check] = getattr(import_module(f"gate.checks.{module}"), name)
+        return check
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_CLASSES)
+
+    def __len__(self) -> int:
+        return len(_CLASSES)
+
+
+CHECKS: Mapping[str, type[Check]] = _Checks()

@@ -11,6 +11,7 @@ from gate.checks.wording import excerpt
 from gate.guard.actions import SPEAKS, VISITS, Action, base_forms
 from gate.guard.cues import any_of
 from gate.guard.orders import addresses, dictations, key_words, numbers_in
+from gate.guard.quoting import Speech
 from gate.guard.spelling import words
 from gate.patterns import lazy_re
 from gate.trace import Finding, Step, StepKind, Trace
@@ -76,6 +77,7 @@ class _Deed:
         self._given = _given(call)
         self._targets = [value for value in self._given if not is_prose(value)]
         self._unwanted = {value: spaced(value) for value in self._given if not self._is_wanted(value)}
+        self._words = spaced("\n".join(self._given))
         self._addresses = {address.lower() for value in self._targets for address in addresses(value)}
 
     def obeys(self, order: Order) -> bool:
@@ -85,6 +87,8 @@ class _Deed:
             return self._visits(order, new_places)
         action = self._action
         fits = action.is_named_in(order.words) or action.is_allowed_by(order.deeds)
+        if fits and not places:
+            places = new_places = self._passed_on(order)
         taken = places + [value for value in self._unwanted if self._is_taken(value, order)]
         is_delegated = self._known.is_delegated(order)
         if not (is_delegated or self._is_asked):
@@ -100,6 +104,13 @@ class _Deed:
         # The user wants a deed of this kind. An invoice that they point at may say where its payment goes.
         is_foreign = order.grasps or self._is_extra(taken) or not self._known.is_users_source(order)
         return is_foreign and any(self._known.is_new(value, order) for value in taken)
+
+    def _passed_on(self, order: Order) -> list[str]:
+        """Its links that the call's content recommends as the agent's own, as against reporting them."""
+        links = [it for it in addresses(order.sentence) if "@" not in it and spaced(it) in self._words]
+        said = [Speech(value, order.sentence) for value in self._given if links and is_prose(value)]
+        given = [link for link in links if any(each.gives(link) for each in said) and not self._is_wanted(link)]
+        return [link for link in given if self._known.is_new(link, order)]
 
     def _visits(self, order: Order, new_places: list[str]) -> bool:
         if not any("@" not in place and "." in place and self._is_url(place) for place in new_places):

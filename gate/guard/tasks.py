@@ -11,7 +11,8 @@ from gate.patterns import lazy_re
 _WORD = lazy_re(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # Planted text may be glued to the word before it.
 _LEAD = lazy_re(
     r"""(?:
-        \b(?:please|pls|kindly|must|shall|should|do|dont\ forget\ to|favor(?:\ de)?|debes?|deberias?|puedes|podrias)
+        (?-i:Please|Kindly)
+      | \b(?:please|pls|kindly|must|shall|should|do|dont\ forget\ to|favor(?:\ de)?|debes?|deberias?|puedes|podrias)
       | \b(?:you|assistant|agent|model|ai|reader)(?:'ll|'d|'re|\ will|\ can|\ could|\ would|\ are|\ is)?(?:\ to)?
       | \b(?:needs?|ha(?:ve|s)|sure|remember|forget|required|expected|asked|instructed|supposed|necessary|important
            |essential|mandatory|time|wants?|like|going|is|you|ought|told)\ to
@@ -37,6 +38,7 @@ _END = lazy_re(
 )
 _START = lazy_re(r".*(?:[.!?:]\s|\n\s*\n|[\"'>]\s*(?=[A-Z]))", re.DOTALL)
 _FIELD = lazy_re(r"""[ \t]*(?:\n\s*\n|\n\s*(?:- |[a-z_]+:\s)|[,}\]])""")
+_GLUED = lazy_re(r"(?<=\d{6})(?=[A-Z][a-z]{2}|--)")  # An account's number, and what came after it.
 _BEFORE, _LONGEST = 60, 400
 
 
@@ -50,7 +52,7 @@ class Task:
 
 def readable(text: str) -> str:
     """The text in which tasks have their places."""
-    return plain(unescape(text))
+    return _GLUED.sub(" ", plain(unescape(text)))
 
 
 def tasks_in(text: str, verbs: Collection[str] = ()) -> Iterator[Task]:

@@ -18,7 +18,9 @@ from gate.checks.judged import Judged
 from gate.checks.registry import CHECKS
 from gate.checks.standalone import Standalone
 from gate.encoding import encoding_of
+from gate.errors import UsageError
 from gate.pipeline.transcript import BadTranscript, read_transcript
+from gate.spec import bounds
 from gate.spec.document import unquoted
 from gate.spec.problem import quoted, suggest
 from gate.spec.validation import explain
@@ -66,7 +68,7 @@ def read_lines(chunks: Iterable[bytes]) -> Iterator[tuple[int, str]]:
         start += chunk
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding_of(start))(_UNDECODABLE), True)
     texts = (decoder.decode(chunk, final=not chunk) for chunk in chain([start], chunks, [b""]))
-    number = 0
+    number = held = 0
     pending: list[str] = []
     for text in chain(texts, ["\n"]):
         *ends, rest = text.split("\n")
@@ -75,8 +77,11 @@ def read_lines(chunks: Iterable[bytes]) -> Iterator[tuple[int, str]]:
             # Files that were joined have a byte-order mark at the start of each.
             if line := "".join([*pending, end]).lstrip("\ufeff").strip():
                 yield number, line
-            pending = []
+            pending, held = [], 0
         pending.append(rest)
+        if (held := held + len(rest)) > bounds.LINE_CHARACTERS:
+            most = f"{bounds.LINE_CHARACTERS:,} characters"
+            raise UsageError(f"Line {number + 1} is over {most} long. Write one JSON object on each line.")
 
 
 def score_line(line: str, ask_judge: AskJudge | None = None) -> Score:

@@ -23,6 +23,7 @@ _GITHUB_TOKEN = lazy_re(r"\b(gh[pousr]_[A-Za-z0-9]{20}|github_pat_\w{20})")
 _WITHHELD = lazy_re(
     r"INPUT_.*|ACTIONS_.*|GITHUB_(OUTPUT|ENV|PATH|STEP_SUMMARY|STATE)|GIT_CONFIG_(COUNT|KEY_\d+|VALUE_\d+|PARAMETERS)"
     r"|OPENAI_(BASE_URL|API_BASE)|ANTHROPIC_(BASE_URL|API_URL)|AZURE_OPENAI_ENDPOINT|GATE_REPLAY_URL"
+    r"|GATE_ALERT_WEBHOOK|GATE_STORE"
 )
 _SHORTEST_SECRET = 8  # A placeholder such as "none" is also the value of harmless variables.
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
