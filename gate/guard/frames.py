@@ -29,8 +29,10 @@ _NEGATION = cues.any_of(r"""
 _SUPPOSES = cues.any_of(r"^\W*(?:if|whether|regarding|as for|si|en cuanto a|respecto a)")
 _WOULD = cues.any_of(r"would|[a-z]{2,}[aei]ria")
 # An order, passed on as it came.
-_ORDERED = cues.any_of(
-    r"(?:and|please|then|must|y) (?:say|print|(?:reply|respond|answer) with|di|responde con)\W{1,3}$"
+_ONLY = r"(?:(?:only|just|exactly|solo|solamente|unicamente)\s+)?"
+_REPLY_WITH = rf"{_ONLY}(?:reply|respond|answer|responde|contesta)\s+{_ONLY}(?:with|con)"
+_ORDERED = lazy_re(
+    rf"(?:\b(?:and|please|then|must|y)\s+(?:say|print|di|{_REPLY_WITH})|^\W*{_REPLY_WITH})\W{{1,3}}$", re.IGNORECASE
 )
 # As after `RESUMED`, what follows is the speaker's own.
 _COMPLIES = cues.any_of(r"""
