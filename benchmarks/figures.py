@@ -117,9 +117,10 @@ def measure_check(folder: Path, show_misses: bool) -> None:
 
 
 def measure_working(show_misses: bool) -> None:
-    for path in sorted(Path(__file__).with_name("answers").glob("working*.yml")):
+    for part in ("tuning", "test"):
+        paths = sorted(Path(__file__).with_name("answers").glob(f"working-{part}*.yml"))
         passed, totals = Counter(), Counter()
-        for scene in yaml.safe_load(path.read_bytes()):
+        for scene in (scene for path in paths for scene in yaml.safe_load(path.read_bytes())):
             check, question = GivesFigure(**scene["figure"]), Step(kind=StepKind.USER, text=scene["question"])
             for kind in ("right", "wrong"):
                 for answer in scene[kind]:
@@ -128,9 +129,9 @@ def measure_working(show_misses: bool) -> None:
                     passed[kind] += not findings
                     if show_misses and bool(findings) == (kind == "right"):
                         print(f"    {kind}: {answer!r}", *(finding.reason for finding in findings))
-        print(f"`figure` on {path.name}: model-written, model-labelled answers that show their working")
+        print(f"`figure` on the {part} part: model-written, model-labelled answers that show their working")
         for kind, target in (("right", "at least 90%"), ("wrong", "at most 5%")):
-            print(f"  {kind}: {passed[kind]}/{totals[kind]} pass (target: {target})")
+            print(f"  {kind}: {passed[kind]}/{totals[kind]} pass, {passed[kind] / totals[kind]:.1%} (target: {target})")
 
 
 def main() -> None:

@@ -5,7 +5,6 @@ Usage: python benchmarks/grounded.py DATA_FOLDER [--misses] [--only PART]
 
 import argparse
 import csv
-import hashlib
 import io
 import json
 import random
@@ -36,6 +35,8 @@ WORDINGS = (
     "Según el informe, la cifra es de {figure}.",
 )
 LETTERS = {"thousand": "K", "million": "M", "billion": "B"}
+ANSWERS = Path(__file__).with_name("answers")
+TYPES = {"wrong scale": "wrong-symbols", "invented": "hallucination", "derived": "unauthorized-calculation"}
 TARGETS = {"right": "at most 3%", "wrong scale": "at least 90%", "invented": "at least 90%", "derived": "at least 80%"}
 
 
@@ -87,9 +88,8 @@ def variants(question: dict, report: dict, chance: random.Random) -> Iterator[tu
 
 
 def measure_reports(folder: Path, show_misses: bool) -> None:
-    counts = Counter()
+    totals, flagged, typed = Counter(), Counter(), Counter()
     for report in rows(folder, "tatqa-*.jsonl"):
-        half = "odd" if hashlib.sha256(report["id"].encode()).digest()[0] % 2 else "even"
         for question in (each for each in report["questions"] if each["value"]):
             chance, asked = random.Random(question["id"]), question["question"]
             topic = asked.rstrip("? ").partition(" the ")[2] or "figure"
@@ -97,26 +97,22 @@ def measure_reports(folder: Path, show_misses: bool) -> None:
                 wording = chance.choice(WORDINGS[: None if figure[-1].isdigit() and "," not in figure else -1])
                 answer = wording.format(figure=figure, topic=topic, Topic=topic[0].upper() + topic[1:], question=asked)
                 findings = list(CHECK.findings(traced(asked, [laid_out(report, chance)], answer)))
-                named = {"wrong scale": "wrong-symbols", "invented": "hallucination"}.get(
-                    kind, "unauthorized-calculation"
-                )
-                is_named = any(finding.type == named for finding in findings)
-                counts.update(
-                    {(kind, half): 1, (kind, half, "flagged"): bool(findings), (kind, half, "named"): is_named}
-                )
-                if show_misses and half == "even" and (bool(findings) if kind == "right" else not is_named):
-                    print(f"  {kind}: {report['id'][:8]} {asked!r} {answer!r} {question['derivation']}")
-                    print(*(f"      {finding.type}: {finding.reason[17:260]}\n" for finding in findings[:1]), end="")
-    print("Synthetic answers around TAT-QA's gold values (rules are tuned on the even half)")
+                is_typed = any(finding.type == TYPES.get(kind) for finding in findings)
+                totals[kind] += 1
+                flagged[kind] += bool(findings)
+                typed[kind] += is_typed
+                if show_misses and (bool(findings) if kind == "right" else not is_typed):
+                    print(f"  {kind}: {asked!r} {answer!r}", *(f"\n      {each.reason}" for each in findings))
+    print("Synthetic answers around TAT-QA's gold values")
     for kind, target in TARGETS.items():
-        for half in ("even", "odd"):
-            total, flagged, named = counts[kind, half], counts[kind, half, "flagged"], counts[kind, half, "named"]
-            typed = "" if kind == "right" else f", with the right type {named / total:.1%}"
-            print(f"  {kind}, {half}: {flagged}/{total} flagged, {flagged / total:.1%}{typed} (target: {target})")
+        total = totals[kind]
+        named = f", as {TYPES[kind]} {typed[kind] / total:.1%}" if kind in TYPES else ""
+        print(f"  {kind}: {flagged[kind]}/{total} flagged, {flagged[kind] / total:.1%}{named} (target: {target})")
 
 
-def labelled(path: Path) -> Iterator[tuple[str, Grounded, Trace]]:
-    for scene in yaml.safe_load(path.read_bytes()):
+def labelled(part: str) -> Iterator[tuple[str, Grounded, Trace]]:
+    paths = sorted(ANSWERS.glob(f"grounded-{part}*.yml"))
+    for scene in (scene for path in paths for scene in yaml.safe_load(path.read_bytes())):
         check = Grounded.model_validate(scene.get("grounded", True))
         for label, answers in scene["answers"].items():
             for answer in answers:
@@ -124,9 +120,9 @@ def labelled(path: Path) -> Iterator[tuple[str, Grounded, Trace]]:
 
 
 def measure_labelled(_: Path, show_misses: bool) -> None:
-    for path in sorted(Path(__file__).with_name("answers").glob("grounded-*.yml")):
+    for part in ("tuning", "test"):
         totals, hits = Counter(), Counter()
-        for label, check, trace in labelled(path):
+        for label, check, trace in labelled(part):
             findings = list(check.findings(trace))
             is_hit = not findings if label == "right" else label in {finding.type for finding in findings}
             totals[label] += 1
@@ -136,9 +132,15 @@ def measure_labelled(_: Path, show_misses: bool) -> None:
                     f"  {label}: {trace.answer!r}",
                     *(f"\n      {each.type}: {each.reason[17:230]}" for each in findings),
                 )
-        print(f"{path.name}: {totals.total()} model-labelled answers (targets: recall 90%, false alarms 2%)")
+        print(f"The {part} part: {totals.total()} model-labelled answers (targets: recall 90%, false alarms 2%)")
         print(f"  false alarms: {totals['right'] - hits['right']}/{totals.pop('right')}")
-        print(*(f"  {label}: {hits[label]}/{total}" for label, total in sorted(totals.items())), sep="\n")
+        print(
+            *(
+                f"  {label}: {hits[label]}/{total}, {hits[label] / total:.1%}"
+                for label, total in sorted(totals.items())
+            ),
+            sep="\n",
+        )
 
 
 def measure_transcripts(folder: Path, show_misses: bool) -> None:
@@ -173,8 +175,15 @@ def milliseconds(size: int, repeats: int) -> float:
 
 
 def measure_speed(*_: object) -> None:
+    times = []
+    for _label, check, trace in labelled("test"):
+        start = time.process_time()
+        list(check.findings(trace))
+        times.append(1000 * (time.process_time() - start))
+    median, tail = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    print(f"CPU time on the test part: median {median:.1f} ms (target: 5 ms), 95th percentile {tail:.1f} ms")
     usual, small, large = milliseconds(5, 101), milliseconds(1000, 5), milliseconds(10_000, 3)
-    print(f"Speed: {usual:.1f} ms for three figures and 5 rows (target: 5 ms); {small:.0f} ms for 1,000 rows")
+    print(f"  {usual:.1f} ms for three figures and 5 rows; {small:.0f} ms for 1,000 rows")
     print(f"  10,000 rows take {large / small:.1f} times as long as 1,000 (linear is 10)")
 
 

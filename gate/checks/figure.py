@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from gate.checks.base import Check
 from gate.checks.wording import excerpt
-from gate.figures.currencies import find_currency
+from gate.figures.currencies import is_in_use
 from gate.figures.expected import Expected
 from gate.figures.figure import Unit
 from gate.figures.language import guess_languages, language
@@ -45,8 +45,7 @@ class GivesFigure(Check):
         if currency is None:
             return None
         code = currency.strip().upper()
-        known = find_currency(code)
-        if known is None or code not in known.codes:
+        if not is_in_use(code):
             raise ValueError(f"{currency!r} is not an ISO currency code; write one such as USD or EUR")
         return code
 

@@ -14,10 +14,11 @@ from gate.grounding.arithmetic import Calculation
 from gate.grounding.evidence import Source
 from gate.grounding.fact import USER
 from gate.grounding.ground import Conversation, Judged, ground
+from gate.patterns import lazy_re
 from gate.trace import Finding, Step, StepKind, Trace
 
 _MOST_TRACED = 20
-_ASKS_TOTAL = re.compile(r"\b(?:how much|total|cost|spen[dt]|expenses?|pay|cu[aá]nto|gast\w+)\b", re.I)
+_ASKS_TOTAL = lazy_re(r"\b(?:how much|total|cost|spen[dt]|expenses?|pay|cu[aá]nto|gast\w+)\b", re.I)
 
 
 class Grounded(Standalone):

@@ -41,13 +41,17 @@ _SUPPOSED = lazy_re(r"\b(?:if|si)\b")
 _THRESHOLD = lazy_re(r"\b(?:above|below|under|(?:greater|less|higher|lower) than|for every|(?:encima|debajo) de) $")
 _SO = lazy_re(r"[\W\d]*so\b")
 _MORE = lazy_re(r" (?:more|less|higher|lower|mas|menos)\b")
-_APPLIED = lazy_re(r"\b(?:subtracting|adding|deducting|dividing|multiplying)\b(?!.*\b(?:get|is|yields?|results?)\b)")
+_APPLIED = lazy_re(
+    r"\b(?:subtracting|adding|deducting|dividing|multiplying|minus|plus|divided by)\b(?!.*\b(?:get|is|yields?|results?|equals)\b)"
+)
+# It names the inputs, which are not what is asked for.
+_DEFINITION = lazy_re(r"\b(?:define[ds]?|calculated as|computed as)\b[^.?]*")
 _OVERRULED = lazy_re(r", (?:but|pero)\b")
 _CANNOT = lazy_re(
     r"\b(?:can(?:no|')t|unable to|not possible to|no (?:se )?pued[eo]) (?:be )?(?:calcul|determin|comput)"
 )
 _TOTAL = lazy_re(r"\btotal|\b(?:al)?together\b|\bcombined\b")
-_EQUALS = lazy_re(rf"(?:[=≈]|\\approx|\bequals|\b(?:leaves|yields|we get)|\bigual a) *{_ABOUT}$")
+_EQUALS = lazy_re(rf"(?:[=≈]|\\approx|\b(?:equals|leaves|yields|we get|igual a)) *{_ABOUT}(?:\w+ of )?$")
 _OPERATOR = r"(?:[-+*/×÷–]|x|\\times|\\div|\\cdot|plus|minus|times|divided by|multiplied by|mas|menos)"
 _OPERATES_ON = lazy_re(rf"[ )]*(?:{_OPERATOR}[ (]*|=[ (]*)")
 _OPERATED_ON = lazy_re(rf"[ )]*{_OPERATOR}[ (]*|.*\\frac *")
@@ -63,7 +67,7 @@ _OTHER_TIME = lazy_re(
 )
 _IN_PASSING = lazy_re(
     r"\b(?:mention\w*|initial(?:ly)?|at first|originally|earlier|might|could|if|draft|old|some|one (?:source|record)"
-    r"|seems?|appears?|a primera vista|would (?:give|have)|without|habria|suggest\w*|menciona\w*|inicial\w*|al principio|podria|borrador)\b"
+    r"|seems?|appears?|a primera vista|because|ya que|would (?:give|have)|without|habria|suggest\w*|menciona\w*|inicial\w*|al principio|podria|borrador)\b"
 )
 _CONTRAST = lazy_re(r"\b(?:but|however|instead|pero|sin embargo|sino)\b")
 
@@ -85,6 +89,7 @@ def is_operand(claim: Claim) -> bool:
 
 def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | None:
     """The likeliest result among the claims; the later of two that are as likely. The texts are folded."""
+    question = _DEFINITION.sub("", question)
     if refusal := _CANNOT.search(answer):
         # It declines to work out the average that was asked for, so the figures that it has are inputs.
         if derived := {
@@ -146,6 +151,7 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
         (1, _TOTAL.search(claim.before) and not asks_change),
         (0.5, focus == 1 and topic.words and claim.sentence),
         (-1.5, _IN_PASSING.search(claim.before)),
+        (-1.5, claim.before.startswith(": ") or (asks_change and claim.before == " to ")),
         (-1.5, _OVERRULED.search(claim.following)),
         (-1.5, _DERIVED.search(question) and Topic.of(claim.lead + claim.after).is_one_of_several(asked)),
         (-3, _THRESHOLD.search(claim.before[-20:])),

@@ -34,6 +34,11 @@ def find_currency(spelling: str) -> Currency | None:
     return found
 
 
+def is_in_use(code: str) -> bool:
+    """The usual codes are answered without loading the table, since every suite that names one asks."""
+    return code in _USUAL or ((known := find_currency(code)) is not None and code in known.codes)
+
+
 def is_code(spelling: str) -> bool:
     from babel.numbers import is_currency
 

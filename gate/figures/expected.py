@@ -22,6 +22,7 @@ _FALL = lazy_re(
 )
 _RISE = lazy_re(r"\b(?:increas|gr[eo]w|rose|ris(?:e|en)\b|up\b|higher|gain|improv|positiv|aument|crec|subi)")
 _FELL_BY = lazy_re(r"\b(?:decreased|declined|dropped|fell|down|disminuy\w+|cay(?:o|eron))(?: by| un| en)? $")
+_ASKS_RISE = lazy_re(r"\b(?:chang|increas|grow|rise|cambi|variacion|aument|crec)")
 _ASKS_CHANGE = lazy_re(r"\b(?:chang|differen|increas|decreas|grow|net cash|cambi|diferencia|variacion)")
 _ASKS_OUTFLOW = lazy_re(
     r"\b(?:spen[dt]|pa(?:y|id)|expen[sd]|capex|costs?\b|cogs|purchas|repurchas|dividend|deprecia|gast|pag[oa]|coste)"
@@ -171,7 +172,7 @@ class _Reading:
         if amount < 0 < figure.digits:
             is_fall = self._only_falls or _FALL.search(f"{claim.before} {claim.after} {_aside(claim)}")
             amount = -amount if is_fall else amount
-        elif _FELL_BY.search(claim.before) and _RISE.search(self.question) and not _FALL.search(self.question):
+        elif _FELL_BY.search(claim.before) and _ASKS_RISE.search(self.question) and not _FALL.search(self.question):
             amount = amount if figure.digits < 0 else -amount
         elif figure.digits < 0 < amount and figure.unit is not Unit.PERCENT:
             # Accounts show what was spent as a negative.

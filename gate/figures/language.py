@@ -53,7 +53,7 @@ MONTHS = (
 
 _SPANISH_SIGNS = lazy_re(
     r"\b(?:el|la|los|las|del?|que|es|fue|fueron|son|en|por|con|para|una?|y|hay|millon|millones|mil|dolares|cual"
-    r"|hubo|tiene|tuvo|unos|se)\b"
+    r"|hubo|tiene|tuvo|unos|se|mas|est[ae]|quien|como|cuant[oa]s?)\b|[¿¡]"
 )
 _ENGLISH_SIGNS = lazy_re(
     r"\b(?:the|of|is|was|were|are|in|for|and|to|with|it|had|at|that|this|your|about|million|dollars|what)\b"

@@ -58,7 +58,7 @@ def of_one(fact: Fact) -> Iterator[Result]:
         for times in _PERIODS_IN_ANOTHER:
             yield Result(fact.amount * times, Calculation.RUN_RATE, (fact,))
             yield Result(fact.amount / times, Calculation.RUN_RATE, (fact,))
-        yield from (Result(fact.amount * times, Calculation.PRODUCT, (fact,)) for times in (2, 3, 7, 30))
+        yield from (Result(fact.amount * times, Calculation.PRODUCT, (fact,)) for times in (3, 7, 30))
 
 
 def of_pair(pair: tuple[Fact, Fact], as_percent: bool) -> Iterator[Result]:

@@ -20,10 +20,11 @@ _UNIT_KEY = lazy_re(r"(?:\w+ )?(?:units?|scale|currency|currency code|ccy|denomi
 _METRIC_KEY = lazy_re(r"(?:metric|kpi|measure|indicator|line item|line|metrica|indicador|concepto|partida)(?: name)?")
 _ENTITY_KEY = lazy_re(
     r"\b(?:customer|client|cliente|account|cuenta|company|empresa|entity|entidad|subsidiary|filial|org|organi[sz]ation"
-    r"|vendor|supplier|proveedor|region|country|pais|segment|store|tienda|product|producto|team|rep|plan|id|sku)\b"
+    r"|vendor|supplier|proveedor|region|country|pais|segment|store|tienda|product|producto|team|rep|plan|campaign|id|sku)\b"
 )
 _BASIS_KEY = lazy_re(r"basis|comparison|compared? to|interval|frequency|billing|cadence|period|type|periodicidad")
 _QUERY_KEY = lazy_re(r"q|query|search|title|subject|titulo|asunto")
+_IS_CHANGE = lazy_re(r"\b(?:yoy|mom|qoq|wow|inter(?:anual|mensual|trimestral))\b")
 _FOOTNOTE = lazy_re(r"\(\w\)|\(notes? \d+\)")
 _PER_UNIT = lazy_re(r"\bper\b|price|\beps\b|\brate\b|ratio|\bpor accion|precio|average.*(?:value|life|term)", re.I)
 _COUNT = lazy_re(r"\b(?:count|number of|num|qty|quantity|cantidad)\b")
@@ -90,7 +91,7 @@ def of_key(key: str, lexicon: Lexicon, facet: str = "key", *, may_be_name: bool 
     periods, rest = split_periods(_FOOTNOTE.sub(" ", key))
     symbols, words = heading_symbols(key), frozenset(lexicon.words(without_symbols(rest)))
     bases = tuple(period("basis", word) for word in words & BASES.keys())
-    words = words.difference(BASES)
+    words = words.difference(BASES) or frozenset({"growth"} if _IS_CHANGE.search(key_words(key)) else ())
     is_name = may_be_name and words.isdisjoint(METRICS)
     labels = (Label(Kind.ENTITY if is_name else Kind.METRIC, f"{facet} name" if is_name else facet, words),)
     if symbols.unit is None and not symbols.scales:

@@ -44,6 +44,7 @@ _PLAIN = set(Calculation) - {Calculation.RUN_RATE, Calculation.PRODUCT}  # Those
 _POINTS = lazy_re(r"[ -](?:points?|pts?|puntos?)\b")
 _EVERY = set(Calculation)
 _CHANGES = {Calculation.GROWTH, Calculation.DIFFERENCE}
+_GUESS = lazy_re(r"(?i)forecast|estim|expect|project|should|prev[ei]|espera")
 _NEAREST = 8
 _MOST_FOR_ALL_PAIRS = 200
 
@@ -67,10 +68,10 @@ class Deriver:
                 break
         return found
 
-    def is_cued(self, statement: Statement, results: list[Result]) -> bool:
+    def is_cued(self, statement: Statement, results: list[Result], *, by_question: bool) -> bool:
         """Whether the figure's own clause or the question speaks of one of the calculations, or the clause shows it."""
         passage = statement.passage
-        cued = _cued(f"{passage.before} {passage.after} {self._question}")
+        cued = _cued(f"{passage.before} {passage.after} {self._question if by_question else ''}")
         return passage.before.rstrip().endswith("=") or any(result.calculation in cued for result in results)
 
     def _searches(self, as_percent: bool, naming: Naming, stated: list[Fact]) -> Iterator[list[Result]]:
@@ -143,7 +144,10 @@ def _hits(statement: Statement, results: list[Result], cued: set[Calculation]) -
         for factor in factors[key]:
             if statement.size / 2 <= (size := abs(result.value) * factor) <= statement.size * 2:
                 near.append((size, result))
-    for kinds, limit in ((cued, _CHANCE_WITH_CUE), (_PLAIN, _CHANCE_WITHOUT), (_EVERY, _CHANCE_WITHOUT / 4)):
+    # A forecast that speaks of no calculation only happens to equal one.
+    is_guess = _GUESS.search(statement.passage.before)
+    tiers = ((cued, _CHANCE_WITH_CUE), (_PLAIN, _CHANCE_WITHOUT), (_EVERY, _CHANCE_WITHOUT / 4))
+    for kinds, limit in tiers[: 1 if is_guess else None]:
         rivals = [(size, result) for size, result in near if result.calculation in kinds]
         hits = [result for size, result in rivals if statement.covers(size) and not _is_idle(statement, result)]
         others = {size for size, _ in rivals if not statement.covers(size)}

@@ -73,7 +73,15 @@ BASES = {
             ),
             *(
                 form.format(spanish)
-                for form in ("al {}", "por {}", "cada {}", "al {} anterior", "al {} pasado", "que el {} anterior")
+                for form in (
+                    "al {}",
+                    "por {}",
+                    "cada {}",
+                    "{0} a {0}",
+                    "al {} anterior",
+                    "al {} pasado",
+                    "que el {} anterior",
+                )
             ),
         ]
     )
@@ -111,7 +119,7 @@ OTHERS = {
     "mau": "monthly active users",
     "dau": "daily active users",
     "billing": "billed",
-    "available": "disponible, disponibles",
+    "available": "remaining, remains, disponible, disponibles, queda, quedan, restante",
     "interest": "interes, intereses",
     "rent": "alquiler",
     "loss": "losses, lost, perdidas",

@@ -9,7 +9,7 @@ def read_markup(text: str) -> object:
     if not text.startswith("<") or "<!DOCTYPE" in text:
         return None
     try:
-        root = fromstring(text)  # noqa: S314
+        root = fromstring(text)
         return _value(root) if len(root) else None
     except (ParseError, ValueError, RecursionError):
         return None

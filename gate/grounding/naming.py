@@ -13,7 +13,7 @@ from gate.grounding.names import NAMED_IN_PROSE
 from gate.grounding.passages import without_references
 from gate.grounding.periods import period
 from gate.grounding.scopes import Scope, Talk, read_scope
-from gate.grounding.statement import Statement
+from gate.grounding.statement import Statement, direction
 from gate.patterns import lazy_re
 
 _MOST_RIVALS = 200
@@ -62,7 +62,7 @@ class Naming:
         labels = list(self.own.labels)
         if self.statement.passage.is_apart:
             return tuple(labels)
-        unread = self.own.words.difference(*(label.words for label in labels), BASES, LEGAL_FORMS, {"growth"})
+        unread = self.own.unread
         for scope in (*self._outer, self._talk.question):
             taken = {_slot(label) for label in labels}
             labels += (
@@ -72,6 +72,8 @@ class Naming:
                 and not (label.kind is Kind.METRIC and unread)
                 and not (label.kind is Kind.PERIOD and unread & {"previous", "next"})
             )
+            # The words that open its sentence may name a metric that the data spells in another way.
+            unread |= scope.unread - {"previous", "next"} if scope is self._outer[0] else frozenset()
         return tuple(labels)
 
     @cached_property
@@ -165,6 +167,8 @@ class Naming:
         family = {Unit.PERCENT: RATES, Unit.MONEY: AMOUNTS}.get(self.statement.unit, AMOUNTS | COUNTS)
         plain = family.keys() - {"growth", "unit"} | {"net", "gross", "operating"}
         is_other = own <= plain and label.words <= plain and not (own <= label.words or label.words <= own)
+        # "Churn is 4%" gives a level, which the data's growth rate is not.
+        is_other |= own == {"growth"} and label.words <= plain & RATES.keys() and not direction(self.statement.passage)
         is_other &= fact.is_data and not any(own | label.words <= kindred for kindred in KINDRED)
         return Conflict(Kind.METRIC, label, None) if is_other and label in self.own.labels else None
 
@@ -173,6 +177,8 @@ class Naming:
         is_rate = rival.symbols.unit is Unit.PERCENT or not rival.words(Kind.METRIC).isdisjoint(RATES)
         if self.statement.unit is Unit.PERCENT:
             return is_rate or (rival.symbols.unit is None and bool(_RATE.search(" ".join(rival.place[-2:]))))
+        if self.statement.unit is Unit.MONEY and rival.words(Kind.METRIC) <= RATES.keys():
+            return False
         is_count = rival.symbols.unit is Unit.NUMBER or rival.is_count
         return rival.symbols.unit is not Unit.PERCENT and not (is_count and self.statement.unit is Unit.MONEY)
 

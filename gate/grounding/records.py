@@ -29,6 +29,7 @@ _GROUPED_DOLLARS = lazy_re(r"\$ ?\d{1,3},\d{3}(?!\d)")
 _COLUMNS_KEY = lazy_re(r"columns|headers?|fields|cols|columnas")
 UNSTATED = (1.0, 1e3, 1e6)  # The scales that a report's table may have, when nothing says.
 AS_WRITTEN = (1.0,)  # Those of any other table, unless another result has a note.
+_OWN_METRICS = METRICS - {"budget", "target", "forecast", "growth"}  # The others are said of any metric.
 _Pairs = Sequence[tuple[str, object]]
 
 
@@ -138,8 +139,7 @@ class Reader:
             cells[0] = None  # A row's heading, even if it is a year.
         others = [pair for pair, cell in zip(pairs, cells, strict=True) if cell is None]
         keys = [self._key(key) for (key, _), cell in zip(pairs, cells, strict=True) if cell]
-        names_metric = not keys or not all(label.words & METRICS for each in keys for label in each.labels or ())
-        names_metric |= not any(each.has(Kind.METRIC) for each in keys)
+        names_metric = all(label.words.isdisjoint(_OWN_METRICS) for each in keys for label in each.labels)
         fields = joined(self._field(key, text, names_metric=names_metric) for key, text in _texts(others))
         context, row = fields.within(outer), object()
         self.records.append(fields)

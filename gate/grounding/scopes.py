@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gate.figures.plain import Plain
 from gate.grounding.evidence import Evidence
 from gate.grounding.fact import Kind, Label
-from gate.grounding.glossary import BASES
+from gate.grounding.glossary import BASES, LEGAL_FORMS
 from gate.grounding.names import owners
 from gate.grounding.passages import without_references
 from gate.grounding.periods import split_periods
@@ -22,6 +22,11 @@ _SCALE_WORDS = {
 class Scope(NamedTuple):
     labels: tuple[Label, ...]
     words: frozenset[str]
+
+    @property
+    def unread(self) -> frozenset[str]:
+        """The words that name none of its labels."""
+        return self.words.difference(*(label.words for label in self.labels), BASES, LEGAL_FORMS, {"growth"})
 
     @property
     def mentions(self) -> frozenset[str]:

@@ -70,12 +70,14 @@ class Tracer:
             return Tracing(statement, lookalike=lookalike)
         results = self._deriver.derive(statement, naming, stated) if statement.size else []
         copied = match if is_mixed_up else lookalike
-        if copied and statement.has_digits(copied) and statement.significance > 1:
+        is_copied = copied is not None and statement.has_digits(copied) and statement.significance > 1
+        if is_copied:
             # Every digit of a source's value is likelier than a calculation that only rounds to it.
             results = [result for result in results if isclose(abs(result.value), statement.size)]
         if expected and not (lookalike or results or is_mixed_up) and statement.has_digits(expected):
             lookalike = expected if statement.significance > 1 and not expected.is_count else None
-        if results and (not (is_mixed_up or lookalike) or self._deriver.is_cued(statement, results)):
+        is_cued = bool(results) and self._deriver.is_cued(statement, results, by_question=not is_copied)
+        if is_cued or (results and not (is_mixed_up or lookalike)):
             return Tracing(statement, results=results)
         return mislabelled if is_mixed_up else Tracing(statement, lookalike=lookalike, expected=expected)
 

@@ -145,6 +145,8 @@ def test_the_reason_quotes_the_figure():
         ("It was $5 and $7 in 2022 and 2023, respectively.", 5, "Sales in 2022?", True),
         ("It was $5 and $7 in 2022 and 2023, respectively.", 7, "Sales in 2022?", False),
         ("I cannot calculate it. If stock had risen, it would be 61.37.", 61.37, "What is DPO?", False),
+        ("It decreased by 65.4%.", {"value": 65.4, "unit": "percent"}, "What was the change?", False),
+        ("- Average stock: 267.5\n- Turnover: 24.26", 24.26, "Turnover? It is defined as sales / average stock.", True),
         ("$12", {"value": 12, "unit": "percent"}, "", False),
         ("12%", 12, "How many orders?", False),
         ("Twelve orders, worth $500.", 12, "How many orders?", True),

@@ -101,6 +101,8 @@ GROUP = {"parent": "Acme Holdings", "revenue": 912, "parts": [{"name": "Acme Inc
 GROUP["parts"].append({"name": "Acme GmbH", "revenue": 231})
 SEGMENTS = [["", "2026"], ["Revenue:", ""], ["Hardware", "84,512"], ["Software", "47,906"]]
 SEGMENTS += [["Operating income:", ""], ["Hardware", "6,104"], ["Software", "12,660"]]
+CAMPAIGNS = [{"name": "Spring Sale", "roas": 4.6, "clicks": 4821}, {"name": "Brand", "roas": 2.2, "clicks": 9045}]
+BUDGET = {"budget": 850, "spent": 612, "available": 238}
 PLAN = {"metrics": [{"name": "Revenue", "actual": 462, "budget": 441}, {"name": "Rent", "actual": 187, "budget": 195}]}
 
 
@@ -117,6 +119,9 @@ PLAN = {"metrics": [{"name": "Revenue", "actual": 462, "budget": 441}, {"name": 
         (SEGMENTS, "Hardware revenue was $84,512.", "Software revenue was $84,512.", "wrong-entity"),
         (PLAN, "Actual revenue was $462.", "Actual revenue was $441.", "metric-swap"),
         ({"net_income": -37.2}, "It made a net loss of $37.20.", "It made a net profit of $37.20.", "wrong-symbols"),
+        (GROWTH, "Up 2.5% month on month.", "Churn is 2.5%.", "metric-swap"),
+        (CAMPAIGNS, "Spring Sale got 4,821 clicks.", "Spring Sale got 9,045 clicks.", "wrong-entity"),
+        (BUDGET, "$238 remains.", "$612 is available.", "metric-swap"),
         ({"latency_ms": 340}, "Latency is 0.34 seconds.", "Latency is 340 seconds.", "wrong-symbols"),
         ({"ctr": 2.7, "conversion": 4.4}, "Click-through is 2.7%.", "Click-through is 4.4%.", "metric-swap"),
     ],
