@@ -100,7 +100,7 @@ class Storm(Workflow):
         env = {"PATH": os.environ["PATH"], "INPUT_GITHUB-TOKEN": TOKEN, **self.model.env}
         with redirect_stdout(log := io.StringIO()), redirect_stderr(log):
             try:
-                code = main(env | self._runner_variables(run, "job", ref, sha, temp))
+                code = main(env | self._runner_variables(run, ref, sha, temp))
             except Exception:
                 code = None
                 traceback.print_exc()
