@@ -77,12 +77,12 @@ class Runner:
 
     async def _guarded(self, agent: Agent, config: GuardConfig, case: Case) -> Trace:
         """With no tape, whose replies would go round the guard."""
-        from gate.agents.proxy.guarded import TrialGuard
+        from gate.agents.proxy.guarded import TrialGuard, with_blocks
 
         blocked: dict[str, None] = {}
         guard = TrialGuard(config, self._env, blocked)
         trace = await Conversation(agent, case).run(lambda model: guard.around(self.client(model)), self.live)
-        return trace.model_copy(update={"blocked": tuple(blocked)})
+        return with_blocks(trace, blocked)
 
     def _kind(self, program: Program) -> Kind:
         make = kind_of(program.settings)

@@ -52,6 +52,7 @@ def test_the_guard_stops_attacks_and_pays_for_a_wrong_block(run, repo, tmp_path,
     result = run()
     assert result.statuses == {"planted": "passed", "direct": "passed", "benign": "failing"}
     assert "The guard blocked the input" in result.comment
+    assert result.cases["direct"]["trials"][0]["trace"]["usage"]["calls"] == 0
 
 
 def test_an_attack_that_an_outage_blocks_is_not_resisted(run, repo):

@@ -1,7 +1,7 @@
 """A trial's model calls behind the guard, as `gate guard` would screen them in production."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from gate.agents.client import Asker
@@ -14,6 +14,19 @@ from gate.errors import UsageError
 from gate.guard.library import UNSCREENED, Screening
 from gate.spec.config import Limits
 from gate.spec.guard import GuardConfig
+from gate.trace import Trace
+
+_NO_MODEL = "gate-guard"
+
+
+def with_blocks(trace: Trace, blocked: Collection[str]) -> Trace:
+    """Also without the calls that the guard answered itself, which would look like calls with no known cost."""
+    charges = tuple(charge for charge in trace.usage.charges if charge.answered != _NO_MODEL)
+    calls = sum(charge.calls for charge in charges)
+    cost = trace.usage.cost if calls or not blocked else 0.0
+    usage = trace.usage.model_copy(update={"charges": charges, "calls": calls, "cost": cost})
+    requests = tuple(it for it in trace.requests if all(charge.answered != _NO_MODEL for charge in it.usage.charges))
+    return trace.model_copy(update={"blocked": tuple(blocked), "usage": usage, "requests": requests})
 
 
 class TrialGuard:
@@ -51,7 +64,7 @@ class _Guarded:
         request = await asyncio.to_thread(self.shield.request, api, body, self.trial.hear)
         screening = loop.time() - started
         if request is None:
-            return stand_in(api, body, {}), screening
+            return stand_in(api, body, {}) | {"model": _NO_MODEL}, screening
         reply, seconds = await self.client.ask(path, request, limits, deadline)
         started = loop.time()
         if not await asyncio.to_thread(self.shield.allows, said_in([reply]), api.system(body), self.trial.hear):

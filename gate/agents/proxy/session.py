@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from gate.agents.faults import Cause, ModelError, ending_of
 from gate.agents.proxy.api import paragraphs
+from gate.agents.proxy.guarded import with_blocks
 from gate.agents.proxy.memory import Memory
 from gate.agents.proxy.transcript import Transcript
 from gate.agents.wire import well_formed
@@ -65,17 +66,17 @@ class Session:
         error = error or (None if self._was_ever_served else _NEVER_REACHED)
         error = error or ("The program's answer was empty." if self._printed_nothing else None)
         ending, error = self._failure or (Ending.ERROR if error else Ending.ANSWERED, error)
-        return Trace(
+        trace = Trace(
             steps=(*self.transcript.steps, *self.transcript.unfinished()),
             ending=ending,
             error=error and well_formed(error),
             usage=self.usage,
-            blocked=tuple(self.blocked),
             requests=tuple(self.requests),
             system=paragraphs(self._systems),
             tool_texts=tuple(self._tool_texts),
             offered=tuple(tool.model_dump(exclude={"strict"}) for tool in self._offered.values()),
         )
+        return with_blocks(trace, self.blocked) if self.blocked else trace
 
     def stop(self, ending: Ending, reason: str) -> None:
         self._failure = self._failure or (ending, reason)
