@@ -8,7 +8,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def collect_less_often() -> None:
-    """What imports allocate lasts until the end, so it is never searched for garbage, not even as Python exits."""
+    """What imports allocate lasts until the end, so it is seldom searched for garbage, and not as Python exits."""
     if _after_start not in gc.callbacks:
         gc.set_threshold(_OBJECTS_AT_START)
         gc.callbacks.append(_after_start)
@@ -18,4 +18,5 @@ def collect_less_often() -> None:
 def _after_start(phase: str, details: object) -> None:
     if gc.get_threshold()[0] == _OBJECTS_AT_START:
         gc.freeze()
+        gc.unfreeze()  # Together, these move everything to the oldest generation without looking at it.
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

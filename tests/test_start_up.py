@@ -24,7 +24,7 @@ def test_lazy_patterns_keep_their_flags_and_their_library():
 
 def test_cycles_are_still_collected_after_start_up():
     source = """
-import weakref
+import gc, weakref
 from gate.garbage import collect_less_often
 collect_less_often()
 kept = [[] for _ in range(250_000)]
@@ -33,9 +33,9 @@ cycle = Cycle()
 cycle.itself, seen = cycle, weakref.ref(cycle)
 del cycle
 kept += [[] for _ in range(30_000)]
-print(seen())
+print(seen(), gc.get_freeze_count())
 """
-    assert python(source) == ["None"]
+    assert python(source) == ["None", "0"]
 
 
 @pytest.mark.parametrize(
