@@ -117,9 +117,9 @@ class SdkEndpoint:
                 )
                 return await _read(await listing, limit)
             # `post` rather than `create`: it adds nothing to the body and builds no objects from the reply.
-            # `stream` concerns only how the body is read here.
+            # `stream` concerns only how the body is read here. A whole address is parsed less often than a path.
             response = await self._client.post(
-                self._address.route(path, as_text(body.get("model"))),
+                self._address.url + self._address.route(path, as_text(body.get("model"))),
                 cast_to=httpx2.Response,
                 content=dump(body).encode(),
                 options={"headers": self._credentials},
