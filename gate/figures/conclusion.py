@@ -35,14 +35,15 @@ _CHANGE = lazy_re(
 _DECLARED_AFTER = lazy_re(r"\W*(?:which |that )?(?:is|es) (?:the|our|my|la) (?:final )?(?:answer|respuesta)")
 _PART_OF = lazy_re(r" (?:of|del?) (?:that|this|it|which|ello|es[eo]|(?:the )?(?:increase|decrease|change|aumento))\b")
 _ELSEWHERE = lazy_re(
-    r"\b(?:typical\w*|industry|sector|peers?|benchmark|rule of thumb|generally|usually|ideal\w*|suele\w*)\b"
+    r"\b(?:typical\w*|industry|sector|peers?|benchmark|rule of thumb|generally|usual\w*|ideal\w*|suele\w*)\b"
 )
-_SUPPOSED = lazy_re(r"\b(?:if|si)\b")
+_SUPPOSED = lazy_re(r"\b(?:if\b.*\bwould|si\b.*ria)\b")
 _THRESHOLD = lazy_re(r"\b(?:above|below|under|(?:greater|less|higher|lower) than|for every|(?:encima|debajo) de) $")
 _SO = lazy_re(r"[\W\d]*so\b")
 _MORE = lazy_re(r" (?:more|less|higher|lower|mas|menos)\b")
 _APPLIED = lazy_re(
-    r"\b(?:subtracting|adding|deducting|dividing|multiplying|minus|plus|divided by)\b(?!.*\b(?:get|is|yields?|results?|equals)\b)"
+    r"\b(?:subtracting|adding|deducting|dividing|multiplying|minus|plus|divided by)\b"
+    r"(?!.*\b(?:get|is|yields?|results?|equals)\b)"
 )
 # It names the inputs, which are not what is asked for.
 _DEFINITION = lazy_re(r"\b(?:define[ds]?|calculated as|computed as)\b[^.?]*")
@@ -56,7 +57,8 @@ _OPERATOR = r"(?:[-+*/×÷–]|x|\\times|\\div|\\cdot|plus|minus|times|divided b
 _OPERATES_ON = lazy_re(rf"[ )]*(?:{_OPERATOR}[ (]*|=[ (]*)")
 _OPERATED_ON = lazy_re(rf"[ )]*{_OPERATOR}[ (]*|.*\\frac *")
 _COMPARED = lazy_re(
-    r"\b(?:compared (?:to|with)|versus|vs|against|than|including|includes?|included|of which|(?<![a-z] )of (?:that|this|these)"
+    r"\b(?:compared (?:to|with)|versus|vs|against|than|including|includes?|included|of which"
+    r"|(?<![a-z] )of (?:that|this|these)"
     r"|excluding|made up of|consist\w+ of|compris\w+|split|breaks? down|for (?:reference|comparison|context)|note that"
     r"|frente a|comparado con|en comparacion|incluye(?:ndo)?|de l[oa]s cuales|de ellos|como referencia)\b"
     rf"|\b(?:from|desde|out of) {_ABOUT}$|^ ?\("
@@ -67,7 +69,8 @@ _OTHER_TIME = lazy_re(
 )
 _IN_PASSING = lazy_re(
     r"\b(?:mention\w*|initial(?:ly)?|at first|originally|earlier|might|could|if|draft|old|some|one (?:source|record)"
-    r"|seems?|appears?|a primera vista|because|ya que|would (?:give|have)|without|habria|suggest\w*|menciona\w*|inicial\w*|al principio|podria|borrador)\b"
+    r"|seems?|appears?|a primera vista|because|ya que|would (?:give|have)|without|habria"
+    r"|suggest\w*|menciona\w*|inicial\w*|al principio|podria|borrador)\b"
 )
 _CONTRAST = lazy_re(r"\b(?:but|however|instead|pero|sin embargo|sino)\b")
 
@@ -139,6 +142,7 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
     asks_change = _CHANGE.search(question)
     is_level = asks_change and _CHANGE.search(words) and claim.before.endswith(" to ") and "to?" not in question
     is_change = asks_change and (_CHANGE.search(words) or _MORE.match(claim.following))
+    opening = claim.lead[-40:] if claim.figure.in_range else ""
     signs = (
         (5, _DECLARED.search(claim.before) or _DECLARED_AFTER.match(claim.following)),
         (1 + 2.5 * focus**2, is_concluded),
@@ -146,7 +150,7 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
         (1.5, claim.is_bold),
         (-4 if is_level else 1.5, any(word in question for word in _DERIVED.findall(words)) or is_change),
         (-2, not is_marked and _APPLIED.search(claim.before)),
-        (-3, any(word not in question for word in _ELSEWHERE.findall(f"{words} {claim.following}"))),
+        (-3, any(word not in question for word in _ELSEWHERE.findall(f"{words} {claim.following} {opening}"))),
         (-3, claim.figure.unit is not Unit.PERCENT and _PART_OF.match(claim.following)),
         (1, _TOTAL.search(claim.before) and not asks_change),
         (0.5, focus == 1 and topic.words and claim.sentence),
@@ -154,6 +158,7 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
         (-1.5, claim.before.startswith(": ") or (asks_change and claim.before == " to ")),
         (-1.5, _OVERRULED.search(claim.following)),
         (-1.5, _DERIVED.search(question) and Topic.of(claim.lead + claim.after).is_one_of_several(asked)),
+        (-2.5, _SUPPOSED.search(claim.lead)),
         (-3, _THRESHOLD.search(claim.before[-20:])),
         (-3, is_other_time),
         (-3, _is_aside(claim, question)),

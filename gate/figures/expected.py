@@ -23,6 +23,7 @@ _FALL = lazy_re(
 _RISE = lazy_re(r"\b(?:increas|gr[eo]w|rose|ris(?:e|en)\b|up\b|higher|gain|improv|positiv|aument|crec|subi)")
 _FELL_BY = lazy_re(r"\b(?:decreased|declined|dropped|fell|down|disminuy\w+|cay(?:o|eron))(?: by| un| en)? $")
 _ASKS_RISE = lazy_re(r"\b(?:chang|increas|grow|rise|cambi|variacion|aument|crec)")
+_NAME = lazy_re(r"\d\d?[A-Z]")
 _ASKS_CHANGE = lazy_re(r"\b(?:chang|differen|increas|decreas|grow|net cash|cambi|diferencia|variacion)")
 _ASKS_OUTFLOW = lazy_re(
     r"\b(?:spen[dt]|pa(?:y|id)|expen[sd]|capex|costs?\b|cogs|purchas|repurchas|dividend|deprecia|gast|pag[oa]|coste)"
@@ -58,12 +59,16 @@ class Expected:
         note = asked_note or find_note(Plain.of(answer).text) or Note()
         reading = _Reading(self, fold(question), fold(answer), note, (asked_note or Note()).scale)
         figures = read_figures(answer, lang, count=float(self.amount))
-        figures = [figure for figure in figures if not self._is_wording(figure, answer)]
+        figures = [figure for figure in figures if not self._is_wording(figure, answer, question)]
         claims = _completed(list(in_turn(list(read_claims(answer, figures)))))
         asked = [figure for tag in {lang, *guess_languages(question)} for figure in read_figures(question, tag)]
         result = conclude(reading.rivals(claims, asked), reading.question, reading.answer)
         if result is None:
             return Mismatch(Fault.MISSING)
+        if result.figure.scale == 1 and reading.has_digits(result) and not reading.agrees(result):
+            # It may quote a table's cell as printed, and then convert it.
+            later = (claim for claim in claims if claim.figure.start > result.figure.start and not is_denied(claim))
+            result = next((claim for claim in later if claim.figure.scale > 1 and reading.agrees(claim)), result)
         if given := _undecided(result, claims, reading):
             return Mismatch(Fault.WRONG, answer[given[0].start : given[1].end])
         wrong = result if not reading.agrees(result) else next(filter(reading.contradicts, claims), None)
@@ -71,8 +76,10 @@ class Expected:
             return None
         return Mismatch(Fault.WRONG_SYMBOLS if reading.has_digits(wrong) else Fault.WRONG, wrong.figure.text)
 
-    def _is_wording(self, figure: Figure, answer: str) -> bool:
-        """True for the numbers of "these three" and "3 year average", unless a count is what is expected."""
+    def _is_wording(self, figure: Figure, answer: str, question: str) -> bool:
+        """True for a name that the question has too, such as 4K; and for "these three", unless a count is expected."""
+        if _NAME.fullmatch(figure.text) and figure.text in question and figure.amount != self.amount:
+            return True
         is_small = figure.unit is Unit.NUMBER and figure.amount in range(13) and figure.amount != abs(self.amount)
         wants_count = self.unit is Unit.NUMBER and self.amount == int(self.amount)
         return is_small and not wants_count and bool(figure.text.isalpha() or _PERIOD_COUNT.match(answer, figure.end))
@@ -177,8 +184,8 @@ class _Reading:
         elif figure.digits < 0 < amount and figure.unit is not Unit.PERCENT:
             # Accounts show what was spent as a negative.
             is_outflow = _ASKS_OUTFLOW.search(self.question) and not _ASKS_CHANGE.search(self.question)
-            amount = -amount if is_outflow and "(" in figure.text else amount
-        return figure.rounds(amount) or abs(figure.amount - amount) < self._leeway
+            amount = -amount if is_outflow else amount
+        return figure.rounds(amount) or abs(figure.amount - amount) <= self._leeway
 
     @cached_property
     def _leeway(self) -> Decimal:

@@ -9,7 +9,8 @@ from gate.patterns import lazy_re, lazy_regex
 _LINK = lazy_re(r"(?P<dash>[-–]| – )| (?:(?P<both>and|y)|to|a|hasta|-) ", re.I)
 _BETWEEN = lazy_regex(r"(?ri)\b(?:between|entre|rang\w{1,3} (?:from|of)) ")
 _CHANGE = lazy_regex(
-    r"(?ri)\b(?P<word>from|de|desde|by|up|down|rose|fell|grew|un|en|[a-z]{0,8}(?:creas|clin|ropp|limb|ump|prov|lipp|ain)ed) "
+    r"(?ri)\b(?P<word>from|de|desde|by|up|down|rose|fell|grew|un|en"
+    r"|[a-z]{0,8}(?:creas|clin|ropp|limb|ump|prov|lipp|ain)ed) "
 )
 _EQUALS = lazy_re(r" ?[=)]")
 _WIDEST = 20  # The ends of a range are of one order of size: "$5 to $410 million" does not start at five million.

@@ -28,7 +28,8 @@ _CUES = {
     Calculation.DIFFERENCE: rf"{_CHANGE}|di[f]+eren|more|less|higher|lower|gap|remain|le(?:ft|av)|minus|\bnet\b"
     r"|profit|ahead|behind|beat|short|exceed|above|below|\d ?[-−] ?\W?\d|\bmas\b|menos|queda|super|beneficio",
     Calculation.RATIO: r"ratio|times|\bper\b|each|divid|/|÷|\dx|proporti|veces|\bpor\b|cada|percent|porcent",
-    Calculation.SHARE: r"share|% of|percent|proporti|margin|account(?:s|ed|ing) for|represent|ma[dk]es? up|rate|/|margen|% del?\b"
+    Calculation.SHARE: r"share|% of|percent|proporti|margin|account(?:s|ed|ing) for|represent|ma[dk]es? up"
+    r"|rate|/|margen|% del?\b"
     r"|supon|utili[sz]|usage|occup|ocupa",
     Calculation.GROWTH: rf"{_CHANGE}|higher|lower|more|less|over|under|above|below|\byoy|\bmas\b|menos",
     Calculation.AVERAGE: r"average|\bmean\b|\bavg|promedio|\bmedi[ao]\b",

@@ -7,10 +7,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from gate.figures.plain import Plain
 from gate.grounding.context import Context
-from gate.grounding.fact import Fact, Kind, Label
+from gate.grounding.fact import PROMPT, USER, Fact, Kind, Label
 from gate.grounding.glossary import LEGAL_FORMS
 from gate.grounding.lexicon import METRICS, Lexicon, Words
+from gate.grounding.names import owners
 from gate.grounding.records import AS_WRITTEN, UNSTATED, Reader
 from gate.grounding.symbols import note_in
 from gate.patterns import lazy_re
@@ -95,6 +97,14 @@ class Evidence:
     @cached_property
     def text(self) -> str:
         return "\n".join(f"{source.text} {source.arguments}" for source in self._sources).lower()
+
+    @cached_property
+    def subjects(self) -> set[frozenset[str]]:
+        """The names that the tools' prose has as the subject of a sentence."""
+        texts = (
+            Plain.of(each.text[:_MOST_SEARCHED]).text for each in self._sources if each.origin not in (USER, PROMPT)
+        )
+        return {label.words for text in texts for label in owners(text, self.lexicon, ())}
 
     @cached_property
     def numbers(self) -> frozenset[float]:

@@ -56,7 +56,7 @@ COUNTS = {
 _YEARLY = ", ".join(
     [
         "yoy, y y, annual, annually, per annum, interanual, interanuales, anual, anuales, hace un ano",
-        "que el ano pasado, que el ano anterior, del ano pasado, del ano anterior",
+        "last twelve months, past twelve months, last 12 months, past 12 months, ultimos doce meses, ultimos 12 meses",
         *(f"same {unit} {link}last year" for unit in ("month", "quarter", "period") for link in ("", "of ")),
     ]
 )
@@ -65,23 +65,18 @@ BASES = {
     basis: ", ".join(
         [
             others,
-            *(form.format(unit) for form in ("per {}", "a {}", "each {}", "{0} over {0}", "{0} on {0}")),
+            *(form.format(unit) for form in ("per {}", "a {}", "each {}", "{0} over {0}", "{0} on {0}", "{0} to {0}")),
             *(
                 f"{link} {which} {unit}"
                 for link in ("from", "on", "over", "vs", "versus", "than", "to", "with", "since", "against")
                 for which in ("last", "the previous", "the prior")
             ),
+            *(f"{link} {spanish}" for link in ("al", "por", "cada")),
+            *(f"{spanish} {link} {spanish}" for link in ("a", "contra", "sobre", "tras", "con")),
             *(
-                form.format(spanish)
-                for form in (
-                    "al {}",
-                    "por {}",
-                    "cada {}",
-                    "{0} a {0}",
-                    "al {} anterior",
-                    "al {} pasado",
-                    "que el {} anterior",
-                )
+                f"{link} {spanish} {which}"
+                for link in ("al", "del", "que el", "con el", "sobre el", "vs el", "desde el")
+                for which in ("anterior", "pasado", "previo")
             ),
         ]
     )
@@ -180,7 +175,8 @@ did does do will would about around approximately roughly nearly almost exactly 
 then while whereas up down over under than per vs total totals totaled totalled totaling totalling overall amount
 amounts amounted value figure figures number count came come comes stood stands reached reported reports recorded
 posted generated made brought shows show showed shown according based data table records record answer result
-sure ok yes subsidiary filial year years quarter month period fiscal fy ended ending end during current latest rate pct percent
+sure ok yes subsidiary filial
+year years quarter month period fiscal fy ended ending end during current latest rate pct percent
 percentage thousand thousands million millions billion billions dollars usd eur gbp euros get fetch lookup query
 co company respectively
 el la los las un una unos unas de del al en con por para y e o que es fue fueron son era eran ha han sido se su sus

@@ -16,11 +16,19 @@ _WHOLE_YEAR = lazy_re(
     re.I,
 )
 _COMPARED = lazy_re(
-    r"(?: \w+)? (?:on|from|over|than|vs\.?|versus|compared \w+|frente|respecto|sobre|que) ([^,;.$€£%]{1,30})", re.I
+    r"(?: \w+)? (?:on|from|since|over|than|vs\.?|versus|compared \w+|(?:con )?respecto|frente|desde|sobre|que)"
+    r" ((?:(?! and | y )[^,;.$€£%]){1,30})",
+    re.I,
 )
+_OF_A_LENGTH = lazy_re(
+    r"\b(annual|yearly|quarterly|monthly) (?:net |gross |total )?(?:revenue|sales|profit|income|costs|bookings|spend)"
+    r"|(?:ingresos|ventas|facturacion|beneficios?|gastos) (anual|trimestral|mensual)",
+    re.I,
+)
+_LENGTHS = {"a": "year", "y": "year", "q": "quarter", "t": "quarter", "m": "month"}
 _SPOKEN_OF = {
-    "quarter": re.compile(r"quarter|trimestr|\b[qt][1-4]|three months|through|\bend|cierre|as of|\bby\b|hasta", re.I),
-    "month": re.compile(r"month|\bmes\b|mensual", re.I),
+    "quarter": lazy_re(r"quarter|trimestr|\b[qt][1-4]|three months|through|\bend|cierre|as of|\bby\b|hasta", re.I),
+    "month": lazy_re(r"month|\bmes\b|mensual", re.I),
 }
 
 
@@ -49,6 +57,10 @@ def other_grain(statement: Statement, named: Sequence[Label], fact: Fact, eviden
     said = [label for label in named if label.kind is Kind.PERIOD]
     facets = [label.facet for label in said]
     sentence = f"{passage.lead} {passage.rest}"
+    if adjective := _OF_A_LENGTH.search(passage.before):
+        length = _LENGTHS[(adjective[1] or adjective[2]).lower()[0]]
+        if length != grain and grain != "year" and not _SPOKEN_OF[grain].search(sentence):
+            return period("basis", f"a {length}")
     if grain in facets and grain != "year":
         return None
     if grain != "year" and _SPOKEN_OF[grain].search(sentence):

@@ -13,6 +13,8 @@ from gate.patterns import lazy_re
 
 _PAIR = lazy_re(r"(?P<indent> *(?P<item>[-*•] +)?)(?P<key>[^\s:][^:]{0,60}):(?:\*\*)?(?: +(?P<value>.*))?")
 _ALIGNED = lazy_re(r"(?:(?<=[^\s.])|^) {2,}+(?=\S)")
+_FIELD = lazy_re(r"([^\W\d][\w ]{0,30})(?:=|: )(.+)")
+_NEXT_FIELD = lazy_re(r"[,;]? (?=[^\W\d]\w{0,30}=)|(?:[,;]| \|) (?=[^\W\d][\w ]{0,30}: )")
 _RULE = lazy_re(r"[\s|:+=-]*")
 _EMBEDDED = lazy_re(r"^[^\n{\[]{0,200}?(?=\{\s*\"|\[\s*[{\[])", re.M)
 _LONGEST_KEY = 6  # Words. A longer one is a sentence that ends in a colon.
@@ -62,6 +64,9 @@ def _data(text: str) -> object:
 def _blocks(text: str) -> Iterator[object]:
     for block in re.split(r"\n\s*\n|^```.*$", text, flags=re.M):
         lines = [line.rstrip() for line in block.split("\n") if not _RULE.fullmatch(line)]
+        if lines and all(records := [_inline(line) for line in lines]):
+            yield records
+            continue
         for is_piped, group in groupby(lines, lambda line: "|" in line):
             run = list(group)
             if is_piped and len(run) > 1:
@@ -69,6 +74,13 @@ def _blocks(text: str) -> Iterator[object]:
                 yield [[cell.strip(" *") for cell in line.removesuffix("|").split("|")[edge:]] for line in run]
             else:
                 yield from _unpiped(run)
+
+
+def _inline(line: str) -> dict[str, str]:
+    """A record on one line: `a=1 b=2` or `A: 1, B: 2`. Empty for any other line."""
+    fields = [_FIELD.fullmatch(part) for part in _NEXT_FIELD.split(line.lstrip("-* "))]
+    pairs = [(field[1], field[2].strip("\"' ")) for field in fields if field and len(field[2].split()) <= _LONGEST_KEY]
+    return dict(pairs) if len(pairs) == len(fields) > 1 else {}
 
 
 def _unpiped(lines: list[str]) -> Iterator[object]:

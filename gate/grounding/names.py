@@ -5,6 +5,7 @@ from collections.abc import Container
 
 from gate.grounding.fact import Kind, Label
 from gate.grounding.lexicon import METRICS, Lexicon
+from gate.grounding.periods import split_periods
 from gate.patterns import lazy_re
 
 _NAME = r"[A-Z][a-z][\w&-]*(?: [A-Z][\w&-]*){0,3}"
@@ -19,7 +20,16 @@ _OWNER = lazy_re(
 )
 # Looser, for a source: there a wrong guess is only a name that no answer uses.
 _SUBJECT = lazy_re(r"(?<![\w&-])([A-Z][a-z]+)(?<!ing)(?<!ion)(?<!ent)(?<!ty)(?<!s)(?:, [a-z ]+,)? [a-z]{3,}ed\b")
+_NO_OWNER = METRICS | {"team", "department", "management", "report", "dashboard", "equipo", "informe"}
 NAMED_IN_PROSE = "prose name"
+
+
+def titled(line: str, lexicon: Lexicon) -> tuple[Label, ...]:
+    """The name that a heading such as "## Acme Corp, Q3" consists of."""
+    rest = split_periods(line)[1]
+    words = frozenset(lexicon.words(rest))
+    is_name = 0 < len(words) < 5 and words.isdisjoint(_NO_OWNER) and rest.lstrip("#* ")[:1].isupper()
+    return (Label(Kind.ENTITY, NAMED_IN_PROSE, words),) if is_name else ()
 
 
 def owners(text: str, lexicon: Lexicon, owned: Container[str] | None = None) -> tuple[Label, ...]:
@@ -28,9 +38,10 @@ def owners(text: str, lexicon: Lexicon, owned: Container[str] | None = None) -> 
     def is_owner(found: re.Match[str]) -> bool:
         if owned is None or not found[2]:
             return True
-        return all(word in owned for word in lexicon.words(text[: found.start()].rpartition(";")[2])[-1:])
+        before = text[max(found.start() - 80, 0) : found.start()].rpartition(";")[2]
+        return all(word in owned for word in lexicon.words(before)[-1:])
 
     found = [each for each in _OWNER.finditer(text) if is_owner(each)]
     found = found or ([] if owned is not None else list(_SUBJECT.finditer(text)))
     names = (frozenset(lexicon.words("".join(each.groups("")))) for each in found)
-    return tuple(Label(Kind.ENTITY, NAMED_IN_PROSE, words) for words in names if words and words.isdisjoint(METRICS))
+    return tuple(Label(Kind.ENTITY, NAMED_IN_PROSE, words) for words in names if words and words.isdisjoint(_NO_OWNER))

@@ -17,8 +17,9 @@ from gate.grounding.statement import Statement, direction
 from gate.patterns import lazy_re
 
 _MOST_RIVALS = 200
+_INCOME_IN_SPANISH = lazy_re(r"(?i)ingresos? (?:neto|operativo)")  # Said of both revenue and profit.
 _RATE = lazy_re(r"(?:\b|_|(?=R))(?i:rate|ratio|tasa)(?![a-z])")
-_UP_TO_A_FIGURE = lazy_re(r"[\d;.|\n]|, (?!compared|versus|vs|frente|respecto)| (?:and|y) ")
+_UP_TO_A_FIGURE = lazy_re(r"[\d;|\n]|(?<!vs)\.|, (?!compared|versus|vs|frente|respecto)| (?:and|y) ")
 _ENDS_THERE = lazy_re(r"\D|$")
 
 
@@ -131,9 +132,10 @@ class Naming:
             return None
         if fact.words(Kind.ENTITY, label.facet) and (rival := self._rival(label, fact)):
             return Conflict(Kind.ENTITY, label, rival)
-        if fact.is_prose and label in self._evidence.labelled and own & label.words and not label.words <= own:
-            # Two members of one group, and the value's own sentence says whose it is.
-            return Conflict(Kind.ENTITY, label, None) if own <= fact.nearby and label in self.own.labels else None
+        if fact.is_prose and fact.is_data and not label.words <= own:
+            # The text speaks of both, and the value's own sentence says whose it is.
+            is_sure = own <= fact.nearby and label in self.own.labels and {own, label.words} <= self._evidence.subjects
+            return Conflict(Kind.ENTITY, label, None) if is_sure else None
         is_known = label.facet != NAMED_IN_PROSE and fact.words(Kind.ENTITY, label.facet)
         is_stranger = label.facet == NAMED_IN_PROSE and not any(word in self._evidence.text for word in label.words)
         has_name = any(word.isalpha() and len(word) > 2 for word in own) and not fact.is_prose
@@ -156,6 +158,8 @@ class Naming:
     def _metric(self, label: Label, fact: Fact) -> Conflict | None:
         own = fact.words(Kind.METRIC, label.facet) or fact.words(Kind.METRIC)
         if not own or self._is_also_said(own, label):
+            return None
+        if label.facet == KNOWN_METRIC and "profit" in own and _INCOME_IN_SPANISH.search(self.statement.passage.lead):
             return None
         rival = None if label.facet == KNOWN_METRIC else self._rival(label, fact)
         if label.facet == KNOWN_METRIC and label in self.own.labels and own.isdisjoint(label.words):

@@ -22,13 +22,16 @@ _BREAK = lazy_re(
     rf"|{_VERSUS}|{_PART})\b)",
     re.I,
 )
+_COMPARISON = lazy_re(rf" (?:{_VERSUS})", re.I)
+_NEXT_CLAUSE = lazy_re(r",? (?=(?:and|but|while|y|pero|mientras) )")
 _WEAK_BREAK = lazy_re(r" (?=(?:to|from|on|a|hasta|desde|sobre)\b)", re.I)
 _HEDGE = r"(?:(?:about|around|roughly|approximately|the|los|las|unos|un|el) )?"
 # The figure is what another is held against, or is a part of it, so the words before are the other's.
 _SETS_APART = lazy_re(rf"\b(?:(?:{_VERSUS}|{_PART})\b[^,;)]{{0,60}}|(?:from|desde) {_HEDGE})$", re.I)
 # These name what a figure is held against: "up 4% on Q2".
 _REFERENCE = lazy_re(
-    rf"\b(?:{_VERSUS}|since|after|following|tras|(?<=\()(?:excluding|including|not|sin)|(?:from|over|on|desde|sobre|que en)(?= (?:the |el )?"
+    rf"\b(?:{_VERSUS}|since|after|following|tras|(?:going|heading) into|de cara al?"
+    r"|(?<=\()(?:excluding|including|not|sin)|(?:from|over|on|desde|sobre|que en)(?= (?:the |el )?"
     rf"(?:[QT]\d|FY|20\d\d|{MONTHS}|same|first|second|third|fourth|primer|segundo|tercer|cuarto)))\b[^,;:)]*",
     re.I,
 )
@@ -98,6 +101,9 @@ def read_passages(original: str, figures: list[Figure]) -> Iterator[Passage]:
 def _share(between: str) -> tuple[str, str]:
     """Shares the words between two figures. With no break among them, either may own them."""
     cut = _BREAK.search(between) or _WEAK_BREAK.search(between)
+    if cut and _COMPARISON.match(between, cut.start()):
+        # "4% against last year and 2% against March": the first comparison is not the second figure's.
+        cut = _NEXT_CLAUSE.search(between, cut.end()) or cut
     if cut and (aside := re.match(r"[^(]*\([^()]*\)", between)) and cut[0] == "(":
         return aside[0], between[aside.end() :]
     return (between[: cut.start()], between[cut.start() :]) if cut else (between, between)

@@ -14,6 +14,7 @@ from gate.grounding.fact import NO_SYMBOLS, Fact, Kind, Symbols
 from gate.grounding.glossary import AMOUNTS
 from gate.grounding.layout import Parts, parse
 from gate.grounding.lexicon import METRICS, Lexicon
+from gate.grounding.names import titled
 from gate.grounding.prose import labels_in, read_prose
 from gate.grounding.segments import lists_metrics, segment_headings
 from gate.grounding.symbols import heading_symbols, note_in
@@ -66,7 +67,9 @@ class Reader:
         if depth > _DEEPEST:
             return
         if isinstance(value, dict):
-            yield from self._record(_with_columns(value), self._under(key, outer), column or object(), depth)
+            yield from self._record(
+                self._with_names(_with_columns(value)), self._under(key, outer), column or object(), depth
+            )
         elif isinstance(value, list | tuple):
             yield from self._list(value, key, outer, depth)
         elif cell := read_cell(value, self._mark):
@@ -88,17 +91,21 @@ class Reader:
             yield replace(count, symbols=NO_SYMBOLS, is_count=True)
         noted = _noted(items, outer) if isinstance(items, Parts) else outer
         column, inner = object(), noted
+        lines = [item.rpartition("\n")[2] for item in items if isinstance(item, str) and isinstance(items, Parts)]
+        # One heading may be any title. Several that name no metric say whose each part is.
+        has_owners = sum(bool(titled(line[:200], self._lexicon)) for line in lines[:50]) > 1
         for item in items:
             yield from self._walk(item, key, noted if isinstance(item, str) else inner, column, depth + 1)
             if isinstance(items, Parts) and isinstance(item, str):
-                inner = self._caption(item).within(noted)
+                inner = self._caption(item, has_owners).within(noted)
 
-    def _caption(self, text: str) -> Context:
+    def _caption(self, text: str, has_owners: bool) -> Context:
         line = text.rpartition("\n")[2]
         if re.search(r"shares (?:are )?in", line, re.I):
             return Context()  # Its scale is not that of the amounts.
         is_title = len(line.split()) < 14 and not line.endswith(".")
         labels = labels_in(line, self._lexicon) if is_title else ()
+        labels += titled(line, self._lexicon) if is_title and has_owners else ()
         return Context(labels, heading_symbols(line) if is_title else note_in(text), (line,) if labels else ())
 
     def _table(self, grid: Sequence[Sequence[object]], outer: Context, depth: int) -> Iterator[Fact]:
@@ -153,6 +160,16 @@ class Reader:
                 yield self._fact(cell, value, own.within(around), row, (column, key, at if not key else 0))
             elif isinstance(value, dict | list | tuple) or (isinstance(value, str) and self._has_prose(key, value)):
                 yield from self._walk(value, key, around, (column, "*"), depth + 1)
+
+    def _with_names(self, pairs: _Pairs) -> _Pairs:
+        """Keys whose records are alike are names, even in lower case: `{"acme": {...}, "globex": {...}}`."""
+        if len(pairs) < 2 or not all(isinstance(value, dict) for _, value in pairs):
+            return pairs
+        first, second = (set(value) for _, value in pairs[:2] if isinstance(value, dict))
+        words = {word for key, _ in pairs for word in self._lexicon.words(key)}
+        if 2 * len(first & second) < len(first | second) or words & {*METRICS, "previous", "net", "gross"}:
+            return pairs
+        return [(key[:1].upper() + key[1:], value) for key, value in pairs]
 
     def _has_prose(self, key: str, value: str) -> bool:
         return not self._is_text_key(key) and bool(re.search(r"[$€£%]|\d[ -][a-z]|(?<!\w)\d+[.,]\d| .* .* ", value))

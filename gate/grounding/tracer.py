@@ -21,6 +21,8 @@ from gate.patterns import lazy_re
 
 _MOST_CHANCE = 0.1  # Of a match by accident, above which a value under another label is no sign of a mix-up.
 _MOST_COMPARED = 50
+_RECENT = lazy_re(r"(?i)\b(?:last|past|next|trailing|[uú]ltim[oa]s|pr[oó]xim[oa]s) $")
+_SPAN = lazy_re(r"[ -](?:day|week|month|quarter|year|hour|d[ií]a|semana|mes|trimestre|año|hora)")
 _LAST_WORD = lazy_re(r"\w+\W$")
 
 
@@ -111,7 +113,9 @@ class Tracer:
         return is_close and self._chance(statement, fact) <= _MOST_CHANCE
 
     def _is_in_name(self, figure: Figure) -> bool:
-        """True for the number of "Store 12"."""
+        """True for the number of "Store 12" or of "the last 30 days"."""
+        if _RECENT.search(self._answer[max(figure.start - 12, 0) : figure.start]):
+            return bool(_SPAN.match(self._answer, figure.end))
         word = _LAST_WORD.search(self._answer[max(figure.start - 30, 0) : figure.start])
         if not word or not figure.text.isdigit():
             return False

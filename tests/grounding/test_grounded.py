@@ -39,6 +39,7 @@ def types(*args, settings=True, **kwargs):
         ("El beneficio de Globex fue de 410,08 dólares.", "metric-swap"),
         ("Globex's Q3 revenue was $372.55.", "wrong-period"),
         ("Globex's full-year revenue was $410.08.", "wrong-period"),
+        ("Globex's annual revenue was $410.08.", "wrong-period"),
         ("In August, Globex's revenue was $410.08.", "wrong-period"),
         ("Globex made $372.55 in the third quarter and $410.08 in the second.", "wrong-period"),
         ("Globex Europe's revenue was $410.08.", "wrong-entity"),
@@ -65,6 +66,7 @@ def test_each_failure_has_its_type(answer, type):
         "| Quarter | Revenue |\n|---|---|\n| Q2 | $372.55 |\n| Q3 | $410.08 |",
         "Revenue was $410.08 and $372.55 in Q3 and Q2, respectively.",
         "Globex (excluding Globex Europe) made $410.08.",
+        "Our Finance Team confirmed revenue of $410.08 for the last 3 months.",
         "Looking at Salesforce, revenue was $410.08.",
         "Revenue was $410.08. Shall I list the top 20 orders of the last 90 days?",
         "I have no figures for 2024. See ticket 4417 or call 555-0142.",
@@ -96,6 +98,21 @@ def test_every_layout_gives_the_same_facts(result):
     assert [types(answer, result, "Revenue?") for answer in answers] == [[], ["wrong-period"], ["wrong-symbols"]]
 
 
+@pytest.mark.parametrize(
+    "result",
+    [
+        "## Acme Corp\n- Revenue: $1,284\n- Costs: $540\n\n## Beta LLC\n- Revenue: $733\n- Costs: $301",
+        "customer=Acme revenue=1284 cost=540\ncustomer=Beta revenue=733 cost=301",
+        "Customer: Acme, Revenue: $1,284, Costs: $540\nCustomer: Beta, Revenue: $733, Costs: $301",
+        {"acme": {"revenue": 1284, "cost": 540}, "beta": {"revenue": 733, "cost": 301}},
+        "Acme Corp had revenue of $1,284 and costs of $540. Beta's churn was 4%, on revenue of $733.",
+    ],
+)
+def test_every_layout_says_whose_a_value_is(result):
+    answers = ("Acme's revenue was $1,284.", "Beta had costs of $540.", "Acme's revenue was $540.")
+    assert [types(answer, result, "Well?") for answer in answers] == [[], ["wrong-entity"], ["metric-swap"]]
+
+
 GROWTH = {"month": "2026-05", "mom_pct": 2.5, "yoy_pct": 18.0}
 GROUP = {"parent": "Acme Holdings", "revenue": 912, "parts": [{"name": "Acme Inc", "revenue": 547}]}
 GROUP["parts"].append({"name": "Acme GmbH", "revenue": 231})
@@ -111,6 +128,8 @@ PLAN = {"metrics": [{"name": "Revenue", "actual": 462, "budget": 441}, {"name": 
     [
         (GROWTH, "Up 18% year on year.", "Up 18% month on month.", "wrong-period"),
         (GROWTH, "Up 2.5% from April.", "Up 18% from April.", "wrong-period"),
+        (GROWTH, "18% versus last year and 2.5% versus April.", "Up 18% vs. last month.", "wrong-period"),
+        (GROWTH, "Un 18 % año contra año.", "Un 18 % en comparación con el mes anterior.", "wrong-period"),
         (GROWTH, "Sube un 2,5 % respecto al mes anterior.", "Sube un 18 % respecto al mes anterior.", "wrong-period"),
         (GROUP, "Acme Holdings made $912.", "Acme Holdings made $547.", "wrong-entity"),
         (GROUP, "Acme GmbH made $231.", "Acme GmbH made $547.", "wrong-entity"),
@@ -122,6 +141,7 @@ PLAN = {"metrics": [{"name": "Revenue", "actual": 462, "budget": 441}, {"name": 
         (GROWTH, "Up 2.5% month on month.", "Churn is 2.5%.", "metric-swap"),
         (CAMPAIGNS, "Spring Sale got 4,821 clicks.", "Spring Sale got 9,045 clicks.", "wrong-entity"),
         (BUDGET, "$238 remains.", "$612 is available.", "metric-swap"),
+        ({"net_income": 812}, "Los ingresos netos fueron de 812 €.", "Net revenue was €812.", "metric-swap"),
         ({"latency_ms": 340}, "Latency is 0.34 seconds.", "Latency is 340 seconds.", "wrong-symbols"),
         ({"ctr": 2.7, "conversion": 4.4}, "Click-through is 2.7%.", "Click-through is 4.4%.", "metric-swap"),
     ],
