@@ -9,7 +9,7 @@ import traceback
 from collections import Counter
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, partialmethod
 from random import Random
 from unittest.mock import patch
 
@@ -124,7 +124,7 @@ def storm_in(folder, api="chat"):
     repo.commit()
     with ExitStack() as stack:
         for name, value in {
-            "gate.pipeline.models.Runner": partial(Runner, sleep=_no_wait),
+            "gate.agents.runner.Runner.__init__": partialmethod(Runner.__init__, sleep=_no_wait),
             "gate.github.clients.Patience": partial(Patience, sleep=lambda _seconds: None),
             "gate.github.rest.TIMEOUT_SECONDS": GITHUB_SECONDS,
             "gate.github.transfer.TIMEOUT_SECONDS": GITHUB_SECONDS,
