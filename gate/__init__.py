@@ -1,22 +1,26 @@
 """A pull-request gate for LLM agents."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from gate.figures.reader import read_figures
+    from gate.guard.filters import Classifier, Moderation
+    from gate.guard.library import Guard
     from gate.replaying import replayed
 
-__all__ = ["read_figures", "replayed"]
+__all__ = ["Classifier", "Guard", "Moderation", "read_figures", "replayed"]
+# Every command imports this package, and few of them need any of these.
+_HOMES = {
+    "Classifier": "guard.filters",
+    "Guard": "guard.library",
+    "Moderation": "guard.filters",
+    "read_figures": "figures.reader",
+    "replayed": "replaying",
+}
 
 
 def __getattr__(name: str) -> object:
-    # Every command imports this package, and few of them read figures.
-    if name == "read_figures":
-        from gate.figures.reader import read_figures
-
-        return read_figures
-    if name == "replayed":
-        from gate.replaying import replayed
-
-        return replayed
-    raise AttributeError(f"module 'gate' has no attribute {name!r}")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gate' has no attribute {name!r}")
+    return getattr(import_module(f"gate.{_HOMES[name]}"), name)

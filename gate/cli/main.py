@@ -2,7 +2,6 @@
 
 import traceback
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
@@ -23,8 +22,7 @@ class _Gate(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        is_known = name in _COMMANDS and find_spec(f"gate.cli.{name}")
-        return getattr(import_module(f"gate.cli.{name}"), name) if is_known else None
+        return getattr(import_module(f"gate.cli.{name}"), name) if name in _COMMANDS else None
 
     def invoke(self, context: click.Context) -> object:
         collect_less_often()
