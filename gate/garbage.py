@@ -12,7 +12,12 @@ def collect_less_often() -> None:
     if _after_start not in gc.callbacks:
         gc.set_threshold(_OBJECTS_AT_START)
         gc.callbacks.append(_after_start)
-        atexit.register(gc.freeze)
+        atexit.register(_at_exit)
+
+
+def _at_exit() -> None:
+    gc.callbacks.remove(_after_start)  # Or the last collection would undo the next line.
+    gc.freeze()
 
 
 def _after_start(phase: str, details: object) -> None:
