@@ -5,12 +5,13 @@ import posixpath
 import re
 import shutil
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from gate.adopt.candidates import Candidates
-from gate.adopt.python_tools import Function, offered_tools, required_parameters
+from gate.adopt.python_tools import offered_tools, required_parameters
+from gate.adopt.python_values import Function
 from gate.spec.project import Tool
 
 ADAPTER = "gate_agent"
@@ -44,6 +45,7 @@ class Program:
     tools: tuple[Tool, ...] = ()
     adapter: str = ""  # The source of a module that the setting needs.
     files: frozenset[str] = frozenset()
+    hides_tools: bool = False  # It may have more than could be read.
 
 
 def find_programs(files: Candidates) -> list[Program]:
@@ -60,7 +62,12 @@ def _node(files: Candidates) -> Iterator[Program]:
             command = ["npx", "tsx", path] if path.endswith("ts") else ["node", path]
             names = () if "handoffs" in text else dict.fromkeys(_NODE_TOOL.findall(text))
             setting = ("command", command) if _NODE_STDIN.search(text) else None
-            yield Program(path, any(it[1] for it in imports), setting, tuple(Tool(name=name) for name in names))
+            tools = tuple(Tool(name=name) for name in names)
+            yield Program(path, any(it[1] for it in imports), setting, tools, hides_tools=_hides_tools(text, tools))
+
+
+def _hides_tools(code: str, tools: Sequence[Tool | None]) -> bool:
+    return "handoffs" in code or None in tools or (not tools and "tools" in code)
 
 
 class _Python:
@@ -83,9 +90,12 @@ class _Python:
             is_framework = any(map(_FRAMEWORKS.fullmatch, libraries))
             if is_framework or any(map(_CLIENTS.fullmatch, libraries)):
                 reached = list(dict.fromkeys([*near, *(further for each in near for further in self._own[each])]))
-                tools = tuple(offered_tools([self._trees[each] for each in reached]))
+                tools = offered_tools([self._trees[each] for each in reached])
+                hides = _hides_tools("".join(map(self._files.text, reached)), tools)
                 setting, adapter = self._way_in(path)
-                yield Program(path, is_framework, setting, tools, adapter, frozenset(reached))
+                yield Program(
+                    path, is_framework, setting, tuple(filter(None, tools)), adapter, frozenset(reached), hides
+                )
 
     def _libraries(self, path: str) -> set[str]:
         tops = {name.partition(".")[0] for name in self._imports[path]}

@@ -2,34 +2,30 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
+from gate.adopt.python_values import Function, Values
 from gate.spec.document import Document
 from gate.spec.project import Tool
 from gate.spec.spot import Spot
 from gate.spec.tools import read_tools
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 _TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
 _WIRING = ("tools", "handoffs")
 
 
-def offered_tools(modules: Sequence[ast.Module]) -> list[Tool]:
-    """Of the last agent in the first module that makes one. A tool behind a handoff may never be offered."""
-    named: dict[str, ast.AST] = {}
-    for node in (node for module in reversed(modules) for node in module.body):
-        match node:
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-                named[name] = value
-            case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
-                named[name] = node
+def offered_tools(modules: Sequence[ast.Module]) -> list[Tool | None]:
+    """Of the last agent in the first module that makes one, with None for what cannot be read.
+
+    A tool behind a handoff may never be offered.
+    """
+    values = Values(modules)
     listed = next(filter(None, map(_last_listed, modules)), [])
-    tools = [tool for node in listed for tool in _tools(node, named)]
-    attached = [(owner, it) for it in named.values() if isinstance(it, Function) for owner in _owners(it)]
+    tools = [tool for node in listed for tool in _tools(values.of(node))]
+    attached = [(owner, it) for it in values.top.values() if isinstance(it, Function) for owner in _owners(it)]
     if len({owner for owner, _ in attached}) == 1:
         tools += [_from_function(function) for _, function in attached]
-    return list({tool.name: tool for tool in tools}.values())
+    return list({tool and tool.name: tool for tool in tools}.values())
 
 
 def required_parameters(function: Function) -> list[ast.arg]:
@@ -48,17 +44,24 @@ def _last_listed(module: ast.Module) -> list[ast.expr]:
     return []
 
 
-def _tools(node: ast.AST, named: dict[str, ast.AST]) -> Iterator[Tool]:
-    match node:
-        case ast.Name(name) | ast.Attribute(attr=name) if name in named:
-            yield from _tools(named[name], {key: value for key, value in named.items() if key != name})
-        case ast.List(items) | ast.Tuple(items):
-            yield from (tool for item in items for tool in _tools(item, named))
+def _tools(value: object) -> Sequence[Tool | None]:
+    match value:
+        case list():
+            return [tool for item in value for tool in _tools(item)]
         case ast.FunctionDef() | ast.AsyncFunctionDef():
-            yield _from_function(node)
-        case ast.Dict():
-            with suppress(ValueError, TypeError):
-                yield from (tool for tool, _ in read_tools(Spot("", Document(), [], ast.literal_eval(node))))
+            return [_from_function(value)]
+        case dict():
+            return [tool for tool, _ in read_tools(Spot("", Document(), [], _as_json(value)))] or [None]
+    return [None]
+
+
+def _as_json(value: Any) -> Any:
+    def is_data(part: object) -> bool:
+        return part is not None and not isinstance(part, Function)
+
+    if isinstance(value, dict):
+        return {key: _as_json(part) for key, part in value.items() if is_data(part)}
+    return [_as_json(part) for part in value if is_data(part)] if isinstance(value, list) else value
 
 
 def _owners(function: Function) -> Iterator[str]:

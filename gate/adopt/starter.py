@@ -81,7 +81,9 @@ def _settings(agent: Found) -> Iterator[str]:
             yield f"# variables: {{{', '.join(f'{name}: ...' for name in names)}}} # Fill in the prompt's placeholders."
     if agent.tool_sources:
         yield f"tools: {flow(agent.tool_sources)}"
-    if agent.tools or agent.program:
+    if agent.program and agent.program.hides_tools:
+        yield "# Confirm: it has tools that could not be read. Add those with side effects to `side_effects`."
+    if agent.tools:
         yield "# Confirm: every tool that changes something or sends data out. These are guessed from their names."
         yield f"side_effects: {flow([tool.name for tool in agent.tools if may_have_effect(tool)])}"
 

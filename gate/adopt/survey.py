@@ -49,7 +49,7 @@ def survey(files: Candidates) -> Survey:
         chosen = [it for it in runnable if not it.adapter][:_MOST_AGENTS] or runnable[:1]
         agents = [Found(_name(it.path), it.tools, program=it) for it in chosen]
         notes = [f"{it.path} looks like another agent." for it in runnable if it not in chosen]
-        notes += [f"{it.path} has tools that were not read. {_BY_HAND}" for it in chosen if _hides_tools(it, files)]
+        notes += [f"{it.path} has tools that were not read. {_BY_HAND}" for it in chosen if it.hides_tools]
     else:
         agents = _with_tools([Found(_name(it.source), prompt=it) for it in prompts], sound)
         agents.sort(key=lambda agent: not agent.tools)
@@ -59,11 +59,6 @@ def survey(files: Candidates) -> Survey:
     texts = (text for _, text in files.texts(".py", ".yml", ".yaml", ".json", ".toml", ".js", ".mjs", ".ts"))
     model = next((found[1] for text in texts if (found := _MODEL.search(text))), None)
     return Survey(list(_distinct(agents)), notes[:_MOST_NAMED], model)
-
-
-def _hides_tools(program: Program, files: Candidates) -> bool:
-    code = "".join(map(files.text, {program.path, *program.files}))
-    return "handoffs" in code or (not program.tools and "tools" in code)
 
 
 def _with_tools(agents: list[Found], sources: list[ToolSource]) -> list[Found]:

@@ -176,3 +176,10 @@ def test_with_nothing_that_works_it_writes_nothing_and_says_what_to_do(gate, rep
 )
 def test_side_effects_are_guessed_generously_and_forbidden_sparingly(name, is_guessed, is_sure):
     assert (may_have_effect(Tool(name=name)), needs_asking(Tool(name=name))) == (is_guessed, is_sure)
+
+
+def test_tools_that_cannot_be_read_are_not_said_to_have_no_side_effects(gate, repo):
+    lay_out(repo, {"bot.py": CLIENT.replace("tools=TOOLS", "tools=registry.load()")})
+    assert "bot.py has tools that were not read" in gate("init").output
+    assert "side_effects" not in read(repo, "gate.yml")["agents"]["bot"]
+    assert "it has tools that could not be read" in (repo.path / "gate.yml").read_text()
