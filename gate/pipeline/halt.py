@@ -1,25 +1,37 @@
 """Stops a run's trials early, for a signal or any other reason, and leaves the run able to write down what it has."""
 
-import asyncio
 import signal
 import threading
 from collections.abc import Callable, Coroutine, Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def signals_held() -> AbstractContextManager[None]:
-    """For a door to put around `execute`, which still hears them, and the writing of its run, which must not."""
-    return _handling(lambda number, frame: None)
+@dataclass
+class Heard:
+    number: int | None = None  # Of the last signal.
+
+    def __call__(self, number: int, _: object = None) -> None:
+        self.number = number
+
+
+@contextmanager
+def signals_held() -> Iterator[Heard]:
+    """For a door to put around `execute` and the writing of its run. One that comes early waits for `execute`."""
+    with _handling(heard := Heard()):
+        yield heard
 
 
 @contextmanager
 def _handling(handler: Callable[[int, object], None]) -> Iterator[None]:
     with ExitStack() as restore:
         if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):
+            for number in _SIGNALS:
                 if signal.getsignal(number) not in (signal.SIG_IGN, None):
                     restore.callback(signal.signal, number, signal.signal(number, handler))
         yield
@@ -38,11 +50,17 @@ class Halt:
             if self._wake:
                 self._wake()
 
-    def on_signals(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def on_signals(self) -> Iterator[None]:
         """Until there is work to lose, SIGTERM raises `KeyboardInterrupt` as Ctrl-C does, so that cleanups run."""
-        return _handling(self._signalled)
+        heard = next((each for each in map(signal.getsignal, _SIGNALS) if isinstance(each, Heard)), Heard())
+        with _handling(partial(self._signalled, heard)):
+            if heard.number:
+                self._signalled(heard, heard.number)
+            yield
 
-    def _signalled(self, number: int, _: object) -> None:
+    def _signalled(self, heard: Heard, number: int, _: object = None) -> None:
+        heard(number)
         is_first = self.reason is None
         self.call(f"the run was stopped by {signal.Signals(number).name}")
         if is_first and not self._has_work_to_lose:
@@ -50,11 +68,15 @@ class Halt:
 
     def run(self, main: Coroutine[Any, Any, T]) -> T:
         """As `asyncio.run`. From here on a signal raises nothing, and ends only what `together` is waiting for."""
+        import asyncio
+
         self._has_work_to_lose = True
         return asyncio.run(main)
 
     async def together(self, works: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
         """The results of those that end before the halt. The rest are cancelled once, and have cleaned up by then."""
+        import asyncio
+
         tasks = [asyncio.create_task(work) for work in works]
         if not tasks:
             return []
