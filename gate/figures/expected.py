@@ -65,10 +65,8 @@ class Expected:
         result = conclude(reading.rivals(claims, asked), reading.question, reading.answer)
         if result is None:
             return Mismatch(Fault.MISSING)
-        if result.figure.scale == 1 and reading.has_digits(result) and not reading.agrees(result):
-            # It may quote a table's cell as printed, and then convert it.
-            later = (claim for claim in claims if claim.figure.start > result.figure.start and not is_denied(claim))
-            result = next((claim for claim in later if claim.figure.scale > 1 and reading.agrees(claim)), result)
+        if not reading.agrees(result):
+            result = next(filter(reading.agrees, _conversions(result, claims)), result)
         if given := _undecided(result, claims, reading):
             return Mismatch(Fault.WRONG, answer[given[0].start : given[1].end])
         wrong = result if not reading.agrees(result) else next(filter(reading.contradicts, claims), None)
@@ -221,6 +219,14 @@ def _completed(claims: list[Claim]) -> list[Claim]:
             figure = replace(figure, scale=full.scale, precision=full.precision, unit=full.unit, money=full.money)
         completed.append(replace(claim, figure=figure))
     return completed[::-1]
+
+
+def _conversions(cell: Claim, claims: list[Claim]) -> Iterator[Claim]:
+    """The later claims that give a scale to a table's cell, which the answer first quoted as printed."""
+    digits = cell.figure.digits.as_tuple().digits
+    for claim in claims[claims.index(cell) + 1 :] if cell.figure.scale == 1 else ():
+        if claim.figure.scale > 1 and claim.figure.digits.as_tuple().digits == digits and not is_denied(claim):
+            yield claim
 
 
 def _undecided(result: Claim, claims: list[Claim], reading: _Reading) -> tuple[Figure, Figure] | None:
