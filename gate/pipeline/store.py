@@ -1,33 +1,19 @@
 """Runs and reports on disk."""
 
 import contextlib
-import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from gate.encoding import decode
 from gate.errors import UsageError
 from gate.pipeline.job import Baseline
 from gate.run import Run
+from gate.stored import stored_document, stored_record
 
 
 def parse_run(data: bytes, origin: str) -> Run:
-    try:
-        document = json.loads(decode(data))
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{origin} is not JSON ({error}). Give the run.json of an earlier run.") from error
-    version = document.get("version") if isinstance(document, dict) else None
-    if isinstance(version, int) and version > 1:
-        raise UsageError(f"{origin} has format version {version}, which a later release wrote. Upgrade the gate.")
-    try:
-        return Run.model_validate(document)
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"])) or "top level"
-        raise UsageError(f"{origin} is not a run ({where}: {first['msg']}). Give the run.json of one.") from error
+    document = stored_document(data, origin, "Give the run.json of an earlier run.")
+    return stored_record(Run, document, f"{origin} is not a run", "Give the run.json of one.")
 
 
 def run_file(path: Path) -> Path:
@@ -45,7 +31,7 @@ def read_run(path: Path) -> Run:
 def read_baseline(path: Path) -> Baseline:
     """A baseline only saves model calls, so one that cannot be read is reported and done without."""
     try:
-        return Baseline(read_run(path))
+        return Baseline(read_run(run_file(path)))
     except UsageError as error:
         return Baseline(note=f"The baseline could not be read. {error}")
 

@@ -3,12 +3,10 @@
 import json
 from typing import Any
 
-from pydantic import ValidationError
-
 from gate.candidate import Candidate
-from gate.encoding import decode
 from gate.errors import UsageError
 from gate.run import Run, Verdict
+from gate.stored import stored_document, stored_record
 
 CANDIDATE_FILE = "candidate.json"
 
@@ -25,21 +23,10 @@ def passed_candidate(run: Run, origin: str) -> Candidate:
 def read_candidate(data: bytes, origin: str) -> Candidate:
     """From a candidate's own file, or from the run.json of a release that passed."""
     remedy = "Restore it, or use the file of another release that passed."
-    try:
-        document = json.loads(decode(data))
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"{origin} is not JSON ({error}). {remedy}") from error
-    keys = document if isinstance(document, dict) else {}
-    if isinstance(version := keys.get("version"), int) and version > 1:
-        raise UsageError(f"{origin} has format version {version}, which a later release wrote. Upgrade the gate.")
-    try:
-        if "verdict" in keys:
-            return passed_candidate(Run.model_validate(document), origin)
-        return Candidate.model_validate(document)
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"])) or "top level"
-        raise UsageError(f"{origin} is not a release candidate ({where}: {first['msg']}). {remedy}") from error
+    document, refusal = stored_document(data, origin, remedy), f"{origin} is not a release candidate"
+    if isinstance(document, dict) and "verdict" in document:
+        return passed_candidate(stored_record(Run, document, refusal, remedy), origin)
+    return stored_record(Candidate, document, refusal, remedy)
 
 
 def candidate_text(candidate: Candidate) -> str:
