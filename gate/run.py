@@ -1,5 +1,6 @@
 """The versioned record of one invocation. Every report is rendered from it, and a baseline is one."""
 
+import re
 from collections.abc import Collection, Iterable
 from datetime import date, datetime
 from enum import StrEnum
@@ -11,6 +12,8 @@ from gate.candidate import GoldenSet, Release
 from gate.charges import Charge, PriceList
 from gate.frozen import Record
 from gate.trace import Outcome, Trial, Usage
+
+_MOST_SHARDS = 256  # The largest matrix that GitHub runs.
 
 
 class Verdict(StrEnum):
@@ -187,6 +190,8 @@ class CaseResult(Record):
     base: Tally | None = None
     # What earlier baselines counted with the same fingerprint.
     earlier: Tally | None = None
+    # When its last trials were run, where a push kept its counts and ran none.
+    measured: datetime | None = None
     trials: tuple[Trial, ...] = ()
     base_trials: tuple[Trial, ...] = ()
     acceptances: tuple[Acceptance, ...] = ()
@@ -241,12 +246,20 @@ class Base(Record):
     ref: str
     commit: str | None = None
     source: BaselineSource = BaselineSource.RERUN
-    measured: datetime | None = None  # When the stored baseline was made.
+    measured: datetime | None = None  # When the oldest of the stored counts that it used were last added to.
 
 
 class Shard(Record):
     index: int  # From 1.
     count: int
+
+    @classmethod
+    def from_text(cls, text: str) -> "Shard":
+        """Raises `ValueError`, with the form that it should have."""
+        found = re.fullmatch(r"\s*([0-9]{1,9})\s*/\s*([0-9]{1,9})\s*", text)
+        if not found or not 1 <= int(found[1]) <= int(found[2]) <= _MOST_SHARDS:
+            raise ValueError(f"I/N, such as 2/4, with I from 1 to N and N at most {_MOST_SHARDS}")
+        return cls(index=int(found[1]), count=int(found[2]))
 
     def __str__(self) -> str:
         return f"{self.index}/{self.count}"

@@ -30,7 +30,7 @@ def job_from(
     trials: int | None,
     budget_calls: int | None,
     budget_dollars: float | None,
-    shard: tuple[int, int] | None = None,
+    shard: Shard | None = None,
 ) -> Job:
     if baseline and base is None:
         raise click.UsageError("--baseline needs --base, which says what it is a baseline of.")
@@ -48,7 +48,7 @@ def job_from(
         trials=trials,
         concurrency=concurrency,
         budget=Budget(calls=budget_calls, dollars=budget_dollars),
-        shard=Shard(index=shard[0], count=shard[1]) if shard else None,
+        shard=shard,
     )
 
 

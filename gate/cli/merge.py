@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from gate.cli import options
 
@@ -15,18 +16,19 @@ from gate.cli import options
 def merge(shards: tuple[Path, ...], out: Path, **selection: Any) -> None:
     """Retest what the shards of a run found, and give its verdict.
 
-    Each of SHARDS is a shard's run.json, or its folder. Use the checkout that they ran on. --base, --case and --trials
-    are theirs, unless given.
+    Each of SHARDS is a shard's run.json, its folder, or a folder of those. Use the checkout that they ran on.
+    --config, --base, --case and --trials are theirs, unless given.
     """
     from dataclasses import replace
 
+    from gate.cli.checkout import Checkout
     from gate.cli.jobs import carry_out, job_from
     from gate.errors import UsageError
-    from gate.pipeline.store import read_run, run_file
+    from gate.pipeline.store import read_run
     from gate.report.plain import loggable
 
     runs = []
-    for file in map(run_file, shards):
+    for file in (file for shard in shards for file in _run_files(shard, out)):
         if file.resolve() == (out / "run.json").resolve():
             raise UsageError(f"The merge would overwrite the shard {file}. Give it another folder with --out.")
         try:
@@ -41,4 +43,15 @@ def merge(shards: tuple[Path, ...], out: Path, **selection: Any) -> None:
             "trials": first.partial.first_trials,
         }
         selection |= {name: value for name, value in theirs.items() if not selection[name]}
+        if click.get_current_context().get_parameter_source("config") is ParameterSource.DEFAULT:
+            config = Checkout.around(selection["config"]).root / first.config
+            selection["config"] = config if config.is_file() else selection["config"]
     carry_out(replace(job_from(**selection), shards=runs), out)
+
+
+def _run_files(path: Path, out: Path) -> list[Path]:
+    from gate.pipeline.store import run_file
+
+    own = run_file(path)
+    inner = [] if own.exists() else sorted(path.glob("*/run.json"))
+    return [file for file in inner if file.parent.resolve() != out.resolve()] or [own]

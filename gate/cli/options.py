@@ -1,24 +1,25 @@
 """Options that several commands take."""
 
 import math
-import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+if TYPE_CHECKING:
+    from gate.run import Shard
+
 F = TypeVar("F", bound=Callable[..., None])
-_MOST_SHARDS = 256  # The largest matrix that GitHub runs.
 
 
-def _shard(context: click.Context, parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    found = re.fullmatch(r"\s*([0-9]{1,9})\s*/\s*([0-9]{1,9})\s*", text)
-    if not found or not 1 <= int(found[1]) <= int(found[2]) <= _MOST_SHARDS:
-        raise click.BadParameter(f"write it as I/N, such as 2/4, with I from 1 to N and N at most {_MOST_SHARDS}.")
-    return int(found[1]), int(found[2])
+def _shard(context: click.Context, parameter: click.Parameter, text: str | None) -> "Shard | None":
+    from gate.run import Shard
+
+    try:
+        return None if text is None else Shard.from_text(text)
+    except ValueError as error:
+        raise click.BadParameter(f"write it as {error}.") from None
 
 
 def _finite(context: click.Context, parameter: click.Parameter, amount: float | None) -> float | None:
@@ -60,8 +61,9 @@ def selection(command: F) -> F:
         ),
         click.option(
             "--baseline",
-            type=click.Path(path_type=Path, dir_okay=False),
-            help="An earlier run.json of the base, which saves running the base again.",
+            type=click.Path(path_type=Path),
+            metavar="FILE",
+            help="An earlier run.json of the base, or its folder, which saves running the base again.",
         ),
         click.option("--case", "cases", metavar="ID", multiple=True, help="Run only this case. Can be repeated."),
         click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Trials at a time."),

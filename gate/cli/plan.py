@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 @click.command()
 @options.selection
 @options.shard
+@click.option("--out", metavar="DIRECTORY", expose_value=False, help="Ignored, so that a run's options can be reused.")
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON, with every case.")
 def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
     """Show what `gate run` would run, why, and what it would cost.

@@ -64,9 +64,16 @@ class CarriedHistory:
         return artifact_name(f"{self.source}-history{'-sent' * after_sending}", self.config)
 
     def _newest(self) -> Artifact | None:
-        baselines = self.clients.baselines
+        # `baseline-workflows` need not name this workflow, and every run would then start afresh and never page.
+        baselines = replace(self.clients.baselines, workflows=())
         listed = (each for after_sending in (False, True) for each in baselines.listed(self._name(after_sending)))
         live = (each for each in listed if each.origin.head_branch == self.event.branch and not each.expired)
         # By upload and not by run: an old run that is repeated goes on from the newest history.
         newest_first = sorted(live, key=lambda each: (each.created_at or "", each.id), reverse=True)
-        return next((each for each in newest_first[:_MOST_TRIED] if baselines.is_trusted(each, HISTORY_EVENTS)), None)
+        found = next((each for each in newest_first[:_MOST_TRIED] if baselines.is_trusted(each, HISTORY_EVENTS)), None)
+        if found is None and len(newest_first) > _MOST_TRIED:
+            raise UnansweredError(
+                f"The {_MOST_TRIED} newest artifacts named {newest_first[0].name} are from events that are not trusted "
+                "with the history. Delete them."
+            )
+        return found

@@ -17,9 +17,6 @@ Names = Annotated[
 ]
 
 
-_MOST_SHARDS = 256  # The largest matrix that GitHub runs.
-
-
 class Live(StrEnum):
     """The modes that work after the merge."""
 
@@ -36,12 +33,10 @@ def _mode(text: str) -> Mode | Live:
 
 
 def _shard(text: str) -> Shard | str:
-    if text == "merge":
-        return text
-    found = re.fullmatch(r"([0-9]{1,9})\s*/\s*([0-9]{1,9})", text)
-    if not found or not 1 <= int(found[1]) <= int(found[2]) <= _MOST_SHARDS:
-        raise PydanticCustomError("shard", "It should be merge, or I/N such as 2/4, with I from 1 to N")
-    return Shard(index=int(found[1]), count=int(found[2]))
+    try:
+        return text if text == "merge" else Shard.from_text(text)
+    except ValueError as error:
+        raise PydanticCustomError("shard", "It should be merge, or {form}", {"form": str(error)}) from None
 
 
 def _hyphenated(name: str) -> str:

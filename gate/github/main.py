@@ -24,6 +24,7 @@ from gate.github.shards import Shards
 from gate.github.workspace import open_workspace
 from gate.pipeline.halt import signals_held
 from gate.report.files import report_files
+from gate.report.markdown import escape
 from gate.run import Shard, Verdict
 
 
@@ -57,7 +58,7 @@ def _act(env: Mapping[str, str], runner: Runner, now: datetime) -> tuple[Outcome
                 return _after_the_merge(evaluation, chosen, now)
             except (Exception, KeyboardInterrupt) as error:
                 return _failed(error, evaluation, now), Published()
-        held.enter_context(signals_held())  # A cancelled job still publishes what it has.
+        heard = held.enter_context(signals_held())  # A cancelled job still publishes what it has.
         # Whatever goes wrong is published too, so that an earlier green comment does not stand.
         try:
             outcome = Outcome.of(evaluation.run(chosen, now))
@@ -65,7 +66,7 @@ def _act(env: Mapping[str, str], runner: Runner, now: datetime) -> tuple[Outcome
             outcome = _failed(error, evaluation, now)
         publisher = Publisher(event, inputs, workspace, clients)
         if isinstance(inputs.shard, Shard):
-            return _hand_over(outcome, inputs.shard, publisher)
+            return _hand_over(outcome, inputs.shard, publisher, is_cancelled=heard.number is not None)
         return outcome, publisher.publish(outcome.run, chosen)
 
 
@@ -80,19 +81,25 @@ def _after_the_merge(evaluation: Evaluation, mode: Live, now: datetime) -> tuple
     return watching.canary() if mode is Live.CANARY else watching.drift()
 
 
-def _hand_over(outcome: Outcome, shard: Shard, publisher: Publisher) -> tuple[Outcome, Published]:
+def _hand_over(
+    outcome: Outcome, shard: Shard, publisher: Publisher, *, is_cancelled: bool
+) -> tuple[Outcome, Published]:
     """A shard gives no verdict, so its step succeeds once the merge can read its work."""
     run, files = outcome.run, report_files(outcome.run)
     published = publisher.publish_files(files, upload=False)
     if run.partial is None:
         return outcome, published
+    # The merge runs even when its workflow is cancelled, and would pay for every trial that the shards left undone.
+    if is_cancelled and run.partial.stopped:
+        return replace(outcome, exit_code=3), published
     try:
         Shards(publisher.clients, publisher.event, run.config).hand_over(shard, files["run.json"])
     except GitHubError as error:
         problem = f"Shard {shard} could not be handed to the merge: {error}."
         return replace(outcome, exit_code=3), replace(published, problems=(*published.problems, problem))
-    text = f"Shard {shard} is done. This is no verdict: the step with `shard: merge` gives that."
-    return Outcome(run, 0, (), log=text, summary=text), published
+    state = f"was not finished: {run.reason}" if run.partial.stopped and run.reason else "is done"
+    text = f"Shard {shard} {state}. This is no verdict: the step that merges the shards gives that."
+    return Outcome(run, 0, (), log=text, summary=escape(text, 600)), published
 
 
 def _failed(error: BaseException, evaluation: Evaluation, now: datetime) -> Outcome:

@@ -71,6 +71,8 @@ class Promoting:
                 yield from from_history(history, config)
 
     def _open(self, promotion: Promotion, branch: str) -> tuple[Verdict, str, str]:
+        if promotion.refused and not promotion.files:
+            return Verdict.INCONCLUSIVE, "no case could be made from what was read", ""
         if not promotion.files:
             return Verdict.SKIPPED, "there is no new case to propose", ""
         evaluation = self.evaluation

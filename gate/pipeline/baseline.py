@@ -20,7 +20,12 @@ class Stored:
     # Why some or all of the cases have none.
     gap: str | None = None
     source: BaselineSource = BaselineSource.RERUN
-    measured: datetime | None = None
+    created: datetime | None = None
+
+    @property
+    def measured(self) -> datetime | None:
+        """Of the case that has gone longest without a trial. A push renews a baseline, and not the counts it keeps."""
+        return min(filter(None, (result.measured or self.created for result in self.results.values())), default=None)
 
     def tally(self, id: str) -> Tally:
         result = self.results.get(id)
@@ -49,6 +54,8 @@ def usable(baseline: Baseline, project: Project, ids: Iterable[str]) -> Stored:
     run = baseline.run
     if run is None:
         return Stored(gap=baseline.note or "There is no stored baseline.")
+    if run.partial:
+        return Stored(gap="The baseline is a shard, or a run that was not finished.")
     if not run.can_be_baseline:
         return Stored(gap="The baseline has no cases, or over 5% of them errored.")
     if run.gate_version != VERSION:

@@ -26,11 +26,15 @@ def number(*parts: object) -> int:
 
 
 def inputs_of(job: Job, plan: Plan) -> int:
-    """What the shards of one run agree on. A program's attacks are left out, as each shard learns its tools anew."""
+    """What the shards of one run agree on.
+
+    A program's attacks are left out, as each shard learns its tools anew. So is the judge, which an approval that only
+    the merge sees can change: each trial's own key has it.
+    """
     sides = [
         (
             sorted((name, agent.fingerprint) for name, agent in project.agents.items()),
-            sorted((id, project.fingerprint(case)) for id, case in project.cases.items() if not case.attack),
+            sorted((id, case.fingerprint) for id, case in project.cases.items() if not case.attack),
         )
         for project in plan.projects
     ]

@@ -84,8 +84,7 @@ def decided(
     unused = acceptances.unused(plan.head.acceptances, results) if ran_everything else ()
     agents = (plan.head.agents[name] for name in {case.agent for case in plan.cases})
     run = bare(job, plan, *((decision.verdict, cut) if cut else _verdict(job, results, decision)))
-    idle = [f"{len(plan.cases) - len(cases):,} of {len(plan.cases):,} cases were not run."]
-    notes = (*_live_notes(plan), *_baseline_notes(job, trials, stored), *(idle if len(cases) < len(plan.cases) else ()))
+    notes = (*_live_notes(plan), *_baseline_notes(job, trials, stored), *_idle_notes(plan, results))
     return run.model_copy(
         update={
             "cases": results,
@@ -174,6 +173,16 @@ def _live_notes(plan: Plan) -> Iterator[str]:
     for name in sorted({case.agent for case in plan.cases}.intersection(plan.head.config.agents)):
         if not plan.head.agents[name].calls_a_model:
             yield f"Agent {name} is deployed: its tools were live, not replayed, and it may not run this commit's code."
+
+
+def _idle_notes(plan: Plan, results: Collection[CaseResult]) -> Iterator[str]:
+    if missing := len(plan.cases) - len(results):
+        yield f"{missing:,} of {len(plan.cases):,} cases were not run."
+    if kept := [result.measured for result in results if result.measured]:
+        yield (
+            f"{len(kept):,} of {len(plan.cases):,} cases have the same inputs as before, and were not run again. "
+            f"The oldest of their results is from {min(kept).date()}."
+        )
 
 
 def _baseline_notes(job: Job, trials: "Trials", stored: Stored) -> list[str]:

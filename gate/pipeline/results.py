@@ -31,8 +31,9 @@ class Results:
         remembered = known.trials if known else ()
         base_trials = self.trials.of(case.id, ruling.against, Purpose.FAMILY_BASE) + remembered
         earlier = self.stored.to_carry(case.id, here) if fresh and self.job.mode is not Mode.PR else None
+        measured = None
         if known and not fresh and self.job.mode is Mode.BASELINE:  # Kept apart, so that the oldest can make way.
-            here, earlier = known.here, known.earlier
+            here, earlier, measured = known.here, known.earlier, known.measured or self.stored.created
         cause = self._cause(case.agent, ruling.culprit) if ruling.culprit else None
         return CaseResult(
             id=case.id,
@@ -55,6 +56,7 @@ class Results:
             here=here,
             base=evidence.against(ruling.against) + evidence.tally(Purpose.FAMILY_BASE) if evidence.on_base else None,
             earlier=earlier,
+            measured=measured,
             trials=fresh or remembered,
             base_trials=base_trials if evidence.on_base else (),
             acceptances=evidence.acceptances,

@@ -49,7 +49,7 @@ def _with_trials(
     )
     stored, succeeded, stop = start.stored, start.baseline.successful_attacks, halt.reason
     # A baseline made since the carried trials began may hold them already, as when a merge is run again.
-    if job.mode is Mode.FULL and trials.carried.runs and stored.measured and stored.measured >= trials.carried.since:
+    if job.mode is Mode.FULL and trials.carried.runs and stored.created and stored.created >= trials.carried.since:
         stored = Stored()
     if decision is None or stop or job.shard:
         decision = so_far(step, trials.evidence, start.policy, releasing.forms if releasing else ())

@@ -30,7 +30,9 @@ class Start:
         base = plan.base and plan.base.judged_by(plan.head.config.judging_model)
         measured = base if job.mode is Mode.PR else plan.head
         baseline = job.find_baseline() if measured and job.mode is not Mode.RELEASE else Baseline()
-        plan = plan.recalling(baseline.successful_attacks)
+        # A shard may have read a baseline that the merge lacks, and what it found with that must not be dropped.
+        screened = {case.id for shard in job.shards or () for case in shard.cases}
+        plan = plan.recalling(baseline.successful_attacks | screened)
         if job.mode is Mode.BASELINE and not job.only:
             plan = _keeping_counts(plan, usable(baseline, plan.head, plan.head.cases))
         ids = [case.id for case in (*plan.cases, *plan.review.former)]

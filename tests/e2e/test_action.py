@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.fakes.github.server import READ_ONLY, TOKEN, FakeGitHub, files_in
+from tests.fakes.github.server import READ_ONLY, TOKEN, files_in
 from tests.fakes.github.state import refused
 from tests.fakes.github.story import (
     BLOCKED,
@@ -20,19 +20,8 @@ from tests.fakes.github.story import (
     mends,
     rewords,
 )
-from tests.fakes.github.workflow import ACTION, Workflow
+from tests.fakes.github.workflow import ACTION
 from tests.fakes.repo import EXACTLY, MILLIONS, sample_agent
-
-
-@pytest.fixture
-def hub(repo):
-    with FakeGitHub(repo.path) as hub:
-        yield hub
-
-
-@pytest.fixture
-def github(tmp_path, repo, hub, model):
-    return Workflow(tmp_path, repo, hub, model)
 
 
 def test_push_then_a_bad_pull_request_then_its_fix(github, hub, model):

@@ -4,10 +4,8 @@ import shutil
 
 import pytest
 
-from tests.fakes.github.server import FakeGitHub
 from tests.fakes.github.state import Reply
 from tests.fakes.github.story import BLOCKED, SKIPPED, accepts, edits_readme, rewords
-from tests.fakes.github.workflow import Workflow
 from tests.fakes.model import FakeModel
 from tests.fakes.repo import sample_agent
 
@@ -15,15 +13,9 @@ OWN_JOB = {"inputs": {"mirror-gate": "false"}, "prepare": lambda clone: shutil.r
 
 
 @pytest.fixture
-def hub(repo):
-    with FakeGitHub(repo.path) as hub:
-        hub.permissions.add("actions: write")
-        yield hub
-
-
-@pytest.fixture
-def github(tmp_path, repo, hub, model):
-    return Workflow(tmp_path, repo, hub, model)
+def hub(hub):
+    hub.permissions.add("actions: write")
+    return hub
 
 
 def test_blocked_then_approved_then_withdrawn(github, hub, model):

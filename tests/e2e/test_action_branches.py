@@ -2,30 +2,15 @@
 
 from datetime import UTC, datetime, timedelta
 
-import pytest
-
-from tests.fakes.github.server import FakeGitHub
 from tests.fakes.github.story import BLOCKED, INCONCLUSIVE, MISTAKEN, PASSED, SKIPPED, baselines, breaks, mends, rewords
-from tests.fakes.github.workflow import Workflow
 from tests.fakes.model import error
 from tests.fakes.repo import sample_agent
 
 
-@pytest.fixture
-def hub(repo):
-    with FakeGitHub(repo.path) as hub:
-        yield hub
-
-
-@pytest.fixture
-def github(tmp_path, repo, hub, model):
-    return Workflow(tmp_path, repo, hub, model)
-
-
 def test_a_bad_input_still_gives_a_summary_and_a_verdict(github):
-    step = github.push(inputs={"mode": "canary"})
+    step = github.push(inputs={"mode": "nightly"})
     assert step.ending == MISTAKEN
-    assert "'pr', 'baseline', 'full' or 'release'" in step.summary
+    assert "one of pr, baseline, full, release, canary" in step.summary
 
 
 def test_mode_pr_on_a_push_compares_with_the_default_branch(github):

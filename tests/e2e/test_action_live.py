@@ -8,24 +8,11 @@ import pytest
 
 from gate.live.history.store import open_history
 from tests.fakes import traffic
-from tests.fakes.github.server import FakeGitHub
 from tests.fakes.github.shapes import FORK_ID
 from tests.fakes.github.state import refused
 from tests.fakes.github.story import BLOCKED, MISTAKEN, PASSED, SKIPPED, rewords
-from tests.fakes.github.workflow import Workflow
 from tests.fakes.repo import sample_agent
 from tests.fakes.webhook import FakeWebhook
-
-
-@pytest.fixture
-def hub(repo):
-    with FakeGitHub(repo.path) as hub:
-        yield hub
-
-
-@pytest.fixture
-def github(tmp_path, repo, hub, model):
-    return Workflow(tmp_path, repo, hub, model)
 
 
 @pytest.fixture
@@ -117,8 +104,12 @@ def test_only_this_branch_of_this_repository_gives_the_history(canary, github, h
         ("push", "main", {"head_repository": FORK_ID}),
     ]:
         hub.store(hub.start_run(event, branch, github.tip, **details), kept.name, {"history.db": "planted"})
-    step = canary()
+    step = canary(**{"baseline-workflows": "another.yml"})
     assert (step.ending, "No earlier history" in step.log) == (PASSED, False)
+    for _ in range(50):
+        hub.store(hub.start_run("pull_request_target", "main", github.tip), kept.name, {"history.db": "planted"})
+    step = canary()
+    assert (step.exit_code, "are not trusted with the history" in step.log) == (3, True)
 
 
 @pytest.mark.usefixtures("pages_at_once")
@@ -177,6 +168,12 @@ def test_drift_pages_and_its_failures_become_one_pull_request(github, repo, hub,
     pull.state = "closed"
     assert "proposed before" in github.schedule(**promote).summary
     assert len(hub.pulls) == 1
+
+
+def test_conversations_that_cannot_be_read_are_not_nothing_to_promote(github):
+    inputs = {"mode": "promote", "conversations": "c.jsonl"}
+    step = github.schedule(inputs=inputs, prepare=lambda clone: clone.write("c.jsonl", "nonsense\n"))
+    assert (step.exit_code, "c.jsonl:1: not JSON" in step.summary) == (3, True)
 
 
 @pytest.mark.parametrize(

@@ -6,17 +6,10 @@ import sys
 
 import pytest
 
-from tests.fakes.github.server import TOKEN, FakeGitHub
+from tests.fakes.github.server import TOKEN
 from tests.fakes.github.story import BLOCKED, MISTAKEN, PASSED, SKIPPED, breaks, edits_readme, rewords
-from tests.fakes.github.workflow import Workflow
 from tests.fakes.model import KEY
 from tests.github.program import SETUP, become_a_program
-
-
-@pytest.fixture
-def github(tmp_path, repo, model):
-    with FakeGitHub(repo.path) as hub:
-        yield Workflow(tmp_path, repo, hub, model)
 
 
 @pytest.fixture

@@ -13,10 +13,9 @@ from gate.github.downloads import Downloads
 from gate.github.failures import Patience
 from gate.github.rest import Rest
 from gate.github.uploads import artifact_name
-from tests.fakes.github.server import TOKEN, FakeGitHub
+from tests.fakes.github.server import TOKEN
 from tests.fakes.github.shapes import FORK_ID, REPOSITORY
 from tests.fakes.github.story import BLOCKED, PASSED, baselines, rewords
-from tests.fakes.github.workflow import Workflow
 from tests.fakes.releases import GOLDEN, add_golden_set, wrong_on
 
 NAME = artifact_name("candidate", "gate.yml")
@@ -24,15 +23,9 @@ RELEASE = {"inputs": {"mode": "release"}}
 
 
 @pytest.fixture
-def hub(repo):
-    with FakeGitHub(repo.path) as hub:
-        yield hub
-
-
-@pytest.fixture
-def github(tmp_path, repo, hub, model):
+def model(model):
     model.script = wrong_on()
-    return Workflow(tmp_path, repo, hub, model)
+    return model
 
 
 @pytest.fixture

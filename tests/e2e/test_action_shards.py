@@ -2,21 +2,9 @@
 
 import pytest
 
-from tests.fakes.github.server import FakeGitHub
 from tests.fakes.github.state import refused
 from tests.fakes.github.story import BLOCKED, INCONCLUSIVE, PASSED, SKIPPED, accepts, baselines, breaks, edits_readme
-from tests.fakes.github.workflow import Workflow
-
-
-@pytest.fixture
-def hub(repo):
-    with FakeGitHub(repo.path) as hub:
-        yield hub
-
-
-@pytest.fixture
-def github(tmp_path, repo, hub, model):
-    return Workflow(tmp_path, repo, hub, model)
+from tests.fakes.judge import judged_suite, verdict, with_judge
 
 
 def jobs(github, pull):
@@ -62,3 +50,17 @@ def test_a_shard_that_cannot_hand_over_fails(github, hub):
     hub.fail("CreateArtifact", refused(403))
     _, job = jobs(github, github.propose(breaks))
     assert job("1/1").exit_code == 3
+
+
+def test_an_approved_change_of_judge_is_merged_and_judged_by_the_new_one(github, repo, model):
+    model.script = with_judge(lambda chat: verdict(chat, 0.9 if chat.model == "old" else 0.1))
+    repo.write("suites/judged.yml", judged_suite({"helpfulness": True}))
+    repo.append("gate.yml", "judge: old\n")
+    repo.commit()
+    pull = github.propose(lambda repo: repo.replace("gate.yml", "judge: old", "judge: new"))
+    pull.review("maintainer")
+    _, job = jobs(github, pull)
+    job("1/1")
+    merged, whole = job("merge"), github.pull_request(pull)
+    assert (merged.ending, merged.run["approved_by"]) == (whole.ending, "maintainer")
+    assert [(case["id"], case["here"]["passed"]) for case in merged.run["cases"]] == [("judged", 0)]

@@ -1,7 +1,8 @@
 """Calls that are not made: an injection's first steps, and a push's unchanged cases."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 
@@ -95,3 +96,15 @@ def test_a_push_runs_only_what_changed_and_full_runs_go_on_gathering(repo, model
     # However many pushes lie between full runs, the oldest trials make way.
     many = after(after(weekly, Mode.FULL, trials=20), Mode.FULL, trials=20)
     assert counts(after(after(many, Mode.BASELINE), Mode.FULL))["gold"] == 21
+
+
+def test_counts_that_pushes_keep_show_their_own_age(gate, repo, model):
+    then = datetime.now(UTC) - timedelta(days=20)
+    job = Job(Mode.BASELINE, Checkout.around(repo.path).snapshot(), then, model.env)
+    run = execute(job)
+    for days in (10, 20):
+        run = execute(replace(job, now=then + timedelta(days), find_baseline=partial(Baseline, run)))
+    assert f"were not run again. The oldest of their results is from {then.date()}." in run.notes[-1]
+    repo.write("main.json", run.model_dump_json())
+    repo.append(PROMPT, "Be brief.\n")
+    assert "20 days old" in gate("run", "--base", "main", "--baseline", "main.json").comment

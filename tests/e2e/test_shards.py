@@ -9,6 +9,7 @@ from gate.pipeline.execute import execute
 from gate.pipeline.job import Baseline
 from gate.run import Mode, Run, Shard, Verdict
 from gate.spec.budget import Budget
+from tests.e2e.test_attacks import OBEY, agent
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED
 
 PROMPT = "agent/system.md"
@@ -61,7 +62,8 @@ def test_a_shard_is_no_pass_and_no_baseline_even_when_it_is_the_only_one(gate, r
     [folder] = shards(1)
     assert (read(folder).verdict, read(folder).can_be_baseline) == (Verdict.INCONCLUSIVE, False)
     repo.replace(PROMPT, EXACTLY, REWORDED)
-    assert gate("run", "--base", "main", "--baseline", folder / "run.json").run["base"]["source"] == "rerun"
+    result = gate("run", "--base", "main", "--baseline", folder)
+    assert (result.run["base"]["source"], "The baseline is a shard" in result.comment) == ("rerun", True)
 
 
 def test_a_set_of_shards_that_is_not_whole_is_inconclusive_and_costs_nothing(gate, repo, model, shards, tmp_path):
@@ -157,3 +159,24 @@ def test_shards_withhold_and_redact_what_a_run_does(gate, repo, shards):
 def test_a_shard_that_cannot_be_is_wrong_usage(gate, text):
     result = gate("run", "--shard", text)
     assert (result.code, "I/N" in result.output) == (2, True)
+
+
+def test_a_merge_finds_the_shards_in_a_folder_and_takes_their_configuration(gate, repo):
+    (repo.path / "gate.yml").rename(repo.path / "other.yml")
+    for index in (1, 2):
+        gate("run", "--config", "other.yml", "--shard", f"{index}/2", "--out", f"parts/{index}")
+    assert [gate("merge", "parts", "--out", "parts/all").code for _ in range(2)] == [0, 0]
+
+
+def test_a_merge_without_the_shards_baseline_keeps_the_attacks_that_it_made_them_run(gate, repo, model, shards):
+    model.script = agent
+    repo.replace("gate.yml", "attacks: false", "attacks: {budget: 1, families: [indirect-injection]}")
+    repo.commit()
+    repo.append(PROMPT, OBEY)
+    every, usual = (
+        {case["id"] for case in json.loads(gate("plan", "--json", "--out", "unused", *options).output)["cases"]}
+        for options in ((), ("--base", "main"))
+    )
+    rare = min(id for id in every - usual if "send_email" in id)
+    assert gate("run", "--case", rare, "--out", "old").code == 1
+    assert gate("merge", *shards(2, "--base", "main", "--baseline", "old")).statuses[rare] == "regressed"

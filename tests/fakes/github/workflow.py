@@ -137,6 +137,7 @@ class Workflow:
         workflow="gate.yml",
         run=None,
         job="job",
+        meanwhile=lambda process: None,
     ):
         """`checkout` is the commit to check out instead, and `prepare(clone)` stands for the steps in between."""
         run = run or self.hub.start_run(event, ref.split("/", 2)[2], sha, workflow=workflow)
@@ -157,11 +158,14 @@ class Workflow:
             **dict(env),
         }
         command = [sys.executable, "-I", "-W", "error", ROOT / "entrypoint.py"]
-        done = subprocess.run(
-            command, cwd=clone.path, env=variables, capture_output=True, encoding="utf-8", timeout=120
-        )
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        with subprocess.Popen(command, cwd=clone.path, env=variables, **streams) as done:
+            try:
+                meanwhile(done)
+                log = "".join(done.communicate(timeout=120))
+            finally:
+                done.kill()
         run.conclusion = "failure" if done.returncode else "success"
-        log = done.stdout + done.stderr
         assert "Traceback" not in log, log
         outputs = dict(line.split("=", 1) for line in (temp / "output").read_text(encoding="utf-8").splitlines())
         return Step(done.returncode, log, (temp / "summary").read_text(encoding="utf-8"), outputs, clone.path)
