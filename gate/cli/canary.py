@@ -4,16 +4,16 @@ import os
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 import click
 
 from gate.cli import options
+from gate.cli.history import report_address, send_pages, store_option
 from gate.cli.output import say
 
 if TYPE_CHECKING:
     from gate.cli.checkout import Checkout
-    from gate.live.canary import Measured
+    from gate.live.canary.measure import Measured
     from gate.live.history.store import History
 
 _LONGEST_ID = 200
@@ -27,15 +27,7 @@ def _window_id(context: click.Context, parameter: click.Parameter, id: str | Non
 
 @click.command()
 @options.config
-@click.option(
-    "--store",
-    metavar="FILE|URL",
-    default="gate-history.db",
-    envvar="GATE_STORE",
-    show_default=True,
-    show_envvar=True,
-    help="The history: a SQLite file, or a PostgreSQL URL.",
-)
+@store_option
 @click.option("--window", "id", metavar="ID", callback=_window_id, help="Name the window. One name counts only once.")
 @click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Trials at a time.")
 @click.option("--trials", type=click.IntRange(min=1), metavar="N", help="Trials for each case.")
@@ -47,11 +39,8 @@ def canary(config: Path, store: str, id: str | None, concurrency: int | None, tr
     configuration, 3 not judged or a page not delivered.
     """
     from gate.cli.checkout import Checkout
-    from gate.live.alerts.delivery import deliver
-    from gate.live.alerts.webhook import ADDRESS, webhook_channels, webhook_problem
-    from gate.live.alerts.wording import delivery_lines
-    from gate.live.canary import repeated_exit_code, run_window
-    from gate.live.canary_summary import summary
+    from gate.live.canary.measure import repeated_exit_code, run_window
+    from gate.live.canary.summary import summary
     from gate.live.history.store import is_url, open_history
     from gate.live.window import Source
     from gate.pipeline.job import Job
@@ -74,6 +63,7 @@ def canary(config: Path, store: str, id: str | None, concurrency: int | None, tr
     # A store or a folder that cannot be used should fail before the model is paid.
     with open_history(store) as history:
         window = history.window(Source.CANARY, job.config, id) if id else None
+    is_repeat = window is not None
     if window:
         code, ending = repeated_exit_code(job, window), "This window is already in the history, and was not run again."
     else:
@@ -85,15 +75,10 @@ def canary(config: Path, store: str, id: str | None, concurrency: int | None, tr
         if window is None:
             ending = _record(measured, history, out)
             window, code = measured.window, measured.exit_code
-        deliveries = deliver(history, webhook_channels(job.env), job.config)
-        pager = history.pager(Source.CANARY, job.config)
-    lines = [summary(window, pager), *(line for delivery in deliveries for line in delivery_lines(delivery))]
-    if pager.incidents and not deliveries:
-        lines.append(f"{ADDRESS} is not set, so nobody is paged.")
-    if (problem := webhook_problem(job.env)) and not any(each.problem for each in deliveries):
-        lines.append(f"No page could be sent: {problem}")
-    say(loggable("\n".join([*lines, ending])))
-    raise SystemExit(2 if problem else code or (3 if any(each.problem for each in deliveries) else 0))
+        paged = send_pages(history, job.config)
+        told = summary(window, history.pager(Source.CANARY, job.config), is_repeat=is_repeat)
+    say(loggable("\n".join([told, *paged.lines, ending])))
+    raise SystemExit(paged.exit_code(code))
 
 
 def _record(measured: "Measured", history: "History", out: Path) -> str:
@@ -105,9 +90,8 @@ def _record(measured: "Measured", history: "History", out: Path) -> str:
 
     window, files = measured.window, report_files(measured.run)
     kept = f"report-{digest(window.config, window.id, window.started)[:12]}.html"
-    base = os.environ.get("GATE_REPORT_URL", "").strip() or (measured.settings and measured.settings.report_url)
-    folder = base.replace("{window}", quote(window.id, safe="")) if base else out.resolve().as_uri()
-    window = window.model_copy(update={"report": f"{folder.rstrip('/')}/{kept}"})
+    address = report_address(measured.settings.report_url if measured.settings else None, out, window.id, kept)
+    window = window.model_copy(update={"report": address})
     try:
         write_files(out, {**files, kept: files["report.html"]})
     except UsageError as error:  # A full disk must not keep a page from going out.

@@ -3,14 +3,15 @@
 import os
 from contextlib import nullcontext
 from datetime import UTC, datetime
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import quote
 
 import click
 
 from gate.cli import options
+from gate.cli.history import Paged, report_address, send_pages, store_option
 from gate.cli.output import say
 from gate.errors import UsageError
 
@@ -24,15 +25,7 @@ _BAD_LINES_SHOWN = 100
 @click.command()
 @click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--config", type=click.Path(path_type=Path), help="The configuration file.  [default: gate.yml, if any]")
-@click.option(
-    "--store",
-    metavar="FILE|URL",
-    default="gate-history.db",
-    envvar="GATE_STORE",
-    show_default=True,
-    show_envvar=True,
-    help="The history: a SQLite file, or a PostgreSQL URL.",
-)
+@store_option
 @click.option("--dry-run", is_flag=True, help="Leave the history alone, and page nobody.")
 @click.option("--sample", metavar="SHARE", help="The share of conversations to score.  [default: 10%]")
 @click.option("--window", metavar="LENGTH", help="Such as 30m, 6h or 1d.  [default: 1h]")
@@ -58,9 +51,6 @@ def drift(paths: tuple[Path, ...], config: Path | None, store: str, dry_run: boo
 
 
 def _run(job: "Watch", history: "History | None", out: Path) -> int:
-    from gate.live.alerts.delivery import deliver
-    from gate.live.alerts.webhook import ADDRESS, webhook_channels, webhook_problem
-    from gate.live.alerts.wording import delivery_lines
     from gate.live.drift.result import summary
     from gate.live.drift.watch import watch
     from gate.live.window import Source
@@ -73,16 +63,10 @@ def _run(job: "Watch", history: "History | None", out: Path) -> int:
         lines += [f"Reports are in {click.format_filename(out)}."] if result.files else []
     except UsageError as error:  # A full disk must not keep a page from going out.
         lines.append(str(error))
-    deliveries = deliver(history, webhook_channels(job.env), job.config_path) if history else []
+    paged = send_pages(history, job.config_path) if history else Paged()
     pager = history.pager(Source.DRIFT, job.config_path) if history else None
-    lines += (line for delivery in deliveries for line in delivery_lines(delivery))
-    is_undelivered = any(each.problem for each in deliveries)
-    if pager and pager.incidents and not deliveries:
-        lines.append(f"{ADDRESS} is not set, so nobody is paged.")
-    if (problem := webhook_problem(job.env)) and not is_undelivered:
-        lines.append(f"No page could be sent: {problem}")
-    say(loggable("\n".join([summary(result, pager), *lines])))
-    return 2 if problem else result.exit_code or 3 * is_undelivered
+    say(loggable("\n".join([summary(result, pager), *paged.lines, *lines])))
+    return paged.exit_code(result.exit_code)
 
 
 def _job(paths: list[Path], path: Path | None, out: Path, given: dict[str, str]) -> "Watch":
@@ -103,12 +87,8 @@ def _job(paths: list[Path], path: Path | None, out: Path, given: dict[str, str])
         problems = explain(error, Drift, ())
         lines = (f"--{str(at[0]).replace('_', '-')}: {each.message}. {each.remedy}" for at, each in problems)
         raise UsageError("\n".join(lines)) from None
-    base = os.environ.get("GATE_REPORT_URL", "").strip() or (config.canary.report_url if config else None)
+    report_url = partial(report_address, config.canary.report_url if config else None, out)
     numbers = count(1)
-
-    def report_url(window: str, file: str) -> str:
-        folder = base.replace("{window}", quote(window, safe="")) if base else out.resolve().as_uri()
-        return f"{folder.rstrip('/')}/{file}"
 
     def bad_line(problem: str) -> None:
         if (number := next(numbers)) <= _BAD_LINES_SHOWN + 1:

@@ -1,11 +1,11 @@
 """`gate pulse`."""
 
-import os
 from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 
+from gate.cli.history import STORE_HELP, USUAL_STORE, usual_store
 from gate.cli.output import say
 
 
@@ -15,9 +15,9 @@ from gate.cli.output import say
     "stores",
     metavar="FILE|URL",
     multiple=True,
-    default=lambda: [os.environ.get("GATE_STORE") or "gate-history.db"],  # click would split a variable at spaces.
-    show_default="GATE_STORE, or gate-history.db",
-    help="The history: a SQLite file, or a PostgreSQL URL. Can be repeated.",
+    default=lambda: [usual_store()],
+    show_default=USUAL_STORE,
+    help=f"{STORE_HELP} Can be repeated.",
 )
 @click.option(
     "--last",

@@ -17,12 +17,11 @@ from gate.github.outcome import Outcome
 from gate.github.publishing import Published, Publisher
 from gate.github.routing import Route
 from gate.github.window_summary import window_summary
-from gate.live import canary_summary
 from gate.live.alerts.delivery import Channel, deliver
 from gate.live.alerts.webhook import webhook_channels, webhook_problem
 from gate.live.alerts.wording import delivery_lines
-from gate.live.canary import run_window
-from gate.live.canary_window import VERDICTS
+from gate.live.canary import summary as canary_summary
+from gate.live.canary.measure import run_window
 from gate.live.drift import result as drift_result
 from gate.live.drift.sources import files_in
 from gate.live.drift.watch import Watch, watch
@@ -30,7 +29,7 @@ from gate.live.history.store import History, is_url, open_history
 from gate.live.pager import Pager
 from gate.live.pulse.page import PULSE_FILE, render_pulse
 from gate.live.pulse.stream import read_streams
-from gate.live.window import Source, State, Window
+from gate.live.window import VERDICTS, Source, State, Window
 from gate.pipeline.progress import shown_progress
 from gate.report.files import report_files
 from gate.run import Mode

@@ -156,12 +156,12 @@ def _page(window: Window, tripped: Mapping[str, Track]) -> Page:
         window=window.id,
         failure=failure.id if failure else None,
     )
-    has_text = failure is not None and names and any(each.text for each in failure.trial.trace.steps)
+    shown = excerpt(failure.trial, withheld=failure.is_withheld or not names) if failure else ""
     return Page(
         incident=incident,
         metrics=tuple(metric for metric in window.metrics if metric.name in names),
         error=None if names else window.error,
-        excerpt=clip(excerpt(failure.trial, withheld=not has_text), _EXCERPT_CHARS) if failure else "",
+        excerpt=clip(shown, _EXCERPT_CHARS),
         link=window.link(failure),
         notes=window.notes,
     )

@@ -6,7 +6,10 @@ from typing import Literal
 from urllib.parse import quote
 
 from gate.frozen import Record
+from gate.run import Verdict
 from gate.trace import Trial
+
+OVERALL = "overall"  # The metric that every trial counts towards.
 
 
 class Source(StrEnum):
@@ -18,6 +21,9 @@ class State(StrEnum):
     GOOD = "good"
     BAD = "bad"
     UNKNOWN = "unknown"  # Cannot tell: too little was judged.
+
+
+VERDICTS = {State.GOOD: Verdict.PASS, State.BAD: Verdict.BLOCKED, State.UNKNOWN: Verdict.INCONCLUSIVE}
 
 
 class Metric(Record):
@@ -52,6 +58,11 @@ class Failure(Record):
     id: str  # Of the case or the conversation.
     metrics: tuple[str, ...] = ()  # Those that it counts against.
     trial: Trial
+
+    @property
+    def is_withheld(self) -> bool:
+        """Its steps have no text to show, as when `report.traces` is false."""
+        return not any(step.text for step in self.trial.trace.steps)
 
 
 class Window(Record):

@@ -1,11 +1,12 @@
-"""What a page says, in plain text. Each channel escapes it in its own way."""
+"""What a page or a summary says, in plain text. Each channel escapes it in its own way."""
 
 from gate.live.alerts.delivery import Delivery
-from gate.live.pager import Page, Trouble
-from gate.live.window import Metric
+from gate.live.pager import Incident, Page, Trouble
+from gate.live.window import Metric, State
 from gate.report.plain import one_line
 
 _MOST_LINES = 12
+_MARKS = {State.GOOD: "ok", State.BAD: "LOW", State.UNKNOWN: "?"}
 
 
 def title(page: Page) -> str:
@@ -46,6 +47,15 @@ def reading(metric: Metric) -> str:
     unjudged = f"{metric.unjudged} not judged" if metric.unjudged else ""
     measured = ", ".join(filter(None, (counts, unjudged))) or "nothing judged"
     return f"{metric.name}: {measured}; threshold {_percent(metric.threshold)}"
+
+
+def metric_line(metric: Metric) -> str:
+    return f"  {_MARKS[metric.state]:<3}  {reading(metric)}"
+
+
+def incident_line(incident: Incident) -> str:
+    subject = ", ".join(incident.metrics) or "windows cannot be judged"
+    return f"Incident {incident.id}, since {incident.since:%Y-%m-%d %H:%M} UTC, is open: {subject}"
 
 
 def delivery_lines(delivery: Delivery) -> list[str]:

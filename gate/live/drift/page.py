@@ -3,11 +3,9 @@
 from importlib.resources import files
 
 from gate.live.alerts.wording import reading
-from gate.live.window import State, Window
+from gate.live.window import VERDICTS, Window
 from gate.report.html import render_trial
 from gate.report.pages import asset, render_page
-
-_LOOKS = {State.GOOD: "pass", State.BAD: "blocked", State.UNKNOWN: "inconclusive"}
 
 
 def render_window(window: Window) -> str:
@@ -16,7 +14,7 @@ def render_window(window: Window) -> str:
         style=asset("report.css"),
         window=window,
         title=f"Live traffic from {window.started:%Y-%m-%d %H:%M} UTC",
-        looks=_LOOKS,
+        looks=VERDICTS,
         reading=reading,
-        trace=lambda trial: render_trial(trial, withheld=not any(step.text for step in trial.trace.steps)),
+        trace=render_trial,
     )

@@ -4,15 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from gate.live.alerts.wording import reading
+from gate.live.alerts.wording import incident_line, metric_line
 from gate.live.drift.split import Comparison
 from gate.live.pager import Pager
 from gate.live.window import State, Window
 from gate.report.scorecard import render_scorecard_terminal
 from gate.report.wording import count
 
-STATES = {State.GOOD: "good", State.BAD: "bad", State.UNKNOWN: "cannot tell"}
-_MARKS = {State.GOOD: "ok", State.BAD: "LOW", State.UNKNOWN: "?"}
+_STATES = {State.GOOD: "good", State.BAD: "bad", State.UNKNOWN: "cannot tell"}
 _SHOWN = 24  # Windows.
 
 
@@ -59,18 +58,16 @@ def summary(result: Result, pager: Pager | None = None) -> str:
     """Plain text. Pass it through `loggable`: it may quote a log."""
     lines = [*_counts(result)]
     if len(result.windows) > _SHOWN:
-        earlier = Counter(STATES[window.state] for window in result.windows[:-_SHOWN])
+        earlier = Counter(_STATES[window.state] for window in result.windows[:-_SHOWN])
         lines.append(f"Earlier windows: {', '.join(f'{number:,} {state}' for state, number in earlier.items())}.")
     for window in result.windows[-_SHOWN:]:
         lines += _window(window, is_open=result.ends_open and window is result.windows[-1])
     lines += result.notes
-    for incident in pager.incidents if pager else ():
-        subject = ", ".join(incident.metrics) or "windows cannot be judged"
-        lines.append(f"Incident {incident.id} is open since {incident.opened:%Y-%m-%d %H:%M} UTC: {subject}")
+    lines += map(incident_line, pager.incidents if pager else ())
     if comparison := result.comparison:
         lines += ["", render_scorecard_terminal(comparison.card), ""] if comparison.card else []
         lines.append(f"A/B: {comparison.conclusion}")
-    return "\n".join([*lines, f"Drift: {STATES[result.state]}."])
+    return "\n".join([*lines, f"Drift: {_STATES[result.state]}."])
 
 
 def _counts(result: Result) -> Iterator[str]:
@@ -88,11 +85,11 @@ def _counts(result: Result) -> Iterator[str]:
 
 
 def _window(window: Window, *, is_open: bool) -> Iterator[str]:
-    heading = f"{window.started:%Y-%m-%d %H:%M} UTC: {STATES[window.state]}"
+    heading = f"{window.started:%Y-%m-%d %H:%M} UTC: {_STATES[window.state]}"
     if window.state is State.UNKNOWN and not window.error:
         heading += f", with {window.judged:,} judged of the {window.metrics[0].min_samples:,} that it takes"
     yield heading + " (still open, so not recorded)" * is_open
     shown = [each for index, each in enumerate(window.metrics) if not index or each.state is State.BAD]
-    yield from (f"  {_MARKS[metric.state]:<3}  {reading(metric)}" for metric in shown)
+    yield from map(metric_line, shown)
     if window.error:
         yield f"  {window.error}"

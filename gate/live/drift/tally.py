@@ -9,12 +9,11 @@ from gate.frozen import digest
 from gate.live.drift.conversation import Conversation
 from gate.live.drift.scoring import UNCHECKED, Scored
 from gate.live.drift.spill import scratch_database
-from gate.live.window import Failure, Metric, Source, Window
+from gate.live.window import OVERALL, Failure, Metric, Source, Window
 from gate.pipeline.redaction import Redaction
 from gate.report.plain import one_line
 from gate.spec.drift import Drift, minutes_in
 
-OVERALL = "overall"
 _TABLES = """
 CREATE TABLE seen (key TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE failures (slot INTEGER, body TEXT);

@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from importlib.resources import files
 
-from markupsafe import Markup
-
 from gate.live.alerts import wording
 from gate.live.pulse import chart
 from gate.live.pulse.stream import Stream
 from gate.report.html import render_trial
 from gate.report.pages import asset, render_page
 from gate.run import Verdict
-from gate.trace import Trial
 
 PULSE_FILE = "pulse.html"
 _WORST_FIRST = (Verdict.BLOCKED, Verdict.INCONCLUSIVE, Verdict.PASS)
@@ -39,12 +36,8 @@ def render_pulse(streams: Sequence[Stream], now: datetime) -> str:
         chart=chart,
         wording=wording,
         when="{:%Y-%m-%d %H:%M}".format,
-        trace=_trace,
+        trace=render_trial,
     )
-
-
-def _trace(trial: Trial) -> Markup:
-    return render_trial(trial, withheld=not any(step.text for step in trial.trace.steps))
 
 
 def _own(name: str) -> str:

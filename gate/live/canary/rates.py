@@ -4,15 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from gate.live.window import Failure, Metric, Source, State, Window
+from gate.live.window import OVERALL, VERDICTS, Failure, Metric, Source, State, Window
 from gate.report.plain import one_line
 from gate.report.wording import count, listing
 from gate.run import CaseResult, Run, Status, Verdict
 from gate.spec.canary import Canary
 from gate.trace import Outcome, Trial
-
-OVERALL = "overall"
-VERDICTS = {State.GOOD: Verdict.PASS, State.BAD: Verdict.BLOCKED, State.UNKNOWN: Verdict.INCONCLUSIVE}
 
 
 def window_of(run: Run, id: str, settings: Canary) -> Window:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 from gate.agents.runner import Runner
 from gate.errors import UsageError
-from gate.live.canary_plan import canary_plan
-from gate.live.canary_promoted import differences
-from gate.live.canary_tools import LiveTools
-from gate.live.canary_window import VERDICTS, window_of, with_verdict
-from gate.live.window import Window
+from gate.live.canary.plan import canary_plan
+from gate.live.canary.promoted import differences
+from gate.live.canary.rates import window_of, with_verdict
+from gate.live.canary.tools import LiveTools
+from gate.live.window import VERDICTS, Window
 from gate.pipeline import record
 from gate.pipeline.baseline import Stored
 from gate.pipeline.carried import Carried

@@ -1,0 +1,1 @@
+"""The sentinels, run against production as one window."""
