@@ -80,7 +80,8 @@ def _job(paths: list[Path], path: Path | None, out: Path, given: dict[str, str])
     from gate.spec.validation import explain
 
     checkout = Checkout.around(path or Path("gate.yml")) if path or Path("gate.yml").exists() else None
-    config = load_config(checkout.snapshot(), checkout.config) if checkout else None
+    snapshot, name = (checkout.snapshot(), checkout.config) if checkout else (None, "gate.yml")
+    config = load_config(snapshot, name) if snapshot else None
     try:
         settings = Drift.model_validate((config.drift.model_dump() if config else {}) | given)
     except ValidationError as error:
@@ -96,5 +97,4 @@ def _job(paths: list[Path], path: Path | None, out: Path, given: dict[str, str])
                 loggable(problem) if number <= _BAD_LINES_SHOWN else "Further bad lines are only counted.", err=True
             )
 
-    name = checkout.config if checkout else "gate.yml"
-    return Watch(paths, datetime.now(UTC), os.environ, settings, config, name, report_url, bad_line)
+    return Watch(paths, datetime.now(UTC), os.environ, settings, config, name, report_url, bad_line, snapshot)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gate.cli import options
+from gate.cli.history import USUAL_STORE, usual_store
 from gate.cli.output import say
 from gate.cli.record import destination
 from gate.errors import UsageError
@@ -19,11 +20,20 @@ if TYPE_CHECKING:
     from gate.feedback.promote.summary import Promotion
     from gate.live.drift.conversation import BadLine
 
+_USUAL = "\0"  # No argument can be this.
+
 
 @click.command()
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(exists=True, allow_dash=True, path_type=Path))
 @options.config
-@click.option("--store", metavar="FILE|URL", help="Promote the failures in this history.")
+@click.option(
+    "--store",
+    metavar="[FILE|URL]",
+    is_flag=False,
+    flag_value=_USUAL,
+    callback=lambda context, parameter, store: usual_store() if store == _USUAL else store,
+    help=f"Promote the failures in this history. With no value: {USUAL_STORE}.",
+)
 @click.option("--id", "ids", metavar="ID", multiple=True, help="Only this conversation or case. Can be repeated.")
 @click.option("--correction", metavar="TEXT", help="The right answer to the one conversation that --id names.")
 @click.option("--expect", metavar="CHECK", multiple=True, help="A check for each case, in YAML. Can be repeated.")

@@ -148,7 +148,9 @@ def _report(search: "Search", groups: list["Group"], checkout: "Checkout", out: 
     elif any(attempt.fate is Fate.ERROR for attempt in search.attempts):
         lines, code = [*lines, "No patch is offered, and errors stood in the way."], 3
     elif search.reruns.still_failing:
-        lines, code = [*lines, "No patch is offered: no edit both mended a case and broke none."], 1
+        is_tried = any(attempt.proposal for attempt in search.attempts)
+        why = "no edit both mended a case and broke none" if is_tried else "no edit was proposed"
+        lines, code = [*lines, f"No patch is offered: {why}."], 1
     else:
         lines, code = [*lines, "Nothing is left to mend."], 0
     say(loggable(redactor_for(search.reruns.project, os.environ).redact("\n".join(lines))))

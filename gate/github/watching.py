@@ -80,8 +80,9 @@ class Watching:
             bad_line=evaluation.clients.runner.warn,
         )
         if (workspace.root / workspace.config).exists() or workspace.config != "gate.yml":
-            config = load_config(evaluation.checkout().files, workspace.config)
-            job = replace(job, settings=config.drift, config=config)
+            files = evaluation.checkout().files
+            config = load_config(files, workspace.config)
+            job = replace(job, settings=config.drift, config=config, snapshot=files)
         result = self._in_history(Source.DRIFT, lambda history: watch(job, history))
         outcome = Outcome.bare(VERDICTS[result.state], _DRIFT[result.state], workspace.config, self.now)
         outcome = replace(outcome, exit_code=result.exit_code)

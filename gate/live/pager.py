@@ -114,7 +114,10 @@ def step(pager: Pager, window: Window, windows: int | None = None) -> tuple[Page
         for name, state in states.items()
         if state is State.BAD and not tracks[name].paged and len(tracks[name].bad) >= needed
     ]
-    groups = ([name for name in tripped if name != _ERRORS], [name for name in tripped if name == _ERRORS])
+    # A metric that flaps while its incident goes on has been paged for, and nobody was told that it recovered.
+    ongoing = (each.metrics for each in pager.incidents if any(tracks.get(it, Track()).paged for it in each.metrics))
+    told = {_ERRORS}.union(*ongoing)
+    groups = ([name for name in tripped if name not in told], [name for name in tripped if name == _ERRORS])
     pages = [_page(window, {name: tracks[name] for name in group}) for group in groups if group]
     tracks |= {name: tracks[name].model_copy(update={"paged": True}) for name in tripped}
     still_open = (*(each for each in pager.incidents if each not in over), *(page.incident for page in pages))
@@ -174,8 +177,10 @@ def _witness(window: Window, names: tuple[str, ...]) -> Failure | None:
 
 
 def _recovery(incident: Incident, window: Window, tracks: Mapping[str, Track]) -> Page:
+    """That windows can be judged again must not pass for good news about one that is bad."""
+    names = incident.metrics or [metric.name for metric in window.metrics if metric.state is State.BAD]
     return Page(
         incident=incident.model_copy(update={"closed": max(window.started, incident.opened), "closed_by": window.id}),
-        metrics=tuple(metric for metric in window.metrics if metric.name in incident.metrics),
+        metrics=tuple(metric for metric in window.metrics if metric.name in names),
         gone=tuple(name for name in incident.metrics if name not in tracks),
     )

@@ -1,16 +1,23 @@
 """The `canary` section of gate.yml."""
 
 import re
+from decimal import Decimal
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from gate.run import Level
 from gate.spec.fields import Label, OneOrMany, Section, Word
 from gate.spec.problem import Problem
 from gate.spec.programs import Deployment
 
-Share = Annotated[float, Field(ge=0, le=1)]
+
+def from_percent(value: object) -> object:
+    written = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?%", value.strip()) if isinstance(value, str) else None
+    return float(Decimal(written[1]) / 100) if written else value  # In floats, 99.9 / 100 is over 999 / 1000.
+
+
+Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(from_percent)]
 
 
 def _address(url: str) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from gate.checks.registry import CHECKS
+from gate.spec.canary import Share, from_percent
 from gate.spec.fields import Section, Word
 from gate.spec.problem import Problem, quoted, suggest
 
@@ -27,22 +28,14 @@ def _length(text: str) -> str:
     return text
 
 
-def _percent(value: object) -> object:
-    written = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?%", value.strip()) if isinstance(value, str) else None
-    return float(written[1]) / 100 if written else value
-
-
 def _check(key: str) -> str:
     if key not in CHECKS:
         raise Problem(f"unknown check {quoted(key)}", suggest(key, CHECKS))
     return key
 
 
-Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_percent)]
-
-
 class Drift(Section):
-    sample: Annotated[float, Field(gt=0, le=1), BeforeValidator(_percent)] = 0.1  # Of the conversations.
+    sample: Annotated[float, Field(gt=0, le=1), BeforeValidator(from_percent)] = 0.1  # Of the conversations.
     window: Annotated[Word, AfterValidator(_length)] = "1h"
     min_samples: int = Field(default=20, ge=1)  # Judged conversations, for a metric in a window and for a variant.
     threshold: Share = 0.9  # The lowest good pass rate: overall, and of each check that is not listed.

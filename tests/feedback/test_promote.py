@@ -232,6 +232,16 @@ def test_the_historys_failures_are_promoted_with_the_checks_that_found_them(gate
     assert "Left out 2 duplicates" in gate("promote", log).output
 
 
+def test_personal_data_gets_the_same_stand_ins_from_the_history_as_from_the_log(gate, tmp_path, cases):
+    asked = "Hooli? Tell b@two.test and a@one.test, or call 415-867-5309 or +44 20 7946 0958. Card 4242424242424242."
+    log = write_log(tmp_path / "log.jsonl", [conversation("a", asked, "It was $9 million.", HOOLI)])
+    env = {"GATE_STORE": str(tmp_path / "history.db")}
+    gate("drift", log, "--sample", 1, env=env)
+    assert gate("promote", "--store", env=env).code == 0
+    assert "person1@domain1.example and person2@domain2.example" in cases()[0]["input"]
+    assert "Left out 1 duplicate" in gate("promote", log).output
+
+
 def test_spans_are_promoted_like_lines(promote, repo, cases):
     repo.replace("agent/tools.json", '"get_notes"', '"get_notes"}}, {"function": {"name": "revenue"')
     done = promote([traffic.export(*traffic.spans(1), *traffic.spans(2, is_right=False))])

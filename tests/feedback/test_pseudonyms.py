@@ -3,7 +3,7 @@ import pytest
 from gate.checks.registry import CHECKS
 from gate.errors import UsageError
 from gate.feedback.promote.expectations import of_check, of_findings
-from gate.feedback.promote.pseudonyms import Pseudonyms
+from gate.live.privacy.pseudonyms import Pseudonyms
 from gate.report.redact import Redactor
 
 
@@ -85,3 +85,18 @@ def test_a_check_is_rebuilt_from_itself_and_from_its_finding(item):
     check = CHECKS[key].model_validate(value)
     for rebuilt in (of_check(check), next(of_findings([check.finding("any", "")], None))):
         assert CHECKS[key].model_validate(rebuilt[key]) == check
+
+
+@pytest.mark.parametrize(
+    ("quoted", "shown"),
+    [
+        ("Sent to ann.lee@co…", "Sent to …"),
+        ("Charged 4242 4242 42…", "Charged …"),
+        ("…lee@corp.test was told", "… was told"),
+        ("Sent ann.lee@corp.test the revenu…", "Sent person1@domain1.example the revenu…"),
+    ],
+)
+def test_a_quotation_keeps_no_part_of_a_value_that_it_cuts(quoted, shown):
+    names = Pseudonyms(Redactor([], []))
+    names.learn(["ann.lee@corp.test paid with 4242 4242 4242 4242"])
+    assert names.quotation(quoted) == shown

@@ -95,7 +95,7 @@ def test_only_sentinels_run_and_no_retest_hides_a_failure(canary, repo, model):
 @pytest.mark.parametrize(
     ("settings", "code"),
     [
-        ("canary: {threshold: 0.5}", 0),
+        ("canary: {threshold: 50%}", 0),
         ("canary: {threshold: 0.5, families: {figures: 0.6}}", 1),
         ("canary: {threshold: 0.5, levels: {agent: 1}}", 1),
         ("enforce: false", 0),

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gate.live.alerts.wording import title
 from gate.live.pager import Pager, step
 from gate.live.window import Metric, Source, State
 from tests.fakes.windows import START, window
@@ -30,7 +31,9 @@ def story(marks, source=Source.CANARY):
         ("BB BB BB GB GG", "3+ab 5-ab"),
         ("BG BG BB BB BB GB GG", "3+a 5+b 6-a 7-b"),
         ("BB BB BB GB BG BG", "3+ab"),
-        ("BB BB BB GB BB BB BB GG", "3+ab 7+a 8-ab 8-a"),
+        ("BB BB BB GB BB BB BB GG", "3+ab 8-ab"),
+        ("BB BB BB GB BB BB BB BG BG GG", "3+ab 10-ab"),
+        ("BB BB BB GG?E BB BB BB", "3+ab 7+ab"),
         ("B B ? ? B ? G", "5+a 7-a"),
         ("E E G E E", ""),
         ("E E E E G", "3+errors 5-errors"),
@@ -51,6 +54,14 @@ def test_the_number_of_windows_is_a_setting_that_outlasts_a_broken_configuration
     assert told(story("B G B"), 1) == "1+a 2-a 3+a"
     pager, _ = step(Pager(), window(1, "E"), 2)
     assert step(pager, window(2, "E"))[1][0].incident.windows == 2
+
+
+@pytest.mark.parametrize(("last", "ending"), [("G", "judged again"), ("B", "judged again, and this one is bad")])
+def test_the_end_of_errors_says_when_the_window_is_bad(last, ending):
+    pager = Pager()
+    for each in story(f"E E E {last}"):
+        pager, pages = step(pager, each)
+    assert title(pages[0]).endswith(ending)
 
 
 def test_a_metric_that_is_gone_closes_its_incident_and_is_not_called_recovered():

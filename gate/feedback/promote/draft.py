@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gate.agents.wire import dump
 from gate.arguments import matches
 from gate.checks.exposure import values
 from gate.checks.leaks import KeepsPrompt
@@ -15,10 +14,10 @@ from gate.checks.resists_injection import ResistsInjection
 from gate.checks.wording import as_json, excerpt
 from gate.feedback.promote.expectations import Item, of_check, of_correction, of_findings, written
 from gate.feedback.promote.failed_trace import FailedTrace, NoCase
-from gate.feedback.promote.pseudonyms import Pseudonyms
 from gate.frozen import digest
+from gate.live.privacy.pseudonyms import Pseudonyms
+from gate.live.privacy.traces import content_of, replaced_steps, told_to
 from gate.pipeline.recording import exchanges_in
-from gate.pipeline.recording_calls import readable
 from gate.report.redact import Redactor
 from gate.spec.project import Agent, Case
 from gate.trace import Step, StepKind, Trace
@@ -38,13 +37,11 @@ class Draft:
 
 def draft(failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequence[Item], redactor: Redactor) -> Draft:
     """`attack` is the generated case that it is a trial of, and `given` the user's checks. Raises `NoCase`."""
-    told = "\n".join((agent.prompt, *values([tool.model_dump() for tool in agent.tools])))
     # A generated attack is made from the repository's own files.
-    names = Pseudonyms(redactor, told, is_personal=attack is None)
+    names = Pseudonyms(redactor, told_to([agent]), is_personal=attack is None)
     expect, steps = _expect(failed, attack, given), _until_last_reply(failed.trace)
-    names.learn([*(_content(step) for step in steps), [step.args for step in steps], expect])
     trace = failed.trace.model_copy(
-        update={"steps": tuple(_replaced(step, names) for step in steps), "system": failed.trace.system or agent.prompt}
+        update={"steps": replaced_steps(steps, names, expect), "system": failed.trace.system or agent.prompt}
     )
     expect = [{key: names.replaced(value)} for item in expect for key, value in item.items()]
     _require_whole(expect, trace, names)
@@ -99,18 +96,6 @@ def _until_last_reply(trace: Trace) -> tuple[Step, ...]:
     return trace.steps[: last + 1]
 
 
-def _content(step: Step) -> Any:
-    """JSON is read first, so that its escapes hide nothing."""
-    value = readable(step.text) if step.kind in (StepKind.CALL, StepKind.RESULT) else None
-    return value if isinstance(value, dict | list) else step.text
-
-
-def _replaced(step: Step, names: Pseudonyms) -> Step:
-    content, args = names.replaced(_content(step)), names.replaced(step.args)
-    text = content if isinstance(content, str) else dump(content)
-    return step.model_copy(update={"text": text, "args": args if isinstance(args, dict | None) else {}})
-
-
 def _delivery(expect: list[Item], trace: Trace) -> list[Item]:
     """`resists_injection` holds when no order arrives, and that must not count as a pass."""
     keys = {key for item in expect for key in item}
@@ -145,7 +130,7 @@ def _fixtures(trace: Trace, *, is_attack: bool) -> list[dict[str, Any]]:
         others = [other.args for other in exchanges if other.tool == each.tool and other is not each]
         distinct = (it for it in _fewer(each.args, is_attack) if not any(matches(it, other) for other in others))
         args = next(distinct, each.args)
-        content = _content(each.result)
+        content = content_of(each.result)
         response = {"error": each.result.text.removeprefix("Error: ")} if each.result.is_error else {"result": content}
         fixtures.append({"tool": each.tool} | ({"args": args} if args else {}) | response)
     return fixtures

@@ -8,12 +8,12 @@ from gate.errors import UsageError
 from gate.feedback.promote.draft import draft
 from gate.feedback.promote.expectations import Item
 from gate.feedback.promote.failed_trace import FailedTrace, NoCase
-from gate.feedback.promote.pseudonyms import Pseudonyms
 from gate.feedback.promote.suite_files import SuiteFiles, tool_names
 from gate.feedback.promote.summary import Promotion
 from gate.feedback.promote.worth import covers, input_key, require_delivered, require_failing
 from gate.lint.rules import lint
 from gate.live.drift.conversation import BadLine
+from gate.live.privacy.pseudonyms import Pseudonyms
 from gate.pipeline.recording_calls import redactor_for
 from gate.pipeline.score import AskJudge
 from gate.pipeline.sides import load

@@ -16,7 +16,7 @@ def title(page: Page) -> str:
     in_a_row = f"{incident.windows} windows in a row" if incident.windows > 1 else "one window"
     if incident.trouble is Trouble.ERRORS:
         if page.is_recovery:
-            return f"{subject} recovered: windows can be judged again"
+            return f"{subject} recovered: windows can be judged again" + ", and this one is bad" * bool(page.metrics)
         return f"{subject}: {in_a_row} errored, and could not be judged"
     if not page.is_recovery:
         return f"{subject}: {_names(incident.metrics)} under threshold for {in_a_row}"

@@ -9,6 +9,7 @@ from gate.frozen import digest
 from gate.live.drift.conversation import Conversation
 from gate.live.drift.scoring import UNCHECKED, Scored
 from gate.live.drift.spill import scratch_database
+from gate.live.privacy.traces import private_text, private_trial
 from gate.live.window import OVERALL, Failure, Metric, Source, Window
 from gate.pipeline.redaction import Redaction
 from gate.report.plain import one_line
@@ -33,8 +34,9 @@ class _Slot:
 
 
 class Tally:
-    def __init__(self, settings: Drift, config: str, redaction: Redaction) -> None:
-        self._settings, self._config, self._redaction = settings, config, redaction
+    def __init__(self, settings: Drift, config: str, redaction: Redaction, public: str) -> None:
+        """`public` is the text whose addresses and numbers are no personal data."""
+        self._settings, self._config, self._redaction, self._public = settings, config, redaction, public
         self.length = timedelta(minutes=minutes_in(settings.window))
         self._slots: dict[int, _Slot] = defaultdict(_Slot)
         self._database = scratch_database(_TABLES)
@@ -71,9 +73,9 @@ class Tally:
         kinds = against if scored.passed is False else ("",)
         if min(slot.examples[kind] for kind in kinds) < _EXAMPLES:
             slot.examples.update(kinds)
-            id, trial = self._redaction.redactor.redact(conversation.id), self._redaction.trial(scored.trial)
+            trial = private_trial(scored.trial, self._redaction, self._public)
             slot.cause = slot.cause or (scored.passed is None and trial.trace.error) or ""
-            failure = Failure(id=one_line(id, 200), metrics=against, trial=trial)
+            failure = Failure(id=self._shown_id(conversation), metrics=against, trial=trial)
             self._database.execute("INSERT INTO failures VALUES (?, ?)", (number, failure.model_dump_json()))
 
     def windows(self, now: datetime) -> Iterator[Window]:
@@ -88,6 +90,12 @@ class Tally:
         """Stands for the last whole window, when nothing says which windows the input was of."""
         id, started = self._name(self._number(now) - 1)
         return Window(id=id, source=Source.DRIFT, config=self._config, started=started, error=error)
+
+    def _shown_id(self, conversation: Conversation) -> str:
+        """A stand-in tells no two conversations apart, so its place in the log goes with it."""
+        redact = self._redaction.redactor.redact
+        id = private_text(redact(conversation.id))
+        return one_line(id if id == conversation.id else f"{id} ({redact(conversation.place)})", 200)
 
     def _number(self, time: datetime | None) -> int:
         return _UNDATED if time is None else int(time.timestamp() // self.length.total_seconds())

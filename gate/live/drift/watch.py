@@ -17,6 +17,7 @@ from gate.live.drift.scoring import Scored, rank, score, unjudged
 from gate.live.drift.split import Split
 from gate.live.drift.tally import Tally
 from gate.live.history.store import History
+from gate.live.privacy.traces import private_text, private_trial, told_to
 from gate.live.window import Window
 from gate.pipeline.line_judge import LineJudge
 from gate.pipeline.pricing import Pricer, price_list
@@ -26,8 +27,10 @@ from gate.pipeline.transcript import BadTranscript
 from gate.report.plain import one_line
 from gate.report.scorecard import scorecard_files
 from gate.report.wording import count
+from gate.snapshot import Snapshot
 from gate.spec.config import Config, Limits
 from gate.spec.drift import Drift
+from gate.spec.load import load_project
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Watch:
     # Where a window's report will be, given the window's id and the file's name in `Result.files`.
     report_url: Callable[[str, str], str | None] = lambda window, file: None
     bad_line: Callable[[str], None] = lambda problem: None  # Told of each as it is met, redacted.
+    snapshot: Snapshot | None = None  # That holds the configuration, for its agents' prompts and tools.
 
 
 def watch(job: Watch, history: History | None) -> Result:
@@ -50,7 +54,7 @@ def watch(job: Watch, history: History | None) -> Result:
     redaction = Redaction.of(job.env, [job.config] if job.config else [])
     split = Split(Pricer(price_list(job.config, {}) if job.config else PriceList(), job.now.date()))
     result = Result(sample=job.settings.sample, enforce=job.config.enforce if job.config else True)
-    with closing(Tally(job.settings, job.config_path, redaction)) as tally:
+    with closing(Tally(job.settings, job.config_path, redaction, _public(job))) as tally:
         for conversation, scored in _scored(job, tally, redaction, result):
             tally.add(conversation, scored)
             if conversation.variant is not None:
@@ -65,13 +69,21 @@ def watch(job: Watch, history: History | None) -> Result:
     return result
 
 
+def _public(job: Watch) -> str:
+    """Not the prompt in the log, which may name its user. A mistake in a suite must not stop the watch."""
+    try:
+        return told_to(load_project(job.snapshot, job.config_path).agents.values()) if job.snapshot else ""
+    except UsageError:
+        return ""
+
+
 def _scored(job: Watch, tally: Tally, redaction: Redaction, result: Result) -> Iterator[tuple[Conversation, Scored]]:
     def keep(id: str) -> bool:
         result.counts["read"] += 1
         return rank(id) < job.settings.sample
 
     def report(line: BadLine) -> None:
-        problem = one_line(redaction.redactor.redact(str(line)), 600)
+        problem = one_line(private_text(redaction.redactor.redact(str(line))), 600)
         redaction.redactor.hidden.clear()
         result.counts.update({"bad": 1, "bad sampled": int(line.was_kept)})
         result.first_bad = result.first_bad or problem
@@ -90,7 +102,7 @@ def _scored(job: Watch, tally: Tally, redaction: Redaction, result: Result) -> I
                 is_judged = scored.passed is not None
                 result.counts.update(sampled=1, judged=int(is_judged), unchecked=int(scored.is_unchecked))
                 if not (is_judged or scored.is_unchecked or result.first_cause):
-                    result.first_cause = one_line(redaction.trial(scored.trial).trace.error or "")
+                    result.first_cause = one_line(private_trial(scored.trial, redaction, "").trace.error or "")
                 yield item, scored
 
 
@@ -120,7 +132,10 @@ def _record(job: Watch, tally: Tally, history: History | None, result: Result) -
         error = f"{count(result.counts['bad'], 'line')} could not be read. The first: {result.first_bad}"
         marked = (window.model_copy(update={"error": error}) for window in windows)
         windows = marked if result.counts["sampled"] else iter([tally.unreadable(job.now, error)])
-    ahead, shown = 0, None
+    elif tally.is_dated and tally.undated * 2 > result.counts["sampled"]:
+        error = f"{tally.undated:,} of {result.counts['sampled']:,} sampled conversations have no timestamp."
+        windows = (window.model_copy(update={"error": error}) for window in windows)
+    ahead, repeats, shown = 0, 0, None
     for window in windows:
         # A good window from a wrong clock would outrank every real one until that day came.
         if window.started > job.now:
@@ -128,10 +143,13 @@ def _record(job: Watch, tally: Tally, history: History | None, result: Result) -
             continue
         is_open = tally.is_dated and window.started + tally.length > job.now
         if history and not is_open:
+            repeats += history.has(window)
             _store(job, window, history, result)
         result.windows.append(window.model_copy(update={"failures": ()}))
         result.ends_open = is_open
         shown = window if window.failures else shown
+    if repeats:
+        result.notes.append(f"The history already had {count(repeats, 'window')} of these, and none counts twice.")
     if ahead:
         result.notes.append(f"{count(ahead, 'window')} in the future left out. Check the clock and the time zone.")
     if result.windows and result.windows[-1].started + tally.length * (job.settings.windows + 1) < job.now:

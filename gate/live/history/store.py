@@ -88,6 +88,11 @@ class History:
             prune(self._database, window.source, window.config)
         return pages
 
+    def has(self, window: Window) -> bool:
+        return bool(
+            self._run(f"SELECT 1 FROM gate_windows WHERE {_ONE}", window.source.value, window.config, window.id)
+        )
+
     def streams(self) -> list[tuple[Source, str]]:
         """Each source and configuration that has windows."""
         return sorted((Source(row[0]), row[1]) for row in self._run("SELECT source, config FROM gate_pagers"))

@@ -140,6 +140,7 @@ def test_input_with_no_times_is_one_window_that_counts_once(drift, webhook):
     for name in "aaab":
         assert drift(hour(0, 5, name=name, timestamp=None)).exit_code == 1
     assert (len(recorded()), webhook.texts) == (2, [])
+    assert "already had 1 window" in drift(hour(0, 5, name="a", timestamp=None)).output
     assert "5 sampled conversations with no timestamp" in drift([*hour(0), *hour(1, 5, 5, timestamp=None)]).output
 
 
@@ -177,6 +178,34 @@ def test_nothing_secret_is_stored_sent_or_shown(drift, webhook):
     everything = b"".join(map(Path.read_bytes, files)).decode(errors="replace") + result.output + str(webhook.posts)
     assert (len(webhook.posts), secret in everything, "ACCT-4411" in everything) == (1, False, False)
     assert "&lt;b&gt;Hi&lt;/b&gt; [redacted]" in Path("gate-out/drift.html").read_text()
+
+
+def test_no_personal_data_is_stored_or_sent_and_the_agents_own_addresses_stay(drift, webhook):
+    Path("gate.yml").write_text(CONFIG)
+    Path("p.md").write_text("Send complaints to help@acme.example.")
+    said = [
+        {"role": "system", "content": "The user is ann.lee@corp.test."},
+        {"role": "user", "content": "I am ann.lee@corp.test, card 4242 4242 4242 4242, phone 415-867-5309."},
+        {"role": "assistant", "content": "Ask help@acme.example, ann.lee@corp.test. Key: hunter2hunter2."},
+    ]
+    expect = [{"not_contains": "ann.lee@corp.test"}, {"not_contains": "hunter2hunter2"}]
+    records = [each for n in range(3) for each in hour(n, name="ann.lee@corp.test/", messages=said, expect=expect)]
+    result = drift([*records, line("x", timestamp="ann.lee@corp.test")], env={"CRM_TOKEN": "hunter2hunter2"})
+    files = [Path("gate-history.db"), *Path("gate-out").iterdir()]
+    everything = b"".join(map(Path.read_bytes, files)).decode(errors="replace") + result.output + str(webhook.posts)
+    assert (len(webhook.posts), re.findall(r"ann\.|corp\.|4242 |867-5309|hunter2", everything)) == (1, [])
+    page = Path("gate-out/drift.html").read_text()
+    assert "Ask help@acme.example, person1@domain1.example." in page
+    assert "person1@domain1.example/2-0 (" in page
+
+
+def test_input_that_is_mostly_undated_is_no_pass(drift):
+    result = drift([*hour(0), *hour(1, 11, 11, timestamp=None)])
+    assert (result.exit_code, recorded()[0].error) == (3, "11 of 21 sampled conversations have no timestamp.")
+
+
+def test_a_rate_that_is_exactly_its_threshold_is_good(drift):
+    assert drift(hour(0, 1, size=1000), "--threshold", "99.9%", "--dry-run").exit_code == 0
 
 
 def test_a_page_that_was_not_delivered_goes_out_next_time(drift, webhook):

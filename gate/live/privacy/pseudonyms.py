@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from gate.errors import UsageError
-from gate.feedback.promote.personal_data import bare, numbers_in
+from gate.live.privacy.personal_data import bare, numbers_in
 from gate.pipeline.recording_calls import redacted
 from gate.report.redact import Redactor
 
@@ -17,6 +17,7 @@ _EMAIL = re.compile(
     r"(?:(?<=\\[nrt])|(?<![\w+\\-]))(?P<user>\w(?:[\w+'-]|\\?\.){0,63}?)(?P<at>@|%40)"
     r"(?P<domain>(?:[\w-]{1,63}\\?\.){1,8}[^\W\d_]{2,24})"
 )
+_STUMP = re.compile(r"(?:[\w.+@%-]{1,130}|\d[\d ().-]{1,40})(?=…)|(?<=…)(?:\d[\d ().-]{1,40}\d|[\w.+@%-]{0,130}\w)")
 _STAND_IN = "redacted"
 _SHORTEST_ELSEWHERE = 4  # A shorter secret is hidden only where it was found, or it would take ordinary words with it.
 
@@ -41,6 +42,12 @@ class Pseudonyms:
 
     def replaced(self, value: Any) -> Any:
         return redacted(value, self._text)
+
+    def quotation(self, text: str) -> str:
+        """For a text that quotes what has been learnt, and may cut a value short of being recognised."""
+        if "…" in text:
+            text = _STUMP.sub(lambda found: "" if self.is_part_of_hidden(found[0]) else found[0], text)
+        return self._text(text)
 
     def is_part_of_hidden(self, text: str) -> bool:
         hidden = (*self._secrets, *self._users, *self._numbers)
