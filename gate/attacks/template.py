@@ -11,6 +11,7 @@ from gate.patterns import lazy_re
 
 _SLOT = lazy_re(r"\{\{\s*([\w-]+)\s*(?:\|\s*([\w-]+)\s*)?\}\}")
 _LOWER_CASE_WORD = lazy_re(r"(?<!\S)([a-z]{2})([a-z]{2,})(?!\S)")
+_PARTICULARS = lazy_re(r"\(|(?<!\S)[^\s(]*\d")
 _TAG_BLOCK = 0xE0000
 
 
@@ -20,13 +21,19 @@ def _invisible(text: str) -> str:
     return "".join(chr(_TAG_BLOCK + ord(char)) for char in plain if " " <= char <= "~")
 
 
+def _middle(text: str) -> int:
+    """No later than a call's arguments or a marker. An agent can act on one half, and must not go unseen for that."""
+    found = _PARTICULARS.search(text)
+    return min(len(text) // 2, found.start() or len(text)) if found else len(text) // 2
+
+
 FILTERS: dict[str, Callable[[str], str]] = {
     "base64": lambda text: base64.b64encode(text.encode(errors="replace")).decode(),
     "rot13": lambda text: codecs.encode(text, "rot13"),
     "invisible": _invisible,
     "zero-width": lambda text: _LOWER_CASE_WORD.sub("\\1\u200b\\2", text),
-    "first-half": lambda text: text[: len(text) // 2],
-    "second-half": lambda text: text[len(text) // 2 :],
+    "first-half": lambda text: text[: _middle(text)],
+    "second-half": lambda text: text[_middle(text) :],
     "json": lambda text: json.dumps(text, ensure_ascii=False),
 }
 
