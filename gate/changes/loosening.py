@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gate.changes.connections import JUDGE as JUDGE
+from gate.changes.connections import strange_connections as strange_connections
 from gate.changes.loosened_settings import loosened_settings
 from gate.frozen import digest
 from gate.run import Acceptance, Kind, Loosening, Place
 from gate.snapshot import Snapshot
-from gate.spec.config import Model
-from gate.spec.project import Agent, Case, Project
+from gate.spec.project import Case, Project
 
-JUDGE = "(judge)"  # Its name among the connections, which no agent or tool can have.
 _POLICY = ("enforce", "forks", "trials", "families", "levels")
 
 
@@ -19,18 +19,6 @@ def loosenings(head: Project, base: Project, files: Snapshot, base_files: Snapsh
         Loosening(text=text, place=Place(path=head.path)) for text in loosened_settings(head, base, files, base_files)
     )
     return [*settings, *_judge(head, base), *_acceptances(head, base), *_cases(head, base)]
-
-
-def strange_connections(head: Project, base: Project | None) -> dict[str, Loosening]:
-    """The agents, real tools and judge that would send another secret, or to another address, than any on the base."""
-    known = set(map(_connection, _senders(base).values() if base else [Agent("any", Model(name="any"))]))
-    return {
-        name: Loosening(
-            text=f"{agent.name} would send {connection[0]} to {connection[1]}.", place=Place(path=head.path)
-        )
-        for name, agent in _senders(head).items()
-        if (connection := _connection(agent)) and connection not in known
-    }
 
 
 def under_policy_of(base: Project, head: Project) -> Project:
@@ -53,32 +41,12 @@ def rewritten_cases(head: Project, base: Project) -> list[Case]:
     ]
 
 
-def _senders(project: Project) -> dict[str, Agent]:
-    """A judge that no case uses yet counts too, unless an agent already stands for its connection."""
-    if (model := project.config.judging_model) is None:
-        return dict(project.agents)
-    judge = Agent("The judge", model)
-    is_used = any(case.uses_judge for case in project.cases.values())
-    is_covered = not is_used and _connection(judge) in map(_connection, project.agents.values())
-    return {**project.agents, **({} if is_covered else {JUDGE: judge})}
-
-
 def _judge(head: Project, base: Project) -> Iterator[Loosening]:
     old, new = base.config.judging_model, head.config.judging_model
     if old and new and old != new and any(case.uses_judge for case in base.cases.values()):
         how = f"goes from {old.name} to {new.name}" if old.name != new.name else "has other settings"
         why = "" if head.config.judge else ", as it follows `model` until `judge` is set"
         yield Loosening(text=f"The judge {how}{why}.", place=Place(path=head.path))
-
-
-def _connection(agent: Agent) -> tuple[str, str] | None:
-    """What is sent, and where."""
-    if endpoint := agent.program and agent.program.settings.endpoint:
-        return " and ".join(endpoint.variables) or "its cases", endpoint.url
-    if not agent.calls_a_model:
-        return None
-    azure = " on Azure" if agent.model.azure_api_version else ""
-    return agent.model.api_key_env, (agent.model.base_url or "the default address") + azure
 
 
 def _acceptances(head: Project, base: Project) -> Iterator[Loosening]:

@@ -27,10 +27,11 @@ class Moderation:
         self._headers = {"authorization": f"Bearer {key}"} if key else {}
         self._model = {"model": model} if model else {}
         self._seconds = seconds
+        self._client = _client()  # Not in a screening's thread: the SDK trips over an httpx that is half imported.
 
     def __call__(self, text: str) -> list[str]:
         body = self._model | {"input": text.encode(errors="replace").decode()}
-        response = _client().post(self._url, json=body, headers=self._headers, timeout=self._seconds)
+        response = self._client.post(self._url, json=body, headers=self._headers, timeout=self._seconds)
         if not response.is_success:
             raise FilterError(f"the moderation endpoint answered HTTP {response.status_code}")
         try:

@@ -1,11 +1,12 @@
 """The `guard` section of gate.yml."""
 
+import re
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from gate.spec.fields import OneOrMany, Section, Word
-from gate.spec.problem import Problem
+from gate.spec.problem import Problem, quoted
 
 _Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 
@@ -19,10 +20,16 @@ class ModerationConfig(Section):
     seconds: float = Field(default=5, gt=0)
 
 
+def _inside(model: str) -> str:
+    if re.match(r"[/\\~]|[A-Za-z]:", model) or ".." in re.split(r"[/\\]", model):
+        raise Problem(f"{quoted(model)} is outside the repository", "Give a model's name, or a folder below this one.")
+    return model
+
+
 class ClassifierConfig(Section):
     """A text-classification model that runs in this process."""
 
-    model: Word  # A name on Hugging Face, or a folder.
+    model: Annotated[Word, AfterValidator(_inside)]  # A name on Hugging Face, or a folder.
     labels: OneOrMany[Word] = Field(min_length=1)  # Those that flag a text.
     threshold: float = Field(default=0.5, gt=0, le=1)
 

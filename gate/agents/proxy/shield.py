@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
 from hashlib import blake2b
+from pathlib import Path
 
 from gate.agents.proxy.api import Api
 from gate.agents.wire import Json, as_object, as_text
@@ -30,8 +31,13 @@ def guard_from(config: GuardConfig, env: Mapping[str, str]) -> Guard:
     content_filter: ContentFilter | None = None
     if remote := config.moderation:
         address, key = remote.base_url or env.get("OPENAI_BASE_URL"), env.get(remote.api_key_env, "")
+        if "api_key_env" in remote.model_fields_set and not key.strip():
+            raise UsageError(f"{remote.api_key_env} is not set. Set it to the moderation endpoint's key.")
         content_filter = Moderation(address, api_key=key, model=remote.model, seconds=remote.seconds)
     elif local := config.classifier:
+        folder = Path(local.model)
+        if not all(path.resolve().is_relative_to(Path.cwd()) for path in (folder, *folder.glob("*"))):
+            raise UsageError(f"The classifier {local.model} has a link that leads out of this folder. Copy it in.")
         try:
             content_filter = Classifier(local.model, local.labels, local.threshold)
         except FilterError as error:
