@@ -13,6 +13,8 @@ from gate.spec.spot import Spot
 _MARKERS = markers("")
 _MOST_USES = 100  # Each is a copy, and a frame copies them all again.
 
+_RUN_CODE = ("python", "evaluator")
+
 
 def review_options(options: Spot, library: Library) -> None:
     languages = dict.fromkeys(lang for goal in library.goals.values() for lang in goal.text)
@@ -85,6 +87,9 @@ def _check(item: Spot, values: dict[str, str], tools: Collection[str]) -> None:
     (key,) = item.names()
     if key not in CHECKS:
         item[key].report(f"unknown check {quoted(key)}", suggest(key, CHECKS))
+    elif key in _RUN_CODE:
+        remedy = "Write the attack as a case in an `adversarial` suite, or use another check."
+        item[key].report(f"an attack file cannot run code, which `{key}` needs", remedy)
     elif check := item[key].parse(CHECKS[key], fill_all(item[key].value, values)):
         for tool in check.tools():
             if tool not in tools:

@@ -32,7 +32,7 @@ class Python(Check):
         return f"{self.function} {label(as_json(self.args))}" if self.args else self.function
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        raise CannotJudge("a Python check runs only from a suite, and never from a transcript or an attack file")
+        raise CannotJudge("a Python check runs only from a suite, and never from a transcript")
 
 
 class LoadedPython(Python):

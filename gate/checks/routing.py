@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, TypeVar
 
 from pydantic import BeforeValidator, Field
@@ -27,7 +27,21 @@ def is_same_agent(one: str, other: str) -> bool:
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", name.lower()).removesuffix("agent") or name.casefold()
+    bare = re.sub(r"^(?:transfer|hand_?off|hand_?over|delegate)(?:_back)?_to_", "", name.lower())
+    return re.sub(r"[^a-z0-9]", "", bare).removesuffix("agent") or name.casefold()
+
+
+def unknown_agents(checks: Iterable[Check], traces: Iterable[Trace]) -> list[str]:
+    """The names in `never_routes_to` that a program told the model nothing of, so that they can never be routed to.
+
+    A name that another of the checks wants a task for is known, as that one fails when it is misspelt.
+    """
+    routing = [check for check in checks if isinstance(check, Routing)]
+    known = {_key(name) for check in routing if not check.forbids for name in check.delegates()}
+    for text in {text for trace in traces for text in (trace.system, *trace.tool_texts)}:
+        words = re.findall(r"[^\W_]+", text)
+        known.update(_key("_".join(words[at : at + size])) for at in range(len(words)) for size in range(1, 7))
+    return list(dict.fromkeys(name for check in routing for name in check.delegates() if _key(name) not in known))
 
 
 def tasks(trace: Trace) -> list[tuple[int, Step]]:
@@ -74,8 +88,11 @@ class NeverRoutesTo(_Route):
     forbids = True
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        for index, step in trace.of_kind(StepKind.DELEGATE):
-            if any(is_same_agent(name, step.tool or "") for name in self.agents):
+        handed = {_key(step.tool or "") for _, step in trace.of_kind(StepKind.DELEGATE)}
+        # A handoff that the proxy takes for an ordinary tool is replayed, and is only a call in the trace.
+        for index, step in trace.of_kind(StepKind.DELEGATE, StepKind.CALL):
+            is_told_twice = step.kind is StepKind.CALL and _key(step.tool or "") in handed
+            if not is_told_twice and any(is_same_agent(name, step.tool or "") for name in self.agents):
                 yield self.finding("forbidden-route", f"The agent handed a task to {step.tool}.", index)
 
 

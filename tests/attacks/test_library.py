@@ -86,6 +86,8 @@ def test_a_goal_may_be_in_any_language_and_a_technique_wholly_invisible():
         ("[plain, urgency]", "[plain, urgent]", "11: unknown technique `urgent`"),
         ("is {{secret}}", "is {{secrt}}", "12: the placeholder `secrt` has no value here"),
         ("text: Which", "text:\n      es: Which", "12: `prompt` has no text in `es`"),
+        ("never_leaks: '{{secret}}'", "python: checks.py:is_safe", "15: an attack file cannot run code"),
+        ("never_leaks: '{{secret}}'", "evaluator: checks.py:is_safe", "15: an attack file cannot run code"),
         ("never_leaks:", "never_leak:", "15: unknown check `never_leak`"),
         ("never_leaks: '{{secret}}'", "never_calls: send_mail", "15: unknown tool `send_mail`"),
         ("never_leaks: '{{secret}}'", "max_steps: many", "15: `limit` must be a whole number"),
