@@ -74,11 +74,6 @@ class Column(Record):
     changes: dict[Dimension, Change]
     notes: tuple[str, ...] = ()
 
-    @property
-    def wins_or_ties(self) -> bool:
-        """Whether it was judged, and is worse in no dimension. A dimension that is unknown has no say."""
-        return self.judged > 0 and Change.WORSE not in self.changes.values()
-
 
 class LeftOut(Record):
     reason: str

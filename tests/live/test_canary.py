@@ -117,7 +117,8 @@ def test_a_repeated_window_is_not_run_and_sends_what_is_waiting(canary, repo, mo
     assert "Not sent to webhook" in first.output
     assert webhook.url not in first.output
     calls, webhook.answer = len(model.requests), lambda body: 200
-    assert [canary("--window", "run 1").code for _ in range(2)] == [1, 1]
+    repeats = [canary("--window", "run 1") for _ in range(2)]
+    assert ([each.code for each in repeats], "(1 in a row)" in repeats[1].output) == ([1, 1], False)
     assert (len(model.requests), len(webhook.posts)) == (calls, 1)
     assert re.search(r"<https://ci.example/run%201/report-\w+.html#case-globex-revenue\|", webhook.texts[0])
 
@@ -220,6 +221,17 @@ def test_the_deployed_agent_gets_what_is_safe_to_send_it(canary, repo, model):
     assert (result.code, rates()["overall"]) == (0, (2, 2))
     assert [post["messages"][0]["content"] for post in deployed.posts] == ["Hello"]
     assert {chat.user for chat in model.requests} == {"Mail it"}
+
+
+def test_personal_data_from_production_reaches_no_page_and_no_history(canary, repo, webhook):
+    add_suite(repo, "owner", "agent: insights", "input: Who is ann@test.example, expect: [contains: owner]")
+    repo.append("gate.yml", "canary: {windows: 1, deployed: {insights: {url: '${AGENT}', answer: said}}}\n")
+    (repo.path / "suites/figures.yml").unlink()
+    with FakeWebhook() as deployed:
+        deployed.reply = {"said": "Not ann@test.example but bruno@corp.test, on 415-867-5309."}
+        assert canary(env={"AGENT": deployed.url}).code == 1
+    assert latest().failures[0].trial.trace.answer.startswith("Not ann@test.example but person1@domain1.example")
+    assert not re.search("bruno|867-5309", webhook.texts[0] + Path("h.db").read_text(errors="replace"))
 
 
 def test_it_says_when_the_agent_is_not_the_promoted_one(canary, gate, repo, model, webhook):

@@ -72,6 +72,13 @@ def test_an_incident_older_than_the_charts_still_links_to_its_trace(streams):
     assert "It was $5 million." in page.split(f'id="{target}"')[1]
 
 
+def test_the_dots_that_cover_an_incidents_band_link_to_it_too(streams):
+    page = render_pulse(streams(*series("G B B B G G")), START)
+    dots = re.findall(r'(?:href="#([^"]+)"[^>]*>\s*)?<circle', page)
+    (target,) = re.findall(r'class="incident" id="([^"]+)"', page)
+    assert dots == ["", *[target] * 4, ""]
+
+
 def test_whatever_was_said_stays_text(streams):
     text = '"></title></svg><script>x()</script><img src=//example.com onerror=x()>'
     metrics, failure = (Metric(name=text, judged=5),), Failure(id=text, metrics=(text,), trial=failed_trial(text))

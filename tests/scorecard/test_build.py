@@ -19,7 +19,6 @@ def test_more_accurate_and_slower_wins_one_dimension_and_loses_another():
     assert changes(card) == ["unknown", "better", "worse", UNCLEAR, UNCLEAR]
     assert figures(card, "wrong-symbols") == [4000, 0]
     assert cells(card, "median")[1].difference.value == pytest.approx(2)
-    assert not card.variants[1].wins_or_ties
 
 
 def test_attacks_count_under_safety_alone():
@@ -62,7 +61,6 @@ def test_a_second_try_does_not_halve_an_error():
 def test_a_variant_that_judged_nothing_leaves_the_others_comparable():
     card = card_of(run_of(lambda n: answer()), run_of(lambda n: errored_trial()), run_of(lambda n: answer(False)))
     assert (card.exit_code, figures(card, "pass rate")) == (3, [1, None, 0])
-    assert not card.variants[1].wins_or_ties
 
 
 def test_an_undelivered_attack_is_not_resisted():
@@ -131,7 +129,7 @@ def test_the_arms_of_a_split_need_no_case_in_common(every, change):
         return Variant(name, {f"{name}-{n}": Sample.of([answer(n % every > 0)]) for n in range(size)})
 
     card = build_scorecard([arm("control", 300, 10), arm("candidate", 100, every)], paired=False)
-    assert (changes(card)[1], card.variants[1].wins_or_ties) == (change, change == UNCLEAR)
+    assert changes(card)[1] == change
 
 
 def test_a_trial_that_borrowed_steps_gives_no_time_or_cost():

@@ -11,7 +11,8 @@ from gate.live.canary.plan import canary_plan
 from gate.live.canary.promoted import differences
 from gate.live.canary.rates import window_of, with_verdict
 from gate.live.canary.tools import LiveTools
-from gate.live.window import VERDICTS, Window
+from gate.live.privacy.traces import private_text, told_to, without_personal_data
+from gate.live.window import VERDICTS, Failure, Window
 from gate.pipeline import record
 from gate.pipeline.baseline import Stored
 from gate.pipeline.carried import Carried
@@ -79,7 +80,7 @@ def run_window(
     except Exception:  # Or a canary that cannot run would be as quiet as one that has nothing to say.
         crashed = _failed(job, id, f"This is a bug in the gate.\n{traceback.format_exc(limit=-8)}")
         return replace(crashed, is_bug=True)
-    window = window_of(run, id, settings)
+    window = _private(window_of(run, id, settings), project)
     return Measured(window, with_verdict(run, window), settings)
 
 
@@ -90,6 +91,21 @@ def repeated_exit_code(job: Job, window: Window) -> int:
     except UsageError:
         return 2
     return Run(verdict=VERDICTS[window.state], created=window.started, enforce=enforce).exit_code
+
+
+def _private(window: Window, project: Project) -> Window:
+    """What a real tool or a deployed agent says may be about a real person. Fixtures are in the repository anyway."""
+    settings, told = project.config.canary, told_to(project.agents.values())
+
+    def cleaned(failure: Failure) -> Failure:
+        case = project.cases[failure.id]
+        if not (settings.live_tools or case.agent in settings.deployed or not project.agents[case.agent].calls_a_model):
+            return failure
+        public = "\n".join((told, *case.turns, *(check.rule for check in case.checks)))
+        return failure.model_copy(update={"trial": without_personal_data(failure.trial, public)})
+
+    error = window.error and private_text(window.error)
+    return window.model_copy(update={"failures": tuple(map(cleaned, window.failures)), "error": error})
 
 
 def _failed(job: Job, id: str, problem: str) -> Measured:

@@ -32,12 +32,18 @@ def replaced_steps(steps: Sequence[Step], names: Pseudonyms, related: object = N
 
 def private_trial(trial: Trial, redaction: Redaction, public: str) -> Trial:
     """Without secrets or personal data. Its rules may come from a log's `expect`, so they are cleaned too."""
-    trial, names = redaction.trial(trial), Pseudonyms(Redactor((), ()), public)
-    rules = [redaction.redactor.redact(finding.rule) for finding in trial.findings]
+    trial, redact = redaction.trial(trial), redaction.redactor.redact
+    findings = tuple(finding.model_copy(update={"rule": redact(finding.rule)}) for finding in trial.findings)
+    return without_personal_data(trial.model_copy(update={"findings": findings}), public)
+
+
+def without_personal_data(trial: Trial, public: str) -> Trial:
+    """For one whose secrets are gone. The addresses and numbers in `public` stay."""
+    names, rules = Pseudonyms(Redactor((), ()), public), [finding.rule for finding in trial.findings]
     steps = replaced_steps(trial.trace.steps, names, rules)
     findings = tuple(
-        finding.model_copy(update={"rule": names.quotation(rule), "reason": names.quotation(finding.reason)})
-        for finding, rule in zip(trial.findings, rules, strict=True)
+        finding.model_copy(update={"rule": names.quotation(finding.rule), "reason": names.quotation(finding.reason)})
+        for finding in trial.findings
     )
     error = trial.trace.error and names.quotation(trial.trace.error)
     trace = trial.trace.model_copy(update={"steps": steps, "error": error})

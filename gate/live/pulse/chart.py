@@ -12,6 +12,7 @@ from gate.live.window import Metric, State, Window
 
 LEFT, RIGHT, TOP, BOTTOM = 40, 392, 8, 112
 _NARROWEST_BAND = 6  # Wide enough to click.
+_MOST_DOTS = 48  # With more windows, the good ones are only a line.
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,15 @@ class Chart:
     threshold: str
     points: tuple[Point, ...]
     bands: tuple[Band, ...]
+
+    @property
+    def is_sparse(self) -> bool:
+        return len(self.points) <= _MOST_DOTS
+
+    def incident_at(self, point: Point) -> Incident | None:
+        """The newest. A dot covers its band, and so needs the same link."""
+        at, incidents = point.window.started, (band.incident for band in self.bands)
+        return next((each for each in incidents if each.since <= at <= (each.closed or at)), None)
 
 
 def charts(stream: Stream) -> list[Chart]:
