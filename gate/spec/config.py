@@ -228,7 +228,7 @@ class Config(Section):
     def key_names(self) -> set[str]:
         """The variables that hold a model's key."""
         own = {agent.model["api_key_env"] for agent in self.agents.values() if agent.model.get("api_key_env")}
-        return own | {model.api_key_env for model in (self.model, self.judge) if model}
+        return own | {each.api_key_env for each in (self.model, self.judge, self.guard.moderation) if each}
 
     @property
     def judging_model(self) -> Model | None:
