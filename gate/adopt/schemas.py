@@ -10,6 +10,7 @@ from pydantic_core import core_schema
 
 from gate.attacks.format import AttackFile
 from gate.checks.registry import CHECKS
+from gate.grounding.arithmetic import Calculation
 from gate.spec.acceptances import AcceptanceEntry, AcceptanceFile
 from gate.spec.case_files import CASE_SUFFIXES
 from gate.spec.config import Config, Limits, Model
@@ -49,7 +50,7 @@ def schema_text(name: str) -> str:
     definitions = document["$defs"]
     for (model, key), schema in _read_later().items():
         if model in definitions:
-            definitions[model]["properties"][key] = schema
+            definitions[model].get("anyOf", [definitions[model]])[0]["properties"][key] = schema
     if "Goal" in definitions or "CaseEntry" in definitions:
         checks = {key: _ref(check.__name__) for key, check in CHECKS.items()}
         only_one = {"additionalProperties": False, "minProperties": 1, "maxProperties": 1}
@@ -61,7 +62,7 @@ def schema_text(name: str) -> str:
 
 
 def _read_later() -> dict[tuple[str, str], Schema]:
-    """The keys whose values the models leave open, because the loader reads those one by one."""
+    """The keys whose values the models leave open, because the loader or a validator reads those one by one."""
     file = {"type": "string", "pattern": f"\\.({'|'.join(suffix[1:] for suffix in CASE_SUFFIXES)})$"}
     cases = {"type": "array", "minItems": 1, "items": {"anyOf": [_ref("CaseEntry"), file]}}
     return {
@@ -73,6 +74,8 @@ def _read_later() -> dict[tuple[str, str], Schema]:
         ("CaseEntry", "fixtures"): _or_null(_one_or_many(_ref("Fixture"))),
         ("FixtureFile", "fixtures"): {"type": "array", "items": _ref("Fixture")},
         ("AcceptanceFile", "accepted"): _or_null({"type": "array", "items": _ref("AcceptanceEntry")}),
+        ("Grounded", "aliases"): {"type": "object", "additionalProperties": _one_or_many(_TEXT)},
+        ("Grounded", "calculations"): _one_or_many({"enum": [*Calculation, "all", True]}),
         ("Goal", "expect"): _or_null(_one_or_many(_ref("Check"))),
     }
 
@@ -108,6 +111,8 @@ class _AsWritten(GenerateJsonSchema):
             return full
         if full.get("type") == "string" and _tried(expand, 1) == "1":
             return full | _TEXT
+        if full.get("type") == "number" and _tried(expand, "50%") == 0.5:
+            return {"anyOf": [full, {"type": "string", "pattern": "%$"}]}
         if full.get("type") == "array" and _tried(expand, "sample") == ["sample"]:
             return {"anyOf": [full, full["items"]]}
         short = list(_short_forms(expand, full))
