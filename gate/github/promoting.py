@@ -41,7 +41,7 @@ class Promoting:
         """Raises `UsageError`."""
         evaluation = self.evaluation
         event, config, checkout = evaluation.event, evaluation.workspace.config, evaluation.checkout()
-        if event.branch is None or event.payload.merge_group or checkout.commit != event.sha:
+        if event.branch is None or checkout.commit != event.sha:
             raise UsageError("`mode: promote` proposes cases to a branch. Run it on one, with the default checkout.")
         try:
             options = Options(agent=evaluation.inputs.agent)

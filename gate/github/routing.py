@@ -42,6 +42,11 @@ def route(event: Event, inputs: Inputs) -> Route | Idle | Reviewed | Live:
     if isinstance(inputs.mode, Live):
         if inputs.shard:
             raise UsageError(f"`mode: {inputs.mode}` runs in one job. Remove the input `shard`.")
+        if event.payload.pull_request or event.payload.merge_group:
+            raise UsageError(
+                f"`mode: {inputs.mode}` would use this change's addresses and secrets before they are approved. "
+                "Run it on schedule or workflow_dispatch."
+            )
         return inputs.mode
     pull = event.payload.pull_request
     if pull and event.name == "pull_request_review" and inputs.mode is None:

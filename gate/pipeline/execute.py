@@ -9,8 +9,9 @@ from gate.pipeline.models import Models
 from gate.pipeline.plan import Plan, make_plan
 from gate.pipeline.plan_judge import judges_needed
 from gate.pipeline.progress import Progress
+from gate.pipeline.redaction import secrets_of
 from gate.pipeline.start import without_trials
-from gate.report.redact import publishable, secrets_in
+from gate.report.redact import publishable
 from gate.run import Mode, Run, Verdict
 
 if TYPE_CHECKING:
@@ -32,11 +33,10 @@ def execute(job: Job, *, runner: "Runner | None" = None, progress: Progress = la
 def published(job: Job, plan: Plan, run: Run) -> Run:
     """Redacted by the settings of both sides."""
     reports = [project.config.report for project in plan.projects]
-    names = {name for project in plan.projects for agent in project.agents.values() for name in agent.secrets}
-    names |= {judge.api_key_env for project in plan.projects if (judge := project.config.judging_model)}
+    agents = (agent for project in plan.projects for agent in project.agents.values())
     return publishable(
         run,
-        secrets=[*secrets_in(job.env), *(job.env[name] for name in names if name in job.env)],
+        secrets=secrets_of(job.env, (project.config for project in plan.projects), agents),
         patterns=[pattern for report in reports for pattern in report.redact],
         traces=all(report.traces for report in reports),
     )

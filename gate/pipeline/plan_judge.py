@@ -1,6 +1,6 @@
 """Which model judges a run. It is one for both sides of a change, or their scores could not be compared."""
 
-from gate.changes.loosening import JUDGE, strange_connections
+from gate.changes.connections import JUDGE, strange_connections
 from gate.pipeline.plan import Plan
 from gate.spec.config import Model
 

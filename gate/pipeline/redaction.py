@@ -2,13 +2,26 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from gate.report.redact import Redactor, secrets_in
 from gate.report.withhold import without_trace
 from gate.spec.config import Config
 from gate.spec.project import Agent
-from gate.telemetry.export import Export
 from gate.trace import Trial
+
+if TYPE_CHECKING:
+    from gate.telemetry.export import Export
+
+
+def secrets_of(env: Mapping[str, str], configs: Iterable[Config], agents: Iterable[Agent]) -> list[str]:
+    """With the value of each variable that a setting names, whether or not this run uses that setting."""
+    names = {name for agent in agents for name in agent.secrets}
+    for config in configs:
+        names.update(config.guard.variables, *(each.variables for each in config.canary.deployed.values()))
+        if judge := config.judging_model:
+            names.add(judge.api_key_env)
+    return [*secrets_in(env), *(env[name] for name in names if name in env)]
 
 
 @dataclass(frozen=True)
@@ -19,14 +32,15 @@ class Redaction:
     @classmethod
     def of(cls, env: Mapping[str, str], configs: Iterable[Config], agents: Iterable[Agent] = ()) -> "Redaction":
         configs = list(configs)
-        names = {name for agent in agents for name in agent.secrets}
-        names |= {judge.api_key_env for config in configs if (judge := config.judging_model)}
-        secrets = [*secrets_in(env), *(env[name] for name in names if name in env)]
         patterns = [pattern for config in configs for pattern in config.report.redact]
-        return cls(Redactor(secrets, patterns), all(config.report.traces for config in configs))
+        return cls(
+            Redactor(secrets_of(env, configs, agents), patterns), all(config.report.traces for config in configs)
+        )
 
     def trial(self, trial: Trial) -> Trial:
         return self.redactor.record(trial if self.traces else without_trace(trial))
 
-    def export(self, env: Mapping[str, str]) -> Export:
+    def export(self, env: Mapping[str, str]) -> "Export":
+        from gate.telemetry.export import Export
+
         return Export(env, self.trial if self.traces else None)

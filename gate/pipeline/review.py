@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from gate.attacks.budget import within_budget
-from gate.changes.loosening import loosenings, rewritten_cases, strange_connections
+from gate.changes.connections import strange_connections
+from gate.changes.loosening import loosenings, rewritten_cases
 from gate.changes.lost_attacks import lost_coverage, replaced_attacks
 from gate.changes.selection import changed_agents
 from gate.pipeline.job import Job

@@ -113,9 +113,9 @@ def test_only_this_branch_of_this_repository_gives_the_history(canary, github, h
 
 
 @pytest.mark.usefixtures("pages_at_once")
-def test_a_pull_request_pages_nobody(github, hub, webhook):
+def test_a_pull_request_is_refused_and_pages_nobody(github, hub, model, webhook):
     step = github.pull_request(github.propose(rewords), inputs={"mode": "canary"}, env=webhook.env)
-    assert (step.ending, histories(hub), hub.issues, webhook.posts) == (BLOCKED, [], [], [])
+    assert (step.ending, histories(hub), hub.issues, webhook.posts, model.requests) == (MISTAKEN, [], [], [], [])
 
 
 def test_a_store_takes_the_place_of_the_artifact_and_a_broken_configuration_is_a_window(canary, repo, hub, tmp_path):
