@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
+from gate.checks.routing import unknown_agents
 from gate.errors import ConfigError, Mistake
 from gate.run import Kind, Place
 from gate.spec.problem import quoted, suggest
@@ -24,6 +25,7 @@ _MOST_TRIALS = 12  # A tool behind a handoff shows only in a case that goes ther
 class Lessons:
     usage: Usage = field(default_factory=Usage)
     failed: list[str] = field(default_factory=list)  # The agents that never reached the model.
+    _traces: list[Trace] = field(default_factory=list)  # Of the program that is being learnt.
 
     async def about(self, project: Project, names: Collection[str], runner: "Runner", *, is_head: bool) -> Project:
         """Raises `ConfigError` where the head's cases name a tool that its program never offered."""
@@ -31,9 +33,11 @@ class Lessons:
         mistakes: list[Mistake] = []
         for name in (name for name in project.agents if name in names and has_unknown_tools(agents[name])):
             cases = [case for case in project.cases.values() if case.agent == name and not case.attack]
+            self._traces.clear()
             if learnt := await self._agent(agents[name], cases, project.path, runner):
                 agents[name] = learnt
                 mistakes += _unknown_tools(learnt, cases, project.path)
+                mistakes += _unknown_routes(learnt, cases, self._traces)
             elif is_head:
                 self.failed.append(name)
         if mistakes and is_head:
@@ -54,7 +58,7 @@ class Lessons:
         )
         for _ in range(min(_MOST_TRIALS, len(others))):
             missing = {tool for tool, _ in _named(agent, cases, config)} - {tool.name for tool in agent.tools}
-            if not missing:
+            if not missing and not any(_unknown_routes(agent, cases, self._traces)):
                 break
             case = max(others, key=lambda case: any(missing.intersection(check.tools()) for check in case.checks))
             others.remove(case)
@@ -64,6 +68,7 @@ class Lessons:
     async def _trial(self, agent: Agent, case: Case, runner: "Runner") -> Trace:
         trace = await runner.trial(agent, case)
         self.usage += trace.usage
+        self._traces.append(trace)
         return trace
 
 
@@ -99,3 +104,10 @@ def _unknown_tools(agent: Agent, cases: list[Case], config: str) -> Iterator[Mis
                 f"{suggest(tool, known, '')} If it has one that these cases do not reach, list its `tools` in gate.yml."
             )
             yield Mistake(place.path, place.line, message, remedy.strip())
+
+
+def _unknown_routes(agent: Agent, cases: list[Case], traces: list[Trace]) -> Iterator[Mistake]:
+    for name in unknown_agents((check for case in cases for check in case.checks), traces):
+        place = next(case.place for case in cases if name in unknown_agents(case.checks, ()))
+        message = f"the program {quoted(agent.name)} never told the model of an agent {quoted(name)}"
+        yield Mistake(place.path, place.line, message, "Correct the name, or add a case that `routes_to` it.")
