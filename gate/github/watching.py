@@ -121,10 +121,7 @@ class Watching:
     @contextmanager
     def _located(self, source: Source) -> Iterator[tuple[str | None, CarriedHistory | None]]:
         evaluation = self.evaluation
-        if evaluation.event.payload.pull_request or evaluation.event.payload.merge_group:
-            self._told.append("A change that is not merged is left out of the history, and pages nobody.")
-            yield None, None
-        elif evaluation.store:
+        if evaluation.store:
             yield evaluation.located_store(), None
         else:
             with TemporaryDirectory() as folder:
