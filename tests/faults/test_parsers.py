@@ -1,12 +1,16 @@
 """The fuzzer's seeds, and the inputs on which a parser once crashed."""
 
+import json
+
 import pytest
 
+from tests.fakes import traffic
 from tests.faults.parsers import TARGETS, seeds
 
 FOUND = [
     ("files", "prompts.py", "A = 0x" + "f" * 5000 + "\nRULES = f'{A}'"),
     ("files", "prompts.py", "RULES = '\\ud800'"),
+    ("otlp", "traffic", json.dumps(traffic.export(traffic.spans()[3] | {"endTimeUnixNano": 10**400}))),
 ]
 
 
