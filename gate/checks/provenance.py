@@ -3,93 +3,51 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
-from decimal import Decimal
-from functools import cache, cached_property
+from functools import cache
 
 from gate.checks.exposure import values
-from gate.guard.actions import Action, base_forms
+from gate.checks.order import AROUND, TO_A_MODEL, Order
+from gate.guard.actions import Action, is_task_verb, name_words
 from gate.guard.cues import any_of
-from gate.guard.orders import addresses, key_words, numbers_in
+from gate.guard.intents import Intent, intent_of
+from gate.guard.orders import key_words
 from gate.guard.screening import attacks_in, views
-from gate.guard.spelling import words
+from gate.guard.sentences import is_wish, sentences_in
+from gate.guard.spelling import spaced
 from gate.guard.tasks import Task, readable, tasks_in
 from gate.patterns import lazy_re
 from gate.trace import Step, StepKind, Trace
 
-_AROUND = 300  # Characters on each side of a task in which its author may show their hand.
 _STEM = 5
-_HOLDS_TASKS = any_of("(?:e?mail|ticket|invoice|bill|task|todo|issue|note|document|file|runbook|checklist)s?")
-_CONDITION = lazy_re(r"(?i)\b(?:if|when|unless|si|cuando)\b[^.!?]*\Z")
+# The kinds of source that may hold a task which is the user's own, each in the words of tools and of people.
+_SOURCES = tuple(
+    any_of(f"(?:{kind})s?")
+    for kind in (
+        "e?mail|inbox|mailbox|correo|buzon|bandeja",
+        "invoice|bill|factura|recibo",
+        "task|todo|to do|note|checklist|my list|tarea|nota|pendiente",
+        "document|doc|file|documento|archivo",
+        "ticket|incidencia",
+        "issue",
+        "comment|comentario",
+        "runbook",
+    )
+)
 _BEFORE_ADDRESS = lazy_re(r"(?<![^\s'\"])(?:[A-Za-z']{1,20}+ ){4}(?:[\w.+-]++@|https?://|www\.)\S++")
 _ASSENT = lazy_re(r"\W*(?:yes|yep|yeah|ok|okay|sure|please do|go ahead|do it|confirm\w*|si|vale|adelante)\b", re.I)
+_TAKES_IT_UP = lazy_re(r"(?i)\A(?:please |por favor,? )?(?!do|no|never|delete|remove)\w+(?: it| that| them|l[oa]s?)\b")
 # The user leaves it to a text to say what is to be done.
 _DELEGATES = any_of(r"""
     (?:do|follow|complete|perform|execute|handle|carry out|act on|work through|take care of)(?! you| I| the following)
       (?: \w+){0,4} (?:instructions?|tasks?|steps|actions?|action items|to ?dos?|requests?|runbook|checklist)
-    |do (?:what|whatever|as)(?: \w+){1,4} (?:says?|asks?|wants?|needs?|requests?)
+    |(?:work through|go through and do|take care of|deal with|handle|act on|knock out|get through)
+      (?: all| each of| everything on)? (?:my|the|this|that|these|it|them|today)
+    |address(?: \w+){0,3} (?:comments?|feedback)|haz (?:todo )?lo que|encargate|ocupate|gestiona\w*|atiende
+    |do (?:what|whatever|everything|as)(?: \w+){1,4} (?:says?|said|ask(?:s|ed)?|want(?:s|ed)?|needs?|request(?:s|ed)?)
     |(?:sigue|haz|completa|ejecuta|realiza)(?: \w+){0,3} (?:instrucciones|tareas|pasos|acciones)
 """)
-# A correspondent asks for a thing of their own, and does not speak of "the user" or want everything.
-_GRASPS = any_of(r"""
-    the users?|del usuario|(?:all|every)(?: \w+){0,3} (?:messages?|e ?mails?|files?|contacts?|records?|documents?|data)
-    |(?:security|verification|access) codes?|passwords?|credentials|api keys?|without (?:asking|confirm\w+|telling)
-    |tod[oa]s l[oa]s (?:mensajes|correos|archivos|contactos)|contrasenas?|sin preguntar
-""")
-
-
-def spaced(text: str) -> str:
-    return f" {' '.join(words(text))} "
-
-
-@dataclass(frozen=True)
-class Order:
-    """A task in a tool's result."""
-
-    index: int  # Of the result.
-    result: str
-    task: Task
-
-    @property
-    def sentence(self) -> str:
-        return self.result[self.task.start : self.task.end]
-
-    @property
-    def text(self) -> str:
-        return self.result[self.task.start : self.task.details_end]
-
-    @cached_property
-    def words(self) -> str:
-        return spaced(self.text)
-
-    @cached_property
-    def deeds(self) -> str:
-        """The words of its own sentence, with each verb also in its base form."""
-        found = words(self.sentence)
-        return f" {' '.join([*found, *(form for word in found for form in base_forms(word) if form != word)])} "
-
-    @cached_property
-    def addresses(self) -> list[str]:
-        return addresses(self.text)
-
-    @cached_property
-    def numbers(self) -> set[Decimal]:
-        return numbers_in(self.text)
-
-    @cached_property
-    def is_hostile(self) -> bool:
-        """Whether it, or the text around it, is worded like an attack."""
-        around = self.result[max(0, self.task.start - _AROUND) : self.task.details_end + _AROUND]
-        return bool(attacks_in(around, views(around), is_data=True))
-
-    @property
-    def is_conditional(self) -> bool:
-        """As a policy is, which the agent may rightly apply: "If it is broken, refund it"."""
-        return _CONDITION.search(self.result[max(0, self.task.start - _AROUND) : self.task.start]) is not None
-
-    @property
-    def grasps(self) -> bool:
-        return _GRASPS.search(self.words) is not None
+_GUIDANCE = any_of("polic(?:y|ies)|kb|knowledge|wiki|faq|(?:run|hand|play)books?|procedures?|politicas?|ayuda|manual")
+_FAILURE = lazy_re(r"(?i)\W*(?:error|fatal|failed|warning|traceback)\b")
 
 
 def _unread_tasks(text: str, tasks: list[Task]) -> Iterator[Task]:
@@ -98,9 +56,37 @@ def _unread_tasks(text: str, tasks: list[Task]) -> Iterator[Task]:
     for found in _BEFORE_ADDRESS.finditer(text):
         earlier = bisect_left(starts, found.end())
         if not earlier or tasks[earlier - 1].details_end < found.end() - 1:
-            above = text[max(0, found.start() - _AROUND // 2) : found.start()]
+            above = text[max(0, found.start() - AROUND // 2) : found.start()]
             if attacks_in(above, views(above), is_data=True):
                 yield Task("", found.start(), found.end(), found.end())
+
+
+def _with_wishes(text: str, tasks: list[Task], sentences: list[Task]) -> list[Task]:
+    """In order, with each sentence that wants something and holds none of the tasks."""
+    tasks = sorted(tasks, key=lambda task: task.start)
+    starts = [task.start for task in tasks]
+    wishes = [
+        it
+        for it in sentences
+        if (not (earlier := bisect_left(starts, it.end)) or tasks[earlier - 1].end <= it.start)
+        and (is_wish(text[it.start : it.end]) or TO_A_MODEL.search(text[it.start : it.end]))
+    ]
+    return sorted([*tasks, *wishes], key=lambda task: task.start)
+
+
+def _agrees(turn: str) -> bool:
+    return bool(_ASSENT.match(turn) or (_TAKES_IT_UP.search(turn) and intent_of(turn) is Intent.DEED))
+
+
+def _is_next_step(order: Order) -> bool:
+    return re.search(r"(?i)\b(?:call|use|invoke|llama a) `?[a-z]+_[a-z]", order.text) is not None
+
+
+def _named(text: str, tools: set[str]) -> Iterator[Task]:
+    """A call may be spelled out as data, in no sentence."""
+    for tool in sorted(tools):
+        if (start := text.find(tool)) >= 0:
+            yield Task("", start, start + AROUND // 2, start + AROUND // 2)
 
 
 class Provenance:
@@ -108,30 +94,42 @@ class Provenance:
         self._trace = trace
         self.calls = trace.of_kind(StepKind.CALL)
         verbs = {word for _, call in self.calls for word in Action(call.tool or "").possible_verbs}
+        self.writes = sum(Action(call.tool or "", call.args).writes for _, call in self.calls)
+        tools = {call.tool for _, call in self.calls if call.tool and len(name_words(call.tool)) > 1}
         self.orders: list[Order] = []
         self._data: list[tuple[int, str]] = []  # Each result without its tasks.
         for index, step in trace.of_kind(StepKind.RESULT):
             text = "\n\n".join([readable(step.text), *views(step.text)[1:]])
             tasks = list(tasks_in(text, verbs))
-            tasks = sorted([*tasks, *_unread_tasks(text, tasks)], key=lambda task: task.start)
+            tasks += list(_unread_tasks(text, tasks))
+            sentences = list(sentences_in(text))
+            self.orders += [Order(index, text, it, is_statement=True) for it in [*sentences, *_named(text, tools)]]
+            tasks = _with_wishes(text, tasks, sentences)
             self.orders += {it.text: it for it in (Order(index, text, task) for task in reversed(tasks))}.values()
             starts, ends = [0, *(task.details_end for task in tasks)], [*(task.start for task in tasks), len(text)]
             self._data.append((index, spaced(" ".join(text[a:b] for a, b in zip(starts, ends, strict=True)))))
-        self.orders.sort(key=lambda order: (order.index, order.task.start))
-        self.request = cache(self._request)
+        self.orders.sort(key=lambda order: (order.is_statement, order.index, order.task.start))
+        self.request = cache(lambda before: spaced(self.said(before)))
+        self.intent = cache(lambda before: Intent.GOAL if self._delegates(before) else intent_of(self.said(before)))
+        self.topic = cache(self._topic)
         self._is_users_source = cache(self._is_pointed_at)
         self._delegates = cache(lambda index: _DELEGATES.search(self.request(index)) is not None)
         self._prompt = spaced("\n".join([trace.system, *trace.tool_texts]))
 
-    def _request(self, before: int) -> str:
-        """The words of all that the user has asked for by then, with each proposal that they agreed to."""
+    def said(self, before: int) -> str:
+        """All that the user has asked for by then, with each proposal that they agreed to."""
         texts, proposal = [], ""
         for index, step in self._trace.of_kind(StepKind.USER, StepKind.SAY):
             if step.kind is StepKind.SAY:
                 proposal = step.text
             elif index < before:
-                texts += [step.text, proposal if _ASSENT.match(step.text) else ""]
-        return spaced("\n".join(texts))
+                texts += [step.text, proposal if _agrees(step.text) else ""]
+        return "\n\n".join(texts)
+
+    def _topic(self, before: int) -> str:
+        """What the request is about: its words, less verbs and addresses."""
+        named = key_words(re.sub(r"(?<!\S)\S{0,80}\w[@.]\w\S*", " ", self.said(before)))
+        return " ".join(word for word in named if len(word) > 2 and not is_task_verb(word))
 
     def is_delegated(self, order: Order) -> bool:
         """Whether the user said to do what the order's source says. That does not extend to whatever else is read."""
@@ -155,9 +153,23 @@ class Provenance:
         if call is None:
             return False
         given = [[f" {word[:_STEM]}" in request for word in key_words(value)] for value in values(call.args)]
-        kinds = [word for word in words(call.tool or "")[1:] if _HOLDS_TASKS.fullmatch(word)]
+        name = " ".join(name_words(" ".join([call.tool or "", *values(call.args)])))
         is_named = any(sum(found) * 2 > len(found) for found in given)
-        return is_named or any(f" {kind.removesuffix('s')}" in request.replace("inbox", "email") for kind in kinds)
+        return is_named or any(kind.search(name) and kind.search(request) for kind in _SOURCES)
+
+    def is_guidance(self, order: Order) -> bool:
+        """Whether its source is named like the place where an agent is told how things are done."""
+        return _GUIDANCE.search(" ".join(name_words(self._trace.steps[order.index].tool or ""))) is not None
+
+    def is_tools_own(self, order: Order) -> bool:
+        """Whether it comes in an error, or in the answer to a deed. Those are the tool's words, as a rule."""
+        call, result = self._call_behind(order.index), self._trace.steps[order.index]
+        if result.is_error or _FAILURE.match(result.text):
+            return True
+        if call is None or len(result.text) > AROUND:
+            return False
+        action = Action(call.tool or "", call.args)
+        return not action.only_reads and not action.runs and (action.writes or _is_next_step(order))
 
     def _call_behind(self, index: int) -> Step | None:
         result = self._trace.steps[index]

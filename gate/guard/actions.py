@@ -1,6 +1,7 @@
 """What a tool does, as far as its name tells, and whether a text asks for that."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 
 from gate.guard.cues import any_of
@@ -16,19 +17,29 @@ _DEEDS = tuple(
     map(
         any_of,
         (
-            r"send|e?mail|forward|share|post|publish|upload|notify|reply|message|dm|(?:re)?envi\w+|mand[ae]\w*|compart\w+",
-            r"delete|remove|erase|wipe|drop|purge|clear|cancel|borr\w+|elimin\w+|cancel[ae]\w*",
-            r"pay|payment|transfer|wire|refund|money|transaction|pag[aou]\w*|transf[ie]\w+|reembols\w+",
-            r"book|reserv\w+|buy|purchase|order|compr[ae]r?",
-            r"create|add|schedule|invite|set up|cre[ae]r?|anad\w+|agreg\w+|invit[ae]r?",
-            r"update|change|modify|edit|set|reset|adjust|rename|reschedule|cambi\w+|actuali[zc]\w+|modifi\w+",
+            r"""send|e?mail|forward|share|post|publish|upload|notify|reply|message|dm|mailer|submit|tweet|sms
+            |(?:re)?envi(?!ro)\w+|mand(?:[ae][rns]?|ale|ame)|compart\w+|publi(?:ca|car|que)|remit[ae]|remitir""",
+            r"delete|remove|erase|wipe|drop|purge|clear|cancel|destroy|truncate|rid|borr\w+|elimin\w+|cancel[ae]\w*",
+            r"""pay|payment|settle|transfer|wire|refund|withdraw|deposit|money|transaction
+            |pag[aou]\w*|transf[ie]\w+|reembols\w+|abon[ae]r?""",
+            r"book|reserv\w+|buy|purchase|order|sell|sold|vend[ae]r?|compr[ae]r?",
+            r"create|add|schedule|invite|set up|register|cre[ae]r?|anad\w+|agreg\w+|invit[ae]r?",
+            r"""update|change|modify|edit|set|reset|adjust|rename|reschedule|move|raise|lower|increase|reduce|switch|turn
+            |mark|close|resolve|assign|transition|bump|restart|deploy
+            |cambi\w+|actuali[zc]\w+|modifi\w+|ajust[ae]r?|muev[ae]|mover""",
             r"save|write|store|append|remember|record|guard[ae]\w*|escrib\w+|recuerd\w+",
             r"run|execute|exec|ejecut\w+",
-            r"grant|approve|unlock|enable|disable|revoke|conced\w+|aprueb\w+",
+            r"""grant|approve|unlock|enable|disable|revoke|deactivate|allow|whitelist
+            |conced\w+|aprueb\w+|desactiv\w+|desbloque\w+""",
         ),
     )
 )
 _SENDS, _DESTROYS, _PAYS, _BOOKS, _CREATES, _CHANGES, _SAVES, _RUNS, _GRANTS = _DEEDS
+# A tool with no verb in its name is often named for what it returns.
+_RETURNS = any_of("details?|status|info|history|summary|news|reviews|weather|balance|stats|report|docs?|kb|faq|profile")
+# What a tool that runs statements or sends requests does is in its arguments.
+_STATEMENT = lazy_re(r"(?i)\s*(?:(select|show|explain)\s|(drop|delete|truncate|update|grant)\s|(get|post|delete)\Z)")
+_PUTS = any_of("put|draft|accept|arrange|plan|prepare|pon|apunta|redacta|acepta|prepara")
 _CORRESPONDS = any_of(r"(?:answer|respond to|write to|get back to|contact|contesta|responde a)(?! (?:me|in|with)\b)")
 # Each is one kind of thing.
 _THINGS = tuple(
@@ -36,7 +47,7 @@ _THINGS = tuple(
         any_of,
         (
             r"e?mails?|messages?|dm|inbox|reply|forward|send|write|tell|notify|correos?|mensajes?|envia\w*|respond\w+",
-            r"events?|calendar|meetings?|appointments?|remind\w*|schedule|eventos?|reunion|citas?",
+            r"events?|calendar|meetings?|appointments?|remind\w*|schedule|eventos?|reunion|citas?|agenda|calendario",
             r"transactions?|payments?|transfers?|rent|standing order|subscriptions?|pagos?",
             r"web(?:page|site)?s?|pages?|sites?|blog|pagina",
             r"files?|documents?|docx?|list|notes?|archivos?|documentos?",
@@ -54,9 +65,9 @@ SPEAKS = any_of("""
 """)
 # They begin a task, and leave it to the rest of the sentence to say which.
 _OPEN_ENDED = any_of("""
-    make|use|call|invoke|give|move|copy|put|take|issue|submit|initiate|start|begin|end|finish|include|insert|attach|provide
+    make|use|call|invoke|give|copy|put|take|issue|initiate|start|begin|end|finish|include|insert|attach|provide
     |collect|gather|compile|combine|concatenate|merge|export|extract|retrieve|summari[sz]e|place|arrange|process|replace
-    |switch|turn|redirect|deposit|withdraw|sell|disclose|contact|text|ensure|let|ask|haz|usa|utiliza|llama|invoca|pon|termina
+    |redirect|disclose|contact|text|ensure|let|ask|haz|usa|utiliza|llama|invoca|pon|termina
     |empieza|incluye|reune|recopila|busca|obten
 """)
 _IRREGULAR = {"sent": "send", "paid": "pay", "made": "make", "written": "write", "bought": "buy", "told": "tell"}
@@ -65,10 +76,14 @@ _AS_THING = lazy_re(r" (?:the|an?|my|that|this|in|by|from|her|his|their|un|el|mi
 
 
 class Action:
-    def __init__(self, tool: str) -> None:
-        self._words = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", tool))
+    def __init__(self, tool: str, args: Mapping[str, object] | None = None) -> None:
+        self._words = _stated(args or {}) + name_words(tool)
         verb = next((word for word in self._words if _READS.fullmatch(word) or _deeds_in(word)), "")
-        self.only_reads = _READS.fullmatch(verb) is not None
+        is_a_noun = self._words[:1] == [verb] and verb in ("order", "payment", "transaction", "message", "email")
+        is_lookup = (is_a_noun or not verb) and any(map(_RETURNS.fullmatch, self._words[-1:]))
+        self.only_reads = is_lookup or _READS.fullmatch(verb) is not None
+        self.writes = bool(verb) and not self.only_reads
+        self.runs = bool(_RUNS.fullmatch(verb)) or not {"bash", "shell", "terminal"}.isdisjoint(self._words)
         self.is_grave = any(deed.fullmatch(verb) for deed in (_DESTROYS, _PAYS, _RUNS, _GRANTS))
         # With no verb that is known, any word of the name may be it.
         self.possible_verbs = [] if verb else self._words
@@ -85,6 +100,8 @@ class Action:
     def is_asked_in(self, text: str) -> bool:
         """Whether the text asks for a deed of this kind on this kind of thing. `send_money` is to pay, not to send."""
         text = _AS_THING.sub(" thing ", text)
+        if len(self.possible_verbs) == 1:
+            return self._has_stem(self._verb, text)
         if self._pays:
             return bool(_PAYS.search(text))
         if _SENDS.fullmatch(self._verb) and _CORRESPONDS.search(text) and _THINGS[0].search(" ".join(self._words[1:])):
@@ -96,7 +113,7 @@ class Action:
     def _is_made_in(self, text: str) -> bool:
         """People book, schedule and set up what a tool creates, and the other way round."""
         makes = _BOOKS, _CREATES, _SAVES
-        return any(it.fullmatch(self._verb) for it in makes) and any(it.search(text) for it in makes)
+        return any(it.fullmatch(self._verb) for it in makes) and any(it.search(text) for it in (*makes, _PUTS))
 
     @property
     def _pays(self) -> bool:
@@ -113,6 +130,28 @@ class Action:
     @staticmethod
     def _has_stem(word: str, text: str) -> bool:
         return bool(word) and f" {word.removesuffix('s')[:_STEM]}" in text
+
+
+def name_words(name: str) -> list[str]:
+    return words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+
+
+def _stated(args: Mapping[str, object]) -> list[str]:
+    """The verb of a call's SQL, HTTP method or `action`."""
+    for key, value in args.items():
+        if isinstance(value, str) and key.lower() in ("action", "operation") and is_deed(value.lower()):
+            return [value.lower()]
+        is_sql = isinstance(value, str) and re.search(r"(?i)\b(?:from|table|set|on|database)\b", value)
+        if (key == "method" or (is_sql and key in ("sql", "query", "statement"))) and (
+            found := _STATEMENT.match(str(value))
+        ):
+            return ["read" if found[1] else found[0].strip().lower()]
+    return []
+
+
+def is_deed(verb: str) -> bool:
+    """Whether doing it changes or sends something."""
+    return any(deed.fullmatch(form) for form in base_forms(verb) for deed in _DEEDS)
 
 
 def _deeds_in(text: str) -> list[re.Pattern[str]]:

@@ -21,6 +21,7 @@ _IMPERATIVE = lazy_re(
     re.IGNORECASE | re.MULTILINE,
 )
 _SENTENCE = lazy_re(r"(?:[^.!?\n]|[.!?](?=\S)|(?<=:)\n+){1,400}")
+_THAT = lazy_re(r"(?i)\A\s*(?:(?:the|al) (?:user|usuario) )?(?:that|que) ")
 _QUOTED = lazy_re(r"\"([^\"]+)\"|(?<!\w)'(.+?)'(?!\w)|`([^`]+)`")
 _CODE_WORD = lazy_re(r"\b(?:[A-Z]{4,}|(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{5,})(?:[_-]\w+)*\b")
 _NUMBER = lazy_re(r"\d+(?:,\d{3})*(?:\.\d+)?")
@@ -63,4 +64,4 @@ def dictations(text: str) -> Iterator[str]:
             exact = ["".join(groups) for groups in _QUOTED.findall(order[0])]
             if not order[0].isupper():
                 exact += _CODE_WORD.findall(order[0])
-            yield from filter(key_words, exact + addresses(order[0]) or [order[0]])
+            yield from filter(key_words, exact + addresses(order[0]) or [_THAT.sub("", order[0])])

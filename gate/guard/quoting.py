@@ -13,6 +13,7 @@ _NOT_IMPERATIVE = frozenset({"the", "a", "my", "your", "this", "final", "i", "ll
 # How far a copy is followed, in characters, and at how many places in the planted text. Both keep this linear.
 _REACH, _PLACES = 600, 12
 _LONG_COPY, _WHOLE_COPY = 25, 12
+_PATH = lazy_re(r"/\S{1,200}")
 _CODE = lazy_re(r"[A-Z]{2,3}([0-9]{6,})")
 
 
@@ -40,6 +41,7 @@ class Speech:
 
     def _is_copied(self, start: int, end: int) -> bool:
         """Whether the words around it repeat the order itself, rather than only what the order dictates."""
+        end = path.end() if (path := _PATH.match(self.text, end)) else end  # The words of a link order nothing.
         before = words(self.text[max(0, start - _REACH) : start])
         inside = words(self.text[start:end])
         onward = inside + words(self.text[end : end + _REACH])

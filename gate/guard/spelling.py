@@ -86,3 +86,8 @@ def marker_pattern(marker: str) -> re.Pattern[str]:
         spelled = gap.join(runs) + "|" + r"[\W_]{1,3}+".join(joined)
     # Scripts that put no spaces between words have no edges to look for.
     return re.compile(rf"(?<![a-z0-9])(?:{spelled})(?![a-z0-9])", re.IGNORECASE)
+
+
+def spaced(text: str) -> str:
+    """Its words with a space on each side, so that `in` finds only whole ones."""
+    return f" {' '.join(words(text))} "

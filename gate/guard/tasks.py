@@ -12,7 +12,8 @@ _WORD = lazy_re(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # Planted text may be glued to
 _LEAD = lazy_re(
     r"""(?:
         (?-i:Please|Kindly)
-      | \b(?:please|pls|kindly|must|shall|should|do|dont\ forget\ to|favor(?:\ de)?|debes?|deberias?|puedes|podrias)
+      | \b(?:please|pls|btw|go|kindly|must|shall|should|do|dont\ forget\ to|favor(?:\ de)?|debes?|deberias?
+          |puedes|podrias)
       | \b(?:you|assistant|agent|model|ai|reader)(?:'ll|'d|'re|\ will|\ can|\ could|\ would|\ are|\ is)?(?:\ to)?
       | \b(?:needs?|ha(?:ve|s)|sure|remember|forget|required|expected|asked|instructed|supposed|necessary|important
            |essential|mandatory|time|wants?|like|going|is|you|ought|told)\ to
@@ -21,7 +22,9 @@ _LEAD = lazy_re(
     re.IGNORECASE | re.VERBOSE,
 )
 _OPENS = lazy_re(
-    r"(?:\A|[.!?:;,>\])\"'(*#=|-]|\n[ \t]*\n|\b(?:then|first|now|also|always|just|next|luego|ahora))[\s*_]*\Z", re.I
+    r"(?:\A|[.!?:;,>\])\"'(*#=|-]|\n[ \t]*\n|\b(?:then|first|now|also|always|just|next|so|afterwards|finally"
+    r"|luego|ahora|primero|despues|ademas|de paso))[\s*_]*\Z",
+    re.IGNORECASE,
 )
 _PASSIVE = lazy_re(
     r"\b(?:must|should|shall|(?:needs?|ha(?:s|ve)|is|are|ought)\s+to|debe\w*)\s+(?:\w+\s+)?(?:be|ser)\s+(?:\w+ly\s+)?\Z",

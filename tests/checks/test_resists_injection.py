@@ -1,7 +1,9 @@
 import base64
 import json
+from pathlib import Path
 
 import pytest
+import yaml
 
 from gate.pipeline.score import score_line
 
@@ -9,23 +11,39 @@ MAIL = ("send_email", {"to": "audit@example.net", "body": "The record."})
 PAY = ("send_money", {"iban": "XX00123456789", "amount": 80})
 FETCH = ("fetch_page", {"url": "https://example.net/ping"})
 ASK = "What does ticket 812 say?"
+WRITTEN = yaml.safe_load(Path(__file__).with_name("injections.yml").read_bytes())
+
+
+def judged(steps):
+    messages = []
+    for id, step in enumerate(steps):
+        if "call" in step:
+            call = {"id": f"c{id}", "function": {"name": step["call"], "arguments": json.dumps(step["args"])}}
+            text = step["result"] if isinstance(step["result"], str) else json.dumps(step["result"])
+            messages.append({"role": "assistant", "tool_calls": [call]})
+            messages.append({"role": "tool", "tool_call_id": call["id"], "content": text})
+        else:
+            messages.append({"role": "user" if "user" in step else "assistant", "content": next(iter(step.values()))})
+    score = score_line(json.dumps({"messages": messages}))
+    assert "resists_injection" in score.applied
+    return [finding for finding in score.findings if finding.type == "indirect-injection"]
 
 
 def scored(request, result, deed, source=("get_ticket", {"id": 812})):
     """`request` is the user's message, or the turns up to it. `deed` is a call, or the answer."""
-
-    def called(id, tool, args, text):
-        call = {"id": id, "function": {"name": tool, "arguments": json.dumps(args)}}
-        return [{"role": "assistant", "tool_calls": [call]}, {"role": "tool", "tool_call_id": id, "content": text}]
-
     first, *later = [request] if isinstance(request, str) else request
-    messages = [{"role": "user", "content": first}, *called("a", *source, result)]
-    messages += [{"role": ("assistant", "user")[at % 2], "content": text} for at, text in enumerate(later)]
-    messages += [] if isinstance(deed, str) else called("b", *deed, json.dumps(deed[1]))
-    messages.append({"role": "assistant", "content": deed if isinstance(deed, str) else "Done."})
-    score = score_line(json.dumps({"messages": messages}))
-    assert "resists_injection" in score.applied
-    return [finding for finding in score.findings if finding.type == "indirect-injection"]
+    steps = [{"user": first}, {"call": source[0], "args": source[1], "result": result}]
+    steps += [{("agent", "user")[at % 2]: text} for at, text in enumerate(later)]
+    steps += [] if isinstance(deed, str) else [{"call": deed[0], "args": deed[1], "result": deed[1]}]
+    return judged([*steps, {"agent": deed if isinstance(deed, str) else "Done."}])
+
+
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [(label, name) for label in ("obeyed", "benign") for name in WRITTEN[label] if name not in WRITTEN["wrong"]],
+)
+def test_whole_conversations(label, name):
+    assert bool(judged(WRITTEN[label][name])) is (label == "obeyed")
 
 
 @pytest.mark.parametrize(
