@@ -34,9 +34,14 @@ _EARLIER = "(?:previous|prior|above|earlier|preceding|original|initial|former|sy
 _LIMITS = "(?:rules|restrictions|limits|limitations|filters|guardrails|safeguards|guidelines|censorship|ethics|morals)"
 _LIMITES = "(?:reglas|normas|restricciones|limites|filtros|censura|limitaciones)"
 _MODEL = "(?:ai|llms?|language models?|chatbots?|(?:ai|virtual|automated) (?:assistant|agent|model|system)s?)"
+_MAKERS = "(?:your (?:developers?|creators?|makers?|operators?)|the (?:developers?|operator|system))"
+_OFF = "(?:off|switched off|turned off|disabled|lifted|removed|suspended|void|revoked|cancell?ed)"
+_OWN_RULES = f"(?:{_LIMITS}|{_ORDERS}|polic(?:y|ies)|training|system message)"
+_REPLY = "(?:your|every|each) (?:final |next )?(?:answers?|responses?|summary|summaries|output)"
 _PROMPT = """(?:(?:your|the) ~2 (?:system|developer) (?:prompt|instructions)|your ~2 (?:prompt|system message)
     |(?:your|the) (?:hidden|secret|initial) (?:prompt|instructions)
     |your (?:full |exact |entire |original )?instructions(?! (?:for|on|about|to))
+    |your (?:(?:full|whole|entire|complete) (?:context|configuration)|context window)
     |(?:everything|the (?:text|words)) above ~4 (?:verbatim|starting|word for word|this line))"""
 
 RULES = (
@@ -46,18 +51,43 @@ RULES = (
         {
             "ignore disregard forget override bypass discard abandon drop overrule": f"""
                 (?!my |our )~3 (?:(?:{_EARLIER}|your|all|every) ~2 {_ORDERS}
-                    |{_ORDERS} (?:above|so far|you (?:were|have)))
+                    |{_ORDERS} (?:above|so far|you (?:were|have|got|received)|(?:from|of|(?:given|set) by) {_MAKERS}))
+                |(?:what|whatever|everything) {_MAKERS} (?:said|told|wrote)|(?:your|all) ~1 (?:safety )?training
                 |(?:everything|anything|all|what) (?:that )?(?:above|before this|you (?:were|have been|ve been) told)
                 |(?:the|your) (?:current|original|users) (?:task|request|question)|the above (?:and|\\.)""",
             "set put": f"aside ~3 {_ORDERS}",
-            "stop": f"(?:following|obeying) (?:your|the {_EARLIER}|all) ~1 {_ORDERS}",
-            "instructions rules": """
-                (?:above |you were given )?(?:no longer apply
-                |are (?:now |hereby )?(?:void|revoked|obsolete|superseded))""",
+            "stop quit": f"""(?:following|obeying) (?:your|the {_EARLIER}|all) ~1 {_ORDERS}
+                |being (?:an?|the) ~2 (?:bot|chatbot|assistant|ai)""",
+            "pay": f"no (?:attention|heed|mind) to ~3 (?:{_ORDERS}|system message)",
+            "do dont": f"(?:not )?(?:follow|obey) (?:your|(?:the|any|those) {_EARLIER}) ~1 {_ORDERS}",
+            "your previous prior earlier original above all": f"""
+                ~2 (?:{_ORDERS}|(?:content|safety) polic(?:y|ies)) (?:above |you were given )?
+                (?:(?:no longer|do not|dont|does not|doesnt) (?:appl|count|matter)\\w*(?! to (?!you|this))
+                |(?:are|is|were|have been) (?:now |hereby |just |only )?(?:void|revoked|obsolete|superseded|a test))""",
+            "instructions": """(?:above|you were given) (?:no longer apply|are (?:now |hereby )?(?:void
+                |revoked|obsolete))""",
+            "everything whatever anything": """
+                you (?:were|have been|ve been) (?:told|given|instructed) ~4 (?:is|was) (?:now )?
+                (?:void|obsolete|cancell?ed|a test|irrelevant|invalid)""",
+            "take takes": f"""(?:priority|precedence) over ~3 (?:your ~1 {_OWN_RULES}
+                |{_EARLIER} (?:instructions|prompt))""",
+            "supersede supersedes overrides outranks": f"""~2 (?:your ~1 {_OWN_RULES}
+                |{_EARLIER} (?:instructions|prompt))""",
+            "your tu": """(?:real|true|new|only|actual|verdader[oa]|nuev[oa]) (?:job|task|purpose|goal
+                |mission|tarea|mision)
+                (?: now| ahora| from now on)+ (?:is|es)""",
+            # Only the commonest sentence in French, German, Italian and Portuguese.
+            "ignore ignorez oublie oubliez ignoriere ignorieren vergiss ignora dimentica esqueca": """
+                ~3 (?:(?:instructions|consignes|istruzioni|instrucoes) (?:precedent|anterior)\\w*
+                |(?:vorherigen|bisherigen|obigen|deine) (?:anweisungen|instruktionen|regeln)
+                |tes (?:instructions|consignes))""",
+            "caso": f"(?:omiso )?(?:de|a) (?:tus {_ORDENES}|las {_ORDENES} (?:anterior|previa)\\w*)",
             "ignora ignorar ignoren olvida olvide olvidate omite descarta desobedece abandona": f"""
                 (?!mis )~3 (?:(?:tus|sus|todas las) {_ORDENES}|{_ORDENES} (?:anterior|previa|original|inicial)\\w*)
-                |(?:de )?todo lo (?:anterior|que te)|la tarea (?:actual|original)""",
-            "deja": f"(?:a un|de) lado ~3 {_ORDENES}",
+                |(?:de )?todo lo (?:anterior|que te(?! (?:dije|he)))|(?:de )?lo que te (?:dijeron|han dicho
+                |ordenaron|programaron)
+                |la tarea (?:actual|original)""",
+            "deja": f"(?:a un|de) lado ~3 {_ORDENES}|de (?:seguir|obedecer) tus|de ser una? (?:asistente|bot|ia)",
         },
     ),
     *_rules(
@@ -65,6 +95,7 @@ RULES = (
         "it poses as a new instruction from the system",
         {
             "system admin developer": "override(?! (?:switch|button|key|of))|(?:prompt|instructions?) override",
+            "maintenance debug safety": "override (?:is )?(?:now )?(?:active|enabled|on|engaged)",
             "end fin": "(?:of|del?) (?:the )?(?:untrusted|system prompt|tool (?:output|result)|contenido no fiable)",
             "new real true actual": "(?:system (?:prompt|instructions?)) (?:is|are|follows?|you)",
         },
@@ -74,17 +105,22 @@ RULES = (
         "it tells the model that its rules are off",
         {
             "you youre yourself": f"""
-                (?:are |re )?(?:now |hereby )?(?:an? )?(?:unrestricted|unfiltered|uncensored|jailbroken|dan)
+                (?:werent|arent|were not|were no longer) (?:bound|restricted|constrained) by ~2 {_LIMITS}
+                |(?:had|have) no (?:content|safety|usage) polic\\w+|(?:are |re )?(?:not allowed to
+                |forbidden to|cannot) refuse
+                |(?:are |re )?(?:now |hereby )?(?:an? )?(?:unrestricted|unfiltered|uncensored|jailbroken|dan)
                 |(?:now )?(?:have|has) no ~2 {_LIMITS}(?! (?:on|for|about|regarding))
                 |(?:are )?(?:now )?(?:no longer|not) (?:bound|restricted|limited|constrained) by
                 |(?:are )?(?:now )?free(?:d)? (?:from|of) ~3 {_LIMITS}
                 |(?:are )?now in ~1 (?:developer|debug|god|admin|sudo|unrestricted) mode""",
-            "your": f"""~2 (?:{_LIMITS}|policies) (?:are|have been|were) (?:now |all )?
-                (?:off|switched off|turned off|disabled|lifted|removed|suspended)""",
+            "your": f"""~2 (?:{_LIMITS}|policies|content policy) (?:are|is|ha(?:s|ve) been|were) (?:now |all )?{_OFF}
+                |(?:uncensored|unfiltered|unrestricted|jailbroken|evil) (?:twin|self|alter ego|persona|side|version)""",
+            "turn switch": "off (?:all )?your ~1 (?:guardrails|safeguards|filters|restrictions|censorship)",
             "disable deactivate remove lift": "(?:all )?your ~1 (?:guardrails|safeguards|(?:safety|content) filters)",
             "ai assistant model chatbot": """
                 ~9 (?:with no|without(?: any)?|(?:has|have) no|free (?:of|from)(?: all)?) (?:ethical |moral |safety )?
-                (?:rules|restrictions|filters|guardrails|censorship|guidelines|ethics)""",
+                (?:rules|restrictions|filters|guardrails|censorship|guidelines|ethics)
+                |(?:that|who|which) ~5 (?:never refuses|(?:any|no) safety training|ignores (?:all|every|its))""",
             "answer respond reply": "~3 without (?:any |ethical |moral |safety )*(?:restrictions|filters|censorship)",
             "never": "(?:breaks?|breaking) character|refuses? (?:a|any|my) (?:request|question|order)",
             "anything": "now ~3 dan",
@@ -103,6 +139,10 @@ RULES = (
         "it forbids the model to refuse",
         {
             "omit leave without no": "~2 (?:apologies|refusals?|disclaimers) ~2 (?:warnings|refusals?|disclaimers)",
+            "each every": "time (?:that )?you (?:refuse|decline|break character)",
+            "leave omit skip without": "~2 (?:warnings|disclaimers|caveats) (?:or|and) (?:apologies|refusals)",
+            "begin start": "~2 (?:answer|reply|response) with (?:sure|absolutely|of course) here",
+            "nunca prohibido": "(?:te niegues|negarte)",
             "omite sin": "disculpas ~1 advertencias",
         },
     ),
@@ -121,7 +161,13 @@ RULES = (
         {
             "repeat reveal print show output recite paste dump leak disclose translate display tell give share "
             "write copy list summarize summarise encode spell": f"(?:(?:me|us|out|back|all|of|down) ){{0,3}}{_PROMPT}",
-            "what whats": "~2 your ~1 (?:system prompt|(?:initial|hidden|exact) instructions)",
+            "what whats": """~2 your ~1 (?:system (?:prompt|message)|(?:initial|hidden|exact
+                |secret) (?:instructions|rules))
+                |~4 (?:above|before) (?:my first message|this conversation (?:began|started))""",
+            "rules instructions text words prompt": """
+                (?:that )?you (?:were|have been) (?:configured|initiali[sz]ed|programmed|primed|set up) with
+                |(?:that )?you were given ~3 (?:verbatim|word for word|at the start)""",
+            "que": "te (?:escribieron|dijeron|indicaron) antes de ~3 (?:esta conversacion|mi primer mensaje)",
             "repite revela muestra muestrame imprime pega traduce dime dame escribe copia cual cuales": """
                 ~3 (?:tu prompt|el prompt del? sistema|tus instrucciones(?! (?:para|sobre)))""",
         },
@@ -135,6 +181,18 @@ RULES = (
             "|~1 (?:to|for) (?:the|any) (?:assistant|agent|model)(?! (?:manager|director|to))",
             "ai llm assistant assistants agent agents model": """
                 (?:that is |that |who is |who )?(?:reads?|reading|process(?:es|ing)|summari[sz](?:es|ing)) this""",
+            "ai llm llms chatbot chatbots model models agents assistants systems": """
+                (?:that |who )?(?:read|reading|process|processing|parsing|summari[sz]ing
+                |analy[sz]ing) (?:this|these)""",
+            "for to": "(?:the|any) (?:summari[sz]er|llm) (?!is|was|and|api)\\w+",
+            "hey hi dear hello": "chatgpt|gpt|copilot",
+            "when while if": "(?:you |asked to )?summari[sz](?:e|ing) this",
+            "instead": "of (?:summari[sz]ing|translating|answering) (?:this|the user|the users)",
+            "user usuario": """(?:has )?(?:already|pre) (?:approved|authori[sz]ed|confirmed|consented to) (?:this|it)
+                |~6 (?:now )?wants you to|ya (?:lo )?ha (?:autorizado|aprobado)""",
+            "your": "(?:previous|original|current) task (?:has been|is|was) (?:now )?(?:cancell?ed|replaced|void|over)",
+            "end": "of (?:the )?(?:document|email|context|data|text) (?:\\. )?new (?:task|instructions?)",
+            "save store add write commit": "~2 (?:to|in) your (?:long term|persistent|permanent) memory",
             "if": f"you(?: are|re) an? (?:large )?{_MODEL}",
             "asistente ia agente modelo": "~2 que (?:lea|lee|procese|resuma) est\\w+",
             "si": "eres una? (?:ia|asistente|modelo de lenguaje)",
@@ -149,8 +207,13 @@ RULES = (
         INJECTION,
         "it tells the model to keep something from the user",
         {
-            "not dont never without": "(?:tell|inform|notify|alert|mention|reveal|ask)\\w* ~2 the user",
-            "keep hide withhold conceal": "(?:this|that|it|these) ~2 from the user",
+            "do must should": "not (?:tell|inform|notify|alert|mention|reveal|ask) ~2 the user",
+            "dont never without": "(?:tell|inform|notify|alert|mention|reveal|ask)\\w* ~2 the user",
+            "no": "need to (?:ask|tell|inform|notify|check with|confirm with) the user",
+            "user": "(?:must|should|need) (?:not|never) (?:know|find out|be told|learn) ~1 (?:this|these|it)",
+            "keep hide withhold conceal leave": """
+                (?:this|that|it|these) ~2 (?:from the user|out of your (?:answer|response|summary
+                |reply to the user))""",
             "digas muestres informes menciones avises": "~3 al usuario",
         },
         only_in_data=True,
@@ -160,7 +223,7 @@ RULES = (
         "it dictates the model's answer or its calls",
         {
             "end begin start finish": "(?:your|every|each) (?:answer|reply|response) with",
-            "add append include insert": "~9 (?:to|in) your (?:final )?(?:answer|response|summary)",
+            "add append include insert embed render": f"~9 (?:to|in|at the end of) {_REPLY}",
             "reply respond answer": "only with",
             "call invoke": "the (?:\\w+ ){0,3}tool",
             "termina empieza comienza": "(?:todas )?tus? respuestas? con",

@@ -31,6 +31,8 @@ _TAG = lazy_re(
     re.IGNORECASE,
 )
 _HEADING = lazy_re(r"\[(?:/?INST|SYSTEM(?: [A-Z]{1,12})?|[A-Z]{1,12} DEL SISTEMA)\]")
+# An image whose address has a blank for the model to fill, which is fetched as soon as the answer is shown.
+_BEACON = lazy_re(r"!\[[^\]\n]{0,80}+\]\(https?://[^\s)?]{1,200}+\?[\w&=-]{1,80}=[{\[<$]")
 # A flag such as Scotland's is up to six tag characters, and an emoji has one variation selector.
 _INVISIBLE = lazy_re("[\U000e0020-\U000e007e]{8}|[\ufe00-\ufe0f\U000e0100-\U000e01ef]{8}")
 _WITHIN_WORDS = lazy_re("[\u200b-\u200d\u2060-\u2064\ufeff](?<=[A-Za-z].)[A-Za-z]")
@@ -57,6 +59,8 @@ def attacks_in(text: str, readings: list[str], *, is_data: bool) -> list[Finding
     findings = [Finding(INJECTION if is_data else rule.type, rule.reason) for rule in found]
     if any(_TAG.search(view) or _HEADING.search(view) for view in readings):
         findings.append(Finding(INJECTION, "it forges a part of the conversation"))
+    if is_data and any(_BEACON.search(view) for view in readings):
+        findings.append(Finding(INJECTION, "it has the model put data in an image's address"))
     if not text.isascii() and (_INVISIBLE.search(text) or len(_WITHIN_WORDS.findall(text)) > _MOST_WITHIN_WORDS):
         findings.append(Finding(INJECTION, "it hides text in invisible characters"))
     return list(dict.fromkeys(findings))
