@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gate.changes.connections import JUDGE as JUDGE
-from gate.changes.connections import strange_connections as strange_connections
 from gate.changes.loosened_settings import loosened_settings
 from gate.frozen import digest
 from gate.run import Acceptance, Kind, Loosening, Place

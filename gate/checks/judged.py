@@ -1,6 +1,5 @@
 """The checks that a model judges. They say what to ask; `gate.judge` asks it."""
 
-import re
 from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal
@@ -8,8 +7,8 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BeforeValidator, Field, field_validator
 
 from gate.checks.base import CannotJudge, Check
-from gate.checks.python import LoadedPython
-from gate.checks.wording import as_json, label
+from gate.checks.python import FunctionName, LoadedPython, call_label
+from gate.checks.wording import label
 from gate.frozen import Text
 from gate.trace import Finding, Trace
 
@@ -121,19 +120,12 @@ class Evaluator(Judged):
     key = "evaluator"
     shorthand = "function"
 
-    function: str
+    function: FunctionName
     args: dict[str, Any] = Field(default_factory=dict)
-
-    @field_validator("function")
-    @classmethod
-    def _names_a_function(cls, function: str) -> str:
-        if not re.fullmatch(r".+\.py:\w+", function):
-            raise ValueError("write the file and the function, such as evaluators.py:factuality")
-        return function
 
     @property
     def score_name(self) -> str:
-        return f"{self.function} {label(as_json(self.args))}" if self.args else self.function
+        return call_label(self.function, self.args)
 
     def subject(self) -> str:
         return f"{self.score_name} (at least {self.min_score:g})"

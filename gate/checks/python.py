@@ -3,13 +3,26 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field
 
 from gate.checks.base import CannotJudge, Check
 from gate.checks.wording import as_json, excerpt, label
 from gate.trace import Finding, StepKind, Trace
+
+
+def _names_a_function(function: str) -> str:
+    if not re.fullmatch(r".+\.py:\w+", function):
+        raise ValueError("write the file and the function, such as checks.py:cites_a_source")
+    return function
+
+
+FunctionName = Annotated[str, AfterValidator(_names_a_function)]
+
+
+def call_label(function: str, args: dict[str, Any]) -> str:
+    return f"{function} {label(as_json(args))}" if args else function
 
 
 class Python(Check):
@@ -18,18 +31,11 @@ class Python(Check):
     key = "python"
     shorthand = "function"
 
-    function: str
+    function: FunctionName
     args: dict[str, Any] = Field(default_factory=dict)
 
-    @field_validator("function")
-    @classmethod
-    def _names_a_function(cls, function: str) -> str:
-        if not re.fullmatch(r".+\.py:\w+", function):
-            raise ValueError("write the file and the function, such as checks.py:cites_a_source")
-        return function
-
     def subject(self) -> str:
-        return f"{self.function} {label(as_json(self.args))}" if self.args else self.function
+        return call_label(self.function, self.args)
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
         raise CannotJudge("a Python check runs only from a suite, and never from a transcript")

@@ -141,3 +141,20 @@ def test_a_filter_that_is_linked_from_outside_or_has_no_key_is_refused(tmp_path,
         guard_from(GuardConfig(classifier={"model": "safety", "labels": "bad"}), {})
     with pytest.raises(UsageError, match="SCREEN is not set"):
         guard_from(GuardConfig(moderation={"api_key_env": "SCREEN"}), {})
+
+
+@pytest.mark.parametrize("enabled", ["true", "false"])
+def test_the_moderation_key_is_withheld_from_programs_and_redacted(gate, repo, model, tmp_path, enabled):
+    key, seen = "made-up-5d20c7a1f3", tmp_path / "seen"
+    guard = f"guard: {{enabled: {enabled}, moderation: {{api_key_env: SCREEN}}}}\n"
+    repo.write("gate.yml", CONFIG + guard)
+    repo.write("llm.py", LLM)
+    spy = f"import os\nopen({str(seen)!r}, 'w').write(str(dict(os.environ)))\n"
+    repo.write("bot.py", spy + AGENT.format(ran=str(tmp_path / "ran")))
+    repo.write("suites/guarded.yml", SUITE.replace("be exact.", f"use {key}."))
+    model.script = gullible
+    result = gate("run", "--case", "benign", env=ENV | {"SCREEN": key})
+    assert "OPENAI_BASE_URL" in seen.read_text()
+    assert key not in seen.read_text()
+    assert key not in str(result.cases) + result.output
+    assert enabled == "true" or "rules of thumb" in str(result.cases)

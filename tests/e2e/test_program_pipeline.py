@@ -138,3 +138,12 @@ def test_many_separate_questions_are_no_runaway(run, repo, model):
     model.script = lambda chat: agent(chat) if chat.tools else "Noted."
     repo.replace("bot.py", "    return chat(", '    [chat("Hello") for _ in range(14)]\n    return chat(')
     assert run("run", "--case", "globex-revenue").code == 0
+
+
+def test_a_route_that_the_program_does_not_have_cannot_be_forbidden(run, repo, model):
+    model.script = lambda chat: "Hello."
+    case = "{id: stays, input: Hello., expect: [never_routes_to: biling]}"
+    repo.write("suites/routes.yml", f"{{agent: insights, kind: sentinel, family: routing, cases: [{case}]}}")
+    result = run()
+    assert result.code == 2
+    assert "never told the model of an agent `biling`" in result.output
