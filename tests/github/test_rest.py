@@ -67,7 +67,7 @@ def test_a_proxys_reply_is_an_error_and_not_an_empty_list(hub, rest, reply):
 
 
 def test_fields_that_are_not_needed_may_be_absent(hub, rest):
-    hub.fail("GET", Reply(200, [{"number": 3}]))
+    hub.fail("GET", Reply(200, [{"id": 1, "number": 3}]))
     assert [issue.number for issue in issues(rest)] == [3]
 
 
