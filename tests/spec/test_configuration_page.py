@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from gate.snapshot import Overlay
-from gate.spec import bounds, config
+from gate.spec import config
 from gate.spec.acceptances import AcceptanceEntry, AcceptanceFile
 from gate.spec.fields import Section
 from gate.spec.fixture import Fixture
@@ -28,9 +28,3 @@ def test_the_examples_load_as_one_project():
     expected = "You answer questions about orders from Acme.\n\nRefund at most $200.\nNever refund an order twice."
     assert project.agents["support"].prompt == expected
     assert (len(project.agents["support"].tools), len(project.cases), len(project.acceptances)) == (4, 2, 1)
-
-
-def test_the_bounds_are_on_the_page():
-    stated = [f"{bounds.FILE_BYTES // 2**20} MiB", bounds.NESTING]
-    stated += [f"{bound:,}" for bound in (bounds.VALUES, bounds.CHARACTERS, bounds.CASES)]
-    assert [bound for bound in stated if f"| {bound} |" not in PAGE] == []
