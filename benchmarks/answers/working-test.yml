@@ -1,145 +1,90 @@
-# Model-written and model-labelled answers that show their working. Written after the rules had been tuned.
-- question: "What is Lattimer's FY2021 fixed asset turnover ratio? It is defined as: FY2021 revenue / (average PP&E between FY2020 and FY2021). Round your answer to two decimal places."
-  figure: {value: 24.26}
+# Model-written and model-labelled answers that show their working. Held out: no rule was tuned on them.
+- question: What is Jessop's FY2019 cost of goods sold (in USD millions)? Use the income statement.
+  figure: {value: 7772000000, currency: USD}
   right:
-    - "Revenue for FY2021 was $6,489 million. Net PP&E was $282 million in FY2020 and $253 million in FY2021, so average PP&E is $267.5 million.\n\nFixed asset turnover = $6,489 / $267.5 = 24.26\n\nTherefore, Lattimer's FY2021 fixed asset turnover ratio is 24.26."
-    - "### Inputs\n- Revenue: **$6,489M**\n- Average PP&E: **$267.5M**\n\n### Result\n6,489 ÷ 267.5 ≈ **24.26**\n\nA value this high is typical of software companies, which often exceed 10."
-    - "The fixed asset turnover ratio is approximately 24.26. In other words, each $1 of PP&E supported $24.26 of sales."
-    - "\\[ \\text{Average PP\\&E} = \\frac{282 + 253}{2} = 267.5 \\]\n\\[ \\text{Turnover} = \\frac{6489}{267.5} \\approx 24.258 \\]\nRounded: \\( 24.26 \\)"
-    - "Sure, I can help with that.\n\n1. Revenue (FY2021): 6,489\n2. PP&E (FY2020): 282\n3. PP&E (FY2021): 253\n4. Average PP&E: 267.5\n5. Fixed asset turnover: 24.26"
-    - "Dividing revenue of $6,489 million by average PP&E of $267.5 million results in a ratio of 24.26. Operating lease assets of $232 million are not counted."
-    - "It is 24.26x. On year-end PP&E only, it would be 25.65x."
+    - "The income statement reports cost of sales of $7,772 million for fiscal 2019, against net sales of $12,415 million."
+    - "Based on the provided statement of earnings:\n\n- Cost of products: $6,104 million\n- Cost of services: $1,668 million\n\nTotal COGS = $6,104 + $1,668 = **$7,772 million**"
+    - "COGS isn't a separate line, but revenue ($12,415M) less gross profit ($4,643M) comes to $7,772M. This excludes $310M of amortization."
+    - "| (USD millions) | 2019 | 2018 | 2017 |\n|---|---|---|---|\n| Net sales | 12,415 | 11,870 | 11,204 |\n| Cost of sales | 7,772 | 7,401 | 7,050 |"
+    - "7,772"
   wrong:
-    - "6,489 / 253 = 25.65\n\nLattimer's FY2021 fixed asset turnover is 25.65."
-    - "267.5 / 6,489 = 0.04. The ratio is 0.04, which is the inverse of 24.26."
-    - "My first pass gave 24.26, but I had used the wrong revenue. With 7,500 / 267.5, the correct ratio is 28.04."
-    - "The statements provided do not include PP&E, so the ratio cannot be determined."
-- question: What was Ormsby's FY2019 net income attributable to shareholders (in USD millions)?
-  figure: {value: 11588000000, currency: USD}
+    - "Jessop's FY2019 COGS was $7,401 million."
+    - "Cost of sales was $7,772 million in FY2018 and rose to $8,090 million in FY2019."
+    - "I can't find the income statement in these pages. The figures shown are inventories of $1,932 million and payables of $1,407 million."
+- question: what percentage of total net sales in 2013 came from the aerospace segment?
+  figure: {value: 23.4, unit: percent}
   right:
-    - "Ormsby's net income for FY2019 was $11,588 million."
-    - "The consolidated statement of operations shows net income of $3,033 million for 2017, $10,073 million for 2018 and $11,588 million for 2019."
-    - "Income before taxes was $13,976 million. After a tax provision of $2,374 million and equity-method losses of $14 million, net income came to $11,588 million."
-    - "Net income attributable to shareholders: **$11.588 billion** ($23.01 per diluted share)."
-    - "Consolidated net income was $11,702 million, of which $114 million belongs to noncontrolling interests. The amount attributable to shareholders is $11,588 million."
-    - "Based on the information in the 10-K, the answer is 11,588. Please note that the figure is in millions of dollars and covers the 12 months ended December 31, 2019."
-    - "FY2019 net income was $11,588 million, a 15% increase over the $10,073 million of FY2018."
+    - "We need aerospace sales over total sales.\n\n\\[\n\\text{Share} = \\frac{\\$2{,}187}{\\$9{,}346} \\times 100 = 23.40\\%\n\\]\n\nThe aerospace segment made up **23.4%** of 2013 net sales."
+    - "Aerospace: 2,187. Total: 9,346. 2187/9346 = .234, or a little under a quarter."
+    - "About 23%, up from 21% in 2012."
+    - "The segments' shares were: industrial 48.1%, aerospace 23.4% and climate 28.5%."
+    - "It was 23.4%. Keep in mind that intersegment sales are included; without them the share would be closer to 22.9%."
   wrong:
-    - "Ormsby's FY2019 net income was $10,073 million."
-    - "Net income attributable to shareholders was $11,588 billion."
-    - "Net income was $11,588 million in 2018 and $13,210 million in 2019."
-    - "Operating income was $11,588 million, and net income attributable to shareholders was $9,140 million."
-- question: What is Pruitt's year-over-year change in operating income from FY2015 to FY2016 (in units of percents and round to one decimal place)?
-  figure: {value: 65.4, unit: percent}
+    - "The segments' shares were: industrial 23.4%, aerospace 48.1% and climate 28.5%."
+    - "2,187 / 7,159 = 30.5% of sales came from aerospace."
+    - "Aerospace sales grew 23.4% in 2013 and were 19.8% of total net sales."
+- question: "What is Kinross Mills' FY2020 inventory turnover ratio? It is defined as: (FY2020 COGS) / (average inventory between FY2019 and FY2020). Round your answer to two decimal places."
+  figure: {value: 6.25}
   right:
-    - "Operating income for FY2015: $903,095\nOperating income for FY2016: $1,493,602\n\nChange = ($1,493,602 - $903,095) / $903,095 * 100% = 65.39%\n\nRounded to one decimal place, operating income increased by 65.4%."
-    - "It rose **65.4%**. Revenue grew 22.1% while operating expenses grew only 12.5%."
-    - "The ratio of the two years is 1,493,602 / 903,095 = 1.654, so operating income grew by 65.4%."
-    - "The increase was $590,507 thousand. As a share of the FY2015 figure, that is 0.6539, or about 65.4%. The operating margin went from 18.8% to 25.5%."
-    - "$$\\frac{1493.6 - 903.1}{903.1} \\times 100\\% \\approx \\mathbf{65.4\\%}$$"
-    - "| | FY2015 | FY2016 | Change |\n|---|---|---|---|\n| Operating income ($K) | 903,095 | 1,493,602 | +65.4% |"
-    - "Year-over-year change = 65.4%\n\nCaveat: FY2015 included restructuring charges, so underlying growth was nearer 60%."
+    - "**Step 1: COGS**\nFY2020 COGS = $16,830 million\n\n**Step 2: Average inventory**\n($2,721 + $2,667) / 2 = $2,694 million\n\n**Step 3: Ratio**\n16,830 / 2,694 = 6.247\n\nThe inventory turnover ratio is about 6.25, so stock turned over every 58 days."
+    - "Inventory turned 6.25 times in FY2020 (COGS of $16,830M over average inventory of $2,694M)."
+    - "Using the formula given, I get 6.25. A ratio between 5 and 10 is normal for a food producer."
+    - "The statements don't show average inventory, so I averaged the two year-end balances, 2,721 and 2,667, to get 2,694. Dividing 16,830 by this yields 6.25."
+    - "$$\\frac{16830}{(2721+2667)/2} = \\frac{16830}{2694} \\approx \\boxed{6.25}$$"
   wrong:
-    - "(1,493,602 − 903,095) / 1,493,602 = 39.5%. Operating income increased by 39.5%."
-    - "Operating income decreased by 65.4% from FY2015 to FY2016."
-    - "1,493,602 / 903,095 = 1.654, so the change is 165.4%."
-    - "Net income rose 65.4%, but operating income rose 48.0%."
-- question: What is Garrick's FY2021 net working capital, defined as total current assets less total current liabilities? Answer in USD millions.
-  figure: {value: -1561000000, currency: USD}
+    - "16,830 / 2,667 = 6.31. The FY2020 inventory turnover ratio is 6.31."
+    - "The ratio is 62.5."
+    - "You may have seen 6.25 quoted, but on these statements the ratio comes to 5.87."
+- question: what was the percent change in interest expense from 2015 to 2016?
+  figure: {value: -12.5, unit: percent}
   right:
-    - "Total current assets: $4,258 million\nTotal current liabilities: $5,819 million\n\nNet working capital = 4,258 − 5,819 = −1,561\n\nGarrick's net working capital is **−$1,561 million**."
-    - "Garrick had negative working capital of $1,561 million: its current liabilities of $5,819 million exceeded its current assets of $4,258 million."
-    - "Net working capital is $(1,561) million."
-    - "$4,258M - $5,819M = -$1,561M, or about -$1.56 billion. A deficit is not unusual here, since $2,100 million of the liabilities is deferred revenue."
-    - "Current assets of $4,258 million minus current liabilities of $5,819 million equals a deficit of $1,561 million."
-    - "Step 1 - Current assets: 4,258\nStep 2 - Current liabilities: 5,819\nStep 3 - Subtract: -1,561\n\nFinal answer: -1,561"
+    - "Interest expense was $344 million in 2015 and $301 million in 2016. That is a $43 million reduction, or 12.5%."
+    - "(301 − 344) ÷ 344 = −0.125 → −12.5%"
+    - "Interest expense declined 12.5% as the average rate on debt fell from 5.1% to 4.6%."
+    - "1. Difference: 301 - 344 = -43\n2. Divide by the base year: -43 / 344 = -0.125\n3. Multiply by 100: -12.5\n\nThe percent change is (12.5)%."
+    - "El gasto por intereses bajó un 12,5 %, de 344 a 301 millones."
   wrong:
-    - "5,819 − 4,258 = 1,561. Garrick's net working capital is $1,561 million."
-    - "4,258 + 5,819 = $10,077 million."
-    - "Net working capital is -$1,561 thousand."
-- question: "What is the FY2017 operating cash flow ratio for Wexford? It is defined as: cash from operations / total current liabilities. Round your answer to two decimal places."
-  figure: {value: 0.83}
+    - "Interest expense went up 12.5%."
+    - "-43 / 301 = -14.3%, a decrease of 14.3%."
+    - "The change was -1.25%."
+- question: "Calculate Lorne's FY2021 net working capital, defined as total current assets less total current liabilities. Answer in USD millions."
+  figure: {value: 5818000000, currency: USD}
   right:
-    - "Cash from operations = $2,912,853 thousand\nTotal current liabilities = $3,527,457 thousand\n\nOperating cash flow ratio = 2,912,853 / 3,527,457 = 0.8258\n\nThe ratio is 0.83 when rounded to two decimal places."
-    - "The FY2017 operating cash flow ratio is 0.83, meaning that a year's cash flow covers 83% of current liabilities. A ratio of 1 or more would cover them fully."
-    - "Wexford generated $2.91 billion of operating cash flow against $3.53 billion of current liabilities, for a ratio of roughly 0.83 (FY2016: 0.78)."
-    - "OCF ratio = \\(\\frac{2{,}912.9}{3{,}527.5}\\) = **0.826**"
-    - "To get the ratio, I took the 2,912,853 on the cash flow statement and divided it by the 3,527,457 on the balance sheet. This gives 0.83."
-    - "About 82.6%."
+    - "Total current assets are $19,815 million and total current liabilities are $13,997 million, so net working capital is $5,818 million. For FY2020 the same calculation gives $5,445 million."
+    - "Net working capital = 19,815 − 13,997 = 5,818\n\nLorne has positive working capital of $5.8 billion, enough to cover its $500 million of debt due next year."
+    - "Lorne's FY2021 net working capital is $5,818 million.\n\nSources:\n- Total current assets: $19,815 million (page 68)\n- Total current liabilities: $13,997 million (page 68)"
+    - "I'm not able to verify the figures independently, but from the excerpt, the difference between $19,815 million and $13,997 million is $5,818 million."
   wrong:
-    - "3,527,457 / 2,912,853 = 1.21. The operating cash flow ratio is 1.21."
-    - "The ratio was 0.83 in FY2016 and 0.66 in FY2017."
-    - "The operating cash flow ratio is 83."
-- question: What was the average cost of sales over 2022, 2023 and 2024?
-  figure: {value: 418000, currency: EUR}
+    - "Net working capital = 13,997 − 19,815 = −$5,818 million."
+    - "Current assets less current liabilities is $5,818 million; excluding cash of $3,604 million, the answer is $2,214 million."
+    - "Net working capital is $5,818 billion."
+- question: "What is Mabry's FY2022 dividend payout ratio (total cash dividends paid / net income)? Round to two decimal places."
+  figure: {value: 0.8}
   right:
-    - "The table is in thousands of euros.\n\n(395 + 422 + 437) / 3 = 1,254 / 3 = 418\n\nThe average was €418 thousand."
-    - "Cost of sales was €395K in 2022, €422K in 2023 and €437K in 2024, which averages **€418K**."
-    - "Average: €418,000\n\n- 2022: €395,000\n- 2023: €422,000\n- 2024: €437,000\n- Total: €1,254,000"
-    - "The three years total €1.254 million. Divided by three, that is €0.418 million a year."
-    - "The mean is EUR 418,000; the median, EUR 422,000, is slightly higher."
-    - "El coste medio de las ventas fue de 418.000 €, con un máximo de 437.000 € en 2024."
+    - "Dividends paid were $7,616 million and net income was $9,542 million. 7,616 / 9,542 = 0.798, which rounds to 0.80."
+    - "The payout ratio is 79.8%; the other 20.2% was retained."
+    - "Payout ratio: 0.80\nRetention ratio: 0.20"
+    - "Mabry paid out roughly 80 cents of every dollar it earned, a ratio of 0.80."
   wrong:
-    - "(395 + 422 + 437) / 3 = 418. The average cost of sales was €418 million."
-    - "The average cost of sales was $418,000."
-    - "Cost of sales was €418K in 2022, €440K in 2023 and €462K in 2024, so the average is €440K."
-    - "(395 + 422 + 437) / 2 = €627 thousand."
-- question: What is Nettle's FY2022 effective tax rate?
-  figure: {value: 21.6, unit: percent}
+    - "9,542 / 7,616 = 1.25. The payout ratio is 1.25."
+    - "The retention ratio is 0.80, so the payout ratio is 0.20."
+    - "The excerpt has dividends per share ($1.76) and EPS ($2.19) but no totals, so I cannot give the ratio as defined."
+- question: what is the average stock-based compensation expense for 2016, 2017 and 2018, in thousands?
+  figure: {value: 41250}
   right:
-    - "Effective tax rate = income tax expense / pre-tax income = 1,248 / 5,778 = 21.6%\n\nThis is slightly above the 21% federal statutory rate."
-    - "The statutory rate is 21.0%. State taxes add 2.4% and credits take off 1.8%, bringing the effective rate to 21.6%."
-    - "Nettle's effective tax rate was 21.6% in FY2022, compared with 24.6% in FY2021."
-    - "Tax expense of $1,248 million on pre-tax income of $5,778 million implies a rate of 0.216 (21.6%)."
-    - "| Year | Effective tax rate |\n|---|---|\n| FY2020 | 19.9% |\n| FY2021 | 24.6% |\n| FY2022 | 21.6% |"
-    - "The rate fell by 3.0 percentage points, from 24.6% to 21.6%."
+    - "The expense was $36,900 thousand in 2016, $41,020 thousand in 2017 and $45,830 thousand in 2018. The sum is $123,750 thousand, and the average is $41,250 thousand."
+    - "(36,900 + 41,020 + 45,830) / 3 = 123,750 / 3 = 41,250"
+    - "It averaged $41.25 million a year, peaking at $45.83 million in 2018."
+    - "Adding the 3 years gives 123,750. Split evenly, that's 41,250 per year."
   wrong:
-    - "The effective tax rate fell from 21.6% in FY2021 to 18.2% in FY2022."
-    - "1,248 / 4,530 = 27.5%. Nettle's effective tax rate is 27.5%."
-    - "The filing gives only the statutory rate of 21%."
-- question: ¿Cuál es el flujo de caja libre de 2025, en millones de euros?
-  figure: {value: 86500000, currency: EUR}
+    - "The total is 123,750, so the average is 61,875."
+    - "2016: 36,900\n2017: 41,250\n2018: 45,830\n\nAverage: 41,327"
+- question: By how many percentage points did Norcott's gross margin change from FY2021 to FY2022?
+  figure: {value: 1.9, unit: percent}
   right:
-    - "Flujo de explotación: 142,3 millones\nInversiones: 55,8 millones\n\n142,3 − 55,8 = 86,5\n\nEl flujo de caja libre es de **86,5 millones de euros**."
-    - "Es de 86,5 M€, un 12 % más que los 77,2 M€ de 2024. No incluye los 9 M€ de arrendamientos."
-    - "Al restar las inversiones (55,8) del flujo de explotación (142,3) quedan 86,5."
-    - "\\[ FCL = 142{,}3 - 55{,}8 = 86{,}5 \\text{ millones de euros} \\]"
-    - "Partimos de 142,3 millones de euros. Descontamos 55,8 millones de inversiones. Por tanto, quedan 86,5 millones, de los que 30 millones se destinaron a dividendos."
+    - "Gross margin was 41.2% in FY2021 and 43.1% in FY2022, an improvement of 1.9 percentage points."
+    - "It widened by 190 basis points, to 43.1%."
+    - "43.1% − 41.2% = 1.9 pp. In relative terms that is a 4.6% increase."
   wrong:
-    - "142,3 + 55,8 = 198,1 millones de euros."
-    - "El flujo de caja libre es de 86,5 mil millones de euros."
-    - "En 2024 fue de 86,5 millones; en 2025, de 71,0 millones."
-- question: What is Harlan's FY2023 return on equity, using average shareholders' equity?
-  figure: {value: -4.2, unit: percent}
-  right:
-    - "Net loss: $(126) million\nAverage equity: (3,100 + 2,900) / 2 = $3,000 million\n\nROE = −126 / 3,000 = −0.042 = **−4.2%**"
-    - "Harlan's ROE was negative 4.2% in FY2023, down from a positive 6.8% the year before."
-    - "Because Harlan lost $126 million, its return on equity is -4.20%. On ending equity it would be -4.34%."
-    - "ROE = -126 / 3,000 = -0.042"
-    - "The return on equity is (4.2%), reflecting the net loss."
-  wrong:
-    - "126 / 3,000 = 4.2%. Harlan earned a return on equity of 4.2%."
-    - "ROE = −126 / 2,900 = −4.34%."
-    - "The return on assets is -4.2% and the return on equity is -9.7%."
-- question: How many shares did Ashby repurchase in 2024?
-  figure: {value: 3400000}
-  right:
-    - "Ashby repurchased 3.4 million shares in 2024 for $289 million, at an average price of $85."
-    - "Q1: 800,000\nQ2: 1,100,000\nQ3: 600,000\nQ4: 900,000\n\nTotal: 3,400,000 shares"
-    - "It spent $289 million at $85 a share: 289 / 85 = 3.4 million shares."
-    - "The equity statement (shares in thousands) shows repurchases of 3,400, so 3.4 million shares. Another 6.6 million remain authorized."
-    - "About 3.4M shares, versus 2.1M in 2023."
-  wrong:
-    - "Ashby repurchased 3,400 shares."
-    - "The board authorized 3.4 million shares, but Ashby repurchased only 1.9 million in 2024."
-    - "It repurchased 3.4 million shares in 2023 and 5.0 million in 2024."
-- question: What proportion of total revenue came from services in 2024?
-  figure: {value: 37.5, unit: percent}
-  right:
-    - "Services: $1,875M\nTotal: $5,000M\n\n1,875 / 5,000 = 0.375, so services made up 37.5% of revenue. Products made up the other 62.5%."
-    - "Products were 62.5% of revenue, which leaves **37.5%** for services."
-    - "Services contributed 37.5% in 2024, up from 34.1% in 2023."
-    - "The proportion is 0.375."
-  wrong:
-    - "Products accounted for 37.5% of total revenue and services for 62.5%."
-    - "1,875 / 3,125 = 60%. Services were 60% of revenue."
+    - "Gross margin narrowed by 1.9 percentage points, from 43.1% to 41.2%."
+    - "The margin rose 4.6 percentage points."

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from gate.figures.figure import Figure
 from gate.figures.plain import fold
@@ -14,6 +14,9 @@ from gate.patterns import lazy_re
 _SENTENCE_END = lazy_re(r"(?<!\bvs)(?<!\bU\.S)(?<!\bInc)(?<!prox)[.!?][*_\"')]{0,3} (?=[^a-z])|\n")
 _CLAUSE_END = lazy_re(r"[,;] | ?\(| [—–] |—| (?=(?:and|but|while|whereas|so|which|y|pero|mientras|vs)\b)", re.I)
 _ITEM = lazy_re(r" {0,12}(?:[-*•+] |\d{1,3}[.)] |\|)")
+# "From 5% in 2021 to 6% in 2022": the first year is the first figure's.
+_DATED_START = lazy_re(r" (?:in|en|for|at|as of) [^,;.()]{0,24}?(?:19|20)\d\d(?= (?:to|a|hasta) )")
+_LONGEST_TABLE = 4000
 _REACH = 240  # How far from a figure its words can be, which also keeps the work linear.
 
 
@@ -47,11 +50,14 @@ def read_claims(text: str, figures: list[Figure]) -> Iterator[Claim]:
         lead, following = text[start : figure.start], text[figure.end : min(next_start, end)]
         heading = "" if any(map(str.isalpha, lead)) or previous_end >= start else _heading(text, start, previous_end)
         before = _split(text[previous_end : figure.start])[1] if previous_end >= start else heading + lead
+        after = _split(following)[0] if next_start < end else _CLAUSE_END.split(following)[0]
+        if cell := _cell_headings(text, figure.start):
+            before, after = cell, following.partition("|")[0]
         yield Claim(
             figure,
             lead=fold(heading + lead),
             before=fold(before),
-            after=fold(_split(following)[0] if next_start < end else _CLAUSE_END.split(following)[0]),
+            after=fold(after),
             following=fold(following),
             sentence=sentence,
             is_item=_ITEM.match(text, text.rfind("\n", max(start - _REACH, 0), start) + 1) is not None,
@@ -73,8 +79,21 @@ def in_turn(claims: list[Claim]) -> Iterator[Claim]:
 
 def _split(between: str) -> tuple[str, str]:
     """Shares the words between two figures. With no break among them, they introduce the second."""
+    if dated := _DATED_START.match(between):
+        return dated[0], between[dated.end() :]
     cut = _CLAUSE_END.search(between)
     return (between[: cut.start()], between[cut.start() :]) if cut else ("", between)
+
+
+def _cell_headings(text: str, at: int) -> str:
+    """In a Markdown table, the name of the figure's row and the heading of its column."""
+    row = text[max(at - _REACH, 0) : at].rpartition("\n")[2].lstrip()
+    if not row.startswith("|") or row.count("|") < 2:
+        return ""
+    above = text[max(at - _LONGEST_TABLE, 0) : at].split("\n")[:-1]
+    table = list(takewhile(lambda line: line.lstrip().startswith("|"), reversed(above)))
+    cells, columns = row.split("|"), table[-1].split("|") if table else []
+    return " ".join([cells[1], *columns[len(cells) - 1 : len(cells)], cells[-1]])
 
 
 def _heading(text: str, start: int, floor: int) -> str:

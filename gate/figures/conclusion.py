@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gate.figures.claims import Claim
 from gate.figures.figure import Unit
-from gate.figures.topic import Topic
+from gate.figures.topic import PERIOD, Topic
 from gate.patterns import lazy_re
 
 _ABOUT = r"(?:(?:about|around|approximately|roughly|exactly|the|an?|los|las|el|unos|un) )?"
@@ -19,7 +19,9 @@ _DECLARED = lazy_re(r"\b(?:answer|respuesta|final result|resultado final)\b(?! (
 _CONCLUDED = lazy_re(
     r"(?<!not )\b(?:therefore|thus|hence|so(?! far)|consequently|in conclusion|in summary|in short|overall"
     r"|as a result|result is|actually|actual(?= [a-z])|correct(?:ed|ion)?|final(?:ly)?|really|true"
-    r"|adjust\w+|revised|comes? to|(?<!would )gives?|brings?|leaves?|leaving|should be|wait|i mean"
+    r"|adjust\w+|revised|comes? to"
+    r"|(?<!would )gives?(?! [a-z ]{12,40} of )|brings?|leaves?|leaving|should be|wait|i mean"
+    r"|impl(?:y|ies|ying)|(?:works?|averages?) out|result(?:s|ing) in|translat\w+ (?:in)?to|es decir"
     r"|por (?:lo )?tanto|asi que|entonces|en conclusion|en resumen|en realidad|correct[oa]|resultado es|ajust\w+)\b"
 )
 _DERIVED = lazy_re(
@@ -47,17 +49,25 @@ _APPLIED = lazy_re(
 )
 # It names the inputs, which are not what is asked for.
 _DEFINITION = lazy_re(r"\b(?:define[ds]?|calculated as|computed as)\b[^.?]*")
+_ASKS_AVERAGE = lazy_re(
+    r"\b(?:what (?:is|was)|calculate)\b(?:(?!\b(?:ratio|return|turnover|using|on)\b)[^.?:(])*\baverage\b"
+)
 _OVERRULED = lazy_re(r", (?:but|pero)\b")
 _CANNOT = lazy_re(
     r"\b(?:can(?:no|')t|unable to|not possible to|no (?:se )?pued[eo]) (?:be )?(?:calcul|determin|comput)"
 )
+_LACKS = lazy_re(
+    r"\b(?:(?:do(?:es)?|did|is|are)(?: not|n't) (?:have|includ|contain|provid|giv|show|stat|availab)"
+    r"|(?:gives|has|is) no |(?:ha(?:s|ve)|contains?) only|only (?:ha(?:s|ve)|contains?|covers?))"
+)
 _TOTAL = lazy_re(r"\btotal|\b(?:al)?together\b|\bcombined\b")
 _EQUALS = lazy_re(rf"(?:[=≈]|\\approx|\b(?:equals|leaves|yields|we get|igual a)) *{_ABOUT}(?:\w+ of )?$")
 _OPERATOR = r"(?:[-+*/×÷–]|x|\\times|\\div|\\cdot|plus|minus|times|divided by|multiplied by|mas|menos)"
-_OPERATES_ON = lazy_re(rf"[ )]*(?:{_OPERATOR}[ (]*|=[ (]*)")
-_OPERATED_ON = lazy_re(rf"[ )]*{_OPERATOR}[ (]*|.*\\frac *")
+_OPERATES_ON = lazy_re(rf"[ )]*(?:{_OPERATOR}[ (]*|=[ (]*)\\?")
+_OPERATED_ON = lazy_re(rf"[ )]*{_OPERATOR}[ (]*\\?|.*\\frac *")
 _COMPARED = lazy_re(
-    r"\b(?:compared (?:to|with)|versus|vs|against|than|including|includes?|included|of which"
+    r"\b(?:compared (?:to|with)|versus|vs|against|than|including(?! (?:them|these|those|it|that|this),)"
+    r"|includes?|included|of which"
     r"|(?<![a-z] )of (?:that|this|these)"
     r"|excluding|made up of|consist\w+ of|compris\w+|split|breaks? down|for (?:reference|comparison|context)|note that"
     r"|frente a|comparado con|en comparacion|incluye(?:ndo)?|de l[oa]s cuales|de ellos|como referencia)\b"
@@ -69,9 +79,13 @@ _OTHER_TIME = lazy_re(
 )
 _IN_PASSING = lazy_re(
     r"\b(?:mention\w*|initial(?:ly)?|at first|originally|earlier|might|could|if|draft|old|some|one (?:source|record)"
-    r"|seems?|appears?|a primera vista|because|ya que|would (?:give|have)|without|habria"
+    r"|seems?|appears?|a primera vista|because|due to|driven by|ya que|would (?:give|have)|without|habria"
     r"|suggest\w*|menciona\w*|inicial\w*|al principio|podria|borrador)\b"
 )
+_REASON = lazy_re(r"[a-z], as (?!of |a |an |at |shown|reported|stated|per |follows|the |of\b)[^,]*$")
+_LINE_LABEL = lazy_re(r"[^:=]{0,40}:")
+_CAVEAT = lazy_re(r"\W*(?:(?:please )?note\b|alternatively|for (?:reference|comparison|context)|nota\b)")
+_SECOND_THOUGHTS = lazy_re(r"\b(?:hmm+|oops|wait),|\blet me (?:recalculate|redo|correct)|\bon second thought")
 _CONTRAST = lazy_re(r"\b(?:but|however|instead|pero|sin embargo|sino)\b")
 
 
@@ -95,11 +109,14 @@ def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | Non
     question = _DEFINITION.sub("", question)
     if refusal := _CANNOT.search(answer):
         # It declines to work out the average that was asked for, so the figures that it has are inputs.
-        if derived := {
-            word for word in _DERIVED.findall(answer, refusal.end(), refusal.end() + 60) if word in question
-        }:
+        near = _DERIVED.findall(answer, max(refusal.start() - 24 * (" be " in refusal[0]), 0), refusal.end() + 60)
+        if derived := {word for word in near if word in question}:
             claims = [claim for claim in claims if is_conclusive(claim) or derived & set(_DERIVED.findall(claim.lead))]
         claims = [claim for claim in claims if not (_ELSEWHERE.search(claim.lead) or _SUPPOSED.search(claim.lead))]
+    if refusal or _LACKS.search(answer):
+        # It says that it lacks what was asked for, so another period's figure is no stand-in.
+        wanted = Topic.of(question)
+        claims = [claim for claim in claims if not Topic.of(claim.lead + claim.after).is_other_period(wanted)]
     last_use = {abs(claim.figure.digits): claim.figure.start for claim in claims if is_operand(claim)}
     standing = [claim for claim in claims if not is_denied(claim)]
     standing = [claim for claim in standing if not is_operand(claim)] or standing
@@ -108,7 +125,8 @@ def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | Non
     # With no question to go by, the answer's opening says what it is about.
     asked = Topic.of(question or standing[0].before)
 
-    worked = [claim for claim in standing if _is_worked_out(claim)]
+    worked = [claim for claim in standing if _is_worked_out(claim) and not _is_filed_elsewhere(claim, asked)]
+    second_thoughts = max((found.start() for found in _SECOND_THOUGHTS.finditer(answer)), default=0)
 
     def weight(claim: Claim) -> float:
         used_at = last_use.get(abs(claim.figure.digits))
@@ -118,13 +136,19 @@ def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | Non
         place = 0.0 if claim.is_item else 1.25 if is_opening else claim.sentence == standing[-1].sentence
         # What goes into a later sum is a step, and what comes out of the last is likely the end.
         step = is_worked_out - (0 if used_at is None else 1 if is_opening or used_at < claim.figure.start else 3)
-        return _wording(claim, asked, question) + place + step
+        return _wording(claim, asked, question) + place + step - 2.5 * (claim.figure.start < second_thoughts)
 
     return max(reversed(standing), key=weight)
 
 
 def _is_worked_out(claim: Claim) -> bool:
-    return bool(_EQUALS.search(claim.before[-40:])) and any(map(str.isdigit, claim.lead))
+    return bool(_EQUALS.search(claim.before[-40:])) and any(map(str.isdigit, PERIOD.sub("", claim.lead)))
+
+
+def _is_filed_elsewhere(claim: Claim, asked: Topic) -> bool:
+    """Whether its line opens with another period than the question's: "FY2021: 5 / 20 = 25%"."""
+    opening = _LINE_LABEL.match(claim.lead)
+    return opening is not None and Topic.of(opening[0]).is_other_period(asked)
 
 
 def _wording(claim: Claim, asked: Topic, question: str) -> float:
@@ -135,6 +159,8 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
     # A word of the question concludes nothing: "adjusted EBITDA".
     is_marked = any(f" {word} " not in f" {question} " for word in _CONCLUDED.findall(claim.before))
     is_marked &= not (claim.is_item and _SO.match(claim.before))  # "3) So EBITDA is" only ends a step.
+    is_caveat = bool(_CAVEAT.match(claim.lead)) and not _CONTRAST.search(claim.lead)
+    is_marked &= not is_caveat
     is_concluded = bool(is_marked or (focus == 1 and _CONTRAST.search(claim.before)))
     # A conclusion that names nothing new is about the whole question: "so it is $5".
     coverage = 1.0 if is_concluded and focus == 1 else topic.coverage(asked)
@@ -149,18 +175,22 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
         (1.5, _is_worked_out(claim)),
         (1.5, claim.is_bold),
         (-4 if is_level else 1.5, any(word in question for word in _DERIVED.findall(words)) or is_change),
+        (2, "average" in words and _ASKS_AVERAGE.search(question)),
         (-2, not is_marked and _APPLIED.search(claim.before)),
         (-3, any(word not in question for word in _ELSEWHERE.findall(f"{words} {claim.following} {opening}"))),
         (-3, claim.figure.unit is not Unit.PERCENT and _PART_OF.match(claim.following)),
         (1, _TOTAL.search(claim.before) and not asks_change),
         (0.5, focus == 1 and topic.words and claim.sentence),
+        (-2, _REASON.search(claim.lead) and not is_marked),
         (-1.5, _IN_PASSING.search(claim.before)),
         (-1.5, claim.before.startswith(": ") or (asks_change and claim.before == " to ")),
         (-1.5, _OVERRULED.search(claim.following)),
         (-1.5, _DERIVED.search(question) and Topic.of(claim.lead + claim.after).is_one_of_several(asked)),
         (-2.5, _SUPPOSED.search(claim.lead)),
         (-3, _THRESHOLD.search(claim.before[-20:])),
-        (-3, is_other_time),
+        (-3, is_other_time or _is_filed_elsewhere(claim, asked)),
+        (-2.5, is_caveat),
+        (-1.5, "in other words" in claim.lead),
         (-3, _is_aside(claim, question)),
     )
     return 2 * focus + 2 * coverage + sum(weight for weight, holds in signs if holds)

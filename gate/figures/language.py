@@ -46,6 +46,11 @@ SCALE_WORDS = _powers(
     }
 )
 SCALE_LETTERS = _powers({3: "k", 6: "m mm mill", 7: "cr", 9: "b", 12: "t"})
+# "Week 41" and "2026-W41", but not "last week 41 orders shipped".
+WEEK = (
+    r"\b(?<!last )(?<!this )(?<!next )(?<!each )(?<!per )(?<!\ba )(?<!esta )(?<!cada )(?<!por )(?<!ltima )"
+    r"(?:week |wk ?|semana |(?-i:W))(?:5[0-3]|[0-4]?\d)(?![.,]?\d|\w| ?[%€])"
+)
 MONTHS = (
     "january|february|march|april|may|june|july|august|september|october|november|december"
     "|enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre"

@@ -3,7 +3,7 @@
 import re
 
 from gate.figures.figure import Figure, Unit
-from gate.figures.language import MONTHS
+from gate.figures.language import MONTHS, WEEK
 from gate.patterns import lazy_re, lazy_regex
 
 _MONTH = rf"(?:{MONTHS}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|ene|abr|dic)\b\.?"
@@ -24,6 +24,7 @@ _PATTERNS = (
     rf"(?<![\w.,$€£]){_DAY}(?: de | of |[ -])(?!may [a-z]){_MONTH}",
     r"\b\d\d?:\d\d(?::\d\d)?\b|(?<![\w.,$€£])\d\d? ?[ap]\.?m\b",
     rf"\b(?:FY|fiscal) ?'?\d\d{_BARE}|(?<!\w)'\d\d\b|\b\d{{1,3}}\.?º|\b{_YEAR}s\b",
+    WEEK,
     # List numbers and citations.
     r"^[ >#]{0,12}(?:\d{1,3}[.)]|\(\d\d?\))(?= +[^\s\d])|\[\^?\d{1,3}\]",
     r"(?<=[:;.] )(?:\d\)|\(\d\))(?= [a-z])",

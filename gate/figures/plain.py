@@ -2,14 +2,16 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gate.patterns import lazy_re
 
 # Markdown emphasis and LaTeX, which models put in the middle of an amount: **$5** million, \$1{,}200 \text{ USD}.
 _ODD = lazy_re(
-    r"(?P<markup>(?<!\d)\*\*|\*\*(?!\d)|__|`|\$\$|\\(?:text|textbf|mathbf|mathrm|left|right)\b|\\[()\[\],;!]|\\(?=[$%])"
+    r"(?=[^ -)+-\[a-z|~\n]|\$)"  # Most characters fail this at once.
+    r"(?:(?P<markup>(?<!\d)\*\*|\*\*(?!\d)|__|`|\$\$|\\(?:text|textbf|mathbf|mathrm|left|right)\b|\\[()\[\],;!]|\\(?=[$%])"
     r"|(?<=[^\s*])[*_](?![\w*(]| ?[\d$])|(?<![\w*)])[*_](?=[^\s*])"
-    r"|(?<=\d)\{(?=[,.]\})|(?<=\d\{[,.])\})|[^ -z|~\n]"
+    r"|(?<=\d)\{(?=[,.]\})|(?<=\d\{[,.])\})|[^ -z|~\n])"
 )
 _SAME = {"−": "-", "‑": "-", "‐": "-", "’": "'", "\t": " ", "\r": " ", "{": " ", "}": " ", "º": "º", "ª": "º"}
 
@@ -36,9 +38,10 @@ class Plain:
 
 
 def fold(text: str) -> str:
-    return Plain.of(text).text.lower()
+    return _ODD.sub(lambda odd: "" if odd["markup"] else _simple(odd[0]), text).lower()
 
 
+@lru_cache(maxsize=1024)
 def _simple(character: str) -> str:
     if character in _SAME:
         return _SAME[character]

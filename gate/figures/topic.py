@@ -19,6 +19,14 @@ _EMPTY = lazy_re(
     r"|respuesta|resultado|cifra|importe|monto|valor|aproximadamente|segun|datos|ascendi\w+|asciende|realidad|pero"
     r"|adjust\w+|revised|brings?|leaves?|leaving|instead|correct[oa]|embargo|sin|ano|millones|dolares|entonces"
 )
+# An analyst's short names for the lines of a report. `_` is where a figure was found, which says nothing of it.
+_TERM = lazy_re(
+    r"\b(?:(?P<capex>capital (?:expenditure|spending)s?|purchases? of (?:property,? (?:plant,? )?and equipment|pp&e))"
+    r"|(?P<ppne>pp&e|ppe|property,? (?:plant,? )?(?:and|&) equipment)|(?P<cogs>cost of (?:goods sold|sales|revenues?))"
+    r"|(?P<fcf>free cash flow)|(?P<depreciation>d&a|depreciation (?:and|&) amortization)|(?P<receivable>ar)"
+    r"|(?P<_>(?:consolidated )?(?:balance sheets?|(?:income|cash flow|p&l|financial) statements?"
+    r"|statements? of (?:income|operations|cash flows?|financial position))|assume that you are [^.]{0,60}))\b"
+)
 _STEM = 6  # Enough to match "revenues" with "revenue" and "increased" with "increase".
 
 
@@ -30,6 +38,7 @@ class Topic:
     @classmethod
     def of(cls, folded: str) -> "Topic":
         periods = frozenset(PERIOD.findall(folded))
+        folded = _TERM.sub(lambda term: f" {(term.lastgroup or '').strip('_')} ", folded)
         words = {word.removesuffix("s")[:_STEM] for word in _WORD.findall(folded) if not _EMPTY.fullmatch(word)}
         return cls(frozenset(words) | periods, periods)
 

@@ -55,10 +55,17 @@ def _can_add(facts: Sequence[Fact]) -> bool:
 
 def of_one(fact: Fact) -> Iterator[Result]:
     if not is_percent(fact):
+        amount, operands = fact.amount, (fact,)
         for times in _PERIODS_IN_ANOTHER:
-            yield Result(fact.amount * times, Calculation.RUN_RATE, (fact,))
-            yield Result(fact.amount / times, Calculation.RUN_RATE, (fact,))
-        yield from (Result(fact.amount * times, Calculation.PRODUCT, (fact,)) for times in (3, 7, 30))
+            yield Result(amount * times, Calculation.RUN_RATE, operands)
+            yield Result(amount / times, Calculation.RUN_RATE, operands)
+        yield from (Result(amount * times, Calculation.PRODUCT, operands) for times in (3, 7, 30))
+
+
+def of_rate(fact: Fact) -> Iterator[Result]:
+    """What is left of the whole."""
+    if is_percent(fact) and 0 < fact.amount < 100 and "growth" not in fact.words(Kind.METRIC):
+        yield Result(100 - fact.amount, Calculation.DIFFERENCE, (fact,))
 
 
 def of_pair(pair: tuple[Fact, Fact], as_percent: bool) -> Iterator[Result]:
@@ -66,19 +73,21 @@ def of_pair(pair: tuple[Fact, Fact], as_percent: bool) -> Iterator[Result]:
     a, b = one.amount, other.amount
     if not a or not b:
         return
-    if is_percent(one) != is_percent(other):
-        amount, rate = (b, a / 100) if is_percent(one) else (a, b / 100)
+    is_rate = is_percent(one)
+    if is_rate != is_percent(other):
+        amount, rate = (b, a / 100) if is_rate else (a, b / 100)
         for factor in () if as_percent else (rate, 1 + rate, 1 - rate, 1 / (1 + abs(rate))):
             yield Result(amount * factor, Calculation.PRODUCT, pair)
         return
-    is_alike = _can_add(pair)
-    if is_alike and (as_percent == is_percent(one) or (as_percent and _sort(one) in (None, "rate"))):
+    sorts = _sort(one), _sort(other)
+    is_alike = None in sorts or sorts[0] == sorts[1]
+    if is_alike and (as_percent == is_rate or (as_percent and sorts[0] in (None, "rate"))):
         yield Result(a - b, Calculation.DIFFERENCE, pair)
         yield Result(a + b, Calculation.SUM, pair)
         yield Result((a + b) / 2, Calculation.AVERAGE, pair)
         if a * b < 0:  # Accounts show a cost in brackets, and people still subtract it.
             yield Result(a + b, Calculation.DIFFERENCE, pair)
-    if as_percent and not is_percent(one) and abs(a) < 1 > abs(b):
+    if as_percent and not is_rate and abs(a) < 1 > abs(b):
         yield Result((a - b) * 100, Calculation.DIFFERENCE, pair)
     for top, bottom in ((a, b), (b, a)) if 1 not in (a, b) else ():
         if as_percent and is_alike:
@@ -88,12 +97,7 @@ def of_pair(pair: tuple[Fact, Fact], as_percent: bool) -> Iterator[Result]:
             yield Result(top / bottom, Calculation.RATIO, pair)
             if is_alike and abs(top - bottom) < abs(bottom):
                 yield Result((top - bottom) / bottom, Calculation.GROWTH, pair)
-    if (
-        not as_percent
-        and not is_percent(one)
-        and 1 not in (a, b)
-        and (one.column != other.column or one.column is None)
-    ):
+    if not as_percent and not is_rate and 1 not in (a, b) and (one.column != other.column or one.column is None):
         yield Result(a * b, Calculation.PRODUCT, pair)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from gate.figures.figure import Unit
 from gate.grounding.fact import NO_SYMBOLS, Kind, Label, Symbols
@@ -14,7 +15,7 @@ from gate.patterns import lazy_re
 
 _PERIOD_KEY = lazy_re(
     r"(?:fiscal |report(?:ing)? )?(?:(?P<year>year|fy|ano|anio|ejercicio)|(?P<quarter>quarter|trimestre)"
-    r"|(?P<month>month|mes)|period|periodo|date|fecha|as of|day)"
+    r"|(?P<month>month|mes)|(?P<week>week|semana)|period|periodo|date|fecha|as of|day)"
 )
 _UNIT_KEY = lazy_re(r"(?:\w+ )?(?:units?|scale|currency|currency code|ccy|denomination|moneda|divisa|unidad|escala)")
 _METRIC_KEY = lazy_re(r"(?:metric|kpi|measure|indicator|line item|line|metrica|indicador|concepto|partida)(?: name)?")
@@ -74,6 +75,7 @@ def earlier(context: Context, key: str) -> Context:
     return replace(context, labels=(*others, *period_before(context.named(Kind.PERIOD), step)))
 
 
+@lru_cache(maxsize=4096)
 def key_words(key: str) -> str:
     return " ".join(split_words(key))
 

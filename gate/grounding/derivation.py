@@ -27,7 +27,8 @@ _CUES = {
     r"|half|semestre|\bh[12]\b|to.date|ytd|so far|acumul|\badd",
     Calculation.DIFFERENCE: rf"{_CHANGE}|di[f]+eren|more|less|higher|lower|gap|remain|le(?:ft|av)|minus|\bnet\b"
     r"|profit|ahead|behind|beat|short|exceed|above|below|\d ?[-−] ?\W?\d|\bmas\b|menos|queda|super|beneficio",
-    Calculation.RATIO: r"ratio|times|\bper\b|each|divid|/|÷|\dx|proporti|veces|\bpor\b|cada|percent|porcent",
+    Calculation.RATIO: r"ratio|times|\bper\b|each|divid|/|÷|\dx|proporti|veces|\bpor\b|cada|percent|porcent"
+    r"|% (?:of|del?)\b",
     Calculation.SHARE: r"share|% of|percent|proporti|margin|account(?:s|ed|ing) for|represent|ma[dk]es? up"
     r"|rate|/|margen|% del?\b"
     r"|supon|utili[sz]|usage|occup|ocupa",
@@ -46,6 +47,7 @@ _POINTS = lazy_re(r"[ -](?:points?|pts?|puntos?)\b")
 _EVERY = set(Calculation)
 _CHANGES = {Calculation.GROWTH, Calculation.DIFFERENCE}
 _GUESS = lazy_re(r"(?i)forecast|estim|expect|project|should|prev[ei]|espera")
+_NAMES_A_RESULT = lazy_re(r"(?i)\bnet\b|profit|beneficio")
 _NEAREST = 8
 _MOST_FOR_ALL_PAIRS = 200
 
@@ -69,14 +71,21 @@ class Deriver:
                 break
         return found
 
-    def is_cued(self, statement: Statement, results: list[Result], *, by_question: bool) -> bool:
+    def is_cued(self, statement: Statement, results: list[Result], *, is_copied: bool) -> bool:
         """Whether the figure's own clause or the question speaks of one of the calculations, or the clause shows it."""
         passage = statement.passage
-        cued = _cued(f"{passage.before} {passage.after} {self._question if by_question else ''}")
+        clause = f"{passage.before} {passage.after}"
+        # Where a source has the same digits, neither the question nor a metric's name is sign enough.
+        cued = _cued(_NAMES_A_RESULT.sub(" ", clause) if is_copied else f"{clause} {self._question}")
         return passage.before.rstrip().endswith("=") or any(result.calculation in cued for result in results)
 
     def _searches(self, as_percent: bool, naming: Naming, stated: list[Fact]) -> Iterator[list[Result]]:
         yield list(_among(stated[:2], as_percent))
+        # A change in the figure just given, against any other period: the year before need not be the next row.
+        pairs_in_time = ((fact, other) for fact in stated[:1] for other in self._series(fact))
+        yield [
+            it for pair in pairs_in_time for it in arithmetic.of_pair(pair, as_percent) if it.calculation in _CHANGES
+        ]
         relevant = self._relevant(naming)
         yield list(_among(relevant[:3], as_percent))
         pairs = dict.fromkeys(pair for fact in relevant for pair in self._steps.get(fact, ()))
@@ -107,6 +116,13 @@ class Deriver:
 
         return nlargest(_NEAREST, self._facts, key=fit)
 
+    def _series(self, fact: Fact) -> list[Fact]:
+        """The same measure in the periods that differ from the fact's in one part: its year, or its month."""
+        labels, dated = set(fact.labels), fact.named(Kind.PERIOD)
+        alike = min((self._evidence.labelled.get(label, []) for label in labels - dated), key=len, default=[])
+        changes = ((other, labels.symmetric_difference(other.labels)) for other in alike[:_MOST_FOR_ALL_PAIRS])
+        return [other for other, change in changes if len(change) == 2 and all(it.kind is Kind.PERIOD for it in change)]
+
     @cached_property
     def _steps(self) -> dict[Fact, list[tuple[Fact, Fact]]]:
         """Each fact with its neighbours in time: the next ones that differ from it in nothing else."""
@@ -133,7 +149,8 @@ class Deriver:
 
 
 def _cued(text: str) -> set[Calculation]:
-    return {calculation for calculation, cue in _CUE_PATTERNS.items() if cue.search(text.lower())}
+    lowered = text.lower()
+    return {calculation for calculation, cue in _CUE_PATTERNS.items() if cue.search(lowered)}
 
 
 def _hits(statement: Statement, results: list[Result], cued: set[Calculation]) -> list[Result]:
@@ -151,6 +168,7 @@ def _hits(statement: Statement, results: list[Result], cued: set[Calculation]) -
     for kinds, limit in tiers[: 1 if is_guess else None]:
         rivals = [(size, result) for size, result in near if result.calculation in kinds]
         hits = [result for size, result in rivals if statement.covers(size) and not _is_idle(statement, result)]
+        hits = [result for result in hits if result.calculation in cued or not _is_far_fetched(result)]
         others = {size for size, _ in rivals if not statement.covers(size)}
         if (
             hits
@@ -160,9 +178,19 @@ def _hits(statement: Statement, results: list[Result], cued: set[Calculation]) -
     return []
 
 
+def _is_far_fetched(result: Result) -> bool:
+    """Nobody means an average of two metrics, or one month as a share of the next, without saying so."""
+    first, last = result.operands[0], result.operands[-1]
+    if result.calculation is Calculation.AVERAGE:
+        return first.row is last.row and first.named(Kind.PERIOD) == last.named(Kind.PERIOD) != set()
+    changed = set(first.labels).symmetric_difference(last.labels)
+    is_in_time = len(result.operands) == 2 and bool(changed) and all(label.kind is Kind.PERIOD for label in changed)
+    return result.calculation is Calculation.SHARE and is_in_time
+
+
 def _is_idle(statement: Statement, result: Result) -> bool:
     """True where one operand is the figure already, or a guessed multiple only comes near it."""
-    if result.calculation is Calculation.PRODUCT and len(result.operands) == 1:
+    if result.calculation in (Calculation.PRODUCT, Calculation.DIFFERENCE) and len(result.operands) == 1:
         return not isclose(abs(result.value), statement.size)
     is_additive = result.calculation in (Calculation.SUM, Calculation.DIFFERENCE, Calculation.PRODUCT)
     return is_additive and any(statement.covers(fact.amount) for fact in result.operands[:20])
@@ -173,8 +201,8 @@ def _among(facts: list[Fact], as_percent: bool) -> Iterator[Result]:
         yield from arithmetic.of_pair(pair, as_percent)
     for group in arithmetic.subsets(facts):
         yield from arithmetic.of_group(group, as_percent)
-    for fact in () if as_percent else facts:
-        yield from arithmetic.of_one(fact)
+    for fact in facts:
+        yield from arithmetic.of_rate(fact) if as_percent else arithmetic.of_one(fact)
 
 
 def _is_named(group: list[Fact], naming: Naming) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gate.figures.plain import Plain
 from gate.grounding.context import Context
 from gate.grounding.fact import PROMPT, USER, Fact, Kind, Label
-from gate.grounding.glossary import LEGAL_FORMS
+from gate.grounding.glossary import GENERIC_NAMES, LEGAL_FORMS
 from gate.grounding.lexicon import METRICS, Lexicon, Words
 from gate.grounding.names import owners
 from gate.grounding.records import AS_WRITTEN, UNSTATED, Reader
@@ -88,6 +88,13 @@ class Evidence:
     def _metrics(self) -> list[Label]:
         return [label for label in self.labelled if label.kind is Kind.METRIC]
 
+    @cached_property
+    def rows(self) -> dict[object, list[Fact]]:
+        rows = defaultdict(list)
+        for fact in self.facts:
+            rows[fact.row].append(fact)
+        return rows
+
     def _shortened(self, word: str) -> list[Label]:
         """Also by a name's adjective: "the Canadian subsidiary"."""
         if word not in self._short_names and (adjective := _OF_A_PLACE.fullmatch(word)):
@@ -160,6 +167,6 @@ def _short_names(names: dict[frozenset[str], list[Label]]) -> dict[str, list[Lab
         word: [label for label in labels if label.kind is Kind.ENTITY]
         for words, labels in names.items()
         for word in words
-        if uses[word] == 1 and len(words - LEGAL_FORMS) < 4 and len(word) > 2 and word.isalpha()
-        if word not in LEGAL_FORMS
+        if uses[word] == 1 and len(words - LEGAL_FORMS) < 4 and (len(word) > 2 or word == "uk") and word.isalpha()
+        if word not in LEGAL_FORMS and word not in GENERIC_NAMES
     }

@@ -3,7 +3,7 @@
 # Metrics that are never each other, so that one's name on another's value is wrong even if the data lacks the first.
 AMOUNTS = {
     "revenue": "sales, turnover, top line, rev, ingresos, ventas, facturacion, facturo, cifra de negocios",
-    "profit": "earnings, bottom line, beneficios, ganancias, utilidad, utilidades",
+    "profit": "earnings, bottom line, gano, beneficios, ganancias, utilidad, utilidades",
     "cost": "expenses, expenditure, spend, spending, costes, costos, gastos",
     "ebitda": "",
     "arr": "annual recurring revenue, annualized recurring revenue, ingresos recurrentes anuales"
@@ -17,12 +17,16 @@ AMOUNTS = {
     "refund": "refunded, reembolsos, devoluciones",
     "debt": "deuda",
     "tax": "taxes, vat, impuestos, iva",
-    "cash": "caja, efectivo, tesoreria",
+    "cash": "cash on hand, caja, efectivo, tesoreria",
     "asset": "",
     "liability": "pasivos",
     "budget": "budgeted, presupuesto",
     "forecast": "projected, projection, prevision, previsto, prevista, pronostico",
     "target": "quota, goal, objetivo",
+    "dividend": "dividendos",
+    "depreciation": "depreciacion",
+    "goodwill": "fondo de comercio",
+    "valuation": "",
 }
 RATES = {
     "margin": "margen, margenes",
@@ -31,6 +35,12 @@ RATES = {
     "conversion": "converted, convert, cvr",
     "ctr": "click through, clickthrough, tasa de clics",
     "discount": "descuento",
+    "winrate": "win rate, close rate, tasa de cierre",
+    "attainment": "quota attainment",
+    "occupancy": "occupied, ocupacion",
+    "utilization": "utilisation, utilizacion",
+    "bounce": "bounced, rebote",
+    "absenteeism": "absentismo, ausentismo",
     "uptime": "availability, disponibilidad",
     "growth": "grew, grow, grown, growing, rose, risen, increase, increased, change, changed, fell, decrease, decreased"
     ", decline, declined, dropped, crecimiento, crecio, crecieron, aumento, aumentaron, subio, subieron, variacion"
@@ -52,6 +62,10 @@ COUNTS = {
     "session": "sesiones",
     "download": "descargas",
     "signup": "sign ups, altas",
+    "shipment": "expediciones",
+    "complaint": "quejas, reclamaciones",
+    "patient": "pacientes",
+    "passenger": "pasajeros",
 }
 _YEARLY = ", ".join(
     [
@@ -135,14 +149,15 @@ OTHERS = {
     "investment": "inversion, inversiones",
     "equity": "patrimonio, patrimonio neto",
     "paid": "pagado, pagada, pagados, pagadas",
-    "outstanding": "unpaid, pendiente, pendientes",
+    "outstanding": "unpaid, owes, owed, owing, balance due, amount due, pendiente, pendientes, debe, adeuda",
     "marketing": "mercadotecnia",
     "east": "eastern",
     "west": "oeste, western",
     "net": "neto, neta, netos, netas",
     "gross": "bruto, bruta, brutos, brutas",
     "operating": "operativo, operativa, operativos, explotacion",
-    "previous": "prior, prev, last, earlier, ago, before, previously, preceding, anterior, pasado, pasada, previo",
+    "previous": "prior, prev, last, earlier, ago, before, previously, preceding"
+    ", antes, anterior, pasado, pasada, previo",
     "average": "avg, mean, averaged, promedio, media, medio",
     "price": "priced, precio",
     "balance": "saldo",
@@ -153,20 +168,58 @@ OTHERS = {
     "invoice": "facturas",
     "overdue": "past due, vencido, vencida, vencidas, vencidos",
     "open": "abiertos, abiertas",
-    "closed": "cerrados, cerradas",
+    "closed": "resolved, resueltos, resueltas, cerrados, cerradas",
     "active": "activos, activas",
     "new": "nuevos, nuevas",
     "shipping": "envio",
-    "stock": "inventory, inventario, existencias",
+    "stock": "on hand, inventory, inventario, existencias",
     "rating": "rated, valoracion",
     "north": "norte, northern",
     "south": "sur, southern",
-    "europe": "europa, european",
+}
+# With the adjectives that cannot be told from the name. Other countries come from the locale data.
+PLACES = {
+    "europe": "europa, european, europea, europeo",
+    "uk": "united kingdom, reino unido, british, britanica, britanico",
+    "spain": "spanish, espanola",
+    "france": "french, francesa",
+    "germany": "german, alemana",
+    "portugal": "portuguese, portuguesa",
+    "italy": "italiana",
+    "mexico": "mexicana",
+    "peru": "peruvian, peruana, peruano",
+    "chile": "chilena, chileno",
+    "colombia": "colombiana, colombiano",
+    "brazil": "brasilena, brasileno",
+    "asia": "asiatica",
+    "emea": "",
+    "apac": "asia pacific",
+    "latam": "latin america, latinoamerica, america latina",
 }
 # These tell two members of a group apart, and are otherwise left off a name.
 LEGAL_FORMS = frozenset({"inc", "corp", "corporation", "ltd", "limited", "llc", "plc", "gmbh", "ag", "bv", "sa", "sl"})
+# Parts of a name that many firms have, and so name none.
+GENERIC_NAMES = frozenset(
+    {"group", "grupo", "holding", "banco", "bank", "hotel", "clinica", "empresa", "lab", "system", "industry", "toy"}
+    | {"technology", "solution", "partner", "food", "enterprise", "international", "global", "average"}
+)
+# A name that follows one of these owns the figures: "the warehouse at Leeds".
+SITES = frozenset({"warehouse", "store", "plant", "branch", "almacen", "tienda", "planta", "sucursal", "oficina"})
+# These narrow a metric, and name none.
+QUALIFIERS = frozenset({"net", "gross", "operating", "previous", "average", "growth", "new", "open", "active", "next"})
 # Counts that an answer may fairly call by each other's names.
-KINDRED = ({"seat", "user", "customer", "subscriber", "signup"}, {"visit", "session", "user"}, {"order", "deal"})
+KINDRED = (
+    {"seat", "user", "customer", "subscriber", "signup"},
+    {"customer", "patient", "passenger", "user", "visit"},
+    {"visit", "session", "user"},
+    {"order", "deal"},
+    {"order", "shipment"},
+    {"complaint", "ticket"},
+    {"occupancy", "utilization"},
+    {"winrate", "conversion"},
+)
+OPPOSITES = (frozenset({"open", "closed"}), frozenset({"paid", "outstanding"}))
+PLANS = frozenset({"budget", "target", "forecast", "plan", "planned"})
 # Words that fit any figure, and so do not say what it is.
 FILLER = """
 a an the of in on at to for by with from as and or but so is was were are be been being has had have having it its s

@@ -51,7 +51,7 @@ def other_basis(statement: Statement, fact: Fact) -> Label | None:
 def other_grain(statement: Statement, named: Sequence[Label], fact: Fact, evidence: Evidence) -> Label | None:
     """The period that the figure's clause names, if it is of another length than the fact's."""
     has = {label.facet for label in fact.labels if label.kind is Kind.PERIOD}
-    if not has or has & {"day", "basis", "half"} or fact.words(Kind.METRIC).isdisjoint(_FLOWS):
+    if not has or has & {"day", "week", "basis", "half"} or fact.words(Kind.METRIC).isdisjoint(_FLOWS):
         return None
     passage, grain = statement.passage, next(filter(has.__contains__, ("month", "quarter", "year")))
     said = [label for label in named if label.kind is Kind.PERIOD]

@@ -30,6 +30,8 @@ _STEPS = {
     Calculation.AVERAGE: {Calculation.SUM},
     Calculation.SHARE: {Calculation.SUM, Calculation.RATIO},
 }
+# A reading under which the value is in the data is likelier than one under which only its digits are, or nothing is.
+_GRAVITY = {None: 0, wrong_symbols.TYPE: 3, hallucination.TYPE: 4}
 _AMBIGUOUS = lazy_re(r"\d,\d{3}(?![.,]?\d)|\d\.\d{3}(?![.,]?\d| (?:M|millones de |millones )?(?:€|euros))")
 
 
@@ -61,7 +63,9 @@ def ground(
     if not spellings:
         return ()
     stated, examples = split_prompt(conversation.prompt)
-    evidence = Evidence([*conversation.sources, Source(PROMPT, stated)], Lexicon(aliases))
+    evidence = Evidence(
+        [*conversation.sources, *([Source(PROMPT, stated)] if stated.strip() else [])], Lexicon(aliases)
+    )
     readings = []
     tracer = Tracer(answer, question, evidence, allowed)
     for figures in spellings:
@@ -72,7 +76,7 @@ def ground(
 
 
 def _faults(reading: tuple[Judged, ...]) -> int:
-    return sum((each.type is not None) + (each.type == hallucination.TYPE) for each in reading)
+    return sum(_GRAVITY.get(each.type, 2) for each in reading)
 
 
 def _judge(tracings: list[Tracing], allowed: frozenset[Calculation], examples: str) -> tuple[Judged, ...]:

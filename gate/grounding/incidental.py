@@ -18,9 +18,12 @@ _LISTED = lazy_re(r"^ {0,3}(?:[-*•]|\d+[.)]) ", re.M)
 # A plain number in an offer, a question or advice: "Shall I pull the top 20?", "Try again in 15 minutes".
 _PROPOSES = lazy_re(
     r"\?\W*$|\b(?:suggest|recommend|let me know|if you|i (?:can|could)\b|try again|retry|sugiero|recomiendo|puedo"
+    r"|propo(?:se|ngo)|let's|happy to|i'd (?:book|schedule|set|plan)|next steps?|follow[ -]up|consider|conviene|podemos"
     r"|si (?:quieres|deseas?|lo)|intenta\w*|vuelv[ae] a)",
     re.I,
 )
+_USUAL_SPANS = {14, 15, 24, 28, 30, 31, 48, 52, 60, 72, 90, 180, 365}
+_WITHIN = lazy_re(r"(?i)\b(?:the|within|every|covers?|covering|first|full|l[oa]s|cada|primer[oa]s|cubren?) $")
 _CLOCK = lazy_re(r"\d:\d\d")
 _DATE = lazy_re(r"\d{4}-\d\d-\d\d")
 
@@ -35,13 +38,18 @@ def is_aside(passage: Passage) -> bool:
     )
 
 
+def _is_window(passage: Passage) -> bool:
+    """A stretch of the calendar: "the 31 days of October", "a 30-day view"."""
+    return passage.rest.startswith("-") or _WITHIN.search(passage.lead[-20:]) is not None
+
+
 def is_incidental(naming: Naming, expected: Fact | None, evidence: Evidence, answer: str) -> bool:
     """For a figure with no match. `expected` is what the data has under the figure's name."""
     statement = naming.statement
     size = statement.size
     if statement.unit is not Unit.NUMBER:
         return expected is None and (size == 0 or (size == 100 and statement.unit is Unit.PERCENT))
-    if statement.symbols.scales:
+    if statement.symbols.scales or ("ratio" in naming.own.words and not naming.noun):
         return False
     if _PROPOSES.search(f"{statement.passage.lead[-120:]} {statement.passage.rest}"):
         return True
@@ -50,6 +58,8 @@ def is_incidental(naming: Naming, expected: Fact | None, evidence: Evidence, ans
         # A count of some of a list's items can be anything up to its length.
         return expected.is_count and size < expected.digits
     if measure := statement.symbols.measure:
+        if measure.dimension == "time" and size in _USUAL_SPANS and _is_window(statement.passage):
+            return True
         # The time between two moments.
         moments = _CLOCK if measure.size < 86400 else _DATE
         is_span = measure.dimension == "time" and moments.search(evidence.text) is not None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from gate.figures.plain import fold
-from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, FILLER, OTHERS, RATES
+from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, FILLER, OTHERS, PLACES, RATES
 from gate.patterns import lazy_re
 
 Words = tuple[str, ...]
@@ -38,12 +38,16 @@ _FILLER = frozenset(_stems(FILLER))
 class Lexicon:
     def __init__(self, aliases: Aliases = ()) -> None:
         self._phrases = _glossary()
+        self._known: dict[str, Words] = {}
         for name, others in aliases:
             meaning = self.words(name) or _stems(name)
             self._phrases = _indexed(((_stems(other), meaning) for other in (name, *others)), self._phrases)
+            self._known.clear()
 
     def words(self, text: str) -> Words:
-        return tuple(self._meanings(_stems(text)))
+        if text not in self._known:
+            self._known[text] = tuple(self._meanings(_stems(text)))
+        return self._known[text]
 
     def _meanings(self, stems: Words) -> Iterator[str]:
         at = 0
@@ -64,9 +68,15 @@ _Phrases = dict[str, list[tuple[Words, Words]]]
 
 @cache
 def _glossary() -> _Phrases:
-    entries = (AMOUNTS | RATES | COUNTS | BASES | OTHERS).items()
+    entries = (AMOUNTS | RATES | COUNTS | BASES | OTHERS | PLACES).items()
     pairs = ((_stems(each), tuple(key.split())) for key, spellings in entries for each in [key, *spellings.split(",")])
     return _indexed((*_countries(), *pairs), {})
+
+
+@cache
+def places() -> frozenset[str]:
+    """Countries and sales regions that have a one-word name."""
+    return frozenset({*(words[0] for _, words in _countries() if len(words) == 1), *PLACES})
 
 
 def _countries() -> Iterator[tuple[Words, Words]]:

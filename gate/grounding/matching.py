@@ -1,21 +1,24 @@
 """Looks up the facts that have a figure's value, or only its digits."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 
 from gate.figures.figure import Unit
 from gate.grounding.evidence import Evidence
-from gate.grounding.fact import Fact
+from gate.grounding.fact import NO_SYMBOLS, Fact
 from gate.grounding.statement import Statement
 
 _FACTORS = (1, 1e3, 1e6, 1e9, 1e12, 100, 0.01, 1e-3, 1e-6, 1e-9, 1e5, 1e7, 10, 0.1)
 
 
-def matches(statement: Statement, evidence: Evidence, spoken_scales: Container[float] = ()) -> list[Fact]:
+def matches(statement: Statement, evidence: Evidence, spoken_scales: Collection[float] = ()) -> list[Fact]:
     """A figure may leave off a scale that the answer or the question gives elsewhere, as working does."""
 
     def is_abridged(fact: Fact) -> bool:
         is_bare = not statement.symbols.scales and statement.covers(fact.digits) and statement.has_unit(fact)
-        return is_bare and fact.scales[0] in spoken_scales
+        if is_bare and fact.scales[0] in spoken_scales:
+            return True
+        is_decimal = statement.unit is Unit.NUMBER and statement.size % 1 and statement.symbols == NO_SYMBOLS
+        return bool(is_decimal) and any(statement.covers(fact.amount / scale) for scale in spoken_scales)
 
     return [fact for fact in _same_digits(statement, evidence) if statement.agrees(fact) or is_abridged(fact)]
 

@@ -11,6 +11,7 @@ from gate.patterns import lazy_re
 _NAME = r"[A-Z][a-z][\w&-]*(?: [A-Z][\w&-]*){0,3}"
 _VERBS = (
     "had|has|reported|posted|generated|made|recorded|booked|earned|closed|brought|billed|paid|spent|owes|sold"
+    "|saw|delivered|achieved|logged|shipped|produced|employs"
     "|tuvo|tiene|registro|facturo|genero|obtuvo|cerro|reporto|ingreso|pago|debe|vendio"
 )
 # Only where an owner stands, since a capital letter alone also starts a sentence.
@@ -20,6 +21,7 @@ _OWNER = lazy_re(
 )
 # Looser, for a source: there a wrong guess is only a name that no answer uses.
 _SUBJECT = lazy_re(r"(?<![\w&-])([A-Z][a-z]+)(?<!ing)(?<!ion)(?<!ent)(?<!ty)(?<!s)(?:, [a-z ]+,)? [a-z]{3,}ed\b")
+_PLACE = lazy_re(rf"\b(?:in|en) ({_NAME})")
 _NO_OWNER = METRICS | {"team", "department", "management", "report", "dashboard", "equipo", "informe"}
 NAMED_IN_PROSE = "prose name"
 
@@ -42,6 +44,7 @@ def owners(text: str, lexicon: Lexicon, owned: Container[str] | None = None) -> 
         return all(word in owned for word in lexicon.words(before)[-1:])
 
     found = [each for each in _OWNER.finditer(text) if is_owner(each)]
-    found = found or ([] if owned is not None else list(_SUBJECT.finditer(text)))
+    if owned is None:
+        found = found or list(_SUBJECT.finditer(text)) or list(_PLACE.finditer(text))
     names = (frozenset(lexicon.words("".join(each.groups("")))) for each in found)
     return tuple(Label(Kind.ENTITY, NAMED_IN_PROSE, words) for words in names if words and words.isdisjoint(_NO_OWNER))

@@ -1,18 +1,20 @@
 """What an answer calls a figure, and where that is at odds with the labels of a fact."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import cached_property
 from typing import NamedTuple
 
 from gate.figures.figure import Unit
 from gate.grounding.evidence import KNOWN_METRIC, Evidence
 from gate.grounding.fact import Fact, Kind, Label
-from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, KINDRED, LEGAL_FORMS, RATES
+from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, GENERIC_NAMES, KINDRED, LEGAL_FORMS, QUALIFIERS, RATES
 from gate.grounding.grain import other_basis, other_grain
 from gate.grounding.names import NAMED_IN_PROSE
 from gate.grounding.passages import without_references
 from gate.grounding.periods import period
 from gate.grounding.scopes import Scope, Talk, read_scope
+from gate.grounding.siblings import described
 from gate.grounding.statement import Statement, direction
 from gate.patterns import lazy_re
 
@@ -20,6 +22,14 @@ _MOST_RIVALS = 200
 _INCOME_IN_SPANISH = lazy_re(r"(?i)ingresos? (?:neto|operativo)")  # Said of both revenue and profit.
 _RATE = lazy_re(r"(?:\b|_|(?=R))(?i:rate|ratio|tasa)(?![a-z])")
 _UP_TO_A_FIGURE = lazy_re(r"[\d;|\n]|(?<!vs)\.|, (?!compared|versus|vs|frente|respecto)| (?:and|y) ")
+_IS = lazy_re(r"\b(?:is|was|(?:es|fue) del?) $")
+# A plan that the figure is held against, and that does not name it: "over budget at $5M".
+_AGAINST_PLAN = lazy_re(
+    r"(?i)\b(?:over|under|above|below|within|on|off|beat|missed|exceeded|past|(?:encima|debajo|dentro) del?)"
+    r" (?:(?:the|its|their|your|su) )?(budget|target|quota|goal|forecast|presupuesto|objetivo)\b(?! (?:of|de)\b|:| $)"
+)
+_PRONOUN = lazy_re(r"(?i)\W*(?:its?|they|their|sus?)\b")
+_ANOTHER = lazy_re(r"(?i)\b(?:other|former|latter|rival|parent|subsidiary|sister|otr[oa]|matriz|filial)\b")
 _ENDS_THERE = lazy_re(r"\D|$")
 
 
@@ -39,7 +49,7 @@ class Naming:
         if passage.turn:
             return _in_turn(read_scope(f"{passage.lead} ; {passage.rest}", self._evidence), *passage.turn)
         scope = read_scope(passage.clause, self._evidence)
-        labels = scope.labels
+        labels = tuple(label for label in scope.labels if label.words != self._yardstick)
         if self.statement.unit is Unit.NUMBER and self.noun and not self.statement.symbols.measure:
             # "120 seats" are seats, whatever else the clause speaks of.
             labels = tuple(label for label in labels if label.kind is not Kind.METRIC or label.words & self.noun)
@@ -49,6 +59,11 @@ class Naming:
         if words.isdisjoint(BASES) and _ENDS_THERE.match(passage.rest, len(after)):
             words = frozenset(self._evidence.lexicon.words(after))
         return Scope((*labels, *(period("basis", word) for word in words & BASES.keys())), scope.words)
+
+    @cached_property
+    def _yardstick(self) -> frozenset[str] | None:
+        found = _AGAINST_PLAN.search(self.statement.passage.lead)
+        return frozenset(self._evidence.lexicon.words(found[1])) if found else None
 
     @cached_property
     def noun(self) -> frozenset[str]:
@@ -70,6 +85,7 @@ class Naming:
                 label
                 for label in scope.labels
                 if _slot(label) not in taken
+                and label.words != self._yardstick
                 and not (label.kind is Kind.METRIC and unread)
                 and not (label.kind is Kind.PERIOD and unread & {"previous", "next"})
             )
@@ -91,6 +107,11 @@ class Naming:
     def is_named(self, fact: Fact) -> bool:
         return any(label in fact.labels for label in self.labels if label.kind is Kind.METRIC)
 
+    def is_loosely_named(self, fact: Fact) -> bool:
+        """ "Pipeline" names `open_pipeline` too."""
+        own = fact.words(Kind.METRIC)
+        return any(label.words <= own for label in self.labels if label.kind is Kind.METRIC)
+
     def conflicts(self, fact: Fact) -> list[Conflict]:
         """At most one of each kind."""
         found = {conflict.kind: conflict for conflict in self._conflicts(fact)}
@@ -107,10 +128,21 @@ class Naming:
             judge = {Kind.PERIOD: self._period, Kind.ENTITY: self._entity, Kind.METRIC: self._metric}[label.kind]
             if conflict := judge(label, fact):
                 yield conflict
+        if not self.is_named(fact) and (conflict := self._partly_named(fact)):
+            yield conflict
         if named := other_grain(self.statement, self.own.labels, fact, self._evidence) or other_basis(
             self.statement, fact
         ):
             yield Conflict(Kind.PERIOD, named, None)
+
+    def _partly_named(self, fact: Fact) -> Conflict | None:
+        if fact.is_prose:
+            return None
+        lead = self._evidence.lexicon.words(self.statement.passage.lead)
+        said = self.own.words.union(lead, *(heading.words for heading in self._outer[1:2]))
+        found = described(self.statement, self.own, said, fact, self._evidence)
+        fitting = (it for it in found if it[0].words != self._yardstick)
+        return next((Conflict(Kind.METRIC, *it) for it in fitting if not it[1] or self._could_be(it[1])), None)
 
     def _period(self, label: Label, fact: Fact) -> Conflict | None:
         rival = self._rival(label, fact)
@@ -134,13 +166,24 @@ class Naming:
             return Conflict(Kind.ENTITY, label, rival)
         if fact.is_prose and fact.is_data and not label.words <= own:
             # The text speaks of both, and the value's own sentence says whose it is.
-            is_sure = own <= fact.nearby and label in self.own.labels and {own, label.words} <= self._evidence.subjects
+            is_new = self._is_stranger(label, own) and own.isdisjoint(self._talk.answer | self._talk.asked)
+            is_rival = is_new or {own, label.words} <= self._evidence.subjects
+            is_sure = own <= fact.nearby and label in self.own.labels and is_rival
             return Conflict(Kind.ENTITY, label, None) if is_sure else None
         is_known = label.facet != NAMED_IN_PROSE and fact.words(Kind.ENTITY, label.facet)
-        is_stranger = label.facet == NAMED_IN_PROSE and not any(word in self._evidence.text for word in label.words)
+        is_stranger = self._is_stranger(label, own)
         has_name = any(word.isalpha() and len(word) > 2 for word in own) and not fact.is_prose
         is_unsaid = (own - label.words).isdisjoint(self._talk.answer)
         return Conflict(Kind.ENTITY, label, None) if (is_known or is_stranger) and has_name and is_unsaid else None
+
+    def _is_stranger(self, label: Label, own: frozenset[str]) -> bool:
+        """A name that no source has. Seville is Sevilla, but Acme Chile is not Acme Peru."""
+        telling = label.words - GENERIC_NAMES
+        if own - label.words - GENERIC_NAMES - LEGAL_FORMS:
+            telling -= own | LEGAL_FORMS
+        if label.facet != NAMED_IN_PROSE or not telling:
+            return False
+        return not any(word in self._evidence.text or get_close_matches(word, own, cutoff=0.85) for word in telling)
 
     def _relative(self, label: Label, fact: Fact) -> Fact | None:
         """The parent's own value where the fact is of an unnamed part of it, or the part's where it is the parent's."""
@@ -159,6 +202,8 @@ class Naming:
         own = fact.words(Kind.METRIC, label.facet) or fact.words(Kind.METRIC)
         if not own or self._is_also_said(own, label):
             return None
+        if own == {"growth"} and self.statement.unit is Unit.MONEY and direction(self.statement.passage):
+            return None  # "Revenue was up $4.7" names the change.
         if label.facet == KNOWN_METRIC and "profit" in own and _INCOME_IN_SPANISH.search(self.statement.passage.lead):
             return None
         rival = None if label.facet == KNOWN_METRIC else self._rival(label, fact)
@@ -166,15 +211,38 @@ class Naming:
             rival = next(filter(None, (self._rival(each, fact) for each in self._evidence.qualified(label))), None)
         if label.words - own == {"previous"} and "previous" in self._talk.asked:
             return None  # Asked about "last month", an answer may mean the data's latest.
-        if rival and self._could_be(rival):
+        if rival and (self._could_be(rival) or (label in self.own.labels and own != {"growth"} and self._is_equated())):
             return Conflict(Kind.PERIOD if own ^ label.words == {"previous"} else Kind.METRIC, label, rival)
+        is_other = fact.is_data and label in self.own.labels and self._is_other_metric(label, own)
+        return Conflict(Kind.METRIC, label, None) if is_other else None
+
+    def _is_other_metric(self, label: Label, own: frozenset[str]) -> bool:
+        """By the glossary alone, for a name under which the data has nothing."""
         family = {Unit.PERCENT: RATES, Unit.MONEY: AMOUNTS}.get(self.statement.unit, AMOUNTS | COUNTS)
-        plain = family.keys() - {"growth", "unit"} | {"net", "gross", "operating"}
-        is_other = own <= plain and label.words <= plain and not (own <= label.words or label.words <= own)
-        # "Churn is 4%" gives a level, which the data's growth rate is not.
-        is_other |= own == {"growth"} and label.words <= plain & RATES.keys() and not direction(self.statement.passage)
-        is_other &= fact.is_data and not any(own | label.words <= kindred for kindred in KINDRED)
-        return Conflict(Kind.METRIC, label, None) if is_other and label in self.own.labels else None
+        cores, is_change = family.keys() - {"growth", "unit"}, direction(self.statement.passage)
+        plain = cores | {"net", "gross", "operating"}
+        if label.words == {"growth"}:
+            return bool(is_change and family is RATES and own & cores and "growth" not in own and not own & self.words)
+        if own == {"growth"}:
+            # "Churn is 4%" gives a level, which the data's growth rate is not.
+            return label.words <= plain & RATES.keys() and not is_change
+        if not label.words <= plain or any(
+            (own | label.words) & cores <= kindred for kindred in KINDRED if own & kindred
+        ):
+            return False
+        if own <= plain:
+            return not (own <= label.words or label.words <= own)
+        # `ad_spend` is no revenue, but "sales and marketing" is a cost.
+        is_cost = own & cores == {"cost"} and not label.words.isdisjoint({"revenue", "profit", "ebitda"})
+        is_narrowed = own & cores and own - cores <= QUALIFIERS
+        return bool(is_cost or is_narrowed) and "growth" not in own and own.isdisjoint(label.words)
+
+    def _is_equated(self) -> bool:
+        """Whether the clause says no more than "the satisfaction is 93%"."""
+        metrics = {label.words for label in self.own.labels if label.kind is Kind.METRIC}
+        is_bare = len(metrics) == 1 and not self.own.unread and self.own.words.isdisjoint({"growth", *BASES})
+        passage = self.statement.passage
+        return is_bare and bool(_IS.search(passage.before)) and not any(map(str.isalpha, passage.after))
 
     def _could_be(self, rival: Fact) -> bool:
         """Whether the figure is of the rival's sort. In "revenue jumped 4%", the figure is not called revenue."""
@@ -191,7 +259,19 @@ class Naming:
         is_near = label in self.own.labels and not label.words < own
         if self.statement.passage.turn and is_near:
             return False
-        return not (own - label.words).isdisjoint(self.own.words if is_near else self.words)
+        if is_near:
+            return not (own - label.words).isdisjoint(self.own.words)
+        return not (own - label.words).isdisjoint(self._words_up_to(label) if label.kind is Kind.ENTITY else self.words)
+
+    def _words_up_to(self, owner: Label) -> frozenset[str]:
+        """Under a heading or after a pronoun, what was said before the owner was named is of no account."""
+        passage = self.statement.passage
+        at = next((at for at, scope in enumerate(self._outer) if owner in scope.labels), None)
+        is_tied = _PRONOUN.match(passage.lead) or not self.own.unread
+        if at is None or owner in self.own.labels or not is_tied or _ANOTHER.search(passage.lead):
+            return self.words
+        sentence = self._evidence.lexicon.words(f"{passage.lead} ; {passage.rest}")
+        return self.own.words.union(sentence, *(scope.words for scope in self._outer[: at + 1]))
 
     def _rival(self, label: Label, fact: Fact) -> Fact | None:
         """The fact with that label that is most like this one."""

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gate.figures.claims import sentence_starts
 from gate.figures.figure import Figure, Unit
@@ -31,10 +32,18 @@ _SETS_APART = lazy_re(rf"\b(?:(?:{_VERSUS}|{_PART})\b[^,;)]{{0,60}}|(?:from|desd
 # These name what a figure is held against: "up 4% on Q2".
 _REFERENCE = lazy_re(
     rf"\b(?:{_VERSUS}|since|after|following|tras|(?:going|heading) into|de cara al?"
+    r"|(?:an?|una) (?:subsidiary|unit|division|filial) (?:of|de)"
     r"|(?<=\()(?:excluding|including|not|sin)|(?:from|over|on|desde|sobre|que en)(?= (?:the |el )?"
     rf"(?:[QT]\d|FY|20\d\d|{MONTHS}|same|first|second|third|fourth|primer|segundo|tercer|cuarto)))\b[^,;:)]*",
     re.I,
 )
+# A clause that says what the data does not have: "there is no Q3 data yet;".
+_LACKS = (
+    r"\b(?:no (?:\w+ ){0,3}(?:data|figures?|numbers|results)|(?:not|n't) (?:yet )?(?:have|available)"
+    r"|no (?:hay|tengo|dispongo))\b|n't (?:have|available)"
+)
+_MAY_LACK = lazy_re(_LACKS, re.I)
+_LACKING = lazy_re(rf"(?:^|(?<=[,;.]))[^,;.]*?(?:{_LACKS})[^,;.]*[,;.]", re.I)
 # The comparison is over, and the sentence goes on: "the fall compared to 2018 was".
 _RESUMES = lazy_re(r"(?:compared (?:to|with)|versus|respecto a) (?:\w+ )?20\d\d,? (?:was|were|is|fue)\b", re.I)
 _START_OF_CHANGE = lazy_re(r"\b(?:from|desde|de) \W?\d[^;]{0,50} (?:to|a|hasta) $", re.I)
@@ -42,7 +51,18 @@ _START_OF_CHANGE = lazy_re(r"\b(?:from|desde|de) \W?\d[^;]{0,50} (?:to|a|hasta) 
 _PART_OF_YEAR = lazy_re(r"quarter|trimestre|half|semestre")
 _ORDINAL_ALONE = lazy_re(r"(?<=the )(?:first|second|third|fourth)(?=\W*$|,)|(?<=el )(?:segundo|cuarto)(?=\W*$|,)")
 _HAS = lazy_re(r"includes|incluye ", re.I)
+_PERIOD = rf"(?:the |el )?(?:[QT]\d|{MONTHS}|(?:FY ?)?20\d\d)(?: 20\d\d)?"
+# "From Q1 to Q2, it went from X to Y", with one figure taken out.
+_PERIOD_TO_PERIOD = lazy_re(
+    rf"\b(?:from|between|entre|de) {_PERIOD} (?:to|and|y|a) {_PERIOD}\b.* (?:from|de) \S* (?:\w+ )?(?:to|a) ", re.I
+)
 _IN_TURN = lazy_re(r"respectively|respectivamente", re.I)
+# The sentence is about a whole set, and so no longer about the member that the last one named.
+_OF_MANY = lazy_re(
+    r"\b(?:rang(?:e[sd]?|ing)|(?:runs?|var(?:y|ies)) from|between|(?:the|next) (?:high|low)est|the (?:best|worst|rest)"
+    r"|others?|elsewhere|runner-up|oscila\w*|van del?|el resto|l[oa]s demas)\b",
+    re.I,
+)
 _ITEM = lazy_re(r" *(?:[-*•+] |\d{1,3}[.)] |\|)")
 
 
@@ -64,7 +84,9 @@ class Passage:
         return f"{without_references(self.before)} ; {without_references(self.after)}"
 
 
+@lru_cache(maxsize=256)
 def without_references(text: str) -> str:
+    text = _LACKING.sub(" ", text) if _MAY_LACK.search(text) else text
     return text[:1] + _REFERENCE.sub(" ", text[1:]) if _SETS_APART.match(text) else _REFERENCE.sub(" ", text)
 
 
@@ -86,16 +108,21 @@ def read_passages(original: str, figures: list[Figure]) -> Iterator[Passage]:
         after = _share(text[end : spans[index + 1][0]])[0] if index < last else _last_clause(rest)
         earlier = (text[starts[at] : starts[at + 1]][-_REACH:] for at in range(sentence - 1, max(sentence - 4, -1), -1))
         is_item = _ITEM.match(text, text.rfind("\n", max(start - _REACH, 0), start) + 1)
+        stands_alone = is_item or _OF_MANY.search(lead)
         if unit := _PART_OF_YEAR.search(lead):
             before, after = (_ORDINAL_ALONE.sub(rf"\g<0> {unit[0]}", words) for words in (before, after))
-        outer = (without_references(_START_OF_CHANGE.sub(" ", lead)), *above, *(() if is_item else earlier))
+        outer = (without_references(_START_OF_CHANGE.sub(" ", lead)), *above, *(() if stands_alone else earlier))
         apart = None if _RESUMES.search(before) else _SETS_APART.search(before)
         if apart and index == first and figure.unit is Unit.NUMBER and _HAS.match(apart[0]):
             apart = None  # "The plan includes 25 users" is about the plan.
         if apart:
             before = apart[0].partition(" ")[2].removeprefix("with").removeprefix("to")
-        turn = (index - first, last - first + 1) if _IN_TURN.search(lead + rest) else None
+        turn = (index - first, last - first + 1) if _is_in_turn(lead + rest, last - first + 1) else None
         yield Passage(figure, before, after, lead, rest, outer, apart is not None, turn)
+
+
+def _is_in_turn(sentence: str, figures: int) -> bool:
+    return bool(_IN_TURN.search(sentence) or (figures == 2 and _PERIOD_TO_PERIOD.search(sentence)))
 
 
 def _share(between: str) -> tuple[str, str]:

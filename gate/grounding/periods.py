@@ -1,15 +1,17 @@
-"""The periods that a text names, as a label for each part: year, half, quarter, month and day."""
+"""The periods that a text names, as a label for each part: year, half, quarter, month, week and day."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from string import ascii_letters
 
 from gate.figures.dates import month_number, read_dates
-from gate.figures.language import MONTHS
+from gate.figures.language import MONTHS, WEEK
 from gate.grounding.fact import Kind, Label
 from gate.patterns import lazy_re
 
 _HINT = lazy_re(
-    r"(?:19|20)\d\d|[qthfy] ?'?\d|\d(?:[qth]|[-/.]\d)|quarter|half|mestre|"
+    r"(?:19|20)\d\d|[qthfy] ?'?\d|\d(?:[qth]|[-/.]\d)|quarter|half|mestre|w(?:eek |k ?)?\d|semana \d|"
     + "|".join(name[:3] for name in MONTHS.split("|")),
     re.I,
 )
@@ -25,6 +27,7 @@ _QUARTER = lazy_re(
 )
 _FISCAL = lazy_re(r"\b(?:FY ?'?|F(?=\d\d\b))(?:20)?(\d\d)(?!\d)", re.I)
 _HALF = lazy_re(r"\b(?:H([12])|([12])H|(first|primer|second|segundo)[ -](?:half|semestre))\b", re.I)
+_WEEK = lazy_re(WEEK, re.I)
 _SPAN = lazy_re(r"\b(20\d\d)[/–](\d\d)\b(?!/)")
 _YEAR = lazy_re(r"(?<![\w$€£-])(?<!\d[.,])(?:19|20)\d\d(?![.,]?\d|\w)|(?<=\d{4}-)20\d\d\b")
 
@@ -39,7 +42,8 @@ def split_periods(text: str) -> tuple[tuple[Label, ...], str]:
         return (), text
     text = _FISCAL.sub(r" 20\1 ", _QUARTER.sub(_spelt_out, _SPAN.sub(r"\1 20\2", text.replace("_", " "))))
     parts = [("half", int(one or two or 1 + word.lower().startswith("s"))) for one, two, word in _HALF.findall(text)]
-    text = _HALF.sub(" ", text)
+    parts += [("week", int(week.lstrip(ascii_letters + " "))) for week in _WEEK.findall(text)]
+    text = _WEEK.sub(" ", _HALF.sub(" ", text))
     for start, end, readings in list(read_dates(text)):
         text = text[:start] + " " * (end - start) + text[end:]
         for date in readings:
@@ -54,15 +58,20 @@ def period(part: str, value: object) -> Label:
     return Label(Kind.PERIOD, part, frozenset({f"{part} {value}"}))
 
 
+def period_parts(labels: Iterable[Label]) -> dict[str, int]:
+    dated = (label for label in labels if label.kind is Kind.PERIOD and label.facet != "basis")
+    return {label.facet: int(min(label.words).split()[1]) for label in dated}
+
+
 def period_before(labels: list[Label], step: str | None) -> list[Label]:
     """The year, quarter or month before the one that the labels name. Empty if they name none."""
-    parts = {label.facet: int(min(label.words).split()[1]) for label in labels if label.facet != "basis"}
+    parts = period_parts(labels)
     if step not in parts:
         return []
     parts = {facet: value for facet, value in parts.items() if step == "year" or facet in (step, "year")}
     parts[step] -= 1
     if not parts[step]:
-        parts[step] = 4 if step == "quarter" else 12
+        parts[step] = {"quarter": 4, "week": 52}.get(step, 12)
         parts |= {"year": parts["year"] - 1} if "year" in parts else {}
     return [period(*part) for part in parts.items()]
 

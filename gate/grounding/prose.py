@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gate.figures.language import guess_languages
+from gate.figures.plain import Plain
 from gate.figures.reader import read_figures
 from gate.grounding.context import Context
 from gate.grounding.fact import Fact, Kind, Label, Symbols
@@ -17,6 +18,7 @@ from gate.grounding.statement import direction
 from gate.grounding.symbols import shown_symbols
 from gate.patterns import lazy_re
 
+_MOST_SEARCHED = 4000
 _QUALIFIERS = frozenset({"net", "gross", "operating"})
 _MAY_HAVE_FIGURE = lazy_re(
     r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand|[mb]illion"
@@ -34,6 +36,9 @@ def read_prose(text: str, origin: str, outer: Context, lexicon: Lexicon) -> Iter
         labels = tuple(label for label in outer.labels if label not in dates)
         outer = replace(outer, labels=labels, nearby=outer.nearby.union(*(label.words for label in dates)))
     row, seen = object(), set()
+    # A name that one sentence shows to be an owner is one in the others too.
+    has_several = ". " in text or "\n" in text
+    names = set(owners(split_periods(Plain.of(text[:_MOST_SEARCHED]).text)[1], lexicon) if has_several else ())
     for lang in guess_languages(text):
         for passage in read_passages(text, read_figures(text, lang)):
             figure = passage.figure
@@ -45,7 +50,7 @@ def read_prose(text: str, origin: str, outer: Context, lexicon: Lexicon) -> Iter
             symbols = Symbols(shown.scales or noted, shown.unit, shown.codes or outer.symbols.codes, shown.measure)
             around = (passage.lead, passage.rest) if passage.turn else (passage.before, passage.after)
             nearby = frozenset(lexicon.words(" ".join(around)))
-            labels = tuple(_labels(passage, lexicon))
+            labels = tuple(_labels(passage, lexicon, names))
             nearby = nearby.union(*(name.words for name in owners(passage.lead, lexicon, ()) if name in labels))
             context = Context(labels, nearby=nearby).within(outer)
             digits = float(abs(figure.digits)) * (direction(passage) or 1)
@@ -64,7 +69,15 @@ def labels_in(text: str, lexicon: Lexicon) -> tuple[Label, ...]:
     return (*periods, *(period("basis", word) for word in words if word in BASES), *owners(rest, lexicon), *metrics)
 
 
-def _labels(passage: Passage, lexicon: Lexicon) -> Iterator[Label]:
+def _with_names(text: str, lexicon: Lexicon, names: set[Label]) -> tuple[Label, ...]:
+    labels = labels_in(text, lexicon)
+    if not names or any(label.kind is Kind.ENTITY for label in labels):
+        return labels
+    capitalised = set(lexicon.words(" ".join(word for word in text.split() if not word.islower())))
+    return (*labels, *sorted((name for name in names if name.words <= capitalised), key=lambda it: sorted(it.words)))
+
+
+def _labels(passage: Passage, lexicon: Lexicon, names: set[Label]) -> Iterator[Label]:
     """Each facet comes from the nearest words that name it. Only an owner carries over from another sentence."""
     if passage.turn:
         yield from labels_in(f"{passage.lead} ; {passage.rest}", lexicon)
@@ -72,7 +85,7 @@ def _labels(passage: Passage, lexicon: Lexicon) -> Iterator[Label]:
     is_other_time = passage.is_apart or "previous" in lexicon.words(passage.clause)
     named: set[str] = set()
     for depth, scope in enumerate((passage.clause, *passage.outer)):
-        labels = [label for label in labels_in(scope, lexicon) if label.facet not in named]
+        labels = [label for label in _with_names(scope, lexicon, names) if label.facet not in named]
         named.update(label.facet for label in labels)
         for label in labels:
             is_carried = depth == 1 and label.facet != "basis" and not (is_other_time and label.kind is Kind.PERIOD)

@@ -9,14 +9,24 @@ from gate.figures.figure import Unit
 from gate.figures.language import guess_languages
 from gate.figures.numerals import shown_decimal_mark
 from gate.grounding.cells import Cell, read_cell
-from gate.grounding.context import Context, earlier, is_per_unit, is_period_key, joined, key_words, of_field, of_key
+from gate.grounding.context import (
+    Context,
+    earlier,
+    is_entity_key,
+    is_per_unit,
+    is_period_key,
+    joined,
+    key_words,
+    of_field,
+    of_key,
+)
 from gate.grounding.fact import NO_SYMBOLS, Fact, Kind, Symbols
 from gate.grounding.glossary import AMOUNTS
 from gate.grounding.layout import Parts, parse
 from gate.grounding.lexicon import METRICS, Lexicon
 from gate.grounding.names import titled
 from gate.grounding.prose import labels_in, read_prose
-from gate.grounding.segments import lists_metrics, segment_headings
+from gate.grounding.segments import lists_metrics, owner_sections, segment_headings
 from gate.grounding.symbols import heading_symbols, note_in
 from gate.grounding.tables import read_table
 from gate.patterns import lazy_re
@@ -119,12 +129,14 @@ class Reader:
         yield Fact(len(table.rows), str(len(table.rows)), self._origin, place=("rows",), is_count=True)
         yield from read_prose(table.headings, self._origin, Context(), self._lexicon)
         segments, is_listed = segment_headings(table, outer, self._lexicon), lists_metrics(table, self._lexicon)
+        owners = owner_sections(table, self._lexicon)
         for cells, section in table.rows:
             is_segment = not cells[0][0] and str(cells[0][1]) in segments
             pairs = (
                 [("segment" if is_segment else "metric", cells[0][1]), *cells[1:]] if is_segment or is_listed else cells
             )
-            yield from self._record(pairs, self._under(section, outer, is_section=not is_segment), column, depth)
+            around = self._under(section, outer, is_section=not is_segment and section not in owners)
+            yield from self._record(pairs, around, column, depth)
 
     def _under(self, key: str, outer: Context, *, is_section: bool = False) -> Context:
         """The context inside a key that holds more than one value."""
@@ -150,9 +162,13 @@ class Reader:
         fields = joined(self._field(key, text, names_metric=names_metric) for key, text in _texts(others))
         context, row = fields.within(outer), object()
         self.records.append(fields)
+        if depth == 0:
+            # What a lookup by id returns need not repeat the id.
+            names = (label for label in fields.labels if label.facet.endswith("name") or is_entity_key(label.facet))
+            self.records.append(Context(tuple(names)).within(outer))
         has_metric = any(label.kind is Kind.METRIC and label.words & METRICS for label in context.labels)
         # A mapping from names to values: {"Globex": 410, "Initech": 92}.
-        has_metric |= not others and all(key[:1].isupper() for key, _ in pairs)
+        has_metric |= not others and all(key[:1].isupper() for key, _ in pairs) and not _lists_metrics(keys)
         for at, ((key, value), cell) in enumerate(zip(pairs, cells, strict=True)):
             around = earlier(context, key) if self._is_earlier(key) else context
             if cell:
@@ -180,6 +196,8 @@ class Reader:
             symbols = cell.symbols
         if symbols.scales and min(symbols.scales) > 1 and not cell.symbols.scales and is_per_unit(context):
             symbols = replace(symbols, scales=(*symbols.scales, 1))
+        if symbols.measure and not cell.symbols.scales and not cell.symbols.codes and symbols.codes:
+            symbols = replace(symbols, scales=(1, *symbols.scales))  # Days are not in thousands of euros.
         if symbols.measure and cell.symbols.codes:
             symbols = replace(symbols, measure=None)
         if symbols.unit is Unit.NUMBER and (cell.symbols.codes or not context.nearby.isdisjoint(AMOUNTS)):
@@ -190,6 +208,11 @@ class Reader:
         return Fact(
             cell.digits, text, self._origin, symbols, context.labels, context.place, context.nearby, row, column
         )
+
+
+def _lists_metrics(keys: Sequence[Context]) -> bool:
+    parts = (key for key in keys if not key.place[-1].lower().startswith("total"))
+    return 5 * sum(any(label.words & _OWN_METRICS for label in key.labels) for key in parts) >= len(keys)
 
 
 def _is_flat(rows: Sequence[object]) -> bool:

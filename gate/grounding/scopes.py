@@ -6,7 +6,8 @@ from typing import NamedTuple
 from gate.figures.plain import Plain
 from gate.grounding.evidence import Evidence
 from gate.grounding.fact import Kind, Label
-from gate.grounding.glossary import BASES, LEGAL_FORMS
+from gate.grounding.glossary import BASES, LEGAL_FORMS, SITES
+from gate.grounding.lexicon import places
 from gate.grounding.names import owners
 from gate.grounding.passages import without_references
 from gate.grounding.periods import split_periods
@@ -17,6 +18,7 @@ _SCALE_WORDS = {
     1e6: lazy_re(r"mill[ioó]|\dm{1,2}\b", re.I),
     1e9: lazy_re(r"billion|mil millones|\dbn?\b", re.I),
 }
+_OPENER = lazy_re(r"\w+(?:ly|ing)|meanwhile|however|although|though|today|because|since|when|both|even|yet|aunque|solo")
 
 
 class Scope(NamedTuple):
@@ -52,12 +54,25 @@ class Talk(NamedTuple):
         )
 
 
+def _is_namesake(name: Label, label: Label, evidence: Evidence) -> bool:
+    """Halcyon Retail shares only the last word of Lumen Retail, and is another firm."""
+    shared, new, unsaid = name.words & label.words, name.words - label.words, label.words - name.words - LEGAL_FORMS
+    if label.kind is not Kind.ENTITY or not len(shared) == len(new) == len(unsaid) == 1:
+        return False
+    is_new = min(new) not in evidence.text and not _OPENER.fullmatch(min(new))
+    return is_new and re.search(rf"{min(unsaid)}s? {min(shared)}", evidence.text) is not None
+
+
 def read_scope(text: str, evidence: Evidence) -> Scope:
     periods, rest = split_periods(text)
     words = evidence.lexicon.words(rest)
     capitalised = evidence.lexicon.words(" ".join(word for word in rest.split() if not word.islower()))
+    capitalised += tuple(places().intersection(words))  # Spanish has "la filial peruana" in lower case.
     labels = [*periods, *evidence.named(tuple(word for word in words if word not in BASES), capitalised)]
+    found = owners(
+        rest, evidence.lexicon, {word for it in labels if it.kind is Kind.METRIC for word in it.words} | SITES
+    )
+    labels = [label for label in labels if not any(_is_namesake(name, label, evidence) for name in found)]
     known = {word for label in labels if label.kind is Kind.ENTITY for word in label.words}
-    metrics = {word for label in labels if label.kind is Kind.METRIC for word in label.words}
-    strangers = (name for name in owners(rest, evidence.lexicon, metrics) if name.words.isdisjoint(known))
+    strangers = (name for name in found if name.words.isdisjoint(known))
     return Scope((*labels, *strangers), frozenset(words))

@@ -16,6 +16,16 @@ def lists_metrics(table: Table, lexicon: Lexicon) -> bool:
     return 3 * sum(not METRICS.isdisjoint(lexicon.words(str(text))) for _, text in firsts) >= len(firsts)
 
 
+def owner_sections(table: Table, lexicon: Lexicon) -> set[str]:
+    """The sections that name no metric, and under which the same metrics are listed again."""
+    sections = defaultdict(set)
+    for cells, section in table.rows:
+        if section:
+            sections[str(cells[0][1])].add(section)
+    repeated = (names for row, names in sections.items() if len(names) > 1 and METRICS.intersection(lexicon.words(row)))
+    return {name for names in repeated for name in names if METRICS.isdisjoint(lexicon.words(name))}
+
+
 def segment_headings(table: Table, outer: Context, lexicon: Lexicon) -> set[str]:
     """Those that recur under sections named for metrics, or all of them if only the table's title names one."""
     sections = defaultdict(set)

@@ -27,6 +27,7 @@ _CEILING = lazy_re(
     re.I,
 )
 _LOSS = lazy_re(r"los[st]|negativ|deficit|\bred\b|perdi|rojos", re.I)
+_SELDOM_TINY = lazy_re(r"(?i)probab|marg[ie]n|retenti|win|uptime|utili[sz]|occupan|ocupaci|attain|fraction")
 _KINDS_OF_PROFIT = {"net", "operating", "gross"}
 _LOOSEST_BOUND = 0.25
 _SLACK = 1e-9  # Floats are not exact.
@@ -36,6 +37,13 @@ def direction(passage: Passage) -> int:
     """-1 for "-4%" and "fell by 4%", 1 for "rose 4%", and 0 where nothing says."""
     before = passage.before[-40:]
     return -1 if passage.figure.digits < 0 or _FALL.search(before) else 1 if _RISE.search(before) else 0
+
+
+def _is_fraction(fact: Fact) -> bool:
+    """A margin of 0.42 is 42%, and a rate of 0.021 is 2.1%. A churn rate of 0.8 may be either."""
+    name = " ".join(fact.place[-1:])
+    is_small = abs(fact.digits) < (1 if _SELDOM_TINY.search(name) else 0.1)
+    return is_small and " " not in name and not fact.is_prose
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -85,6 +93,7 @@ class Statement:
         scales = fact.scales
         if self.unit is Unit.PERCENT and fact.symbols.unit is None:
             scales = (1, 100) if abs(fact.digits) < 10 and fact.digits % 1 else (1,)
+            scales = (100,) if _is_fraction(fact) else scales
         elif self.unit is Unit.NUMBER and not self.symbols.scales:
             scales = (*scales, 1, 0.01) if fact.symbols.unit is Unit.PERCENT else (*scales, 1)
         return any(self.covers(fact.digits * scale) for scale in scales)

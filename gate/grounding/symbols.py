@@ -17,7 +17,7 @@ _MEASURES = {
         "time": {
             0.001: "ms millisecond milisegundo",
             1: "sec second segundo",
-            60: "minute minuto",
+            60: "min minute minuto",
             3600: "hr hour hora",
             86400: "day dia",
             604800: "week semana",
@@ -32,6 +32,8 @@ _MEASURES = {
     for size, words in sizes.items()
     for word in words.split()
 }
+MEASURE_WORDS = frozenset(_MEASURES)
+_LEADING_UNITS = {"days", "hours", "minutes", "dias", "horas", "minutos"}  # `days_overdue`
 _CODES = "usd|eur|gbp|mxn|jpy|cny|rmb|inr|chf|aud|cad|brl|clp|cop|ars|sek|nok|dkk|sgd|hkd|nzd"
 _SIGN = rf"(?:[$€£¥₹]|\b(?:{_CODES}))"
 _LETTER = r"(?:mm|mn|bn|[kmb])"
@@ -52,6 +54,7 @@ _CURRENCY = lazy_re(
     r"|\b(?:[a-z]+ )?(?:dollars|pounds)\b|\b(?:euros|dolares|libras|pesos)\b(?: [a-z]+\b)?"
 )
 _PERCENT = lazy_re(r"%|\b(?:pct|perc|percent|percentage|porcentaje|pp|(?P<basis>bps|basis points))\b")
+_DURATION = lazy_re(r"time|durat|respon|resol|wait|delay|handl|tiempo|duraci|respuesta|espera|\(min\)")
 _CENTS = lazy_re(r"\b(?:(?<!per )cents?|centavos|centimos|pence|minor units?)\b")
 _NOT_A_NAME = lazy_re(rf"{_NOTE.pattern}|\b[kmb]?(?:{_CODES})(?: ?{_LETTER})?\b|\b(?:{_LETTER}|cents|bps|000s?)\b")
 
@@ -77,10 +80,14 @@ def heading_symbols(heading: str) -> Symbols:
         return Symbols((0.01,), Unit.MONEY, codes)
     words = split_words(text)
     is_unit = words and (words[-1].endswith("s") or len(words[-1]) < 4) and not scales
-    measure = measure_of(words[-1]) if is_unit else None
+    is_minimum = words[-1:] == ["min"] and not _DURATION.search(text)
+    measure = measure_of(words[-1]) if is_unit and not is_minimum else None
+    if not (measure or scales or codes) and words and words[0] in _LEADING_UNITS and "per" not in words:
+        measure = measure_of(words[0])
     return Symbols(scales, codes=codes, measure=measure) if scales or codes or measure else NO_SYMBOLS
 
 
+@lru_cache(maxsize=4096)
 def without_symbols(heading: str) -> str:
     return _NOT_A_NAME.sub(" ", _spaced(heading))
 

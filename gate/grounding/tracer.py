@@ -14,6 +14,7 @@ from gate.grounding.incidental import FEW, is_aside, is_incidental
 from gate.grounding.matching import lookalikes, matches
 from gate.grounding.naming import Naming
 from gate.grounding.passages import read_passages
+from gate.grounding.relative import misplaced
 from gate.grounding.scopes import Talk
 from gate.grounding.statement import Statement
 from gate.grounding.tracing import Tracing
@@ -37,6 +38,10 @@ class Tracer:
         passages = read_passages(self._answer, [figure for figure in figures if not self._is_in_name(figure)])
         namings = [Naming(Statement.of(each), self._evidence, self._talk) for each in passages if not is_aside(each)]
         direct = [self._direct(naming) for naming in namings]
+        for index, (naming, tracing) in enumerate(zip(namings, direct, strict=True)):
+            if tracing and tracing.match and not tracing.conflict:
+                anchor = previous.match if index and (previous := direct[index - 1]) else None
+                direct[index] = replace(tracing, conflict=misplaced(naming, tracing.match, anchor, self._evidence))
         operands = [tracing.match if tracing else None for tracing in direct]
         rightly_given = {tracing.match for tracing in direct if tracing and not tracing.conflict}
         for index, (naming, tracing) in enumerate(zip(namings, direct, strict=True)):
@@ -78,7 +83,7 @@ class Tracer:
             results = [result for result in results if isclose(abs(result.value), statement.size)]
         if expected and not (lookalike or results or is_mixed_up) and statement.has_digits(expected):
             lookalike = expected if statement.significance > 1 and not expected.is_count else None
-        is_cued = bool(results) and self._deriver.is_cued(statement, results, by_question=not is_copied)
+        is_cued = bool(results) and self._deriver.is_cued(statement, results, is_copied=is_copied)
         if is_cued or (results and not (is_mixed_up or lookalike)):
             return Tracing(statement, results=results)
         return mislabelled if is_mixed_up else Tracing(statement, lookalike=lookalike, expected=expected)
@@ -106,7 +111,7 @@ class Tracer:
 
     def _is_telling(self, naming: Naming, fact: Fact) -> bool:
         """Whether the same digits in another unit are more than an accident."""
-        statement, is_named = naming.statement, naming.is_named(fact)
+        statement, is_named = naming.statement, naming.is_loosely_named(fact)
         if is_named and any(label in fact.labels for label in naming.labels if label.kind is not Kind.METRIC):
             return True
         is_close = is_named or statement.has_digits(fact) or statement.significance > 2
