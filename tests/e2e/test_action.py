@@ -35,7 +35,7 @@ def test_push_then_a_bad_pull_request_then_its_fix(github, hub, model):
     assert "Blocked" in comment.body
     assert "410.08 million" in comment.body
     assert comment.body.startswith(step.summary.strip())
-    assert set(step.outputs) == set(ACTION["outputs"])
+    assert set(ACTION["outputs"]) ^ set(step.outputs) == {"pull-request-url"}
     assert [step.outputs[name] for name in ("cases", "passed", "blocking", "out")] == ["3", "1", "2", "gate-out"]
     assert step.commands("error file=suites/figures.yml,line=6")
     assert step.outputs["report-url"].endswith(f"/artifacts/{hub.artifacts[-1].id}")

@@ -54,7 +54,7 @@ def test_baselines_reports_and_answers_are_uploaded_and_found_again(github, tmp_
     pull = github.propose(breaks)
     step = github.pull_request(pull, inputs={"out": "reports"})
     assert (step.ending, step.run["base"]["source"], step.outputs["out"]) == (BLOCKED, "artifact", "reports")
-    assert all(step.outputs.values())
+    assert [name for name, value in step.outputs.items() if not value] == ["pull-request-url"]
     assert "report.html" in files_in(github.hub.artifacts[-1])
     assert step.outputs["report-url"].endswith(f"/artifacts/{github.hub.artifacts[-1].id}")
     assert step.outputs["report-url"] in pull.comments[0].body
