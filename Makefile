@@ -14,7 +14,7 @@ FRAMEWORKS = .cache/frameworks
 PEER = .cache/peer
 EXAMPLE_REQUIREMENTS = $(foreach name,langgraph openai-agents pydantic-ai,examples/$(name)/requirements.txt)
 
-.PHONY: demo test lint format lock frameworks image install-check lowest-check schemas artifact-check speed
+.PHONY: demo test lint format lock frameworks image install-check lowest-check schemas artifact-check speed faults fuzz
 
 demo: $(VENV)/.runtime
 	@$(BIN)/gate demo $(ARGS)
@@ -45,6 +45,13 @@ lock: | $(filter $(BIN)/uv,$(UV))
 
 speed: $(VENV)/.runtime $(PEER)/.python
 	@$(BIN)/python -m benchmarks.speed --peer $(PEER)/bin/python $(ARGS)
+
+faults: $(VENV)/.dev
+	$(BIN)/python -m benchmarks.faults $(ARGS)
+
+fuzz: $(VENV)/.dev
+	$(INSTALL) atheris
+	$(BIN)/python -m scripts.fuzz $(ARGS)
 
 frameworks: $(FRAMEWORKS)/.python $(FRAMEWORKS)/.node
 

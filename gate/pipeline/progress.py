@@ -14,7 +14,9 @@ _SECONDS_BETWEEN_LINES = 15
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield _Lines()
+        lines = _Lines()
+        yield lines
+        lines.flush()
         return
     from tqdm import tqdm
 
@@ -30,8 +32,15 @@ def shown_progress() -> Iterator[Progress]:
 class _Lines:
     def __init__(self) -> None:
         self._due = 0.0
+        self._unsaid = ""
 
     def __call__(self, finished: int, asked: int) -> None:
+        self._unsaid = f"{finished} of {asked} trials done"
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + _SECONDS_BETWEEN_LINES
-            print(f"{finished} of {asked} trials done", file=sys.stderr, flush=True)
+            self.flush()
+
+    def flush(self) -> None:
+        if self._unsaid:
+            print(self._unsaid, file=sys.stderr, flush=True)
+        self._unsaid = ""

@@ -86,9 +86,10 @@ def hex_id(value: object) -> str:
 
 def nanos(record: Json, name: str) -> int:
     try:
-        return int(field(record, name) or 0)
+        value = int(field(record, name) or 0)
     except (ValueError, TypeError, OverflowError):
         return 0
+    return value if 0 <= value < 2**64 else 0  # OTLP's times are unsigned and of 64 bits.
 
 
 def attributes(pairs: object) -> Json:
