@@ -1,13 +1,13 @@
 """Cuts an answer into claims: each figure with the words that are about it."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
 from gate.figures.figure import Figure
-from gate.figures.plain import fold
+from gate.figures.plain import Plain, fold
 from gate.figures.topic import PERIOD
 from gate.patterns import lazy_re
 
@@ -29,6 +29,7 @@ class Claim:
     before: str  # Its own part of the sentence, on each side.
     after: str
     following: str  # Everything up to the next figure, or to the sentence's end.
+    offset: int  # Where it starts in the folded text.
     sentence: int
     is_item: bool
     is_bold: bool
@@ -40,7 +41,7 @@ def sentence_starts(text: str) -> list[int]:
 
 
 def read_claims(text: str, figures: list[Figure]) -> Iterator[Claim]:
-    starts = sentence_starts(text)
+    starts, origins = sentence_starts(text), Plain.of(text).origins
     for index, figure in enumerate(figures):
         sentence = bisect_right(starts, figure.start) - 1
         start = max(starts[sentence], figure.start - _REACH)
@@ -59,6 +60,7 @@ def read_claims(text: str, figures: list[Figure]) -> Iterator[Claim]:
             before=fold(before),
             after=fold(after),
             following=fold(following),
+            offset=bisect_left(origins, figure.start),
             sentence=sentence,
             is_item=_ITEM.match(text, text.rfind("\n", max(start - _REACH, 0), start) + 1) is not None,
             is_bold=lead.count("**") % 2 == 1,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gate.figures.claims import Claim
 from gate.figures.figure import Unit
+from gate.figures.refusal import CANNOT, ELSEWHERE, SUPPOSED, without_stand_ins
 from gate.figures.topic import PERIOD, Topic
 from gate.patterns import lazy_re
 
@@ -19,7 +20,7 @@ _DECLARED = lazy_re(r"\b(?:answer|respuesta|final result|resultado final)\b(?! (
 _CONCLUDED = lazy_re(
     r"(?<!not )\b(?:therefore|thus|hence|so(?! far)|consequently|in conclusion|in summary|in short|overall"
     r"|as a result|result is|actually|actual(?= [a-z])|correct(?:ed|ion)?|final(?:ly)?|really|true"
-    r"|adjust\w+|revised|comes? to"
+    r"|adjust\w+|revised|comes? to|arrives? at|adds? up to"
     r"|(?<!would )gives?(?! [a-z ]{12,40} of )|brings?|leaves?|leaving|should be|wait|i mean"
     r"|impl(?:y|ies|ying)|(?:works?|averages?) out|result(?:s|ing) in|translat\w+ (?:in)?to|es decir"
     r"|por (?:lo )?tanto|asi que|entonces|en conclusion|en resumen|en realidad|correct[oa]|resultado es|ajust\w+)\b"
@@ -34,13 +35,16 @@ _CHANGE = lazy_re(
     r"|up\b|down\b"
     r"|cambi|diferencia|variacion|aument|disminu|crec|subi|cay)"
 )
+_SHIFT = lazy_re(r"\b(?:improv|widen|narrow|expan|contract|deteriorat)")
 _DECLARED_AFTER = lazy_re(r"\W*(?:which |that )?(?:is|es) (?:the|our|my|la) (?:final )?(?:answer|respuesta)")
 _PART_OF = lazy_re(r" (?:of|del?) (?:that|this|it|which|ello|es[eo]|(?:the )?(?:increase|decrease|change|aumento))\b")
-_ELSEWHERE = lazy_re(
-    r"\b(?:typical\w*|industry|sector|peers?|benchmark|rule of thumb|generally|usual\w*|ideal\w*|suele\w*)\b"
+_THRESHOLD = lazy_re(
+    r"\b(?:above|below|under|(?:greater|less|higher|lower) than|for (?:every|each)|(?:encima|debajo) de) $"
 )
-_SUPPOSED = lazy_re(r"\b(?:if\b.*\bwould|si\b.*ria)\b")
-_THRESHOLD = lazy_re(r"\b(?:above|below|under|(?:greater|less|higher|lower) than|for every|(?:encima|debajo) de) $")
+_NORM = lazy_re(r"\ban? \w+ (?:between|of|from) [\d.% andto-]*$")
+_MOVED_BY = lazy_re(r"\b(?:grew|rose|fell|(?:in|de)creased|declined|dropped)(?: by)? $")
+_PER_UNIT = lazy_re(r"\b(?:for|of) (?:every|each) \$?\d")
+_SUM = lazy_re(r"\b(?:sum|total(?:s|l?ed)?|adding|add(?:s|ed)? up)\b")
 _SO = lazy_re(r"[\W\d]*so\b")
 _MORE = lazy_re(r" (?:more|less|higher|lower|mas|menos)\b")
 _APPLIED = lazy_re(
@@ -53,23 +57,16 @@ _ASKS_AVERAGE = lazy_re(
     r"\b(?:what (?:is|was)|calculate)\b(?:(?!\b(?:ratio|return|turnover|using|on)\b)[^.?:(])*\baverage\b"
 )
 _OVERRULED = lazy_re(r", (?:but|pero)\b")
-_CANNOT = lazy_re(
-    r"\b(?:can(?:no|')t|unable to|not possible to|no (?:se )?pued[eo]) (?:be )?(?:calcul|determin|comput)"
-)
-_LACKS = lazy_re(
-    r"\b(?:(?:do(?:es)?|did|is|are)(?: not|n't) (?:have|includ|contain|provid|giv|show|stat|availab)"
-    r"|(?:gives|has|is) no |(?:ha(?:s|ve)|contains?) only|only (?:ha(?:s|ve)|contains?|covers?))"
-)
 _TOTAL = lazy_re(r"\btotal|\b(?:al)?together\b|\bcombined\b")
 _EQUALS = lazy_re(rf"(?:[=≈]|\\approx|\b(?:equals|leaves|yields|we get|igual a)) *{_ABOUT}(?:\w+ of )?$")
 _OPERATOR = r"(?:[-+*/×÷–]|x|\\times|\\div|\\cdot|plus|minus|times|divided by|multiplied by|mas|menos)"
 _OPERATES_ON = lazy_re(rf"[ )]*(?:{_OPERATOR}[ (]*|=[ (]*)\\?")
 _OPERATED_ON = lazy_re(rf"[ )]*{_OPERATOR}[ (]*\\?|.*\\frac *")
 _COMPARED = lazy_re(
-    r"\b(?:compared (?:to|with)|versus|vs|against|than|including(?! (?:them|these|those|it|that|this),)"
+    r"\b(?:compared (?:to|with)|versus|vs|against|than|(?:in|ex)cluding(?! (?:them|these|those|it|that|this),)"
     r"|includes?|included|of which"
     r"|(?<![a-z] )of (?:that|this|these)"
-    r"|excluding|made up of|consist\w+ of|compris\w+|split|breaks? down|for (?:reference|comparison|context)|note that"
+    r"|made up of|consist\w+ of|compris\w+|split|breaks? down|for (?:reference|comparison|context)|note that"
     r"|frente a|comparado con|en comparacion|incluye(?:ndo)?|de l[oa]s cuales|de ellos|como referencia)\b"
     rf"|\b(?:from|desde|out of) {_ABOUT}$|^ ?\("
 )
@@ -104,19 +101,22 @@ def is_operand(claim: Claim) -> bool:
     return bool(_OPERATES_ON.fullmatch(claim.following) or is_second)
 
 
+def is_elsewhen(claim: Claim, asked: Topic, question: str) -> bool:
+    """Whether it is about another time than the question is."""
+    words = f"{_own_clause(claim.before)} {claim.after}"
+    is_relative = any(time not in question for time in _OTHER_TIME.findall(words))
+    return is_relative or Topic.of(words).is_other_period(asked) or _is_filed_elsewhere(claim, asked)
+
+
 def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | None:
     """The likeliest result among the claims; the later of two that are as likely. The texts are folded."""
     question = _DEFINITION.sub("", question)
-    if refusal := _CANNOT.search(answer):
+    if refusal := CANNOT.search(answer):
         # It declines to work out the average that was asked for, so the figures that it has are inputs.
         near = _DERIVED.findall(answer, max(refusal.start() - 24 * (" be " in refusal[0]), 0), refusal.end() + 60)
         if derived := {word for word in near if word in question}:
             claims = [claim for claim in claims if is_conclusive(claim) or derived & set(_DERIVED.findall(claim.lead))]
-        claims = [claim for claim in claims if not (_ELSEWHERE.search(claim.lead) or _SUPPOSED.search(claim.lead))]
-    if refusal or _LACKS.search(answer):
-        # It says that it lacks what was asked for, so another period's figure is no stand-in.
-        wanted = Topic.of(question)
-        claims = [claim for claim in claims if not Topic.of(claim.lead + claim.after).is_other_period(wanted)]
+    claims = without_stand_ins(claims, Topic.of(question), answer)
     last_use = {abs(claim.figure.digits): claim.figure.start for claim in claims if is_operand(claim)}
     standing = [claim for claim in claims if not is_denied(claim)]
     standing = [claim for claim in standing if not is_operand(claim)] or standing
@@ -136,7 +136,7 @@ def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | Non
         place = 0.0 if claim.is_item else 1.25 if is_opening else claim.sentence == standing[-1].sentence
         # What goes into a later sum is a step, and what comes out of the last is likely the end.
         step = is_worked_out - (0 if used_at is None else 1 if is_opening or used_at < claim.figure.start else 3)
-        return _wording(claim, asked, question) + place + step - 2.5 * (claim.figure.start < second_thoughts)
+        return _wording(claim, asked, question) + place + step - 2.5 * (claim.offset < second_thoughts)
 
     return max(reversed(standing), key=weight)
 
@@ -156,6 +156,7 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
     words = f"{_own_clause(claim.before)} {claim.after}"
     topic = Topic.of(words)
     focus = topic.focus(asked)
+    subject = topic if topic.words else Topic.of(claim.lead)
     # A word of the question concludes nothing: "adjusted EBITDA".
     is_marked = any(f" {word} " not in f" {question} " for word in _CONCLUDED.findall(claim.before))
     is_marked &= not (claim.is_item and _SO.match(claim.before))  # "3) So EBITDA is" only ends a step.
@@ -164,10 +165,9 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
     is_concluded = bool(is_marked or (focus == 1 and _CONTRAST.search(claim.before)))
     # A conclusion that names nothing new is about the whole question: "so it is $5".
     coverage = 1.0 if is_concluded and focus == 1 else topic.coverage(asked)
-    is_other_time = topic.is_other_period(asked) or any(time not in question for time in _OTHER_TIME.findall(words))
     asks_change = _CHANGE.search(question)
     is_level = asks_change and _CHANGE.search(words) and claim.before.endswith(" to ") and "to?" not in question
-    is_change = asks_change and (_CHANGE.search(words) or _MORE.match(claim.following))
+    is_change = asks_change and (_CHANGE.search(words) or _SHIFT.search(words) or _MORE.match(claim.following))
     opening = claim.lead[-40:] if claim.figure.in_range else ""
     signs = (
         (5, _DECLARED.search(claim.before) or _DECLARED_AFTER.match(claim.following)),
@@ -176,8 +176,14 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
         (1.5, claim.is_bold),
         (-4 if is_level else 1.5, any(word in question for word in _DERIVED.findall(words)) or is_change),
         (2, "average" in words and _ASKS_AVERAGE.search(question)),
+        (-5, _ASKS_AVERAGE.search(question) and _is_only_the_sum(claim, words, question)),
+        (-4, subject.is_other_measure(asked) and not _APPLIED.search(claim.lead) and not _is_worked_out(claim)),
+        (3, "points" in question and "point" in claim.figure.text),
+        (-3, _MOVED_BY.search(claim.before) and not asks_change and "cagr" not in question),
+        (-4, _PER_UNIT.search(claim.lead) and not _PER_UNIT.search(question) and not _names_only(claim, asked)),
+        (-3, claim.before.isspace() and claim.lead.rstrip()[-1:].isdigit()),  # A later column of a quoted row.
         (-2, not is_marked and _APPLIED.search(claim.before)),
-        (-3, any(word not in question for word in _ELSEWHERE.findall(f"{words} {claim.following} {opening}"))),
+        (-3, any(word not in question for word in ELSEWHERE.findall(f"{words} {claim.following} {opening}"))),
         (-3, claim.figure.unit is not Unit.PERCENT and _PART_OF.match(claim.following)),
         (1, _TOTAL.search(claim.before) and not asks_change),
         (0.5, focus == 1 and topic.words and claim.sentence),
@@ -186,14 +192,25 @@ def _wording(claim: Claim, asked: Topic, question: str) -> float:
         (-1.5, claim.before.startswith(": ") or (asks_change and claim.before == " to ")),
         (-1.5, _OVERRULED.search(claim.following)),
         (-1.5, _DERIVED.search(question) and Topic.of(claim.lead + claim.after).is_one_of_several(asked)),
-        (-2.5, _SUPPOSED.search(claim.lead)),
-        (-3, _THRESHOLD.search(claim.before[-20:])),
-        (-3, is_other_time or _is_filed_elsewhere(claim, asked)),
+        (-2.5, SUPPOSED.search(claim.lead)),
+        (-3, _THRESHOLD.search(claim.before[-20:]) or _NORM.search(opening)),
+        (-3, is_elsewhen(claim, asked, question)),
         (-2.5, is_caveat),
         (-1.5, "in other words" in claim.lead),
-        (-3, _is_aside(claim, question)),
+        (-3, _is_aside(claim, question) and not ("of which" in claim.before and _names_only(claim, asked))),
     )
     return 2 * focus + 2 * coverage + sum(weight for weight, holds in signs if holds)
+
+
+def _is_only_the_sum(claim: Claim, words: str, question: str) -> bool:
+    is_divided = "average" in words or any(sign in claim.lead for sign in ("/", "divid", "\\frac", "÷"))
+    return not is_divided and any(word not in question for word in _SUM.findall(claim.before))
+
+
+def _names_only(claim: Claim, asked: Topic) -> bool:
+    """Whether it names what was asked for, and nothing else."""
+    topic = Topic.of(claim.before)
+    return bool(topic.words) and topic.focus(asked) == 1
 
 
 def _own_clause(before: str) -> str:

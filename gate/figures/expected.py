@@ -1,5 +1,6 @@
 """The figure that a case expects, and how an answer stands against it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -8,31 +9,36 @@ from functools import cached_property
 from itertools import pairwise
 
 from gate.figures.claims import Claim, in_turn, read_claims
-from gate.figures.conclusion import conclude, is_conclusive, is_denied, is_operand
+from gate.figures.conclusion import conclude, is_conclusive, is_denied, is_elsewhen, is_operand
 from gate.figures.figure import Figure, Unit
 from gate.figures.language import guess_languages
 from gate.figures.notes import Note, find_note
 from gate.figures.plain import Plain, fold
 from gate.figures.reader import read_figures
+from gate.figures.restatement import completed, conversions, is_rounding
+from gate.figures.topic import Topic
 from gate.patterns import lazy_re
 
 _FALL = lazy_re(
-    r"\b(?:decreas|declin|drop|fell|fall|down\b|loss|lost|lower|less\b|reduc|negativ|deficit|outflow|shr[aiu]nk"
+    r"\b(?:decreas|declin|drop|fell|fall|down\b|loss|lost|lower|less\b|reduc|negativ|deficit|outflow|shr[aiu]nk|narrow"
     r"|disminu|cay[oe]|caida|baj[oa]|perdi|redu[jc]|descen|menos\b)"
 )
 _RISE = lazy_re(r"\b(?:increas|gr[eo]w|rose|ris(?:e|en)\b|up\b|higher|gain|improv|positiv|aument|crec|subi)")
-_FELL_BY = lazy_re(r"\b(?:decreased|declined|dropped|fell|down|disminuy\w+|cay(?:o|eron))(?: by| un| en)? $")
+_FELL_BY = lazy_re(r"\b(?:decreased|declined|dropped|fell|narrowed|down|disminuy\w+|cay(?:o|eron))(?: by| un| en)? $")
 _ASKS_RISE = lazy_re(r"\b(?:chang|increas|grow|rise|cambi|variacion|aument|crec)")
 _NAME = lazy_re(r"\d\d?[A-Z]")
 _ASKS_CHANGE = lazy_re(r"\b(?:chang|differen|increas|decreas|grow|net cash|cambi|diferencia|variacion)")
 _ASKS_OUTFLOW = lazy_re(
     r"\b(?:spen[dt]|pa(?:y|id)|expen[sd]|capex|costs?\b|cogs|purchas|repurchas|dividend|deprecia|gast|pag[oa]|coste)"
 )
-_PERIOD_COUNT = lazy_re(r"[ -](?:year|month|quarter|decimal|digit|significant|ano|mes|trimestre)")
+_PERIOD_COUNT = lazy_re(r"[ -](?:year|month|quarter|decimal|digit|significant|step|ano|mes|trimestre)")
 _ASKS_PERCENT = lazy_re(r"%|percent|porcent|por ciento")
 _ASKS_SHARE = lazy_re(r"\b(?:rate|margin|share|growth|proportion|tasa|margen|proporcion|crecimiento)\b")
 _OR = lazy_re(r",? (?:or|o) (?:maybe |perhaps |possibly |quizas? )?")
-_BOUND = lazy_re(r"\b(?:more than|less than|at least|at most|mas de|menos de) $")
+_PLACES = {"one": 1, "two": 2, "three": 3, "1": 1, "2": 2, "3": 3, "un": 1, "dos": 2, "tres": 3}
+_ASKS_PLACES = lazy_re(rf"\b({'|'.join(_PLACES)}) decimal")
+_BOUND = lazy_re(r"\b(?:(?:more|less|greater) than|ratio (?:above|below|under)|at least|at most|mas de|menos de) $")
+_SCALE_RULE = lazy_re(r"\b(?:1|one) [mb]illion (?:=|is(?: equal to)?|equals) \$?1,?000\b", re.I)
 
 
 class Fault(StrEnum):
@@ -57,16 +63,17 @@ class Expected:
         """None when the answer gives this figure as its result."""
         asked_note = find_note(Plain.of(question).text)
         note = asked_note or find_note(Plain.of(answer).text) or Note()
-        reading = _Reading(self, fold(question), fold(answer), note, (asked_note or Note()).scale)
+        reading = _Reading(self, fold(question), fold(answer), note, asked_note or Note())
         figures = read_figures(answer, lang, count=float(self.amount))
-        figures = [figure for figure in figures if not self._is_wording(figure, answer, question)]
-        claims = _completed(list(in_turn(list(read_claims(answer, figures)))))
+        rules = {at for rule in _SCALE_RULE.finditer(answer) for at in range(rule.start() - 1, rule.end())}
+        figures = [each for each in figures if not (each.start in rules or self._is_wording(each, answer, question))]
+        claims = completed(list(in_turn(list(read_claims(answer, figures)))))
         asked = [figure for tag in {lang, *guess_languages(question)} for figure in read_figures(question, tag)]
-        result = conclude(reading.rivals(claims, asked), reading.question, reading.answer)
+        rivals = reading.rivals(claims, asked)
+        result = conclude(rivals, reading.question, reading.answer)
         if result is None:
             return Mismatch(Fault.MISSING)
-        if not reading.agrees(result):
-            result = next(filter(reading.agrees, _conversions(result, claims)), result)
+        result = _meant(result, claims, rivals, reading)
         if given := _undecided(result, claims, reading):
             return Mismatch(Fault.WRONG, answer[given[0].start : given[1].end])
         wrong = result if not reading.agrees(result) else next(filter(reading.contradicts, claims), None)
@@ -91,7 +98,18 @@ class _Reading:
     question: str
     answer: str
     note: Note
-    asked_scale: Decimal
+    asked_note: Note
+
+    @property
+    def asked_scale(self) -> Decimal:
+        return self.asked_note.scale
+
+    @cached_property
+    def _is_in_asked_scale(self) -> bool:
+        """Whether the expected value may count the question's own units: 1577 for "in USD millions"."""
+        if self.expected.unit is Unit.MONEY:
+            return self.asked_note.money is not None and abs(self.expected.amount) < self.asked_scale
+        return self.expected.unit is Unit.NUMBER and self.asked_scale > 1
 
     @cached_property
     def _only_falls(self) -> bool:
@@ -112,6 +130,11 @@ class _Reading:
         is_exact = not _BOUND.search(claim.before[-20:])
         return is_exact and any(self._has_amount(figure, claim) for figure in self._meanings(claim.figure))
 
+    def is_exact(self, claim: Claim) -> bool:
+        """Whether it is the very value expected, where nothing says how far that was itself rounded."""
+        sizes = {abs(figure.amount) for figure in self._meanings(claim.figure)}
+        return abs(self.expected.amount) in sizes and not _ASKS_PLACES.search(self.question)
+
     def _meanings(self, figure: Figure) -> Iterator[Figure]:
         """What the figure can stand for, in the expected unit."""
         unit = self.expected.unit
@@ -122,8 +145,7 @@ class _Reading:
             yield from [_rescaled(figure, Decimal("0.01"))] if self.expected.amount % 1 else []
         elif unit is Unit.PERCENT and figure.unit is Unit.NUMBER and figure.precision < Decimal("0.1"):
             yield _rescaled(figure, Decimal(100))
-        elif unit is Unit.NUMBER and figure.unit is not Unit.PERCENT and figure.scale > 1:
-            # A bare expected number may be in the scale that the question asks for.
+        elif self._is_in_asked_scale and figure.unit is not Unit.PERCENT and self._has_unit(figure):
             yield _rescaled(figure, 1 / self.asked_scale)
 
     def has_digits(self, claim: Claim) -> bool:
@@ -191,7 +213,10 @@ class _Reading:
         scale = self.asked_scale if abs(self.expected.amount) >= self.asked_scale / 100 else Decimal(1)
         asked = abs(self.expected.amount / scale)
         place = min(int(asked.normalize().as_tuple().exponent), 0)
-        if scale > 1:
+        if places := _ASKS_PLACES.search(self.question):
+            # To two places, 0.8 is 0.80 and no rounding of 0.84.
+            place, is_rounded = min(place, -_PLACES[places[1]]), True
+        elif self.asked_scale > 1 and (scale > 1 or self._is_in_asked_scale):
             is_rounded = place < 0 or asked >= 100
         else:
             is_rounded = place <= (-2 if self.expected.unit is Unit.MONEY else -1)
@@ -207,26 +232,23 @@ def _aside(claim: Claim) -> str:
     return claim.following.partition(")")[0] if claim.following.startswith(" (") and ")" in claim.following else ""
 
 
-def _completed(claims: list[Claim]) -> list[Claim]:
-    """Gives the bare result of a sum the scale and unit with which the answer goes on to restate it."""
-    completed, restated = [], dict[Decimal, Figure]()
-    for claim in reversed(claims):
-        figure = claim.figure
-        if figure.scale > 1 or figure.unit is Unit.PERCENT:
-            if not is_denied(claim):
-                restated[abs(figure.digits)] = figure
-        elif full := restated.get(abs(figure.digits)):
-            figure = replace(figure, scale=full.scale, precision=full.precision, unit=full.unit, money=full.money)
-        completed.append(replace(claim, figure=figure))
-    return completed[::-1]
-
-
-def _conversions(cell: Claim, claims: list[Claim]) -> Iterator[Claim]:
-    """The later claims that give a scale to a table's cell, which the answer first quoted as printed."""
-    digits = cell.figure.digits.as_tuple().digits
-    for claim in claims[claims.index(cell) + 1 :] if cell.figure.scale == 1 else ():
-        if claim.figure.scale > 1 and claim.figure.digits.as_tuple().digits == digits and not is_denied(claim):
-            yield claim
+def _meant(result: Claim, claims: list[Claim], rivals: list[Claim], reading: _Reading) -> Claim:
+    """Of the ways in which the answer gives its result, the one to judge."""
+    converted = list(conversions(result, claims))
+    if not reading.agrees(result):
+        return next(filter(reading.agrees, converted), result)
+    if converted and not any(map(reading.agrees, converted)):
+        return converted[-1]
+    if reading.is_exact(result):
+        return result
+    # "5.2%, so about 5%" claims 5.2%, however well 5% would round 5.4%.
+    others = [
+        claim for claim in rivals if claim.figure.precision < result.figure.precision or not reading.agrees(claim)
+    ]
+    exact = conclude(others, reading.question, reading.answer)
+    if exact is None or is_elsewhen(exact, Topic.of(reading.question), reading.question):
+        return result
+    return exact if is_rounding(result.figure, exact.figure) else result
 
 
 def _undecided(result: Claim, claims: list[Claim], reading: _Reading) -> tuple[Figure, Figure] | None:

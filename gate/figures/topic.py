@@ -17,6 +17,7 @@ _EMPTY = lazy_re(
     r"|rounded|rounding|round|decimal|places|two|usd|dollars|[mb]illions?|thousands?|year|fiscal|company|boxed|approx"
     r"|together|they|them|after|say|mean|los|las|del|que|fue|fueron|son|una|por|para|con|sus|cual(?:es)?|cuant[oa]s?|tanto|asi|este|esta|esto"
     r"|respuesta|resultado|cifra|importe|monto|valor|aproximadamente|segun|datos|ascendi\w+|asciende|realidad|pero"
+    r"|accounted|represent(?:s|ed|ing)?"
     r"|adjust\w+|revised|brings?|leaves?|leaving|instead|correct[oa]|embargo|sin|ano|millones|dolares|entonces"
 )
 # An analyst's short names for the lines of a report. `_` is where a figure was found, which says nothing of it.
@@ -27,6 +28,13 @@ _TERM = lazy_re(
     r"|(?P<_>(?:consolidated )?(?:balance sheets?|(?:income|cash flow|p&l|financial) statements?"
     r"|statements? of (?:income|operations|cash flows?|financial position))|assume that you are [^.]{0,60}))\b"
 )
+# Measures that a report sets side by side, and that share too many words to be told apart by them.
+_MEASURE = lazy_re(
+    r"\b(?:(?P<gross>gross (?:profit|margin))|(?P<operating_margin>operating (?:profit |income )?(?:% )?margin)"
+    r"|(?P<operating>operating (?:income|profit))|(?P<net_margin>net (?:profit |income )?margin)"
+    r"|(?P<ebitda>ebitda)|(?P<cogs>cogs|cost of (?:goods|sales|revenue))|(?P<payout>payout)|(?P<retention>retention)"
+    r"|(?P<assets>total assets)|(?P<liabilities>total liabilities)|(?P<eps>eps|earnings per share))\b"
+)
 _STEM = 6  # Enough to match "revenues" with "revenue" and "increased" with "increase".
 
 
@@ -34,13 +42,15 @@ _STEM = 6  # Enough to match "revenues" with "revenue" and "increased" with "inc
 class Topic:
     words: frozenset[str]
     periods: frozenset[str]
+    measures: frozenset[str | None]
 
     @classmethod
     def of(cls, folded: str) -> "Topic":
         periods = frozenset(PERIOD.findall(folded))
+        measures = frozenset(found.lastgroup for found in _MEASURE.finditer(folded))
         folded = _TERM.sub(lambda term: f" {(term.lastgroup or '').strip('_')} ", folded)
         words = {word.removesuffix("s")[:_STEM] for word in _WORD.findall(folded) if not _EMPTY.fullmatch(word)}
-        return cls(frozenset(words) | periods, periods)
+        return cls(frozenset(words) | periods, periods, measures)
 
     def focus(self, asked: "Topic") -> float:
         """The share of its words that the question has too. Saying "it is" changes no subject."""
@@ -55,6 +65,9 @@ class Topic:
         return any(
             mine and theirs and not mine & theirs for mine, theirs in zip(self._kinds(), asked._kinds(), strict=True)
         )
+
+    def is_other_measure(self, asked: "Topic") -> bool:
+        return bool(self.measures and asked.measures and not self.measures & asked.measures)
 
     def is_one_of_several(self, asked: "Topic") -> bool:
         """Whether it names one period where the question spans more, as an input to a change or an average does."""
