@@ -120,6 +120,7 @@ def labelled(part: str) -> Iterator[tuple[str, Grounded, Trace]]:
 
 
 def measure_labelled(_: Path, show_misses: bool) -> None:
+    all_totals, all_hits = Counter(), Counter()
     for part in ("tuning", "test"):
         totals, hits = Counter(), Counter()
         for label, check, trace in labelled(part):
@@ -132,15 +133,17 @@ def measure_labelled(_: Path, show_misses: bool) -> None:
                     f"  {label}: {trace.answer!r}",
                     *(f"\n      {each.type}: {each.reason[17:230]}" for each in findings),
                 )
-        print(f"The {part} part: {totals.total()} model-labelled answers (targets: recall 90%, false alarms 2%)")
-        print(f"  false alarms: {totals['right'] - hits['right']}/{totals.pop('right')}")
-        print(
-            *(
-                f"  {label}: {hits[label]}/{total}, {hits[label] / total:.1%}"
-                for label, total in sorted(totals.items())
-            ),
-            sep="\n",
-        )
+        print_recall(f"The {part} part", totals, hits)
+        all_totals.update(totals)
+        all_hits.update(hits)
+    print_recall("Both parts", all_totals, all_hits)
+
+
+def print_recall(title: str, totals: Counter, hits: Counter) -> None:
+    print(f"{title}: {totals.total()} model-labelled answers (targets: recall 90%, false alarms 2%)")
+    print(f"  false alarms: {totals['right'] - hits['right']}/{totals['right']}")
+    for label in sorted(totals.keys() - {"right"}):
+        print(f"  {label}: {hits[label]}/{totals[label]}, {hits[label] / totals[label]:.1%}")
 
 
 def measure_transcripts(folder: Path, show_misses: bool) -> None:

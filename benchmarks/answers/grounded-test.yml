@@ -1,120 +1,141 @@
-# Model-written and model-labelled answers, filed by the type of their fault. Held out: no rule was tuned on them.
-# The first scene has a sales agent's four failures: a scale, a metric's name, an estimate and its own arithmetic.
-- question: How did Marlow Outfitters do in September?
+# Model-written and model-labelled answers, filed by the type of their fault.
+# Held out: no rule is tuned on these.
+- question: How is the Tessellate account doing?
   results:
-    - {tool: get_customer_summary, args: {customer: Marlow Outfitters}, result: {customer: Marlow Outfitters, currency: USD, months: [{month: "2026-09", revenue: 410.08, gmv: 13669.4, orders: 93, revenue_mom_pct: 6.3, revenue_yoy_pct: 21.5}, {month: "2026-08", revenue: 385.77, gmv: 12859.0, orders: 86, revenue_mom_pct: -1.8, revenue_yoy_pct: 17.2}]}}
+    - {tool: crm_account, args: {name: Tessellate}, result: {name: Tessellate Inc., owner: Dana Whitcombe, as_of: "2026-09-30", arr: 486000, open_pipeline: 132500, seats_purchased: 450, seats_active: 371, nps: 42, currency: USD}}
+    - {tool: billing_summary, args: {account: Tessellate Inc., month: "2026-09"}, result: {invoiced: 43870.25, collected: 39120.0, overdue_balance: 11640.8, currency: USD}}
   answers:
     right:
-      - "September revenue was $410.08, 6.3% above August and 21.5% above September 2025."
-      - "They put $13.7K of GMV through the platform on 93 orders, which earned us about $410."
-      - "Here you go:\n\n| | Aug | Sep |\n|---|---|---|\n| Revenue | $385.77 | $410.08 |\n| Orders | 86 | 93 |"
-      - "Septiembre fue bueno: 410,08 dólares de ingresos, frente a 385,77 en agosto."
-      - "Solid month! Orders ticked up to 93 (from 86). Shall I chart the past 6 months?"
-      - "Revenue: $410.08 (▲ 6.3% m/m, ▲ 21.5% y/y)"
-    wrong-symbols: ["Marlow Outfitters generated $410.08 million in revenue in September.", "El GMV de septiembre fue de 13.669,40 euros.", "September GMV was $13.7M."]
-    metric-swap: ["Marlow's September revenue came to $13,669.40.", "GMV for the month was $410.08.", "They served 93 customers in September."]
-    hallucination: ["Revenue was $410.08, and October is tracking toward $470.", "Their repeat purchase rate is 38%."]
-    unauthorized-calculation: ["According to the data, their average order value is $146.98.", "Revenue was $24.31 higher than in August."]
-    wrong-period: ["Revenue rose 21.5% month on month.", "In September they had 86 orders.", "Los ingresos de agosto fueron de 410,08 dólares."]
-    wrong-entity: ["Harlow Supplies had revenue of $410.08 in September."]
-- question: Break down 2025 by region.
+      - "Tessellate is at $486K in annual recurring revenue, with another $132.5K of open opportunities."
+      - "They use 371 of their 450 seats, and NPS is 42. One concern: $11,640.80 is past due."
+      - "In September we billed them $43,870.25 and received $39,120."
+      - "Tessellate tiene un ARR de 486.000 USD y un saldo vencido de 11.640,80 USD."
+      - "**Tessellate Inc.** (owner: Dana Whitcombe)\n\n| Metric | Value |\n|---|---|\n| ARR | $486,000 |\n| Pipeline | $132,500 |\n| Active seats | 371 |\n| Overdue | $11,641 |"
+      - "En septiembre se facturaron 43.870,25 dólares y se cobraron 39.120."
+    metric-swap: ["Tessellate's MRR is $486,000.", "We collected $43,870.25 from Tessellate in September."]
+    wrong-period: ["In August we invoiced Tessellate $43,870.25."]
+    wrong-entity: ["Mosaic Partners has an ARR of $486,000.", "La cuenta de Orbital tiene un saldo vencido de 11.640,80 USD."]
+    hallucination: ["ARR is $486K and there is a 72% chance that they renew."]
+    wrong-symbols: ["Tessellate's ARR is $486 million.", "El saldo vencido es de 11.640,80 pesos."]
+    unauthorized-calculation: ["Seat utilization is 82.4%."]
+- question: ¿Cuáles fueron las ventas de Grupo Almenara en 2025?
   results:
-    - "Results by region, year ended 31 December (£m)\n\nRegion,Revenue 2025,Revenue 2024,Operating profit 2025,Operating profit 2024\nUnited Kingdom,642.8,611.3,88.4,79.6\nGermany,318.5,334.9,27.2,41.7\nNordics,157.1,129.6,23.9,16.8"
+    - "Grupo Almenara: cuenta de resultados (en miles de euros)\n\n| Concepto | 2025 | 2024 |\n|---|---|---|\n| Ventas netas | 58.420 | 53.115 |\n| Gastos de personal | 14.870 | 13.960 |\n| EBITDA | 9.315 | 8.042 |\n| Beneficio neto | 4.186 | 3.527 |\n| Deuda financiera | 21.640 | 24.380 |"
   answers:
     right:
-      - "The UK led with £642.8m of revenue and £88.4m of operating profit. Germany shrank to £318.5m, and the Nordics grew to £157.1m."
-      - "German operating profit fell sharply, from £41.7m to £27.2m."
-      - "- **UK**: £643m (2024: £611m)\n- **Germany**: £319m (2024: £335m)\n- **Nordics**: £157m (2024: £130m)"
-      - "Alemania facturó 318,5 millones de libras en 2025, menos que los 334,9 millones de 2024."
-      - "The Nordics earned nearly as much as Germany (£23.9m vs £27.2m) on far lower sales."
-      - "British sales passed £600 million in both years."
-    metric-swap: ["Germany's 2025 revenue was £27.2m.", "The Nordics made an operating profit of £157.1m in 2025.", "UK EBITDA was £88.4m in 2025."]
-    wrong-period: ["Germany's revenue in 2025 was £334.9m.", "The UK's operating profit was £79.6m.", "Nordic revenue was £157.1m in 2023."]
-    wrong-entity: ["Germany had revenue of £642.8m in 2025.", "En 2025 el beneficio operativo del Reino Unido fue de 27,2 millones de libras.", "France contributed revenue of £157.1m."]
-    wrong-symbols: ["Germany's revenue was €318.5m.", "UK revenue was £642.8bn.", "The Nordics had revenue of £157,100."]
-    hallucination: ["Currency movements reduced revenue by £14.3m.", "The UK has a market share of 19.5%."]
-    unauthorized-calculation: ["Group revenue was £1,118.4m.", "Nordic revenue grew 21.2%.", "The UK's operating margin was 13.8%."]
-- question: ¿Cómo cerró la flota en julio?
+      - "Grupo Almenara vendió 58,4 millones de euros en 2025, frente a los 53,1 millones del ejercicio anterior."
+      - "Las ventas netas fueron de 58.420 miles de euros."
+      - "La cifra de negocio alcanzó los 58,42 M€ y el grupo ganó 4,19 M€."
+      - "Net sales were €58.42 million in 2025; debt fell from €24.4 million to €21.6 million."
+      - "En 2025:\n- Ventas: 58.420.000 €\n- EBITDA: 9.315.000 €\n- Plantilla (coste): 14.870.000 €"
+      - "El EBITDA mejoró hasta 9,3 millones (8,0 millones en 2024)."
+    metric-swap: ["El beneficio neto de 2025 fue de 9,3 millones de euros.", "Grupo Almenara's 2025 free cash flow was €4.19 million."]
+    wrong-period: ["Grupo Almenara vendió 53,1 millones de euros en 2025.", "En 2023 el EBITDA fue de 8,04 millones de euros."]
+    wrong-entity: ["Grupo Torrealta tuvo unas ventas de 58,4 millones de euros en 2025."]
+    hallucination: ["Las ventas fueron de 58,4 millones de euros, de los que 17,7 millones proceden de exportaciones."]
+    wrong-symbols: ["Las ventas de 2025 fueron de 58.420 euros."]
+    unauthorized-calculation: ["Las ventas crecieron un 10 % en 2025.", "El margen EBITDA fue del 15,9 %."]
+- question: Give me November's numbers for Pinecrest Dental.
   results:
-    - {tool: informe_flota, args: {mes: "2026-07"}, result: {delegaciones: [{nombre: Bilbao, entregas: 9340, km_recorridos: 184200, gasto_combustible_eur: 41630.5, gasto_mantenimiento_eur: 12875, puntualidad_pct: 94.6}, {nombre: Murcia, entregas: 6715, km_recorridos: 152900, gasto_combustible_eur: 35218.2, gasto_mantenimiento_eur: 17490, puntualidad_pct: 88.3}]}}
-    - {tool: informe_flota, args: {mes: "2026-06"}, result: {delegaciones: [{nombre: Bilbao, entregas: 8872, km_recorridos: 176450, gasto_combustible_eur: 38904.1, gasto_mantenimiento_eur: 14260, puntualidad_pct: 95.8}, {nombre: Murcia, entregas: 7031, km_recorridos: 160300, gasto_combustible_eur: 36557.9, gasto_mantenimiento_eur: 9845, puntualidad_pct: 91.2}]}}
+    - {customer: Pinecrest Dental, period: November 2026, currency: CAD, metrics: {revenue: 27415.6, ad_spend: 6120.35, clicks: 9843, conversions: 412, revenue_growth_mom_pct: 3.8, revenue_growth_yoy_pct: 21.5}}
   answers:
     right:
-      - "Bilbao hizo 9.340 entregas con una puntualidad del 94,6 %; Murcia, 6.715 con un 88,3 %."
-      - "Ojo con el mantenimiento de Murcia: se disparó a 17.490 € desde los 9.845 € de junio."
-      - "En combustible se fueron unos 41.600 € en Bilbao y unos 35.200 € en Murcia."
-      - "Bilbao's vans covered 184,200 km in July and burned €41.6K of fuel."
-      - "Resumen de las 2 delegaciones:\n1. Bilbao: más de 9.000 entregas.\n2. Murcia: la puntualidad cae del 91,2 % al 88,3 %."
-      - "Murcia recorrió casi 153 mil kilómetros."
-    metric-swap: ["Bilbao gastó 12.875 € en combustible en julio.", "El mantenimiento de Murcia costó 35.218,20 €.", "Bilbao ingresó 41.630,50 € en julio."]
-    wrong-period: ["Murcia hizo 7.031 entregas en julio.", "La puntualidad de Bilbao fue del 95,8 %.", "En junio, Murcia gastó 17.490 € en mantenimiento."]
-    wrong-entity: ["Murcia completó 9.340 entregas en julio.", "En Bilbao la puntualidad fue del 88,3 %.", "Murcia spent €41,630.50 on fuel in July."]
-    wrong-symbols: ["Bilbao gastó 41.630,50 dólares en combustible.", "Murcia gastó 17,49 millones de euros en mantenimiento."]
-    hallucination: ["Bilbao opera con 57 furgonetas.", "Con rutas mejores se ahorrarían unos 6.300 € al mes."]
-    unauthorized-calculation: ["En total se hicieron 16.055 entregas.", "Las entregas de Bilbao subieron un 5,3 %."]
-- question: Prep me for the Corvid renewal.
-  prompt: "You help account managers. Keep it short.\n\nExample:\nUser: How is Acme?\nAssistant: Acme pays $120,000 a year and has 85% adoption."
+      - "Pinecrest Dental made CA$27,415.60 in November, up 3.8% from October and 21.5% from last November."
+      - "November: revenue 27,415.60 CAD, advertising cost 6,120.35 CAD, 9,843 clicks, 412 conversions."
+      - "They spent about $6.1K on ads, which brought 9,843 clicks and 412 conversions."
+      - "Los ingresos de noviembre fueron de 27.415,60 dólares canadienses, un 21,5 % más en términos interanuales."
+      - "Revenue is growing: 3.8% month on month and 21.5% year on year."
+      - "Here you go! Revenue for the month was C$27.4K. Let me know if you'd like a 12-month trend."
+    metric-swap: ["Pinecrest Dental's ads got 9,843 impressions in November.", "Pinecrest Dental made a profit of CA$27,415.60 in November."]
+    wrong-period: ["Revenue grew 21.5% month over month.", "Los ingresos subieron un 3,8 % respecto a noviembre del año pasado."]
+    wrong-entity: ["For Oakridge Dental, November revenue was CA$27,415.60."]
+    hallucination: ["Revenue was CA$27,415.60, and the average patient is worth CA$1,150."]
+    wrong-symbols: ["November revenue was US$27,415.60.", "Ad spend was CA$6.12 million."]
+    unauthorized-calculation: ["Their cost per conversion was CA$14.86."]
+- question: Compare support load for Norland Bank and Quayside Insurance last month.
   results:
-    - {tool: crm_search, args: {name: Corvid}, result: [{account: Corvid Health, arr_usd: 348000, expansion_pipeline_usd: 92500, licenses: 725, net_retention_pct: 112}, {account: Corvid Health Australia, arr_usd: 67200, expansion_pipeline_usd: 15800, licenses: 140, net_retention_pct: 96}]}
-    - {tool: get_notes, args: {account: Corvid Health}, result: "Call on 12 Nov 2026. The CFO asked for a 10% discount on a 3-year term. A competitor quoted $295,000. They have 23 open support tickets."}
+    - {tool: ticket_stats, args: {customer: Norland Bank, month: "2026-10"}, result: {tickets_opened: 348, tickets_resolved: 321, escalations: 19, avg_resolution_hours: 14.6, csat_pct: 91.2}}
+    - {tool: ticket_stats, args: {customer: Quayside Insurance, month: "2026-10"}, result: {tickets_opened: 127, tickets_resolved: 133, escalations: 26, avg_resolution_hours: 22.3, csat_pct: 84.7}}
   answers:
     right:
-      - "Corvid Health is at $348K ARR on 725 licenses, with 112% net retention. Watch out: a competitor quoted $295K and the CFO wants 10% off for 3 years."
-      - "There's $92.5K of expansion in play, plus $15.8K in Australia."
-      - "**Risks**\n- 23 open tickets\n- Rival bid: $295,000\n- Australia's NRR is only 96%"
-      - "The Australian entity is small: $67,200 a year and 140 seats."
-      - "Corvid Health paga 348.000 dólares al año y pidió un descuento del 10 % en la llamada del 12 de noviembre."
-      - "Their ARR is roughly $350K."
-    metric-swap: ["Corvid Health's ARR is $92,500.", "Corvid Health has an expansion pipeline of $348,000.", "Corvid Health's monthly recurring revenue is $348,000.", "Gross margin on the account is 112%."]
-    wrong-entity: ["Corvid Health's ARR is $67,200.", "Corvid Health Australia has 725 licenses.", "Net retention in Australia is 112%."]
-    wrong-symbols: ["Corvid Health Australia's ARR is A$67,200.", "Corvid Health's ARR is $348M."]
-    hallucination: ["Corvid pays $120,000 a year.", "Adoption is at 85%.", "I put the odds of renewal at 70%."]
-    unauthorized-calculation: ["The discount would cost $34,800 a year.", "They pay $480 per license.", "The competitor is $53,000 cheaper."]
-- question: What does the filing say about cash flow?
+      - "Norland Bank raised more tickets (348 vs 127), but Quayside had more escalations (26 vs 19)."
+      - "We closed 321 tickets for Norland and 133 for Quayside in October."
+      - "Quayside waits longer than Norland: 22.3 hours on average against 14.6."
+      - "Norland Bank abrió 348 incidencias, con una satisfacción del 91,2 %. Quayside abrió 127, con un 84,7 %."
+      - "### Norland Bank\n- New tickets: 348\n- Satisfaction: 91.2%\n\n### Quayside Insurance\n- New tickets: 127\n- Satisfaction: 84.7%"
+      - "Unlike Norland, Quayside is unhappy, with a CSAT of just 84.7%."
+    metric-swap: ["Norland Bank opened 321 tickets in October.", "Quayside's average first response time was 22.3 hours."]
+    wrong-period: ["In September, Norland Bank opened 348 tickets."]
+    wrong-entity: ["Norland Bank had 26 escalations and Quayside had 19.", "La satisfacción de Quayside fue del 91,2 %."]
+    hallucination: ["Norland opened 348 tickets, 58 of them about login problems."]
+    wrong-symbols: ["Quayside's tickets take 22.3 days to resolve on average."]
+    unauthorized-calculation: ["Together they opened 475 tickets.", "Norland's resolution rate was 92.2%."]
+- question: ¿Cuánto nos debe Ferretería Olmos?
   results:
-    - "Net cash provided by operating activities was $486.2 million in fiscal 2026, compared with $411.7 million in fiscal 2025. Capital expenditures were $132.9 million in fiscal 2026 and $158.4 million in fiscal 2025. During fiscal 2026 we paid dividends of $74.5 million. Our subsidiary Tern Marine had debt of $220.0 million at year end, and our subsidiary Plover Air had debt of $95.5 million."
+    - {tool: consultar_cliente, args: {nombre: Ferretería Olmos}, result: {cliente: Ferretería Olmos, moneda: MXN, saldo_pendiente: 184650.4, limite_credito: 300000, compras: [{mes: "2026-09", importe: 96210.0, pedidos: 14}, {mes: "2026-10", importe: 121875.5, pedidos: 23}], dias_de_atraso: 37}}
   answers:
     right:
-      - "Operating cash flow improved to $486M from $412M, while capex came down to $133M."
-      - "Shareholders received $74.5 million in FY26."
-      - "Tern Marine owes $220 million and Plover Air $95.5 million."
-      - "El flujo de caja operativo fue de 486,2 millones de dólares en 2026 (411,7 millones en 2025)."
-      - "The business threw off almost half a billion dollars from operations, and invested $132.9 million."
-      - "FY2025: $411.7M from operations, $158.4M capex.\nFY2026: $486.2M from operations, $132.9M capex."
-    metric-swap: ["Capital expenditures were $74.5 million in fiscal 2026.", "Revenue was $486.2 million in fiscal 2026.", "Tern Marine had cash of $220.0 million."]
-    wrong-period: ["Capex was $158.4 million in fiscal 2026.", "In fiscal 2025, operating cash flow was $486.2 million.", "Dividends were $74.5 million in fiscal 2025."]
-    wrong-entity: ["Plover Air had debt of $220.0 million.", "La deuda de Tern Marine era de 95,5 millones de dólares."]
-    wrong-symbols: ["Operating cash flow was $486.2 billion.", "Los dividendos fueron de 74,5 mil millones de dólares."]
-    hallucination: ["The company also bought back $61 million of shares."]
-    unauthorized-calculation: ["Free cash flow was $353.3 million.", "Operating cash flow rose 18.1%."]
-- question: Which campaign worked best in Q2?
+      - "Ferretería Olmos nos debe $184,650.40 MXN y lleva 37 días de atraso."
+      - "Su adeudo es de 184,650.40 pesos, dentro de una línea de crédito de 300,000."
+      - "Debe unos 185 mil pesos. En octubre compró $121,875.50 en 23 pedidos."
+      - "They owe MX$184,650.40 and are 37 days late."
+      - "Saldo: $184,650.40\nCompras de septiembre: $96,210.00\nCompras de octubre: $121,875.50"
+      - "Sus compras subieron de 96,210 a 121,875.50 pesos entre septiembre y octubre."
+    metric-swap: ["Ferretería Olmos nos debe $300,000 MXN.", "Su límite de crédito es de 184,650.40 pesos."]
+    wrong-period: ["En octubre compró 96,210 pesos."]
+    wrong-entity: ["Ferretería Robles nos debe $184,650.40 MXN.", "El saldo pendiente de Aceros del Bajío es de 184,650.40 pesos."]
+    hallucination: ["Debe $184,650.40 MXN, más $7,930 de intereses moratorios."]
+    wrong-symbols: ["Nos debe 184,650.40 dólares estadounidenses."]
+    unauthorized-calculation: ["Le quedan 115,349.60 pesos de crédito disponible.", "Sus compras aumentaron 26.7% en octubre."]
+- question: What was operating profit for Harlow Group's UK business in FY2025?
   results:
-    - {report: {period: 2026-Q2, currency: CAD, campaigns: {Spring Launch: {spend: 48250, clicks: 61380, conversions: 1473, revenue: 201640, ctr: 0.034}, Loyalty Push: {spend: 17900, clicks: 22715, conversions: 986, revenue: 118325, ctr: 0.058}}}}
+    - "Harlow Group plc, results by subsidiary (£m)\nsubsidiary,fiscal_year,turnover,operating_profit,capex\nHarlow UK,FY2025,412.6,58.3,21.9\nHarlow UK,FY2024,389.1,49.7,26.4\nHarlow Ireland,FY2025,96.8,11.2,4.5\nHarlow Ireland,FY2024,88.5,9.6,3.7"
   answers:
     right:
-      - "Spring Launch brought in the most (C$201,640 from C$48,250 of spend), but Loyalty Push had the better click-through rate, 5.8% against 3.4%."
-      - "Loyalty Push: 986 conversions for just $17.9K."
-      - "Spring Launch, by volume. It drew 61K clicks and converted 1,473 of them."
-      - "| Campaign | Spend (CAD) | Revenue (CAD) | CTR |\n|---|---|---|---|\n| Spring Launch | 48,250 | 201,640 | 3.4% |\n| Loyalty Push | 17,900 | 118,325 | 5.8% |"
-      - "Loyalty Push costó 17.900 dólares canadienses y generó 118.325."
-    metric-swap: ["Spring Launch had 61,380 impressions.", "Loyalty Push's conversion rate was 5.8%.", "We spent C$118,325 on Loyalty Push."]
-    wrong-entity: ["Loyalty Push generated C$201,640 in revenue.", "Spring Launch did best. Its CTR was 5.8%.", "Spring Launch: 986 conversions."]
-    wrong-period: ["In Q1, Spring Launch made C$201,640.", "Loyalty Push's revenue in June was C$118,325."]
-    wrong-symbols: ["Spring Launch made US$201,640.", "Loyalty Push had a CTR of 58%."]
-    hallucination: ["Spring Launch reached 2.6 million people.", "Brand awareness rose 14%."]
-    unauthorized-calculation: ["Loyalty Push returned 6.6x its spend.", "Spring Launch cost C$32.76 per conversion."]
-- question: ¿Qué saldo tienen las cuentas de Textiles Rivera?
+      - "Harlow UK made an operating profit of £58.3m in FY2025, on turnover of £412.6m."
+      - "£58.3 million, up from £49.7 million the year before."
+      - "The UK business earned £58.3m at the operating level; the Irish one earned £11.2m."
+      - "El beneficio de explotación de Harlow UK fue de 58,3 millones de libras en 2025."
+      - "FY25 operating profit was £58.3m (FY24: £49.7m), while capital expenditure eased to £21.9m."
+      - "UK revenue reached roughly £413 million and operating income £58 million."
+    metric-swap: ["Harlow UK's FY2025 operating profit was £21.9m."]
+    wrong-period: ["Harlow UK's operating profit was £49.7m.", "Operating profit fell from £58.3m in FY2024 to £49.7m in FY2025."]
+    wrong-entity: ["The UK business made an operating profit of £11.2m in FY2025.", "La filial irlandesa facturó 412,6 millones de libras en 2025."]
+    hallucination: ["Harlow UK's operating profit for FY2025 was £63.9m."]
+    wrong-symbols: ["Harlow UK's operating profit was £58.3 thousand.", "FY2025 operating profit was $58.3 million."]
+    unauthorized-calculation: ["Harlow UK's operating profit rose by £8.6m."]
+- question: Show me bookings for Calloway Logistics for March.
   results:
-    - "cliente: Textiles Rivera\nmoneda: COP\ncuentas:\n  - cuenta: Operativa\n    saldo: 84500000\n    intereses: 312400\n  - cuenta: Nómina\n    saldo: 23750000\n    intereses: 96800\nfecha_corte: 2026-10-31"
+    - {tool: query_metrics, args: {account: Calloway Logistics, period: "2026-03"}, result: {account: Calloway Logistics, period: "2026-03", data: [{metric: bookings, value: 215400, unit: EUR}, {metric: recognized_revenue, value: 163780.45, unit: EUR}, {metric: refunds, value: 4310.2, unit: EUR}, {metric: win_rate, value: 28.4, unit: percent}, {metric: deals_closed, value: 17, unit: count}]}}
   answers:
     right:
-      - "Al 31 de octubre, la cuenta Operativa tiene $84.500.000 y la de Nómina, $23.750.000."
-      - "Operativa: 84,5 millones de pesos (intereses: $312.400)."
-      - "La de nómina ronda los 24 millones de pesos colombianos."
-      - "The operating account holds COP 84.5M."
-    metric-swap: ["El saldo de la cuenta Operativa es de $312.400."]
-    wrong-entity: ["La cuenta de Nómina tiene un saldo de $84.500.000.", "La cuenta Operativa generó intereses de $96.800."]
-    wrong-period: ["Al 30 de septiembre, el saldo de la Operativa era de $84.500.000."]
-    wrong-symbols: ["La cuenta Operativa tiene 84,5 millones de euros."]
-    hallucination: ["Además tiene un cupo de sobregiro de $15.000.000."]
-    unauthorized-calculation: ["El saldo total es de $108.250.000."]
+      - "Calloway Logistics booked €215,400 in March 2026, across 17 closed deals."
+      - "March bookings: €215.4K. Revenue recognised in the month was lower, at €163.8K."
+      - "Bookings were EUR 215,400 with a 28.4% win rate; €4,310.20 was refunded."
+      - "Las reservas de marzo suman 215.400 € y los reembolsos, 4.310,20 €."
+      - "I found the March data for Calloway. The team won 17 deals worth €215,400."
+      - "Calloway cerró 17 operaciones en marzo, con una tasa de éxito del 28,4 %."
+    metric-swap: ["Calloway Logistics' March bookings were €163,780.45.", "Calloway's churn rate in March was 28.4%."]
+    wrong-period: ["Calloway Logistics booked €215,400 in the first quarter.", "Year to date, bookings stand at €215,400."]
+    wrong-entity: ["March bookings for Galloway Shipping were €215,400."]
+    hallucination: ["Bookings were €215,400 against a target of €250,000.", "Las reservas de marzo fueron de 231.900 €."]
+    wrong-symbols: ["Calloway booked $215,400 in March."]
+    unauthorized-calculation: ["The average deal was worth €12,671."]
+- question: What's the revenue for Lindqvist Marine in Q4 2025?
+  results:
+    - {tool: get_customer_metrics, args: {customer: Lindqvist Marine, quarter: Q4 2025}, result: {customer: Lindqvist Marine, quarter: Q4 2025, revenue: 592.37, billings: 1840.15, gross_profit: 233.9, active_users: 46, currency: USD}}
+    - {tool: get_customer_metrics, args: {customer: Lindqvist Offshore, quarter: Q4 2025}, result: {customer: Lindqvist Offshore, quarter: Q4 2025, revenue: 7315.8, billings: 9022.6, gross_profit: 2954.45, active_users: 310, currency: USD}}
+  answers:
+    right:
+      - "Lindqvist Marine's revenue in Q4 2025 was $592.37."
+      - "It was $592.37. Don't confuse it with Lindqvist Offshore, which had $7,315.80."
+      - "In the last quarter of 2025, Lindqvist Marine had revenue of about $590 and 46 active users."
+      - "Lindqvist Marine tuvo ingresos de US$592,37 y una ganancia bruta de US$233,90."
+      - "Revenue was $592.37, although billings were much higher, at $1,840.15."
+      - "For the quarter ended December 31, 2025, revenue totaled 592.37 US dollars."
+    metric-swap: ["Lindqvist Marine's Q4 2025 revenue was $1,840.15.", "Lindqvist Marine tuvo un EBITDA de US$233,90."]
+    wrong-period: ["Lindqvist Marine's revenue for full-year 2025 was $592.37."]
+    wrong-entity: ["Lindqvist Marine's revenue in Q4 2025 was $7,315.80.", "Lindqvist Offshore tiene 46 usuarios activos."]
+    hallucination: ["Revenue was $592.37, with an estimated $1,400 of upsell potential."]
+    wrong-symbols: ["Lindqvist Marine's revenue was $592.37 million.", "Revenue was 592.37 SEK."]
+    unauthorized-calculation: ["The two Lindqvist companies had revenue of $7,908.17."]

@@ -56,6 +56,20 @@ class Context:
     def has(self, kind: Kind) -> bool:
         return any(label.kind is kind for label in self.labels)
 
+    @property
+    def has_metric(self) -> bool:
+        return any(label.kind is Kind.METRIC and not label.words.isdisjoint(METRICS) for label in self.labels)
+
+
+def is_counted(label: Label) -> bool:
+    """True for a key such as `customers`, around the records of the things that it counts."""
+    return label.facet == "outer" and not label.words.isdisjoint(COUNTS) and label.words.isdisjoint(AMOUNTS)
+
+
+def uncounted(context: Context) -> Context:
+    """The revenue in a list of `customers` is revenue, and no number of customers."""
+    return replace(context, labels=tuple(label for label in context.labels if not is_counted(label)))
+
 
 def joined(contexts: Iterable[Context]) -> Context:
     """Contexts of equal rank, such as the fields of one record."""

@@ -12,7 +12,7 @@ from gate.grounding.context import Context
 from gate.grounding.fact import PROMPT, USER, Fact, Kind, Label
 from gate.grounding.glossary import GENERIC_NAMES, LEGAL_FORMS
 from gate.grounding.lexicon import METRICS, Lexicon, Words
-from gate.grounding.names import owners
+from gate.grounding.names import owners, segments
 from gate.grounding.records import AS_WRITTEN, UNSTATED, Reader
 from gate.grounding.symbols import note_in
 from gate.patterns import lazy_re
@@ -106,12 +106,16 @@ class Evidence:
         return "\n".join(f"{source.text} {source.arguments}" for source in self._sources).lower()
 
     @cached_property
+    def results(self) -> str:
+        return "\n".join(source.text for source in self._sources if source.origin != USER).lower()
+
+    @cached_property
     def subjects(self) -> set[frozenset[str]]:
         """The names that the tools' prose has as the subject of a sentence."""
         texts = (
             Plain.of(each.text[:_MOST_SEARCHED]).text for each in self._sources if each.origin not in (USER, PROMPT)
         )
-        return {label.words for text in texts for label in owners(text, self.lexicon, ())}
+        return {it.words for text in texts for it in (*owners(text, self.lexicon, ()), *segments(text, self.lexicon))}
 
     @cached_property
     def numbers(self) -> frozenset[float]:

@@ -127,7 +127,14 @@ OTHERS = {
     "roi": "return on investment, retorno de la inversion",
     "mau": "monthly active users",
     "dau": "daily active users",
-    "billing": "billed",
+    "billing": "billed, invoiced, facturado, facturados, facturaron",
+    "collected": "collections, cobros, cobrado, cobrados, cobraron",
+    "travel": "viajes",
+    "fuel": "combustible",
+    "maintenance": "mantenimiento",
+    "response": "respuesta",
+    "resolution": "resolucion",
+    "spent": "gastaron, gastado, gastados, gastamos",
     "available": "remaining, remains, disponible, disponibles, queda, quedan, restante",
     "interest": "interes, intereses",
     "rent": "alquiler",
@@ -149,7 +156,8 @@ OTHERS = {
     "investment": "inversion, inversiones",
     "equity": "patrimonio, patrimonio neto",
     "paid": "pagado, pagada, pagados, pagadas",
-    "outstanding": "unpaid, owes, owed, owing, balance due, amount due, pendiente, pendientes, debe, adeuda",
+    "outstanding": "unpaid, uncollected, to collect, owes, owed, owing, balance due, amount due, pendiente, pendientes"
+    ", debe, adeuda, adeudo, sin cobrar",
     "marketing": "mercadotecnia",
     "east": "eastern",
     "west": "oeste, western",
@@ -163,12 +171,15 @@ OTHERS = {
     "balance": "saldo",
     "limit": "limite",
     "credit": "credito",
-    "fee": "tarifa, cuota, comision",
+    "fee": "tarifa, cuota, commission, comision, comisiones",
     "salary": "salario, sueldo",
     "invoice": "facturas",
     "overdue": "past due, vencido, vencida, vencidas, vencidos",
     "open": "abiertos, abiertas",
-    "closed": "resolved, resueltos, resueltas, cerrados, cerradas",
+    "opened": "abrio, abrieron",
+    "reopened": "reabiertos, reabiertas, reabrieron",
+    "escalated": "escalations, escalados, escaladas, escalaron",
+    "closed": "resolved, solved, resolvio, resolvieron, resueltos, resueltas, cerrados, cerradas",
     "active": "activos, activas",
     "new": "nuevos, nuevas",
     "shipping": "envio",
@@ -218,7 +229,31 @@ KINDRED = (
     {"occupancy", "utilization"},
     {"winrate", "conversion"},
 )
-OPPOSITES = (frozenset({"open", "closed"}), frozenset({"paid", "outstanding"}))
+# What has one word of a set in its name has none of the others.
+OPPOSITES = (
+    frozenset({"open", "closed"}),
+    frozenset({"paid", "outstanding"}),
+    frozenset({"nps", "csat"}),
+    frozenset({"mau", "dau"}),
+    frozenset({"cac", "ltv", "arpu", "aov", "cpc"}),
+    frozenset({"receivable", "payable"}),
+    frozenset({"response", "resolution"}),
+    frozenset({"marketing", "research", "payroll", "travel", "fuel", "maintenance", "rent", "shipping", "legal"}),
+    frozenset({"ad", "research", "payroll", "travel", "energy", "maintenance", "rent", "shipping", "legal"}),
+    frozenset({"overtime", "research", "travel", "energy", "fuel", "rent"}),
+)
+# These verbs name a metric only where the record has it: what a customer "spent" may be the seller's revenue.
+VERBS = {"spent": "cost", "booked": "booking"}
+# Amounts that are no loose way to speak of any other,
+EXACT_AMOUNTS = frozenset(
+    {"revenue", "profit", "ebitda", "arr", "mrr", "pipeline", "backlog", "booking", "gmv", "capex", "refund", "tax"}
+    | {"dividend", "depreciation", "goodwill", "valuation", "discount"}
+)
+# what none of them can be a name for,
+BALANCES = frozenset({"balance", "outstanding", "overdue", "receivable", "payable", "payroll", "salary", "limit"})
+# and what only revenue and its kin can.
+TAKINGS = frozenset({"billing", "collected", "fee", "contract"})
+OWED = frozenset({"outstanding", "overdue", "receivable"})
 PLANS = frozenset({"budget", "target", "forecast", "plan", "planned"})
 # Words that fit any figure, and so do not say what it is.
 FILLER = """

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from gate.grounding.evidence import Evidence
 from gate.grounding.fact import Fact, Kind, Label
+from gate.grounding.passages import Passage
 from gate.grounding.periods import period, split_periods
 from gate.grounding.statement import Statement
 from gate.patterns import lazy_re
@@ -25,9 +26,15 @@ _OF_A_LENGTH = lazy_re(
     r"|(?:ingresos|ventas|facturacion|beneficios?|gastos) (anual|trimestral|mensual)",
     re.I,
 )
+_FOR_A_YEAR = lazy_re(r"(?i)\b(?:for|in|en|de) (?:fiscal (?:year )?|FY ?|el (?:ano|ejercicio) )?20\d\d\b(?! so far)")
+_A_PART = lazy_re(
+    r"(?i)period|\b(?:only|solo|best|worst|peak\w*|high\w*|low\w*|latest|start\w*|open\w*|mejor|peor|maxim\w+)\b"
+)
+_MOST_SEARCHED = 4000
 _LENGTHS = {"a": "year", "y": "year", "q": "quarter", "t": "quarter", "m": "month"}
 _SPOKEN_OF = {
     "quarter": lazy_re(r"quarter|trimestr|\b[qt][1-4]|three months|through|\bend|cierre|as of|\bby\b|hasta", re.I),
+    "year": lazy_re(r"year|annual|\bano\b|anual|ejercicio|\bfy|fiscal|twelve|through|\bend|cierre|as of|hasta", re.I),
     "month": lazy_re(r"month|\bmes\b|mensual", re.I),
 }
 
@@ -67,8 +74,33 @@ def other_grain(statement: Statement, named: Sequence[Label], fact: Fact, eviden
         return None
     if grain != "year" and _WHOLE_YEAR.search(passage.clause) and not _WHOLE_YEAR.search(evidence.text):
         return period("basis", "the whole year")
+    if grain != "year" and (longer := _longer(said, passage, grain)):
+        return longer
+    is_month = facets.count("month") == 1 and "day" not in facets
+    if is_month and (grain == "quarter" or (grain == "year" and _is_yearly(fact, sentence, evidence))):
+        return said[facets.index("month")]
     if grain == "quarter":
-        return said[facets.index("month")] if facets.count("month") == 1 and "day" not in facets else None
+        return None
     if "quarter" not in facets or re.search(r"quarter|trimestr|\b[qt][1-4]|three months", evidence.text):
         return None
     return said[facets.index("quarter")]
+
+
+def _is_yearly(fact: Fact, sentence: str, evidence: Evidence) -> bool:
+    """A record with only a year may still be of the month that the question or the call names."""
+    if fact.is_prose or _SPOKEN_OF["year"].search(sentence):
+        return False
+    return not any(label.facet == "month" for label in split_periods(evidence.text[:_MOST_SEARCHED])[0])
+
+
+def _longer(said: list[Label], passage: Passage, grain: str) -> Label | None:
+    """The half or the year that the clause names, where nothing around it speaks of a part of that."""
+    around = " ".join((passage.lead, passage.rest, *passage.outer[1:]))
+    periods = split_periods(around)[0]
+    facets = [label.facet for label in periods]
+    if {"quarter", "month", "week"}.intersection(facets) or _SPOKEN_OF[grain].search(around) or _A_PART.search(around):
+        return None
+    if half := next((label for label in said if label.facet == "half"), None):
+        return half
+    is_whole = facets == ["year"] and not passage.is_apart and _FOR_A_YEAR.search(passage.clause)
+    return period("basis", "the whole year") if is_whole else None

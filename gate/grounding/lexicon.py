@@ -49,6 +49,12 @@ class Lexicon:
             self._known[text] = tuple(self._meanings(_stems(text)))
         return self._known[text]
 
+    def has(self, word: str) -> bool:
+        """Whether the word is a business term by itself. A place is none."""
+        stems = _stems(word)
+        entries = self._phrases.get(stems[0], ()) if stems else ()
+        return any(phrase == stems and places().isdisjoint(meaning) for phrase, meaning in entries)
+
     def _meanings(self, stems: Words) -> Iterator[str]:
         at = 0
         while at < len(stems):

@@ -8,14 +8,18 @@ from typing import NamedTuple
 from gate.figures.figure import Unit
 from gate.grounding.evidence import KNOWN_METRIC, Evidence
 from gate.grounding.fact import Fact, Kind, Label
-from gate.grounding.glossary import AMOUNTS, BASES, COUNTS, GENERIC_NAMES, KINDRED, LEGAL_FORMS, QUALIFIERS, RATES
+from gate.grounding.glossary import BASES, GENERIC_NAMES, LEGAL_FORMS, OWED, RATES
 from gate.grounding.grain import other_basis, other_grain
+from gate.grounding.lexicon import METRICS
+from gate.grounding.metrics import Called, is_other_metric
 from gate.grounding.names import NAMED_IN_PROSE
 from gate.grounding.passages import without_references
 from gate.grounding.periods import period
 from gate.grounding.scopes import Scope, Talk, read_scope
-from gate.grounding.siblings import described
+from gate.grounding.siblings import described, total_instead
 from gate.grounding.statement import Statement, direction
+from gate.grounding.strangers import may_lie_in, parent_instead, stranger
+from gate.grounding.wording import is_subject, yardstick
 from gate.patterns import lazy_re
 
 _MOST_RIVALS = 200
@@ -23,13 +27,9 @@ _INCOME_IN_SPANISH = lazy_re(r"(?i)ingresos? (?:neto|operativo)")  # Said of bot
 _RATE = lazy_re(r"(?:\b|_|(?=R))(?i:rate|ratio|tasa)(?![a-z])")
 _UP_TO_A_FIGURE = lazy_re(r"[\d;|\n]|(?<!vs)\.|, (?!compared|versus|vs|frente|respecto)| (?:and|y) ")
 _IS = lazy_re(r"\b(?:is|was|(?:es|fue) del?) $")
-# A plan that the figure is held against, and that does not name it: "over budget at $5M".
-_AGAINST_PLAN = lazy_re(
-    r"(?i)\b(?:over|under|above|below|within|on|off|beat|missed|exceeded|past|(?:encima|debajo|dentro) del?)"
-    r" (?:(?:the|its|their|your|su) )?(budget|target|quota|goal|forecast|presupuesto|objetivo)\b(?! (?:of|de)\b|:| $)"
-)
 _PRONOUN = lazy_re(r"(?i)\W*(?:its?|they|their|sus?)\b")
 _ANOTHER = lazy_re(r"(?i)\b(?:other|former|latter|rival|parent|subsidiary|sister|otr[oa]|matriz|filial)\b")
+_ENDED = lazy_re(r"(?i)years? end(?:ed|ing)|(?:terminado|finalizado|cerrado) el")
 _ENDS_THERE = lazy_re(r"\D|$")
 
 
@@ -52,7 +52,14 @@ class Naming:
         labels = tuple(label for label in scope.labels if label.words != self._yardstick)
         if self.statement.unit is Unit.NUMBER and self.noun and not self.statement.symbols.measure:
             # "120 seats" are seats, whatever else the clause speaks of.
-            labels = tuple(label for label in labels if label.kind is not Kind.METRIC or label.words & self.noun)
+            verb = frozenset(self._evidence.lexicon.words(passage.before.rstrip().rpartition(" ")[2])) - METRICS
+            labels = tuple(
+                it for it in labels if it.kind is not Kind.METRIC or it.words & self.noun or it.words == verb
+            )
+        elif is_subject(passage):
+            # "Revenue is healthy, yet $90 is late" does not call the $90 revenue.
+            following = self._evidence.lexicon.words(passage.after)
+            labels = tuple(it for it in labels if it.kind is not Kind.METRIC or not it.words.isdisjoint(following))
         # What a rate is compared with can follow its clause: "up 4%, against the same month last year".
         after = _UP_TO_A_FIGURE.split(passage.rest)[0] if self.statement.unit is Unit.PERCENT else ""
         words = frozenset(self._evidence.lexicon.words(f"{passage.before} ; {passage.after}"))
@@ -62,8 +69,8 @@ class Naming:
 
     @cached_property
     def _yardstick(self) -> frozenset[str] | None:
-        found = _AGAINST_PLAN.search(self.statement.passage.lead)
-        return frozenset(self._evidence.lexicon.words(found[1])) if found else None
+        word = yardstick(self.statement.passage)
+        return frozenset(self._evidence.lexicon.words(word)) if word else None
 
     @cached_property
     def noun(self) -> frozenset[str]:
@@ -118,6 +125,11 @@ class Naming:
         return [found[kind] for kind in Kind if kind in found]
 
     def _conflicts(self, fact: Fact) -> Iterator[Conflict]:
+        name = stranger(self.statement.passage, fact, self._talk.answer, self._evidence)
+        if name := name or parent_instead(self.own.labels, fact, self._talk.answer):
+            yield Conflict(Kind.ENTITY, name, None)
+        if total := total_instead(self.statement, self.own, fact, self._evidence):
+            yield Conflict(Kind.METRIC, *total)
         for label in self.labels:
             peers = {peer.words for peer in self.labels if _slot(peer) == _slot(label)}
             is_own = any(own.words in peers for own in _comparable(label, fact))
@@ -136,7 +148,7 @@ class Naming:
             yield Conflict(Kind.PERIOD, named, None)
 
     def _partly_named(self, fact: Fact) -> Conflict | None:
-        if fact.is_prose:
+        if fact.is_prose or is_subject(self.statement.passage):
             return None
         lead = self._evidence.lexicon.words(self.statement.passage.lead)
         said = self.own.words.union(lead, *(heading.words for heading in self._outer[1:2]))
@@ -154,7 +166,10 @@ class Naming:
             is_coarser = rival and label in self.own.labels and fact.words(Kind.PERIOD) and not fact.is_prose
             return Conflict(Kind.PERIOD, label, rival) if is_coarser and label.facet == "quarter" else None
         # The date of an event is seldom the only one that can be said of it: March's rent is paid in April.
-        is_doubtful = fact.words(Kind.PERIOD, "day") or (fact.is_prose and label not in self.own.labels)
+        is_event = fact.words(Kind.PERIOD, "day") and not (
+            label.facet == "year" and any(map(_ENDED.search, fact.place))
+        )
+        is_doubtful = is_event or (fact.is_prose and label not in self.own.labels)
         is_sure = rival or not is_doubtful or label.facet == "basis"
         return Conflict(Kind.PERIOD, label, rival) if is_sure else None
 
@@ -181,7 +196,7 @@ class Naming:
         telling = label.words - GENERIC_NAMES
         if own - label.words - GENERIC_NAMES - LEGAL_FORMS:
             telling -= own | LEGAL_FORMS
-        if label.facet != NAMED_IN_PROSE or not telling:
+        if label.facet != NAMED_IN_PROSE or not telling or may_lie_in(telling, own):
             return False
         return not any(word in self._evidence.text or get_close_matches(word, own, cutoff=0.85) for word in telling)
 
@@ -202,6 +217,8 @@ class Naming:
         own = fact.words(Kind.METRIC, label.facet) or fact.words(Kind.METRIC)
         if not own or self._is_also_said(own, label):
             return None
+        if label.facet == KNOWN_METRIC and own & OWED and self.own.words & OWED:
+            return None  # "Unpaid revenue" is what is owed.
         if own == {"growth"} and self.statement.unit is Unit.MONEY and direction(self.statement.passage):
             return None  # "Revenue was up $4.7" names the change.
         if label.facet == KNOWN_METRIC and "profit" in own and _INCOME_IN_SPANISH.search(self.statement.passage.lead):
@@ -213,29 +230,13 @@ class Naming:
             return None  # Asked about "last month", an answer may mean the data's latest.
         if rival and (self._could_be(rival) or (label in self.own.labels and own != {"growth"} and self._is_equated())):
             return Conflict(Kind.PERIOD if own ^ label.words == {"previous"} else Kind.METRIC, label, rival)
-        is_other = fact.is_data and label in self.own.labels and self._is_other_metric(label, own)
+        is_other = fact.is_data and label in self.own.labels and is_other_metric(label, own, self._called(fact))
         return Conflict(Kind.METRIC, label, None) if is_other else None
 
-    def _is_other_metric(self, label: Label, own: frozenset[str]) -> bool:
-        """By the glossary alone, for a name under which the data has nothing."""
-        family = {Unit.PERCENT: RATES, Unit.MONEY: AMOUNTS}.get(self.statement.unit, AMOUNTS | COUNTS)
-        cores, is_change = family.keys() - {"growth", "unit"}, direction(self.statement.passage)
-        plain = cores | {"net", "gross", "operating"}
-        if label.words == {"growth"}:
-            return bool(is_change and family is RATES and own & cores and "growth" not in own and not own & self.words)
-        if own == {"growth"}:
-            # "Churn is 4%" gives a level, which the data's growth rate is not.
-            return label.words <= plain & RATES.keys() and not is_change
-        if not label.words <= plain or any(
-            (own | label.words) & cores <= kindred for kindred in KINDRED if own & kindred
-        ):
-            return False
-        if own <= plain:
-            return not (own <= label.words or label.words <= own)
-        # `ad_spend` is no revenue, but "sales and marketing" is a cost.
-        is_cost = own & cores == {"cost"} and not label.words.isdisjoint({"revenue", "profit", "ebitda"})
-        is_narrowed = own & cores and own - cores <= QUALIFIERS
-        return bool(is_cost or is_narrowed) and "growth" not in own and own.isdisjoint(label.words)
+    def _called(self, fact: Fact) -> Called:
+        is_direct = not fact.is_prose and self.noun.isdisjoint(self.own.unread)
+        is_change = self.statement.passage.before.endswith(" by ")
+        return Called(self.statement, self.words, is_direct and not is_change, not self.own.unread)
 
     def _is_equated(self) -> bool:
         """Whether the clause says no more than "the satisfaction is 93%"."""

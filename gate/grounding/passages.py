@@ -33,7 +33,8 @@ _SETS_APART = lazy_re(rf"\b(?:(?:{_VERSUS}|{_PART})\b[^,;)]{{0,60}}|(?:from|desd
 _REFERENCE = lazy_re(
     rf"\b(?:{_VERSUS}|since|after|following|tras|(?:going|heading) into|de cara al?"
     r"|(?:an?|una) (?:subsidiary|unit|division|filial) (?:of|de)"
-    r"|(?<=\()(?:excluding|including|not|sin)|(?:from|over|on|desde|sobre|que en)(?= (?:the |el )?"
+    r"|(?<=\()(?:excluding|including|not|sin)|(?:from|over|on|above|below|desde|sobre|que en|(?:encima|debajo) del?"
+    r"|(?:superior|inferior)(?:es)? al?(?: de)?)(?= (?:the |el )?"
     rf"(?:[QT]\d|FY|20\d\d|{MONTHS}|same|first|second|third|fourth|primer|segundo|tercer|cuarto)))\b[^,;:)]*",
     re.I,
 )

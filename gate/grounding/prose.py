@@ -9,9 +9,9 @@ from gate.figures.plain import Plain
 from gate.figures.reader import read_figures
 from gate.grounding.context import Context
 from gate.grounding.fact import Fact, Kind, Label, Symbols
-from gate.grounding.glossary import BASES
+from gate.grounding.glossary import BALANCES, BASES, OPPOSITES, TAKINGS
 from gate.grounding.lexicon import METRICS, Lexicon
-from gate.grounding.names import owners
+from gate.grounding.names import owners, segments
 from gate.grounding.passages import Passage, read_passages
 from gate.grounding.periods import period, split_periods
 from gate.grounding.statement import direction
@@ -20,6 +20,8 @@ from gate.patterns import lazy_re
 
 _MOST_SEARCHED = 4000
 _QUALIFIERS = frozenset({"net", "gross", "operating"})
+_NAMED = lazy_re(r"\b((?:[A-Za-z]+ )?[A-Za-z]+) (?:of|was|were|is|totall?ed|(?:es|fue|fueron) de) $")
+_TELLING = BALANCES.union(TAKINGS, *OPPOSITES)
 _MAY_HAVE_FIGURE = lazy_re(
     r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|thousand|[mb]illion"
     r"|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|doce|quince|veint\w+|\w+nta|\w*cien\w*|mil|mill[oó]n\w*)\b",
@@ -38,7 +40,9 @@ def read_prose(text: str, origin: str, outer: Context, lexicon: Lexicon) -> Iter
     row, seen = object(), set()
     # A name that one sentence shows to be an owner is one in the others too.
     has_several = ". " in text or "\n" in text
-    names = set(owners(split_periods(Plain.of(text[:_MOST_SEARCHED]).text)[1], lexicon) if has_several else ())
+    opening = split_periods(Plain.of(text[:_MOST_SEARCHED]).text)[1] if has_several else ""
+    parts = set(segments(opening, lexicon))
+    names = {*owners(opening, lexicon), *parts}
     for lang in guess_languages(text):
         for passage in read_passages(text, read_figures(text, lang)):
             figure = passage.figure
@@ -51,11 +55,24 @@ def read_prose(text: str, origin: str, outer: Context, lexicon: Lexicon) -> Iter
             around = (passage.lead, passage.rest) if passage.turn else (passage.before, passage.after)
             nearby = frozenset(lexicon.words(" ".join(around)))
             labels = tuple(_labels(passage, lexicon, names))
+            if part := [name for name in parts if name.words <= nearby]:
+                labels = (*(label for label in labels if label.kind is not Kind.ENTITY), *part)
             nearby = nearby.union(*(name.words for name in owners(passage.lead, lexicon, ()) if name in labels))
-            context = Context(labels, nearby=nearby).within(outer)
+            context = Context((*labels, *_phrase(passage, lexicon, labels)), nearby=nearby).within(outer)
             digits = float(abs(figure.digits)) * (direction(passage) or 1)
             place = (*outer.place, f"“{(passage.before[-40:] + figure.text + passage.after[:20]).strip(' ,;')}”")
             yield Fact(digits, figure.text, origin, symbols, context.labels, place, context.nearby, row, is_prose=True)
+
+
+def _phrase(passage: Passage, lexicon: Lexicon, labels: tuple[Label, ...]) -> tuple[Label, ...]:
+    """The name in "travel expenses of $90", where the glossary's metrics have only a part of it or none."""
+    found = _NAMED.search(passage.before[-60:])
+    words = frozenset(lexicon.words(found[1])) if found and not passage.turn else frozenset()
+    is_read = words <= {word for label in labels for word in label.words}
+    if is_read or words.isdisjoint(_TELLING) or not words.isdisjoint({"growth", "previous", *BASES}):
+        return ()
+    metrics = {word for label in labels if label.kind is Kind.METRIC for word in label.words}
+    return (Label(Kind.METRIC, "key", (words & _TELLING) | (words & metrics)),)
 
 
 def labels_in(text: str, lexicon: Lexicon) -> tuple[Label, ...]:

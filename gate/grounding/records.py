@@ -12,6 +12,7 @@ from gate.grounding.cells import Cell, read_cell
 from gate.grounding.context import (
     Context,
     earlier,
+    is_counted,
     is_entity_key,
     is_per_unit,
     is_period_key,
@@ -19,6 +20,7 @@ from gate.grounding.context import (
     key_words,
     of_field,
     of_key,
+    uncounted,
 )
 from gate.grounding.fact import NO_SYMBOLS, Fact, Kind, Symbols
 from gate.grounding.glossary import AMOUNTS
@@ -166,13 +168,15 @@ class Reader:
             # What a lookup by id returns need not repeat the id.
             names = (label for label in fields.labels if label.facet.endswith("name") or is_entity_key(label.facet))
             self.records.append(Context(tuple(names)).within(outer))
-        has_metric = any(label.kind is Kind.METRIC and label.words & METRICS for label in context.labels)
+        has_metric = context.has_metric
         # A mapping from names to values: {"Globex": 410, "Initech": 92}.
         has_metric |= not others and all(key[:1].isupper() for key, _ in pairs) and not _lists_metrics(keys)
+        is_listed = any(map(is_counted, context.labels))
         for at, ((key, value), cell) in enumerate(zip(pairs, cells, strict=True)):
             around = earlier(context, key) if self._is_earlier(key) else context
             if cell:
                 own = self._key(key, may_be_name=has_metric and key[:1].isupper())
+                around = uncounted(around) if is_listed and own.has_metric else around
                 yield self._fact(cell, value, own.within(around), row, (column, key, at if not key else 0))
             elif isinstance(value, dict | list | tuple) or (isinstance(value, str) and self._has_prose(key, value)):
                 yield from self._walk(value, key, around, (column, "*"), depth + 1)

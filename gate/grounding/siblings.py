@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gate.grounding.evidence import Evidence
 from gate.grounding.fact import Fact, Kind, Label
-from gate.grounding.glossary import OPPOSITES, PLANS, QUALIFIERS
+from gate.grounding.glossary import OPPOSITES, PLANS, QUALIFIERS, VERBS
 from gate.grounding.scopes import Scope
 from gate.grounding.statement import Statement
 from gate.grounding.symbols import MEASURE_WORDS
@@ -14,6 +14,10 @@ _MOST_FIELDS = 200
 _NEAR = 4  # Words, on each side of the figure.
 _OUTGOINGS = {"cost", "refund", "debt"}
 _EARNED = lazy_re(r"(?i)\b(?:generated|earned|brought in|genero|ingreso)(?: about| around| unos)? $")
+_TOTAL = lazy_re(r"(?i)\b(?:sub)?total\b")
+_IS_PART = lazy_re(
+    r"(?i)\b(?:items?|goods|lines?|net[oa]?|base|before|pre|plus|excl\w*|antes|sin|mas|articulos|productos)\b"
+)
 _NOT_YET = lazy_re(r"(?i)\b(?:be|not|yet|needs?|to|no|por|sin|aun)\b|n't")
 _HAPPENED = lazy_re(r"(?i)\b(?:spent|actuals?|achieved|used|gast(?:o|aron|ad[oa]s?)|logr(?:o|aron)|vendi(?:o|eron))\b")
 
@@ -28,12 +32,18 @@ def described(
     if own & _OUTGOINGS and said.isdisjoint(own) and _EARNED.search(passage.before[-40:]):
         yield Label(Kind.METRIC, "key", frozenset({"revenue"})), None
     for pair in () if _NOT_YET.search(f"{passage.before} {passage.after}") else OPPOSITES:
-        if len(own & pair) == 1 and pair - own <= clause.unread and said.isdisjoint(own & pair):
-            yield Label(Kind.METRIC, "key", (own - pair) | (pair - own)), None
+        if len(own & pair) == 1 and (other := (pair - own) & clause.unread) and said.isdisjoint(own & pair):
+            yield Label(Kind.METRIC, "key", (own - pair) | other), None
     if not said.isdisjoint(own) and len(own) == 1:
         return
     near = [*passage.before.split()[-_NEAR:], ";", *passage.after.split()[:_NEAR]]
-    unread = clause.unread.intersection(evidence.lexicon.words(" ".join(near))) - own - fact.nearby - QUALIFIERS
+    # Where the clause has one word to say what the figure is, that word may stand anywhere.
+    is_sole = len(clause.unread) == 1 and not any(label.kind is Kind.METRIC for label in clause.labels)
+    unread = clause.unread if is_sole else clause.unread.intersection(evidence.lexicon.words(" ".join(near)))
+    implied = {VERBS[word] for word in unread if word in VERBS}
+    if not implied.isdisjoint(own):
+        return
+    unread, words = (unread | implied) - own - fact.nearby - QUALIFIERS, clause.words | implied
     is_plan_as_fact = own <= PLANS and not passage.is_apart and _HAPPENED.search(passage.before[-30:])
     for rival in evidence.rows[fact.row][:_MOST_FIELDS]:
         for label in rival.named(Kind.METRIC) - fact.named(Kind.METRIC):
@@ -44,10 +54,21 @@ def described(
                 # "Renews in 30 days, for $5,000" does not call the amount `renewal_days`.
                 if _is_measured_as(statement, rival) and fact.symbols.unit is not None:
                     yield label, rival
-            elif (name & unread and 2 * len(name & clause.words) >= len(name)) or (
-                is_plan_as_fact and "actual" in name
-            ):
+            elif (name & unread and 2 * len(name & words) >= len(name)) or (is_plan_as_fact and "actual" in name):
                 yield label, rival
+
+
+def total_instead(statement: Statement, clause: Scope, fact: Fact, evidence: Evidence) -> tuple[Label, Fact] | None:
+    """ "Total" is said of any metric, and names one only beside a subtotal."""
+    is_relevant = fact.row is not None and "subtotal" in fact.words(Kind.METRIC) | clause.words
+    if not is_relevant or _IS_PART.search(statement.passage.lead + statement.passage.rest):
+        return None
+    fields = {each.place[-1].lower(): each for each in evidence.rows[fact.row][:_MOST_FIELDS] if each.place}
+    said = {word.lower() for word in _TOTAL.findall(statement.passage.before)}
+    if len(said) != 1 or not fields.keys() >= {"total", "subtotal"}:
+        return None
+    (name,), (other,) = said, {"total", "subtotal"} - said
+    return (Label(Kind.METRIC, "key", frozenset(said)), fields[name]) if fields[other] is fact else None
 
 
 def _is_measured_as(statement: Statement, fact: Fact) -> bool:

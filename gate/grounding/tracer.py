@@ -6,7 +6,7 @@ from itertools import islice
 from math import isclose
 
 from gate.figures.figure import Figure, Unit
-from gate.grounding.arithmetic import Calculation
+from gate.grounding.arithmetic import Calculation, Result
 from gate.grounding.derivation import Deriver
 from gate.grounding.evidence import Evidence
 from gate.grounding.fact import Fact, Kind, Symbols
@@ -69,7 +69,8 @@ class Tracer:
         statement, expected = naming.statement, self._expected(naming)
         match = mislabelled.match if mislabelled else None
         is_mixed_up = match is not None and self._chance(statement, match) <= _MOST_CHANCE
-        is_data = match is not None and not match.is_count and (statement.size > FEW or naming.is_named(match))
+        is_telling = statement.size > FEW or not statement.size.is_integer()
+        is_data = match is not None and not match.is_count and (is_telling or naming.is_named(match))
         if not is_data and is_incidental(naming, expected, self._evidence, self._answer):
             return None
         lookalike = self._lookalike(naming)
@@ -81,6 +82,9 @@ class Tracer:
         if is_copied:
             # Every digit of a source's value is likelier than a calculation that only rounds to it.
             results = [result for result in results if isclose(abs(result.value), statement.size)]
+        if is_copied and is_mixed_up and mislabelled and (conflict := mislabelled.conflict):
+            # September's total is September's still, when it is reached by adding September's parts.
+            results = [result for result in results if not _shares_fault(naming, result, conflict.kind)]
         if expected and not (lookalike or results or is_mixed_up) and statement.has_digits(expected):
             lookalike = expected if statement.significance > 1 and not expected.is_count else None
         is_cued = bool(results) and self._deriver.is_cued(statement, results, is_copied=is_copied)
@@ -126,6 +130,12 @@ class Tracer:
             return False
         labels = self._evidence.named(self._evidence.lexicon.words(word[0] + figure.text))
         return any(figure.text in label.words and len(label.words) > 1 for label in labels)
+
+
+def _shares_fault(naming: Naming, result: Result, kind: Kind) -> bool:
+    faults = ({conflict.kind for conflict in naming.conflicts(fact)} for fact in result.operands)
+    is_one_record = len({id(fact.row) for fact in result.operands}) == 1 < len(result.operands)
+    return kind is not Kind.METRIC and is_one_record and all(kind in kinds for kinds in faults)
 
 
 def _nearest(operands: list[Fact | None], index: int) -> list[Fact]:
