@@ -91,3 +91,33 @@
       - "Unfortunately Collections shows £19,430.75 unpaid."
     metric-swap: ["Subscription revenue was £48,210.", "They made a profit of £244,259.85.", "Their CSAT is 38."]
     wrong-entity: ["Whitlock Holdings has £19,430.75 outstanding.", "Subscription revenue for Ashby was £215,480.60."]
+- question: What was Northwind's revenue last quarter?
+  results:
+    - {tool: get_sales_data, args: {account: Northwind}, result: {account: Northwind, current_quarter: {label: Q3 FY26, revenue: 1284500, deals: 42}, previous_quarter: {label: Q2 FY26, revenue: 1102300, deals: 37}, same_quarter_last_year: {label: Q3 FY25, revenue: 948700, deals: 29}, qoq_growth: 16.5, yoy_growth: 35.4, currency: USD}}
+  answers:
+    right:
+      - "Northwind's Q3 FY26 revenue was $1,284,500, up 16.5% on Q2 and 35.4% on the year."
+      - "Revenue was $1.28M, versus $1.10M in Q2 and $948.7K a year ago."
+      - "Facturó 1.284.500 USD, un 35,4 % más que en el mismo trimestre del año anterior."
+    wrong-period: ["Q3 FY26 revenue was $948,700.", "Revenue rose 35.4% sequentially.", "Revenue is up 16.5% from a year ago.", "Los ingresos crecieron un 16,5 % anual.", "Northwind closed 37 deals in Q3 FY26.", "Revenue grew 16.5% MoM."]
+    metric-swap: ["Northwind's Q3 FY26 pipeline was $1,284,500.", "Northwind had 42 employees in Q3 FY26.", "Northwind's margin was 35.4%."]
+- question: Dame los KPI de Cementos Aldaba de marzo.
+  results:
+    - {empresa: Cementos Aldaba, periodo: marzo 2026, moneda: EUR, unidad: miles, facturacion: 4821.6, margen_bruto: 1730.2, gastos_operativos: 988.4, cartera_pedidos: 7215.0, flujo_caja: 612.9, tasa_morosidad: 3.2}
+  answers:
+    right:
+      - "Cementos Aldaba facturó 4,82 millones de euros, con un margen bruto de 1,73 millones."
+      - "Gross profit was €1.73M, the order backlog €7.2M and cash flow €613K."
+      - "La morosidad es del 3,2 % y los gastos operativos, de 988.400 €."
+    metric-swap: ["Las ventas de marzo fueron de 7,215 millones de euros.", "El beneficio neto fue de 1,73 millones de euros.", "Net profit was €612.9K.", "La tasa de abandono es del 3,2 %.", "Revenue was €1.73M.", "El flujo de caja fue de 988.400 €."]
+    wrong-symbols: ["Facturó 4.821,6 euros.", "Facturó 4.821,6 millones de euros."]
+    wrong-entity: ["Cementos Portillo facturó 4,82 millones de euros.", "Aceros Aldaba facturó 4,82 millones de euros."]
+- question: What's Wexford's cloud spend?
+  results:
+    - {customerName: Wexford Labs, billingPeriod: "2026-10", computeCost: 18420.55, storageCost: 6230.1, supportFee: 1500, committedSpend: 30000, forecastNextMonth: 27900, usageHours: 7412, currencyCode: USD}
+  answers:
+    right:
+      - "Wexford Labs spent $18,420.55 on compute and $6,230.10 on storage in October."
+      - "They are committed to $30,000, and November is forecast at $27,900."
+      - "Support costs them $1,500."
+    metric-swap: ["Wexford Labs spent $6,230.10 on compute.", "Storage cost $18,420.55.", "Network costs were $6,230.10.", "Wexford's October spend was $27,900.", "El coste de almacenamiento fue de 18.420,55 USD."]

@@ -17,7 +17,10 @@ _PERIOD_KEY = lazy_re(
     r"(?:fiscal |report(?:ing)? )?(?:(?P<year>year|fy|ano|anio|ejercicio)|(?P<quarter>quarter|trimestre)"
     r"|(?P<month>month|mes)|(?P<week>week|semana)|period|periodo|date|fecha|as of|day)"
 )
-_UNIT_KEY = lazy_re(r"(?:\w+ )?(?:units?|scale|currency|currency code|ccy|denomination|moneda|divisa|unidad|escala)")
+_UNIT_KEY = lazy_re(
+    r"(?:\w+ )?(?:units?|scale|currency|currency code|ccy|denomination|moneda|divisa|unidad(?:es)?|escala)"
+    r"|(?:amounts|values|figures) in|(?:cifras|importes|valores) en"
+)
 _METRIC_KEY = lazy_re(r"(?:metric|kpi|measure|indicator|line item|line|metrica|indicador|concepto|partida)(?: name)?")
 _ENTITY_KEY = lazy_re(
     r"\b(?:customer|client|cliente|account|cuenta|company|empresa|entity|entidad|subsidiary|filial|org|organi[sz]ation"
@@ -82,9 +85,11 @@ def joined(contexts: Iterable[Context]) -> Context:
     return Context(labels, symbols, place, nearby)
 
 
-def earlier(context: Context, key: str) -> Context:
-    """The context for a key such as `prior_year`, which is not of the period of the record around it."""
+def shifted(context: Context, key: str) -> Context:
+    """The context for a key such as `prior_year` or `next_month`, which is not of its record's period."""
     others = (label for label in context.labels if label.kind is not Kind.PERIOD)
+    if "next" in split_words(key):
+        return replace(context, labels=tuple(others))
     step = next((part.lastgroup for word in split_words(key) if (part := _PERIOD_KEY.fullmatch(word))), None)
     return replace(context, labels=(*others, *period_before(context.named(Kind.PERIOD), step)))
 
@@ -137,7 +142,9 @@ def of_field(key: str, value: str, lexicon: Lexicon, *, names_metric: bool = Fal
     """For a text field beside a value. `names_metric` says that the keys of the values do not."""
     name = key_words(key)
     if _UNIT_KEY.fullmatch(name):
-        symbols = currency_symbols(value) or heading_symbols(f"({value})" if len(value) < 3 else value)
+        is_thousands = value.lower().startswith("miles") and not re.search(r"\bunits?$", name)  # Spanish, no distance.
+        heading = f"en {value}" if is_thousands else f"({value})" if len(value) < 3 else value
+        symbols = currency_symbols(value) or heading_symbols(heading)
         return Context(symbols=Symbols((float(value),)) if re.fullmatch("10{3,9}", value) else symbols, place=(value,))
     if (part := _PERIOD_KEY.fullmatch(name)) and part.lastgroup and value.isdigit() and len(value) < 5:
         return Context((period(part.lastgroup, int(value)),), place=(f"{key} {value}",))

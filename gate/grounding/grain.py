@@ -31,6 +31,7 @@ _A_PART = lazy_re(
     r"(?i)period|\b(?:only|solo|best|worst|peak\w*|high\w*|low\w*|latest|start\w*|open\w*|mejor|peor|maxim\w+)\b"
 )
 _MOST_SEARCHED = 4000
+_SEQUENTIAL = lazy_re(r"(?i)\bse[qc]uen[tc]ial")
 _LENGTHS = {"a": "year", "y": "year", "q": "quarter", "t": "quarter", "m": "month"}
 _SPOKEN_OF = {
     "quarter": lazy_re(r"quarter|trimestr|\b[qt][1-4]|three months|through|\bend|cierre|as of|\bby\b|hasta", re.I),
@@ -42,6 +43,8 @@ _SPOKEN_OF = {
 def other_basis(statement: Statement, fact: Fact) -> Label | None:
     """The basis that "up 4% on Q3 2025" implies, if the fact has another."""
     basis = fact.words(Kind.PERIOD, "basis")
+    if basis == {"basis yearly"} and _SEQUENTIAL.search(statement.passage.clause):
+        return period("basis", "the period before")
     compared = _COMPARED.match(statement.passage.rest) if basis else None
     if not compared:
         return None

@@ -23,6 +23,8 @@ def is_other_metric(label: Label, own: frozenset[str], called: Called) -> bool:
     family = {Unit.PERCENT: RATES, Unit.MONEY: AMOUNTS}.get(statement.unit, AMOUNTS | COUNTS)
     cores, is_change = family.keys() - {"growth", "unit"}, direction(statement.passage)
     plain = cores | {"net", "gross", "operating"}
+    if statement.unit is Unit.MONEY and own == {"gross", "margin"}:
+        own = frozenset({"gross", "profit"})  # As an amount, the two are one.
     if label.words == {"growth"}:
         return bool(is_change and family is RATES and own & cores and "growth" not in own and not own & called.words)
     if own == {"growth"}:
@@ -52,5 +54,5 @@ def _is_other_amount(label: Label, own: frozenset[str], called: Called) -> bool:
         return not is_kin and (is_balance or not own.isdisjoint(EXACT_AMOUNTS | {"cost"}))
     if named & {"profit", "ebitda"}:
         is_margin = "margin" in own and "profit" not in named
-        return is_margin or not own.isdisjoint(EXACT_AMOUNTS | BALANCES | TAKINGS | {"cost"})
+        return is_margin or not own.isdisjoint(EXACT_AMOUNTS | BALANCES | TAKINGS | {"cost", "flow"})
     return not own.isdisjoint(EXACT_AMOUNTS)

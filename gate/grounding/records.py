@@ -11,7 +11,6 @@ from gate.figures.numerals import shown_decimal_mark
 from gate.grounding.cells import Cell, read_cell
 from gate.grounding.context import (
     Context,
-    earlier,
     is_counted,
     is_entity_key,
     is_per_unit,
@@ -20,6 +19,7 @@ from gate.grounding.context import (
     key_words,
     of_field,
     of_key,
+    shifted,
     uncounted,
 )
 from gate.grounding.fact import NO_SYMBOLS, Fact, Kind, Symbols
@@ -58,7 +58,7 @@ class Reader:
         self._mark = "." if _GROUPED_DOLLARS.search(sample) else shown or ("," if is_spanish else ".")
         self._key, self._field = cache(partial(of_key, lexicon=lexicon)), cache(partial(of_field, lexicon=lexicon))
         self._is_text_key = cache(lambda key: is_period_key(key) or bool(_NO_VALUE_KEY.fullmatch(key_words(key))))
-        self._is_earlier = cache(lambda key: "previous" in lexicon.words(key))
+        self._is_shifted = cache(lambda key: not {"previous", "next"}.isdisjoint(lexicon.words(key)))
         self.records: list[Context] = []  # Those that may tie an id to a name.
 
     def facts(self, arguments: _Pairs) -> Iterator[Fact]:
@@ -173,7 +173,7 @@ class Reader:
         has_metric |= not others and all(key[:1].isupper() for key, _ in pairs) and not _lists_metrics(keys)
         is_listed = any(map(is_counted, context.labels))
         for at, ((key, value), cell) in enumerate(zip(pairs, cells, strict=True)):
-            around = earlier(context, key) if self._is_earlier(key) else context
+            around = shifted(context, key) if self._is_shifted(key) else context
             if cell:
                 own = self._key(key, may_be_name=has_metric and key[:1].isupper())
                 around = uncounted(around) if is_listed and own.has_metric else around

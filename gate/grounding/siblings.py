@@ -41,8 +41,6 @@ def described(
     is_sole = len(clause.unread) == 1 and not any(label.kind is Kind.METRIC for label in clause.labels)
     unread = clause.unread if is_sole else clause.unread.intersection(evidence.lexicon.words(" ".join(near)))
     implied = {VERBS[word] for word in unread if word in VERBS}
-    if not implied.isdisjoint(own):
-        return
     unread, words = (unread | implied) - own - fact.nearby - QUALIFIERS, clause.words | implied
     is_plan_as_fact = own <= PLANS and not passage.is_apart and _HAPPENED.search(passage.before[-30:])
     for rival in evidence.rows[fact.row][:_MOST_FIELDS]:

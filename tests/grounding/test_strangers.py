@@ -84,3 +84,20 @@ def test_metrics(result, right, wrong):
 )
 def test_periods(result, right, wrong):
     assert (types(right, result), types(wrong, result)) == ([], ["wrong-period"])
+
+
+@pytest.mark.parametrize(
+    ("result", "answer"),
+    [
+        ({"unidad": "miles", "moneda": "EUR", "ventas": 4821.6}, "Vendió 4,82 millones de euros."),
+        ({"amounts_in": "thousands", "sales": 4821.6}, "It sold $4.82 million."),
+        ({"unit": "miles", "distance": 4821}, "It drove 4,821 miles."),
+        ({"month": "2026-10", "forecast_next_month": 27900}, "November is forecast at $27,900."),
+    ],
+)
+def test_a_field_says_the_scale_or_the_period(result, answer):
+    assert types(answer, result) == []
+
+
+def test_a_yearly_change_is_not_sequential():
+    assert types("Revenue rose 35.4% sequentially.", {"yoy_growth": 35.4}) == ["wrong-period"]
