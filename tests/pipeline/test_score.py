@@ -115,7 +115,7 @@ def test_a_number_is_looked_for_as_it_was_written():
     [
         ("{", 2, "not JSON"),
         ("[]", 2, "must be an object"),
-        ('{"a":' * 5000, 2, "nests too deeply"),
+        ('{"a":' * 5000 + "1" + "}" * 5000, 2, "nests too deeply"),
         ('{"id": "a"}', 2, "`messages`"),
         ('{"id": NaN, "messages": []}', 2, "`id`"),
         (line({"role": "robot"}), 2, "message 2"),
