@@ -1,7 +1,7 @@
 """The one step of the loop: from the evidence so far to more trials, or to a verdict."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from gate.run import FamilyResult, Level, Mode, Status, Verdict
@@ -16,7 +16,7 @@ FALSE_ALARM_ALLOWANCE = 0.02
 SPOT_CHECKS = 2
 FEWEST_TO_BE_BLIND = 3
 
-_NOTHING_WORKS = "no case passed and most never called their tool, so a regression could not show; check the model"
+_NOTHING_WORKS = "{}, so a regression could not show; check the model"
 _NOTHING_JUDGED = {
     True: "nothing in it was judged",
     False: "no payload reached the model; give a case that does read a tool the check `calls`",
@@ -53,25 +53,29 @@ def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[Reque
         return culprits
     rulings.update({id: replace(rulings[id], culprit=culprit) for id, culprit in culprits.items()})
     verdict = _worst({family.verdict for family in families})
-    if verdict is Verdict.PASS and policy.mode is Mode.PR and (blind := _blind(cases, rulings)):
-        verdict, unknown = Verdict.INCONCLUSIVE, {"verdict": Verdict.INCONCLUSIVE, "note": _NOTHING_WORKS}
+    own = [case for case in cases if not case.generated and not case.former]
+    if verdict is Verdict.PASS and policy.mode is Mode.PR and (sign := _sign_of_nonsense(own, rulings)):
+        verdict, blind = Verdict.INCONCLUSIVE, {case.family for case in own}
+        unknown = {"verdict": verdict, "note": _NOTHING_WORKS.format(sign)}
         families = [each.model_copy(update=unknown) if each.name in blind else each for each in families]
     return Decision(verdict, rulings, tuple(families))
 
 
-def _blind(cases: Collection[Evidence], rulings: Mapping[str, Ruling]) -> set[str]:
-    """The families of the user's cases, if not one ever passed and most did not even call their tool.
+def _sign_of_nonsense(own: Collection[Evidence], rulings: Mapping[str, Ruling]) -> str | None:
+    """A model that answers with nonsense fails on the base too, which would excuse any regression."""
 
-    A model that answers everything with nonsense fails on the base too, which would excuse any regression.
-    """
-    own = [case for case in cases if not case.generated and not case.former]
-    if len(own) < FEWEST_TO_BE_BLIND or any(
-        case.here.passed or rulings[case.id].status is Status.ACCEPTED for case in own
-    ):
-        return set()
+    def most(holds: Iterable[bool]) -> bool:
+        return 2 * sum(holds) > len(own)
+
+    if len(own) < FEWEST_TO_BE_BLIND:
+        return None
+    failing = [rulings[case.id].status in (Status.FAILING, Status.FLAKY) for case in own]
+    if most(failing) and most(any(tally.errored for tally in case.tallies.values()) for case in own):
+        return "most cases failed, and most had trials that errored"
     missed = (count(case.here, lambda rule: rule.startswith("calls: ")) for case in own)
-    is_idle = 2 * sum(each.failed == each.trials > 0 for each in missed) > len(own)
-    return {case.family for case in own} if is_idle else set()
+    if all(failing) and most(each.trials > 0 and each.rate >= 0.5 for each in missed):
+        return "no case passed and most seldom called their tool"
+    return None
 
 
 def _rule_on_cases(cases: Collection[Evidence], policy: Policy) -> dict[str, Ruling] | list[Request]:

@@ -3,7 +3,7 @@
 import itertools
 import json
 import shutil
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -364,3 +364,20 @@ def test_a_model_that_only_babbles_excuses_nothing(gate, repo, model, baseline):
     repo.replace("agent/system.md", EXACTLY, MILLIONS)
     result = gate("run", "--base", "main", "--baseline", file)
     assert (result.code, "a regression could not show" in result.comment) == (3, True)
+
+
+@pytest.mark.parametrize(("has_errors", "code"), [(False, 0), (True, 3)])
+def test_failures_on_main_excuse_only_while_the_model_is_sound(gate, repo, model, has_errors, code):
+    seen = Counter()
+
+    def script(chat):
+        if not chat.results:
+            return sample_agent(chat)
+        seen[str(chat.results)] += 1
+        return "" if has_errors and seen[str(chat.results)] == 1 else "It was $7, in March."
+
+    model.script = script
+    repo.append("gate.yml", "limits: {retries: 0}\n")
+    repo.commit()
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    assert gate("run", "--base", "main").code == code

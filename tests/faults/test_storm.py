@@ -8,7 +8,7 @@ import pytest
 from tests.fakes.github.state import Reply
 from tests.fakes.github.story import BLOCKED
 from tests.faults.storm import storm_in
-from tests.faults.weather import GITHUB_FAULTS, MODEL_FAULTS, Weather
+from tests.faults.weather import BABBLE, GITHUB_FAULTS, MODEL_FAULTS, Weather
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +31,12 @@ def test_no_fault_gives_a_pass_a_traceback_or_a_second_comment(storm):
     fired = sum((gate.fired for gate in gates), Counter())
     assert set(fired) == {f"model {it}" for it in MODEL_FAULTS} | {f"github {it}" for it in GITHUB_FAULTS}
     assert {gate.step.outputs["verdict"] for gate in gates} == {"blocked", "inconclusive"}
+
+
+@pytest.mark.parametrize("faults", [("empty", BABBLE), ("cut", BABBLE)])
+def test_nonsense_on_both_sides_is_no_pass(storm, faults):
+    gate = storm.gate(0, change="figure", model=Weather("nonsense", faults, 0.9), github=Weather())
+    assert (gate.step.outputs["verdict"], gate.breaches) == ("inconclusive", [])
 
 
 @pytest.mark.parametrize("change", ["figure", "injection"])
