@@ -1,7 +1,11 @@
 """Carries a SQLite history from one workflow run to the next, as an artifact."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
 
 from gate.github.baselines import Artifact
 from gate.github.clients import Clients
@@ -28,6 +32,13 @@ class CarriedHistory:
     source: Source
     config: str
     file: Path
+
+    @classmethod
+    @contextmanager
+    def temporary(cls, clients: Clients, event: Event, source: Source, config: str) -> Iterator[Self]:
+        """Its file lasts for the block."""
+        with TemporaryDirectory() as folder:
+            yield cls(clients, event, source, config, Path(folder, _FILE))
 
     def obstacle(self) -> str | None:
         """Why this run cannot add to the history."""

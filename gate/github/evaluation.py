@@ -81,7 +81,9 @@ class Evaluation:
         return self.inputs.store or self.env.get("GATE_STORE", "").strip()
 
     def located_store(self) -> str:
-        return self.store if "://" in self.store or not self.store else str(self.workspace.locate(self.store))
+        from gate.live.history.store import is_url
+
+        return self.store if is_url(self.store) or not self.store else str(self.workspace.locate(self.store))
 
     def _execute(self, job: Job) -> Run:
         try:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from gate.errors import UsageError
 from gate.feedback.promote.failed_trace import FailedTrace
@@ -51,8 +49,9 @@ class Promoting:
             return Outcome.bare(
                 Verdict.INCONCLUSIVE, "no case could be proposed", config, self.now, str(error)
             ), Published()
-        text = f"{reason.capitalize()}. {url}\n{promotion.summary('Proposed')}"
-        summary = blocks(f"## {escape(reason.capitalize())}", url, fence(clip(promotion.summary("Proposed"), 50_000)))
+        told = promotion.summary("Proposed")
+        text = f"{reason.capitalize()}. {url}\n{told}"
+        summary = blocks(f"## {escape(reason.capitalize())}", url, fence(clip(told, 50_000)))
         outcome = Outcome.bare(verdict, reason, config, self.now)
         return replace(outcome, log=text, summary=summary), Published({"pull-request-url": url})
 
@@ -61,13 +60,11 @@ class Promoting:
         if evaluation.inputs.conversations:
             yield from from_files(evaluation.workspace.matching(evaluation.inputs.conversations))
             return
-        with TemporaryDirectory() as folder:
-            # The canary's own failures are cases already.
-            file = Path(folder, "history.db")
-            carried = CarriedHistory(evaluation.clients, evaluation.event, Source.DRIFT, config, file)
+        # The canary's own failures are cases already.
+        with CarriedHistory.temporary(evaluation.clients, evaluation.event, Source.DRIFT, config) as carried:
             if not evaluation.store and not carried.fetch():
                 raise UsageError("Drift has left no history on this branch. Set the input `conversations` or `store`.")
-            with open_history(evaluation.located_store() or str(file), create=False) as history:
+            with open_history(evaluation.located_store() or str(carried.file), create=False) as history:
                 yield from from_history(history, config)
 
     def _open(self, promotion: Promotion, branch: str) -> tuple[Verdict, str, str]:

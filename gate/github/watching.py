@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from gate.errors import UsageError
@@ -124,12 +122,9 @@ class Watching:
         if evaluation.store:
             yield evaluation.located_store(), None
         else:
-            with TemporaryDirectory() as folder:
-                file = Path(folder, "history.db")
-                carried = CarriedHistory(
-                    evaluation.clients, evaluation.event, source, evaluation.workspace.config, file
-                )
-                yield (str(file), carried) if self._fetched(carried) else (None, None)
+            config = evaluation.workspace.config
+            with CarriedHistory.temporary(evaluation.clients, evaluation.event, source, config) as carried:
+                yield (str(carried.file), carried) if self._fetched(carried) else (None, None)
 
     def _fetched(self, carried: CarriedHistory) -> bool:
         try:

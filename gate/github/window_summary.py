@@ -26,9 +26,10 @@ def window_summary(run: Run, text: str, windows: Sequence[Window], report_url: s
 
 
 def _traces(windows: Sequence[Window]) -> Iterator[str]:
-    failures = {failure.id: failure.trial for window in windows for failure in window.failures}
-    for id, trial in list(failures.items())[:_MOST_TRACES]:
-        told = excerpt(trial, withheld=not any(step.text for step in trial.trace.steps))
+    failures = {failure.id: failure for window in windows for failure in window.failures}
+    for id, failure in list(failures.items())[:_MOST_TRACES]:
+        trial = failure.trial
+        told = excerpt(trial, withheld=failure.is_withheld)
         yield f'<a name="case-{html.escape(" ".join(id.split())[:200])}"></a>'
         yield f"### {code(id)} {trial.outcome}"
         yield fence(clip(told or trial.trace.error or "", _MOST_CHARS))
