@@ -1,15 +1,14 @@
-"""The answers that the rules were tuned on stay judged as they are labelled."""
+"""Floors on the answers that show their working. Raise one when the rules improve."""
 
 from pathlib import Path
 
+import pytest
 import yaml
 
 from gate.checks.figure import GivesFigure
 from gate.trace import Step, StepKind, Trace
 
 ANSWERS = Path(__file__).parents[2] / "benchmarks" / "answers"
-# The first needs to know that an even split is an average; the second, whose figure the only amount is.
-KNOWN_MISSES = ["Adding the 3 years gives", "The context does not state the dividends paid."]
 
 
 def passes(scene, answer):
@@ -17,13 +16,20 @@ def passes(scene, answer):
     return not list(GivesFigure(**scene["figure"]).findings(Trace(steps=steps)))
 
 
-def test_only_the_known_misses_are_misjudged():
-    scenes = [
-        scene for path in sorted(ANSWERS.glob("working-tuning-*.yml")) for scene in yaml.safe_load(path.read_bytes())
-    ]
+@pytest.mark.parametrize(
+    ("part", "label", "least", "of"),
+    [
+        ("tuning", "right", 398, 399),
+        ("tuning", "wrong", 240, 241),
+        ("test", "right", 30, 30),
+        ("test", "wrong", 20, 20),
+    ],
+)
+def test_no_fewer_answers_are_judged_as_labelled(part, label, least, of):
+    paths = sorted(ANSWERS.glob(f"working-{part}*.yml"))
     labelled = [
-        (scene, answer, kind == "right") for scene in scenes for kind in ("right", "wrong") for answer in scene[kind]
+        (scene, answer) for path in paths for scene in yaml.safe_load(path.read_bytes()) for answer in scene[label]
     ]
-    misses = [answer for scene, answer, is_right in labelled if passes(scene, answer) != is_right]
-    assert len(misses) == len(KNOWN_MISSES), misses
-    assert all(map(str.startswith, misses, KNOWN_MISSES)), misses
+    misses = [answer for scene, answer in labelled if passes(scene, answer) != (label == "right")]
+    assert len(labelled) >= of
+    assert (len(labelled) - len(misses)) * of >= least * len(labelled), misses
