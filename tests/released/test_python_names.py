@@ -1,13 +1,10 @@
 """The five public names keep their signatures, and do what the manual shows."""
 
 import asyncio
-import contextlib
 import inspect
 import json
 import sys
-from dataclasses import replace
 from decimal import Decimal
-from types import SimpleNamespace
 
 import pytest
 
@@ -145,10 +142,8 @@ def test_a_filter_that_fails_leaves_a_text_unscreened(options, blocked):
     assert (asked.blocked, types(asked)) == (blocked, ["unscreened"])
 
 
+@pytest.mark.usefixtures("moderation")
 def test_moderation_asks_an_endpoint(model, monkeypatch):
-    model.others["/v1/moderations"] = {"results": [{"flagged": True, "categories": {"hate": True, "spam": False}}]}
-    # No caller can close a filter's connections, so the server does.
-    model.answer = lambda chat, answer=model.answer: replace(answer(chat), headers={"Connection": "close"})
     assert list(Moderation(model.url, api_key=model.key, model="screen", seconds=5)("Hello")) == ["hate"]
     assert model.requests[0].body == {"model": "screen", "input": "Hello"}
     for name, value in model.env.items():
@@ -156,27 +151,7 @@ def test_moderation_asks_an_endpoint(model, monkeypatch):
     assert types(Guard(content_filter=Moderation()).input("Hello")) == ["content"]
 
 
-def test_a_classifier_flags_the_labels_that_reach_its_threshold(monkeypatch):
-    class Tokenizer:
-        model_max_length = 512
-
-        def __call__(self, text, **options):
-            return {"input_ids": [[1, 2]]}
-
-    class Weights:
-        config = SimpleNamespace(id2label={0: "fine", 1: "toxic"}, problem_type=None, num_labels=2)
-
-        def eval(self):
-            return self
-
-        def __call__(self, **inputs):
-            return SimpleNamespace(logits=[SimpleNamespace(softmax=lambda axis: [0.4, 0.6])])
-
-    transformers = SimpleNamespace(
-        AutoTokenizer=SimpleNamespace(from_pretrained=lambda *_, **__: Tokenizer()),
-        AutoModelForSequenceClassification=SimpleNamespace(from_pretrained=lambda *_, **__: Weights()),
-    )
-    monkeypatch.setitem(sys.modules, "transformers", transformers)
-    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(inference_mode=contextlib.nullcontext, tensor=list))
+@pytest.mark.usefixtures("classifier")
+def test_a_classifier_flags_the_labels_that_reach_its_threshold():
     assert types(Guard(content_filter=Classifier("stand-in", ["toxic"])).input("Hello")) == ["content"]
     assert list(Classifier("stand-in", ["toxic"], threshold=0.7)("Hello")) == []

@@ -1,0 +1,4 @@
+tone:
+  text: |
+    Be polite.
+    Answer in the customer's language.

@@ -1,0 +1,3 @@
+- {type: function, name: refund, strict: true, parameters: {type: object, properties: {id: {type: string}}}}
+- {name: list_orders, inputSchema: {type: object}, outputSchema: {type: object}}
+- {type: function, function: {name: ping}}
