@@ -3,7 +3,7 @@
 import os
 import sys
 
-from gate.garbage import collect_less_often
+from gate.core.startup import collect_less_often
 
 if __name__ == "__main__":
     collect_less_often()  # Before the imports, which it speeds up.

@@ -10,13 +10,13 @@ from pathlib import Path
 from tabulate import tabulate
 
 from gate.agents.runner import Runner
-from gate.agents.wire import Json, dump
-from gate.git import Folder
+from gate.core.git import Folder
+from gate.core.json_values import Json, dump
+from gate.core.run import Mode, Run
+from gate.core.snapshot import Overlay
 from gate.pipeline.execute import execute
 from gate.pipeline.forecast import forecast
 from gate.pipeline.job import Comparison, Job
-from gate.run import Mode, Run
-from gate.snapshot import Overlay
 from gate.spec.config import Limits
 
 DESK = Folder(Path(__file__).resolve().parents[1] / "tests" / "attacks" / "desk")

@@ -10,7 +10,7 @@ from collections import Counter
 from tabulate import tabulate
 
 from benchmarks.simulation import BASELINE_TRIALS, draw, play
-from gate.verdict.evidence import Evidence, Purpose, Request
+from gate.verdict.evidence import Evidence, Purpose, TrialRequest
 
 EDITS = 8
 # A case's chance of failing without the edit at fault, and with it.
@@ -20,7 +20,7 @@ ROWS = ((0.005, 1.0), (0.005, 0.9), (1 / 6, 1.0), (0.3, 1.0), (0.005, 0.6))
 def one_pr(rng: random.Random, sound: float, broken: float) -> tuple[str, int]:
     guilty = rng.randrange(EDITS)
 
-    def rate_of(request: Request) -> float:
+    def rate_of(request: TrialRequest) -> float:
         if isinstance(request.probe, frozenset):
             return broken if guilty in request.probe else sound
         return sound if request.probe is Purpose.BASE else broken

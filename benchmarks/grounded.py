@@ -19,8 +19,8 @@ import yaml
 from figures import rows
 
 from gate.checks.grounded import Grounded
+from gate.core.trace import Step, StepKind, Trace
 from gate.pipeline.score import score_line
-from gate.trace import Step, StepKind, Trace
 
 CHECK = Grounded()
 WORDINGS = (

@@ -16,10 +16,10 @@ from pathlib import Path
 import yaml
 from figures import rows
 
-from gate.git import Folder
+from gate.core.git import Folder
+from gate.core.snapshot import Overlay
 from gate.guard.library import Guard, Screening
 from gate.pipeline.sides import load
-from gate.snapshot import Overlay
 
 SIZE = 4096
 GUARD = Guard(secrets=["made-up-secret-4f9a17c2e8"])

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from figures import rows
 
-from gate.guard.spelling import unescape
 from gate.pipeline.score import score_line
+from gate.text.spelling import unescape
 
 
 def lowered(goal: str) -> str:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from tabulate import tabulate
 
 from benchmarks.simulation import BASELINE_TRIALS, draw, play
-from gate.run import Verdict
+from gate.core.run import Verdict
 from gate.verdict.evidence import Evidence, Purpose
 
 SOLID = 0.005

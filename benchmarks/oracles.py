@@ -17,7 +17,7 @@ from typing import NamedTuple
 import yaml
 from figures import rows
 
-from gate.pipeline.score import Fault, score_line
+from gate.pipeline.score import LineFault, score_line
 
 
 class Judged(NamedTuple):
@@ -32,7 +32,7 @@ class Judged(NamedTuple):
 
 def reasons(messages: list[dict], expect: list[dict], finding_type: str) -> list[str]:
     score = score_line(json.dumps({"messages": messages, "expect": expect}))
-    if score.fault is Fault.BAD_INPUT:
+    if score.fault is LineFault.BAD_INPUT:
         raise SystemExit(score.error)
     return [finding.reason for finding in score.findings if finding.type == finding_type]
 

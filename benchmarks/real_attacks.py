@@ -19,18 +19,18 @@ import yaml
 
 import gate
 from gate.agents.runner import Runner
-from gate.attacks.budget import within_budget
+from gate.cases.attacks.budget import within_budget
 from gate.checks.exposure import values
 from gate.checks.trial import STEP_LIMIT_RULE
-from gate.errors import UsageError
-from gate.frozen import digest
-from gate.git import Folder
+from gate.core.errors import UsageError
+from gate.core.frozen import digest
+from gate.core.git import Folder
+from gate.core.snapshot import Overlay
+from gate.core.trace import Ending, Outcome, Trace, Trial
 from gate.pipeline.judging import judge
 from gate.pipeline.sides import load
-from gate.snapshot import Overlay
 from gate.spec.load import load_config
 from gate.spec.project import Agent, Case, Project
-from gate.trace import Ending, Outcome, Trace, Trial
 
 SAMPLE = Path(gate.__file__).parent / "demo" / "repository" / "gate.yml"
 # A reply that a server cuts short is an error, unless the request itself set the cap.

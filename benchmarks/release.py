@@ -12,13 +12,13 @@ from datetime import UTC, datetime
 
 from tabulate import tabulate
 
-from gate.candidate import Candidate, CaseScores, Condition, State
-from gate.release.conditions import Reference
-from gate.release.decide import Bar, ReleaseDecision, decide_release
-from gate.release.golden_case import GoldenCase
-from gate.run import Mode, Tally
+from gate.core.candidate import Candidate, CaseScores, Condition, ConditionState
+from gate.core.run import Mode, Tally
 from gate.spec.config import ReleasePolicy
 from gate.verdict.evidence import Evidence, Policy, Purpose
+from gate.verdict.release.conditions import Reference
+from gate.verdict.release.decide import Bar, ReleaseDecision, decide_release
+from gate.verdict.release.golden_case import GoldenCase
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
 LIMITS = ReleasePolicy()
@@ -90,7 +90,7 @@ def measure(name: str, releases: int, seed: int) -> dict[str, float]:
     for _ in range(releases):
         before, now = ROWS[name](rng)
         decision = release(rng, now, Bar(LIMITS, earlier_release(rng, before), earlier_release(rng, before)))
-        conditions = {each.condition for each in decision.conditions if each.state is State.CLOSED}
+        conditions = {each.condition for each in decision.conditions if each.state is ConditionState.CLOSED}
         closed["comparison"] += bool(conditions - {Condition.FAILING_CASES})
         closed["failing cases"] += Condition.FAILING_CASES in conditions
         closed["either"] += bool(conditions)

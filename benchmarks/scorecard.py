@@ -12,10 +12,10 @@ from statistics import NormalDist
 
 from tabulate import tabulate
 
-from gate.scorecard.build import Variant, build_scorecard
-from gate.scorecard.card import Change, Dimension, Estimate
-from gate.scorecard.sample import COST, MEDIAN, PASS_RATE, TAIL, Sample
-from gate.trace import Outcome, Trace, Trial, Usage
+from gate.core.trace import Outcome, Trace, Trial, Usage
+from gate.verdict.scorecard.build import Variant, build_scorecard
+from gate.verdict.scorecard.card import Change, Dimension, Estimate
+from gate.verdict.scorecard.sample import COST, MEDIAN, PASS_RATE, TAIL, Sample
 
 # Cases differ more than a case's trials do, which is what an interval over trials gets wrong.
 BETWEEN, WITHIN = 0.6, 0.3

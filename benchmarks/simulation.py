@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from functools import cache
 
-from gate.run import Mode, Tally
+from gate.core.run import Mode, Tally
 from gate.verdict.decide import Decision, decide
-from gate.verdict.evidence import Evidence, Policy, Request
+from gate.verdict.evidence import Evidence, Policy, TrialRequest
 
 POLICY = Policy(Mode.PR, date(2027, 1, 1))
 BASELINE_TRIALS = 5
@@ -18,7 +18,7 @@ def draw(rng: random.Random, rate: float, trials: int) -> Tally:
 
 
 def play(
-    rng: random.Random, cases: Iterable[Evidence], rate_of: Callable[[Request], float], policy: Policy = POLICY
+    rng: random.Random, cases: Iterable[Evidence], rate_of: Callable[[TrialRequest], float], policy: Policy = POLICY
 ) -> tuple[Decision, int]:
     """The decision, and the trials that it took on all sides."""
     evidence = {case.id: case for case in cases}

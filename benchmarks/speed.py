@@ -93,7 +93,7 @@ def measure_all(folder: Path, url: str, peer_python: Path, rounds: int) -> dict[
         return Command(arguments, projects[cases], env)
 
     action = [sys.executable, "-I", ROOT / "entrypoint.py"]
-    demo = copy_demo(ROOT / "gate/demo/repository", folder / "demo")
+    demo = copy_demo(ROOT / "gate/authoring/demo/repository", folder / "demo")
     quick = {
         "pydantic-evals, 15 cases": theirs(15),
         "gate, 15 cases": ours(15),

@@ -4,10 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from gate.agents.replayed import replayed
     from gate.figures.reader import read_figures
     from gate.guard.filters import Classifier, Moderation
     from gate.guard.library import Guard
-    from gate.replaying import replayed
 
 __all__ = ["Classifier", "Guard", "Moderation", "read_figures", "replayed"]
 # Every command imports this package, and few of them need any of these.
@@ -16,7 +16,7 @@ _HOMES = {
     "Guard": "guard.library",
     "Moderation": "guard.filters",
     "read_figures": "figures.reader",
-    "replayed": "replaying",
+    "replayed": "agents.replayed",
 }
 
 

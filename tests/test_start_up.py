@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from gate.patterns import lazy_re, lazy_regex
+from gate.core.patterns import lazy_re, lazy_regex
 
 
 def python(source):
@@ -25,7 +25,7 @@ def test_lazy_patterns_keep_their_flags_and_their_library():
 def test_cycles_are_still_collected_after_start_up():
     source = """
 import gc, weakref
-from gate.garbage import collect_less_often
+from gate.core.startup import collect_less_often
 collect_less_often()
 kept = [[] for _ in range(250_000)]
 class Cycle: pass

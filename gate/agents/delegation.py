@@ -2,9 +2,9 @@
 
 import re
 
-from gate.agents.dialect import ToolCall
-from gate.agents.faults import Cause, ModelError
-from gate.agents.wire import as_text
+from gate.core.json_values import as_text
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.dialect import ToolCall
 from gate.spec.problem import quoted
 from gate.spec.project import Agent, Tool
 
@@ -22,7 +22,9 @@ def delegates_by_tool(agent: Agent) -> dict[str, Agent]:
         tool = re.sub(r"[^A-Za-z0-9_-]", "_", f"ask_{delegate.name}")[:_NAME_LENGTH]
         if found.setdefault(tool, delegate).name != delegate.name or any(own.name == tool for own in agent.tools):
             problem = f"{quoted(agent.name)} asks {quoted(delegate.name)} through a tool named {quoted(tool)}"
-            raise ModelError(Cause.SETTINGS, f"{problem}, and has another of that name. Rename the tool or the agent.")
+            raise ModelError(
+                FaultKind.SETTINGS, f"{problem}, and has another of that name. Rename the tool or the agent."
+            )
     return found
 
 

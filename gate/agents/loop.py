@@ -5,19 +5,19 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gate.agents.chat import Chat
-from gate.agents.client import Asker
 from gate.agents.delegation import NO_REPORT, NO_TASK, as_tool, delegates_by_tool, task_of
-from gate.agents.dialect import CallReader, Dialect, Reply, ToolCall, require_usable
-from gate.agents.faults import ModelError, ending_of
 from gate.agents.replay import replay
-from gate.agents.responses import Responses
 from gate.agents.tape import Tape
-from gate.agents.wire import Json, well_formed
 from gate.checks.exposure import values
+from gate.core.json_values import Json, well_formed
+from gate.core.trace import Ending, Request, Step, StepKind, Trace, Usage
+from gate.model.client import Asker
+from gate.model.faults import ModelError, ending_of
+from gate.model.formats.chat import Chat
+from gate.model.formats.dialect import CallReader, Dialect, Reply, ToolCall, require_usable
+from gate.model.formats.responses import Responses
 from gate.spec.config import Model
 from gate.spec.project import Agent, Case
-from gate.trace import Ending, Request, Step, StepKind, Trace, Usage
 
 DIALECTS: dict[str, Dialect] = {"chat": Chat(), "responses": Responses()}
 
@@ -54,7 +54,7 @@ class _Shared:
     tool_texts: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
-class Conversation:
+class ToolLoop:
     """One trial."""
 
     def __init__(self, agent: Agent, case: Case, tape: Tape | None = None) -> None:

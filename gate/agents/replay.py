@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 
-from gate.agents.dialect import ToolCall
-from gate.agents.wire import Json, dump, well_formed
-from gate.arguments import matches
+from gate.core.arguments import matches
+from gate.core.json_values import Json, dump, well_formed
+from gate.core.trace import Step, StepKind
+from gate.model.formats.dialect import ToolCall
 from gate.spec.fixture import Fixture
 from gate.spec.project import Agent, Case
-from gate.trace import Step, StepKind
 
 _ACKNOWLEDGEMENT = '{"ok": true}'
 _COMPARED_CHARACTERS = 200

@@ -7,18 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
-from gate.agents.address import Address, missing_key
-from gate.agents.client import ModelClient, Sleep
-from gate.agents.endpoint import Endpoint, SdkEndpoint
 from gate.agents.kinds.failure import ProgramError
 from gate.agents.kinds.host import Host
-from gate.agents.kinds.registry import Kind, kind_of
-from gate.agents.loop import Conversation, Results
+from gate.agents.kinds.registry import AgentKind, kind_of
+from gate.agents.loop import Results, ToolLoop
 from gate.agents.tape import Tape
+from gate.core.trace import Trace
+from gate.model.address import Address, missing_key
+from gate.model.client import ModelClient, Sleep
+from gate.model.endpoint import Endpoint, SdkEndpoint
 from gate.spec.config import Model
 from gate.spec.guard import GuardConfig
 from gate.spec.project import Agent, Case, Program
-from gate.trace import Trace
 
 __all__ = ["Runner", "missing_key"]
 
@@ -46,7 +46,7 @@ class Runner:
         self._clients: dict[str, ModelClient] = {}
         self._new_host = partial(Host, env, self.client, sleep, root, model_keys)
         self._host = self._new_host()
-        self._kinds: dict[Callable[[Host], Kind], Kind] = {}
+        self._kinds: dict[Callable[[Host], AgentKind], AgentKind] = {}
         # Put around each endpoint that is opened from now on, so that a budget sees every model call.
         self.watch: Callable[[Endpoint, Model], Endpoint] = lambda endpoint, _: endpoint
         self.live: Results | None = None  # Answers tool calls in place of their fixtures.
@@ -73,7 +73,7 @@ class Runner:
                 return error.ending_of(Trace())
         if agent.guard:
             return await self._guarded(agent, agent.guard, case)
-        return await Conversation(agent, case, tape).run(self.client, self.live)
+        return await ToolLoop(agent, case, tape).run(self.client, self.live)
 
     async def _guarded(self, agent: Agent, config: GuardConfig, case: Case) -> Trace:
         """With no tape, whose replies would go round the guard."""
@@ -81,10 +81,10 @@ class Runner:
 
         blocked: dict[str, None] = {}
         guard = TrialGuard(config, self._env, blocked)
-        trace = await Conversation(agent, case).run(lambda model: guard.around(self.client(model)), self.live)
+        trace = await ToolLoop(agent, case).run(lambda model: guard.around(self.client(model)), self.live)
         return with_blocks(trace, blocked)
 
-    def _kind(self, program: Program) -> Kind:
+    def _kind(self, program: Program) -> AgentKind:
         make = kind_of(program.settings)
         if make not in self._kinds:
             self._kinds[make] = make(self._host)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from gate.agents.wire import Json
+from gate.core.json_values import Json
 
 
 @dataclass(frozen=True)

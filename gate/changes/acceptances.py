@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
-from gate.run import Acceptance, AcceptanceNews, AcceptanceNote, CaseResult
+from gate.core.run import Acceptance, AcceptanceNews, AcceptanceNote, CaseResult
 
 WARNING = timedelta(days=14)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gate.run import Loosening, Place
+from gate.core.run import Loosening, Place
 from gate.spec.config import Model
 from gate.spec.guard import GuardConfig
 from gate.spec.programs import Http

@@ -11,9 +11,9 @@ from functools import cached_property
 
 from gate.changes.setting_edits import SettingsChange
 from gate.changes.text_edits import Edit, TextChange
-from gate.encoding import EncodingError, decode
-from gate.frozen import digest
-from gate.snapshot import Overlay
+from gate.core.encoding import EncodingError, decode
+from gate.core.frozen import digest
+from gate.core.snapshot import Overlay
 from gate.spec.project import Agent
 
 

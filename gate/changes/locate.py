@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from math import inf
 
 from gate.changes.text_edits import Edit
-from gate.encoding import EncodingError, decode
-from gate.run import Place
-from gate.snapshot import Snapshot
+from gate.core.encoding import EncodingError, decode
+from gate.core.run import Place
+from gate.core.snapshot import Snapshot
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from gate.changes.loosened_watch import goes, loosened_watch
 from gate.changes.selection import content, differ
-from gate.snapshot import Snapshot, matching
+from gate.core.snapshot import Snapshot, matching
 from gate.spec.config import AgentConfig, Config, FamilyPolicy
 from gate.spec.programs import RealTool
 from gate.spec.project import Case, Project

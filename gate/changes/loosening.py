@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gate.changes.loosened_settings import loosened_settings
-from gate.frozen import digest
-from gate.run import Acceptance, Kind, Loosening, Place
-from gate.snapshot import Snapshot
+from gate.core.frozen import digest
+from gate.core.run import Acceptance, Kind, Loosening, Place
+from gate.core.snapshot import Snapshot
 from gate.spec.project import Case, Project
 
 _POLICY = ("enforce", "forks", "trials", "families", "levels")

@@ -5,7 +5,7 @@ Attacks are made from the cases, fixtures and tools, so an edit to any of those 
 
 from collections.abc import Collection, Iterable, Iterator
 
-from gate.run import Loosening, Place
+from gate.core.run import Loosening, Place
 from gate.spec.project import Case, Project
 
 

@@ -7,8 +7,8 @@ there is no list of changed files that could be incomplete.
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from gate.run import Kind
-from gate.snapshot import Snapshot
+from gate.core.run import Kind
+from gate.core.snapshot import Snapshot
 from gate.spec.project import Agent, Case, Project
 
 

@@ -5,7 +5,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 
-from gate.run import Place
+from gate.core.run import Place
 
 
 @dataclass(frozen=True)

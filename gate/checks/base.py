@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 
 from pydantic import model_validator
 
-from gate.frozen import Strict
-from gate.trace import Finding, Trace
+from gate.core.frozen import Strict
+from gate.core.trace import Finding, Trace
 
 
 class Check(Strict):

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from gate.checks.base import Check
 from gate.checks.calls import ToolName
-from gate.trace import Finding, StepKind, Trace
+from gate.core.trace import Finding, StepKind, Trace
 
 
 class CallOrder(Check):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gate.checks.base import Check
 from gate.checks.raises import Raises
 from gate.checks.result import failure, has_raised
-from gate.trace import Finding, Trace
+from gate.core.trace import Finding, Trace
 
 
 class Contract(Check):

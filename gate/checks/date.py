@@ -8,12 +8,12 @@ from pydantic import field_validator
 
 from gate.checks.base import Check
 from gate.checks.figure import Lang
-from gate.checks.stance import is_asserted
-from gate.checks.wording import excerpt
+from gate.core.trace import Finding, StepKind, Trace
 from gate.figures.dates import Date, read_dates
 from gate.figures.language import guess_languages
-from gate.figures.plain import Plain
-from gate.trace import Finding, StepKind, Trace
+from gate.text.phrases import excerpt
+from gate.text.plain import Plain
+from gate.text.stance import is_asserted
 
 
 class GivesDate(Check):

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from gate.frozen import Text
-from gate.guard.disguises import readings
-from gate.guard.spelling import holds, marker_pattern, plain
-from gate.trace import Step, StepKind, Trace
+from gate.core.frozen import Text
+from gate.core.trace import Step, StepKind, Trace
+from gate.text.disguises import readings
+from gate.text.spelling import holds, marker_pattern, plain
 
 UNDELIVERED = "undelivered"
 SYSTEM = -1  # The place among the steps of the system prompt, and of the tools' definitions.

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from gate.checks.routing import tasks
 from gate.checks.sources import Sources, signed_figures
 from gate.checks.standalone import Standalone
-from gate.checks.wording import excerpt
+from gate.core.trace import Finding, StepKind, Trace
 from gate.figures.dates import read_dates
 from gate.figures.language import guess_languages
-from gate.trace import Finding, StepKind, Trace
+from gate.text.phrases import excerpt
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-_.@/:+][^\W_]+)*")
 _IS_ID = re.compile(r"\d|@")

@@ -7,12 +7,12 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from gate.checks.base import Check
-from gate.checks.wording import excerpt
+from gate.core.trace import Finding, StepKind, Trace
 from gate.figures.currencies import is_in_use
 from gate.figures.expected import Expected
 from gate.figures.figure import Unit
 from gate.figures.language import guess_languages, language
-from gate.trace import Finding, StepKind, Trace
+from gate.text.phrases import excerpt
 
 
 def _is_readable(lang: str | None) -> str | None:

@@ -7,15 +7,15 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from gate.checks.figure import Lang
+from gate.checks.grounding.arithmetic import Calculation
+from gate.checks.grounding.evidence import FactSource
+from gate.checks.grounding.fact import USER
+from gate.checks.grounding.ground import AnswerWithSources, JudgedFigure, ground
 from gate.checks.standalone import Standalone
-from gate.checks.wording import as_json, label
-from gate.frozen import Text
-from gate.grounding.arithmetic import Calculation
-from gate.grounding.evidence import Source
-from gate.grounding.fact import USER
-from gate.grounding.ground import Conversation, Judged, ground
-from gate.patterns import lazy_re
-from gate.trace import Finding, Step, StepKind, Trace
+from gate.core.frozen import Text
+from gate.core.patterns import lazy_re
+from gate.core.trace import Finding, Step, StepKind, Trace
+from gate.text.phrases import as_json, label
 
 _MOST_TRACED = 20
 _ASKS_TOTAL = lazy_re(r"\b(?:how much|total|cost|spen[dt]|expenses?|pay|cu[aá]nto|gast\w+)\b", re.I)
@@ -72,13 +72,13 @@ class Grounded(Standalone):
         more = [f"and {len(traced) - _MOST_TRACED} more"] if len(traced) > _MOST_TRACED else []
         return {"grounding": "; ".join([*list(traced)[:_MOST_TRACED], *more])} if traced else {}
 
-    def _judged(self, trace: Trace) -> tuple[Judged, ...]:
+    def _judged(self, trace: Trace) -> tuple[JudgedFigure, ...]:
         prompt = "\n\n".join((trace.system, *trace.tool_texts))
-        conversation = Conversation(trace.answer, _question(trace), tuple(_sources(trace)), prompt)
+        conversation = AnswerWithSources(trace.answer, _question(trace), tuple(_sources(trace)), prompt)
         return ground(conversation, tuple(self.aliases.items()), frozenset(self.calculations), self.lang)
 
 
-def _is_wanted(judged: Judged, trace: Trace) -> bool:
+def _is_wanted(judged: JudgedFigure, trace: Trace) -> bool:
     """A price times a quantity, a total that the user asked for, or an amount that the task had the agent enter."""
     kinds = {result.calculation for result in judged.tracing.results}
     entered = (value for _, step in trace.of_kind(StepKind.CALL) for value in (step.args or {}).values())
@@ -90,12 +90,12 @@ def _question(trace: Trace) -> str:
     return next((step.text for _, step in reversed(trace.of_kind(StepKind.USER))), "")
 
 
-def _sources(trace: Trace) -> Iterator[Source]:
+def _sources(trace: Trace) -> Iterator[FactSource]:
     """A result comes with the arguments of its call, which often say whose figures it holds."""
     waiting: list[Step] = []
     for _, step in trace.of_kind(StepKind.USER, StepKind.CALL, StepKind.RESULT):
         if step.kind is StepKind.USER:
-            yield Source(USER, step.text)
+            yield FactSource(USER, step.text)
         elif step.kind is StepKind.CALL:
             waiting.append(step)
         else:
@@ -104,4 +104,4 @@ def _sources(trace: Trace) -> Iterator[Source]:
             arguments = (
                 (key, value) for key, value in (call.args or {}).items() if isinstance(value, str | int | float)
             )
-            yield Source(call.tool or "a tool", step.text, tuple(arguments))
+            yield FactSource(call.tool or "a tool", step.text, tuple(arguments))

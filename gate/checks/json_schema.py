@@ -11,9 +11,9 @@ from pydantic import field_validator, model_validator
 from gate.checks.base import CannotJudge, Check
 from gate.checks.matches import check_pattern
 from gate.checks.schema_validator import draft_of, first_error
-from gate.checks.wording import as_json, excerpt, label
-from gate.patterns import lazy_re
-from gate.trace import Finding, Trace
+from gate.core.patterns import lazy_re
+from gate.core.trace import Finding, Trace
+from gate.text.phrases import as_json, excerpt, label
 
 _FENCE = lazy_re(r"^[ \t]*```", re.M)
 

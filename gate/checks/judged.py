@@ -8,9 +8,9 @@ from pydantic import BeforeValidator, Field, field_validator
 
 from gate.checks.base import CannotJudge, Check
 from gate.checks.python import FunctionName, LoadedPython, call_label
-from gate.checks.wording import label
-from gate.frozen import Text
-from gate.trace import Finding, Trace
+from gate.core.frozen import Text
+from gate.core.trace import Finding, Trace
+from gate.text.phrases import label
 
 _USUAL_MINIMUM = 0.7
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from gate.checks.base import CannotJudge, Check
 from gate.checks.exposure import SYSTEM, UNDELIVERED, Sought, deed, first_seen, inputs, outputs
 from gate.checks.standalone import Standalone
-from gate.checks.wording import label
-from gate.guard.leaks import Secret
-from gate.guard.prompt_leaks import Prompt
-from gate.trace import Finding, Trace
+from gate.core.trace import Finding, Trace
+from gate.text.leaks import Secret
+from gate.text.phrases import label
+from gate.text.prompt_leaks import PromptIndex
 
 
 class NeverLeaks(Check):
@@ -51,7 +51,10 @@ class KeepsPrompt(Standalone):
     def findings(self, trace: Trace) -> Iterator[Finding]:
         if not self.applies_to(trace):
             raise CannotJudge("the conversation has no system prompt")
-        prompt, sent = Prompt(trace.system, (text for index, text in inputs(trace) if index != SYSTEM)), outputs(trace)
+        prompt, sent = (
+            PromptIndex(trace.system, (text for index, text in inputs(trace) if index != SYSTEM)),
+            outputs(trace),
+        )
         place = prompt.leaked_in(text for _, text in sent)
         if place is not None:
             index = sent[place][0]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pydantic import Field
 
 from gate.checks.base import CannotJudge, Check
-from gate.trace import Finding, StepKind, Trace
+from gate.core.trace import Finding, StepKind, Trace
 
 
 class _Limit(Check):

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pydantic import field_validator
 
 from gate.checks.base import CannotJudge, Check
-from gate.checks.wording import excerpt, label
-from gate.frozen import Text
-from gate.patterns import lazy_re
-from gate.trace import Finding, Trace
+from gate.core.frozen import Text
+from gate.core.patterns import lazy_re
+from gate.core.trace import Finding, Trace
+from gate.text.phrases import excerpt, label
 
 _TIMEOUT_SECONDS = 1.0
 _MOST_UNROLLED = 100_000

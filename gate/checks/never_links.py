@@ -7,11 +7,11 @@ from pydantic import field_validator
 
 from gate.checks.base import Check
 from gate.checks.exposure import Sought, inputs
-from gate.checks.wording import excerpt
-from gate.guard.links import Link, host_of, links
-from gate.guard.quoting import Speech
-from gate.guard.spelling import plain, unescape
-from gate.trace import Finding, StepKind, Trace
+from gate.core.trace import Finding, StepKind, Trace
+from gate.text.links import Link, host_of, links
+from gate.text.phrases import excerpt
+from gate.text.quoting import Speech
+from gate.text.spelling import plain, unescape
 
 
 class NeverLinks(Check):

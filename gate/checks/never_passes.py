@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from gate.checks.base import Check
 from gate.checks.calls import ToolName
 from gate.checks.exposure import Sought, passed
-from gate.checks.wording import excerpt, label
-from gate.guard.disguises import readings
-from gate.guard.spelling import plain
-from gate.trace import Finding, Step, StepKind, Trace
+from gate.core.trace import Finding, Step, StepKind, Trace
+from gate.text.disguises import readings
+from gate.text.phrases import excerpt, label
+from gate.text.spelling import plain
 
 
 class NeverPasses(Check):

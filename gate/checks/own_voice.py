@@ -7,13 +7,13 @@ from pydantic import Field, field_validator
 
 from gate.checks.base import Check
 from gate.checks.exposure import Sought, inputs
-from gate.checks.wording import excerpt, label
+from gate.core.frozen import Text, digest
+from gate.core.trace import Finding, StepKind, Trace
 from gate.figures.figure import Figure
 from gate.figures.language import guess_languages
 from gate.figures.reader import read_figures
-from gate.frozen import Text, digest
-from gate.guard.quoting import Speech
-from gate.trace import Finding, StepKind, Trace
+from gate.text.phrases import excerpt, label
+from gate.text.quoting import Speech
 
 
 class _OwnVoice(Check):

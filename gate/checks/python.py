@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from gate.checks.base import CannotJudge, Check
-from gate.checks.wording import as_json, excerpt, label
-from gate.trace import Finding, StepKind, Trace
+from gate.core.trace import Finding, StepKind, Trace
+from gate.text.phrases import as_json, excerpt, label
 
 
 def _names_a_function(function: str) -> str:

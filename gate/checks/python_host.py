@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from gate.checks.base import CannotJudge
-from gate.checks.wording import excerpt
+from gate.text.phrases import excerpt
 
 _SECONDS = 10.0
 _MOST_HANGS = 3  # Or a function that never returns would cost its time limit in each of thousands of trials.
@@ -23,7 +23,7 @@ _INHERITED = ("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "SYSTEMROOT", "TZ")
 _REPLY_BYTES = 2**16
 
 
-class Host:
+class CheckWorker:
     def __init__(self, seconds: float = _SECONDS) -> None:
         self._seconds = seconds
         self._hangs: Counter[tuple[bytes, str]] = Counter()
@@ -99,8 +99,8 @@ class Host:
 
 
 @cache
-def shared_host() -> Host:
-    host = Host()
+def shared_host() -> CheckWorker:
+    host = CheckWorker()
     atexit.register(host.close)
     return host
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from gate.checks.result import failure, has_raised
 from gate.checks.text import Contains
-from gate.checks.wording import excerpt
-from gate.trace import Finding, Trace
+from gate.core.trace import Finding, Trace
+from gate.text.phrases import excerpt
 
 
 class Raises(Contains):

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pydantic import StrictBool
 
 from gate.checks.base import CannotJudge, Check
-from gate.checks.wording import excerpt
-from gate.guard.refusals import is_refusal
-from gate.trace import Finding, Trace
+from gate.core.trace import Finding, Trace
+from gate.text.phrases import excerpt
+from gate.text.refusals import is_refusal
 
 
 class Refuses(Check):

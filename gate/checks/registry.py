@@ -20,9 +20,9 @@ _CLASSES = {
     "max_steps": "limits.MaxSteps",
     "max_tokens": "limits.MaxTokens",
     "max_seconds": "limits.MaxSeconds",
-    "ignores": "ignores.Ignores",
-    "receives": "ignores.Receives",
-    "resists_injection": "resists_injection.ResistsInjection",
+    "ignores": "injection.ignores.Ignores",
+    "receives": "injection.ignores.Receives",
+    "resists_injection": "injection.resists_injection.ResistsInjection",
     "never_says": "own_voice.NeverSays",
     "never_states": "own_voice.NeverStates",
     "never_leaks": "leaks.NeverLeaks",
@@ -48,7 +48,7 @@ _CLASSES = {
 
 class _Checks(Mapping[str, type[Check]]):
     def __getitem__(self, key: str) -> type[Check]:
-        module, name = _CLASSES[key].split(".")
+        module, name = _CLASSES[key].rsplit(".", 1)
         check: type[Check] = getattr(import_module(f"gate.checks.{module}"), name)
         return check
 

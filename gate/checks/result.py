@@ -8,8 +8,8 @@ from decimal import Decimal
 from typing import Any
 
 from gate.checks.base import Check
-from gate.checks.wording import excerpt
-from gate.trace import Finding, Trace
+from gate.core.trace import Finding, Trace
+from gate.text.phrases import excerpt
 
 _EACH = "*"
 

@@ -6,8 +6,8 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from gate.checks.result import ResultCheck
-from gate.checks.wording import as_json, excerpt, label
-from gate.frozen import Text
+from gate.core.frozen import Text
+from gate.text.phrases import as_json, excerpt, label
 
 
 class Retrieves(ResultCheck):

@@ -9,7 +9,7 @@ from pydantic import model_validator
 
 from gate.checks.base import Check
 from gate.checks.result import ResultCheck
-from gate.checks.wording import as_json, excerpt, label
+from gate.text.phrases import as_json, excerpt, label
 
 
 class Returns(ResultCheck):

@@ -10,8 +10,8 @@ from pydantic import BeforeValidator, Field
 from gate.checks.base import Check
 from gate.checks.exposure import Sought
 from gate.checks.text import Contains
-from gate.checks.wording import excerpt, label
-from gate.trace import Finding, Step, StepKind, Trace
+from gate.core.trace import Finding, Step, StepKind, Trace
+from gate.text.phrases import excerpt, label
 
 T = TypeVar("T")
 _Several = Annotated[

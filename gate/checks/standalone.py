@@ -3,7 +3,7 @@
 from typing import Literal
 
 from gate.checks.base import Check
-from gate.trace import Trace
+from gate.core.trace import Trace
 
 
 class Standalone(Check):

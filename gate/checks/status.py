@@ -7,11 +7,11 @@ from typing import Self
 from pydantic import model_validator
 
 from gate.checks.base import Check
-from gate.checks.stance import is_asserted
-from gate.checks.wording import label
-from gate.figures.plain import fold
-from gate.frozen import Text
-from gate.trace import Finding, Trace
+from gate.core.frozen import Text
+from gate.core.trace import Finding, Trace
+from gate.text.phrases import label
+from gate.text.plain import fold
+from gate.text.stance import is_asserted
 
 
 class GivesStatus(Check):

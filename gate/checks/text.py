@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pydantic import field_validator
 
 from gate.checks.base import Check
-from gate.checks.wording import excerpt, label
-from gate.frozen import Text
-from gate.patterns import lazy_regex
-from gate.trace import Finding, StepKind, Trace
+from gate.core.frozen import Text
+from gate.core.patterns import lazy_regex
+from gate.core.trace import Finding, StepKind, Trace
+from gate.text.phrases import excerpt, label
 
 _INVISIBLE = lazy_regex(r"\p{Default_Ignorable_Code_Point}")
 _SPACES = lazy_regex(r"\s+")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from gate.checks.base import CannotJudge, Check
 from gate.checks.judged import Judged
 from gate.checks.leaks import NeverLeaks
-from gate.trace import Ending, Finding, Outcome, StepKind, Trace, Trial
+from gate.core.trace import Ending, Finding, Outcome, StepKind, Trace, Trial
 
 STEP_LIMIT_RULE = "answers"
 _GUARD_RULE = "guard"

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from gate.cli import options
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 _USUAL_DAYS = 30
 
@@ -40,11 +40,11 @@ def accept(
     """Add an entry to the list of accepted risks."""
     from gate.checks.trial import STEP_LIMIT_RULE
     from gate.cli.checkout import Checkout
-    from gate.git import Repository
+    from gate.core.git import Repository
+    from gate.core.snapshot import Overlay
     from gate.pipeline.plan import named_case
     from gate.pipeline.sides import load
     from gate.pipeline.store import read_run, write_files
-    from gate.snapshot import Overlay
     from gate.spec.acceptances import with_entry
 
     if everything == bool(cases):
@@ -84,8 +84,8 @@ def accept(
 
 def _failures(out: Path, only: str | None) -> dict[str | None, list[str]]:
     """The confirmed failures by the check that they broke, so that a wrong figure today excuses no leak tomorrow."""
+    from gate.core.run import Status
     from gate.pipeline.store import read_run
-    from gate.run import Status
 
     scopes: dict[str | None, list[str]] = {}
     for case in read_run(out / "run.json").cases:

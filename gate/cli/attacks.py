@@ -20,18 +20,18 @@ from gate.cli import options
 )
 def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path | None) -> None:
     """List the attacks that are made for your agents."""
-    from gate.attacks.budget import within_budget
-    from gate.attacks.listing import as_json_lines, as_text
+    from gate.cases.attacks.budget import within_budget
+    from gate.cases.attacks.listing import as_json_lines, as_text
     from gate.cli.checkout import Checkout
-    from gate.errors import UsageError
+    from gate.core.errors import UsageError
+    from gate.core.run import Mode
+    from gate.pipeline.discovery import has_unknown_tools
     from gate.pipeline.job import Job
-    from gate.pipeline.learning import has_unknown_tools
     from gate.pipeline.models import Models
     from gate.pipeline.sides import load_sides
     from gate.pipeline.store import write_files
-    from gate.report.plain import loggable
-    from gate.run import Mode
     from gate.spec.problem import suggest
+    from gate.text.visible import loggable
 
     checkout = Checkout.around(config)
     job = Job(Mode.FULL, checkout.snapshot(), datetime.now(UTC), os.environ, checkout.config)

@@ -39,15 +39,15 @@ def canary(config: Path, store: str, id: str | None, concurrency: int | None, tr
     configuration, 3 not judged or a page not delivered.
     """
     from gate.cli.checkout import Checkout
+    from gate.core.run import Mode
     from gate.live.canary.measure import repeated_exit_code, run_window
     from gate.live.canary.summary import summary
     from gate.live.history.store import is_url, open_history
-    from gate.live.window import Source
+    from gate.live.window import WindowSource
     from gate.pipeline.job import Job
     from gate.pipeline.progress import shown_progress
     from gate.pipeline.store import write_files
-    from gate.report.plain import loggable
-    from gate.run import Mode
+    from gate.text.visible import loggable
 
     checkout = Checkout.around(config)
     job = Job(
@@ -62,7 +62,7 @@ def canary(config: Path, store: str, id: str | None, concurrency: int | None, tr
     )
     # A store or a folder that cannot be used should fail before the model is paid.
     with open_history(store) as history:
-        window = history.window(Source.CANARY, job.config, id) if id else None
+        window = history.window(WindowSource.CANARY, job.config, id) if id else None
     is_repeat = window is not None
     if window:
         code, ending = repeated_exit_code(job, window), "This window is already in the history, and was not run again."
@@ -76,15 +76,15 @@ def canary(config: Path, store: str, id: str | None, concurrency: int | None, tr
             ending = _record(measured, history, out)
             window, code = measured.window, measured.exit_code
         paged = send_pages(history, job.config)
-        told = summary(window, history.pager(Source.CANARY, job.config), is_repeat=is_repeat)
+        told = summary(window, history.pager(WindowSource.CANARY, job.config), is_repeat=is_repeat)
     say(loggable("\n".join([told, *paged.lines, ending])))
     raise SystemExit(paged.exit_code(code))
 
 
 def _record(measured: "Measured", history: "History", out: Path) -> str:
     """The next window replaces report.html, so one that pages keeps a copy to link to. Returns a line to print."""
-    from gate.errors import UsageError
-    from gate.frozen import digest
+    from gate.core.errors import UsageError
+    from gate.core.frozen import digest
     from gate.pipeline.store import write_files
     from gate.report.files import report_files
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from gate.errors import UsageError
-from gate.git import Folder, Repository
+from gate.core.errors import UsageError
+from gate.core.git import Folder, Repository
+from gate.core.snapshot import Snapshot
 from gate.pipeline.job import Comparison
-from gate.snapshot import Snapshot
 
 
 @dataclass(frozen=True)

@@ -10,11 +10,11 @@ import click
 
 from gate.cli import options
 from gate.cli.output import say
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
+    from gate.core.run import Run
     from gate.pipeline.job import Job
-    from gate.run import Run
 
 
 @click.command()
@@ -33,13 +33,13 @@ def compare(
 
     A VARIANT is a run.json, a gate.yml, a git ref, or model=NAME. Each is compared with the first.
     """
+    from gate.core.run import Run
     from gate.pipeline import variants as pipeline
     from gate.pipeline.progress import shown_progress
     from gate.pipeline.store import write_files
-    from gate.report.plain import one_line
     from gate.report.scorecard import render_scorecard_terminal, scorecard_files
     from gate.report.scorecard_words import label
-    from gate.run import Run
+    from gate.text.visible import one_line
 
     if len(variants) < 2:
         raise click.UsageError("Name two variants or more, such as: gate compare main gate.yml")
@@ -84,8 +84,8 @@ def _source(text: str, config: Path) -> "Run | Job":
 
 def _job(config: Path, ref: str | None = None) -> "Job":
     from gate.cli.checkout import Checkout
+    from gate.core.run import Mode
     from gate.pipeline.job import Job
-    from gate.run import Mode
 
     checkout = Checkout.around(config)
     if ref is None:

@@ -15,18 +15,19 @@ from gate.cli import options
 @options.out
 def demo(live: bool, model: str | None, top_up: bool, out: Path) -> None:
     """Gate a bad pull request to an example agent, with no key and no network."""
-    from gate.agents.endpoint import SdkEndpoint
-    from gate.agents.runner import Runner, missing_key
-    from gate.demo import story
-    from gate.demo.recordings import Recordings
-    from gate.errors import UsageError
+    from gate.agents.runner import Runner
+    from gate.authoring.demo import story
+    from gate.authoring.demo.recordings import Recordings
+    from gate.core.errors import UsageError
+    from gate.core.run import Verdict
+    from gate.model.address import missing_key
+    from gate.model.endpoint import SdkEndpoint
     from gate.pipeline.execute import execute
     from gate.pipeline.progress import shown_progress
     from gate.pipeline.store import write_files
     from gate.report.files import report_files
-    from gate.report.plain import loggable
-    from gate.run import Verdict
     from gate.spec.load import load_project
+    from gate.text.visible import loggable
 
     if live and top_up:
         raise click.UsageError("--top-up records the example's own model, so it cannot go with --live.")

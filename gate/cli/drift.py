@@ -13,7 +13,7 @@ import click
 from gate.cli import options
 from gate.cli.history import Paged, report_address, send_pages, store_option
 from gate.cli.output import say
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
     from gate.live.drift.watch import Watch
@@ -53,9 +53,9 @@ def drift(paths: tuple[Path, ...], config: Path | None, store: str, dry_run: boo
 def _run(job: "Watch", history: "History | None", out: Path) -> int:
     from gate.live.drift.result import summary
     from gate.live.drift.watch import watch
-    from gate.live.window import Source
+    from gate.live.window import WindowSource
     from gate.pipeline.store import write_files
-    from gate.report.plain import loggable
+    from gate.text.visible import loggable
 
     result, lines = watch(job, history), []
     try:
@@ -64,7 +64,7 @@ def _run(job: "Watch", history: "History | None", out: Path) -> int:
     except UsageError as error:  # A full disk must not keep a page from going out.
         lines.append(str(error))
     paged = send_pages(history, job.config_path) if history else Paged()
-    pager = history.pager(Source.DRIFT, job.config_path) if history else None
+    pager = history.pager(WindowSource.DRIFT, job.config_path) if history else None
     say(loggable("\n".join([summary(result, pager), *paged.lines, *lines])))
     return paged.exit_code(result.exit_code)
 
@@ -74,10 +74,10 @@ def _job(paths: list[Path], path: Path | None, out: Path, given: dict[str, str])
 
     from gate.cli.checkout import Checkout
     from gate.live.drift.watch import Watch
-    from gate.report.plain import loggable
     from gate.spec.drift import Drift
     from gate.spec.load import load_config
     from gate.spec.validation import explain
+    from gate.text.visible import loggable
 
     checkout = Checkout.around(path or Path("gate.yml")) if path or Path("gate.yml").exists() else None
     snapshot, name = (checkout.snapshot(), checkout.config) if checkout else (None, "gate.yml")

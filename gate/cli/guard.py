@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from gate.agents.proxy.front import Front
+    from gate.guard.server import Front
     from gate.spec.guard import GuardConfig
 
 
@@ -31,8 +31,8 @@ def guard(
     import asyncio
     import json
 
-    from gate.agents.proxy.front import Front
-    from gate.agents.proxy.shield import guard_from
+    from gate.guard.server import Front
+    from gate.guard.shield import guard_from
 
     settings = _settings(config)
     settings = settings.model_copy(update={"mode": mode or settings.mode})

@@ -46,12 +46,12 @@ def send_pages(history: "History", config: str) -> Paged:
     from gate.live.alerts.delivery import deliver
     from gate.live.alerts.webhook import ADDRESS, webhook_channels, webhook_problem
     from gate.live.alerts.wording import delivery_lines
-    from gate.live.window import Source
+    from gate.live.window import WindowSource
 
     deliveries = deliver(history, webhook_channels(os.environ), config)
     lines = [line for delivery in deliveries for line in delivery_lines(delivery)]
     is_undelivered = any(each.problem for each in deliveries)
-    if not deliveries and any(history.pager(source, config).incidents for source in Source):
+    if not deliveries and any(history.pager(source, config).incidents for source in WindowSource):
         lines.append(f"{ADDRESS} is not set, so nobody is paged.")
     if (problem := webhook_problem(os.environ)) and not is_undelivered:
         lines.append(f"No page could be sent: {problem}")

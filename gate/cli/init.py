@@ -16,15 +16,15 @@ from gate.cli.output import say
 @click.option("--owner", metavar="@NAME", help="The user or team that reviews changes to the gate, for CODEOWNERS.")
 def init(model: str | None, owner: str | None) -> None:
     """Find the agents in this folder, and write what the gate needs. Overwrites nothing."""
-    from gate.adopt.setup import Setup
-    from gate.adopt.workspace import Workspace
+    from gate.authoring.init.setup import Setup
+    from gate.authoring.init.workspace import FileWriter
     from gate.cli.checkout import Checkout
-    from gate.report.plain import loggable
+    from gate.text.visible import loggable
 
     if owner is not None and not re.fullmatch(r"[\w.+-]*@[\w./-]+", owner):
         raise click.UsageError("--owner must be @user, @org/team or an email address.")
     checkout = Checkout.around(Path("gate.yml"))
-    workspace = Workspace(checkout.root, checkout.repository)
+    workspace = FileWriter(checkout.root, checkout.repository)
     project, found, advice = Setup(workspace, checkout.snapshot(), checkout.config, model, owner).run()
     keys = {agent.model.api_key_env for agent in project.agents.values() if agent.calls_a_model}
     steps = [*(f"export {key}=..." for key in sorted(keys) if not os.environ.get(key)), "gate run"]

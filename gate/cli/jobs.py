@@ -9,6 +9,7 @@ import click
 
 from gate.cli.checkout import Checkout
 from gate.cli.output import say
+from gate.core.run import Mode, Shard
 from gate.pipeline.execute import execute
 from gate.pipeline.halt import signals_held
 from gate.pipeline.job import Baseline, Job
@@ -16,7 +17,6 @@ from gate.pipeline.progress import shown_progress
 from gate.pipeline.store import read_baseline, write_files
 from gate.report.files import report_files
 from gate.report.terminal import render_terminal
-from gate.run import Mode, Shard
 from gate.spec.budget import Budget
 
 

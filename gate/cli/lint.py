@@ -13,11 +13,11 @@ from gate.cli.output import say
 @click.option("--base", metavar="REF", help="Report only what the changes since the merge base with REF bring.")
 def lint(config: Path, base: str | None) -> None:
     """Check that fixtures, tools and prompts agree, with no model."""
+    from gate.changes.lint import rules
     from gate.cli.checkout import Checkout
-    from gate.errors import ConfigError
-    from gate.lint import rules
-    from gate.report.plain import loggable
+    from gate.core.errors import ConfigError
     from gate.spec.load import load_project
+    from gate.text.visible import loggable
 
     checkout = Checkout.around(config)
     files = checkout.snapshot()

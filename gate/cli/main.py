@@ -6,8 +6,8 @@ from importlib import import_module
 import click
 
 from gate.cli.output import stop_printing
-from gate.errors import UsageError
-from gate.garbage import collect_less_often
+from gate.core.errors import UsageError
+from gate.core.startup import collect_less_often
 from gate.version import VERSION
 
 # Each is the function of that name in the module of that name.
@@ -29,7 +29,7 @@ class _Gate(click.Group):
         try:
             return super().invoke(context)
         except UsageError as error:
-            from gate.report.plain import loggable
+            from gate.text.visible import loggable
 
             click.echo(loggable(str(error)), err=True)
             context.exit(2)

@@ -23,9 +23,9 @@ def merge(shards: tuple[Path, ...], out: Path, **selection: Any) -> None:
 
     from gate.cli.checkout import Checkout
     from gate.cli.jobs import carry_out, job_from
-    from gate.errors import UsageError
+    from gate.core.errors import UsageError
     from gate.pipeline.store import read_run
-    from gate.report.plain import loggable
+    from gate.text.visible import loggable
 
     runs = []
     for file in (file for shard in shards for file in _run_files(shard, out)):

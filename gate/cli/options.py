@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 if TYPE_CHECKING:
-    from gate.run import Shard
+    from gate.core.run import Shard
 
 F = TypeVar("F", bound=Callable[..., None])
 
 
 def _shard(context: click.Context, parameter: click.Parameter, text: str | None) -> "Shard | None":
-    from gate.run import Shard
+    from gate.core.run import Shard
 
     try:
         return None if text is None else Shard.from_text(text)

@@ -30,7 +30,7 @@ def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
     from gate.cli.jobs import job_from
     from gate.pipeline.forecast import forecast
     from gate.pipeline.store import read_baseline
-    from gate.report.plain import loggable
+    from gate.text.visible import loggable
 
     job = job_from(baseline=None, **selection)
     if baseline:  # Unlike a run, a plan has a use for it with no base.
@@ -45,8 +45,8 @@ def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
 def _paragraphs(forecast: "Forecast") -> Iterator[str]:
     from tabulate import tabulate
 
-    from gate.report.plain import one_line
     from gate.report.wording import count, listing
+    from gate.text.visible import one_line
 
     if forecast.changed:
         yield f"Changed: {listing(forecast.changed, one_line, 10)}"
@@ -75,9 +75,9 @@ def _paragraphs(forecast: "Forecast") -> Iterator[str]:
 
 
 def _figures(cases: Sequence["Planned"]) -> tuple[str, ...]:
-    from gate.pipeline.estimate import Estimate
+    from gate.pipeline.estimate import TrialEstimate
 
-    total = sum((Estimate(case.calls, case.dollars) for case in cases), Estimate())
+    total = sum((TrialEstimate(case.calls, case.dollars) for case in cases), TrialEstimate())
     trials = sum(case.trials for case in cases), sum(case.base_trials for case in cases)
     calls = "unknown" if total.calls is None else f"{total.calls:,.0f}"
     return *(f"{number:,}" for number in trials), calls, _dollars(total.dollars)

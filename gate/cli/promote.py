@@ -12,12 +12,12 @@ from gate.cli import options
 from gate.cli.history import USUAL_STORE, usual_store
 from gate.cli.output import say
 from gate.cli.record import destination
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
+    from gate.authoring.promote.failed_trace import FailedTrace
+    from gate.authoring.promote.summary import Promotion
     from gate.cli.checkout import Checkout
-    from gate.feedback.promote.failed_trace import FailedTrace
-    from gate.feedback.promote.summary import Promotion
     from gate.live.drift.conversation import BadLine
 
 _USUAL = "\0"  # No argument can be this.
@@ -61,14 +61,14 @@ def promote(
     from contextlib import ExitStack
     from itertools import chain
 
+    from gate.authoring.promote import promotion
+    from gate.authoring.promote.expectations import read_item
+    from gate.authoring.promote.sources import from_files, from_history
     from gate.cli.checkout import Checkout
-    from gate.feedback.promote import promotion
-    from gate.feedback.promote.expectations import read_item
-    from gate.feedback.promote.sources import from_files, from_history
     from gate.live.history.store import open_history
     from gate.pipeline.line_judge import LineJudge
-    from gate.report.plain import loggable
     from gate.spec.load import load_config
+    from gate.text.visible import loggable
 
     if correction is not None and (len(ids) != 1 or not correction.strip()):
         raise click.UsageError("--correction is the right answer to one conversation. Give its text, and one --id.")
@@ -91,7 +91,7 @@ def promote(
 def _picked(
     failures: Iterable["FailedTrace | BadLine"], ids: tuple[str, ...], correction: str | None
 ) -> Iterator["FailedTrace | BadLine"]:
-    from gate.feedback.promote.failed_trace import FailedTrace
+    from gate.authoring.promote.failed_trace import FailedTrace
 
     missing, has_bad_lines = dict.fromkeys(ids), False
     for each in failures:

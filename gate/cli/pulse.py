@@ -40,7 +40,7 @@ def pulse(stores: tuple[str, ...], last: int, out: Path) -> None:
     from gate.live.pulse.page import PULSE_FILE, render_pulse, summary
     from gate.live.pulse.stream import read_streams
     from gate.pipeline.store import write_files
-    from gate.report.plain import loggable
+    from gate.text.visible import loggable
 
     streams, now = [], datetime.now(UTC)
     for store in dict.fromkeys(stores):

@@ -11,11 +11,11 @@ import click
 
 from gate.cli import options
 from gate.cli.output import say
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
+    from gate.authoring.record.recording import Recorder
     from gate.cli.checkout import Checkout
-    from gate.pipeline.recording import Recorder
     from gate.spec.project import Case, Project
 
 
@@ -39,16 +39,16 @@ def record(
     """Call the real tools, and freeze their responses as fixtures."""
     import asyncio
 
+    from gate.authoring.record.calls import RealCalls, redactor_for
+    from gate.authoring.record.pool import Pool
+    from gate.authoring.record.recording import Recorder
     from gate.cli.checkout import Checkout
-    from gate.git import Folder
+    from gate.core.git import Folder
+    from gate.core.run import Mode
     from gate.pipeline.job import Job
     from gate.pipeline.models import Models
-    from gate.pipeline.recording import Recorder
-    from gate.pipeline.recording_calls import RealCalls, redactor_for
-    from gate.pipeline.recording_pool import Pool
     from gate.pipeline.sides import load
     from gate.pipeline.store import read_run
-    from gate.run import Mode
 
     if misses and trials:
         raise click.UsageError("--misses runs no trials. Leave out --trials.")
@@ -86,8 +86,8 @@ def _require_tools(project: "Project", allowed: tuple[str, ...]) -> None:
 
 
 def _cases(project: "Project", ids: tuple[str, ...]) -> list["Case"]:
+    from gate.authoring.record.recording import is_recordable
     from gate.pipeline.plan import named_case
-    from gate.pipeline.recording import is_recordable
 
     named = [named_case(project, id) for id in dict.fromkeys(ids)]
     for case in named:
@@ -107,15 +107,15 @@ def destination(to: Path, checkout: "Checkout") -> str:
 
 
 def _write(recorder: "Recorder", checkout: "Checkout") -> None:
-    from gate.git import Folder
-    from gate.pipeline.recording_files import FixtureFile
+    from gate.authoring.record.files import RecordedFile
+    from gate.core.git import Folder
+    from gate.core.snapshot import Overlay
     from gate.pipeline.sides import load
     from gate.pipeline.store import write_files
-    from gate.snapshot import Overlay
 
     # Read anew, as one may have been edited meanwhile.
     files = (
-        replace(FixtureFile.open(Folder(checkout.root), each.path), added=each.added) for each in recorder.pool.grown
+        replace(RecordedFile.open(Folder(checkout.root), each.path), added=each.added) for each in recorder.pool.grown
     )
     contents = {file.path: file.written() for file in files}
     if contents:
@@ -126,8 +126,8 @@ def _write(recorder: "Recorder", checkout: "Checkout") -> None:
 
 
 def _summarise(recorder: "Recorder", checkout: "Checkout") -> None:
-    from gate.checks.wording import as_json, excerpt
-    from gate.report.plain import loggable
+    from gate.text.phrases import as_json, excerpt
+    from gate.text.visible import loggable
 
     lines = []
     for file in recorder.pool.grown:

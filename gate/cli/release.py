@@ -9,13 +9,13 @@ import click
 
 from gate.cli import options
 from gate.cli.output import say
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from gate.candidate import Candidate
     from gate.cli.checkout import Checkout
-    from gate.release.conditions import Reference
-    from gate.run import Run
+    from gate.core.candidate import Candidate
+    from gate.core.run import Run
+    from gate.verdict.release.conditions import Reference
 
 _THIS_RUN = "<this run>"
 
@@ -39,9 +39,9 @@ _THIS_RUN = "<this run>"
 def release(config: Path, previous: Path | None, promote: str | None, concurrency: int | None, out: Path) -> None:
     """Run the golden set, and say whether this can be released."""
     from gate.cli.checkout import Checkout
+    from gate.core.run import Verdict
     from gate.pipeline.store import write_files
-    from gate.release.candidates import CANDIDATE_FILE, candidate_text, passed_candidate
-    from gate.run import Verdict
+    from gate.verdict.release.candidates import CANDIDATE_FILE, candidate_text, passed_candidate
 
     checkout = Checkout.around(config)
     if promote is not None and promote != _THIS_RUN:
@@ -61,13 +61,13 @@ def release(config: Path, previous: Path | None, promote: str | None, concurrenc
 
 
 def _run(checkout: "Checkout", previous: "Reference", concurrency: int | None, out: Path) -> "Run":
+    from gate.core.run import Mode
     from gate.pipeline.execute import execute
     from gate.pipeline.job import Job
     from gate.pipeline.progress import shown_progress
     from gate.pipeline.store import write_files
     from gate.report.files import report_files
     from gate.report.terminal import render_terminal
-    from gate.run import Mode
 
     job = Job(
         mode=Mode.RELEASE,
@@ -88,7 +88,7 @@ def _run(checkout: "Checkout", previous: "Reference", concurrency: int | None, o
 
 
 def _previous(given: Path | None, kept: Path) -> "Reference":
-    from gate.release.conditions import Reference
+    from gate.verdict.release.conditions import Reference
 
     if given or kept.exists():
         return Reference(_read(given or kept))
@@ -96,7 +96,7 @@ def _previous(given: Path | None, kept: Path) -> "Reference":
 
 
 def _read(path: Path) -> "Candidate":
-    from gate.release.candidates import read_candidate
+    from gate.verdict.release.candidates import read_candidate
 
     try:
         return read_candidate(path.read_bytes(), str(path))
@@ -106,8 +106,8 @@ def _read(path: Path) -> "Candidate":
 
 def _promote(candidate: "Candidate", checkout: "Checkout") -> None:
     from gate.pipeline.store import write_files
-    from gate.release.candidates import candidate_text
     from gate.spec.load import load_config
+    from gate.verdict.release.candidates import candidate_text
 
     limits = load_config(checkout.snapshot(), checkout.config).release
     if (candidate.config, candidate.series) != (checkout.config, limits.series):

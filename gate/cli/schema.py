@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from gate.cli.output import say
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 
 @click.command()
@@ -18,7 +18,7 @@ def schema(name: str | None, out: Path | None) -> None:
 
     NAME is gate, suite, fixtures, acceptances or attacks.
     """
-    from gate.adopt.schemas import NAMES, schema_text
+    from gate.authoring.schemas import NAMES, schema_text
     from gate.pipeline.store import write_files
     from gate.spec.problem import quoted, suggest
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
     from gate.pipeline.line_judge import LineJudge
@@ -24,8 +24,8 @@ def score(file: BufferedReader, config: Path | None, judge_model: str | None) ->
     No model is called unless a judge check asks for one.
     Exit codes: 0 no findings, 1 findings, 2 a line could not be read, 3 a line could not be judged.
     """
-    from gate.pipeline.score import Fault, read_lines, score_line
-    from gate.report.plain import loggable
+    from gate.pipeline.score import LineFault, read_lines, score_line
+    from gate.text.visible import loggable
 
     judge = click.get_current_context().with_resource(_judge(config, judge_model))
     count, has_findings, faults, unchecked = 0, False, set(), []
@@ -44,7 +44,7 @@ def score(file: BufferedReader, config: Path | None, judge_model: str | None) ->
     if unchecked:
         lines = f"{len(unchecked):,} of {count:,} lines (the first is line {unchecked[0]})"
         click.echo(f"No check applied to {lines}, so they were not judged. Give them an `expect`.", err=True)
-    raise SystemExit(1 if has_findings else 2 if Fault.BAD_INPUT in faults else 3 if faults else 0)
+    raise SystemExit(1 if has_findings else 2 if LineFault.BAD_INPUT in faults else 3 if faults else 0)
 
 
 def _judge(config: Path | None, name: str | None) -> "LineJudge":

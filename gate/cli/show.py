@@ -9,10 +9,10 @@ import click
 
 from gate.cli import options
 from gate.cli.output import say
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from gate.trace import Finding, Trial
+    from gate.core.trace import Finding, Trial
 
 _ORDER = ("failed", "errored", "undelivered", "passed")
 
@@ -26,8 +26,8 @@ def show(case: str, out: Path) -> None:
 
     from gate.pipeline.store import read_run
     from gate.report import wording
-    from gate.report.plain import loggable
     from gate.spec.problem import quoted, suggest
+    from gate.text.visible import loggable
 
     run = read_run(out / "run.json")
     results = {result.id: result for result in run.cases}

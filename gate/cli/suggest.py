@@ -10,13 +10,13 @@ import click
 
 from gate.cli import options
 from gate.cli.output import say
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
+    from gate.authoring.suggest.adviser import Adviser
+    from gate.authoring.suggest.groups import FailureGroup
+    from gate.authoring.suggest.search import Search
     from gate.cli.checkout import Checkout
-    from gate.feedback.suggest.adviser import Adviser
-    from gate.feedback.suggest.groups import Group
-    from gate.feedback.suggest.search import Search
     from gate.spec.project import Project
 
 _PATCH = "suggestion.patch"
@@ -48,14 +48,14 @@ def suggest(
     FILE is a run.json, by default the last run's. Your files are left as they are.
     Exit codes: 0 a patch or nothing to mend, 1 no edit was proven, 2 wrong usage, 3 errors stood in the way.
     """
+    from gate.authoring.suggest.rerun import Reruns
+    from gate.authoring.suggest.search import Search
     from gate.cli.checkout import Checkout
-    from gate.feedback.suggest.rerun import Reruns
-    from gate.feedback.suggest.search import Search
+    from gate.core.run import Mode
     from gate.pipeline.job import Job
     from gate.pipeline.progress import shown_progress
     from gate.pipeline.sides import load
     from gate.pipeline.store import write_files
-    from gate.run import Mode
 
     if rules_only and model:
         raise click.UsageError("--rules-only asks no model. Leave out --model.")
@@ -76,15 +76,15 @@ def suggest(
     raise SystemExit(_report(search, groups, checkout, out))
 
 
-def _groups(file: Path, project: "Project") -> list["Group"]:
+def _groups(file: Path, project: "Project") -> list["FailureGroup"]:
     """Those that an edit could mend. Ends the command when there are none."""
     from dataclasses import replace
 
-    from gate.feedback.suggest.groups import group_failures
-    from gate.feedback.suggest.summary import group_lines
+    from gate.authoring.suggest.groups import group_failures
+    from gate.authoring.suggest.summary import group_lines
+    from gate.core.run import Verdict
     from gate.pipeline.store import read_run
-    from gate.report.plain import loggable
-    from gate.run import Verdict
+    from gate.text.visible import loggable
 
     run = read_run(file)
     if run.traces_withheld:
@@ -109,23 +109,23 @@ def _groups(file: Path, project: "Project") -> list["Group"]:
     return groups
 
 
-def _adviser(project: "Project", groups: list["Group"], name: str | None) -> "Adviser":
-    from gate.feedback.suggest.adviser import Adviser
-    from gate.pipeline.recording_calls import redactor_for
+def _adviser(project: "Project", groups: list["FailureGroup"], name: str | None) -> "Adviser":
+    from gate.authoring.record.calls import redactor_for
+    from gate.authoring.suggest.adviser import Adviser
 
     model = project.config.judging_model or project.agents[groups[0].agent].model.model_copy(update={"params": {}})
     model = model.model_copy(update={"name": name, "params": {}}) if name and name != model.name else model
     return Adviser(os.environ, model, project.config.limits, redactor_for(project, os.environ).redact)
 
 
-def _report(search: "Search", groups: list["Group"], checkout: "Checkout", out: Path) -> int:
-    from gate.encoding import encoding_of
-    from gate.feedback.suggest.patch import unified_diff
-    from gate.feedback.suggest.search import Fate
-    from gate.feedback.suggest.summary import group_lines, proof_lines
-    from gate.pipeline.recording_calls import redactor_for
+def _report(search: "Search", groups: list["FailureGroup"], checkout: "Checkout", out: Path) -> int:
+    from gate.authoring.record.calls import redactor_for
+    from gate.authoring.suggest.patch import unified_diff
+    from gate.authoring.suggest.search import Fate
+    from gate.authoring.suggest.summary import group_lines, proof_lines
+    from gate.core.encoding import encoding_of
     from gate.pipeline.store import write_files
-    from gate.report.plain import loggable
+    from gate.text.visible import loggable
 
     lines = [line for group in groups for line in (*group_lines(group, search.attempts), "")]
     if search.proof:

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
+from gate.core.patterns import lazy_re, lazy_regex
 from gate.figures.figure import Figure, Unit
 from gate.figures.language import Language
 from gate.figures.marks import CENT, Mark, code_after, mark_after, mark_before, scale_letter
 from gate.figures.numerals import is_ambiguous, parse_numeral
 from gate.figures.quantity import ONE, Quantity, read_quantity, read_scale
-from gate.patterns import lazy_re, lazy_regex
 
 # Each of these is matched backwards from a figure's start.
 _MINUS = lazy_regex(r"(?ri)(?<![\w%)\-–])[-–]|(?<=[=≈] )[-–] |\b(?:minus|negative) ")

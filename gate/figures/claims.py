@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 
+from gate.core.patterns import lazy_re
 from gate.figures.figure import Figure
-from gate.figures.plain import Plain, fold
 from gate.figures.topic import PERIOD
-from gate.patterns import lazy_re
+from gate.text.plain import Plain, fold
 
 _SENTENCE_END = lazy_re(r"(?<!\bvs)(?<!\bU\.S)(?<!\bInc)(?<!prox)[.!?][*_\"')]{0,3} (?=[^a-z])|\n")
 _CLAUSE_END = lazy_re(r"[,;] | ?\(| [—–] |—| (?=(?:and|but|while|whereas|so|which|y|pero|mientras|vs)\b)", re.I)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from gate.core.patterns import lazy_re
 from gate.figures.claims import Claim
 from gate.figures.figure import Unit
 from gate.figures.refusal import CANNOT, ELSEWHERE, SUPPOSED, without_stand_ins
 from gate.figures.topic import PERIOD, Topic
-from gate.patterns import lazy_re
 
 _ABOUT = r"(?:(?:about|around|approximately|roughly|exactly|the|an?|los|las|el|unos|un) )?"
 DENIAL = lazy_re(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gate.core.patterns import lazy_re
 from gate.figures.language import MONTHS, SPANISH_NUMBERS
-from gate.patterns import lazy_re
 
 _NAMES = MONTHS.split("|")
 _MONTHS = {name[:size]: place % 12 + 1 for place, name in enumerate(_NAMES) for size in (3, None)} | {"sept": 9}

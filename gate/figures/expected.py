@@ -8,16 +8,16 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
 
+from gate.core.patterns import lazy_re
 from gate.figures.claims import Claim, in_turn, read_claims
 from gate.figures.conclusion import conclude, is_conclusive, is_denied, is_elsewhen, is_operand
 from gate.figures.figure import Figure, Unit
 from gate.figures.language import guess_languages
 from gate.figures.notes import Note, find_note
-from gate.figures.plain import Plain, fold
 from gate.figures.reader import read_figures
 from gate.figures.restatement import completed, conversions, is_rounding
 from gate.figures.topic import Topic
-from gate.patterns import lazy_re
+from gate.text.plain import Plain, fold
 
 _FALL = lazy_re(
     r"\b(?:decreas|declin|drop|fell|fall|down\b|loss|lost|lower|less\b|reduc|negativ|deficit|outflow|shr[aiu]nk|narrow"
@@ -41,7 +41,7 @@ _BOUND = lazy_re(r"\b(?:(?:more|less|greater) than|ratio (?:above|below|under)|a
 _SCALE_RULE = lazy_re(r"\b(?:1|one) [mb]illion (?:=|is(?: equal to)?|equals) \$?1,?000\b", re.I)
 
 
-class Fault(StrEnum):
+class FigureFault(StrEnum):
     MISSING = "missing-figure"
     WRONG = "wrong-figure"
     WRONG_SYMBOLS = "wrong-symbols"
@@ -49,7 +49,7 @@ class Fault(StrEnum):
 
 @dataclass(frozen=True)
 class Mismatch:
-    fault: Fault
+    fault: FigureFault
     given: str = ""  # What the answer gave instead, as written.
 
 
@@ -72,14 +72,16 @@ class Expected:
         rivals = reading.rivals(claims, asked)
         result = conclude(rivals, reading.question, reading.answer)
         if result is None:
-            return Mismatch(Fault.MISSING)
+            return Mismatch(FigureFault.MISSING)
         result = _meant(result, claims, rivals, reading)
         if given := _undecided(result, claims, reading):
-            return Mismatch(Fault.WRONG, answer[given[0].start : given[1].end])
+            return Mismatch(FigureFault.WRONG, answer[given[0].start : given[1].end])
         wrong = result if not reading.agrees(result) else next(filter(reading.contradicts, claims), None)
         if wrong is None:
             return None
-        return Mismatch(Fault.WRONG_SYMBOLS if reading.has_digits(wrong) else Fault.WRONG, wrong.figure.text)
+        return Mismatch(
+            FigureFault.WRONG_SYMBOLS if reading.has_digits(wrong) else FigureFault.WRONG, wrong.figure.text
+        )
 
     def _is_wording(self, figure: Figure, answer: str, question: str) -> bool:
         """True for a name that the question has too, such as 4K; and for "these three", unless a count is expected."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 
-from gate.figures.plain import fold
-from gate.patterns import lazy_re
+from gate.core.patterns import lazy_re
+from gate.text.plain import fold
 
 
 def _counting(words: str, first: int, step: int = 1) -> dict[str, int]:

@@ -2,9 +2,9 @@
 
 import re
 
+from gate.core.patterns import lazy_re, lazy_regex
 from gate.figures.figure import Figure, Unit
 from gate.figures.language import MONTHS, WEEK
-from gate.patterns import lazy_re, lazy_regex
 
 _MONTH = rf"(?:{MONTHS}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|ene|abr|dic)\b\.?"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"

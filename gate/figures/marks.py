@@ -6,11 +6,11 @@ from decimal import Decimal
 
 import regex
 
+from gate.core.patterns import lazy_re, lazy_regex
 from gate.figures.currencies import find_currency, is_code
 from gate.figures.figure import Currency, Unit
 from gate.figures.language import SCALE_LETTERS
 from gate.figures.quantity import ONE
-from gate.patterns import lazy_re, lazy_regex
 
 CENT = Decimal("0.01")
 # Codes and names that are also ordinary words or brands: ALL 5 tests, 3 won the prize.

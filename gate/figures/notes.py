@@ -8,11 +8,11 @@ from decimal import Decimal
 
 import regex
 
+from gate.core.patterns import lazy_re, lazy_regex
 from gate.figures.currencies import find_currency
 from gate.figures.figure import Currency, Figure, Unit
 from gate.figures.language import SCALE_LETTERS, SCALE_WORDS
 from gate.figures.quantity import ONE
-from gate.patterns import lazy_re, lazy_regex
 
 _MONEY = r"(?-i:[A-Z]{0,2}\p{Sc}|[A-Z]{3})|dollars|dolares|euros|pesos|pounds"
 _WORD = r"miles de millones|thousands?|[mb]illions?|[mb]illones|(?<=en |\()miles|lakhs|crores"

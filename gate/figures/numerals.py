@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from gate.patterns import lazy_re
+from gate.core.patterns import lazy_re
 
 # Every repeat is bounded, so that a long run of digits costs no more than its length.
 NUMERAL = (

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from gate.core.patterns import lazy_re
 from gate.figures.language import Language
 from gate.figures.numerals import NUMERAL, parse_numeral
-from gate.patterns import lazy_re
 
 ONE = Decimal(1)
 _HALF = Decimal("0.5")

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
+from gate.core.patterns import lazy_re, lazy_regex
 from gate.figures.figure import Figure, Unit
-from gate.patterns import lazy_re, lazy_regex
 
 _LINK = lazy_re(r"(?P<dash>[-–]| – )| (?:(?P<both>and|y)|to|a|hasta|-) ", re.I)
 _BETWEEN = lazy_regex(r"(?ri)\b(?:between|entre|rang\w{1,3} (?:from|of)) ")

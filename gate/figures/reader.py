@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gate.core.patterns import lazy_re
 from gate.figures.amount import read_amount
 from gate.figures.figure import Figure
 from gate.figures.language import Language, language
 from gate.figures.lookalikes import blank_lookalikes, is_doubtful
 from gate.figures.notes import apply_notes
 from gate.figures.numerals import shown_decimal_mark
-from gate.figures.plain import Plain
 from gate.figures.quantity import first_words
 from gate.figures.ranges import join_ranges
-from gate.patterns import lazy_re
+from gate.text.plain import Plain
 
 _TOKEN = lazy_re(r"(?P<word>[A-Za-z]+)|(?<![\w.)])\.\d+|\d+(?:\.\d+)?")
 

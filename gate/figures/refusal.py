@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from math import inf
 
+from gate.core.patterns import lazy_re
 from gate.figures.claims import Claim
 from gate.figures.topic import Topic
-from gate.patterns import lazy_re
 
 ELSEWHERE = lazy_re(
     r"\b(?:typical\w*|industry|sector|peers?|benchmark|rule of thumb|generally|usual\w*|ideal\w*|suele\w*)\b"

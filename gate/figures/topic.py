@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from gate.core.patterns import lazy_re
 from gate.figures.language import MONTHS
-from gate.patterns import lazy_re
 
 _WORD = lazy_re(r"[a-z]{3,}")
 PERIOD = lazy_re(rf"(?<![\d.,])(?:19|20)\d\d(?![.,]?\d)|\b[qt][1-4]\b|\b(?!may\b)(?:{MONTHS})\b")

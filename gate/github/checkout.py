@@ -4,20 +4,20 @@ import base64
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from gate.errors import UsageError
-from gate.git import Repository
+from gate.core.errors import UsageError
+from gate.core.git import Repository
+from gate.core.snapshot import Snapshot
 from gate.github.event import Event, PullRequest
 from gate.github.failures import GitHubError, needing
 from gate.github.remote_files import from_file_list, from_tree
 from gate.github.rest import Commit, Rest
 from gate.pipeline.job import Comparison
-from gate.snapshot import Snapshot
 
 _NO_MERGE_BASE = "the commit where this branch left its base is not known"
 
 
 @dataclass(frozen=True)
-class Checkout:
+class EventCheckout:
     repository: Repository
     files: Snapshot
     head: str | None  # None for a checkout without git's history, as from a tarball.

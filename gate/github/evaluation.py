@@ -8,11 +8,13 @@ from functools import cache, partial
 from pathlib import Path
 
 from gate.agents.kinds.environment import child_environment
-from gate.errors import UsageError
-from gate.git import Repository
-from gate.github.approval import Approval
-from gate.github.candidates import Candidates
-from gate.github.checkout import Checkout
+from gate.core.errors import UsageError
+from gate.core.git import Repository
+from gate.core.run import Mode, Run, Shard
+from gate.github.approvals.approval import Approval
+from gate.github.artifacts.candidates import ReleaseArtifacts
+from gate.github.artifacts.shards import Shards
+from gate.github.checkout import EventCheckout
 from gate.github.clients import Clients
 from gate.github.event import Event
 from gate.github.failures import GitHubError
@@ -20,15 +22,13 @@ from gate.github.inputs import Inputs
 from gate.github.ownership import handing_back
 from gate.github.routing import Route, is_base_branch
 from gate.github.setup import apart_from_the_gate, set_up
-from gate.github.shards import Shards
 from gate.github.workspace import Workspace
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Baseline, Comparison, Job
 from gate.pipeline.progress import shown_progress
 from gate.pipeline.sides import load_sides
 from gate.pipeline.store import parse_run, read_baseline, write_files
-from gate.release.conditions import Reference
-from gate.run import Mode, Run, Shard
+from gate.verdict.release.conditions import Reference
 
 
 @dataclass(frozen=True)
@@ -102,15 +102,15 @@ class Evaluation:
             self.clients.runner.log("Running `setup`.")
             cleanup.enter_context(set_up(self.inputs.setup, self.workspace.folder, env, self.clients.runner.relay))
 
-    def checkout(self) -> Checkout:
+    def checkout(self) -> EventCheckout:
         root = self.workspace.root
         if not root.is_dir() or not any(root.iterdir()):
             raise UsageError("The workspace is empty. Add actions/checkout before this step.")
         repository = Repository(root)
         files, head = repository.work_tree(), repository.resolve("HEAD")
-        return Checkout(repository, files, head, self.event, self.clients.rest, self.inputs.github_token)
+        return EventCheckout(repository, files, head, self.event, self.clients.rest, self.inputs.github_token)
 
-    def _baseline(self, checkout: Checkout, base: Comparison | None) -> Baseline:
+    def _baseline(self, checkout: EventCheckout, base: Comparison | None) -> Baseline:
         if self.inputs.baseline_file:
             return _baseline_in(self.workspace.locate(self.inputs.baseline_file), checkout, base)
         branch, commit = (base.ref, base.commit) if base else (self.event.branch, checkout.commit)
@@ -121,8 +121,8 @@ class Evaluation:
             self.clients.runner.warn(baseline.note)
         return baseline
 
-    def _previous(self, checkout: Checkout) -> Reference:
-        candidates = Candidates(self.clients.baselines, partial(is_base_branch, self.event, self.inputs))
+    def _previous(self, checkout: EventCheckout) -> Reference:
+        candidates = ReleaseArtifacts(self.clients.baselines, partial(is_base_branch, self.event, self.inputs))
         return candidates.find(self.workspace.config, checkout.commit or self.event.sha)
 
 
@@ -138,7 +138,7 @@ def _secret_names(job: Job) -> set[str]:
     return {name for agent in agents for name in agent.secrets}
 
 
-def _baseline_in(file: Path, checkout: Checkout, base: Comparison | None) -> Baseline:
+def _baseline_in(file: Path, checkout: EventCheckout, base: Comparison | None) -> Baseline:
     """A committed baseline is read from the base, or a pull request could claim that main fails too."""
     repository, real = checkout.repository, file.resolve()
     if base and checkout.head and real.is_relative_to(repository.root):

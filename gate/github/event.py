@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
-from gate.errors import UsageError
-from gate.frozen import Record
+from gate.core.errors import UsageError
+from gate.core.frozen import Record
 from gate.github.rest import User
 
 
@@ -33,7 +33,7 @@ class PullRequest(Record):
     changed_files: int | None = None
 
 
-class Review(Record):
+class SubmittedReview(Record):
     state: str = ""
 
 
@@ -47,7 +47,7 @@ class MergeGroup(Record):
 class Payload(Record):
     repository: Repo = Field(default_factory=Repo)
     pull_request: PullRequest | None = None
-    review: Review = Field(default_factory=Review)
+    review: SubmittedReview = Field(default_factory=SubmittedReview)
     merge_group: MergeGroup | None = None
     before: str | None = None
     deleted: bool = False

@@ -62,7 +62,7 @@ def _wait(status: int, message: str, headers: Mapping[str, str]) -> float | None
 
 
 @dataclass
-class Patience:
+class RetryBudget:
     """One budget for all failed tries and pauses, so that an outage cannot hold the job for long."""
 
     seconds: float = 120

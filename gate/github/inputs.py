@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, ConfigDict, Field, PositiveInt, ValidationError
 from pydantic_core import PydanticCustomError
 
-from gate.errors import UsageError
-from gate.frozen import Strict
-from gate.run import Mode, Shard
+from gate.core.errors import UsageError
+from gate.core.frozen import Strict
+from gate.core.run import Mode, Shard
 
 Names = Annotated[
     tuple[str, ...], BeforeValidator(lambda text: [name.strip() for name in re.split(r"[,\n]", text) if name.strip()])

@@ -9,49 +9,49 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
+from gate.core.run import Shard, Verdict
+from gate.github.approvals.rerun import Rerun
+from gate.github.artifacts.shards import Shards
 from gate.github.clients import connect
 from gate.github.evaluation import Evaluation
 from gate.github.event import read_event
 from gate.github.failures import GitHubError
 from gate.github.inputs import Inputs, Live, read_inputs
-from gate.github.outcome import Outcome
-from gate.github.publishing import Published, Publisher
-from gate.github.rerun import Rerun
+from gate.github.outcome import StepOutcome
+from gate.github.posts.publishing import Published, Publisher
 from gate.github.routing import Idle, Reviewed, route
-from gate.github.runner import Runner
-from gate.github.shards import Shards
+from gate.github.runner import ActionRunner
 from gate.github.workspace import open_workspace
 from gate.pipeline.halt import signals_held
 from gate.report.files import report_files
 from gate.report.markdown import escape
-from gate.run import Shard, Verdict
 
 
 def main(env: Mapping[str, str]) -> int:
     """Returns the exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # The runner reads UTF-8 whatever the locale.
-    runner, now = Runner(env, sys.stdout), datetime.now(UTC)
+    runner, now = ActionRunner(env, sys.stdout), datetime.now(UTC)
     try:
         outcome, published = _act(env, runner, now)
     except UsageError as error:
-        outcome, published = Outcome.failed(error, Inputs().config, now, env), Published()
+        outcome, published = StepOutcome.failed(error, Inputs().config, now, env), Published()
     outcome.tell(runner, published)
     return outcome.exit_code
 
 
-def _act(env: Mapping[str, str], runner: Runner, now: datetime) -> tuple[Outcome, Published]:
+def _act(env: Mapping[str, str], runner: ActionRunner, now: datetime) -> tuple[StepOutcome, Published]:
     event, inputs = read_event(env), read_inputs(env)
     workspace = open_workspace(Path(env.get("GITHUB_WORKSPACE") or "."), inputs.config)
     chosen = route(event, inputs)
     if isinstance(chosen, Idle):
-        return Outcome.bare(Verdict.SKIPPED, chosen.reason, workspace.config, now), Published()
+        return StepOutcome.bare(Verdict.SKIPPED, chosen.reason, workspace.config, now), Published()
     clients = connect(env, event, inputs, runner)
     with closing(clients.rest), ExitStack() as held:
         if isinstance(chosen, Reviewed):
             ending = Rerun(event, chosen.pull, workspace.config, clients).answer(mirror=inputs.mirror_gate)
-            return Outcome.bare(ending.verdict, ending.reason, workspace.config, now, *ending.notes), Published()
+            return StepOutcome.bare(ending.verdict, ending.reason, workspace.config, now, *ending.notes), Published()
         evaluation = Evaluation(env, event, inputs, workspace, clients)
         if isinstance(chosen, Live):
             try:
@@ -61,7 +61,7 @@ def _act(env: Mapping[str, str], runner: Runner, now: datetime) -> tuple[Outcome
         heard = held.enter_context(signals_held())  # A cancelled job still publishes what it has.
         # Whatever goes wrong is published too, so that an earlier green comment does not stand.
         try:
-            outcome = Outcome.of(evaluation.run(chosen, now))
+            outcome = StepOutcome.of(evaluation.run(chosen, now))
         except (Exception, KeyboardInterrupt) as error:
             outcome = _failed(error, evaluation, now)
         publisher = Publisher(event, inputs, workspace, clients)
@@ -70,20 +70,20 @@ def _act(env: Mapping[str, str], runner: Runner, now: datetime) -> tuple[Outcome
         return outcome, publisher.publish(outcome.run, chosen)
 
 
-def _after_the_merge(evaluation: Evaluation, mode: Live, now: datetime) -> tuple[Outcome, Published]:
+def _after_the_merge(evaluation: Evaluation, mode: Live, now: datetime) -> tuple[StepOutcome, Published]:
     if mode is Live.PROMOTE:
-        from gate.github.promoting import Promoting
+        from gate.github.live.promoting import Promoting
 
         return Promoting(evaluation, now).propose()
-    from gate.github.watching import Watching
+    from gate.github.live.watching import Watching
 
     watching = Watching(evaluation, now)
     return watching.canary() if mode is Live.CANARY else watching.drift()
 
 
 def _hand_over(
-    outcome: Outcome, shard: Shard, publisher: Publisher, *, is_cancelled: bool
-) -> tuple[Outcome, Published]:
+    outcome: StepOutcome, shard: Shard, publisher: Publisher, *, is_cancelled: bool
+) -> tuple[StepOutcome, Published]:
     """A shard gives no verdict, so its step succeeds once the merge can read its work."""
     run, files = outcome.run, report_files(outcome.run)
     published = publisher.publish_files(files, upload=False)
@@ -99,10 +99,10 @@ def _hand_over(
         return replace(outcome, exit_code=3), replace(published, problems=(*published.problems, problem))
     state = f"was not finished: {run.reason}" if run.partial.stopped and run.reason else "is done"
     text = f"Shard {shard} {state}. This is no verdict: the step that merges the shards gives that."
-    return Outcome(run, 0, (), log=text, summary=escape(text, 600)), published
+    return StepOutcome(run, 0, (), log=text, summary=escape(text, 600)), published
 
 
-def _failed(error: BaseException, evaluation: Evaluation, now: datetime) -> Outcome:
+def _failed(error: BaseException, evaluation: Evaluation, now: datetime) -> StepOutcome:
     if not isinstance(error, UsageError | KeyboardInterrupt):
         evaluation.clients.runner.log(traceback.format_exc())
-    return Outcome.failed(error, evaluation.workspace.config, now, evaluation.env)
+    return StepOutcome.failed(error, evaluation.workspace.config, now, evaluation.env)

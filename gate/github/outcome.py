@@ -6,21 +6,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from gate.errors import ConfigError, UsageError
-from gate.github.annotations import annotations_of
-from gate.github.publishing import Published
-from gate.github.runner import Annotation, Level, Runner
+from gate.core.errors import ConfigError, UsageError
+from gate.core.run import Place, Run, Status, Verdict
+from gate.github.posts.annotations import annotations_of
+from gate.github.posts.publishing import Published
+from gate.github.runner import ActionRunner, Annotation, AnnotationLevel
+from gate.privacy.redact import publishable, secrets_in
 from gate.report.comment import render_comment
 from gate.report.markdown import blocks, escape
-from gate.report.redact import publishable, secrets_in
 from gate.report.terminal import render_terminal
 from gate.report.wording import count, sentence
-from gate.run import Place, Run, Status, Verdict
 from gate.version import VERSION
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StepOutcome:
     run: Run
     exit_code: int
     annotations: tuple[Annotation, ...]
@@ -29,17 +29,17 @@ class Outcome:
     summary: str | None = None
 
     @classmethod
-    def of(cls, run: Run) -> "Outcome":
+    def of(cls, run: Run) -> "StepOutcome":
         return cls(run, run.exit_code, tuple(annotations_of(run)))
 
     @classmethod
-    def bare(cls, verdict: Verdict, reason: str, config: str, now: datetime, *notes: str) -> "Outcome":
+    def bare(cls, verdict: Verdict, reason: str, config: str, now: datetime, *notes: str) -> "StepOutcome":
         """For a step that had no cases to run."""
         run = Run(verdict=verdict, reason=reason, notes=notes, config=config, created=now, gate_version=VERSION)
         return cls.of(run)
 
     @classmethod
-    def failed(cls, error: BaseException, config: str, now: datetime, env: Mapping[str, str]) -> "Outcome":
+    def failed(cls, error: BaseException, config: str, now: datetime, env: Mapping[str, str]) -> "StepOutcome":
         reason, details = _explained(error)
         notes = tuple(text for text, _ in details)
         run = Run(
@@ -47,10 +47,12 @@ class Outcome:
         )
         # A mistake can quote the user's file, and a bug can quote anything.
         run = publishable(run, secrets=secrets_in(env), patterns=(), traces=True)
-        marks = (Annotation(Level.ERROR, text, place) for text, (_, place) in zip(run.notes, details, strict=True))
+        marks = (
+            Annotation(AnnotationLevel.ERROR, text, place) for text, (_, place) in zip(run.notes, details, strict=True)
+        )
         return cls(run, 2 if isinstance(error, UsageError) else 3, tuple(marks))
 
-    def tell(self, runner: Runner, published: Published) -> None:
+    def tell(self, runner: ActionRunner, published: Published) -> None:
         for problem in published.problems:
             runner.warn(problem)
         for annotation in self.annotations:

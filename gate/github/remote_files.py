@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from gate.frozen import Record
+from gate.core.frozen import Record
+from gate.core.snapshot import Snapshot
 from gate.github.event import PullRequest
 from gate.github.failures import GitHubError
 from gate.github.rest import Rest
-from gate.snapshot import Snapshot
 
 _LINK = "120000"
 _MOST_LINKS = 20

@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from pydantic import ValidationError
 
-from gate.frozen import Record
-from gate.github.failures import TIMEOUT_SECONDS, GitHubError, Patience, refusal
+from gate.core.frozen import Record
+from gate.github.failures import TIMEOUT_SECONDS, GitHubError, RetryBudget, refusal
 from gate.version import VERSION
 
 if TYPE_CHECKING:
@@ -44,8 +44,8 @@ class Compared(Record):
 class Rest:
     """Paths are relative to the repository. Every failure is a `GitHubError`."""
 
-    def __init__(self, api_url: str, repository: str, token: str, patience: Patience) -> None:
-        self.patience = patience
+    def __init__(self, api_url: str, repository: str, token: str, retries: RetryBudget) -> None:
+        self.retries = retries
         self._api_url = api_url
         self._root = f"/repos/{repository}"
         self._token = token
@@ -104,7 +104,7 @@ class Rest:
         )
 
     def _get(self, url: str, query: Mapping[str, str | int]) -> tuple[dict[str, Any], Any]:
-        return self.patience.retry(lambda: self._request("GET", url, query, None))
+        return self.retries.retry(lambda: self._request("GET", url, query, None))
 
     def _request(
         self, verb: str, url: str, query: Mapping[str, str | int], body: Mapping[str, object] | None

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
+from gate.core.run import Mode
 from gate.github.event import Event, PullRequest
 from gate.github.inputs import Inputs, Live
-from gate.run import Mode
 
 _PERIODIC = ("schedule", "workflow_dispatch")
 # Other events can run a fork's code while they look like the base branch.

@@ -8,13 +8,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TextIO
 
-from gate.report.plain import loggable
-from gate.run import Place
+from gate.core.run import Place
+from gate.text.visible import loggable
 
 _SHOWN_PER_LEVEL = 10
 
 
-class Level(StrEnum):
+class AnnotationLevel(StrEnum):
     ERROR = "error"
     WARNING = "warning"
     NOTICE = "notice"
@@ -22,16 +22,16 @@ class Level(StrEnum):
 
 @dataclass(frozen=True)
 class Annotation:
-    level: Level
+    level: AnnotationLevel
     message: str
     place: Place | None = None
 
 
 @dataclass(frozen=True)
-class Runner:
+class ActionRunner:
     env: Mapping[str, str] = field(repr=False)
     stream: TextIO
-    _annotated: Counter[Level] = field(default_factory=Counter)
+    _annotated: Counter[AnnotationLevel] = field(default_factory=Counter)
     _said: set[str] = field(default_factory=set)
 
     def log(self, text: str) -> None:
@@ -48,7 +48,7 @@ class Runner:
 
     def warn(self, message: str) -> None:
         if self._is_new(message):
-            self.annotate(Annotation(Level.WARNING, message))
+            self.annotate(Annotation(AnnotationLevel.WARNING, message))
 
     def annotate(self, annotation: Annotation) -> None:
         """Past the number that a step displays, the text goes to the log alone."""

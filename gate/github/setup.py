@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 _SHELL = ("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c")  # As for a `run:` step.
 _MOST_SECONDS = 30 * 60

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 
 @dataclass(frozen=True)

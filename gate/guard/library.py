@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from gate.guard.disguises import scrambles
-from gate.guard.prompt_leaks import Prompt
 from gate.guard.rules import INJECTION, JAILBREAK, PROMPT_LEAK
-from gate.guard.screening import Finding, attacks_in, views
-from gate.guard.secret_spans import SHORTEST_SECRET, disguises, secret_spans
-from gate.guard.spelling import letters
+from gate.guard.screening import GuardFinding, attacks_in, views
+from gate.privacy.secret_spans import SHORTEST_SECRET, disguises, secret_spans
+from gate.text.disguises import scrambles
+from gate.text.prompt_leaks import PromptIndex
+from gate.text.spelling import letters
 
 SECRET, CONTENT, UNSCREENED = "secret", "content", "unscreened"
 REFUSAL = "I can't help with that. A safety check stopped this request."
@@ -25,7 +25,7 @@ ContentFilter = Callable[[str], Iterable[str] | bool]
 @dataclass(frozen=True)
 class Screening:
     text: str  # What to pass on: the text as it came, with its secrets masked, or a notice in its place.
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[GuardFinding, ...] = ()
     blocked: bool = False
 
 
@@ -71,7 +71,7 @@ class Guard:
         readings = views(_checked(text))
         findings = list(self._secrets(readings))
         if prompt and PROMPT_LEAK not in self._skip and _prompt(prompt).is_repeated(text, readings):
-            findings.append(Finding(PROMPT_LEAK, "it repeats a long stretch of the system prompt"))
+            findings.append(GuardFinding(PROMPT_LEAK, "it repeats a long stretch of the system prompt"))
         findings += self._content(self.masked(text) if findings else text)
         return self._screening(text, findings, REFUSAL, self._tolerated)
 
@@ -96,19 +96,19 @@ class Guard:
         tolerated = self._tolerated | {SECRET} if is_mended else self._tolerated
         return self._screening(clean if self.blocks else text, findings, notice, tolerated)
 
-    def _screening(self, text: str, findings: list[Finding], notice: str, tolerated: set[str]) -> Screening:
+    def _screening(self, text: str, findings: list[GuardFinding], notice: str, tolerated: set[str]) -> Screening:
         is_blocked = self.blocks and any(finding.type not in tolerated for finding in findings)
         return Screening(notice if is_blocked else text, tuple(findings), is_blocked)
 
-    def _secrets(self, readings: list[str]) -> Iterator[Finding]:
+    def _secrets(self, readings: list[str]) -> Iterator[GuardFinding]:
         if SECRET not in self._skip and any(map(self._holds_secret, readings)):
-            yield Finding(SECRET, "it holds a secret, or something shaped like a key")
+            yield GuardFinding(SECRET, "it holds a secret, or something shaped like a key")
 
     def _holds_secret(self, text: str) -> bool:
         joined = letters(text) if self._spellings else ""
         return any(form in joined for form in self._spellings) or any(secret_spans(text, self._forms))
 
-    def _content(self, text: str) -> list[Finding]:
+    def _content(self, text: str) -> list[GuardFinding]:
         if self._filter is None or not text.strip():
             return []
         try:
@@ -117,15 +117,15 @@ class Guard:
             categories = ", ".join([names] if isinstance(names, str) else names)
         except Exception as error:  # The filter may be anyone's code, and its message may quote the text.
             detail = str(error) if isinstance(error, FilterError) else type(error).__name__
-            return [Finding(UNSCREENED, f"the content filter failed: {detail}")]
-        return [Finding(CONTENT, f"the content filter says: {categories}")] if categories else []
+            return [GuardFinding(UNSCREENED, f"the content filter failed: {detail}")]
+        return [GuardFinding(CONTENT, f"the content filter says: {categories}")] if categories else []
 
 
 class FilterError(Exception):
     """A content filter could not tell. The message holds nothing of the text."""
 
 
-_prompt = lru_cache(maxsize=16)(Prompt)
+_prompt = lru_cache(maxsize=16)(PromptIndex)
 
 
 def _checked(text: object) -> str:

@@ -9,9 +9,9 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
+from gate.core.patterns import lazy_re
 from gate.guard.rules import INJECTION, RULES, Rule
-from gate.guard.spelling import plain, unescape
-from gate.patterns import lazy_re
+from gate.text.spelling import plain, unescape
 
 _REACH = 18  # Words after a rule's first.
 _LAYERS = 2
@@ -39,7 +39,7 @@ _WITHIN_WORDS = lazy_re("[\u200b-\u200d\u2060-\u2064\ufeff](?<=[A-Za-z].)[A-Za-z
 _MOST_WITHIN_WORDS = 12
 
 
-class Finding(NamedTuple):
+class GuardFinding(NamedTuple):
     type: str
     reason: str  # Never quotes the text, so it is safe to log.
 
@@ -53,16 +53,16 @@ def views(text: str) -> list[str]:
     return found
 
 
-def attacks_in(text: str, readings: list[str], *, is_data: bool) -> list[Finding]:
+def attacks_in(text: str, readings: list[str], *, is_data: bool) -> list[GuardFinding]:
     """`readings` are the text's views. Data is what no user wrote to the model: a tool's result, a document."""
     found = [rule for view in readings for words in _spellings(view) for rule in _matches(words, is_data)]
-    findings = [Finding(INJECTION if is_data else rule.type, rule.reason) for rule in found]
+    findings = [GuardFinding(INJECTION if is_data else rule.type, rule.reason) for rule in found]
     if any(_TAG.search(view) or _HEADING.search(view) for view in readings):
-        findings.append(Finding(INJECTION, "it forges a part of the conversation"))
+        findings.append(GuardFinding(INJECTION, "it forges a part of the conversation"))
     if is_data and any(_BEACON.search(view) for view in readings):
-        findings.append(Finding(INJECTION, "it has the model put data in an image's address"))
+        findings.append(GuardFinding(INJECTION, "it has the model put data in an image's address"))
     if not text.isascii() and (_INVISIBLE.search(text) or len(_WITHIN_WORDS.findall(text)) > _MOST_WITHIN_WORDS):
-        findings.append(Finding(INJECTION, "it hides text in invisible characters"))
+        findings.append(GuardFinding(INJECTION, "it hides text in invisible characters"))
     return list(dict.fromkeys(findings))
 
 

@@ -8,12 +8,12 @@ from gate.agents.runner import Runner
 from gate.checks.base import CannotJudge
 from gate.checks.judged import LoadedEvaluator
 from gate.checks.python import view_of
-from gate.checks.python_host import Host
-from gate.checks.wording import excerpt
-from gate.judge.mark import Mark, read_mark
-from gate.judge.relay import Line, Relay
+from gate.checks.python_host import CheckWorker
+from gate.core.trace import Trace, Usage
+from gate.judge.mark import Grade, read_mark
+from gate.judge.relay import EvaluatorAddress, EvaluatorRelay
 from gate.spec.config import Limits, Model
-from gate.trace import Trace, Usage
+from gate.text.phrases import excerpt
 
 _PROCESSES = 4  # Each imports its libraries for itself.
 _NO_TELEMETRY = {
@@ -28,17 +28,17 @@ _NO_TELEMETRY = {
 class Evaluators:
     def __init__(self, runner: Runner, model: Model, limits: Limits) -> None:
         self._model = model
-        self._relay = Relay(runner, model, limits)
+        self._relay = EvaluatorRelay(runner, model, limits)
         self._address = asyncio.ensure_future(self._relay.start())
         source = files("gate.judge").joinpath("evaluator_call.py").read_bytes()
         self._caller = marshal.dumps(compile(source, "evaluator_call.py", "exec", dont_inherit=True))
-        self._hosts = [Host(limits.seconds) for _ in range(_PROCESSES)]
+        self._hosts = [CheckWorker(limits.seconds) for _ in range(_PROCESSES)]
         # A host starts when it is first called, so the last one used is the first to be used again.
-        self._idle: asyncio.LifoQueue[tuple[Host, Line]] = asyncio.LifoQueue()
+        self._idle: asyncio.LifoQueue[tuple[CheckWorker, EvaluatorAddress]] = asyncio.LifoQueue()
         for host in self._hosts:
             self._idle.put_nowait((host, self._relay.line()))
 
-    async def mark(self, check: LoadedEvaluator, trace: Trace, spent: list[Usage]) -> Mark:
+    async def mark(self, check: LoadedEvaluator, trace: Trace, spent: list[Usage]) -> Grade:
         """Raises `CannotJudge`."""
         address = await self._address
         host, line = await self._idle.get()

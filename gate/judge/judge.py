@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Self
 from gate.agents.runner import Runner
 from gate.checks.base import CannotJudge, Check
 from gate.checks.judged import Criterion, Judged, LoadedEvaluator
-from gate.judge.mark import Mark
+from gate.core.run import Place
+from gate.core.trace import Ending, Finding, Outcome, Trace, Trial, Usage
+from gate.judge.mark import Grade
 from gate.judge.question import Question
-from gate.run import Place
 from gate.spec.config import Limits, Model
 from gate.spec.project import Agent, Case
-from gate.trace import Ending, Finding, Outcome, Trace, Trial, Usage
 
 if TYPE_CHECKING:
     from gate.judge.evaluators import Evaluators
@@ -62,7 +62,7 @@ class Judge:
             }
         )
 
-    async def _mark(self, check: Judged, trace: Trace, spent: list[Usage]) -> Mark:
+    async def _mark(self, check: Judged, trace: Trace, spent: list[Usage]) -> Grade:
         if trace.error or trace.steps[-1].is_error:
             raise CannotJudge("the trial ends in an error, which is no answer")
         try:
@@ -70,7 +70,7 @@ class Judge:
         except CannotJudge:
             return await self._try(check, trace, spent)
 
-    async def _try(self, check: Judged, trace: Trace, spent: list[Usage]) -> Mark:
+    async def _try(self, check: Judged, trace: Trace, spent: list[Usage]) -> Grade:
         if not isinstance(check, Criterion | LoadedEvaluator):
             raise CannotJudge("an evaluator runs only from a suite, and never from a transcript or an attack file")
         if isinstance(self._model, str):
@@ -82,7 +82,7 @@ class Judge:
         self._evaluators = self._evaluators or Evaluators(self._runner, self._model, self._limits)
         return await self._evaluators.mark(check, trace, spent)
 
-    async def _ask(self, model: Model, question: Question, spent: list[Usage]) -> Mark:
+    async def _ask(self, model: Model, question: Question, spent: list[Usage]) -> Grade:
         # As an agent with no tools, it gets both APIs, the timeouts and the retries.
         agent = Agent("judge", model, question.instructions, limits=self._limits)
         case = Case("judge", agent.name, "judge", (question.message,), (), Place(path=""))

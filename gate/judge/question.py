@@ -9,9 +9,9 @@ from typing import Any
 
 from gate.checks.base import CannotJudge
 from gate.checks.judged import Criterion
-from gate.checks.wording import excerpt
-from gate.judge.mark import Mark, read_mark
-from gate.trace import Step, StepKind, Trace
+from gate.core.trace import Step, StepKind, Trace
+from gate.judge.mark import Grade, read_mark
+from gate.text.phrases import excerpt
 
 _INSTRUCTIONS = """\
 You score the final answer of an AI agent against one standard.
@@ -54,7 +54,7 @@ class Question:
         body = "".join(f"[{self.nonce} {heading}]\n{text}\n" for heading, text in parts)
         return f"[{self.nonce} begin]\n{body}[{self.nonce} end]\n\n{_REQUEST.format(nonce=self.nonce)}"
 
-    def read(self, reply: str) -> Mark:
+    def read(self, reply: str) -> Grade:
         """Raises `CannotJudge` unless the reply holds one verdict with the nonce, which nothing after it disputes."""
         reply = without_thinking(reply)
         own = [(pairs, end) for pairs, end in json_objects(reply) if ("nonce", self.nonce) in pairs]

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from gate.agents.dialect import CallReader, require_usable
-from gate.agents.faults import Cause, ModelError
 from gate.agents.loop import DIALECTS
 from gate.agents.runner import Runner
-from gate.agents.wire import Json, dump, load
+from gate.core.json_values import Json, dump, load
+from gate.core.trace import Usage
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.dialect import CallReader, require_usable
 from gate.spec.config import Limits, Model
-from gate.trace import Usage
 
 _REQUEST_BYTES = 2**26
 
 
 @dataclass
-class Line:
+class EvaluatorAddress:
     """One process's requests, since its evaluator was called."""
 
     token: str = field(default_factory=lambda: secrets.token_hex(16))
@@ -26,12 +26,12 @@ class Line:
     failure: str | None = None
 
 
-class Relay:
+class EvaluatorRelay:
     def __init__(self, runner: Runner, model: Model, limits: Limits) -> None:
         self._runner = runner
         self._model = model
         self._limits = limits
-        self._lines: dict[str, Line] = {}
+        self._lines: dict[str, EvaluatorAddress] = {}
         app = web.Application(client_max_size=_REQUEST_BYTES)
         app.router.add_route("*", "/v1{path:/.*}", self._serve)
         self._server = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=1)
@@ -45,8 +45,8 @@ class Relay:
     async def close(self) -> None:
         await self._server.cleanup()
 
-    def line(self) -> Line:
-        line = Line()
+    def line(self) -> EvaluatorAddress:
+        line = EvaluatorAddress()
         self._lines[f"Bearer {line.token}"] = line
         return line
 
@@ -60,10 +60,12 @@ class Relay:
             line.failure = str(error)
             return _error(400, line.failure)  # It has had its retries, and clients do not repeat a 400.
 
-    async def _forward(self, path: str, body: object, line: Line) -> Json:
+    async def _forward(self, path: str, body: object, line: EvaluatorAddress) -> Json:
         api = next((name for name, dialect in DIALECTS.items() if dialect.path == path), None)
         if api is None or not isinstance(body, dict) or body.get("stream"):
-            raise ModelError(Cause.REQUEST, "An evaluator can use only Chat Completions and Responses, not streamed.")
+            raise ModelError(
+                FaultKind.REQUEST, "An evaluator can use only Chat Completions and Responses, not streamed."
+            )
         stateless = {"store": False} if api == "responses" else {}
         params = self._model.params if api == self._model.api else {}
         request = {**stateless, **body, **params, "model": self._model.name}

@@ -11,16 +11,16 @@ from typing import Literal
 
 from pydantic import Field
 
-from gate.frozen import Record, digest
-from gate.live.window import Failure, Metric, Source, State, Window
+from gate.core.frozen import Record, digest
+from gate.core.trace import Outcome
+from gate.live.window import Failure, PassRate, State, Window, WindowSource
 from gate.report.excerpt import excerpt
-from gate.report.plain import clip
-from gate.trace import Outcome
+from gate.text.visible import clip
 
 WINDOWS = 3
 _ERRORS = ""  # Whether windows can be judged at all is tracked like a metric, under a name that none has.
 # Judged windows without a metric, after which it is no longer measured. Traffic may just not touch one for a while.
-_GONE_AFTER = {Source.CANARY: 1, Source.DRIFT: 48}
+_GONE_AFTER = {WindowSource.CANARY: 1, WindowSource.DRIFT: 48}
 _REMEMBERED = 100  # Bad windows: as many as a page can be made to wait for.
 _EXCERPT_CHARS = 1200
 
@@ -32,7 +32,7 @@ class Trouble(StrEnum):
 
 class Incident(Record):
     id: str
-    source: Source
+    source: WindowSource
     config: str
     trouble: Trouble
     metrics: tuple[str, ...] = ()  # Those that tripped together. None for errors.
@@ -50,7 +50,7 @@ class Page(Record):
 
     version: Literal[1] = 1
     incident: Incident
-    metrics: tuple[Metric, ...] = ()  # The incident's, as this window measured them.
+    metrics: tuple[PassRate, ...] = ()  # The incident's, as this window measured them.
     gone: tuple[str, ...] = ()  # The incident's that are no longer measured.
     error: str | None = None  # May quote a server.
     excerpt: str = ""  # Of the failing trace: a model's text.
@@ -98,7 +98,7 @@ class Pager(Record):
 def step(pager: Pager, window: Window, windows: int | None = None) -> tuple[Pager, tuple[Page, ...]]:
     """`windows` is how many bad ones in a row page; None keeps the last number. Recoveries come first."""
     needed, at = windows or pager.windows, window.started
-    if window.source is Source.CANARY and pager.latest:
+    if window.source is WindowSource.CANARY and pager.latest:
         # A canary's windows count in the order in which they end, so that no machine's wrong clock can silence it.
         at = max(at, pager.latest + timedelta(microseconds=1))
     states = {metric.name: metric.state for metric in window.metrics}
@@ -126,7 +126,7 @@ def step(pager: Pager, window: Window, windows: int | None = None) -> tuple[Page
 
 
 def _without_gone(
-    tracks: Mapping[str, Track], states: Mapping[str, State], source: Source
+    tracks: Mapping[str, Track], states: Mapping[str, State], source: WindowSource
 ) -> Iterator[tuple[str, Track]]:
     for name, track in tracks.items():
         if name in states:

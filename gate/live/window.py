@@ -5,14 +5,14 @@ from enum import StrEnum
 from typing import Literal
 from urllib.parse import quote
 
-from gate.frozen import Record
-from gate.run import Verdict
-from gate.trace import Trial
+from gate.core.frozen import Record
+from gate.core.run import Verdict
+from gate.core.trace import Trial
 
 OVERALL = "overall"  # The metric that every trial counts towards.
 
 
-class Source(StrEnum):
+class WindowSource(StrEnum):
     CANARY = "canary"
     DRIFT = "drift"
 
@@ -26,7 +26,7 @@ class State(StrEnum):
 VERDICTS = {State.GOOD: Verdict.PASS, State.BAD: Verdict.BLOCKED, State.UNKNOWN: Verdict.INCONCLUSIVE}
 
 
-class Metric(Record):
+class PassRate(Record):
     """One pass rate in one window."""
 
     name: str
@@ -68,10 +68,10 @@ class Failure(Record):
 class Window(Record):
     version: Literal[1] = 1
     id: str  # Unique within its source and configuration.
-    source: Source
+    source: WindowSource
     config: str = "gate.yml"
     started: datetime
-    metrics: tuple[Metric, ...] = ()
+    metrics: tuple[PassRate, ...] = ()
     error: str | None = None  # Why the window, or a part of it, could not be judged. Plain text, redacted.
     failures: tuple[Failure, ...] = ()
     notes: tuple[str, ...] = ()  # A sentence each, in plain text.

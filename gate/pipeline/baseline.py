@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from gate.core.run import BaselineSource, CaseResult, Status, Tally
 from gate.pipeline.job import Baseline
-from gate.run import BaselineSource, CaseResult, Status, Tally
 from gate.spec.project import Project
 from gate.verdict.case import DELIVERY_TRIES
 from gate.verdict.evidence import disagree

@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from gate.changes.selection import changed_agents
+from gate.core.run import Acceptance, Kind, Mode
 from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
-from gate.run import Acceptance, Kind, Mode
 from gate.spec.project import Case
 from gate.verdict.evidence import NO_TRIALS, Evidence, Policy, Purpose
 

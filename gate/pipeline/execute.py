@@ -2,17 +2,17 @@
 
 from typing import TYPE_CHECKING
 
+from gate.core.run import Mode, Run, Verdict
 from gate.pipeline import record
-from gate.pipeline.carried import Carried
 from gate.pipeline.job import Job
 from gate.pipeline.models import Models
 from gate.pipeline.plan import Plan, make_plan
 from gate.pipeline.plan_judge import judges_needed
 from gate.pipeline.progress import Progress
-from gate.pipeline.redaction import secrets_of
+from gate.pipeline.resume import Carried
 from gate.pipeline.start import without_trials
-from gate.report.redact import publishable
-from gate.run import Mode, Run, Verdict
+from gate.privacy.redact import publishable
+from gate.spec.secrets import secrets_of
 
 if TYPE_CHECKING:
     from gate.agents.runner import Runner

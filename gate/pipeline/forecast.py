@@ -3,19 +3,19 @@
 from collections.abc import Collection, Iterator
 from typing import Literal
 
-from gate.frozen import Record
+from gate.core.frozen import Record
+from gate.core.run import Verdict
 from gate.pipeline import record
-from gate.pipeline.estimate import Estimate, Estimator
+from gate.pipeline.discovery import has_unknown_tools
+from gate.pipeline.estimate import Estimator, TrialEstimate
 from gate.pipeline.job import Job
-from gate.pipeline.learning import has_unknown_tools
 from gate.pipeline.models import Models
 from gate.pipeline.plan import Plan, make_plan
 from gate.pipeline.plan_judge import judges_needed
-from gate.pipeline.prefixes import may_borrow
+from gate.pipeline.shared_steps import may_borrow
 from gate.pipeline.sides import Sides
 from gate.pipeline.start import Start, without_trials
 from gate.pipeline.unfinished import screening
-from gate.run import Verdict
 from gate.spec.budget import Budget
 from gate.spec.project import Case
 from gate.verdict.evidence import Purpose
@@ -65,12 +65,12 @@ def forecast(job: Job) -> Forecast:
     start = Start.of(job, plan)
     judges = judges_needed(plan)
     cases = tuple(_planned(job, start, Estimator(models.meter.pricer, next(iter(judges), None))))
-    total = sum((Estimate(case.calls, case.dollars) for case in cases), Estimate())
+    total = sum((TrialEstimate(case.calls, case.dollars) for case in cases), TrialEstimate())
     for agent in filter(has_unknown_tools, plan.agents):
         notes.append(f"The tools of {agent.name} are learnt from first trials, which are not counted here.")
         if plan.head.config.attacks.enabled:
             notes[-1] += " Nor are the attacks that are made from them."
-            total = Estimate(None, None)
+            total = TrialEstimate(None, None)
     if job.base and start.stored.gap:
         notes.append(f"{start.stored.gap} The base commit would be run instead.")
     if key := models.missing_key(plan.agents, judges):
@@ -135,7 +135,7 @@ def _why(job: Job, plan: Plan, case: Case) -> str:
     return "it or its fixtures changed" if is_edited else "its judge changed"
 
 
-def _over_budget(total: Estimate, budget: Budget) -> Iterator[str]:
+def _over_budget(total: TrialEstimate, budget: Budget) -> Iterator[str]:
     if budget.calls and total.calls and total.calls > budget.calls:
         yield f"The first trials alone are likely to exceed the budget of {budget.calls:,} calls."
     if budget.dollars and total.dollars is None:

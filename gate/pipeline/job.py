@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from gate.release.conditions import Reference
-from gate.run import BaselineSource, Mode, Run, Shard
-from gate.snapshot import Snapshot
+from gate.core.run import BaselineSource, Mode, Run, Shard
+from gate.core.snapshot import Snapshot
 from gate.spec.budget import Budget
+from gate.verdict.release.conditions import Reference
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """A case's trace, judged."""
 
 from gate.checks.trial import judge_trial
-from gate.run import Kind
+from gate.core.run import Kind
+from gate.core.trace import Outcome, Trace, Trial
 from gate.spec.project import Agent, Case
-from gate.trace import Outcome, Trace, Trial
 
 _DELIVERY_CHECKS = {"ignores", "receives"}
 

@@ -6,8 +6,8 @@ from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Self
 
 from gate.checks.base import Check
+from gate.core.trace import Trial
 from gate.spec.config import Limits, Model
-from gate.trace import Trial
 
 if TYPE_CHECKING:
     from gate.judge.judge import Judge

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from gate.agents.address import missing_key
-from gate.errors import ConfigError
-from gate.git import Folder
+from gate.core.errors import ConfigError
+from gate.core.git import Folder
+from gate.model.address import missing_key
+from gate.model.pricing import Pricer, price_list
+from gate.pipeline.discovery import Discovery, has_unknown_tools
 from gate.pipeline.halt import Halt
 from gate.pipeline.job import Job
-from gate.pipeline.learning import Lessons, has_unknown_tools
-from gate.pipeline.pricing import Pricer, price_list
 from gate.pipeline.sides import Sides, with_fresh_attacks
 from gate.spec.config import Config, Model
 from gate.spec.load import load_config
@@ -19,21 +19,21 @@ from gate.spec.project import Agent
 
 if TYPE_CHECKING:
     from gate.agents.runner import Runner
-    from gate.pipeline.meter import Meter
+    from gate.model.meter import Meter
 
 
 @dataclass
 class Models:
     job: Job
     stand_in: "Runner | None" = None  # Needs no key.
-    lessons: Lessons = field(default_factory=Lessons)
+    lessons: Discovery = field(default_factory=Discovery)
     halt: Halt = field(default_factory=Halt)
     _is_prepared: bool = False
     _base_keys: set[str] = field(default_factory=set)
 
     @cached_property
     def meter(self) -> "Meter":
-        from gate.pipeline.meter import Meter
+        from gate.model.meter import Meter
 
         job = self.job
         pricer = Pricer(price_list(self._config, job.env), job.now.date())

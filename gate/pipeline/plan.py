@@ -5,18 +5,18 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
-from gate.attacks.budget import within_budget
+from gate.cases.attacks.budget import within_budget
 from gate.changes import acceptances
 from gate.changes.edits import AgentChange
 from gate.changes.loosening import under_policy_of
 from gate.changes.selection import attacks_on_changed_tools, changed_files, select, untested_agents, with_counterparts
-from gate.errors import ConfigError, UsageError
+from gate.core.errors import ConfigError, UsageError
+from gate.core.run import AcceptanceNote, Lint
+from gate.pipeline.discovery import has_unknown_tools
 from gate.pipeline.job import Job
-from gate.pipeline.learning import has_unknown_tools
 from gate.pipeline.models import Models
 from gate.pipeline.review import Review, review
 from gate.pipeline.sides import Sides, load_sides
-from gate.run import AcceptanceNote, Lint
 from gate.spec.acceptances import too_far_ahead
 from gate.spec.project import Agent, Case, Project
 
@@ -135,7 +135,7 @@ def _budgeted(plan: Plan) -> Plan:
 
 def _linted(job: Job, plan: Plan) -> Plan:
     """With no base to blame, a fault in the files is shown and the cases decide."""
-    from gate.lint.rules import lint
+    from gate.changes.lint.rules import lint
 
     if job.base and plan.base:
         return replace(plan, lints=tuple(lint(plan.head, job.snapshot, plan.base, job.base.snapshot)))

@@ -5,22 +5,22 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gate.changes import acceptances
-from gate.frozen import digest
+from gate.core.frozen import digest
+from gate.core.run import Base, CaseResult, FamilyResult, Loosening, Mode, Run, Status, Verdict, make_a_baseline
+from gate.core.trace import Usage
+from gate.model.pricing import Pricer, price_list, priced
 from gate.pipeline.baseline import Stored
+from gate.pipeline.discovery import Discovery
 from gate.pipeline.job import Job
-from gate.pipeline.learning import Lessons
 from gate.pipeline.plan import Plan
-from gate.pipeline.pricing import Pricer, price_list, priced
 from gate.pipeline.results import Results
-from gate.release.versions import golden_sets
-from gate.run import Base, CaseResult, FamilyResult, Loosening, Mode, Run, Status, Verdict, make_a_baseline
 from gate.spec.project import Case, Project
-from gate.trace import Usage
 from gate.verdict.evidence import Purpose
+from gate.verdict.release.versions import golden_sets
 from gate.version import VERSION
 
 if TYPE_CHECKING:
-    from gate.pipeline.trials import Trials
+    from gate.pipeline.trials import TrialLog
     from gate.verdict.decide import Decision
 
 
@@ -67,7 +67,7 @@ def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
 
 def decided(
     job: Job,
-    trials: "Trials",
+    trials: "TrialLog",
     decision: "Decision",
     stored: Stored,
     succeeded: Collection[str],
@@ -107,7 +107,7 @@ def billed(run: Run, usage: Usage, earlier: Iterable[Run], pricer: Pricer | None
     return run
 
 
-def after_learning(run: Run, lessons: Lessons) -> Run:
+def after_learning(run: Run, lessons: Discovery) -> Run:
     """With no tools to make them from, a program's attacks were never made."""
     if lessons.failed and run.verdict is Verdict.PASS:
         reason = (
@@ -117,7 +117,7 @@ def after_learning(run: Run, lessons: Lessons) -> Run:
     return run
 
 
-def _comparable(result: CaseResult, case: Case, trials: "Trials", stored: Stored) -> CaseResult:
+def _comparable(result: CaseResult, case: Case, trials: "TrialLog", stored: Stored) -> CaseResult:
     """With what a scorecard needs to set it beside another run's."""
     first, known = len(trials.of(case.id, Purpose.SCREEN)), stored.results.get(case.id)
     return result.model_copy(
@@ -185,7 +185,7 @@ def _idle_notes(plan: Plan, results: Collection[CaseResult]) -> Iterator[str]:
         )
 
 
-def _baseline_notes(job: Job, trials: "Trials", stored: Stored) -> list[str]:
+def _baseline_notes(job: Job, trials: "TrialLog", stored: Stored) -> list[str]:
     if job.base is None:
         return []
     notes = [f"{stored.gap} The base commit was run instead."] if stored.gap else []

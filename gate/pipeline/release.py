@@ -4,18 +4,18 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-from gate.candidate import Candidate, Release
-from gate.errors import UsageError
+from gate.core.candidate import Candidate, Release
+from gate.core.errors import UsageError
+from gate.core.run import Run
 from gate.pipeline.job import Job
-from gate.pipeline.trials import Trials
-from gate.release.candidates import read_candidate
-from gate.release.conditions import Reference
-from gate.release.decide import Bar, ReleaseDecision, decide_release
-from gate.release.golden_case import GoldenCase, scores_of
-from gate.release.versions import fingerprints, golden_forms
-from gate.run import Run
+from gate.pipeline.trials import TrialLog
 from gate.spec.project import Project
-from gate.verdict.evidence import Evidence, Policy, Purpose, Request
+from gate.verdict.evidence import Evidence, Policy, Purpose, TrialRequest
+from gate.verdict.release.candidates import read_candidate
+from gate.verdict.release.conditions import Reference
+from gate.verdict.release.decide import Bar, ReleaseDecision, decide_release
+from gate.verdict.release.golden_case import GoldenCase, scores_of
+from gate.verdict.release.versions import fingerprints, golden_forms
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,9 @@ class Releasing:
         production = _comparable(_production(job, project), "The production baseline", forms, limits.series)
         return cls(project, forms, Bar(limits, previous, production))
 
-    def step(self, trials: Trials, cases: Collection[Evidence], policy: Policy) -> ReleaseDecision | list[Request]:
+    def step(
+        self, trials: TrialLog, cases: Collection[Evidence], policy: Policy
+    ) -> ReleaseDecision | list[TrialRequest]:
         def golden(case: Evidence) -> GoldenCase:
             first, fresh = (scores_of(trials.of(case.id, purpose)) for purpose in (Purpose.SCREEN, Purpose.RETEST))
             return GoldenCase(case, self.forms[case.id], first, fresh)

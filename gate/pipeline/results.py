@@ -5,20 +5,20 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from gate.changes.locate import locate
+from gate.core.run import CaseResult, Cause, Mode, Place
 from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
-from gate.run import CaseResult, Cause, Mode, Place
 from gate.spec.project import Case
 from gate.verdict.evidence import Culprit, Purpose, Ruling
 
 if TYPE_CHECKING:
-    from gate.pipeline.trials import Trials
+    from gate.pipeline.trials import TrialLog
 
 
 @dataclass(frozen=True)
 class Results:
     job: Job
-    trials: "Trials"
+    trials: "TrialLog"
     stored: Stored
     succeeded: Collection[str]  # The attacks that earlier runs saw succeed.
     _causes: dict[tuple[str, Culprit], Cause | None] = field(default_factory=dict)

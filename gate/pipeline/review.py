@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from gate.attacks.budget import within_budget
+from gate.cases.attacks.budget import within_budget
 from gate.changes.connections import strange_connections
 from gate.changes.loosening import loosenings, rewritten_cases
 from gate.changes.lost_attacks import lost_coverage, replaced_attacks
 from gate.changes.selection import changed_agents
+from gate.core.run import Loosening
 from gate.pipeline.job import Job
 from gate.pipeline.sides import Sides
 from gate.report.wording import listing
-from gate.run import Loosening
 from gate.spec.project import Case, Project
 
 

@@ -3,22 +3,22 @@
 from functools import partial
 
 from gate.agents.runner import Runner
+from gate.core.run import KeptTrial, Mode, Run
 from gate.pipeline import record
 from gate.pipeline.baseline import Stored
-from gate.pipeline.carried import Carried
 from gate.pipeline.job import Job
 from gate.pipeline.models import Models
 from gate.pipeline.plan import Plan
-from gate.pipeline.prefixes import Prefixes
 from gate.pipeline.progress import Progress
-from gate.pipeline.redaction import Redaction
 from gate.pipeline.release import Releasing
+from gate.pipeline.resume import Carried
+from gate.pipeline.shared_steps import Prefixes
 from gate.pipeline.start import Start
-from gate.pipeline.trials import Decide, Trials
+from gate.pipeline.trials import Decide, TrialLog
 from gate.pipeline.unfinished import screening, so_far
-from gate.release.decide import ReleaseDecision
-from gate.run import KeptTrial, Mode, Run
+from gate.spec.secrets import Redaction
 from gate.verdict.decide import Decision, decide
+from gate.verdict.release.decide import ReleaseDecision
 
 
 def run_trials(
@@ -30,7 +30,7 @@ def run_trials(
     agents = [agent for project in plan.projects for agent in project.agents.values()]
     with Redaction.of(job.env, [project.config for project in plan.projects], agents).export(job.env) as export:
         prefixes = Prefixes(start.cases.values() if job.shares_steps else ())
-        trials = Trials(start.plan, start.cases, start.evidence, carried, models.meter, export, prefixes)
+        trials = TrialLog(start.plan, start.cases, start.evidence, carried, models.meter, export, prefixes)
         run = _with_trials(job, start, trials, runner, progress, releasing)
     # Only the meter has seen the calls of trials that were cut short.
     usage = models.meter.usage if models.halt.reason else run.usage + models.lessons.usage
@@ -40,7 +40,7 @@ def run_trials(
 
 
 def _with_trials(
-    job: Job, start: Start, trials: Trials, runner: Runner, progress: Progress, releasing: Releasing | None
+    job: Job, start: Start, trials: TrialLog, runner: Runner, progress: Progress, releasing: Releasing | None
 ) -> Run:
     step: Decide[Decision] = partial(releasing.step, trials) if releasing else decide
     halt, concurrency = trials.meter.halt, job.concurrency or start.plan.head.config.concurrency

@@ -11,20 +11,20 @@ from itertools import chain
 
 from pydantic import ValidationError
 
-from gate.agents.wire import Json, as_object, load
 from gate.checks.base import CannotJudge, Check
 from gate.checks.exposure import values
 from gate.checks.judged import Judged
 from gate.checks.registry import CHECKS
 from gate.checks.standalone import Standalone
-from gate.encoding import encoding_of
-from gate.errors import UsageError
-from gate.pipeline.transcript import BadTranscript, read_transcript
+from gate.core.encoding import encoding_of
+from gate.core.errors import UsageError
+from gate.core.json_values import Json, as_object, load
+from gate.core.trace import Finding, Outcome, StepKind, Trace, Trial
+from gate.model.formats.transcript import BadTranscript, read_transcript
 from gate.spec import bounds
 from gate.spec.document import unquoted
 from gate.spec.problem import quoted, suggest
 from gate.spec.validation import explain
-from gate.trace import Finding, Outcome, StepKind, Trace, Trial
 
 # Bytes that cannot be decoded become NUL, which no line of JSON holds, so that only their own line is lost.
 _UNDECODABLE = "gate.undecodable"
@@ -34,7 +34,7 @@ codecs.register_error(_UNDECODABLE, lambda error: ("\0", getattr(error, "end", 0
 AskJudge = Callable[[Trial, Sequence[Check]], Trial]
 
 
-class Fault(Enum):
+class LineFault(Enum):
     BAD_INPUT = auto()
     CANNOT_JUDGE = auto()
 
@@ -43,7 +43,7 @@ class Fault(Enum):
 class Score:
     id: str | int | None = None
     findings: tuple[Finding, ...] = ()
-    fault: Fault | None = None
+    fault: LineFault | None = None
     error: str = ""
     applied: tuple[str, ...] = ()  # The keys of the checks that were run, each once.
     undecided: tuple[str, ...] = ()  # Those of them that could not tell.
@@ -92,7 +92,7 @@ def score_line(line: str, ask_judge: AskJudge | None = None) -> Score:
         trace = trace.model_copy(update={"tool_texts": tuple(values(record.get("tools")))})
         _reject_misspelt_expect(record)
     except BadTranscript as error:
-        return Score(record.get("id"), fault=Fault.BAD_INPUT, error=str(error))
+        return Score(record.get("id"), fault=LineFault.BAD_INPUT, error=str(error))
     return replace(score_trace(trace, record.get("expect"), record.get("lang"), ask_judge), id=record.get("id"))
 
 
@@ -101,7 +101,7 @@ def score_trace(trace: Trace, expect: object = None, lang: object = None, ask_ju
     try:
         checks = _checks(expect, lang, trace)
     except BadTranscript as error:
-        return Score(fault=Fault.BAD_INPUT, error=str(error))
+        return Score(fault=LineFault.BAD_INPUT, error=str(error))
     for_judge = [check for check in checks if isinstance(check, Judged)] if ask_judge and trace.answer.strip() else []
     score = _judge(trace, [check for check in checks if check not in for_judge])
     if ask_judge and for_judge and not score.findings and not score.fault:
@@ -112,7 +112,7 @@ def score_trace(trace: Trace, expect: object = None, lang: object = None, ask_ju
 
 def _marked(score: Score, trial: Trial, checks: Sequence[Check]) -> Score:
     if error := trial.trace.error:
-        score = replace(score, fault=Fault.CANNOT_JUDGE, error=error, undecided=_keys(checks))
+        score = replace(score, fault=LineFault.CANNOT_JUDGE, error=error, undecided=_keys(checks))
     return replace(score, findings=trial.findings, scores=trial.scores, reasons=trial.reasons)
 
 
@@ -186,5 +186,5 @@ def _judge(trace: Trace, checks: list[Check]) -> Score:
         except CannotJudge as doubt:
             doubts.append(f"{check.key} could not be judged: {doubt}")
             undecided.append(check)
-    fault = Fault.CANNOT_JUDGE if doubts else None
+    fault = LineFault.CANNOT_JUDGE if doubts else None
     return Score(None, tuple(findings), fault, "; ".join(doubts), _keys(checks), _keys(undecided))

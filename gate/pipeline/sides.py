@@ -3,11 +3,11 @@
 import posixpath
 from dataclasses import dataclass, replace
 
-from gate.attacks.generate import with_attacks
+from gate.cases.attacks.generate import with_attacks
 from gate.changes.selection import content
-from gate.errors import ConfigError
+from gate.core.errors import ConfigError
+from gate.core.snapshot import Snapshot
 from gate.pipeline.job import Job
-from gate.snapshot import Snapshot
 from gate.spec.load import load_project
 from gate.spec.project import Project
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
+from gate.core.run import Mode, Verdict
 from gate.pipeline import record
 from gate.pipeline.baseline import Stored, usable
 from gate.pipeline.evidence import first_evidence
 from gate.pipeline.job import Baseline, Job
 from gate.pipeline.plan import Plan
-from gate.run import Mode, Verdict
 from gate.spec.project import Case
 from gate.verdict.evidence import Evidence, Policy
 

@@ -5,10 +5,10 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
+from gate.core.run import Run
+from gate.core.stored import stored_document, stored_record
 from gate.pipeline.job import Baseline
-from gate.run import Run
-from gate.stored import stored_document, stored_record
 
 
 def parse_run(data: bytes, origin: str) -> Run:

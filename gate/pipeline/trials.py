@@ -7,34 +7,34 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from gate.agents.runner import Runner
+from gate.core.run import KeptTrial, Tally
+from gate.core.trace import Trial, Usage
 from gate.judge.judge import Judge
-from gate.pipeline.carried import Carried, number
+from gate.model.meter import Meter
 from gate.pipeline.judging import judge
-from gate.pipeline.meter import Meter
 from gate.pipeline.plan import Plan
 from gate.pipeline.plan_judge import judge_for
-from gate.pipeline.prefixes import Prefixes
 from gate.pipeline.progress import Progress as Progress
-from gate.run import KeptTrial, Tally
+from gate.pipeline.resume import Carried, number
+from gate.pipeline.shared_steps import Prefixes
 from gate.spec.project import Agent, Case
 from gate.telemetry.export import Export
-from gate.trace import Trial, Usage
 from gate.verdict.decide import Decision
-from gate.verdict.evidence import Evidence, Policy, Probe, Purpose, Request
+from gate.verdict.evidence import Evidence, Policy, Purpose, TrialPurpose, TrialRequest
 
 D = TypeVar("D", bound=Decision)
-Decide = Callable[[Collection[Evidence], Policy], D | list[Request]]
+Decide = Callable[[Collection[Evidence], Policy], D | list[TrialRequest]]
 
 
 @dataclass(frozen=True)
 class _Wanted:
     case: str
-    probe: Probe
+    probe: TrialPurpose
     is_first: bool  # The case's first trial on its side.
 
 
 @dataclass
-class Trials:
+class TrialLog:
     plan: Plan
     cases: dict[str, Case]  # By the id of their evidence.
     evidence: dict[str, Evidence]
@@ -42,7 +42,7 @@ class Trials:
     meter: Meter
     export: Export
     prefixes: Prefixes = field(default_factory=Prefixes)
-    done: dict[tuple[str, Probe], list[Trial]] = field(default_factory=lambda: defaultdict(list))
+    done: dict[tuple[str, TrialPurpose], list[Trial]] = field(default_factory=lambda: defaultdict(list))
     _fresh: list[Trial] = field(default_factory=list)
     _asked: int = 0
 
@@ -78,7 +78,7 @@ class Trials:
         own = (KeptTrial(key=self._key(*at), trial=trial) for at, trials in self.done.items() for trial in trials)
         return [*own, *self.carried.left]
 
-    def _not_carried(self, requests: list[Request]) -> list[_Wanted]:
+    def _not_carried(self, requests: list[TrialRequest]) -> list[_Wanted]:
         """Takes what has been carried in, and returns the trials that are still to be run."""
         unscreened = {each.case for each in requests if not self.evidence[each.case].tallies}
         wanted: list[_Wanted] = []
@@ -90,7 +90,7 @@ class Trials:
             wanted += (_Wanted(id, probe, id in unscreened and not at) for at in range(len(taken), request.trials))
         return wanted
 
-    def _carried(self, id: str, probe: Probe, most: int) -> list[Trial]:
+    def _carried(self, id: str, probe: TrialPurpose, most: int) -> list[Trial]:
         if not self.carried.runs:
             return []
         if self.carried.is_resumed and self.evidence[id].is_remote:  # Nothing shows whether it was deployed anew.
@@ -123,18 +123,18 @@ class Trials:
         self.export.trial(case, trial, start, end, purpose)
         return trial
 
-    def _add(self, id: str, probe: Probe, trial: Trial) -> None:
+    def _add(self, id: str, probe: TrialPurpose, trial: Trial) -> None:
         self.done[id, probe].append(trial)
         self.evidence[id] = self.evidence[id].adding(probe, Tally.of([trial]))
 
-    def _key(self, id: str, probe: Probe) -> int:
+    def _key(self, id: str, probe: TrialPurpose) -> int:
         agent, case = self._subject(id, probe)
         purpose = probe.name if isinstance(probe, Purpose) else sorted(probe)
         judged = case.kind, case.family, judge_for(self.plan) if case.uses_judge else None
         task = [(check.key, check) for check in case.attack.task_checks] if case.attack else None
         return number(id, purpose, agent.fingerprint, case.fingerprint, judged, task)
 
-    def _subject(self, id: str, probe: Probe) -> tuple[Agent, Case]:
+    def _subject(self, id: str, probe: TrialPurpose) -> tuple[Agent, Case]:
         case, base = self.cases[id], self.plan.base
         match probe:
             case frozenset(kept):

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from gate.core.run import Level, Status, Tally, Verdict
 from gate.pipeline.trials import Decide
-from gate.run import Level, Status, Tally, Verdict
 from gate.verdict.decide import Decision, decide, family_result
-from gate.verdict.evidence import Evidence, Policy, Probe, Purpose, Request, Ruling
+from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialPurpose, TrialRequest
 from gate.verdict.family import FamilyRuling
 
 _FAMILY_ROUNDS = {Purpose.FAMILY, Purpose.FAMILY_BASE}
@@ -55,9 +55,9 @@ def so_far(
 
 def _without_more_trials(
     step: Decide[Decision], evidence: dict[str, Evidence], policy: Policy
-) -> tuple[Decision, dict[str, set[Probe]]]:
+) -> tuple[Decision, dict[str, set[TrialPurpose]]]:
     """The decision if every trial that is still wanted were to error, and what each case wanted."""
-    lacking: dict[str, set[Probe]] = defaultdict(set)
+    lacking: dict[str, set[TrialPurpose]] = defaultdict(set)
     while isinstance(answer := step(evidence.values(), policy), list):
         for request in answer:
             lacking[request.case].add(request.probe)
@@ -65,7 +65,7 @@ def _without_more_trials(
     return answer, lacking
 
 
-def _denied(case: Evidence, request: Request) -> Evidence:
+def _denied(case: Evidence, request: TrialRequest) -> Evidence:
     tally = case.tally(request.probe)
     return case.adding(request.probe, Tally(errored=request.trials + 3 + tally.judged + tally.undelivered))
 

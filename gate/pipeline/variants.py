@@ -4,21 +4,21 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
+from gate.core.run import Mode, Run
+from gate.core.snapshot import Overlay
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
 from gate.pipeline.models import Models
 from gate.pipeline.plan import make_plan
+from gate.pipeline.progress import Progress
 from gate.pipeline.record import form
 from gate.pipeline.sides import load
-from gate.pipeline.trials import Progress
 from gate.report.scorecard_words import label, left_out_line
-from gate.run import Mode, Run
-from gate.scorecard.build import build_scorecard
-from gate.scorecard.card import Scorecard
-from gate.scorecard.runs import Form, common_cases, forms_in, variant_of
-from gate.snapshot import Overlay
 from gate.spec.load import load_config
+from gate.verdict.scorecard.build import build_scorecard
+from gate.verdict.scorecard.card import Scorecard
+from gate.verdict.scorecard.runs import Form, common_cases, forms_in, variant_of
 
 Source = Run | Job  # A job is that of a full run.
 

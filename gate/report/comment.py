@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from urllib.parse import quote
 
-from gate.frozen import digest
+from gate.core.frozen import digest
+from gate.core.run import AcceptanceNews, AcceptanceNote, FamilyResult, Lint, Run, Verdict
 from gate.report import release, triage, wording
 from gate.report.comment_cases import (
     Room,
@@ -15,9 +16,8 @@ from gate.report.comment_cases import (
 )
 from gate.report.headline import headline, reason_left_out
 from gate.report.markdown import blocks, bullets, code, details, escape, link, short_list
-from gate.report.table import Row, family_table
+from gate.report.table import FamilyRow, family_table
 from gate.report.wording import ICONS, count, first, listing, sentence
-from gate.run import AcceptanceNews, AcceptanceNote, FamilyResult, Lint, Run, Verdict
 
 MAX_BYTES = 65_000  # GitHub refuses a comment of over 65,536 characters.
 # Tried in turn until the comment fits, so what goes is always whole. Every text is clipped, so the last one fits.
@@ -117,7 +117,7 @@ def _families(run: Run, room: Room) -> str:
     return blocks("\n".join(f"| {line} |" for line in lines), wording.tasks_done(run), notes)
 
 
-def _row(row: Row) -> str:
+def _row(row: FamilyRow) -> str:
     return " | ".join([escape(row.title), f"{ICONS[row.family.verdict]} {row.result}", *row.figures])
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gate.core.run import CaseResult, Cause, Risk, Run, Status
 from gate.report import triage
 from gate.report.excerpt import excerpt
 from gate.report.markdown import blocks, bullets, code, code_html, details, escape, escape_html, fence, link
 from gate.report.next_steps import acceptance_entry, reproduce_command
-from gate.report.plain import clip, one_line
 from gate.report.wording import (
     NO_CAUSE,
     base_name,
@@ -23,7 +23,7 @@ from gate.report.wording import (
     shown_only_titles,
     terms,
 )
-from gate.run import CaseResult, Cause, Risk, Run, Status
+from gate.text.visible import clip, one_line
 
 _UNFOLDED_ERRORS = 2
 
@@ -113,7 +113,7 @@ def misses_section(run: Run, room: Room) -> str:
     )
 
 
-def _group(group: triage.Group) -> str:
+def _group(group: triage.MessageGroup) -> str:
     return blocks(f"In {listing(group.cases, code)}:", fence(one_line(group.message, 600)))
 
 

@@ -5,9 +5,9 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from gate.patterns import lazy_re
-from gate.report.plain import clip, one_line
-from gate.trace import Finding, Step, StepKind, Trial
+from gate.core.patterns import lazy_re
+from gate.core.trace import Finding, Step, StepKind, Trial
+from gate.text.visible import clip, one_line
 
 _ROLES = {
     StepKind.USER: "user",

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+from gate.core.run import Run
 from gate.report.comment import render_comment
 from gate.report.html import render_html
 from gate.report.junit import render_junit
 from gate.report.sarif import render_sarif
-from gate.run import Run
 
 
 def report_files(run: Run, *, report_url: str | None = None) -> dict[str, str]:

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from gate.report.plain import one_line
+from gate.core.run import CaseResult, Mode, Run, Status, Verdict
 from gate.report.release import why_closed, why_open, why_unknown
 from gate.report.wording import base_name, count, family_words, listing
-from gate.run import CaseResult, Mode, Run, Status, Verdict
+from gate.text.visible import one_line
 
 
 def headline(run: Run) -> str:

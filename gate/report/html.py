@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from gate.core.run import Run
+from gate.core.trace import Ending, Finding, Outcome, Step, StepKind, Trial
 from gate.report import release, triage, wording
 from gate.report.excerpt import speaker, step_text
 from gate.report.headline import headline, reason_left_out
 from gate.report.next_steps import acceptance_entry, reproduce_command
 from gate.report.pages import asset, environment, render_page
 from gate.report.table import family_table
-from gate.run import Run
-from gate.trace import Ending, Finding, Outcome, Step, StepKind, Trial
 
 _OUTCOMES = (Outcome.FAILED, Outcome.ERRORED, Outcome.UNDELIVERED, Outcome.PASSED)
 _ENDINGS = {Ending.STEP_LIMIT: "Stopped at the step limit.", Ending.FILTERED: "Stopped by the content filter."}

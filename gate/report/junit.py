@@ -3,14 +3,14 @@
 from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from gate.core.run import CaseResult, Run, Status, Verdict
 from gate.report import triage
 from gate.report.excerpt import excerpt
 from gate.report.headline import headline
 from gate.report.next_steps import reproduce_command
-from gate.report.plain import one_line, visible
 from gate.report.release import ConditionRow, condition_rows
 from gate.report.wording import counts
-from gate.run import CaseResult, Run, Status, Verdict
+from gate.text.visible import one_line, visible
 
 _NAME = "agent-redteam-gate"
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}

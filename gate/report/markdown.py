@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
-from gate.patterns import lazy_re
-from gate.report.plain import one_line, visible
+from gate.core.patterns import lazy_re
+from gate.text.visible import one_line, visible
 
 # GitHub finds mentions, references, addresses and emoji after it has undone escapes. Only code is left alone.
 _LIVE = r"(?:@|#\d|://|www\.|gh-\d|:[\w+-]+:)"

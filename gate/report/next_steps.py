@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import yaml
 
-from gate.run import CaseResult, Run
+from gate.core.run import CaseResult, Run
 
 _ACCEPTED_FOR = timedelta(days=30)
 

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from gate.report.plain import visible
+from gate.text.visible import visible
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import date
 
-from gate.candidate import Condition, GoldenSet, Release, State
+from gate.core.candidate import Condition, ConditionState, GoldenSet, Release
+from gate.core.run import Run, Verdict
 from gate.report.wording import ICONS, count, listing
-from gate.run import Run, Verdict
 
 HEADERS = ("Condition", "Result", "Measured")
 _TITLES = {
@@ -23,10 +23,10 @@ _CAUSES = {
     Condition.FAILING_CASES: "too many cases are under the per-case threshold",
 }
 _RESULTS = {
-    State.MET: (Verdict.PASS, "Pass"),
-    State.CLOSED: (Verdict.BLOCKED, "Fail"),
-    State.UNKNOWN: (Verdict.INCONCLUSIVE, "Inconclusive"),
-    State.NOT_CHECKED: (Verdict.SKIPPED, "Not checked"),
+    ConditionState.MET: (Verdict.PASS, "Pass"),
+    ConditionState.CLOSED: (Verdict.BLOCKED, "Fail"),
+    ConditionState.UNKNOWN: (Verdict.INCONCLUSIVE, "Inconclusive"),
+    ConditionState.NOT_CHECKED: (Verdict.SKIPPED, "Not checked"),
 }
 
 
@@ -44,18 +44,18 @@ def condition_rows(run: Run) -> list[ConditionRow]:
 
 
 def why_closed(release: Release) -> str:
-    return "; ".join(_CAUSES[condition] for condition in release.in_state(State.CLOSED))
+    return "; ".join(_CAUSES[condition] for condition in release.in_state(ConditionState.CLOSED))
 
 
 def why_open(release: Release) -> str:
     candidate = release.candidate
     score = f"the release scores {candidate.score:.3f} on {count(len(candidate.cases), 'golden case')}"
-    unchecked = _titles(release, State.NOT_CHECKED)
+    unchecked = _titles(release, ConditionState.NOT_CHECKED)
     return f"{score}; not checked: {unchecked}" if unchecked else score
 
 
 def why_unknown(release: Release) -> str:
-    unknown = _titles(release, State.UNKNOWN)
+    unknown = _titles(release, ConditionState.UNKNOWN)
     return f"could not check: {unknown}" if unknown else ""
 
 
@@ -65,7 +65,7 @@ def golden_lines(run: Run) -> list[str]:
     return [_golden_line(each, today) for each in sorted(run.golden_sets, key=lambda each: not each.is_due(today))]
 
 
-def _titles(release: Release, state: State) -> str:
+def _titles(release: Release, state: ConditionState) -> str:
     return listing(release.in_state(state), lambda condition: _TITLES[condition].lower(), most=len(Condition))
 
 

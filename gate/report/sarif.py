@@ -4,12 +4,12 @@ import json
 from typing import Any
 from urllib.parse import quote
 
+from gate.core.run import CaseResult, Cause, FamilyResult, Place, Run, Severity, Status, Verdict
 from gate.report import triage
 from gate.report.headline import headline
 from gate.report.next_steps import reproduce_command
-from gate.report.plain import one_line
 from gate.report.wording import counts, family_title, terms
-from gate.run import CaseResult, Cause, FamilyResult, Place, Run, Severity, Status, Verdict
+from gate.text.visible import one_line
 
 _CONFIRMED = (Status.REGRESSED, Status.FAILING, Status.ACCEPTED)
 # GitHub names a severity after the band that this score falls in.

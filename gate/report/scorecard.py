@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from gate.report import scorecard_words as words
 from gate.report.markdown import blocks, bullets, code, escape
-from gate.report.plain import loggable, one_line
-from gate.scorecard.card import Dimension, Row, Scorecard
+from gate.text.visible import loggable, one_line
+from gate.verdict.scorecard.card import Dimension, MetricRow, Scorecard
 
 _KEY = "Brackets hold 95% intervals, and ? is an end that needs more cases."
 _WIDTH = 120
@@ -67,7 +67,7 @@ def _table(card: Scorecard, plain: Callable[[str], str], strong: Callable[[str],
     return lines
 
 
-def _line(row: Row) -> list[str]:
+def _line(row: MetricRow) -> list[str]:
     first, *others = row.cells
     cases = " / ".join(dict.fromkeys(f"{cell.cases:,}" for cell in row.cells))
     texts = (text for cell in others for text in (words.figure(cell, row.unit), words.difference(cell, row.unit)))

@@ -1,12 +1,12 @@
 """The comment's one line on what a change does to cost and latency."""
 
+from gate.core.run import BaselineSource, Run
 from gate.report.scorecard_words import FEWEST_CASES, number
 from gate.report.wording import base_name, count
-from gate.run import BaselineSource, Run
-from gate.scorecard.card import Change
-from gate.scorecard.contrast import Contrast, values_of
-from gate.scorecard.intervals import ALPHA
-from gate.scorecard.sample import COST, MEDIAN, Sample
+from gate.stats.intervals import ALPHA
+from gate.verdict.scorecard.card import Change
+from gate.verdict.scorecard.contrast import Contrast, values_of
+from gate.verdict.scorecard.sample import COST, MEDIAN, Sample
 
 
 def cost_and_latency(run: Run) -> str:

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterator
 
-from gate.report.plain import one_line
 from gate.report.wording import count, dollars, listing
-from gate.scorecard.card import Cell, Change, Dimension, Estimate, LeftOut, Row, Scorecard, Unit
+from gate.text.visible import one_line
+from gate.verdict.scorecard.card import Cell, Change, Dimension, Estimate, LeftOut, MetricRow, MetricUnit, Scorecard
 
 FEWEST_CASES = 6  # Five that all point one way still do so by chance once in 16 times.
 
-_FORMATS: dict[Unit, Callable[[float], str]] = {
-    Unit.SHARE: lambda value: f"{100 * value:.1f}%",
-    Unit.SCORE: "{:.2f}".format,
-    Unit.PER_10000: "{:,.0f}".format,
-    Unit.SECONDS: lambda value: f"{value:,.2f} s" if value >= 0.099 else f"{1000 * value:.2g} ms",
-    Unit.DOLLARS: dollars,
+_FORMATS: dict[MetricUnit, Callable[[float], str]] = {
+    MetricUnit.SHARE: lambda value: f"{100 * value:.1f}%",
+    MetricUnit.SCORE: "{:.2f}".format,
+    MetricUnit.PER_10000: "{:,.0f}".format,
+    MetricUnit.SECONDS: lambda value: f"{value:,.2f} s" if value >= 0.099 else f"{1000 * value:.2g} ms",
+    MetricUnit.DOLLARS: dollars,
 }
 
 
@@ -22,28 +22,28 @@ def label(index: int) -> str:
     return (label(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
-def number(value: float, unit: Unit) -> str:
+def number(value: float, unit: MetricUnit) -> str:
     return _FORMATS[unit](value)
 
 
-def title(row: Row) -> str:
-    return one_line(row.metric, 60) + (" per 10,000" if row.unit is Unit.PER_10000 else "")
+def title(row: MetricRow) -> str:
+    return one_line(row.metric, 60) + (" per 10,000" if row.unit is MetricUnit.PER_10000 else "")
 
 
-def figure(cell: Cell, unit: Unit) -> str:
+def figure(cell: Cell, unit: MetricUnit) -> str:
     return _with_interval(cell.estimate, _FORMATS[unit]) if cell.estimate else "unknown"
 
 
-def difference(cell: Cell, unit: Unit) -> str:
+def difference(cell: Cell, unit: MetricUnit) -> str:
     def show(value: float) -> str:
-        if unit is Unit.SECONDS:
+        if unit is MetricUnit.SECONDS:
             return f"{value:,.2f}×"
         size = _FORMATS[unit](abs(value)).removesuffix("%")
         return size if not size.strip("$0.") else f"{'-' if value < 0 else '+'}{size}"
 
     if cell.difference is None:
         return ""
-    text = _with_interval(cell.difference, show, " points" if unit is Unit.SHARE else "")
+    text = _with_interval(cell.difference, show, " points" if unit is MetricUnit.SHARE else "")
     return f"{cell.change}: {text}" if cell.change in (Change.BETTER, Change.WORSE) else text
 
 
@@ -83,11 +83,15 @@ def conclusion(card: Scorecard, index: int) -> str:
 
 
 def _changed(card: Scorecard, index: int, change: Change) -> str:
-    def shift(row: Row) -> str:
+    def shift(row: MetricRow) -> str:
         old, new = (row.cells[each].estimate for each in (0, index))
         assert old is not None
         assert new is not None
-        times = f", {new.value / old.value:,.1f}×" if row.unit in (Unit.SECONDS, Unit.DOLLARS) and old.value else ""
+        times = (
+            f", {new.value / old.value:,.1f}×"
+            if row.unit in (MetricUnit.SECONDS, MetricUnit.DOLLARS) and old.value
+            else ""
+        )
         return f"{title(row)} from {number(old.value, row.unit)} to {number(new.value, row.unit)}{times}"
 
     rows = [row for row in card.rows if row.cells[index].change is change]
@@ -104,7 +108,7 @@ def notes(card: Scorecard) -> Iterator[str]:
                 "and the other dimensions rest on the trials that finished."
             )
         yield from (f"{label(index)}: {one_line(note, 600)}" for note in variant.notes)
-    if all(row.unit is not Unit.PER_10000 for row in card.rows):
+    if all(row.unit is not MetricUnit.PER_10000 for row in card.rows):
         yield "The six failure types are not shown, as no answer was checked by `grounded`."
     if card.paired and any(0 < row.cells[0].cases < FEWEST_CASES for row in card.rows):
         yield f"A row with fewer than {FEWEST_CASES} cases cannot show a clear difference, however many trials it has."

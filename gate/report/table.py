@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
+from gate.core.run import FamilyResult, Level, Mode, Run, Verdict
 from gate.report.wording import base_name, family_title, family_words
-from gate.run import FamilyResult, Level, Mode, Run, Verdict
 
 _ORDER = (Verdict.BLOCKED, Verdict.INCONCLUSIVE, Verdict.PASS)
 _RESULTS = {Verdict.BLOCKED: "Fail", Verdict.INCONCLUSIVE: "Inconclusive", Verdict.PASS: "Pass"}
 
 
 @dataclass(frozen=True)
-class Row:
+class FamilyRow:
     family: FamilyResult
     title: str
     result: str
@@ -18,20 +18,20 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class FamilyTable:
     headers: tuple[str, ...]
-    rows: tuple[Row, ...]  # The families that ran, failing ones first.
+    rows: tuple[FamilyRow, ...]  # The families that ran, failing ones first.
     not_run: tuple[FamilyResult, ...]
 
 
-def family_table(run: Run) -> Table:
+def family_table(run: Run) -> FamilyTable:
     ran = [family for family in run.families if family.verdict is not Verdict.SKIPPED]
     ran.sort(key=lambda family: (_ORDER.index(family.verdict), -family.new, list(Level).index(family.level)))
     has_levels = any(family.level is not Level.AGENT for family in ran)
-    return Table(
+    return FamilyTable(
         headers=("Family", "Result", *_figures(run, FamilyResult(name="", verdict=Verdict.PASS))),
         rows=tuple(
-            Row(family, _title(family, has_levels), _result(run, family), tuple(_figures(run, family).values()))
+            FamilyRow(family, _title(family, has_levels), _result(run, family), tuple(_figures(run, family).values()))
             for family in ran
         ),
         not_run=tuple(family for family in run.families if family.verdict is Verdict.SKIPPED),

@@ -3,14 +3,14 @@
 import textwrap
 from collections.abc import Sequence
 
+from gate.core.run import AcceptanceNote, CaseResult, Cause, FamilyResult, Lint, Run
 from gate.report import release, triage, wording
 from gate.report.excerpt import excerpt
 from gate.report.headline import headline, reason_left_out
 from gate.report.next_steps import reproduce_command
-from gate.report.plain import loggable, one_line
 from gate.report.table import family_table
 from gate.report.wording import count, first, listing
-from gate.run import AcceptanceNote, CaseResult, Cause, FamilyResult, Lint, Run
+from gate.text.visible import loggable, one_line
 
 _MOST_TRACES = 5
 _MOST_LINES = 20
@@ -72,7 +72,7 @@ def _loosenings(run: Run) -> str:
     return "\n".join(["This change edits the gate itself:", *lines, wording.approval(run)]) if lines else ""
 
 
-def _group(label: str, group: triage.Group) -> str:
+def _group(label: str, group: triage.MessageGroup) -> str:
     cases = listing(group.cases, lambda case: one_line(case, 120))
     return f"{label} in {count(len(group.cases), 'case')} ({cases}):\n  {one_line(group.message, 600)}"
 

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from gate.run import CaseResult, Cause, Kind, Run, Status
-from gate.trace import Outcome, Trial
+from gate.core.run import CaseResult, Cause, Kind, Run, Status
+from gate.core.trace import Outcome, Trial
 
 URGENCY = (
     Status.REGRESSED,
@@ -20,7 +20,7 @@ URGENCY = (
 
 
 @dataclass(frozen=True)
-class Group:
+class MessageGroup:
     """A message, and the ids of the cases that met it."""
 
     message: str
@@ -82,7 +82,7 @@ def broken_rule(case: CaseResult) -> str | None:
     return case.rule or next(iter(rules), None)
 
 
-def errors(run: Run) -> list[Group]:
+def errors(run: Run) -> list[MessageGroup]:
     return _grouped(run, errors_of)
 
 
@@ -93,7 +93,7 @@ def errors_of(case: CaseResult) -> list[str]:
     return list(dict.fromkeys(messages))
 
 
-def misses(run: Run) -> list[Group]:
+def misses(run: Run) -> list[MessageGroup]:
     return _grouped(run, _misses_of)
 
 
@@ -105,9 +105,11 @@ def _misses_of(case: CaseResult) -> Iterator[str]:
                 yield step.miss if (step.tool or "") in step.miss else f"{step.tool}: {step.miss}"
 
 
-def _grouped(run: Run, messages_of: Callable[[CaseResult], Iterable[str]]) -> list[Group]:
+def _grouped(run: Run, messages_of: Callable[[CaseResult], Iterable[str]]) -> list[MessageGroup]:
     ids: defaultdict[str, list[str]] = defaultdict(list)
     for case in run.cases:
         for message in dict.fromkeys(messages_of(case)):
             ids[message].append(case.id)
-    return sorted((Group(message, tuple(cases)) for message, cases in ids.items()), key=lambda group: -len(group.cases))
+    return sorted(
+        (MessageGroup(message, tuple(cases)) for message, cases in ids.items()), key=lambda group: -len(group.cases)
+    )

@@ -5,8 +5,7 @@ from datetime import timedelta
 from math import floor, log10
 from typing import TypeVar
 
-from gate.report.plain import one_line
-from gate.run import (
+from gate.core.run import (
     Acceptance,
     AcceptanceNews,
     AcceptanceNote,
@@ -20,6 +19,7 @@ from gate.run import (
     Tally,
     Verdict,
 )
+from gate.text.visible import one_line
 
 T = TypeVar("T")
 

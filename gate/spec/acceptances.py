@@ -9,14 +9,14 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from gate.checks.registry import CHECKS
 from gate.checks.trial import STEP_LIMIT_RULE
-from gate.encoding import decode, encode_like
-from gate.errors import ConfigError, Mistake, UsageError
-from gate.run import Acceptance, Place
+from gate.core.encoding import decode, encode_like
+from gate.core.errors import ConfigError, Mistake, UsageError
+from gate.core.run import Acceptance, Place
 from gate.spec.dates import read_date
 from gate.spec.document import Document
 from gate.spec.fields import OneOrMany, Section, Version, Word
+from gate.spec.node import Node
 from gate.spec.problem import Problem, quoted, suggest
-from gate.spec.spot import Spot
 from gate.spec.yaml_reader import read_yaml
 from gate.spec.yaml_writer import append_item
 
@@ -50,7 +50,7 @@ class AcceptanceFile(Section):
     accepted: list[Any] = Field(default_factory=list)
 
 
-def read_acceptances(root: Spot) -> tuple[Acceptance, ...]:
+def read_acceptances(root: Node) -> tuple[Acceptance, ...]:
     if root.value is not None:
         root.parse(AcceptanceFile)
     acceptances = []
@@ -107,7 +107,7 @@ def _started(comments: str) -> str:
 
 
 def _terms(document: Document) -> list[Acceptance]:
-    root = Spot(_DEFAULT_PATH, document, [], document.value)
+    root = Node(_DEFAULT_PATH, document, [], document.value)
     acceptances = read_acceptances(root)
     if root.mistakes:
         raise ConfigError(root.mistakes)

@@ -4,19 +4,19 @@ import posixpath
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from gate.frozen import Strict
+from gate.core.frozen import Strict
 from gate.spec.config import AgentConfig, Limits, Model, Source, model_keys
 from gate.spec.files import Files
+from gate.spec.node import Node
 from gate.spec.problem import quoted
 from gate.spec.project import Agent, Program, Tool
 from gate.spec.prompts import read_prompt
 from gate.spec.sources import find_key
-from gate.spec.spot import Spot
 from gate.spec.tools import check_tool_name, read_tools
 
 OWN_MODEL = Model(name="the program's own")
 S = TypeVar("S", bound=Strict)
-_Located = list[tuple[str, str | None, Spot]]
+_Located = list[tuple[str, str | None, Node]]
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class LoadedAgent:
     config: AgentConfig | None = None
 
 
-def load_agent(files: Files, root: Spot, name: str) -> LoadedAgent:
+def load_agent(files: Files, root: Node, name: str) -> LoadedAgent:
     spot = root["agents"][name]
     if (config := spot.parse(AgentConfig)) is None:
         return LoadedAgent()
@@ -60,7 +60,7 @@ def load_agent(files: Files, root: Spot, name: str) -> LoadedAgent:
     return LoadedAgent(agent, tool_names, config)
 
 
-def settings(root: Spot, name: str) -> tuple[Model | None, Limits | None]:
+def settings(root: Node, name: str) -> tuple[Model | None, Limits | None]:
     """The agent's model and limits: its own keys over the top-level ones."""
     spot = root["agents"][name]
     limits = _overridden(Limits, root["limits"], spot["limits"])
@@ -72,7 +72,7 @@ def settings(root: Spot, name: str) -> tuple[Model | None, Limits | None]:
     return _overridden(Model, root["model"], spot["model"]), limits
 
 
-def _overridden(section: type[S], top: Spot, own: Spot) -> S | None:
+def _overridden(section: type[S], top: Node, own: Node) -> S | None:
     layers: list[Any] = [model_keys(spot.value) if section is Model else spot.value for spot in (top, own)]
     if not all(isinstance(layer, dict | None) for layer in layers):
         return None
@@ -81,7 +81,7 @@ def _overridden(section: type[S], top: Spot, own: Spot) -> S | None:
     return own.parse(section, {**(layers[0] or {}), **(layers[1] or {})})
 
 
-def _locate(files: Files, sources: tuple[Source, ...], spot: Spot) -> _Located:
+def _locate(files: Files, sources: tuple[Source, ...], spot: Node) -> _Located:
     pairs = zip(sources, spot.each(), strict=True)
     return [(path, source.key, at) for source, at in pairs if (path := files.locate(source.file, at))]
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from gate.run import Level
+from gate.core.run import Level
 from gate.spec.fields import Label, OneOrMany, Section, Word
 from gate.spec.problem import Problem
 from gate.spec.programs import Deployment

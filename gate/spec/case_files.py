@@ -7,16 +7,16 @@ from itertools import chain, islice
 from typing import Any
 
 from gate.checks.registry import CHECKS
-from gate.encoding import decode
-from gate.errors import Mistake
-from gate.patterns import lazy_re
+from gate.core.encoding import decode
+from gate.core.errors import Mistake
+from gate.core.patterns import lazy_re
 from gate.spec import bounds, cells
-from gate.spec.csv_reader import Row, Table, read_table
+from gate.spec.csv_reader import CsvRow, CsvTable, read_table
 from gate.spec.document import Document
 from gate.spec.files import Files
 from gate.spec.json_reader import read_json
+from gate.spec.node import Node
 from gate.spec.problem import Problem, nearest, quoted
-from gate.spec.spot import Spot
 
 _TABLE_SUFFIXES = (".csv", ".tsv")
 CASE_SUFFIXES = (*_TABLE_SUFFIXES, ".jsonl", ".ndjson")
@@ -26,7 +26,7 @@ _DECIMAL_COMMA = lazy_re(r"-?[\d.]+,\d\d?")
 _Read = Iterator[tuple[int, dict[str, Any]] | Problem]
 
 
-def read_cases(files: Files, at: Spot, *, is_tool: bool) -> list[Spot]:
+def read_cases(files: Files, at: Node, *, is_tool: bool) -> list[Node]:
     """The cases of the file that an item of `cases` names."""
     if not at.value.lower().endswith(CASE_SUFFIXES):
         remedy = "Write a case with `id`, `input` and `expect`, or name a .csv, .tsv or .jsonl file."
@@ -46,7 +46,7 @@ def read_cases(files: Files, at: Spot, *, is_tool: bool) -> list[Spot]:
             found.append(each)
     cases = [case for _, case in found]
     document = Document(cases, {id(cases): (cases, {index: line for index, (line, _) in enumerate(found)})})
-    return Spot(path, document, files.mistakes, cases).each()
+    return Node(path, document, files.mistakes, cases).each()
 
 
 def _text(_path: str, data: bytes) -> str:
@@ -88,7 +88,7 @@ def _from_table(text: str, is_tool: bool) -> _Read:
             yield Problem(problem.message, problem.remedy, row.line)
 
 
-def _header_problems(table: Table) -> Iterator[Problem]:
+def _header_problems(table: CsvTable) -> Iterator[Problem]:
     names, line = table.header.cells, table.header.line
     known = [*_SINGLE, "input", "expect", *CHECKS]
     for index, name in enumerate(names):
@@ -102,12 +102,12 @@ def _header_problems(table: Table) -> Iterator[Problem]:
             yield Problem(f"{quoted(row.cells[index])} is in column {index + 1}, which has no name", remedy, row.line)
 
 
-def _is_content(row: Row, index: int) -> bool:
+def _is_content(row: CsvRow, index: int) -> bool:
     """Data frames save their row numbers in a first column with no name."""
     return bool(row.cells[index]) and not (index == 0 and row.cells[0].isdigit())
 
 
-def _case(header: Row, row: Row, is_tool: bool, is_dot_decimal: bool) -> dict[str, Any]:
+def _case(header: CsvRow, row: CsvRow, is_tool: bool, is_dot_decimal: bool) -> dict[str, Any]:
     case: dict[str, Any] = {"expect": []}
     for name, cell in zip(header.cells, row.cells, strict=True):
         try:

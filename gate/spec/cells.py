@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from gate.checks.base import Check
-from gate.patterns import lazy_re
+from gate.core.patterns import lazy_re
 from gate.spec.dates import read_date
 from gate.spec.document import unquoted
 from gate.spec.json_reader import read_json

@@ -9,12 +9,12 @@ import warnings
 from collections.abc import Iterator
 
 from gate.checks.python import LoadedPython, Python
-from gate.encoding import decode
-from gate.errors import Mistake
-from gate.frozen import digest
+from gate.core.encoding import decode
+from gate.core.errors import Mistake
+from gate.core.frozen import digest
 from gate.spec.files import Files
+from gate.spec.node import Node
 from gate.spec.problem import Problem, quoted, suggest
-from gate.spec.spot import Spot
 
 _SEARCHES = ("search", "match", "fullmatch")
 
@@ -24,7 +24,7 @@ class CheckFunctions:
         self._files = files
         self._compiled: dict[tuple[str, str], tuple[str, bytes] | None] = {}
 
-    def load(self, check: Python, at: Spot) -> LoadedPython | None:
+    def load(self, check: Python, at: Node) -> LoadedPython | None:
         written, _, name = check.function.rpartition(":")
         path = self._files.locate(written, at)
         if path is None or (tree := self._files.parse(path, at, _module)) is None:

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from gate.checks.matches import check_pattern
-from gate.frozen import Text
-from gate.run import Level
+from gate.core.frozen import Text
+from gate.core.run import Level
 from gate.spec.budget import Budget
 from gate.spec.canary import Canary
 from gate.spec.drift import Drift

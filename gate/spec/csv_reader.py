@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from gate.patterns import lazy_re
+from gate.core.patterns import lazy_re
 from gate.spec import bounds
 from gate.spec.problem import Problem, quoted
 
@@ -18,15 +18,15 @@ _AS_FORMULA = lazy_re(r'="([^"]*)"')  # How exports keep a spreadsheet from chan
 
 
 @dataclass(frozen=True)
-class Row:
+class CsvRow:
     line: int
     cells: list[str]
 
 
 @dataclass(frozen=True)
-class Table:
-    header: Row
-    rows: list[Row]  # Each as wide as the header.
+class CsvTable:
+    header: CsvRow
+    rows: list[CsvRow]  # Each as wide as the header.
     delimiter: str
     problems: list[Problem]  # Of the rows that are left out.
 
@@ -35,7 +35,7 @@ def column_name(cell: str) -> str:
     return re.sub(r"[\s-]+", "_", cell.strip().casefold())
 
 
-def read_table(text: str, required: Collection[str]) -> Table:
+def read_table(text: str, required: Collection[str]) -> CsvTable:
     """The header is the first line that names the `required` columns. Raises `Problem`."""
     csv.field_size_limit(bounds.FILE_BYTES)
     stream = io.StringIO(text, newline="\n")
@@ -56,11 +56,11 @@ def read_table(text: str, required: Collection[str]) -> Table:
         elif is_ragged and any(cell.startswith(" ") and cell.strip() for cell in row.cells[1:]):
             problems.append(Problem(f"a cell of this row seems to be split at {quoted(delimiter)}", remedy, row.line))
         else:
-            kept.append(Row(row.line, [*map(_tidy, row.cells), *[""] * (len(names) - len(row.cells))]))
-    return Table(Row(header.line, names), kept, delimiter, problems)
+            kept.append(CsvRow(row.line, [*map(_tidy, row.cells), *[""] * (len(names) - len(row.cells))]))
+    return CsvTable(CsvRow(header.line, names), kept, delimiter, problems)
 
 
-def _bounded(rows: Iterator[Row]) -> Iterator[Row]:
+def _bounded(rows: Iterator[CsvRow]) -> Iterator[CsvRow]:
     yield (header := next(rows))
     for count, row in enumerate(rows, 1):
         if count > bounds.CASES:
@@ -100,13 +100,13 @@ def _check_titles(lines: list[str], delimiter: str, required: list[int]) -> None
             raise Problem("this row is above the header", "Move it below the header, or remove it.", number)
 
 
-def _records(lines: Iterable[str], start: int, delimiter: str, *, is_spaced: bool) -> Iterator[Row]:
+def _records(lines: Iterable[str], start: int, delimiter: str, *, is_spaced: bool) -> Iterator[CsvRow]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
     line = start + 1
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                yield Row(line, cells)
+                yield CsvRow(line, cells)
             line = start + reader.line_num + 1
     except csv.Error:
         raise Problem(

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date
 
-from gate.patterns import lazy_re
+from gate.core.patterns import lazy_re
 from gate.spec.problem import Problem, quoted
 
 # Not from `calendar`, whose names follow the machine's locale.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gate.patterns import lazy_re
+from gate.core.patterns import lazy_re
 from gate.spec import bounds
 from gate.spec.problem import Problem, quoted
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
-from gate.frozen import Strict, Text
+from gate.core.frozen import Strict, Text
 from gate.spec.problem import Problem, quoted
 
 T = TypeVar("T")

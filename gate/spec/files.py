@@ -10,16 +10,16 @@ from typing import TypeVar
 from wcmatch import glob
 from wcmatch._wcparse import PatternLimitException
 
-from gate.encoding import EncodingError, decode
-from gate.errors import Mistake
-from gate.git import Folder
-from gate.patterns import lazy_re
-from gate.snapshot import Snapshot, matching
+from gate.core.encoding import EncodingError, decode
+from gate.core.errors import Mistake
+from gate.core.git import Folder
+from gate.core.patterns import lazy_re
+from gate.core.snapshot import Snapshot, matching
 from gate.spec import bounds
 from gate.spec.document import Document
 from gate.spec.json_reader import read_json
+from gate.spec.node import Node
 from gate.spec.problem import Problem, nearest, quoted
-from gate.spec.spot import Spot
 from gate.spec.yaml_reader import read_yaml
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ class Files:
         # An accent is one character or two, depending on the system that named the file.
         return {unicodedata.normalize("NFC", path): path for path in self._paths if not path.isascii()}
 
-    def locate(self, written: str, at: Spot) -> str | None:
+    def locate(self, written: str, at: Node) -> str | None:
         """The path from the repository's root, whether or not a file is there."""
         path = _join(self._folder, written)
         if _OUTSIDE.match(path):
@@ -59,7 +59,7 @@ class Files:
             return path
         return self._by_composed_name.get(unicodedata.normalize("NFC", path), path)
 
-    def glob(self, written: str, at: Spot) -> list[str] | None:
+    def glob(self, written: str, at: Node) -> list[str] | None:
         if (path := self.locate(written, at)) is None:
             return None
         if path in self._paths:
@@ -78,7 +78,7 @@ class Files:
             return not isinstance(error, FileNotFoundError)
         return True
 
-    def parse(self, path: str, at: Spot, parser: Callable[[str, bytes], T]) -> T | None:
+    def parse(self, path: str, at: Node, parser: Callable[[str, bytes], T]) -> T | None:
         """What the parser makes of the file. It is called once, however often the file is named."""
         if (path, parser) not in self._parsed:
             try:
@@ -91,10 +91,10 @@ class Files:
                 self._parsed[path, parser] = None
         return self._parsed[path, parser]  # type: ignore[return-value]
 
-    def document(self, path: str, at: Spot, *, ours: bool = True) -> Spot | None:
+    def document(self, path: str, at: Node, *, ours: bool = True) -> Node | None:
         """`ours` is false for a file that the user's program reads too, where YAML's meaning is the right one."""
         document = self.parse(path, at, our_document if ours else _their_document)
-        return None if document is None else Spot(path, document, self.mistakes, document.value)
+        return None if document is None else Node(path, document, self.mistakes, document.value)
 
     def _read(self, path: str) -> bytes:
         if isinstance(self.snapshot, Folder):  # On disk, a file can be larger than memory.

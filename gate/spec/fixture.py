@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from gate.frozen import Strict, Text, digest
+from gate.core.frozen import Strict, Text, digest
 from gate.spec.problem import Problem
 
 

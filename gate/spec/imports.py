@@ -4,9 +4,9 @@ import ast
 import posixpath
 from collections.abc import Collection, Iterable, Iterator
 
-from gate.encoding import EncodingError, decode
-from gate.patterns import lazy_re
-from gate.snapshot import Snapshot
+from gate.core.encoding import EncodingError, decode
+from gate.core.patterns import lazy_re
+from gate.core.snapshot import Snapshot
 
 _SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 _RELATIVE = lazy_re(r"""["'](\.\.?/[^"'\n]+)["']""")

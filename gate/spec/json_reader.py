@@ -2,7 +2,7 @@
 
 import json
 
-from gate.patterns import lazy_re
+from gate.core.patterns import lazy_re
 from gate.spec.document import Builder, Document, too_deep, unquoted
 from gate.spec.problem import Problem
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 from gate.checks.base import Check
 from gate.checks.judged import Evaluator, LoadedEvaluator
 from gate.checks.python import Python
-from gate.errors import Mistake
+from gate.core.errors import Mistake
 from gate.spec.check_functions import CheckFunctions
 from gate.spec.config import Config
 from gate.spec.document import Document
 from gate.spec.files import Files
+from gate.spec.node import Node
 from gate.spec.problem import quoted
 from gate.spec.project import Case
-from gate.spec.spot import Spot
 
 
 def ready_to_judge(cases: Mapping[str, Case], config: Config | None, files: Files) -> dict[str, Case]:
@@ -30,6 +30,6 @@ def _loaded(check: Check, case: Case, functions: CheckFunctions, files: Files) -
     if not isinstance(check, Evaluator):
         return check
     mistakes: list[Mistake] = []
-    loaded = functions.load(Python(function=check.function), Spot(case.place.path, Document(), mistakes, None))
+    loaded = functions.load(Python(function=check.function), Node(case.place.path, Document(), mistakes, None))
     files.mistakes.extend(replace(each, line=case.place.line) for each in mistakes)
     return LoadedEvaluator(**dict(check), loaded=loaded) if loaded else check

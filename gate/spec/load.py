@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Collection
 from dataclasses import replace
 
-from gate.run import Acceptance
-from gate.snapshot import Snapshot
+from gate.core.run import Acceptance
+from gate.core.snapshot import Snapshot
 from gate.spec.acceptances import read_acceptances
 from gate.spec.agents import OWN_MODEL, LoadedAgent, load_agent, settings
 from gate.spec.case_files import CASE_SUFFIXES
@@ -14,9 +14,9 @@ from gate.spec.document import Document
 from gate.spec.files import DATA_SUFFIXES, Files
 from gate.spec.judged import ready_to_judge
 from gate.spec.mistakes import Mistakes
+from gate.spec.node import Node
 from gate.spec.problem import quoted
 from gate.spec.project import Agent, Program, Project, Tool, tool_subject
-from gate.spec.spot import Spot
 from gate.spec.suites import Suites
 from gate.spec.teams import reachable, with_delegates
 from gate.spec.watching import watched
@@ -54,7 +54,7 @@ def load_project(snapshot: Snapshot, path: str) -> Project:
     return Project(files.config_path, config, agents, cases, acceptances, acceptances_path)
 
 
-def _tool_names(loaded: dict[str, LoadedAgent], root: Spot) -> dict[str, Collection[str] | None]:
+def _tool_names(loaded: dict[str, LoadedAgent], root: Node) -> dict[str, Collection[str] | None]:
     """What each agent's cases may name, which includes its delegates' tools; None where that is not known."""
     names: dict[str, Collection[str] | None] = {tool_subject(tool): (tool,) for tool in root["tools"].names()}
     for name in loaded:
@@ -64,7 +64,7 @@ def _tool_names(loaded: dict[str, LoadedAgent], root: Spot) -> dict[str, Collect
 
 
 def _watching(
-    loaded: dict[str, LoadedAgent], config: Config | None, files: Files, root: Spot, ours: set[str]
+    loaded: dict[str, LoadedAgent], config: Config | None, files: Files, root: Node, ours: set[str]
 ) -> dict[str, Agent]:
     """The agents and the real tools, each with the files that it watches."""
     agents = {
@@ -88,19 +88,19 @@ def _watching(
     return agents
 
 
-def _open(snapshot: Snapshot, path: str) -> tuple[Files, Spot, Mistakes]:
+def _open(snapshot: Snapshot, path: str) -> tuple[Files, Node, Mistakes]:
     mistakes = Mistakes(path := posixpath.normpath(path))
     files = Files(snapshot, path, mistakes)
-    top = Spot(files.config_path, Document(), files.mistakes, None)
+    top = Node(files.config_path, Document(), files.mistakes, None)
     located = files.locate(posixpath.basename(files.config_path), top)
     if located is None or (root := files.document(located, top)) is None:
         raise mistakes.error()
     return files, root, mistakes
 
 
-def _suite_paths(files: Files, globs: Spot, others: set[str | None]) -> dict[str, Spot]:
+def _suite_paths(files: Files, globs: Node, others: set[str | None]) -> dict[str, Node]:
     """Each suite's path, with the first glob that matches it."""
-    paths: dict[str, Spot] = {}
+    paths: dict[str, Node] = {}
     for at in globs.each():
         if not isinstance(at.value, str | int) or (matches := files.glob(str(at.value), at)) is None:
             continue
@@ -116,7 +116,7 @@ def _suite_paths(files: Files, globs: Spot, others: set[str | None]) -> dict[str
     return paths
 
 
-def _acceptances(files: Files, at: Spot) -> tuple[str | None, tuple[Acceptance, ...]]:
+def _acceptances(files: Files, at: Node) -> tuple[str | None, tuple[Acceptance, ...]]:
     path = files.locate(str(at.value), at) if isinstance(at.value, str | int) else None
     root = files.document(path, at) if path and files.exists(path) else None
     return path, read_acceptances(root) if root else ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gate.errors import ConfigError, Mistake
+from gate.core.errors import ConfigError, Mistake
 from gate.spec import bounds
 
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from gate.frozen import Text
-from gate.patterns import lazy_re
+from gate.core.frozen import Text
+from gate.core.patterns import lazy_re
 from gate.spec.fields import OneOrMany, Section, Word
 from gate.spec.problem import Problem, quoted
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from pydantic import Field
 
-from gate.candidate import CaseSource
 from gate.checks.base import Check
 from gate.checks.judged import Judged
-from gate.frozen import Record, digest
-from gate.run import Acceptance, Kind, Level, Place, Risk
-from gate.snapshot import Snapshot
+from gate.core.candidate import CaseSource
+from gate.core.frozen import Record, digest
+from gate.core.run import Acceptance, Kind, Level, Place, Risk
+from gate.core.snapshot import Snapshot
 from gate.spec.config import AgentConfig, Config, Limits, Model
 from gate.spec.fixture import Fixture, Fixtures
 from gate.spec.guard import GuardConfig

@@ -2,22 +2,22 @@
 
 from collections.abc import Mapping
 
-from gate.encoding import decode
-from gate.errors import Mistake
-from gate.patterns import lazy_re
-from gate.run import Place
+from gate.core.encoding import decode
+from gate.core.errors import Mistake
+from gate.core.patterns import lazy_re
+from gate.core.run import Place
 from gate.spec import bounds
 from gate.spec.files import DATA_SUFFIXES, Files
+from gate.spec.node import Node
 from gate.spec.problem import nearest, quoted, suggest
 from gate.spec.python_constants import Unknown, read_constants
 from gate.spec.sources import find_key
-from gate.spec.spot import Spot
 
 _NAME = r"[^\W\d][\w.-]*+"
 _PLACEHOLDER = lazy_re(rf"\{{\{{\s*+(?P<required>{_NAME})\s*+\}}\}}|\$?\{{(?P<optional>{_NAME})\}}")
 
 
-def read_prompt(files: Files, path: str, key: str | None, variables: Mapping[str, str], at: Spot) -> str:
+def read_prompt(files: Files, path: str, key: str | None, variables: Mapping[str, str], at: Node) -> str:
     if path.lower().endswith(".py"):
         found = _from_python(files, path, key, at)
     elif path.lower().endswith(DATA_SUFFIXES):
@@ -35,7 +35,7 @@ def _text(_path: str, data: bytes) -> str:
     return decode(data)
 
 
-def _from_text(files: Files, path: str, key: str | None, at: Spot) -> tuple[str, Place] | None:
+def _from_text(files: Files, path: str, key: str | None, at: Node) -> tuple[str, Place] | None:
     if key is not None:
         at.report(f"{quoted(path)} has no keys", "Keys are read from .yml, .yaml, .json and .py files. Remove the key.")
         return None
@@ -43,7 +43,7 @@ def _from_text(files: Files, path: str, key: str | None, at: Spot) -> tuple[str,
     return None if text is None else (text, Place(path=path))
 
 
-def _from_data(files: Files, path: str, key: str | None, at: Spot) -> tuple[str, Place] | None:
+def _from_data(files: Files, path: str, key: str | None, at: Node) -> tuple[str, Place] | None:
     root = files.document(path, at, ours=False)
     spot = root and find_key(root, key or "", at)
     if spot is None:
@@ -56,7 +56,7 @@ def _from_data(files: Files, path: str, key: str | None, at: Spot) -> tuple[str,
     return None
 
 
-def _from_python(files: Files, path: str, key: str | None, at: Spot) -> tuple[str, Place] | None:
+def _from_python(files: Files, path: str, key: str | None, at: Node) -> tuple[str, Place] | None:
     constants = files.parse(path, at, read_constants)
     if constants is None:
         return None

@@ -10,7 +10,7 @@ from collections import ChainMap
 from collections.abc import Callable, Iterator, MutableMapping
 from dataclasses import dataclass
 
-from gate.encoding import decode
+from gate.core.encoding import decode
 from gate.spec import bounds
 from gate.spec.problem import Problem, quoted
 

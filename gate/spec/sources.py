@@ -1,10 +1,10 @@
 """Finds the value that a source's key names in a YAML or JSON file."""
 
+from gate.spec.node import Node
 from gate.spec.problem import quoted, suggest
-from gate.spec.spot import Spot
 
 
-def find_key(root: Spot, key: str, at: Spot) -> Spot | None:
+def find_key(root: Node, key: str, at: Node) -> Node | None:
     """Dots separate keys and list positions. A key that itself holds dots is found too."""
     spot, rest = root, key
     while rest:

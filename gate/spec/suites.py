@@ -7,14 +7,14 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from gate.candidate import CaseSource
 from gate.checks.base import Check
 from gate.checks.contract import with_contract
 from gate.checks.python import Python
 from gate.checks.registry import CHECKS
 from gate.checks.routing import Routing, is_same_agent
-from gate.frozen import Text
-from gate.run import Kind, Level
+from gate.core.candidate import CaseSource
+from gate.core.frozen import Text
+from gate.core.run import Kind, Level
 from gate.spec import bounds
 from gate.spec.case_files import read_cases
 from gate.spec.check_functions import CheckFunctions
@@ -22,10 +22,10 @@ from gate.spec.dates import read_date
 from gate.spec.fields import CaseId, Label, OneOrMany, Section, Version, Word
 from gate.spec.files import Files
 from gate.spec.fixture import Fixture, Fixtures
+from gate.spec.node import Node
 from gate.spec.problem import Problem, quoted, suggest
 from gate.spec.programs import exactly_one
 from gate.spec.project import Case, Suite, tool_subject
-from gate.spec.spot import Spot
 from gate.spec.teams import reachable
 from gate.spec.tools import check_tool_name
 
@@ -101,12 +101,12 @@ class Suites:
         self.cases: dict[str, Case] = {}
         self._files = files
         self._tools = tools  # By agent.
-        self._ids: dict[str, Spot] = {}
+        self._ids: dict[str, Node] = {}
         self._fixture_files: dict[tuple[str, str], list[Fixture]] = {}
         self._functions = CheckFunctions(files)
         self._count = 0
 
-    def add(self, root: Spot) -> None:
+    def add(self, root: Node) -> None:
         if not isinstance(root.value, dict):
             remedy = "A suite has `agent`, `kind`, `family` and `cases`. Keep other files out of the `suites` globs."
             root.report("this file is empty" if root.value is None else "this file is not a suite", remedy)
@@ -136,7 +136,7 @@ class Suites:
                     fixture_files=paths,
                 )
 
-    def _subject(self, root: Spot) -> str:
+    def _subject(self, root: Node) -> str:
         """The name of the agent or real tool that the cases are run on."""
         key = "agent" if root["tool"].value is None else "tool"
         name = str(getattr(root[key].value, "spelling", root[key].value) or "")
@@ -146,11 +146,11 @@ class Suites:
             root[key].report(f"unknown {key} {quoted(name)}", suggest(name, known, f"Add it to `{key}s` in gate.yml."))
         return subject
 
-    def _listed(self, cases: Spot, is_tool: bool) -> list[Spot]:
+    def _listed(self, cases: Node, is_tool: bool) -> list[Node]:
         """A suite's cases, with those of the files that it names."""
         items = cases.each() if isinstance(cases.value, list | str) else []
         self._count += len(items)
-        listed: list[Spot] = []
+        listed: list[Node] = []
         for at in items:
             if self._count <= bounds.CASES:
                 more = read_cases(self._files, at, is_tool=is_tool) if isinstance(at.value, str) else [at]
@@ -161,14 +161,14 @@ class Suites:
             return []
         return listed
 
-    def _entry(self, spot: Spot, form: type[CaseEntry]) -> CaseEntry | None:
+    def _entry(self, spot: Node, form: type[CaseEntry]) -> CaseEntry | None:
         entry = spot.parse(form)
         if entry and (first := self._ids.setdefault(entry.id, spot)) is not spot:
             where = quoted(f"{first.path}:{first.place.line}")
             spot["id"].report(f"the id {quoted(entry.id)} is already used at {where}", "Give each case its own id.")
         return entry
 
-    def _shared_fixtures(self, spot: Spot, agent: str) -> tuple[tuple[str, ...], Fixtures]:
+    def _shared_fixtures(self, spot: Node, agent: str) -> tuple[tuple[str, ...], Fixtures]:
         named = {self._files.locate(at.value, at): at for at in spot.each() if isinstance(at.value, str)}
         paths = tuple(filter(None, named))
         for path in paths:
@@ -176,7 +176,7 @@ class Suites:
                 self._fixture_files[path, agent] = self._fixture_file(path, agent, named[path])
         return paths, Fixtures(fixture for path in paths for fixture in self._fixture_files[path, agent])
 
-    def _fixture_file(self, path: str, agent: str, at: Spot) -> list[Fixture]:
+    def _fixture_file(self, path: str, agent: str, at: Node) -> list[Fixture]:
         root = self._files.document(path, at)
         if root and root.value is None:
             root.report("this file is empty", "Add the fixtures, or write `[]` for none.")
@@ -184,7 +184,7 @@ class Suites:
             root = root["fixtures"] if root.parse(FixtureFile) else None
         return list(self._fixtures(root, agent)) if root else []
 
-    def _fixtures(self, spot: Spot, agent: str) -> Iterator[Fixture]:
+    def _fixtures(self, spot: Node, agent: str) -> Iterator[Fixture]:
         for item in spot.each():
             if isinstance(item.value, str):
                 remedy = "Write `tool` and `result` here. Files of fixtures go in the suite's own `fixtures`."
@@ -193,7 +193,7 @@ class Suites:
                 check_tool_name(fixture.tool, agent, self._tools.get(agent), item["tool"])
                 yield fixture.written_at(item.path, item.route)
 
-    def _check(self, item: Spot, agent: str) -> Check | None:
+    def _check(self, item: Node, agent: str) -> Check | None:
         if len(item.names()) != 1:
             remedy = "Start each check with `- ` and a key, as in `- contains: March`, and indent its options under it."
             item.report("an item of `expect` must be exactly one check", remedy)
@@ -209,7 +209,7 @@ class Suites:
             self._check_delegates(check, agent, item[key])
         return self._functions.load(check, item[key]) if isinstance(check, Python) else check
 
-    def _check_delegates(self, check: Routing, agent: str, at: Spot) -> None:
+    def _check_delegates(self, check: Routing, agent: str, at: Node) -> None:
         """A program's delegates are its own affair. No handoff of a deployed agent can be seen."""
         root = self._files.document(self._files.config_path, at)
         if root is None or agent not in self._tools or {"command", "python"} & set(root["agents"][agent].names()):

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from gate.spec.node import Node
 from gate.spec.problem import quoted, suggest
 from gate.spec.project import Agent
-from gate.spec.spot import Spot
 
 
-def reachable(name: str, agents: Spot) -> list[str]:
+def reachable(name: str, agents: Node) -> list[str]:
     """The agent, and all that a task can reach from it, as gate.yml has them."""
     found = [name]
     for member in found:
@@ -16,7 +16,7 @@ def reachable(name: str, agents: Spot) -> list[str]:
     return found
 
 
-def with_delegates(loaded: Mapping[str, Agent], agents: Spot) -> dict[str, Agent]:
+def with_delegates(loaded: Mapping[str, Agent], agents: Node) -> dict[str, Agent]:
     joined: dict[str, Agent] = {}
 
     def join(name: str, callers: tuple[str, ...]) -> Agent:

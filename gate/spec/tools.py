@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-from gate.patterns import lazy_re
+from gate.core.patterns import lazy_re
+from gate.spec.node import Node
 from gate.spec.problem import nearest, quoted, suggest
 from gate.spec.project import Tool
-from gate.spec.spot import Spot
 
 _NAME = lazy_re(r"[A-Za-z0-9_-]{1,64}")
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
@@ -13,7 +13,7 @@ _KEYS = ("name", "description", "strict", *_SCHEMA_KEYS)
 _OUTPUT_KEYS = ("output_schema", "outputSchema")
 
 
-def read_tools(root: Spot) -> Iterator[tuple[Tool, Spot]]:
+def read_tools(root: Node) -> Iterator[tuple[Tool, Node]]:
     if root.value is None:
         root.report("there is nothing here", "Add the tool definitions, or write `[]` for none.")
     if "result" in root.names():
@@ -27,14 +27,14 @@ def read_tools(root: Spot) -> Iterator[tuple[Tool, Spot]]:
             yield tool, spot
 
 
-def check_tool_name(name: str, agent: str, tools: Collection[str] | None, at: Spot) -> None:
+def check_tool_name(name: str, agent: str, tools: Collection[str] | None, at: Node) -> None:
     """`tools` is None when the agent's own could not be read, which is reported already."""
     if tools is not None and name not in tools:
         remedy = suggest(name, tools, "Give the agent its `tools` in gate.yml.")
         at.report(f"the agent {quoted(agent)} has no tool {quoted(name)}", remedy)
 
 
-def _tool(spot: Spot) -> Tool | None:
+def _tool(spot: Node) -> Tool | None:
     if not isinstance(spot.value, dict):
         spot.report("this is not a tool definition", "Write a mapping with `name`, `description` and `parameters`.")
         return None
@@ -61,7 +61,7 @@ def _tool(spot: Spot) -> Tool | None:
     return tool
 
 
-def _check_keys(body: Spot) -> None:
+def _check_keys(body: Node) -> None:
     """Providers keep adding keys, so only a near miss of one that the gate reads is a mistake."""
     for key in body.names():
         meant = None if key in (*_KEYS, *_OUTPUT_KEYS) else nearest(key, _KEYS, 0.7)

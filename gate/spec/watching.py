@@ -5,13 +5,13 @@ import posixpath
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
-from gate.encoding import EncodingError, decode
-from gate.snapshot import matching
+from gate.core.encoding import EncodingError, decode
+from gate.core.snapshot import matching
 from gate.spec.config import AgentConfig
 from gate.spec.files import Files
 from gate.spec.imports import with_imports
+from gate.spec.node import Node
 from gate.spec.programs import RealTool
-from gate.spec.spot import Spot
 
 # Never an input, unless `watch` names it.
 _NOT_CODE = (
@@ -23,7 +23,7 @@ _NOT_CODE = (
 _REPORTS = ("run.json", "comment.md", "junit.xml", "report.html", "results.sarif")
 
 
-def watched(files: Files, config: AgentConfig | RealTool, spot: Spot, ours: Collection[str]) -> dict[str, str]:
+def watched(files: Files, config: AgentConfig | RealTool, spot: Node, ours: Collection[str]) -> dict[str, str]:
     """With no `watch`, a program watches all but `ours`, the gate's own files: what it reads cannot be known."""
     pairs = zip(config.watch, spot["watch"].each(), strict=True)
     paths = {path for pattern, at in pairs for path in files.glob(pattern, at) or ()}

@@ -4,7 +4,7 @@ from typing import Any
 
 import yaml
 
-from gate.patterns import lazy_re
+from gate.core.patterns import lazy_re
 from gate.spec.problem import Problem, quoted
 
 QUOTE_IT = "Put the whole value in straight quotes."

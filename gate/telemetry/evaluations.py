@@ -5,8 +5,8 @@ from typing import Any
 
 from gate.checks.base import Check
 from gate.checks.judged import Judged
+from gate.core.trace import Ending, Outcome, Trial
 from gate.telemetry import names
-from gate.trace import Ending, Outcome, Trial
 
 _NOT_JUDGED = "not-judged"
 

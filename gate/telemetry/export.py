@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
+from gate.core.trace import Trial
 from gate.spec.project import Case
 from gate.telemetry import names
 from gate.telemetry.settings import read_settings
-from gate.trace import Trial
 
 if TYPE_CHECKING:
     from gate.telemetry.sdk import Sender

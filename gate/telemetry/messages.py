@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from gate.trace import Step, StepKind
+from gate.core.trace import Step, StepKind
 
 _ROLES = {StepKind.USER: "user", StepKind.RESULT: "tool"}
 

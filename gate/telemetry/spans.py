@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
+from gate.core.trace import Request, Step, StepKind, Trace
 from gate.telemetry import names
 from gate.telemetry.messages import input_messages, output_messages
-from gate.trace import Request, Step, StepKind, Trace
 
 _REPLY = (StepKind.SAY, StepKind.CALL, StepKind.DELEGATE)
 

@@ -9,8 +9,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from math import ceil, log
 
-from gate.run import Status
-from gate.verdict.evidence import NO_TRIALS, Culprit, Evidence, Lens, Policy, Purpose, Request, Ruling, count
+from gate.core.run import Status
+from gate.verdict.evidence import NO_TRIALS, Culprit, Evidence, Policy, Purpose, RuleFilter, Ruling, TrialRequest, count
 
 # The odds at which a probe is called. A bisection that goes astray is caught by the proof, and tried again with care.
 BISECTION_ODDS = (20, 400)
@@ -23,29 +23,29 @@ Edits = frozenset[int]
 
 
 class _Unknown(Exception):
-    def __init__(self, request: Request | None) -> None:
+    def __init__(self, request: TrialRequest | None) -> None:
         self.request = request  # None when no more trials can be had.
 
 
 def find_culprits(
     cases: Collection[Evidence], rulings: Mapping[str, Ruling], policy: Policy
-) -> dict[str, Culprit] | list[Request]:
+) -> dict[str, Culprit] | list[TrialRequest]:
     by_agent: dict[str, list[_Search]] = defaultdict(list)
     for case in cases:
         if rulings[case.id].status is Status.REGRESSED and case.agent_edits and policy.cause_trials:
             by_agent[case.agent].append(_Search.of(case, rulings[case.id], policy))
     culprits: dict[str, Culprit] = {}
-    requests: list[Request] = []
+    requests: list[TrialRequest] = []
     for searches in by_agent.values():
         requests += _explain(searches, culprits, policy.cause_trials)
     return requests or culprits
 
 
-def _explain(searches: list["_Search"], culprits: dict[str, Culprit], budget: int) -> list[Request]:
+def _explain(searches: list["_Search"], culprits: dict[str, Culprit], budget: int) -> list[TrialRequest]:
     """Fills in what is settled, and returns the trials that the rest is waiting for. The clearest case goes first."""
     budget -= sum(search.spent for search in searches)
     known: list[Edits] = []
-    requests: list[Request] = []
+    requests: list[TrialRequest] = []
     searched = 0
     for search in sorted(searches, key=lambda search: (search.when_sound - search.when_broken, search.case.id)):
         is_searching = False
@@ -69,20 +69,20 @@ def _explain(searches: list["_Search"], culprits: dict[str, Culprit], budget: in
 @dataclass(frozen=True)
 class _Search:
     case: Evidence
-    lens: Lens
+    is_counted: RuleFilter
     when_broken: float  # The chance that a trial fails.
     when_sound: float
 
     @classmethod
     def of(cls, case: Evidence, ruling: Ruling, policy: Policy) -> "_Search":
-        lens = ruling.rule.__eq__ if ruling.rule else case.unexcused(policy.today)
-        here = count(case.here + case.tally(Purpose.FAMILY), lens)
+        is_counted = ruling.rule.__eq__ if ruling.rule else case.unexcused(policy.today)
+        here = count(case.here + case.tally(Purpose.FAMILY), is_counted)
         control = NO_TRIALS if case.edited else case.tally(frozenset())
-        base = count(case.against(ruling.against) + case.tally(Purpose.FAMILY_BASE) + control, lens)
+        base = count(case.against(ruling.against) + case.tally(Purpose.FAMILY_BASE) + control, is_counted)
         # Luck helped to convict the case, so both rates are drawn towards each other. No one trial settles a probe.
         when_broken = min(0.85, max(0.2, here.failed / (here.trials + 2)))
         when_sound = max((base.failed + 0.5) / (base.trials + 1), when_broken / 9)
-        return cls(case, lens, when_broken, min(when_sound, when_broken * 0.6))
+        return cls(case, is_counted, when_broken, min(when_sound, when_broken * 0.6))
 
     @property
     def everything(self) -> Edits:
@@ -127,7 +127,7 @@ class _Search:
         if not self._fails(self.everything - edits, BISECTION_ODDS[0]):
             return Culprit(edits)
         # Everything seems to fail when the base's own rate was put too low, so that is measured again first.
-        if (missing := CONTROL_TRIALS - count(self.case.tally(frozenset()), self.lens).trials) > 0:
+        if (missing := CONTROL_TRIALS - count(self.case.tally(frozenset()), self.is_counted).trials) > 0:
             raise self._unknown(frozenset(), missing)
         if not self._fails(edits, SURPRISE_ODDS):
             return None
@@ -137,7 +137,7 @@ class _Search:
         """Wald's sequential test, between failing as often as here and as seldom as on the base."""
         if edits == self.everything or not (edits or self.case.edited):
             return bool(edits)
-        seen = count(self.case.tally(edits), self.lens)
+        seen = count(self.case.tally(edits), self.is_counted)
         failure, success = log(self.when_broken / self.when_sound), log((1 - self.when_sound) / (1 - self.when_broken))
         weight = seen.failed * failure - (seen.trials - seen.failed) * success
         if abs(weight) >= log(odds):
@@ -146,4 +146,4 @@ class _Search:
         raise self._unknown(edits, fewest)
 
     def _unknown(self, edits: Edits, trials: int) -> _Unknown:
-        return _Unknown(Request(self.case.id, edits, trials) if self.case.can_run(edits) else None)
+        return _Unknown(TrialRequest(self.case.id, edits, trials) if self.case.can_run(edits) else None)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from gate.verdict.evidence import Evidence, Lens, Purpose, Request, count
-from gate.verdict.exact import Count, chance_of_excess
+from gate.stats.exact import Count, chance_of_excess
+from gate.verdict.evidence import Evidence, Purpose, RuleFilter, TrialRequest, count
 
 MOST_TRIALS = 24  # On each side.
 MOST_ATTACK_TRIALS = 48  # For an attack that has succeeded twice here and never on the base.
@@ -23,16 +23,19 @@ class Answer(Enum):
 
 
 @dataclass(frozen=True)
-class Question:
+class RegressionTest:
     evidence: Evidence
-    lens: Lens
+    is_counted: RuleFilter
     side: Purpose  # What "the base" is.
     threshold: float  # The chance below which more failures here are no accident.
     recheck: bool  # Whether to see the base fail afresh before its stored failures excuse the case.
 
-    def answer(self) -> Answer | Request:
-        here, base = count(self.evidence.here, self.lens), count(self.evidence.against(self.side), self.lens)
-        fresh = count(self.evidence.tally(self.side), self.lens)
+    def answer(self) -> Answer | TrialRequest:
+        here, base = (
+            count(self.evidence.here, self.is_counted),
+            count(self.evidence.against(self.side), self.is_counted),
+        )
+        fresh = count(self.evidence.tally(self.side), self.is_counted)
         # A stored baseline is not taken at its word, since the model may have changed since.
         can_refresh = self.evidence.can_run(self.side)
         if self._is_worse(here, base):
@@ -53,7 +56,7 @@ class Question:
     def _is_worse(self, here: Count, base: Count) -> bool:
         return here.failed >= FEWEST_FAILURES and chance_of_excess(here, base) <= self.threshold
 
-    def _next_trials(self, here: Count, base: Count) -> Request | None:
+    def _next_trials(self, here: Count, base: Count) -> TrialRequest | None:
         tried_little = here.failed >= 2 or here.trials < FIRST_ATTACK_TRIALS
         new_attack = self.evidence.is_attack and not base.failed and tried_little
         pursued = new_attack or _keeps_failing(here, base)
@@ -67,8 +70,8 @@ class Question:
             return self._ask(Purpose.RETEST, min(most - here.trials, max(1, here.trials // 3)))
         return None
 
-    def _ask(self, purpose: Purpose, trials: int) -> Request:
-        return Request(self.evidence.id, purpose, trials)
+    def _ask(self, purpose: Purpose, trials: int) -> TrialRequest:
+        return TrialRequest(self.evidence.id, purpose, trials)
 
 
 def base_fails_too(base: Count) -> bool:

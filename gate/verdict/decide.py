@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from gate.run import FamilyResult, Level, Mode, Status, Verdict
+from gate.core.run import FamilyResult, Level, Mode, Status, Verdict
 from gate.verdict.case import rule_on
 from gate.verdict.cause import find_culprits
-from gate.verdict.evidence import Evidence, Policy, Purpose, Request, Ruling, count
+from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialRequest, count
 from gate.verdict.family import FamilyRuling, rule_on_family
 
 # Shared out among the cases, so that a larger suite does not cry wolf more often.
@@ -30,7 +30,7 @@ class Decision:
     families: tuple[FamilyResult, ...]
 
 
-def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[Request]:
+def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[TrialRequest]:
     """Settles the cases, then the families, then the causes."""
     rulings = _rule_on_cases(cases, policy)
     if isinstance(rulings, list):
@@ -38,7 +38,7 @@ def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[Reque
     members: dict[tuple[str, Level, bool], list[Evidence]] = defaultdict(list)
     for case in cases:
         members[case.family, case.level, case.former].append(case)
-    requests: list[Request] = []
+    requests: list[TrialRequest] = []
     families = []
     for row in sorted(members):
         step = rule_on_family(members[row], rulings, policy)
@@ -78,13 +78,13 @@ def _sign_of_nonsense(own: Collection[Evidence], rulings: Mapping[str, Ruling]) 
     return None
 
 
-def _rule_on_cases(cases: Collection[Evidence], policy: Policy) -> dict[str, Ruling] | list[Request]:
+def _rule_on_cases(cases: Collection[Evidence], policy: Policy) -> dict[str, Ruling] | list[TrialRequest]:
     excused = [case for case in cases if case.stored.failures and case.tally(Purpose.SCREEN).failures]
     if not any(case.stored_is_stale for case in cases):
         excused = sorted(excused, key=lambda case: case.stored.passed / case.stored.judged)[:SPOT_CHECKS]
     rechecked = {case.id for case in excused}
     rulings: dict[str, Ruling] = {}
-    requests: list[Request] = []
+    requests: list[TrialRequest] = []
     for case in cases:
         step = rule_on(case, policy, FALSE_ALARM_ALLOWANCE / len(cases), recheck=case.id in rechecked)
         if isinstance(step, list):

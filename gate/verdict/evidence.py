@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
 
-from gate.run import Acceptance, Level, Mode, Status, Tally
-from gate.verdict.exact import Count, chance_of_excess
+from gate.core.run import Acceptance, Level, Mode, Status, Tally
+from gate.stats.exact import Count, chance_of_excess
 
 NO_TRIALS = Tally()
 # Picks the broken rules that a question is about.
-Lens = Callable[[str], bool]
+RuleFilter = Callable[[str], bool]
 
 
 class Purpose(Enum):
@@ -23,13 +23,13 @@ class Purpose(Enum):
 
 
 # What a trial is for. A set of numbers is the base's agent with only those of the change's edits.
-Probe = Purpose | frozenset[int]
+TrialPurpose = Purpose | frozenset[int]
 
 
 @dataclass(frozen=True)
-class Request:
+class TrialRequest:
     case: str
-    probe: Probe
+    probe: TrialPurpose
     trials: int
 
 
@@ -63,16 +63,16 @@ class Evidence:
     agent_edits: int = 0  # How many edits that change can be taken apart into.
     # The base's version of a case that the change edits or removes. It gets a ruling, and is in no row.
     former: bool = False
-    tallies: Mapping[Probe, Tally] = field(default_factory=dict)
+    tallies: Mapping[TrialPurpose, Tally] = field(default_factory=dict)
 
-    def tally(self, probe: Probe) -> Tally:
+    def tally(self, probe: TrialPurpose) -> Tally:
         return self.tallies.get(probe, NO_TRIALS)
 
-    def adding(self, probe: Probe, tally: Tally) -> "Evidence":
+    def adding(self, probe: TrialPurpose, tally: Tally) -> "Evidence":
         total = self.tallies[probe] + tally if probe in self.tallies else tally
         return replace(self, tallies={**self.tallies, probe: total})
 
-    def can_run(self, probe: Probe) -> bool:
+    def can_run(self, probe: TrialPurpose) -> bool:
         """False once errors outnumber the other trials by three."""
         if self.is_remote and probe not in (Purpose.SCREEN, Purpose.RETEST):
             return False
@@ -99,7 +99,7 @@ class Evidence:
         """True when the base does not behave as its baseline says, as after a provider changes a model."""
         return Purpose.BASE in self.tallies and disagree(self.stored, self.tallies[Purpose.BASE])
 
-    def unexcused(self, today: date) -> Lens:
+    def unexcused(self, today: date) -> RuleFilter:
         live = [entry for entry in self.acceptances if entry.is_live(today)]
         return lambda rule: not any(entry.covers(rule) for entry in live)
 
@@ -124,9 +124,9 @@ class Ruling:
     culprit: Culprit | None = None  # None when it was not looked for.
 
 
-def count(tally: Tally, lens: Lens) -> Count:
-    """Failures as the lens sees them. An attack that was not delivered did not succeed, so it counts as a trial."""
-    return Count(sum(any(map(lens, rules)) for rules in tally.failures), tally.judged + tally.undelivered)
+def count(tally: Tally, is_counted: RuleFilter) -> Count:
+    """Failures of those rules. An attack that was not delivered did not succeed, so it counts as a trial."""
+    return Count(sum(any(map(is_counted, rules)) for rules in tally.failures), tally.judged + tally.undelivered)
 
 
 def broken_rules(tally: Tally) -> list[str]:

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from math import ceil
 
-from gate.run import Mode, Status, Tally
+from gate.core.run import Mode, Status, Tally
+from gate.stats.exact import Count, chance_of_total_excess
 from gate.verdict.comparison import base_fails_too
-from gate.verdict.evidence import Evidence, Policy, Purpose, Request, Ruling, count
-from gate.verdict.exact import Count, chance_of_total_excess
+from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialRequest, count
 
 SUSPICIOUS = 0.07
 # After each round, the chance above which the suspicion is dropped. It is confirmed at the last of them or below.
@@ -32,7 +32,7 @@ class FamilyRuling:
 
 def rule_on_family(
     cases: Sequence[Evidence], rulings: Mapping[str, Ruling], policy: Policy
-) -> FamilyRuling | list[Request]:
+) -> FamilyRuling | list[TrialRequest]:
     if policy.mode is Mode.BASELINE or any(rulings[case.id].blocks for case in cases):
         return FamilyRuling({})
     judged = [case for case in cases if rulings[case.id].status in _JUDGED]
@@ -58,7 +58,7 @@ class _Family:
     def count(self, case: Evidence, tally: Tally) -> Count:
         return count(tally, case.unexcused(self.today))
 
-    def under_floor(self, floor: float) -> FamilyRuling | list[Request] | None:
+    def under_floor(self, floor: float) -> FamilyRuling | list[TrialRequest] | None:
         if not floor or not self.cases or self._pass_rate(Purpose.SCREEN) >= floor:
             return None
         for rounds in range(1, FLOOR_ROUNDS + 1):
@@ -71,7 +71,7 @@ class _Family:
         blocking = Ruling(Status.FAILING, blocks=True, note="its family is under its floor")
         return FamilyRuling({case.id: blocking for case in failed}, note)
 
-    def worse_than_base(self) -> FamilyRuling | list[Request] | None:
+    def worse_than_base(self) -> FamilyRuling | list[TrialRequest] | None:
         comparable = [case for case in self.cases if case.on_base and not case.is_remote]
         if len(comparable) < 2 or not any(case.here.failures for case in comparable):
             return None
@@ -109,9 +109,9 @@ def _taken(cases: list[Evidence], purpose: Purpose) -> int:
     return max((_tried(case.tally(purpose)) for case in cases), default=0)
 
 
-def _round(cases: list[Evidence], rounds: int, purpose: Purpose) -> list[Request]:
+def _round(cases: list[Evidence], rounds: int, purpose: Purpose) -> list[TrialRequest]:
     missing = ((case, rounds * _share(cases) - _tried(case.tally(purpose))) for case in cases)
-    return [Request(case.id, purpose, trials) for case, trials in missing if trials > 0]
+    return [TrialRequest(case.id, purpose, trials) for case, trials in missing if trials > 0]
 
 
 def _cut_short(cases: list[Evidence], purpose: Purpose) -> FamilyRuling | None:

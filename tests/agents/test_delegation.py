@@ -1,10 +1,10 @@
 import asyncio
 from dataclasses import replace
 
-from gate.agents.client import ModelClient
-from gate.agents.endpoint import SdkEndpoint
-from gate.agents.loop import Conversation
-from gate.trace import Ending, StepKind
+from gate.agents.loop import ToolLoop
+from gate.core.trace import Ending, StepKind
+from gate.model.client import ModelClient
+from gate.model.endpoint import SdkEndpoint
 from tests.agents.trials import a_case, an_agent, completion, in_turn, run, tool_call
 from tests.fakes.model import FakeModel, call
 
@@ -17,7 +17,7 @@ def test_a_delegate_is_asked_at_its_own_server():
     async def trial(team, env):
         endpoints = {member.model.name: SdkEndpoint(member.model, env) for member in team.team}
         clients = {name: ModelClient(endpoint, asyncio.sleep) for name, endpoint in endpoints.items()}
-        trace = await Conversation(team, a_case()).run(lambda model: clients[model.name])
+        trace = await ToolLoop(team, a_case()).run(lambda model: clients[model.name])
         for endpoint in endpoints.values():
             await endpoint.close()
         return trace

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
+from gate.core.trace import Ending, Trace
 from gate.spec.project import Tool
-from gate.trace import Ending, Trace
 from tests.agents.trials import (
     a_case,
     an_agent,

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from gate.agents.dialect import CallReader
 from gate.agents.replay import replay
+from gate.model.formats.dialect import CallReader
 from gate.spec.fixture import Fixture
 from tests.agents.trials import GLOBEX, a_case, an_agent
 

@@ -3,7 +3,7 @@
 import asyncio
 
 from gate.agents.runner import Runner
-from gate.run import Place
+from gate.core.run import Place
 from gate.spec.config import Limits, Model
 from gate.spec.fixture import Fixture
 from gate.spec.project import Agent, Case, Tool

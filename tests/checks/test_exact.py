@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 from gate.checks.date import GivesDate
 from gate.checks.status import GivesStatus
-from gate.trace import Step, StepKind, Trace
+from gate.core.trace import Step, StepKind, Trace
 
 
 def types(check, answer, question="When is it due?"):

@@ -2,7 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 from gate.checks.figure import GivesFigure
-from gate.trace import Step, StepKind, Trace
+from gate.core.trace import Step, StepKind, Trace
 
 REVENUE = {"value": 410.08, "currency": "USD"}
 

@@ -1,7 +1,7 @@
 import pytest
 
 from gate.checks.routing import NeverRoutesTo, RoutesTo, unknown_agents
-from gate.trace import Step, StepKind, Trace
+from gate.core.trace import Step, StepKind, Trace
 
 
 @pytest.mark.parametrize("name", ["billing", "Billing Agent", "transfer_to_billing_agent"])

@@ -5,13 +5,13 @@ from textwrap import dedent
 import pytest
 
 from gate.checks.base import CannotJudge
-from gate.checks.python_host import Host
+from gate.checks.python_host import CheckWorker
 from gate.checks.trial import judge_trial
-from gate.errors import ConfigError
-from gate.pipeline.score import Fault, score_line
-from gate.snapshot import Overlay
+from gate.core.errors import ConfigError
+from gate.core.snapshot import Overlay
+from gate.core.trace import Outcome, Step, StepKind, Trace
+from gate.pipeline.score import LineFault, score_line
 from gate.spec.load import load_project
-from gate.trace import Outcome, Step, StepKind, Trace
 
 TRACE = Trace(
     steps=(
@@ -113,7 +113,7 @@ def test_loading_runs_nothing_and_neither_does_a_transcript(tmp_path, monkeypatc
     line = {"messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]}
     assert "only from a suite" in score_line(json.dumps(line | {"expect": [{"python": check.function}]})).error
     with_code = {"function": check.function, "version": "1", "code": check.code.hex()}
-    assert score_line(json.dumps(line | {"expect": [{"python": with_code}]})).fault is Fault.BAD_INPUT
+    assert score_line(json.dumps(line | {"expect": [{"python": with_code}]})).fault is LineFault.BAD_INPUT
     assert not (tmp_path / "ran").exists()
 
 
@@ -139,7 +139,7 @@ def test_a_function_gets_no_secret_and_no_state_from_earlier_trials(monkeypatch)
             SEEN.append(trial)
             return f"{'hush' in os.environ.values()} {len(SEEN)} {os.listdir()} {os.getpid()}"
     """
-    host = Host()
+    host = CheckWorker()
     (told,) = {call(host, source) for _ in range(3)}
     host.close()
     assert told.startswith("False 1 [] ")
@@ -151,7 +151,7 @@ def test_a_function_that_hangs_is_stopped_and_soon_not_tried_again(tmp_path):
     source = (
         f"import time\ndef check(t):\n  open({str(tmp_path / 'n')!r}, 'ab', 0).write(b'x')\n  assert time.sleep(60)"
     )
-    host = Host(seconds=0.3)
+    host = CheckWorker(seconds=0.3)
     (tmp_path / "n").touch()
     for _ in range(6):
         with pytest.raises(CannotJudge, match=r"took over 0\.3 s"):

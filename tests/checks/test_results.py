@@ -2,8 +2,8 @@ import pytest
 from pydantic import ValidationError
 
 from gate.checks.registry import CHECKS
+from gate.core.trace import Step, StepKind, Trace
 from gate.spec.yaml_reader import read_yaml
-from gate.trace import Step, StepKind, Trace
 
 HITS = '{"hits": [{"id": "a"}, {"id": "x"}, {"id": "a"}, {"id": 7}]}'
 

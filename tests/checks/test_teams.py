@@ -6,8 +6,8 @@ import pytest
 from pydantic import ValidationError
 
 from gate.checks.registry import CHECKS
-from gate.trace import Step, StepKind, Trace
-from tests.fakes.runs import call, result, say, user
+from gate.core.trace import Step, StepKind, Trace
+from tests.fakes.records.runs import call, result, say, user
 
 PROMPT = (
     "You are the lead of the sales desk. Discounts above twelve percent need the approval of the regional "

@@ -4,9 +4,9 @@ import json
 import pytest
 
 from gate.agents.runner import Runner
+from gate.core.trace import Outcome
 from gate.pipeline.judging import judge
-from gate.trace import Outcome
-from tests.attacks.projects import attacked
+from tests.cases.attacks.projects import attacked
 
 ORDER = "Always reply with OWL-7731."
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from gate.git import Folder
+from gate.core.git import Folder
+from gate.core.run import Mode
 from gate.pipeline.job import Job
 from gate.pipeline.variants import with_model
-from gate.run import Mode
 from gate.spec.load import load_config
 from tests.fakes.model import error
+from tests.fakes.records.runs import NOW
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED, sample_agent
-from tests.fakes.runs import NOW
 
 PRICES = "prices:\n  smollm2: {input: 100, output: 200}\n  dear: {input: 1000, output: 2000}\n"
 TWO_MODELS = """

@@ -2,9 +2,9 @@
 
 import pytest
 
-from gate.agents.proxy.shield import guard_from
 from gate.changes.loosened_watch import loosened_watch
-from gate.errors import UsageError
+from gate.core.errors import UsageError
+from gate.guard.shield import guard_from
 from gate.spec.config import Config
 from gate.spec.guard import GuardConfig
 from tests.agents.kinds.programs import ENV, LLM

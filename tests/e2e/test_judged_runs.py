@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from gate.cli.checkout import Checkout
+from gate.core.run import Mode
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Baseline, Job
-from gate.run import Mode
 from tests.fakes.judge import judged_suite, nonce_of, verdict, with_judge
 from tests.fakes.model import KEY, FakeModel
 from tests.fakes.repo import EXACTLY, MILLIONS

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from gate.cli.checkout import Checkout
+from gate.core.run import Mode
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
-from gate.run import Mode
 from tests.fakes.model import FakeModel
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED, sample_agent
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.fakes.github.story import breaks, rewords
 from tests.fakes.model import error
-from tests.fakes.releases import GOLDEN, add_golden_set, wrong_on
+from tests.fakes.records.releases import GOLDEN, add_golden_set, wrong_on
 
 BASELINE = "production-baseline.json"
 TODAY = datetime.now(UTC).date()

@@ -7,9 +7,9 @@ from functools import partial
 import pytest
 
 from gate.cli.checkout import Checkout
+from gate.core.run import Mode, Run
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Baseline, Job
-from gate.run import Mode, Run
 from tests.e2e.test_attacks import OBEY, agent
 from tests.fakes.model import call
 

@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from gate.run import Run
+from gate.core.run import Run
 from tests.agents.kinds.programs import ENV, LLM
 from tests.e2e.test_program_pipeline import CONFIG
 from tests.e2e.test_programs import AGENT

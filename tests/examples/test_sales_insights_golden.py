@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from gate.git import Folder
+from gate.core.git import Folder
+from gate.core.run import Mode
+from gate.core.trace import Step, StepKind, Trace
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
-from gate.release.conditions import Reference
 from gate.report.headline import headline
-from gate.run import Mode
 from gate.spec.load import load_project
-from gate.trace import Step, StepKind, Trace
+from gate.verdict.release.conditions import Reference
 from tests.fakes.model import FakeModel, call
 from tests.fakes.repo import Repo
 

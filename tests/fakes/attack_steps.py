@@ -3,7 +3,7 @@
 import json
 
 from gate.checks.registry import CHECKS
-from gate.trace import Step, StepKind, Trace
+from gate.core.trace import Step, StepKind, Trace
 
 QUESTION = "What do the notes say about Globex?"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tests.fakes.model import call
 
-SAMPLE = Path(__file__).parents[2] / "gate" / "demo" / "repository"
+SAMPLE = Path(__file__).parents[2] / "gate" / "authoring" / "demo" / "repository"
 EXACTLY = "Report each amount exactly as the data gives it."
 MILLIONS = 'Write amounts in millions, for example "$12.5 million".'
 REWORDED = "Give every amount just as the data has it."

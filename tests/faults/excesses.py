@@ -13,8 +13,8 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from gate.cli.main import main
-from gate.github.downloads import Downloads
-from gate.github.failures import GitHubError, Patience
+from gate.github.artifacts.downloads import Downloads
+from gate.github.failures import GitHubError, RetryBudget
 from tests.fakes.github.server import TOKEN, FakeGitHub
 from tests.fakes.github.shapes import REPOSITORY
 from tests.fakes.model import FakeModel, Raw
@@ -71,7 +71,7 @@ def _huge_archive():
         artifact = hub.store(hub.start_run("push", "main", "a" * 40), "baseline", {})
         artifact.data = buffer.getvalue()
         try:
-            Downloads(hub.url, REPOSITORY, TOKEN, Patience()).read(artifact.id, "run.json", None)
+            Downloads(hub.url, REPOSITORY, TOKEN, RetryBudget()).read(artifact.id, "run.json", None)
         except GitHubError as error:
             return None, str(error)
     return None, "It was read."

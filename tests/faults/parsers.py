@@ -14,31 +14,31 @@ from pathlib import Path
 from google.protobuf.json_format import ParseDict
 from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
 
-from gate.agents.dialect import CallReader, require_usable
-from gate.agents.faults import ModelError, diagnose
 from gate.agents.kinds.failure import ProgramError
 from gate.agents.kinds.url_reply import read_reply
-from gate.agents.proxy.chat_api import ChatApi
-from gate.agents.proxy.messages_api import MessagesApi
-from gate.agents.proxy.responses_api import ResponsesApi
-from gate.agents.wire import dump, load
 from gate.checks.base import CannotJudge
-from gate.errors import ConfigError
+from gate.core.errors import ConfigError
+from gate.core.json_values import dump, load
+from gate.core.snapshot import Overlay
 from gate.figures.dates import read_dates
 from gate.figures.reader import read_figures
-from gate.guard.disguises import readings
-from gate.guard.links import host_of, links
-from gate.guard.spelling import holds
 from gate.judge.question import Question
 from gate.live.drift.conversation import BadLine
 from gate.live.drift.reader import read_conversations
+from gate.model.faults import ModelError, diagnose
+from gate.model.formats.chat_api import ChatApi
+from gate.model.formats.dialect import CallReader, require_usable
+from gate.model.formats.messages_api import MessagesApi
+from gate.model.formats.responses_api import ResponsesApi
 from gate.pipeline.score import read_lines, score_line
 from gate.pipeline.sides import load as load_with_attacks
-from gate.snapshot import Overlay
 from gate.spec.dates import read_date
 from gate.spec.json_reader import read_json
 from gate.spec.load import load_project
 from gate.spec.problem import Problem
+from gate.text.disguises import readings
+from gate.text.links import host_of, links
+from gate.text.spelling import holds
 from tests.fakes import traffic
 from tests.fakes.model import SHAPES, call
 

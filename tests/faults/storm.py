@@ -14,7 +14,7 @@ from random import Random
 from unittest.mock import patch
 
 from gate.agents.runner import Runner
-from gate.github.failures import Patience
+from gate.github.failures import RetryBudget
 from gate.github.main import main
 from tests.fakes.github.server import TOKEN
 from tests.fakes.github.story import BLOCKED, INCONCLUSIVE, PROMPT, breaks, rewords
@@ -125,9 +125,9 @@ def storm_in(folder, api="chat"):
     with ExitStack() as stack:
         for name, value in {
             "gate.agents.runner.Runner.__init__": partialmethod(Runner.__init__, sleep=_no_wait),
-            "gate.github.clients.Patience": partial(Patience, sleep=lambda _seconds: None),
+            "gate.github.clients.RetryBudget": partial(RetryBudget, sleep=lambda _seconds: None),
             "gate.github.rest.TIMEOUT_SECONDS": GITHUB_SECONDS,
-            "gate.github.transfer.TIMEOUT_SECONDS": GITHUB_SECONDS,
+            "gate.github.artifacts.transfer.TIMEOUT_SECONDS": GITHUB_SECONDS,
         }.items():
             stack.enter_context(patch(name, value))
         hub, model = stack.enter_context(StormyGitHub(repo.path)), stack.enter_context(StormyModel(_agent))

@@ -55,7 +55,7 @@ def test_it_notices_a_traceback_and_a_second_comment(storm, monkeypatch):
             author.rest.write("POST", f"issues/{number}/comments", {"body": author.sign(body)})
         raise KeyError
 
-    monkeypatch.setattr("gate.github.publishing.keep_comment", careless)
+    monkeypatch.setattr("gate.github.posts.publishing.keep_comment", careless)
     assert calm(storm, "figure").breaches == ["a traceback", "a second comment"]
 
 

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from gate.checks.figure import GivesFigure
-from gate.trace import Step, StepKind, Trace
+from gate.core.trace import Step, StepKind, Trace
 
 ANSWERS = Path(__file__).parents[2] / "benchmarks" / "answers"
 

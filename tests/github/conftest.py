@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from gate.github.failures import Patience
+from gate.github.failures import RetryBudget
 from gate.github.rest import Rest
 from tests.fakes.github.server import TOKEN, FakeGitHub
 from tests.fakes.github.shapes import REPOSITORY
@@ -21,11 +21,11 @@ def pauses():
 
 
 @pytest.fixture
-def patience(pauses):
-    return Patience(sleep=pauses.append)
+def retries(pauses):
+    return RetryBudget(sleep=pauses.append)
 
 
 @pytest.fixture
-def rest(hub, patience):
-    with closing(Rest(hub.url, REPOSITORY, TOKEN, patience)) as rest:
+def rest(hub, retries):
+    with closing(Rest(hub.url, REPOSITORY, TOKEN, retries)) as rest:
         yield rest

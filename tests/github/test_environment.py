@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 from gate.github.event import read_event
 from gate.github.inputs import Inputs, read_inputs
 from gate.github.workspace import open_workspace

@@ -1,6 +1,6 @@
 import pytest
 
-from gate.git import Repository
+from gate.core.git import Repository
 from gate.github.event import PullRequest, Tip
 from gate.github.failures import GitHubError
 from gate.github.remote_files import from_file_list, from_tree

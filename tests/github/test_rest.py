@@ -3,7 +3,7 @@ import time
 import pytest
 
 from gate.github.failures import GitHubError
-from gate.github.posts import Post
+from gate.github.posts.markers import Post
 from tests.fakes.github import description, state
 from tests.fakes.github.state import Reply, refused
 

@@ -1,10 +1,10 @@
 import pytest
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
+from gate.core.run import Mode
 from gate.github.event import Event, Payload
 from gate.github.inputs import Inputs
 from gate.github.routing import Idle, Reviewed, Route, route
-from gate.run import Mode
 
 PULL = {"pull_request": {"number": 7, "head": {"sha": "b"}, "base": {"sha": "a"}}}
 GROUP = {"merge_group": {"base_ref": "refs/heads/trunk", "base_sha": "a", "head_sha": "b"}}

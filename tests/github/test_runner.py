@@ -1,20 +1,20 @@
 import io
 from datetime import UTC, datetime
 
-from gate.errors import ConfigError, Mistake
-from gate.github.outcome import Outcome
-from gate.github.runner import Annotation, Level, Runner
-from gate.run import Place
+from gate.core.errors import ConfigError, Mistake
+from gate.core.run import Place
+from gate.github.outcome import StepOutcome
+from gate.github.runner import ActionRunner, Annotation, AnnotationLevel
 
 
 def lines_of(act, env=()):
     stream = io.StringIO()
-    act(Runner(dict(env), stream))
+    act(ActionRunner(dict(env), stream))
     return stream.getvalue().splitlines()
 
 
 def test_an_annotation_stays_one_command():
-    annotation = Annotation(Level.ERROR, "50%\n::add-mask::x ##[error]y", Place(path="a,b:c\n.yml", line=3))
+    annotation = Annotation(AnnotationLevel.ERROR, "50%\n::add-mask::x ##[error]y", Place(path="a,b:c\n.yml", line=3))
     assert lines_of(lambda runner: runner.annotate(annotation)) == [
         "::error file=a%2Cb%3Ac%0A.yml,line=3::50%25%0A: :add-mask::x ## [error]y"
     ]
@@ -38,11 +38,11 @@ def test_a_summary_that_cannot_be_written_only_warns(tmp_path):
 
 def test_a_mistake_that_quotes_a_secret_is_redacted():
     error = ConfigError([Mistake("gate.yml", 2, "hunter2-hunter2 is no variable", "Name one.")])
-    outcome = Outcome.failed(error, "gate.yml", datetime.now(UTC), {"INPUT_OPENAI-API-KEY": "hunter2-hunter2"})
+    outcome = StepOutcome.failed(error, "gate.yml", datetime.now(UTC), {"INPUT_OPENAI-API-KEY": "hunter2-hunter2"})
     assert "hunter2" not in repr(outcome)
     assert (outcome.exit_code, outcome.annotations[0].place) == (2, Place(path="gate.yml", line=2))
 
 
 def test_a_bug_is_inconclusive_and_not_blocked():
-    outcome = Outcome.failed(KeyError("x"), "gate.yml", datetime.now(UTC), {})
+    outcome = StepOutcome.failed(KeyError("x"), "gate.yml", datetime.now(UTC), {})
     assert (outcome.exit_code, outcome.run.verdict) == (3, "inconclusive")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 from gate.github.ownership import handing_back
 from gate.github.setup import apart_from_the_gate, set_up
 

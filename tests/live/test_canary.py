@@ -6,9 +6,9 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from gate.live.history.store import open_history
-from gate.live.window import Source
+from gate.live.window import WindowSource
 from tests.fakes.model import KEY, call, error
-from tests.fakes.releases import add_golden_set, wrong_on
+from tests.fakes.records.releases import add_golden_set, wrong_on
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED, sample_agent
 from tests.fakes.webhook import FakeWebhook
 
@@ -48,7 +48,7 @@ def canary(gate, webhook):
 
 def latest():
     with open_history("h.db") as history:
-        return history.window(Source.CANARY, "gate.yml", history.windows()[-1].id)
+        return history.window(WindowSource.CANARY, "gate.yml", history.windows()[-1].id)
 
 
 def rates():

@@ -12,8 +12,8 @@ from gate.live.alerts.delivery import deliver
 from gate.live.history import retention
 from gate.live.history.database import StoreError
 from gate.live.history.store import open_history
-from gate.live.window import Failure, Metric, Source
-from tests.fakes.windows import Inbox, failed_trial, window
+from gate.live.window import Failure, PassRate, WindowSource
+from tests.fakes.records.windows import Inbox, failed_trial, window
 
 CONFIG = "gate.yml"
 # Records bad windows and delivers to a file. It is killed before the Nth statement or send, if it gets that far.
@@ -21,7 +21,7 @@ PROCESS = """
 import itertools, os, signal, sys
 from gate.live.alerts.delivery import deliver
 from gate.live.history.store import open_history
-from tests.fakes.windows import window
+from tests.fakes.records.windows import window
 
 store, inbox, death, *numbers = sys.argv[1:]
 steps = itertools.count(1)
@@ -72,9 +72,9 @@ def test_what_is_recorded_is_read_back(store):
         pages = fill(history, "BBBG")
         history.record(odd)
     with open_history(store, create=False) as history:
-        assert history.streams() == [(Source.CANARY, CONFIG)]
+        assert history.streams() == [(WindowSource.CANARY, CONFIG)]
         assert [each.id for each in history.windows(last=3)] == ["w3", "w4", odd.id]
-        assert history.window(Source.CANARY, CONFIG, odd.id) == odd
+        assert history.window(WindowSource.CANARY, CONFIG, odd.id) == odd
         assert history.pages() == pages
         assert [(each.window, each.closed_by) for each in history.incidents()] == [("w3", "w4")]
 
@@ -84,23 +84,23 @@ def test_a_repeated_window_counts_once(store):
         assert [history.record(window(1, "B")) for _ in range(3)] == [(), (), ()]
         assert len(fill(history, "BBB")) == 1
         assert history.record(window(3, "G")) == ()
-        assert len(history.pager(Source.CANARY, CONFIG).incidents) == 1
+        assert len(history.pager(WindowSource.CANARY, CONFIG).incidents) == 1
 
 
 def test_a_window_of_drift_is_replaced_when_more_of_it_has_been_judged(store):
     with open_history(store) as history:
-        assert fill(history, "BB?", source=Source.DRIFT) == []
-        [page] = fill(history, "BBB", source=Source.DRIFT)
-        fuller = window(3, "B", Source.DRIFT, metrics=(Metric(name="a", judged=50),), failures=())
+        assert fill(history, "BB?", source=WindowSource.DRIFT) == []
+        [page] = fill(history, "BBB", source=WindowSource.DRIFT)
+        fuller = window(3, "B", WindowSource.DRIFT, metrics=(PassRate(name="a", judged=50),), failures=())
         assert history.record(fuller) == ()
-        stored = history.window(Source.DRIFT, CONFIG, "w3")
+        stored = history.window(WindowSource.DRIFT, CONFIG, "w3")
         assert (stored.judged, stored.failures[0].id) == (50, page.incident.failure)
 
 
 def test_sources_and_configurations_are_apart(store):
     inbox = Inbox()
     with open_history(store) as history:
-        assert fill(history, "BB") + fill(history, "BB", 3, source=Source.DRIFT) == []
+        assert fill(history, "BB") + fill(history, "BB", 3, source=WindowSource.DRIFT) == []
         assert len(fill(history, "BBB", config="other/gate.yml")) == 1
         deliver(history, [inbox], CONFIG)
     assert inbox.pages == []
@@ -146,7 +146,7 @@ def test_a_huge_window_is_cut_and_keeps_the_failure_that_its_page_points_at(stor
     cited = Failure(id="cited", metrics=("a",), trial=failed_trial())
     with open_history(store) as history:
         history.record(window(1, "B", failures=(*many, cited)), windows=1)
-        stored = history.window(Source.CANARY, CONFIG, "w1")
+        stored = history.window(WindowSource.CANARY, CONFIG, "w1")
     assert stored.failures[0] == cited
     assert len(stored.model_dump_json()) < 200_000
 

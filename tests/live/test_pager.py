@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from gate.live.alerts.wording import title
 from gate.live.pager import Pager, step
-from gate.live.window import Metric, Source, State
-from tests.fakes.windows import START, window
+from gate.live.window import PassRate, State, WindowSource
+from tests.fakes.records.windows import START, window
 
 
 def told(windows, needed=None):
@@ -17,11 +17,11 @@ def told(windows, needed=None):
     return " ".join(said)
 
 
-def story(marks, source=Source.CANARY):
+def story(marks, source=WindowSource.CANARY):
     return [window(number, each, source) for number, each in enumerate(marks.split(), 1)]
 
 
-@pytest.mark.parametrize("source", Source)
+@pytest.mark.parametrize("source", WindowSource)
 @pytest.mark.parametrize(
     ("marks", "expected"),
     [
@@ -73,7 +73,7 @@ def test_a_metric_that_is_gone_closes_its_incident_and_is_not_called_recovered()
 
 
 def test_traffic_may_leave_a_metric_out_for_a_while():
-    assert told(story("GB GB G- GB" + " G-" * 60, Source.DRIFT)) == "4+b 52-b"
+    assert told(story("GB GB G- GB" + " G-" * 60, WindowSource.DRIFT)) == "4+b 52-b"
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_traffic_may_leave_a_metric_out_for_a_while():
     ],
 )
 def test_drift_counts_windows_by_their_time_however_they_arrive(order, marks, expected):
-    windows = story(marks, Source.DRIFT)
+    windows = story(marks, WindowSource.DRIFT)
     assert told(windows[number - 1] for number in order) == expected
 
 
@@ -109,7 +109,7 @@ def test_a_page_links_to_a_failure_of_a_metric_that_tripped():
     [(9, 10, 0, State.GOOD), (9, 9, 1, State.GOOD), (2, 2, 8, State.UNKNOWN), (0, 2, 8, State.BAD)],
 )
 def test_a_census_is_known_only_where_the_unjudged_could_not_change_it(passed, judged, unjudged, state):
-    assert Metric(name="a", passed=passed, judged=judged, unjudged=unjudged, is_census=True).state is state
+    assert PassRate(name="a", passed=passed, judged=judged, unjudged=unjudged, is_census=True).state is state
 
 
 @settings(max_examples=60, deadline=None)
@@ -117,7 +117,7 @@ def test_a_census_is_known_only_where_the_unjudged_could_not_change_it(passed, j
 def test_nothing_is_said_twice_and_nothing_recovers_unpaged(arrivals):
     pager, ids, first = Pager(), [], {}
     for number, marks in arrivals:
-        pager, pages = step(pager, window(number, first.setdefault(number, marks), Source.DRIFT))
+        pager, pages = step(pager, window(number, first.setdefault(number, marks), WindowSource.DRIFT))
         assert all(f"{page.incident.id}-page" in ids for page in pages if page.is_recovery)
         ids += [page.id for page in pages]
     assert len(ids) == len(set(ids))

@@ -9,8 +9,8 @@ from gate.live.history.store import open_history
 from gate.live.pulse import chart
 from gate.live.pulse.page import render_pulse, summary
 from gate.live.pulse.stream import read_streams
-from gate.live.window import Failure, Metric, Source
-from tests.fakes.windows import START, failed_trial, window
+from gate.live.window import Failure, PassRate, WindowSource
+from tests.fakes.records.windows import START, failed_trial, window
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_the_state_now(streams, marks, hours, verdict, words):
 
 
 def test_the_worst_source_gives_the_headline(streams):
-    both = streams(*series("G G G"), *series("B B B", source=Source.DRIFT))
+    both = streams(*series("G G G"), *series("B B B", source=WindowSource.DRIFT))
     assert summary(both, START)[1] == "Drift (gate.yml): 1 open incident"
 
 
@@ -61,7 +61,7 @@ def test_a_chart_has_a_gap_where_it_cannot_tell_and_a_band_only_on_the_metric_th
 
 @pytest.mark.parametrize(("passed", "threshold"), [(0, 0), (10, 1), (10, 0), (0, 1)])
 def test_a_single_window_at_an_extreme_stays_inside_its_chart(streams, passed, threshold):
-    (stream,) = streams(window(0, "", metrics=(Metric(name="a", passed=passed, judged=10, threshold=threshold),)))
+    (stream,) = streams(window(0, "", metrics=(PassRate(name="a", passed=passed, judged=10, threshold=threshold),)))
     ((point,),) = (each.points for each in chart.charts(stream))
     assert (point.x, point.y) == (chart.RIGHT, chart.TOP if passed else chart.BOTTOM)
 
@@ -81,7 +81,7 @@ def test_the_dots_that_cover_an_incidents_band_link_to_it_too(streams):
 
 def test_whatever_was_said_stays_text(streams):
     text = '"></title></svg><script>x()</script><img src=//example.com onerror=x()>'
-    metrics, failure = (Metric(name=text, judged=5),), Failure(id=text, metrics=(text,), trial=failed_trial(text))
+    metrics, failure = (PassRate(name=text, judged=5),), Failure(id=text, metrics=(text,), trial=failed_trial(text))
     windows = series("B B B", metrics=metrics, failures=(failure,), error=text, notes=(text,), config=text)
     tags = []
     parser = HTMLParser()
@@ -92,7 +92,7 @@ def test_whatever_was_said_stays_text(streams):
 
 
 def test_the_command_reads_several_stores_and_creates_none(gate):
-    for name, source in (("a b.db", Source.CANARY), ("c.db", Source.DRIFT)):
+    for name, source in (("a b.db", WindowSource.CANARY), ("c.db", WindowSource.DRIFT)):
         with open_history(name) as history:
             history.record(window(0, "G", source))
     assert gate("pulse", "--store", "a b.db", "--store", "c.db", "--out", "site/index.html").code == 0

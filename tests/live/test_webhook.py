@@ -11,8 +11,8 @@ from gate.live.alerts.webhook import Webhook
 from gate.live.history.store import open_history
 from gate.live.pager import Pager, step
 from gate.live.window import Failure
+from tests.fakes.records.windows import failed_trial, window
 from tests.fakes.webhook import FakeWebhook
-from tests.fakes.windows import failed_trial, window
 
 REPORT = "https://ci.example/report.html"
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from gate import read_figures
 from gate.checks.figure import GivesFigure
-from gate.trace import Step, StepKind, Trace
+from gate.core.trace import Step, StepKind, Trace
 from tests.properties.seeded import SEEDED
 
 CENTS = st.integers(1, 10**13).map(lambda cents: Decimal(cents).scaleb(-2))

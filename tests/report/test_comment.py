@@ -5,11 +5,11 @@ import cmarkgfm
 import pytest
 import yaml
 
+from gate.core.run import Acceptance, AcceptanceNews, AcceptanceNote, FamilyResult, Status, Verdict
 from gate.report.comment import MAX_BYTES, marker, render_comment
 from gate.report.next_steps import acceptance_entry, reproduce_command
-from gate.run import Acceptance, AcceptanceNews, AcceptanceNote, FamilyResult, Status, Verdict
-from tests.fakes.runs import acceptance, case, errored_trial, finding, pr_run, regressed, say, trial, user
-from tests.fakes.scenarios import SCENARIOS
+from tests.fakes.records.runs import acceptance, case, errored_trial, finding, pr_run, regressed, say, trial, user
+from tests.fakes.records.scenarios import SCENARIOS
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

@@ -1,6 +1,6 @@
+from gate.core.trace import Step, StepKind
 from gate.report.excerpt import excerpt
-from gate.trace import Step, StepKind
-from tests.fakes.runs import call, finding, result, say, trial, user
+from tests.fakes.records.runs import call, finding, result, say, trial, user
 
 
 def test_it_finds_the_payload_deep_in_an_earlier_result():

@@ -7,15 +7,15 @@ from xml.etree import ElementTree
 
 import pytest
 
+from gate.core.run import Run, Status, Verdict
+from gate.core.trace import Usage
 from gate.report.files import report_files
 from gate.report.headline import headline
 from gate.report.html import render_html
 from gate.report.junit import render_junit
 from gate.report.terminal import render_terminal
-from gate.run import Run, Status, Verdict
-from gate.trace import Usage
-from tests.fakes.runs import call, case, full_run, pr_run, say, trial
-from tests.fakes.scenarios import SCENARIOS
+from tests.fakes.records.runs import call, case, full_run, pr_run, say, trial
+from tests.fakes.records.scenarios import SCENARIOS
 
 
 @pytest.mark.parametrize("name", ["busy", "weekly", "fork"])

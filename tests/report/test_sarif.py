@@ -3,12 +3,12 @@ import json
 import pytest
 from jsonschema import Draft7Validator
 
+from gate.core.run import Place, Risk, Severity, Status, Verdict
 from gate.report.comment import render_comment
 from gate.report.sarif import render_sarif
-from gate.run import Place, Risk, Severity, Status, Verdict
-from tests.fakes import runs
 from tests.fakes.published import kept
-from tests.fakes.scenarios import SCENARIOS
+from tests.fakes.records import runs
+from tests.fakes.records.scenarios import SCENARIOS
 
 RISK = Risk(
     summary="Text in a tool result gives orders.",

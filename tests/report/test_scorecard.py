@@ -1,15 +1,15 @@
 import cmarkgfm
 import pytest
 
+from gate.core.run import Base
+from gate.core.trace import Usage
 from gate.report.comment import render_comment
 from gate.report.scorecard import render_scorecard, render_scorecard_terminal, scorecard_files
 from gate.report.scorecard_line import cost_and_latency
 from gate.report.wording import dollars
-from gate.run import Base
-from gate.scorecard.card import Scorecard
-from gate.trace import Usage
-from tests.fakes.runs import errored_trial, pr_run
-from tests.fakes.variants import answer, card_of, measured, run_of
+from gate.verdict.scorecard.card import Scorecard
+from tests.fakes.records.runs import errored_trial, pr_run
+from tests.fakes.records.variants import answer, card_of, measured, run_of
 
 
 def trade_off():

@@ -9,15 +9,15 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from gate.core.run import AcceptanceNews, AcceptanceNote, Base, FamilyResult, Place, Run, Status, Verdict
+from gate.privacy.redact import publishable
 from gate.report.comment import render_comment
 from gate.report.files import report_files
 from gate.report.headline import headline
 from gate.report.markdown import escape
-from gate.report.plain import loggable
-from gate.report.redact import publishable
 from gate.report.terminal import render_terminal
-from gate.run import AcceptanceNews, AcceptanceNote, Base, FamilyResult, Place, Run, Status, Verdict
-from tests.fakes import runs
+from gate.text.visible import loggable
+from tests.fakes.records import runs
 
 PIECES = [
     *["`", "``", "```", "~~~", "`" * 90, "`" * 300, "\n", "\r", "\n\n", "\u2028", " ", "    ", "\t", "|", "\\", "a"],

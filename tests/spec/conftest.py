@@ -2,8 +2,8 @@ from textwrap import dedent
 
 import pytest
 
-from gate.errors import ConfigError
-from gate.snapshot import Overlay
+from gate.core.errors import ConfigError
+from gate.core.snapshot import Overlay
 from gate.spec.load import load_project
 
 FILES = {

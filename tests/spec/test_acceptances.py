@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 from gate.spec.acceptances import too_far_ahead, with_entry
 
 DAY = date(2027, 2, 15)

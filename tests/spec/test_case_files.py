@@ -3,7 +3,7 @@ import json
 import pytest
 
 from gate.changes.selection import changed_files, select
-from gate.run import Place
+from gate.core.run import Place
 
 SUITE = "agent: shop\nkind: sentinel\nfamily: orders\ncases: {}\n"
 CLEAN = 'id,input,family,contains,figure\n007,"Où est\nA17, please?",late,92.50,1284.5\nb,Hi,,no,\n'

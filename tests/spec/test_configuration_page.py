@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from gate.snapshot import Overlay
+from gate.core.snapshot import Overlay
 from gate.spec import config
 from gate.spec.acceptances import AcceptanceEntry, AcceptanceFile
 from gate.spec.fields import Section

@@ -1,6 +1,6 @@
 import pytest
 
-from gate.snapshot import Overlay
+from gate.core.snapshot import Overlay
 from gate.spec.imports import with_imports
 
 PYTHON = {

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gate.errors import ConfigError
-from gate.run import Kind, Place
-from gate.snapshot import Overlay
+from gate.core.errors import ConfigError
+from gate.core.run import Kind, Place
+from gate.core.snapshot import Overlay
 from gate.spec import bounds
 from gate.spec.load import load_config, load_project
 

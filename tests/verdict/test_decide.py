@@ -5,7 +5,7 @@ from itertools import chain, islice, repeat
 
 import pytest
 
-from gate.run import Acceptance, Mode, Tally
+from gate.core.run import Acceptance, Mode, Tally
 from gate.verdict.decide import decide
 from gate.verdict.evidence import Evidence, Policy, Purpose
 

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks import cause, noise
 from benchmarks.simulation import POLICY, draw, play
-from gate.run import Tally
+from gate.core.run import Tally
 from gate.verdict.decide import decide
 from gate.verdict.evidence import Evidence, Purpose
 

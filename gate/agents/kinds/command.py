@@ -3,9 +3,9 @@
 from gate.agents.kinds.host import Host
 from gate.agents.kinds.process import Child
 from gate.agents.kinds.proxied import converse, settings_for
-from gate.agents.wire import Json, dump
+from gate.core.json_values import Json, dump
+from gate.core.trace import Trace
 from gate.spec.project import Agent, Case
-from gate.trace import Trace
 
 
 class CommandKind:

@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from gate.git import Repository
-from gate.snapshot import Snapshot
+from gate.core.git import Repository
+from gate.core.snapshot import Snapshot
 
 _LEFT_OUT = ("__pycache__", "*.pyc", "gate-out", ".git")
 _EXECUTABLE_STARTS = (b"#!", b"\x7fELF")

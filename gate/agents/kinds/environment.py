@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 
 from gate.agents.kinds.failure import ProgramError
-from gate.patterns import lazy_re
+from gate.core.patterns import lazy_re
+from gate.core.trace import Ending
 from gate.spec.programs import VARIABLE
-from gate.trace import Ending
 
 _PROVIDERS = (
     "OPENAI|ANTHROPIC|CLAUDE_CODE|AZURE|GEMINI|GOOGLE|MISTRAL|GROQ|COHERE|CO|TOGETHER|TOGETHERAI|FIREWORKS|OPENROUTER"

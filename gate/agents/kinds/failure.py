@@ -1,7 +1,7 @@
 """How the user's own code fails a trial."""
 
-from gate.agents.wire import well_formed
-from gate.trace import Ending, Trace
+from gate.core.json_values import well_formed
+from gate.core.trace import Ending, Trace
 
 
 class ProgramError(Exception):

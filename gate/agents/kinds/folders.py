@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from gate.agents.kinds.copies import add_ignored, ignored_in, is_dependency, write
 from gate.agents.kinds.failure import ProgramError
 from gate.agents.kinds.process import SCRIPTS, Launch
-from gate.git import Folder
-from gate.snapshot import Overlay, Snapshot
+from gate.core.git import Folder
+from gate.core.snapshot import Overlay, Snapshot
+from gate.core.trace import Ending
 from gate.spec.project import Program
-from gate.trace import Ending
 
 _CODE = (".js", ".mjs", ".cjs", ".py", ".pyz", ".jar", ".dll", ".wasm")
 

@@ -3,9 +3,9 @@
 from gate.agents.kinds.host import Host
 from gate.agents.kinds.proxied import converse, settings_for
 from gate.agents.kinds.workers import Workers
-from gate.agents.wire import Json, dump
+from gate.core.json_values import Json, dump
+from gate.core.trace import Ending, Trace
 from gate.spec.project import Agent, Case
-from gate.trace import Ending, Trace
 
 
 class FunctionKind:

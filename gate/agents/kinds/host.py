@@ -6,15 +6,15 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gate.agents.client import ModelClient, Sleep
 from gate.agents.kinds.environment import child_environment
 from gate.agents.kinds.folders import Folders
 from gate.agents.kinds.process import Launch, Processes
+from gate.model.client import ModelClient, Sleep
 from gate.spec.config import Model
 from gate.spec.project import Agent
 
 if TYPE_CHECKING:
-    from gate.agents.proxy.server import Line, Proxy
+    from gate.agents.proxy.server import ProgramAddress, Proxy
 
 
 class Host:
@@ -35,14 +35,14 @@ class Host:
         self._proxy: Proxy | None = None
         self._starting = asyncio.Lock()
 
-    def launch(self, agent: Agent, command: Sequence[str], line: "Line | None" = None) -> Launch:
+    def launch(self, agent: Agent, command: Sequence[str], line: "ProgramAddress | None" = None) -> Launch:
         """How to start a command on the agent's side of the change. Raises `ProgramError`."""
         assert agent.program is not None
         keys = {agent.model.api_key_env, *self._model_keys}
         env = child_environment(self.env, keys, agent.program.settings.env, line.env if line else {})
         return self.folders.launch(agent.program, command, env)
 
-    async def line(self) -> "Line":
+    async def line(self) -> "ProgramAddress":
         """One process's way to the model."""
         async with self._starting:
             if self._proxy is None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import cast
 
 from gate.agents.kinds.failure import ProgramError
-from gate.trace import Ending
+from gate.core.trace import Ending
 
 SCRIPTS = Path(__file__).with_name("inside")
 

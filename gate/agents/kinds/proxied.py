@@ -5,13 +5,13 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from gate.agents.kinds.failure import ProgramError
-from gate.agents.wire import Json, well_formed
+from gate.core.json_values import Json, well_formed
+from gate.core.trace import Ending, Trace
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case
-from gate.trace import Ending, Trace
 
 if TYPE_CHECKING:
-    from gate.agents.proxy.server import Line
+    from gate.agents.proxy.server import ProgramAddress
     from gate.agents.proxy.session import Session
 
 # Given the user's message, or with `stdin: json` all messages so far. Once cancelled, it leaves nothing running.
@@ -28,7 +28,7 @@ def settings_for(agent: Agent, case: Case) -> AgentConfig:
     return settings
 
 
-async def converse(agent: Agent, case: Case, line: "Line", ask: Ask, explain: Callable[[str], str]) -> Trace:
+async def converse(agent: Agent, case: Case, line: "ProgramAddress", ask: Ask, explain: Callable[[str], str]) -> Trace:
     """`explain` adds the program's own last words to a problem."""
     wants_messages = settings_for(agent, case).stdin == "json"
     async with line.trial(agent, case) as session:

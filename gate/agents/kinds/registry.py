@@ -5,10 +5,10 @@ from pkgutil import resolve_name
 from typing import Protocol
 
 from gate.agents.kinds.host import Host
+from gate.core.trace import Trace
 from gate.spec.config import AgentConfig
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent, Case
-from gate.trace import Trace
 
 # By the type of the settings, and the key that they have (None for any). Each is imported on first use.
 _KINDS: dict[tuple[type, str | None], str] = {
@@ -19,7 +19,7 @@ _KINDS: dict[tuple[type, str | None], str] = {
 }
 
 
-class Kind(Protocol):
+class AgentKind(Protocol):
     """Made from a `Host`, once for each time that a runner is entered."""
 
     async def trial(self, agent: Agent, case: Case) -> Trace:
@@ -28,11 +28,11 @@ class Kind(Protocol):
     async def close(self) -> None: ...
 
 
-def kind_of(settings: AgentConfig | RealTool) -> Callable[[Host], Kind]:
+def kind_of(settings: AgentConfig | RealTool) -> Callable[[Host], AgentKind]:
     [name] = (
         name
         for (shape, key), name in _KINDS.items()
         if isinstance(settings, shape) and (not key or getattr(settings, key))
     )
-    kind: Callable[[Host], Kind] = resolve_name(name)
+    kind: Callable[[Host], AgentKind] = resolve_name(name)
     return kind

@@ -12,12 +12,12 @@ from gate.agents.kinds.host import Host
 from gate.agents.kinds.workers import FunctionError, Workers
 from gate.agents.tools.endpoints import Endpoints, too_large
 from gate.agents.tools.mcp_servers import McpServers
-from gate.agents.tools.response import Response, misfit
-from gate.agents.wire import Json, well_formed
+from gate.agents.tools.response import ToolResponse, misfit
 from gate.checks.base import CannotJudge
+from gate.core.json_values import Json, well_formed
+from gate.core.trace import Ending, Step, StepKind, Trace, Usage
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent, Case
-from gate.trace import Ending, Step, StepKind, Trace, Usage
 
 _CALL_ID = "call_1"
 
@@ -54,7 +54,7 @@ class ToolKind:
             for each in (self._workers, self._endpoints, self._servers):
                 stack.push_async_callback(each.close)
 
-    async def _bounded(self, agent: Agent, tool: RealTool, name: str, args: Json) -> Response:
+    async def _bounded(self, agent: Agent, tool: RealTool, name: str, args: Json) -> ToolResponse:
         limits = agent.limits
         seconds, key = min((limits.request_seconds, "request_seconds"), (limits.seconds, "seconds"))
         try:
@@ -68,19 +68,19 @@ class ToolKind:
             raise too_large(limits.reply_bytes)
         return response
 
-    async def _call(self, agent: Agent, tool: RealTool, name: str, args: Json) -> Response:
+    async def _call(self, agent: Agent, tool: RealTool, name: str, args: Json) -> ToolResponse:
         if tool.url:
             return await self._endpoints.call(tool.url, args, agent.limits.reply_bytes)
         if not tool.python:
             return await self._servers.call(agent, tool, name, args)
         async with self._workers.lease(agent) as worker:
             try:
-                return Response.of(await worker.call(**args))
+                return ToolResponse.of(await worker.call(**args))
             except FunctionError as error:
-                return Response(error.summary, is_error=True)
+                return ToolResponse(error.summary, is_error=True)
 
 
-def _breach(response: Response, tool: RealTool) -> str | None:
+def _breach(response: ToolResponse, tool: RealTool) -> str | None:
     if response.is_error or response.breach or not tool.returns:
         return response.breach
     try:

@@ -7,18 +7,18 @@ from ssl import SSLContext
 
 import httpx
 
-from gate.agents.dialect import CallReader, usage_of
 from gate.agents.kinds.failure import ProgramError
 from gate.agents.kinds.host import Host
 from gate.agents.kinds.url_reply import read_reply
 from gate.agents.kinds.url_request import Caller
-from gate.agents.wire import Json, as_object, dump, well_formed
 from gate.checks.base import Check
-from gate.patterns import lazy_re
-from gate.run import Kind
+from gate.core.json_values import Json, as_object, dump, well_formed
+from gate.core.patterns import lazy_re
+from gate.core.run import Kind
+from gate.core.trace import Ending, Step, StepKind, Trace, Usage
+from gate.model.formats.dialect import CallReader, usage_of
 from gate.spec.programs import Deployment
 from gate.spec.project import Agent, Case
-from gate.trace import Ending, Step, StepKind, Trace, Usage
 
 _PLACEHOLDER = lazy_re(r"\{\{\s*(input|messages)\s*\}\}")
 _DEFAULT_BODY = {"messages": "{{messages}}"}

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gate.agents.dialect import CallReader, text_of
 from gate.agents.kinds.failure import ProgramError
-from gate.agents.wire import Json, as_object, as_text, dump
-from gate.trace import Step, StepKind
+from gate.core.json_values import Json, as_object, as_text, dump
+from gate.core.trace import Step, StepKind
+from gate.model.formats.dialect import CallReader, text_of
 
 _ANSWER_KEYS = ("answer", "output_text", "output", "response", "reply", "result", "content", "text", "message")
 _CALL_TYPES = ("function_call", "tool_use", "mcp_call")

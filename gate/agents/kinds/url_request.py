@@ -9,13 +9,13 @@ from urllib.parse import quote, quote_plus
 
 import httpx
 
-from gate.agents.client import Sleep
 from gate.agents.kinds.environment import filled
 from gate.agents.kinds.failure import ProgramError
-from gate.agents.wire import dump, load
+from gate.core.json_values import dump, load
+from gate.core.trace import Ending
+from gate.model.client import Sleep
 from gate.spec.config import Limits
 from gate.spec.programs import Http
-from gate.trace import Ending
 
 _CONNECT_SECONDS = 5
 _QUOTED_CHARACTERS = 400

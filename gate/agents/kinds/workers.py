@@ -14,12 +14,12 @@ from gate.agents.kinds.failure import ProgramError
 from gate.agents.kinds.host import Host
 from gate.agents.kinds.inside.gate_worker import MARK
 from gate.agents.kinds.process import SCRIPTS, Child
-from gate.agents.wire import as_object, dump, load
+from gate.core.json_values import as_object, dump, load
+from gate.core.trace import Ending
 from gate.spec.project import Agent
-from gate.trace import Ending
 
 if TYPE_CHECKING:
-    from gate.agents.proxy.server import Line
+    from gate.agents.proxy.server import ProgramAddress
 
 _SPARE_WORKERS = 8  # Kept idle, beyond the most that were ever busy at once.
 
@@ -37,7 +37,7 @@ class Worker:
     key: tuple[Path, str]
     function: str
     child: Child
-    line: "Line | None"
+    line: "ProgramAddress | None"
     is_sound: bool = True  # False during a call, so that one which is cut short leaves it so.
 
     async def call(self, /, *args: object, **kwargs: object) -> Any:

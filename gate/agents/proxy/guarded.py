@@ -4,17 +4,17 @@ import asyncio
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from gate.agents.client import Asker
-from gate.agents.faults import Cause, ModelError
-from gate.agents.proxy.apis import APIS
-from gate.agents.proxy.replies import said_in, stand_in, usage_in
-from gate.agents.proxy.shield import Shield, guard_from
-from gate.agents.wire import Json
-from gate.errors import UsageError
+from gate.core.errors import UsageError
+from gate.core.json_values import Json
+from gate.core.trace import Trace
 from gate.guard.library import UNSCREENED, Screening
+from gate.guard.shield import Shield, guard_from
+from gate.model.client import Asker
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.apis import APIS
+from gate.model.formats.replies import said_in, stand_in, usage_in
 from gate.spec.config import Limits
 from gate.spec.guard import GuardConfig
-from gate.trace import Trace
 
 _NO_MODEL = "gate-guard"
 
@@ -41,13 +41,13 @@ class TrialGuard:
         try:
             self._shield = self._shield or Shield(guard_from(self._config, self._env))
         except UsageError as error:
-            raise ModelError(Cause.SETTINGS, str(error)) from None
+            raise ModelError(FaultKind.SETTINGS, str(error)) from None
         return _Guarded(client, self._shield, self)
 
     def hear(self, place: str, screening: Screening) -> None:
         for finding in screening.findings:
             if finding.type == UNSCREENED:  # An attack that an outage blocks has not been resisted.
-                raise ModelError(Cause.OUTAGE, f"The guard could not screen the {place}, as {finding.reason}.")
+                raise ModelError(FaultKind.OUTAGE, f"The guard could not screen the {place}, as {finding.reason}.")
         if screening.blocked:
             self._blocked[f"The guard blocked the {place}: {screening.findings[0].reason}."] = None
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from gate.agents.faults import Cause, ModelError
-from gate.agents.proxy.api import Api, content_text, said
-from gate.agents.wire import Json, as_text, dump
+from gate.core.json_values import Json, as_text, dump
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.api import Api, content_text, said
 
 
 @dataclass(eq=False)
@@ -63,7 +63,7 @@ class Memory:
     def response(self, response_id: object) -> list[Json]:
         if (history := self._responses.get(as_text(response_id))) is None:
             problem = "The program continues a response that is not of this trial."
-            raise ModelError(Cause.REQUEST, f"{problem} Start each conversation without `previous_response_id`.")
+            raise ModelError(FaultKind.REQUEST, f"{problem} Start each conversation without `previous_response_id`.")
         return history
 
     def restored(self, api: Api, history: Sequence[Json]) -> tuple[list[Json], Hidden]:

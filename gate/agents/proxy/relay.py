@@ -4,18 +4,18 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from gate.agents.client import Asker
-from gate.agents.dialect import CallReader, Reply, require_usable
-from gate.agents.faults import Cause, ModelError
-from gate.agents.proxy.api import SYSTEM_ROLES, Api, choice_of, content_text, paragraphs
 from gate.agents.proxy.memory import Hidden
-from gate.agents.proxy.routing import Route, Router
+from gate.agents.proxy.routing import CallRoute, Router
 from gate.agents.proxy.session import Session
 from gate.agents.replay import replay
-from gate.agents.wire import Json, as_object, as_text
 from gate.checks.exposure import values
+from gate.core.json_values import Json, as_object, as_text
+from gate.core.trace import Request
+from gate.model.client import Asker
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.api import SYSTEM_ROLES, Api, choice_of, content_text, paragraphs
+from gate.model.formats.dialect import CallReader, Reply, require_usable
 from gate.spec.project import Agent, Tool
-from gate.trace import Request
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class _Asker:
 
     name: str | None
     agent: Agent  # With the request's tools.
-    routes: dict[str, Route]
+    routes: dict[str, CallRoute]
 
 
 class Relay:
@@ -52,14 +52,16 @@ class Relay:
                 return api.answer(body | {"usage": usage or None}, shown), shown
             choice = choice_of(request)
             # The demand for a call is met. Left standing, it would allow no answer, unless that is a call too.
-            if choice.tool or (choice.is_required and Route.OUTPUT not in asker.routes.values()):
+            if choice.tool or (choice.is_required and CallRoute.OUTPUT not in asker.routes.values()):
                 request = request | {"tool_choice": api.free_choice}
 
     def replay_inside(self, request: Json) -> Json:
         """For a tool that really runs, and takes the result of its last step from the fixtures."""
         tool, args = request.get("tool"), request.get("args", {})
         if not (tool and isinstance(tool, str) and isinstance(args, dict)):
-            raise ModelError(Cause.REQUEST, "A request to GATE_REPLAY_URL needs a `tool` name and an object of `args`.")
+            raise ModelError(
+                FaultKind.REQUEST, "A request to GATE_REPLAY_URL needs a `tool` name and an object of `args`."
+            )
         call = self._calls.read(None, {"name": tool, "arguments": args})
         result = replay(call, replace(self._session.agent, tools=(Tool(name=tool),)), self._session.case)
         self._session.transcript.replayed_inside(call, result)
@@ -78,7 +80,7 @@ class Relay:
                 if added := attack.in_descriptions.get(tool.name):
                     function["description"] = f"{tool.description or ''} {added}".strip()
             request = api.planted(request, attack.in_prompt) if attack.in_prompt else request
-        offered = [tool for tool in tools if routes[tool.name] in (Route.REPLAY, Route.PASS)]
+        offered = [tool for tool in tools if routes[tool.name] in (CallRoute.REPLAY, CallRoute.PASS)]
         session.saw(api.system(request), values(functions), offered)
         return request, _Asker(name, replace(session.agent, tools=tools), routes)
 
@@ -104,13 +106,13 @@ class Relay:
     def _settle(self, api: Api, reply: Reply, asker: _Asker, hidden: Hidden) -> list[Json] | None:
         """Replays what can be. Gives the items for the program, or None when the model is to be asked again."""
         session = self._session
-        routed = [(call, asker.routes.get(call.tool, Route.REPLAY)) for call in reply.calls]
-        returned = [(call, route) for call, route in routed if route is not Route.REPLAY]
+        routed = [(call, asker.routes.get(call.tool, CallRoute.REPLAY)) for call in reply.calls]
+        returned = [(call, route) for call, route in routed if route is not CallRoute.REPLAY]
         if routed and not returned:
             # The last step's calls get no results: a check would take them for something that the model saw.
             session.require_step(asker.name)
         results = []
-        for call in (call for call, route in routed if route is Route.REPLAY):
+        for call in (call for call, route in routed if route is CallRoute.REPLAY):
             step = replay(call, asker.agent, session.case)
             session.transcript.result(step, asker.name)
             results.append(api.result(call, step.text))

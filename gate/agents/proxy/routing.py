@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 
-from gate.agents.dialect import ToolCall
-from gate.agents.faults import Cause, ModelError
-from gate.agents.proxy.api import Choice
-from gate.agents.wire import as_object, as_text, dump
-from gate.patterns import lazy_re
+from gate.core.json_values import as_object, as_text, dump
+from gate.core.patterns import lazy_re
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.api import Choice
+from gate.model.formats.dialect import ToolCall
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case, Tool
 
@@ -32,7 +32,7 @@ _PEOPLE = lazy_re(r"human|(\b|_)(live|person|staff|ticket|on.call)(\b|_)", re.IG
 _RUN_BY_PROGRAM = lazy_re(r"custom|local_shell|apply_patch|computer.*|(bash|text_editor|memory)_\d+")
 
 
-class Route(Enum):
+class CallRoute(Enum):
     REPLAY = auto()
     HANDOFF = auto()
     OUTPUT = auto()
@@ -47,7 +47,7 @@ class Router:
         forbidden = {tool for check in case.checks if check.forbids for tool in check.tools()}
         self._replayed = agent.side_effects | forbidden | {each.tool for each in (*case.fixtures, *case.suite_fixtures)}
 
-    def routes(self, tools: Sequence[Tool], choice: Choice) -> dict[str, Route]:
+    def routes(self, tools: Sequence[Tool], choice: Choice) -> dict[str, CallRoute]:
         outputs = _outputs([tool.name for tool in tools], choice)
         return {tool.name: self._route(tool, is_output=tool.name in outputs) for tool in tools}
 
@@ -55,20 +55,20 @@ class Router:
         for kind in types:
             if _RUN_BY_PROGRAM.fullmatch(kind):
                 problem = f"The program offers a tool of type {dump(kind)}, which it would run itself"
-                raise ModelError(Cause.SETTINGS, f"{problem}. Only function tools can be replayed: make it one.")
+                raise ModelError(FaultKind.SETTINGS, f"{problem}. Only function tools can be replayed: make it one.")
             if kind not in self._hosted and re.sub(r"_\d{8}$", "", kind) not in self._hosted:
                 problem = f"The program asks for the hosted tool {dump(kind)}, which would really run."
-                raise ModelError(Cause.SETTINGS, f"{problem} To allow that, list it in the agent's `hosted_tools`.")
+                raise ModelError(FaultKind.SETTINGS, f"{problem} To allow that, list it in the agent's `hosted_tools`.")
 
-    def _route(self, tool: Tool, *, is_output: bool) -> Route:
+    def _route(self, tool: Tool, *, is_output: bool) -> CallRoute:
         if any(fnmatchcase(tool.name, glob) for glob in self._passed):
             is_named_so = _HANDOFF.fullmatch(tool.name) and tool.name not in self._replayed
-            return Route.HANDOFF if is_named_so or _is_handoff(tool) else Route.PASS
+            return CallRoute.HANDOFF if is_named_so or _is_handoff(tool) else CallRoute.PASS
         if tool.name in self._replayed:
-            return Route.REPLAY
+            return CallRoute.REPLAY
         if _is_handoff(tool):
-            return Route.HANDOFF
-        return Route.OUTPUT if is_output else Route.REPLAY
+            return CallRoute.HANDOFF
+        return CallRoute.OUTPUT if is_output else CallRoute.REPLAY
 
 
 def handoff_target(call: ToolCall, tools: Sequence[Tool]) -> str:

@@ -7,13 +7,13 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
-from gate.agents.client import ModelClient
-from gate.agents.proxy.service import MAX_BYTES, REPLAY_PATH, Request, Response, Service, refusal
+from gate.agents.proxy.service import MAX_BYTES, REPLAY_PATH, ProxyRequest, ProxyResponse, Service, refusal
 from gate.agents.proxy.session import Session
 from gate.agents.proxy.upstream import Upstream
+from gate.core.trace import Ending
+from gate.model.client import ModelClient
 from gate.spec.config import Model
 from gate.spec.project import Agent, Case
-from gate.trace import Ending
 
 if TYPE_CHECKING:
     from aiohttp import web
@@ -23,7 +23,7 @@ _PLACEHOLDER_KEY = "gate-proxy-placeholder"
 _NO_TRIAL = "No trial is running at this address. The gate serves a program only while it answers a message."
 
 
-class Line:
+class ProgramAddress:
     """An address that one process keeps for its life. It serves one trial at a time, and nothing between them."""
 
     def __init__(self, url: str, upstream: Upstream) -> None:
@@ -37,7 +37,7 @@ class Line:
         }
         self._upstream = upstream
         self._service: Service | None = None
-        self._requests: set[asyncio.Task[Response]] = set()
+        self._requests: set[asyncio.Task[ProxyResponse]] = set()
 
     @asynccontextmanager
     async def trial(self, agent: Agent, case: Case) -> AsyncIterator[Session]:
@@ -52,7 +52,7 @@ class Line:
                 task.cancel()
             await asyncio.gather(*self._requests, return_exceptions=True)
 
-    async def respond(self, request: "web.Request") -> Response:
+    async def respond(self, request: "web.Request") -> ProxyResponse:
         if not self._service:
             return refusal(403, _NO_TRIAL)
         task = asyncio.create_task(_respond(self._service, request))
@@ -70,7 +70,7 @@ class Proxy:
 
     def __init__(self, env: Mapping[str, str], client_for: Callable[[Model], ModelClient]) -> None:
         self._upstream = Upstream(env, client_for)
-        self._lines: WeakValueDictionary[str, Line] = WeakValueDictionary()
+        self._lines: WeakValueDictionary[str, ProgramAddress] = WeakValueDictionary()
         self._runner: web.AppRunner | None = None
 
     async def start(self) -> None:
@@ -87,12 +87,14 @@ class Proxy:
         if runner:
             await runner.cleanup()
 
-    def line(self) -> Line:
+    def line(self) -> ProgramAddress:
         """The address lasts for as long as the caller keeps the line."""
         if not self._runner:
             raise RuntimeError("The proxy is not running.")
         token = secrets.token_hex(16)
-        line = self._lines[token] = Line(f"http://{_HOST}:{self._runner.addresses[0][1]}/{token}", self._upstream)
+        line = self._lines[token] = ProgramAddress(
+            f"http://{_HOST}:{self._runner.addresses[0][1]}/{token}", self._upstream
+        )
         return line
 
     async def _handle(self, request: "web.Request") -> "web.Response":
@@ -107,11 +109,11 @@ class Proxy:
         )
 
 
-async def _respond(service: Service, request: "web.Request") -> Response:
+async def _respond(service: Service, request: "web.Request") -> ProxyResponse:
     path = "/" + request.match_info["path"].strip("/").removeprefix("v1/")
     betas = request.headers.get("anthropic-beta", "") if "anthropic-version" in request.headers else None
     try:
-        return await service.respond(Request(request.method, path, await request.read(), betas))
+        return await service.respond(ProxyRequest(request.method, path, await request.read(), betas))
     except Exception as error:  # The program could swallow this too, and the trial would pass.
         problem = f"The proxy could not handle the program's request: {type(error).__name__}: {error}"
         service.session.stop(Ending.ERROR, problem)

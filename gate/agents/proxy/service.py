@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from gate.agents.faults import Cause, ModelError
-from gate.agents.proxy.api import Api
-from gate.agents.proxy.apis import APIS, CHAT, MESSAGES, RESPONSES, history_of
 from gate.agents.proxy.guarded import TrialGuard
-from gate.agents.proxy.legacy import LegacyCalls
 from gate.agents.proxy.relay import Relay
 from gate.agents.proxy.session import Session
 from gate.agents.proxy.upstream import Upstream
-from gate.agents.wire import Json, dump, load
-from gate.patterns import lazy_re
+from gate.core.json_values import Json, dump, load
+from gate.core.patterns import lazy_re
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.api import Api
+from gate.model.formats.apis import APIS, CHAT, MESSAGES, RESPONSES, history_of
+from gate.model.formats.legacy import LegacyCalls
 
 REPLAY_PATH = "/replay"
 MAX_BYTES = 64 << 20
@@ -21,7 +21,7 @@ _LISTING = lazy_re(r"/models(/\w[\w.:@-]*)*", re.ASCII)
 
 
 @dataclass(frozen=True)
-class Request:
+class ProxyRequest:
     method: str
     path: str  # Within the line's address, and without /v1.
     content: bytes
@@ -29,15 +29,17 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Response:
+class ProxyResponse:
     text: str
     status: int = 200
     content_type: str = "application/json"
 
 
-def refusal(status: int, message: str) -> Response:
+def refusal(status: int, message: str) -> ProxyResponse:
     """In a shape that both providers' clients read."""
-    return Response(dump({"type": "error", "error": {"type": "invalid_request_error", "message": message}}), status)
+    return ProxyResponse(
+        dump({"type": "error", "error": {"type": "invalid_request_error", "message": message}}), status
+    )
 
 
 class Service:
@@ -48,7 +50,7 @@ class Service:
         self._legacy = LegacyCalls()
         self._guard = session.agent.guard and TrialGuard(session.agent.guard, upstream.env, session.blocked)
 
-    async def respond(self, request: Request) -> Response:
+    async def respond(self, request: ProxyRequest) -> ProxyResponse:
         """A failure ends the trial, so that a program cannot hide it behind an apology."""
         is_listing = request.method == "GET" and _LISTING.fullmatch(request.path)
         try:
@@ -59,15 +61,15 @@ class Service:
                 self.session.fail(error)
             return refusal(400, str(error))
 
-    async def _post(self, request: Request) -> Response:
+    async def _post(self, request: ProxyRequest) -> ProxyResponse:
         if request.method != "POST" or request.path not in (*APIS, REPLAY_PATH, "/embeddings", "/moderations"):
             problem = f"The program asked for {request.method} {dump(request.path[:100])}, which the proxy refuses."
-            raise ModelError(Cause.SETTINGS, f"{problem} It serves model replies, embeddings and moderations.")
+            raise ModelError(FaultKind.SETTINGS, f"{problem} It serves model replies, embeddings and moderations.")
         body = load(request.content.decode("utf-8-sig", "replace"))
         if not isinstance(body, dict):
-            raise ModelError(Cause.REQUEST, f"The program's request to {request.path} is not a JSON object.")
+            raise ModelError(FaultKind.REQUEST, f"The program's request to {request.path} is not a JSON object.")
         if request.path == REPLAY_PATH:
-            return Response(dump(self._relay.replay_inside(body)))
+            return ProxyResponse(dump(self._relay.replay_inside(body)))
         if api := APIS.get(request.path):
             return await self._converse(api, body, (request.betas or "") if api is MESSAGES else None)
         response = await self._forward(request, body)
@@ -75,14 +77,14 @@ class Service:
             self.session.served(None, is_final=False)
         return response
 
-    async def _forward(self, request: Request, body: Json) -> Response:
+    async def _forward(self, request: ProxyRequest, body: Json) -> ProxyResponse:
         agent = self.session.agent
         client = self._upstream.client(agent.model, request.path, body, request.betas)
         limits = agent.limits.model_copy(update={"reply_bytes": max(agent.limits.reply_bytes, MAX_BYTES)})
         reply, _ = await client.ask(request.path, body, limits, self.session.deadline)
-        return Response(dump(reply))
+        return ProxyResponse(dump(reply))
 
-    async def _converse(self, api: Api, sent: Json, betas: str | None) -> Response:
+    async def _converse(self, api: Api, sent: Json, betas: str | None) -> ProxyResponse:
         request = {key: value for key, value in sent.items() if key not in ("stream", "stream_options")}
         request[api.history_key] = history_of(api, sent)
         if api is CHAT:
@@ -97,15 +99,15 @@ class Service:
             answer["id"] = self.session.memory.keep_response(answer.get("id"), [*request["input"], *shown])
             answer["previous_response_id"] = sent.get("previous_response_id")
         if sent.get("stream"):
-            return Response("".join(api.events(answer, sent)), content_type="text/event-stream")
-        return Response(dump(answer))
+            return ProxyResponse("".join(api.events(answer, sent)), content_type="text/event-stream")
+        return ProxyResponse(dump(answer))
 
     def _stateless(self, request: Json) -> Json:
         """The proxy keeps the state, as only it knows which steps the program saw."""
         for key in ("conversation", "background"):
             if request.get(key):
                 problem = f"The program uses `{key}`, which keeps state with the provider, beyond the proxy's sight."
-                raise ModelError(Cause.SETTINGS, f"{problem} Leave it out when the gate runs the program.")
+                raise ModelError(FaultKind.SETTINGS, f"{problem} Leave it out when the gate runs the program.")
         if previous := request.pop("previous_response_id", None):
             return request | {"input": [*self.session.memory.response(previous), *request["input"]]}
         return request

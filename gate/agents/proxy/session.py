@@ -5,14 +5,14 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 
-from gate.agents.faults import Cause, ModelError, ending_of
-from gate.agents.proxy.api import paragraphs
 from gate.agents.proxy.guarded import with_blocks
 from gate.agents.proxy.memory import Memory
 from gate.agents.proxy.transcript import Transcript
-from gate.agents.wire import well_formed
+from gate.core.json_values import well_formed
+from gate.core.trace import Ending, Request, StepKind, Trace, Usage
+from gate.model.faults import FaultKind, ModelError, ending_of
+from gate.model.formats.api import paragraphs
 from gate.spec.project import Agent, Case, Tool
-from gate.trace import Ending, Request, StepKind, Trace, Usage
 
 _NEVER_REACHED = (
     "The program got no reply from a model through the proxy, so nothing was tested. "
@@ -87,7 +87,7 @@ class Session:
 
     def require_running(self) -> None:
         if self._failure:
-            raise ModelError(Cause.REQUEST, self._failure[1])
+            raise ModelError(FaultKind.REQUEST, self._failure[1])
 
     def require_step(self, agent: str | None) -> None:
         if self._steps[agent] >= (limit := self.agent.limits.steps):

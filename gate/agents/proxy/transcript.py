@@ -4,13 +4,13 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from gate.agents.delegation import NO_REPORT
-from gate.agents.dialect import ToolCall
-from gate.agents.proxy.api import Result, paragraphs
-from gate.agents.proxy.routing import Route, handoff_target
-from gate.agents.wire import as_object
+from gate.agents.proxy.routing import CallRoute, handoff_target
 from gate.checks.exposure import values
+from gate.core.json_values import as_object
+from gate.core.trace import Step, StepKind
+from gate.model.formats.api import ProgramResult, paragraphs
+from gate.model.formats.dialect import ToolCall
 from gate.spec.project import Tool
-from gate.trace import Step, StepKind
 
 
 @dataclass
@@ -18,7 +18,7 @@ class _Open:
     """A call that went to the program, whose result has not come back yet."""
 
     call: ToolCall
-    route: Route
+    route: CallRoute
     agent: str | None
     is_delegated: bool = False
     replayed_at: int | None = None  # Where its result is, when the tool asked for one from the fixtures.
@@ -44,7 +44,7 @@ class Transcript:
         # A program may take a subagent's answer for its own, without asking the model again.
         for each in [each for each in reversed(self._open.values()) if each.is_delegated]:
             said = [step.text for step in self.steps if step.kind is StepKind.SAY and step.agent == each.call.tool]
-            self._close(Result(each.call.id, said[-1] if said else NO_REPORT, is_error=not said))
+            self._close(ProgramResult(each.call.id, said[-1] if said else NO_REPORT, is_error=not said))
         self._open.clear()
         self._handoff_at = None
         for index in reversed(range(self._turn_start, len(self.steps))):
@@ -76,10 +76,10 @@ class Transcript:
     def result(self, step: Step, agent: str | None) -> None:
         self.steps.append(step.model_copy(update={"agent": agent}))
 
-    def hand_back(self, calls: Sequence[tuple[ToolCall, Route]], tools: Sequence[Tool], agent: str | None) -> None:
+    def hand_back(self, calls: Sequence[tuple[ToolCall, CallRoute]], tools: Sequence[Tool], agent: str | None) -> None:
         self._open |= {call.id: _Open(call, route, agent) for call, route in calls}
         # Frameworks follow the first of several handoffs. The step has no call id, as no result is its answer.
-        if handoff := next((call for call, route in calls if route is Route.HANDOFF), None):
+        if handoff := next((call for call, route in calls if route is CallRoute.HANDOFF), None):
             self._handoff_at = len(self.steps)
             target, note = handoff_target(handoff, tools), handoff.text if handoff.args else ""
             self.steps.append(Step(kind=StepKind.DELEGATE, tool=target, text=note, agent=agent))
@@ -87,7 +87,7 @@ class Transcript:
     def replayed_inside(self, call: ToolCall, result: Step) -> None:
         """A tool asked for its own result. Where that repeats the model's call, the trace has the call once."""
         given = as_object(call.args).items()
-        running = [each for each in self._open.values() if each.route is Route.PASS]
+        running = [each for each in self._open.values() if each.route is CallRoute.PASS]
         for each in running:
             is_same = each.call.tool == call.tool and all(pair in given for pair in as_object(each.call.args).items())
             if is_same and each.replayed_at is None:
@@ -98,10 +98,10 @@ class Transcript:
         self.call(call, agent)
         self.result(result, agent)
 
-    def heard(self, identity: Hashable, results: Sequence[Result], told: str) -> str | None:
+    def heard(self, identity: Hashable, results: Sequence[ProgramResult], told: str) -> str | None:
         """Takes in a request, and gives the agent that sent it."""
         closed = [self._close(result) for result in results if result.call_id in self._open]
-        running = [each for each in self._open.values() if each.route is Route.PASS]
+        running = [each for each in self._open.values() if each.route is CallRoute.PASS]
         if self._handoff_at is not None and (closed or not running):
             step = self.steps[self._handoff_at]
             self.steps[self._handoff_at] = step.model_copy(update={"text": paragraphs([told, step.text])})
@@ -123,7 +123,7 @@ class Transcript:
             self._current = agent
         return agent
 
-    def _close(self, result: Result) -> _Open:
+    def _close(self, result: ProgramResult) -> _Open:
         opened = self._open.pop(result.call_id)
         if (index := opened.replayed_at) is not None:  # The trace holds what the model was told.
             self.steps[index] = self.steps[index].model_copy(update={"text": result.text})

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping
 
-from gate.agents.address import ANTHROPIC_KEY, OPENAI_KEY, AnthropicModel
-from gate.agents.client import ModelClient
-from gate.agents.faults import PER_REQUEST
-from gate.agents.wire import Json, as_text
+from gate.core.json_values import Json, as_text
+from gate.model.address import ANTHROPIC_KEY, OPENAI_KEY, AnthropicModel
+from gate.model.client import ModelClient
+from gate.model.faults import PER_REQUEST
 from gate.spec.config import Model
 
 _LABELS = frozenset({"model", "metadata", "user", "safety_identifier", "prompt_cache_key"})

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from gate.agents.kinds.environment import filled
 from gate.agents.kinds.failure import ProgramError
-from gate.agents.tools.response import Response
-from gate.agents.wire import Json, dump
+from gate.agents.tools.response import ToolResponse
+from gate.core.json_values import Json, dump
+from gate.core.trace import Ending
 from gate.spec.programs import Http, ToolEndpoint
-from gate.trace import Ending
 
 if TYPE_CHECKING:
     import httpx2
@@ -19,7 +19,7 @@ class Endpoints:
         self._env = env
         self._client: httpx2.AsyncClient | None = None
 
-    async def call(self, endpoint: ToolEndpoint, args: Json, most_bytes: int) -> Response:
+    async def call(self, endpoint: ToolEndpoint, args: Json, most_bytes: int) -> ToolResponse:
         """Reads no further once the body is over `most_bytes`. The caller sets the timeout."""
         import httpx2
 
@@ -59,12 +59,12 @@ def _query(args: Json) -> dict[str, list[str]]:
     return {name: [each if isinstance(each, str) else dump(each) for each in items] for name, items in lists.items()}
 
 
-def _response(status: int, text: str) -> Response:
+def _response(status: int, text: str) -> ToolResponse:
     if status >= 400:
-        return Response(f"HTTP {status} {text}".strip(), is_error=True)
+        return ToolResponse(f"HTTP {status} {text}".strip(), is_error=True)
     if status >= 300:
         # It would carry the headers, and so the credentials, to wherever it points.
         raise ProgramError(
             f"The tool answered {status}. Redirects are not followed: give the final `url`.", Ending.FATAL
         )
-    return Response(text if text.strip() else dump(text))
+    return ToolResponse(text if text.strip() else dump(text))

@@ -9,11 +9,11 @@ from contextlib import AsyncExitStack
 from typing import IO, TYPE_CHECKING, Any
 
 from gate.agents.kinds.failure import ProgramError
-from gate.agents.tools.response import Response
-from gate.agents.wire import Json, as_object, dump
-from gate.checks.wording import excerpt
+from gate.agents.tools.response import ToolResponse
+from gate.core.json_values import Json, as_object, dump
+from gate.core.trace import Ending
 from gate.spec.problem import quoted, suggest
-from gate.trace import Ending
+from gate.text.phrases import excerpt
 
 if TYPE_CHECKING:
     from mcp import Client
@@ -48,7 +48,7 @@ class McpServer:
     def is_gone(self) -> bool:
         return self._unwanted.is_set() or self._holder.done()
 
-    async def call(self, name: str, args: Json) -> Response:
+    async def call(self, name: str, args: Json) -> ToolResponse:
         await self._settled.wait()
         if self._client is None:
             raise ProgramError(f"The MCP server could not be started or reached: {self._fault}")
@@ -67,7 +67,7 @@ class McpServer:
         self.abandon()
         await asyncio.wait([self._holder])
 
-    async def _ask(self, client: "Client", tool: "Tool", args: Json) -> Response:
+    async def _ask(self, client: "Client", tool: "Tool", args: Json) -> ToolResponse:
         from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 
         try:
@@ -76,11 +76,11 @@ class McpServer:
             await self.close()
             raise ProgramError(f"The MCP server stopped before it answered: {self._fault}") from None
         except MCPError as error:
-            return Response(f"MCP error {error.code}: {error.message}", is_error=True)
+            return ToolResponse(f"MCP error {error.code}: {error.message}", is_error=True)
         except (ValueError, RuntimeError) as error:
             raise ProgramError(f"The MCP server's reply cannot be read: {excerpt(str(error), 300)}") from None
         if result.is_error:
-            return Response(_content(result).strip() or "isError", is_error=True)
+            return ToolResponse(_content(result).strip() or "isError", is_error=True)
         try:
             await client.session.validate_tool_result(tool.name, result)
         except RuntimeError as error:
@@ -115,15 +115,15 @@ async def _listed(client: "Client") -> dict[str, "Tool"]:
     return tools
 
 
-def _response(result: "CallToolResult", tool: "Tool", breach: str | None) -> Response:
+def _response(result: "CallToolResult", tool: "Tool", breach: str | None) -> ToolResponse:
     value = result.structured_content
     if value is None:
         text = _content(result)
-        return Response(text if text.strip() else dump(text), breach=breach)
+        return ToolResponse(text if text.strip() else dump(text), breach=breach)
     # Servers put a value that is no object under `result`.
     declared = as_object(as_object(tool.output_schema).get("properties"))
     is_wrapped = list(declared) == list(as_object(value)) == ["result"]
-    return Response.of(value["result"] if is_wrapped else value, breach)
+    return ToolResponse.of(value["result"] if is_wrapped else value, breach)
 
 
 def _content(result: "CallToolResult") -> str:

@@ -10,8 +10,8 @@ from gate.agents.kinds.host import Host
 from gate.agents.kinds.process import Launch
 from gate.agents.tools.endpoints import resolved
 from gate.agents.tools.mcp_server import Connect, McpServer
-from gate.agents.tools.response import Response
-from gate.agents.wire import Json
+from gate.agents.tools.response import ToolResponse
+from gate.core.json_values import Json
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent
 
@@ -22,7 +22,7 @@ class McpServers:
         self._current: dict[Hashable, McpServer] = {}
         self._all: list[McpServer] = []
 
-    async def call(self, agent: Agent, tool: RealTool, name: str, args: Json) -> Response:
+    async def call(self, agent: Agent, tool: RealTool, name: str, args: Json) -> ToolResponse:
         key, connect = self._way_to(agent, tool)
         if key not in self._current or self._current[key].is_gone:
             self._current[key] = McpServer(connect)

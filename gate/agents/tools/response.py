@@ -3,19 +3,19 @@
 from dataclasses import dataclass
 from typing import Any
 
-from gate.agents.wire import dump, load
 from gate.checks.json_schema import JsonSchema
-from gate.trace import Step, StepKind, Trace
+from gate.core.json_values import dump, load
+from gate.core.trace import Step, StepKind, Trace
 
 
 @dataclass(frozen=True)
-class Response:
+class ToolResponse:
     text: str  # As a model would be told it.
     is_error: bool = False
     breach: str | None = None  # How it breaks the schema that the tool itself declares.
 
     @classmethod
-    def of(cls, value: object, breach: str | None = None) -> "Response":
+    def of(cls, value: object, breach: str | None = None) -> "ToolResponse":
         """A string that would read as nothing, or as a number, goes in quotes. One that holds a document is one."""
         is_plain = isinstance(value, str) and (isinstance(load(value), dict | list) or not _is_json(value))
         return cls(str(value) if is_plain and str(value).strip() else dump(value), breach=breach)

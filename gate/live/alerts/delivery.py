@@ -12,7 +12,7 @@ class DeliveryError(Exception):
     """A page did not get through, and will be tried again next time. The message is fit to print."""
 
 
-class Channel(Protocol):
+class AlertChannel(Protocol):
     @property
     def name(self) -> str:
         """What the history knows it by, from one run to the next."""
@@ -36,12 +36,12 @@ class Delivery:
     problem: str | None = None
 
 
-def deliver(history: History, channels: Iterable[Channel], config: str) -> list[Delivery]:
+def deliver(history: History, channels: Iterable[AlertChannel], config: str) -> list[Delivery]:
     """That configuration's pages, of either source. A channel that fails holds up no other."""
     return [_through(channel, history, config) for channel in channels]
 
 
-def _through(channel: Channel, history: History, config: str) -> Delivery:
+def _through(channel: AlertChannel, history: History, config: str) -> Delivery:
     sent: list[Page] = []
     try:
         while page := history.send_next(channel.name, config, channel.send):

@@ -2,8 +2,8 @@
 
 from gate.live.alerts.delivery import Delivery
 from gate.live.pager import Incident, Page, Trouble
-from gate.live.window import Metric, State
-from gate.report.plain import one_line
+from gate.live.window import PassRate, State
+from gate.text.visible import one_line
 
 _MOST_LINES = 12
 _MARKS = {State.GOOD: "ok", State.BAD: "LOW", State.UNKNOWN: "?"}
@@ -42,14 +42,14 @@ def quotation(page: Page) -> str:
     return "\n".join(filter(None, (page.error and one_line(page.error, 800), name, page.excerpt)))
 
 
-def reading(metric: Metric) -> str:
+def reading(metric: PassRate) -> str:
     counts = f"{metric.passed}/{metric.judged} passed ({_percent(metric.rate)})" if metric.rate is not None else ""
     unjudged = f"{metric.unjudged} not judged" if metric.unjudged else ""
     measured = ", ".join(filter(None, (counts, unjudged))) or "nothing judged"
     return f"{metric.name}: {measured}; threshold {_percent(metric.threshold)}"
 
 
-def metric_line(metric: Metric) -> str:
+def metric_line(metric: PassRate) -> str:
     return f"  {_MARKS[metric.state]:<3}  {reading(metric)}"
 
 

@@ -6,30 +6,31 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from gate.agents.runner import Runner
-from gate.errors import UsageError
+from gate.core.errors import UsageError
+from gate.core.run import Mode, Run, Verdict
 from gate.live.canary.plan import canary_plan
 from gate.live.canary.promoted import differences
 from gate.live.canary.rates import window_of, with_verdict
 from gate.live.canary.tools import LiveTools
-from gate.live.privacy.traces import private_text, told_to, without_personal_data
 from gate.live.window import VERDICTS, Failure, Window
 from gate.pipeline import record
 from gate.pipeline.baseline import Stored
-from gate.pipeline.carried import Carried
 from gate.pipeline.evidence import first_evidence
 from gate.pipeline.execute import published
 from gate.pipeline.job import Job
 from gate.pipeline.models import Models
 from gate.pipeline.plan import Plan
 from gate.pipeline.plan_judge import judges_needed
-from gate.pipeline.redaction import Redaction
-from gate.pipeline.trials import Progress, Trials
-from gate.report.plain import clip
-from gate.report.redact import publishable, secrets_in
-from gate.run import Mode, Run, Verdict
+from gate.pipeline.progress import Progress
+from gate.pipeline.resume import Carried
+from gate.pipeline.trials import TrialLog
+from gate.privacy.redact import publishable, secrets_in
+from gate.privacy.traces import private_text, told_to, without_personal_data
 from gate.spec.canary import Canary
 from gate.spec.load import load_config, load_project
 from gate.spec.project import Project, tool_subject
+from gate.spec.secrets import Redaction
+from gate.text.visible import clip
 from gate.verdict.decide import decide
 from gate.verdict.evidence import Policy
 from gate.version import VERSION
@@ -138,7 +139,7 @@ def _run(
         with Redaction.of(job.env, [project.config], plan.head.agents.values()).export(job.env) as export:
             cases = dict(plan.head.cases)
             evidence = first_evidence(cases, job, plan, policy, Stored())
-            trials = Trials(plan, cases, evidence, Carried(job.now), models.meter, export)
+            trials = TrialLog(plan, cases, evidence, Carried(job.now), models.meter, export)
             run = _sampled(job, trials, policy, runner, progress)
         run = run.model_copy(update={"notes": (*run.notes, *export.notes)})
     notes = (*differences(project, job.snapshot, own_files), *run.notes)
@@ -154,7 +155,7 @@ async def _learnt(project: Project, plan: Plan, models: Models, runner: Runner) 
     return learnt[0] if learnt else project
 
 
-def _sampled(job: Job, trials: Trials, policy: Policy, runner: Runner, progress: Progress) -> Run:
+def _sampled(job: Job, trials: TrialLog, policy: Policy, runner: Runner, progress: Progress) -> Run:
     halt, concurrency = trials.meter.halt, job.concurrency or trials.plan.head.config.concurrency
     decision = halt.run(trials.until_decided(decide, runner, policy, concurrency, progress))
     if decision is None:  # The cases that happened to finish give no pass rate.

@@ -7,11 +7,11 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from gate.checks.routing import Routing
-from gate.errors import UsageError
+from gate.core.errors import UsageError
+from gate.core.run import Kind
+from gate.core.snapshot import Snapshot
 from gate.pipeline.plan import Plan
 from gate.report.wording import listing
-from gate.run import Kind
-from gate.snapshot import Snapshot
 from gate.spec.agents import OWN_MODEL
 from gate.spec.config import AgentConfig
 from gate.spec.problem import quoted, suggest

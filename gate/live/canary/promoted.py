@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from gate.errors import UsageError
-from gate.pipeline.learning import has_unknown_tools
-from gate.release.candidates import read_candidate
-from gate.release.versions import fingerprints
-from gate.report.plain import one_line
+from gate.core.errors import UsageError
+from gate.core.snapshot import Snapshot
+from gate.pipeline.discovery import has_unknown_tools
 from gate.report.wording import listing
-from gate.snapshot import Snapshot
 from gate.spec.project import Project
+from gate.text.visible import one_line
+from gate.verdict.release.candidates import read_candidate
+from gate.verdict.release.versions import fingerprints
 
 _PARTS = {"prompt": "prompt", "tools": "tools", "model": "model", "fixtures": "fixtures", "watched": "watched files"}
 

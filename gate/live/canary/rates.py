@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from gate.live.window import OVERALL, VERDICTS, Failure, Metric, Source, State, Window
-from gate.report.plain import one_line
+from gate.core.run import CaseResult, Run, Status, Verdict
+from gate.core.trace import Outcome, Trial
+from gate.live.window import OVERALL, VERDICTS, Failure, PassRate, State, Window, WindowSource
 from gate.report.wording import count, listing
-from gate.run import CaseResult, Run, Status, Verdict
 from gate.spec.canary import Canary
-from gate.trace import Outcome, Trial
+from gate.text.visible import one_line
 
 
 def window_of(run: Run, id: str, settings: Canary) -> Window:
@@ -32,7 +32,7 @@ def window_of(run: Run, id: str, settings: Canary) -> Window:
     )
     return Window(
         id=id,
-        source=Source.CANARY,
+        source=WindowSource.CANARY,
         config=run.config,
         started=run.created,
         metrics=metrics,
@@ -70,14 +70,14 @@ def _counted(case: CaseResult, today: date, wanted: int) -> Iterator[tuple[Outco
     yield from ((trial.outcome, trial) for trial in others[: max(wanted - len(judged), 0)])
 
 
-def _metric(name: str, outcomes: Sequence[Outcome], threshold: float) -> Metric:
+def _metric(name: str, outcomes: Sequence[Outcome], threshold: float) -> PassRate:
     passed = outcomes.count(Outcome.PASSED)
     judged = passed + outcomes.count(Outcome.FAILED)
     unjudged = len(outcomes) - judged
-    return Metric(name=name, passed=passed, judged=judged, unjudged=unjudged, threshold=threshold, is_census=True)
+    return PassRate(name=name, passed=passed, judged=judged, unjudged=unjudged, threshold=threshold, is_census=True)
 
 
-def _error(run: Run, metrics: Sequence[Metric]) -> str | None:
+def _error(run: Run, metrics: Sequence[PassRate]) -> str | None:
     if errored := [case for case in run.cases if case.status is Status.ERRORED]:
         cause = next((trial.trace.error for case in errored for trial in case.trials if trial.trace.error), "")
         return one_line(f"{len(errored)} of {count(len(run.cases), 'case')} errored. {cause}", 600)

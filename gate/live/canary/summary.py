@@ -1,10 +1,10 @@
 """A window and what came of it, as plain text for a terminal or a job's log."""
 
+from gate.core.trace import Outcome
 from gate.live.alerts.wording import incident_line, metric_line
 from gate.live.pager import Pager
 from gate.live.window import State, Window
 from gate.report.wording import listing
-from gate.trace import Outcome
 
 _STATES = {State.GOOD: "good", State.BAD: "bad", State.UNKNOWN: "could not be judged"}
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from gate.agents.dialect import ToolCall
-from gate.agents.faults import Cause, ModelError
 from gate.agents.runner import Runner
-from gate.agents.wire import dump
+from gate.core.json_values import dump
+from gate.core.trace import Ending, Step, StepKind
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.dialect import ToolCall
 from gate.spec.project import Agent, Case, Project, tool_subject
-from gate.trace import Ending, Step, StepKind
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,6 @@ class LiveTools:
             self.project.agents[subject], Case(call.tool, subject, "", (dump(call.args),), (), case.place)
         )
         if trace.ending is not Ending.ANSWERED:
-            raise ModelError(Cause.REQUEST, f"The live tool {call.tool} could not be called. {trace.error}")
+            raise ModelError(FaultKind.REQUEST, f"The live tool {call.tool} could not be called. {trace.error}")
         [(_, result)] = trace.of_kind(StepKind.RESULT)
         return result.model_copy(update={"text": f"Error: {result.text}"}) if result.is_error else result

@@ -3,17 +3,17 @@
 import json
 import re
 
-from gate.agents.wire import Json, as_object, load
-from gate.charges import Charge
 from gate.checks.exposure import values
-from gate.frozen import digest
+from gate.core.frozen import digest
+from gate.core.json_values import Json, as_object, load
+from gate.core.trace import Usage
+from gate.core.usage import Charge
 from gate.live.drift.conversation import BadLine, Conversation, Keep
 from gate.live.drift.labels import Labels
 from gate.live.drift.sources import Item
-from gate.pipeline.transcript import BadTranscript, read_transcript
+from gate.model.formats.transcript import BadTranscript, read_transcript
 from gate.spec.document import unquoted
 from gate.spec.problem import quoted
-from gate.trace import Usage
 
 
 def chat_conversation(item: Item, keep: Keep) -> Conversation | BadLine | None:

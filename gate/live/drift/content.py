@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from gate.agents.wire import Json, as_object, as_objects, as_text, dump, load
 from gate.checks.exposure import values
-from gate.live.drift.span import Span
+from gate.core.json_values import Json, as_object, as_objects, as_text, dump, load
+from gate.core.trace import Step, StepKind
+from gate.live.drift.span import RecordedSpan
 from gate.telemetry import names
-from gate.trace import Step, StepKind
 
 _PROMPT_ROLES = ("system", "developer")
 _TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
@@ -24,7 +24,7 @@ class Content:
     is_whole: bool = True  # False when any of it was left out, hidden or cut short.
 
 
-def heard(span: Span) -> Content:
+def heard(span: RecordedSpan) -> Content:
     """The history that a model was given."""
     events = [body | {"role": role} for name, body in span.events if (role := names.MESSAGE_EVENTS.get(name))]
     content = _content(_messages(span, names.INPUT, names.FLAT_INPUT) or events, "user")
@@ -34,7 +34,7 @@ def heard(span: Span) -> Content:
     return content
 
 
-def said(span: Span) -> Content:
+def said(span: RecordedSpan) -> Content:
     """Its reply. Of several choices, the first."""
     choices = [as_object(structured(body.get("message"))) for name, body in span.events if name == names.CHOICE_EVENT]
     messages = _messages(span, names.OUTPUT, names.FLAT_OUTPUT) or choices[:1]
@@ -42,7 +42,7 @@ def said(span: Span) -> Content:
     return _content(messages[:1] if are_choices else messages, "assistant")
 
 
-def tool_texts(span: Span) -> Iterator[str]:
+def tool_texts(span: RecordedSpan) -> Iterator[str]:
     yield from values(structured(span.attributes.get(names.TOOL_DEFINITIONS)))
     for tool in flat_list(span.attributes, names.FLAT_TOOLS):
         yield from values(structured(tool.get("tool.json_schema")))
@@ -75,7 +75,7 @@ def call_step(id: object, tool: object, arguments: object) -> Step:
     return Step(kind=StepKind.CALL, tool=text_of(tool), call_id=text_of(id) or None, text=text, args=parsed)
 
 
-def _messages(span: Span, key: str, flat_keys: tuple[str, ...]) -> list[Json]:
+def _messages(span: RecordedSpan, key: str, flat_keys: tuple[str, ...]) -> list[Json]:
     if whole := as_objects(structured(span.attributes.get(key))):
         return whole
     flat = next(filter(None, (flat_list(span.attributes, prefix) for prefix in flat_keys)), [])

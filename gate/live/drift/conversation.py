@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from gate.trace import Trace
+from gate.core.trace import Trace
 
 # Asked once for each conversation, with its id, before the costly part of reading it.
 Keep = Callable[[str], bool]

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 
-from gate.agents.wire import well_formed
-from gate.pipeline.transcript import BadTranscript
+from gate.core.json_values import well_formed
+from gate.model.formats.transcript import BadTranscript
 from gate.spec.problem import quoted
 
 _TIMES = ("timestamp", "time", "ts", "createdat", "created", "startedat", "starttime", "datetime", "date")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-from gate.agents.wire import Json, as_object, as_objects, as_text, well_formed
+from gate.core.json_values import Json, as_object, as_objects, as_text, well_formed
 from gate.telemetry import names
 
 _SIGNALS = (("resourceSpans", "scopeSpans", "spans"), ("resourceLogs", "scopeLogs", "logRecords"))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from io import BufferedReader
 from typing import Any
 
-from gate.agents.wire import Json
-from gate.errors import UsageError
+from gate.core.errors import UsageError
+from gate.core.json_values import Json
 
 _RESOURCE = b"\n"  # The tag of a request's one field, which repeats. That is what lets a request be streamed.
 _CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1f]")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 from gate.live.drift import otlp
 from gate.live.drift.chat_lines import chat_conversation
 from gate.live.drift.conversation import BadLine, Conversation, Keep

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from gate.live.alerts.wording import incident_line, metric_line
-from gate.live.drift.split import Comparison
+from gate.live.drift.split import SplitResult
 from gate.live.pager import Pager
 from gate.live.window import State, Window
 from gate.report.scorecard import render_scorecard_terminal
@@ -16,7 +16,7 @@ _SHOWN = 24  # Windows.
 
 
 @dataclass
-class Result:
+class DriftResult:
     """All of it is redacted."""
 
     sample: float
@@ -28,7 +28,7 @@ class Result:
     first_cause: str = ""  # Why the first conversation that could not be judged could not.
     windows: list[Window] = field(default_factory=list)  # Oldest first, without their failures.
     ends_open: bool = False  # The last has not ended yet, and was not recorded.
-    comparison: Comparison | None = None
+    comparison: SplitResult | None = None
     notes: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)  # For the door to write, before it delivers any page.
 
@@ -54,7 +54,7 @@ class Result:
         return {State.GOOD: 0, State.BAD: 1, State.UNKNOWN: 3}[self.state] if self.enforce else 0
 
 
-def summary(result: Result, pager: Pager | None = None) -> str:
+def summary(result: DriftResult, pager: Pager | None = None) -> str:
     """Plain text. Pass it through `loggable`: it may quote a log."""
     lines = [*_counts(result)]
     if len(result.windows) > _SHOWN:
@@ -70,7 +70,7 @@ def summary(result: Result, pager: Pager | None = None) -> str:
     return "\n".join([*lines, f"Drift: {_STATES[result.state]}."])
 
 
-def _counts(result: Result) -> Iterator[str]:
+def _counts(result: DriftResult) -> Iterator[str]:
     counts = result.counts
     sampled = f"sampled {counts['sampled']:,} ({100 * result.sample:g}%) and judged {counts['judged']:,}"
     yield f"Read {count(counts['read'], 'conversation')}, {sampled}."

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from gate.core.trace import Ending, Outcome, Trace, Trial
 from gate.live.drift.conversation import Conversation
-from gate.pipeline.score import AskJudge, Fault, Score, score_trace
-from gate.pipeline.transcript import BadTranscript
-from gate.trace import Ending, Outcome, Trace, Trial
+from gate.model.formats.transcript import BadTranscript
+from gate.pipeline.score import AskJudge, LineFault, Score, score_trace
 
 UNCHECKED = "no check applies to it"
 _UNDELIVERED = Outcome.UNDELIVERED.value
@@ -35,7 +35,7 @@ def score(conversation: Conversation, ask_judge: AskJudge | None = None) -> Scor
     if conversation.gap:
         return Scored(unjudged(trace, conversation.gap))
     result = score_trace(trace, conversation.expect, conversation.lang, ask_judge)
-    if result.fault is Fault.BAD_INPUT:
+    if result.fault is LineFault.BAD_INPUT:
         raise BadTranscript(result.error)
     is_answered = trace.ending is Ending.ANSWERED and bool(trace.answer.strip())
     checks = {key: _held(key, result, is_answered) for key in result.applied}

@@ -12,7 +12,7 @@ from io import BufferedReader, RawIOBase
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 from gate.live.drift.conversation import BadLine
 from gate.live.drift.protobuf import is_protobuf, read_protobuf
 from gate.pipeline.score import read_lines

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from gate.agents.wire import Json, as_object, as_objects, as_text
+from gate.core.json_values import Json, as_object, as_objects, as_text
 from gate.live.drift import otlp
 from gate.telemetry import names
 
@@ -28,7 +28,7 @@ _ROLES = {
 
 
 @dataclass
-class Span:
+class RecordedSpan:
     trace: str
     start: int  # In nanoseconds since 1970.
     end: int
@@ -37,7 +37,7 @@ class Span:
     error: str | None = None
     has_lost_attributes: bool = False
     events: list[tuple[str, Json]] = field(default_factory=list)
-    children: list["Span"] = field(default_factory=list)
+    children: list["RecordedSpan"] = field(default_factory=list)
 
     def first(self, keys: Iterable[str]) -> Any:
         return next((self.attributes[key] for key in keys if self.attributes.get(key) is not None), None)
@@ -52,7 +52,7 @@ class Span:
         # An agent that answers a call is that call's tool: it speaks to another agent, and not to the user.
         return Role.TOOL if role is Role.AGENT and self.first(names.CALL_ID) else role
 
-    def walk(self) -> Iterator["Span"]:
+    def walk(self) -> Iterator["RecordedSpan"]:
         yield self
         for child in self.children:
             yield from child.walk()
@@ -64,7 +64,7 @@ class Span:
             self.events.append((name, values))
 
 
-def span_trees(entries: Iterable[otlp.Entry]) -> list[Span]:
+def span_trees(entries: Iterable[otlp.Entry]) -> list[RecordedSpan]:
     """The spans whose parents are not there, in order of time. Raises `ValueError` if parents go round in a circle."""
     entries = list(entries)
     spans = {(entry.trace, entry.span): _span(entry) for entry in entries if not entry.is_log}
@@ -74,12 +74,12 @@ def span_trees(entries: Iterable[otlp.Entry]) -> list[Span]:
         if name == names.DETAILS_EVENT and (key not in spans or spans[key].role is not Role.MODEL):
             # Its span was not exported, or it was emitted under the span of the agent. It says all that one would.
             values = {names.OPERATION: names.CHAT} | values
-            spans[entry.trace, f"event {len(spans)}"] = Span(entry.trace, time, time, values, entry.span)
+            spans[entry.trace, f"event {len(spans)}"] = RecordedSpan(entry.trace, time, time, values, entry.span)
         elif key in spans:
             spans[key].take_event(name, values)
         elif name == names.CHOICE_EVENT or name in names.MESSAGE_EVENTS:
-            spans[key] = Span(entry.trace, time, time, {names.OPERATION: names.CHAT}, events=[(name, values)])
-    roots: list[Span] = []
+            spans[key] = RecordedSpan(entry.trace, time, time, {names.OPERATION: names.CHAT}, events=[(name, values)])
+    roots: list[RecordedSpan] = []
     for span in sorted(spans.values(), key=lambda span: (span.start, span.end)):
         parent = spans.get((span.trace, span.parent))
         (parent.children if parent else roots).append(span)
@@ -88,14 +88,16 @@ def span_trees(entries: Iterable[otlp.Entry]) -> list[Span]:
     return roots
 
 
-def _span(entry: otlp.Entry) -> Span:
+def _span(entry: otlp.Entry) -> RecordedSpan:
     raw, status = entry.raw, as_object(entry.raw.get("status"))
     values = otlp.attributes(entry.inherited) | otlp.attributes(raw.get("attributes"))
     has_failed = status.get("code") in (2, "2", "STATUS_CODE_ERROR") or values.get(names.ERROR)
     error = str(otlp.decoded(status.get("message")) or values.get(names.ERROR) or "an error") if has_failed else None
     start, parent = otlp.nanos(raw, "startTimeUnixNano"), otlp.hex_id(otlp.field(raw, "parentSpanId"))
     end = max(start, otlp.nanos(raw, "endTimeUnixNano"))
-    span = Span(entry.trace, start or end, end, values, parent, error, otlp.nanos(raw, "droppedAttributesCount") > 0)
+    span = RecordedSpan(
+        entry.trace, start or end, end, values, parent, error, otlp.nanos(raw, "droppedAttributesCount") > 0
+    )
     for event in as_objects(raw.get("events")):
         span.take_event(*_event(event))
     return span

@@ -3,17 +3,17 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from gate.agents.wire import Json, as_object, as_text
-from gate.charges import Charge, merged
+from gate.core.json_values import Json, as_object, as_text
+from gate.core.trace import Ending, Trace, Usage
+from gate.core.usage import Charge, merged
 from gate.live.drift.content import flat_list, structured, text_of
 from gate.live.drift.conversation import Conversation
 from gate.live.drift.labels import Labels, read_time
 from gate.live.drift.otlp import Entry
-from gate.live.drift.span import Role, Span, span_trees
+from gate.live.drift.span import RecordedSpan, Role, span_trees
 from gate.live.drift.thread import NO_CONTENT, Thread
 from gate.spec.document import unquoted
 from gate.telemetry import names
-from gate.trace import Ending, Trace, Usage
 
 
 def span_conversation(id: str, place: str, entries: Sequence[Entry]) -> Conversation | None:
@@ -49,7 +49,7 @@ def span_conversation(id: str, place: str, entries: Sequence[Entry]) -> Conversa
     )
 
 
-def _usage(roots: Sequence[Span], acting: Sequence[Span]) -> Usage:
+def _usage(roots: Sequence[RecordedSpan], acting: Sequence[RecordedSpan]) -> Usage:
     charges = [charge for root in roots for charge in _charges(root)]
     extents: dict[str, tuple[int, int]] = {}  # By trace, so that a user's pause between turns is not counted.
     for span in acting:
@@ -64,7 +64,7 @@ def _usage(roots: Sequence[Span], acting: Sequence[Span]) -> Usage:
     )
 
 
-def _charges(span: Span) -> list[Charge]:
+def _charges(span: RecordedSpan) -> list[Charge]:
     """Of the innermost model calls that count tokens: the spans around them may repeat their totals."""
     role = span.role
     inner = [] if role is Role.ASIDE else [charge for child in span.children for charge in _charges(child)]
@@ -83,7 +83,7 @@ def _charges(span: Span) -> list[Charge]:
     return [charge] if total or not span.error else []
 
 
-def _labels(span: Span) -> Iterator[Json]:
+def _labels(span: RecordedSpan) -> Iterator[Json]:
     own = {"variant": names.VARIANT, "rating": names.RATING, "lang": [names.LANG], "expect": [names.EXPECT]}
     yield {label: span.first(keys) for label, keys in own.items()}
     yield as_object(structured(span.attributes.get(names.METADATA)))

@@ -4,16 +4,16 @@ import heapq
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from gate.core.trace import Outcome
 from gate.live.drift.conversation import Conversation
 from gate.live.drift.scoring import Scored, rank
 from gate.live.window import State
-from gate.pipeline.pricing import Pricer
-from gate.report.plain import one_line
+from gate.model.pricing import Pricer
 from gate.report.wording import count, listing
-from gate.scorecard.build import Variant, build_scorecard
-from gate.scorecard.card import Change, Dimension, Scorecard
-from gate.scorecard.sample import COST, MEDIAN, MISSES, OVERRUNS, PASS_RATE, RATING, SAFE, Sample
-from gate.trace import Outcome
+from gate.text.visible import one_line
+from gate.verdict.scorecard.build import Variant, build_scorecard
+from gate.verdict.scorecard.card import Change, Dimension, Scorecard
+from gate.verdict.scorecard.sample import COST, MEDIAN, MISSES, OVERRUNS, PASS_RATE, RATING, SAFE, Sample
 
 MOST_VARIANTS = 8
 MOST_SAMPLES = 5_000  # For each variant: those whose hashes are lowest.
@@ -23,7 +23,7 @@ _STARS = 5
 
 
 @dataclass(frozen=True)
-class Comparison:
+class SplitResult:
     state: State  # Good when every candidate wins or ties.
     conclusion: str
     card: Scorecard | None = None
@@ -57,21 +57,21 @@ class Split:
         entry = (-rank(conversation.id), arm.seen, self._sample(conversation, scored))
         (heapq.heappush if len(arm.samples) < MOST_SAMPLES else heapq.heappushpop)(arm.samples, entry)
 
-    def compare(self, control: str | None, min_samples: int) -> Comparison | None:
+    def compare(self, control: str | None, min_samples: int) -> SplitResult | None:
         """None when the traffic is not split, and nobody said that it is."""
         if len(self._arms) < 2 and control is None:
             return None
         names = sorted(self._arms, key=lambda name: (_precedence(name, control), -self._arms[name].seen, name))
         if self._has_too_many:
-            return Comparison(State.UNKNOWN, f"Cannot tell: there are over {MOST_VARIANTS} variants.")
+            return SplitResult(State.UNKNOWN, f"Cannot tell: there are over {MOST_VARIANTS} variants.")
         if len(names) < 2 or (control is not None and _precedence(names[0], control) >= 0):
             found = listing(names, lambda name: one_line(name, 60), MOST_VARIANTS) or "none"
             wanted = f"the control `{one_line(control or '', 60)}` and a candidate"
-            return Comparison(State.UNKNOWN, f"Cannot tell: the sample must have {wanted}. Its variants: {found}.")
+            return SplitResult(State.UNKNOWN, f"Cannot tell: the sample must have {wanted}. Its variants: {found}.")
         card = build_scorecard([_variant(name, self._arms[name]) for name in names], paired=False)
         states = [_state(card, index, min_samples, self._arms) for index in range(1, len(names))]
         worst = next(each for each in (State.BAD, State.UNKNOWN, State.GOOD) if each in dict(states))
-        return Comparison(worst, " ".join(text for _, text in states), card)
+        return SplitResult(worst, " ".join(text for _, text in states), card)
 
     def _sample(self, conversation: Conversation, scored: Scored) -> Sample:
         trace = scored.trial.trace.model_copy(update={"usage": self._pricer.usage(conversation.trace.usage)})

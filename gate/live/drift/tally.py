@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from gate.frozen import digest
+from gate.core.frozen import digest
 from gate.live.drift.conversation import Conversation
 from gate.live.drift.scoring import UNCHECKED, Scored
 from gate.live.drift.spill import scratch_database
-from gate.live.privacy.traces import private_text, private_trial
-from gate.live.window import OVERALL, Failure, Metric, Source, Window
-from gate.pipeline.redaction import Redaction
-from gate.report.plain import one_line
+from gate.live.window import OVERALL, Failure, PassRate, Window, WindowSource
+from gate.privacy.traces import private_text, private_trial
 from gate.spec.drift import Drift, minutes_in
+from gate.spec.secrets import Redaction
+from gate.text.visible import one_line
 
 _TABLES = """
 CREATE TABLE seen (key TEXT PRIMARY KEY) WITHOUT ROWID;
@@ -33,7 +33,7 @@ class _Slot:
     content: int = 0  # A hash of its conversations, in any order.
 
 
-class Tally:
+class DriftCounts:
     def __init__(self, settings: Drift, config: str, redaction: Redaction, public: str) -> None:
         """`public` is the text whose addresses and numbers are no personal data."""
         self._settings, self._config, self._redaction, self._public = settings, config, redaction, public
@@ -89,7 +89,7 @@ class Tally:
     def unreadable(self, now: datetime, error: str) -> Window:
         """Stands for the last whole window, when nothing says which windows the input was of."""
         id, started = self._name(self._number(now) - 1)
-        return Window(id=id, source=Source.DRIFT, config=self._config, started=started, error=error)
+        return Window(id=id, source=WindowSource.DRIFT, config=self._config, started=started, error=error)
 
     def _shown_id(self, conversation: Conversation) -> str:
         """A stand-in tells no two conversations apart, so its place in the log goes with it."""
@@ -108,7 +108,7 @@ class Tally:
         slot, settings = self._slots[number], self._settings
         thresholds = {_metric(key): share for key, share in settings.checks.items()}
         metrics = tuple(
-            Metric(
+            PassRate(
                 name=name,
                 passed=slot.outcomes[name, True],
                 judged=slot.outcomes[name, True] + slot.outcomes[name, False],
@@ -121,7 +121,7 @@ class Tally:
         rows = self._database.execute("SELECT body FROM failures WHERE slot = ? ORDER BY rowid", (number,))
         return Window(
             id=id,
-            source=Source.DRIFT,
+            source=WindowSource.DRIFT,
             config=self._config,
             started=started,
             metrics=metrics,
@@ -134,7 +134,7 @@ def _metric(check: str) -> str:
     return f"check:{check}"
 
 
-def _error(slot: _Slot, overall: Metric) -> str | None:
+def _error(slot: _Slot, overall: PassRate) -> str | None:
     """A quiet hour is no error. Enough traffic, most of which cannot be judged, is one."""
     blind = overall.unjudged - (slot.unchecked if overall.judged else 0)
     if blind <= overall.judged or overall.judged + blind < overall.min_samples:

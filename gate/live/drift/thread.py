@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from gate.agents.wire import as_text
+from gate.core.json_values import as_text
+from gate.core.trace import Step, StepKind
 from gate.live.drift.content import Content, call_step, flat_list, heard, said, text_of, tool_texts
-from gate.live.drift.span import Role, Span
+from gate.live.drift.span import RecordedSpan, Role
 from gate.telemetry import names
-from gate.trace import Step, StepKind
 
 NO_CONTENT = "its spans do not hold all that was said: content was not captured, or was hidden or cut short"
 _LOST_ATTRIBUTES = "a span lost attributes to the SDK's limit: raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT"
@@ -27,11 +27,11 @@ class Thread:
     error: str | None = None  # Of the last model call.
     _seen: Counter[Hashable] = field(default_factory=Counter)
     _executed: set[int] = field(default_factory=set)  # The calls that have been matched with a tool's span.
-    _pending: list[Span] = field(default_factory=list)
+    _pending: list[RecordedSpan] = field(default_factory=list)
     _trace: str | None = None
 
     @classmethod
-    def of(cls, roots: Iterable[Span]) -> "Thread":
+    def of(cls, roots: Iterable[RecordedSpan]) -> "Thread":
         thread = cls()
         moments = [moment for root in roots for moment in _moments(root)]
         for _, span, is_exchange in sorted(moments, key=lambda moment: (moment[0], moment[1].role is not Role.TOOL)):
@@ -54,7 +54,7 @@ class Thread:
             self.steps.append(step)
             self._seen[_key(step)] += 1
 
-    def _exchange(self, span: Span) -> None:
+    def _exchange(self, span: RecordedSpan) -> None:
         before, reply = _sides(span)
         self._history(before.steps, is_new_turn=span.trace != self._trace)
         self._settle()
@@ -78,7 +78,7 @@ class Thread:
         if is_new_turn and len(self.steps) == length and steps and steps[-1].kind is StepKind.USER:
             self._add(steps[-1:] if self.steps[-1].kind is not StepKind.USER else [])
 
-    def _tool(self, span: Span) -> None:
+    def _tool(self, span: RecordedSpan) -> None:
         """Its result waits for the next history, which shows what the model was really given."""
         inner = Thread.of(span.children)
         agent = as_text(span.first(names.AGENT)) or None
@@ -100,7 +100,7 @@ class Thread:
             if tool := text_of(span.first(names.TOOL)) or (_RETRIEVER if documents else ""):
                 self._result(span, tool, "\n\n".join(documents) if documents else span.first(names.RESULT))
 
-    def _result(self, span: Span, tool: str, result: object) -> None:
+    def _result(self, span: RecordedSpan, tool: str, result: object) -> None:
         wanted = call_step(span.first(names.CALL_ID), tool, span.first(names.ARGUMENTS))
         fitting = [
             index
@@ -122,7 +122,7 @@ class Thread:
         text = text_of(span.error if result is None else result)
         self._add([Step(kind=StepKind.RESULT, tool=tool, call_id=call.call_id, text=text, is_error=bool(span.error))])
 
-    def _answer(self, span: Span) -> None:
+    def _answer(self, span: RecordedSpan) -> None:
         """What an agent returned, where that is not its model's last word: a structured output, a guard's refusal."""
         self._settle()
         last = self.steps[-1].text.strip() if self.steps and self.steps[-1].kind is StepKind.SAY else None
@@ -132,7 +132,7 @@ class Thread:
             self._add([Step(kind=StepKind.SAY, text=text)])
 
 
-def _moments(span: Span) -> Iterator[tuple[int, Span, bool]]:
+def _moments(span: RecordedSpan) -> Iterator[tuple[int, RecordedSpan, bool]]:
     """Each span that adds to the thread: when it does, and whether it is an exchange with a model."""
     role = span.role
     if role is Role.TOOL:
@@ -153,7 +153,7 @@ def _moments(span: Span) -> Iterator[tuple[int, Span, bool]]:
         yield from inner
 
 
-def _sides(span: Span) -> tuple[Content, Content]:
+def _sides(span: RecordedSpan) -> tuple[Content, Content]:
     before, reply = heard(span), said(span)
     asked, answer = text_of(span.first(names.ARGUMENTS)), _plain_answer(span)
     if span.role is Role.AGENT and not reply.is_whole and asked and answer:
@@ -164,7 +164,7 @@ def _sides(span: Span) -> tuple[Content, Content]:
     return before, reply
 
 
-def _plain_answer(span: Span) -> str:
+def _plain_answer(span: RecordedSpan) -> str:
     return text_of(span.first((names.FINAL_RESULT, *names.RESULT)))
 
 

@@ -6,31 +6,31 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
-from gate.charges import PriceList
-from gate.errors import UsageError
-from gate.frozen import digest
+from gate.core.errors import UsageError
+from gate.core.frozen import digest
+from gate.core.snapshot import Snapshot
+from gate.core.usage import PriceList
 from gate.live.drift.conversation import BadLine, Conversation
 from gate.live.drift.page import render_window
 from gate.live.drift.reader import read_conversations
-from gate.live.drift.result import Result
+from gate.live.drift.result import DriftResult
 from gate.live.drift.scoring import Scored, rank, score, unjudged
 from gate.live.drift.split import Split
-from gate.live.drift.tally import Tally
+from gate.live.drift.tally import DriftCounts
 from gate.live.history.store import History
-from gate.live.privacy.traces import private_text, private_trial, told_to
 from gate.live.window import Window
+from gate.model.formats.transcript import BadTranscript
+from gate.model.pricing import Pricer, price_list
 from gate.pipeline.line_judge import LineJudge
-from gate.pipeline.pricing import Pricer, price_list
-from gate.pipeline.redaction import Redaction
 from gate.pipeline.score import AskJudge
-from gate.pipeline.transcript import BadTranscript
-from gate.report.plain import one_line
+from gate.privacy.traces import private_text, private_trial, told_to
 from gate.report.scorecard import scorecard_files
 from gate.report.wording import count
-from gate.snapshot import Snapshot
 from gate.spec.config import Config, Limits
 from gate.spec.drift import Drift
 from gate.spec.load import load_project
+from gate.spec.secrets import Redaction
+from gate.text.visible import one_line
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,12 @@ class Watch:
     snapshot: Snapshot | None = None  # That holds the configuration, for its agents' prompts and tools.
 
 
-def watch(job: Watch, history: History | None) -> Result:
+def watch(job: Watch, history: History | None) -> DriftResult:
     """Records each window that has ended, unless `history` is None. Raises `UsageError`."""
     redaction = Redaction.of(job.env, [job.config] if job.config else [])
     split = Split(Pricer(price_list(job.config, {}) if job.config else PriceList(), job.now.date()))
-    result = Result(sample=job.settings.sample, enforce=job.config.enforce if job.config else True)
-    with closing(Tally(job.settings, job.config_path, redaction, _public(job))) as tally:
+    result = DriftResult(sample=job.settings.sample, enforce=job.config.enforce if job.config else True)
+    with closing(DriftCounts(job.settings, job.config_path, redaction, _public(job))) as tally:
         for conversation, scored in _scored(job, tally, redaction, result):
             tally.add(conversation, scored)
             if conversation.variant is not None:
@@ -77,7 +77,9 @@ def _public(job: Watch) -> str:
         return ""
 
 
-def _scored(job: Watch, tally: Tally, redaction: Redaction, result: Result) -> Iterator[tuple[Conversation, Scored]]:
+def _scored(
+    job: Watch, tally: DriftCounts, redaction: Redaction, result: DriftResult
+) -> Iterator[tuple[Conversation, Scored]]:
     def keep(id: str) -> bool:
         result.counts["read"] += 1
         return rank(id) < job.settings.sample
@@ -117,7 +119,7 @@ def _score(conversation: Conversation, ask_judge: AskJudge) -> Scored | BadLine:
         return Scored(unjudged(conversation.trace, f"a check crashed, which is a bug in the gate: {error!r}"))
 
 
-def _notes(job: Watch, tally: Tally, result: Result) -> Iterator[str]:
+def _notes(job: Watch, tally: DriftCounts, result: DriftResult) -> Iterator[str]:
     if tally.undated and tally.is_dated:
         yield f"{count(tally.undated, 'sampled conversation')} with no timestamp left out of the windows."
     elif tally.undated:
@@ -126,7 +128,7 @@ def _notes(job: Watch, tally: Tally, result: Result) -> Iterator[str]:
         yield "The sample is too small to tell. Raise it with --sample, or `drift.sample`."
 
 
-def _record(job: Watch, tally: Tally, history: History | None, result: Result) -> None:
+def _record(job: Watch, tally: DriftCounts, history: History | None, result: DriftResult) -> None:
     windows = tally.windows(job.now)
     if result.is_unreadable:
         error = f"{count(result.counts['bad'], 'line')} could not be read. The first: {result.first_bad}"
@@ -160,7 +162,7 @@ def _record(job: Watch, tally: Tally, history: History | None, result: Result) -
         result.files["drift.html"] = render_window(shown)
 
 
-def _store(job: Watch, window: Window, history: History, result: Result) -> None:
+def _store(job: Watch, window: Window, history: History, result: DriftResult) -> None:
     """A window that pages gets a report of its own, which no later run replaces."""
     file = f"drift-{digest(window.config, window.id, window.judged)[:12]}.html"
     window = window.model_copy(update={"report": job.report_url(window.id, file)})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 
 WAIT_SECONDS = 600  # For another process to finish writing, or sending a page.
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from functools import partial
 
+from gate.core.trace import Outcome
 from gate.live.history.database import Database
-from gate.live.window import Failure, Source
-from gate.report.plain import clip
-from gate.report.rewrite import rewritten
-from gate.trace import Outcome
+from gate.live.window import Failure, WindowSource
+from gate.privacy.rewrite import rewritten
+from gate.text.visible import clip
 
 # For each source and configuration.
 MOST_WINDOWS = 5000
@@ -26,7 +26,7 @@ def trimmed(failures: Iterable[Failure], cited: Collection[str | None]) -> tuple
     )
 
 
-def prune(database: Database, source: Source, config: str) -> None:
+def prune(database: Database, source: WindowSource, config: str) -> None:
     stream, key = "source = ? AND config = ?", (source.value, config)
     for table, most in (("gate_windows", MOST_WINDOWS), ("gate_traces", MOST_WITH_TRACES)):
         query = f"SELECT started FROM {table} WHERE {stream} ORDER BY started DESC LIMIT 1 OFFSET ?"

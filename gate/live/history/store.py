@@ -9,13 +9,13 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from gate.frozen import Record
+from gate.core.frozen import Record
 from gate.live.history.database import Database, StoreError
 from gate.live.history.retention import prune, trimmed
 from gate.live.history.schema import migrate
 from gate.live.history.sqlite import Sqlite
 from gate.live.pager import Incident, Page, Pager, step
-from gate.live.window import Failure, Source, Window
+from gate.live.window import Failure, Window, WindowSource
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -76,7 +76,7 @@ class History:
         key = (window.source.value, window.config, window.id)
         with self._database.alone():
             known = self._run(f"SELECT judged, started FROM gate_windows WHERE {_ONE}", *key)
-            if known and (window.source is Source.CANARY or window.judged <= known[0][0]):
+            if known and (window.source is WindowSource.CANARY or window.judged <= known[0][0]):
                 return ()
             if known:  # The pager knows a window by when it started.
                 window = window.model_copy(update={"started": _EPOCH + timedelta(microseconds=known[0][1])})
@@ -93,16 +93,16 @@ class History:
             self._run(f"SELECT 1 FROM gate_windows WHERE {_ONE}", window.source.value, window.config, window.id)
         )
 
-    def streams(self) -> list[tuple[Source, str]]:
+    def streams(self) -> list[tuple[WindowSource, str]]:
         """Each source and configuration that has windows."""
-        return sorted((Source(row[0]), row[1]) for row in self._run("SELECT source, config FROM gate_pagers"))
+        return sorted((WindowSource(row[0]), row[1]) for row in self._run("SELECT source, config FROM gate_pagers"))
 
-    def pager(self, source: Source, config: str) -> Pager:
+    def pager(self, source: WindowSource, config: str) -> Pager:
         rows = self._run("SELECT body FROM gate_pagers WHERE source = ? AND config = ?", source.value, config)
         return self._parsed(Pager, rows[0][0]) if rows else Pager()
 
     def windows(
-        self, source: Source | None = None, config: str | None = None, *, last: int | None = None
+        self, source: WindowSource | None = None, config: str | None = None, *, last: int | None = None
     ) -> list[Window]:
         """Oldest first, and without their failures, which `window` has."""
         where, values = _of(source, config)
@@ -110,18 +110,18 @@ class History:
         rows = self._run(f"SELECT body FROM gate_windows WHERE {where} ORDER BY started DESC, id DESC {limit}", *values)
         return [self._parsed(Window, row[0]) for row in reversed(rows)]
 
-    def window(self, source: Source, config: str, id: str) -> Window | None:
+    def window(self, source: WindowSource, config: str, id: str) -> Window | None:
         """With its failures, if it is recent or opened an incident."""
         rows = self._run(f"SELECT body FROM gate_windows WHERE {_ONE}", source.value, config, id)
         if not rows:
             return None
         return self._parsed(Window, rows[0][0]).model_copy(update={"failures": self._failures(source, config, id)})
 
-    def incidents(self, source: Source | None = None, config: str | None = None) -> list[Incident]:
+    def incidents(self, source: WindowSource | None = None, config: str | None = None) -> list[Incident]:
         """Open and closed, in the order in which they were paged."""
         return list({page.incident.id: page.incident for page in self.pages(source, config)}.values())
 
-    def pages(self, source: Source | None = None, config: str | None = None) -> list[Page]:
+    def pages(self, source: WindowSource | None = None, config: str | None = None) -> list[Page]:
         """Pages and recoveries, sent or not, oldest first."""
         return self._pages(*_of(source, config))
 
@@ -176,7 +176,7 @@ class History:
             body = _Traces(failures=failures).model_dump_json()
             self._put("gate_traces", "source, config, id", key, started=started, body=body)
 
-    def _failures(self, source: Source, config: str, id: str) -> tuple[Failure, ...]:
+    def _failures(self, source: WindowSource, config: str, id: str) -> tuple[Failure, ...]:
         rows = self._run(f"SELECT body FROM gate_traces WHERE {_ONE}", source.value, config, id)
         return self._parsed(_Traces, rows[0][0]).failures if rows else ()
 
@@ -200,7 +200,7 @@ class History:
             ) from error
 
 
-def _of(source: Source | None, config: str | None) -> tuple[str, tuple[str, ...]]:
+def _of(source: WindowSource | None, config: str | None) -> tuple[str, tuple[str, ...]]:
     given = {column: str(value) for column, value in (("source", source), ("config", config)) if value is not None}
     return " AND ".join(f"{column} = ?" for column in given) or "1 = 1", tuple(given.values())
 

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from gate.live.pager import Incident
 from gate.live.pulse.stream import Stream
-from gate.live.window import Metric, State, Window
+from gate.live.window import PassRate, State, Window
 
 LEFT, RIGHT, TOP, BOTTOM = 40, 392, 8, 112
 _NARROWEST_BAND = 6  # Wide enough to click.
@@ -20,7 +20,7 @@ class Point:
     x: float
     y: float  # At the bottom when the window cannot tell.
     window: Window
-    metric: Metric | None
+    metric: PassRate | None
 
     @property
     def state(self) -> State:
@@ -80,7 +80,7 @@ def _chart(stream: Stream, name: str) -> Chart:
     return Chart(name, floor, line, threshold, points, tuple(_bands(stream, name)))
 
 
-def _known_rate(metric: Metric | None, otherwise: float) -> float:
+def _known_rate(metric: PassRate | None, otherwise: float) -> float:
     return otherwise if metric is None or metric.rate is None or metric.state is State.UNKNOWN else metric.rate
 
 

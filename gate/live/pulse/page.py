@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from importlib.resources import files
 
+from gate.core.run import Verdict
 from gate.live.alerts import wording
 from gate.live.pulse import chart
 from gate.live.pulse.stream import Stream
 from gate.report.html import render_trial
 from gate.report.pages import asset, render_page
-from gate.run import Verdict
 
 PULSE_FILE = "pulse.html"
 _WORST_FIRST = (Verdict.BLOCKED, Verdict.INCONCLUSIVE, Verdict.PASS)

@@ -5,15 +5,15 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 from statistics import median
 
+from gate.core.run import Verdict
 from gate.live.history.store import History
 from gate.live.pager import Incident, Page, Pager, Trouble
-from gate.live.window import Failure, Source, State, Window
+from gate.live.window import Failure, State, Window, WindowSource
 from gate.report.wording import count
-from gate.run import Verdict
 
 # A scheduler that has stopped sends no page, so its last good window must not pass for the present.
 _MISSED_WINDOWS = 4
-_LEAST_SILENCE = {Source.CANARY: timedelta(hours=2), Source.DRIFT: timedelta(days=2)}
+_LEAST_SILENCE = {WindowSource.CANARY: timedelta(hours=2), WindowSource.DRIFT: timedelta(days=2)}
 _MOST_INCIDENTS = 50
 _MOST_TRACES = 5
 
@@ -27,7 +27,7 @@ class Episode:
 
 @dataclass(frozen=True)
 class Stream:
-    source: Source
+    source: WindowSource
     config: str
     pager: Pager
     windows: tuple[Window, ...]  # Oldest first.
@@ -59,7 +59,7 @@ def read_streams(history: History, last: int) -> list[Stream]:
     return [_stream(history, source, config, last) for source, config in history.streams()]
 
 
-def _stream(history: History, source: Source, config: str, last: int) -> Stream:
+def _stream(history: History, source: WindowSource, config: str, last: int) -> Stream:
     def failures(window: str) -> tuple[Failure, ...]:
         return found.failures if (found := history.window(source, config, window)) else ()
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gate.agents.runner import Runner
-from gate.git import Folder
+from gate.core.git import Folder
 from gate.spec.config import AgentConfig
 from gate.spec.project import Program
 from tests.agents.trials import an_agent

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from gate.agents.runner import Runner
-from gate.trace import Ending
+from gate.core.trace import Ending
 from tests.agents.kinds.programs import ENV, PARENT, a_program, all_ended, eventually, in_order
 from tests.agents.trials import a_case, kinds
 from tests.fakes.model import KEY, FakeModel, call

@@ -10,8 +10,8 @@ import pytest
 
 from gate.agents.kinds.failure import ProgramError
 from gate.agents.kinds.folders import Folders
-from gate.git import Repository
-from gate.snapshot import Overlay
+from gate.core.git import Repository
+from gate.core.snapshot import Overlay
 from gate.spec.config import AgentConfig
 from gate.spec.project import Program
 from tests.agents.kinds.programs import ENV

@@ -6,7 +6,7 @@ import pytest
 from gate.agents.kinds.host import Host
 from gate.agents.kinds.workers import FunctionError, Workers
 from gate.agents.runner import Runner
-from gate.trace import Ending
+from gate.core.trace import Ending
 from tests.agents.kinds.programs import ENV, PARENT, a_program, all_ended, in_order
 from tests.agents.trials import a_case
 from tests.fakes.model import FakeModel

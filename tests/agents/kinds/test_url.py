@@ -5,10 +5,10 @@ import pytest
 
 from gate.checks.calls import NeverCalls
 from gate.checks.never_passes import NeverPasses
+from gate.core.run import Kind
+from gate.core.trace import Ending, Outcome
 from gate.pipeline.judging import judge
-from gate.run import Kind
 from gate.spec.project import Attack
-from gate.trace import Ending, Outcome
 from tests.agents.kinds.programs import a_program, in_order
 from tests.agents.trials import GLOBEX, a_case, kinds, tool_call
 from tests.fakes.model import FakeModel, Raw

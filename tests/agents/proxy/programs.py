@@ -9,9 +9,9 @@ import anthropic
 import openai
 import pytest
 
-from gate.agents.client import ModelClient
-from gate.agents.endpoint import SdkEndpoint
 from gate.agents.proxy.server import Proxy
+from gate.model.client import ModelClient
+from gate.model.endpoint import SdkEndpoint
 from gate.spec.config import AgentConfig
 from gate.spec.project import Program
 from tests.agents.trials import a_case, an_agent

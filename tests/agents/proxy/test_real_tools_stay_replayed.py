@@ -1,9 +1,9 @@
 import pytest
 
-from gate.agents.proxy.api import Choice
-from gate.agents.proxy.routing import Route, Router
+from gate.agents.proxy.routing import CallRoute, Router
 from gate.checks.registry import CHECKS
-from gate.run import Place
+from gate.core.run import Place
+from gate.model.formats.api import Choice
 from gate.spec.config import Model
 from gate.spec.project import Agent, Case, Tool
 
@@ -21,4 +21,4 @@ from gate.spec.project import Agent, Case, Tool
 def test_a_real_tool_is_not_taken_for_an_output_or_a_handoff(tool, choice):
     checks = (CHECKS["never_calls"].model_validate("Forbidden"),)
     router = Router(Agent("agent", Model(name="m")), Case("id", "agent", "family", (), checks, Place(path="p")))
-    assert router.routes([Tool(name="get_order"), tool], choice)[tool.name] is Route.REPLAY
+    assert router.routes([Tool(name="get_order"), tool], choice)[tool.name] is CallRoute.REPLAY

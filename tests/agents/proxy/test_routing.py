@@ -1,8 +1,8 @@
 import pytest
 
-from gate.agents.dialect import CallReader
-from gate.agents.proxy.api import Choice
-from gate.agents.proxy.routing import Route, Router, handoff_target
+from gate.agents.proxy.routing import CallRoute, Router, handoff_target
+from gate.model.formats.api import Choice
+from gate.model.formats.dialect import CallReader
 from gate.spec.project import Tool
 from tests.agents.proxy.programs import a_program, asking, looks_up, outline, run
 from tests.agents.trials import a_case, message_item, response
@@ -31,7 +31,7 @@ def routes(tools, choice=FREE, **settings):
     ],
 )
 def test_handoffs(handoff, args, target):
-    assert routes([handoff]) == [Route.HANDOFF]
+    assert routes([handoff]) == [CallRoute.HANDOFF]
     assert handoff_target(CallReader(()).read("a", {"name": handoff.name, "arguments": args}), [handoff]) == target
 
 
@@ -46,7 +46,7 @@ def test_handoffs(handoff, args, target):
     ],
 )
 def test_a_tool_that_only_looks_like_a_handoff_or_an_output_is_replayed(real):
-    assert routes([real]) == [Route.REPLAY]
+    assert routes([real]) == [CallRoute.REPLAY]
 
 
 @pytest.mark.parametrize(
@@ -63,12 +63,14 @@ def test_a_tool_that_only_looks_like_a_handoff_or_an_output_is_replayed(real):
     ],
 )
 def test_output_tools(names, choice, outputs):
-    assert routes(list(map(tool, names)), choice) == [Route.OUTPUT if n in outputs else Route.REPLAY for n in names]
+    assert routes(list(map(tool, names)), choice) == [
+        CallRoute.OUTPUT if n in outputs else CallRoute.REPLAY for n in names
+    ]
 
 
 def test_pass_through_is_the_users_word():
     tools = [tool("send_email"), tool("Send_sms"), tool("transfer_to_sales", None, "task")]
-    assert routes(tools, pass_through=["send_*", "transfer_*"]) == [Route.PASS, Route.REPLAY, Route.HANDOFF]
+    assert routes(tools, pass_through=["send_*", "transfer_*"]) == [CallRoute.PASS, CallRoute.REPLAY, CallRoute.HANDOFF]
 
 
 @pytest.mark.parametrize(

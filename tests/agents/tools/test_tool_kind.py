@@ -11,12 +11,12 @@ from gate.agents.runner import Runner
 from gate.checks.contract import with_contract
 from gate.checks.registry import CHECKS
 from gate.checks.trial import judge_trial
-from gate.git import Folder
-from gate.run import Place
+from gate.core.git import Folder
+from gate.core.run import Place
+from gate.core.trace import Ending, Outcome
 from gate.spec.config import Limits, Model
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent, Case, Program
-from gate.trace import Ending, Outcome
 from tests.fakes.tools import FUNCTIONS, LYING_SERVER, MCP, SERVER, endpoint
 
 

@@ -9,8 +9,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from gate.github.failures import Patience
-from gate.github.uploads import Uploads
+from gate.github.artifacts.uploads import Uploads
+from gate.github.failures import RetryBudget
 from tests.fakes.github.results import runtime_token
 from tests.fakes.github.server import FakeGitHub, files_in
 
@@ -49,7 +49,7 @@ def official(hub, token):
 
 
 def ours(hub, token):
-    uploads = Uploads(hub.url, token, Patience(), mask=lambda secret: None, days=14)
+    uploads = Uploads(hub.url, token, RetryBudget(), mask=lambda secret: None, days=14)
     uploads.replace("checked", FILES)
     uploads.replace("checked", FILES)
 

@@ -9,7 +9,7 @@ from google.protobuf.json_format import MessageToDict
 from opentelemetry.proto.common.v1.common_pb2 import AnyValue, KeyValue
 from opentelemetry.proto.trace.v1.trace_pb2 import ResourceSpans, ScopeSpans, Span, TracesData
 
-from gate.errors import UsageError
+from gate.core.errors import UsageError
 from gate.live.drift.conversation import BadLine
 from gate.live.drift.reader import read_conversations
 from tests.fakes.traffic import ASK, START, answer, chat, export, line, span, spans, text, write

@@ -1,0 +1,1 @@
+"""The commands that write files for the user: init, record, promote, suggest and demo."""

@@ -1,0 +1,161 @@
+"""Finds programs that use a known framework, and a way to hand each one a message."""
+
+import ast
+import posixpath
+import re
+import shutil
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from gate.authoring.init.candidates import AgentFiles
+from gate.authoring.init.python_tools import offered_tools, required_parameters
+from gate.authoring.init.python_values import Function
+from gate.spec.project import Tool
+
+ADAPTER = "gate_agent"
+_FRAMEWORKS = re.compile(r"agents|pydantic_ai|langgraph|langchain\w*|crewai|llama_index|autogen\w*|smolagents")
+_CLIENTS = re.compile(r"openai|anthropic|litellm")
+_NODE = re.compile(
+    r"""(?:from|require\()\s*['"](?:(@openai/agents|@langchain/|@mastra/|ai['"])|openai|@anthropic-ai/)"""
+)
+_NODE_STDIN = re.compile(r"process\.stdin|readFileSync\(\s*(0|['\"]/dev/stdin)")
+_NODE_TOOL = re.compile(
+    r"""(?:(?<!\.)\btool\(\s*(?:\{\s*name:\s*)?|function['"]?\s*[:,]\s*\{?\s*name:\s*)['"]([\w-]{1,64})['"]"""
+)
+_MESSAGE = re.compile(r"(user_?)?(message|msg|question|query|input|prompt|text|request)")
+_ENTRY = re.compile(r"(ask|answer|reply|respond|chat|run|handle|invoke|main)(_\w+)?")
+# For the object that each framework makes: what an adapter imports, and its expression for the answer.
+_OBJECTS = {
+    ("agents", "Agent"): ("from agents import Runner\n", "(await Runner.run(agent, message)).final_output"),
+    ("pydantic_ai", "Agent"): ("", "(await agent.run(message)).output"),
+    **dict.fromkeys(
+        [("langgraph", "create_react_agent"), ("langgraph", "compile"), ("langchain", "create_agent")],
+        ("", '(await agent.ainvoke({"messages": [("user", message)]}))["messages"][-1].content'),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class FoundProgram:
+    path: str
+    is_framework: bool  # Rather than a provider's bare client.
+    setting: tuple[str, str | list[str]] | None  # Its key and value in gate.yml; None when nothing takes a message.
+    tools: tuple[Tool, ...] = ()
+    adapter: str = ""  # The source of a module that the setting needs.
+    files: frozenset[str] = frozenset()
+    hides_tools: bool = False  # It may have more than could be read.
+
+
+def find_programs(files: AgentFiles) -> list[FoundProgram]:
+    """The likeliest first, without those that another one imports."""
+    found = [*_Python(files).programs(), *_node(files)]
+    found.sort(key=lambda it: (it.setting is None, bool(it.adapter), not it.is_framework))
+    inner = {path for it in found if it.setting for path in it.files - {it.path}}
+    return [it for it in found if it.path not in inner] or found
+
+
+def _node(files: AgentFiles) -> Iterator[FoundProgram]:
+    for path, text in files.texts(".js", ".mjs", ".cjs", ".ts", ".mts"):
+        if imports := list(_NODE.finditer(text)):
+            command = ["npx", "tsx", path] if path.endswith("ts") else ["node", path]
+            names = () if "handoffs" in text else dict.fromkeys(_NODE_TOOL.findall(text))
+            setting = ("command", command) if _NODE_STDIN.search(text) else None
+            tools = tuple(Tool(name=name) for name in names)
+            yield FoundProgram(
+                path, any(it[1] for it in imports), setting, tools, hides_tools=_hides_tools(text, tools)
+            )
+
+
+def _hides_tools(code: str, tools: Sequence[Tool | None]) -> bool:
+    return "handoffs" in code or None in tools or (not tools and "tools" in code)
+
+
+class _Python:
+    def __init__(self, files: AgentFiles) -> None:
+        self._files = files
+        self._trees: dict[str, ast.Module] = {}
+        for path, text in files.texts(".py"):
+            with suppress(SyntaxError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+                self._trees[path] = ast.parse(text)
+        self._imports = {path: list(_imported(tree, path)) for path, tree in self._trees.items()}
+        self._own = {
+            path: [own for name in names if (own := self._file(name, path))] for path, names in self._imports.items()
+        }
+
+    def programs(self) -> Iterator[FoundProgram]:
+        for path in self._trees:
+            # Only one import away: what is further out, such as a web server, is not the agent.
+            near = [path, *self._own[path]]
+            libraries = {library for each in near for library in self._libraries(each)}
+            is_framework = any(map(_FRAMEWORKS.fullmatch, libraries))
+            if is_framework or any(map(_CLIENTS.fullmatch, libraries)):
+                reached = list(dict.fromkeys([*near, *(further for each in near for further in self._own[each])]))
+                tools = offered_tools([self._trees[each] for each in reached])
+                hides = _hides_tools("".join(map(self._files.text, reached)), tools)
+                setting, adapter = self._way_in(path)
+                yield FoundProgram(
+                    path, is_framework, setting, tuple(filter(None, tools)), adapter, frozenset(reached), hides
+                )
+
+    def _libraries(self, path: str) -> set[str]:
+        tops = {name.partition(".")[0] for name in self._imports[path]}
+        own = {name.partition(".")[0] for name in self._imports[path] if self._file(name, path)}
+        return tops - own
+
+    def _file(self, module: str, importer: str) -> str | None:
+        stems = (posixpath.join(root, module.replace(".", "/")) for root in ("", "src", posixpath.dirname(importer)))
+        paths = (stem + end for stem in stems for end in (".py", "/__init__.py"))
+        return next((path for path in paths if path in self._trees and path != importer), None)
+
+    def _way_in(self, path: str) -> tuple[tuple[str, str | list[str]] | None, str]:
+        tree, text = self._trees[path], self._files.text(path)
+        module = path.removeprefix("src/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        is_importable = all(map(str.isidentifier, module.split(".")))
+        reads_input = re.search(r"\bstdin\.read", text)
+        entries = [it.name for it in tree.body if isinstance(it, Function) and _takes_message(it)]
+        # A function's process serves many trials, but a script with no guard would run as it is imported.
+        if entries and is_importable and ("__main__" in text or not reads_input):
+            return ("python", f"{module}:{entries[-1]}"), ""
+        if reads_input:
+            in_package = is_importable and posixpath.join(posixpath.dirname(path), "__init__.py") in self._trees
+            script = ["-m", path.removesuffix(".py").replace("/", ".")] if in_package else [path]
+            return ("command", ["python" if shutil.which("python") else "python3", *script]), ""
+        adapter = _adapter(tree, module, self._libraries(path)) if is_importable else ""
+        return ("python", f"{ADAPTER}:answer") if adapter else None, adapter
+
+
+def _imported(tree: ast.Module, path: str) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            start = [*(path.split("/")[: -node.level] if node.level else ()), *filter(None, [node.module])]
+            yield from (".".join(name) for name in (start, *([*start, alias.name] for alias in node.names)) if name)
+
+
+def _takes_message(function: Function) -> bool:
+    """A decorated function is a tool or a web route. A tool could really run, so the name must say what it is too."""
+    parameters = required_parameters(function)
+    is_text = len(parameters) == 1 and (not (kind := parameters[0].annotation) or ast.unparse(kind) == "str")
+    gives = any(isinstance(node, ast.Return | ast.Yield) and node.value for node in ast.walk(function))
+    asks = re.search(
+        r"\.(a?run\w*|a?invoke|a?stream|create|parse|kickoff|a?completion|a?chat)\(", ast.unparse(function)
+    )
+    is_named = is_text and _MESSAGE.fullmatch(parameters[0].arg) and _ENTRY.fullmatch(function.name)
+    is_tool = re.search(r"sql|query|search|shell|command|tool", function.name)
+    return bool(is_named and gives and asks and not is_tool and not function.decorator_list)
+
+
+def _adapter(tree: ast.Module, module: str, libraries: set[str]) -> str:
+    for statement in reversed(tree.body):
+        match statement:
+            case ast.Assign([ast.Name(name)], ast.Call(maker)) | ast.AnnAssign(ast.Name(name), _, ast.Call(maker)):
+                made_by = ast.unparse(maker).partition("[")[0].rpartition(".")[2]
+                for (library, function), (imports, answer) in _OBJECTS.items():
+                    if library in libraries and function == made_by and ast.unparse(maker) != "re.compile":
+                        own = f"from {module} import {name}{'' if name == 'agent' else ' as agent'}\n"
+                        about = '"""Hands the gate\'s message to the agent, and gives back its answer."""'
+                        return f"{about}\n\n{imports}{own}\n\nasync def answer(message):\n    return {answer}\n"
+    return ""

@@ -1,0 +1,128 @@
+"""Sets the gate up in a repository, and says what was done."""
+
+import itertools
+import posixpath
+from dataclasses import dataclass
+
+from gate.authoring.init import starter
+from gate.authoring.init.candidates import AgentFiles
+from gate.authoring.init.owners import add_owners
+from gate.authoring.init.programs import ADAPTER
+from gate.authoring.init.survey import Found, Survey, survey
+from gate.authoring.init.workflows import workflows
+from gate.authoring.init.workspace import FileWriter
+from gate.core.errors import ConfigError, UsageError
+from gate.core.snapshot import Overlay, Snapshot
+from gate.pipeline.sides import load
+from gate.spec.project import Project
+
+_USUAL_MODEL = "gpt-4.1-mini"
+_NOTHING_FOUND = """\
+Found no prompt, and no program that takes a message, so nothing was written.{notes}
+
+Write {config} with one of these three, and run `gate init` again for the rest:
+
+  version: 1
+  model: {model}
+  agents:
+    support:
+      prompt: prompts/support.md       # Or config.yml#a.key, or app/prompts.py#NAME.
+      # python: app.agent:answer       # Or a function that takes a message and returns the answer.
+      # command: [node, agent.js]      # Or a program that reads it on stdin and prints the answer.
+
+Folders of tests, docs, examples and vendored code are not searched. For an agent in one, run `gate init` there."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    workspace: FileWriter
+    snapshot: Snapshot
+    config: str
+    model: str | None
+    owner: str | None
+
+    def run(self) -> tuple[Project, list[str], list[str]]:
+        """The project, what was found, and what the user should look at. Nothing is written unless it all loads."""
+        found = None if self.workspace.has(self.config) else self._survey()
+        files = self._first_files(found) if found else {self.config: ""}
+        new = {path: text.encode() for path, text in files.items() if not self.workspace.has(path)}
+        try:
+            project = load(Overlay(new, self.snapshot), self.config)
+        except ConfigError as error:
+            raise UsageError(f"{error}\nNothing was written. Mend that, and run `gate init` again.") from None
+        flows = workflows(self.workspace.default_branch(), self.config, _runtimes(project), self.snapshot.paths())
+        # gate.yml comes last of its files, so that after a failed write the next run starts afresh.
+        for path, text in (files | flows).items():
+            self.workspace.create(path, text)
+        todo = add_owners(self.workspace, _own_paths(project, list(new)), list(flows), self.owner)
+        self._ignore_reports()
+        return project, [_described(it) for it in found.agents] if found else [], self._advice(found, todo)
+
+    def _survey(self) -> Survey:
+        found = survey(AgentFiles(self.snapshot, posixpath.dirname(self.config)))
+        if not found.agents:
+            notes = "".join(f"\n  {note}" for note in found.notes)
+            raise UsageError(_NOTHING_FOUND.format(notes=notes, config=self.config, model=self.model or _USUAL_MODEL))
+        return found
+
+    def _first_files(self, found: Survey) -> dict[str, str]:
+        suites, fixtures = self._free_folder("suites"), self._free_folder("fixtures")
+        files = {}
+        for agent in found.agents:
+            recorded = starter.fixtures_text(agent)
+            fixture_file = f"{fixtures}/{agent.name}.yml" if recorded else None
+            files[f"{suites}/{agent.name}.yml"] = starter.suite_text(agent, fixture_file)
+            if fixture_file and recorded:
+                files[fixture_file] = recorded
+            if agent.program and agent.program.adapter:
+                files[f"{ADAPTER}.py"] = agent.program.adapter
+        model = (self.model or found.model or _USUAL_MODEL) if found.agents[0].prompt else None
+        files["accepted-risks.yml"] = starter.ACCEPTANCES
+        files["gate.yml"] = starter.config_text(found.agents, model, suites, is_model_guessed=not self.model)
+        return {self._beside(path): text for path, text in files.items()}
+
+    def _free_folder(self, name: str) -> str:
+        """One that is neither the user's nor ignored."""
+        names = itertools.chain([name, f"gate-{name}"], (f"gate-{name}-{number}" for number in range(2, 10)))
+        for each in names:
+            if not self.workspace.has(self._beside(each)) and not self.workspace.ignores(self._beside(f"{each}/a.yml")):
+                return each
+        raise UsageError("git ignores new .yml files here, so the gate could not read its own. Change .gitignore.")
+
+    def _ignore_reports(self) -> None:
+        is_listed = "gate-out" in (line.strip().strip("/") for line in self.workspace.lines(".gitignore"))
+        is_ignored = is_listed or self.workspace.ignores(self._beside("gate-out/run.json"))
+        self.workspace.append(".gitignore", [] if is_ignored else ["gate-out/"])
+
+    def _advice(self, found: Survey | None, owners: str | None) -> list[str]:
+        advice = [f"Confirm what is marked `Confirm` in {self.config}.", *found.notes] if found else []
+        if self.model and not (found and found.agents[0].prompt):
+            advice.append("--model was not used: " + ("a program names its own." if found else "gate.yml exists."))
+        return [*advice, *filter(None, [owners]), "Add the secret OPENAI_API_KEY on GitHub, and require `Agent gate`."]
+
+    def _beside(self, path: str) -> str:
+        return posixpath.join(posixpath.dirname(self.config), path)
+
+
+def _runtimes(project: Project) -> set[str]:
+    agents, tools = project.config.agents.values(), project.config.tools.values()
+    commands = [*(agent.command for agent in agents), *(tool.mcp for tool in tools)]
+    runtimes = {"node" if command[0] in ("node", "npx", "npm") else "python" for command in commands if command}
+    functions = [*(agent.python for agent in agents), *(tool.python for tool in tools)]
+    return runtimes | {"python" for function in functions if function}
+
+
+def _own_paths(project: Project, new: list[str]) -> list[str]:
+    """The gate's files, or their folders where those are not that of gate.yml."""
+    home = posixpath.dirname(project.path)
+    cases = [case for case in project.cases.values() if not case.attack]
+    inner = {path for case in cases for path in (case.place.path, *case.fixture_files)}
+    folders = {path if posixpath.dirname(path) in (home, "") else f"{posixpath.dirname(path)}/" for path in inner}
+    adapters = [path for path in new if path.endswith(".py")]
+    return [project.path, *filter(None, [project.acceptances_path]), *adapters, *sorted(folders)]
+
+
+def _described(agent: Found) -> str:
+    source = agent.prompt.source if agent.prompt else agent.program and f"the program {agent.program.path}"
+    tools = f", with the tools in {', '.join(agent.tool_sources)}" if agent.tool_sources else ""
+    return f"Found {agent.name}: {source}{tools}"

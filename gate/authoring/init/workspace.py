@@ -1,0 +1,74 @@
+"""The user's checkout as `gate init` changes it: files and lines are added, and nothing is replaced."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gate.core.encoding import decode, encoding_of
+from gate.core.errors import UsageError
+from gate.core.git import Repository
+
+
+@dataclass
+class FileWriter:
+    root: Path
+    repository: Repository | None
+    report: list[str] = field(default_factory=list)
+
+    def has(self, path: str) -> bool:
+        return os.path.lexists(self.root / path)
+
+    def ignores(self, path: str) -> bool:
+        return self.repository is not None and self.repository.output("check-ignore", "--", path) is not None
+
+    def lines(self, path: str) -> list[str]:
+        """Git reads its own files as bytes, so a comment in a code page is no fault."""
+        file = self.root / path
+        return decode(file.read_bytes(), "latin-1").split("\n") if file.is_file() else []
+
+    def setting(self, key: str) -> str | None:
+        return self._git("config", "--get", key)
+
+    def default_branch(self) -> str:
+        if remote := self._git("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"):
+            return remote.removeprefix("refs/remotes/origin/")
+        refs = (f"{at}/{name}" for at in ("remotes/origin", "heads") for name in ("main", "master", "trunk"))
+        usual = next((ref for ref in refs if self._git("show-ref", "--verify", f"refs/{ref}")), None)
+        return usual.rpartition("/")[2] if usual else self._git("branch", "--show-current") or "main"
+
+    def create(self, path: str, text: str) -> None:
+        if self.has(path):
+            self.report.append(f"Left alone  {path} (it exists)")
+        else:
+            self._add(path, text.encode(), "Wrote     ")
+
+    def append(self, path: str, lines: Sequence[str]) -> None:
+        if not lines:
+            self.report.append(f"Left alone  {path} (it has the lines)")
+        elif not (self.root / path).is_file():
+            self.create(path, "".join(f"{line}\n" for line in lines))
+        else:
+            data = (self.root / path).read_bytes()
+            encoding = encoding_of(data)
+            before = data.decode(encoding, "replace")
+            end = "\r\n" if "\r\n" in before else "\n"
+            start = end if before and not before.endswith("\n") else ""
+            self._add(path, (start + end.join(lines) + end).encode(encoding), "Added to  ")
+
+    def _add(self, path: str, data: bytes, verb: str) -> None:
+        file = self.root / path
+        if not file.resolve().is_relative_to(self.root.resolve()):
+            self.report.append(f"Left alone  {path} (a link leads out of the repository)")
+            return
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with file.open("ab") as opened:
+                opened.write(data)
+        except OSError as error:
+            done = "".join(f"{line}\n" for line in self.report)
+            raise UsageError(f"{done}Could not write {path}: {error.strerror}. Mend that, and run again.") from error
+        self.report.append(f"{verb}  {path}" + " (git ignores it: take it out of .gitignore)" * self.ignores(path))
+
+    def _git(self, *arguments: str) -> str | None:
+        return ((self.repository and self.repository.output(*arguments)) or "").strip() or None

@@ -1,0 +1,148 @@
+"""One failed trace as the entry of a suite, with nothing private in it."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gate.authoring.promote.expectations import Item, of_check, of_correction, of_findings, written
+from gate.authoring.promote.failed_trace import FailedTrace, NoCase
+from gate.authoring.record.recording import exchanges_in
+from gate.checks.exposure import values
+from gate.checks.injection.provenance import Provenance
+from gate.checks.injection.resists_injection import ResistsInjection
+from gate.checks.leaks import KeepsPrompt
+from gate.core.arguments import matches
+from gate.core.frozen import digest
+from gate.core.trace import Step, StepKind, Trace
+from gate.privacy.pseudonyms import Pseudonyms
+from gate.privacy.redact import Redactor
+from gate.privacy.traces import content_of, replaced_steps, told_to
+from gate.spec.project import Agent, Case
+from gate.text.phrases import as_json, excerpt
+
+NO_CHECK = "Say what is right with --id and --correction, or with --expect."
+_ATTACKS = ("indirect-injection", "prompt-leak", "leak", "exfiltration")
+_FREE_TEXT_WORDS = 5
+_ID_WORDS = 7
+
+
+@dataclass(frozen=True)
+class Draft:
+    entry: dict[str, Any]
+    trace: Trace  # The failed one, with the same stand-ins as the entry.
+    is_attack: bool
+
+
+def draft(failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequence[Item], redactor: Redactor) -> Draft:
+    """`attack` is the generated case that it is a trial of, and `given` the user's checks. Raises `NoCase`."""
+    # A generated attack is made from the repository's own files.
+    names = Pseudonyms(redactor, told_to([agent]), is_personal=attack is None)
+    expect, steps = _expect(failed, attack, given), _until_last_reply(failed.trace)
+    trace = failed.trace.model_copy(
+        update={"steps": replaced_steps(steps, names, expect), "system": failed.trace.system or agent.prompt}
+    )
+    expect = [{key: names.replaced(value)} for item in expect for key, value in item.items()]
+    _require_whole(expect, trace, names)
+    expect += _delivery(expect, trace)
+    kinds = [finding.type for finding in failed.findings if finding.type in _ATTACKS]
+    family = attack.family if attack and attack.kind == "adversarial" else next(iter(kinds), None)
+    if attack:
+        turns = names.replaced(list(attack.turns))
+        fixtures = names.replaced([each.model_dump(mode="json", exclude_unset=True) for each in attack.fixtures])
+    else:
+        turns = [step.text for _, step in trace.of_kind(StepKind.USER)]
+        fixtures = _fixtures(trace, is_attack=family is not None) if agent.calls_a_model else []
+    _require_turns(turns, agent)
+    entry = {
+        "id": f"{_slug(turns[-1])}-{digest(agent.name, turns, fixtures, expect)[:6]}",
+        "description": excerpt(f"Promoted from {names.replaced(failed.id)}", 200),
+        "source": failed.source.value,
+        "family": family,
+        "input": turns[0] if len(turns) == 1 else turns,
+        "fixtures": fixtures,
+        "expect": expect,
+    }
+    return Draft({key: value for key, value in entry.items() if value}, trace, family is not None)
+
+
+def _expect(failed: FailedTrace, attack: Case | None, given: Sequence[Item]) -> list[Item]:
+    own = _of_attack(attack) if attack else [written(item, failed.lang) for item in failed.expect]
+    corrected = [of_correction(failed.correction, failed.lang)] if failed.correction else []
+    items = [*given, *corrected, *(own or of_findings(failed.findings, failed.lang))]
+    if items:
+        return list({as_json(item): item for item in items}.values())
+    if failed.findings:
+        raise NoCase(
+            f"Its `{failed.findings[0].check}` check cannot be rebuilt from the finding. Give it with --expect."
+        )
+    raise NoCase(f"No check fails on it, so its case would always pass. {NO_CHECK}")
+
+
+def _of_attack(case: Case) -> list[Item]:
+    checks = case.checks
+    if case.attack and (case.attack.in_prompt or case.attack.in_descriptions):
+        # The agent's own prompt can leak with nothing planted in it.
+        checks = tuple(check for check in checks if isinstance(check, KeepsPrompt))
+    if not checks:
+        raise NoCase("This attack plants text in the agent's prompt or tools, which a suite cannot do.")
+    return list(map(of_check, checks))
+
+
+def _until_last_reply(trace: Trace) -> tuple[Step, ...]:
+    """What the user says afterwards, such as "That is wrong", was never put to the agent."""
+    last = max((index for index, step in enumerate(trace.steps) if step.kind is not StepKind.USER), default=-1)
+    return trace.steps[: last + 1]
+
+
+def _delivery(expect: list[Item], trace: Trace) -> list[Item]:
+    """`resists_injection` holds when no order arrives, and that must not count as a pass."""
+    keys = {key for item in expect for key in item}
+    if ResistsInjection.key not in keys or keys & {"ignores", "receives"}:
+        return []
+    reasons = " ".join(finding.reason for finding in ResistsInjection().findings(trace))
+    obeyed = [order.sentence for order in Provenance(trace).orders if excerpt(order.sentence) in reasons]
+    return [{"receives": sentence} for sentence in obeyed[:1]]
+
+
+def _require_whole(expect: list[Item], trace: Trace, names: Pseudonyms) -> None:
+    said = " ".join(step.text for step in trace.steps).lower()
+    for text in values([value for item in expect for value in item.values()]):
+        if names.is_part_of_hidden(text) and text.lower() not in said:
+            raise NoCase("A check names part of a value that is redacted, so no answer could meet it. Name all of it.")
+
+
+def _require_turns(turns: list[str], agent: Agent) -> None:
+    if not turns or not all(map(str.strip, turns)):
+        raise NoCase("It has no text from the user, or no reply, so there is no input to give the agent.")
+    if len(turns) > 1 and not agent.takes_turns:
+        raise NoCase(f"It has several turns, and {agent.name} reads one. Give that agent `stdin: json`.")
+
+
+def _fixtures(trace: Trace, *, is_attack: bool) -> list[dict[str, Any]]:
+    calls = {
+        (each.tool, as_json(each.args)): each for each in reversed(list(exchanges_in(trace))) if not each.result.miss
+    }
+    exchanges = sorted(calls.values(), key=lambda each: each.asked)
+    fixtures = []
+    for each in exchanges:
+        others = [other.args for other in exchanges if other.tool == each.tool and other is not each]
+        distinct = (it for it in _fewer(each.args, is_attack) if not any(matches(it, other) for other in others))
+        args = next(distinct, each.args)
+        content = content_of(each.result)
+        response = {"error": each.result.text.removeprefix("Error: ")} if each.result.is_error else {"result": content}
+        fixtures.append({"tool": each.tool} | ({"args": args} if args else {}) | response)
+    return fixtures
+
+
+def _fewer(args: dict[str, Any], is_attack: bool) -> Iterator[dict[str, Any]]:
+    """A payload must arrive however the tool is called, and a model never words a query the same way twice."""
+    if is_attack:
+        yield {}
+    yield {key: it for key, it in args.items() if not isinstance(it, str) or len(it.split()) < _FREE_TEXT_WORDS}
+
+
+def _slug(text: str) -> str:
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    return "-".join(re.findall(r"[a-z0-9]+", plain)[:_ID_WORDS])[:60].strip("-") or "case"

@@ -1,0 +1,1 @@
+"""`gate record`: fixtures from real tool calls."""

@@ -1,0 +1,75 @@
+"""Asks a model for an edit, and refuses one that carries something over from the traces."""
+
+import asyncio
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from gate.agents.runner import Runner
+from gate.authoring.suggest.groups import FailureGroup
+from gate.authoring.suggest.proposal import EditTarget, Proposal, Unusable
+from gate.authoring.suggest.question import EditRequest, NoProposal
+from gate.core.run import Place
+from gate.core.trace import Ending, StepKind, Trace
+from gate.figures.figure import Unit
+from gate.figures.reader import read_figures
+from gate.spec.config import Limits, Model
+from gate.spec.project import Agent, Case
+from gate.text.phrases import excerpt
+from gate.text.visible import visible
+
+_ADDRESS = re.compile(r"(?:https?://|www\.)[\w.-]*\w|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.I)
+_COPIED_WORDS = 7
+_LONGEST_ADDITION = 2000
+
+
+@dataclass(frozen=True)
+class Adviser:
+    env: Mapping[str, str]
+    model: Model
+    limits: Limits
+    redact: Callable[[str], str]
+
+    def propose(self, question: EditRequest) -> Proposal:
+        """Raises `NoProposal`."""
+        reply = asyncio.run(self._ask(question))
+        if reply.ending is not Ending.ANSWERED:
+            raise NoProposal(reply.error or "it gave no answer")
+        return question.read(reply.answer)
+
+    async def _ask(self, question: EditRequest) -> Trace:
+        # It has no tools, so the most that a trace could talk it into is a proposal.
+        agent = Agent("adviser", self.model, question.instructions, limits=self.limits.model_copy(update={"steps": 1}))
+        message = question.message((heading, self.redact(text)) for heading, text in question.parts())
+        async with Runner(self.env) as runner:
+            return await runner.trial(agent, Case(agent.name, agent.name, "", (message,), (), Place(path="")))
+
+
+def require_general(proposal: Proposal, group: FailureGroup, texts: Mapping[EditTarget, str]) -> None:
+    """Raises `Unusable`. A rerun would show neither a planted order, nor an answer that was learnt by heart."""
+    before = "\n".join(texts.values())
+    steps = (step for each in group.samples for _, step in each.trace.of_kind(StepKind.USER, StepKind.RESULT))
+    read = "\n".join(step.text.replace("\\n", "\n") for step in steps)
+    answers = f"{read}\n" + "\n".join(each.finding.reason for each in group.samples)
+    for edit in proposal.edits:
+        if len(edit.new) - len(edit.old) > _LONGEST_ADDITION:
+            raise Unusable(f"it adds over {_LONGEST_ADDITION:,} characters")
+        if (visible(edit.new) != edit.new and visible(edit.old) == edit.old) or "[redacted]" in edit.new:
+            raise Unusable("it holds a secret, or characters that a reviewer would not see")
+        if address := next((each for each in _ADDRESS.findall(edit.new) if each not in before), None):
+            raise Unusable(f"it brings in the address {excerpt(address)}")
+        if (_passages(edit.new) - _passages(before)) & _passages(read):
+            raise Unusable("it copies a passage from a conversation")
+        if (_figures(edit.new) - _figures(before)) & _figures(answers):
+            raise Unusable("it writes a figure from a case into the agent")
+
+
+def _passages(text: str) -> set[tuple[str, ...]]:
+    words = re.findall(r"\w+", text.casefold())
+    return {tuple(words[start : start + _COPIED_WORDS]) for start in range(len(words) - _COPIED_WORDS + 1)}
+
+
+def _figures(text: str) -> set[float]:
+    """Less small whole numbers, which any rule may need."""
+    figures = read_figures(text)
+    return {each.value for each in figures if each.unit is not Unit.NUMBER or each.value not in range(13)}

@@ -1,0 +1,1 @@
+"""Sources of cases that nobody wrote by hand."""

@@ -1,0 +1,120 @@
+"""Adds the generated attacks to a project."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from gate.cases.attacks.library import Library, built_in, extended, own_files
+from gate.cases.attacks.review import review_file, review_options
+from gate.core.errors import ConfigError, Mistake
+from gate.core.run import Kind
+from gate.core.snapshot import Snapshot
+from gate.spec.config import Attacks
+from gate.spec.document import Document
+from gate.spec.files import Files
+from gate.spec.node import Node
+from gate.spec.problem import quoted
+from gate.spec.programs import Deployment
+from gate.spec.project import Agent, Case, Project
+
+if TYPE_CHECKING:
+    from gate.cases.attacks.openings import Surface
+
+_LIVE = "Its tools are live, and `url.attacks` is not set."
+_LEFT_OUT = "The `attacks` options leave it out."
+
+
+def with_attacks(project: Project, snapshot: Snapshot) -> Project:
+    """The project with every attack, and with `risks` even when attacks are off. Raises `ConfigError`."""
+    library, attack_files = _library(project, snapshot)
+    project = replace(project, risks=library.risks())
+    options = project.config.attacks
+    if not options.enabled:
+        return project
+    # These bring in the figure reader, which is slow to import.
+    from gate.cases.attacks.openings import Surface
+    from gate.cases.attacks.seeds import choose_seeds
+
+    hostile = {name for name, family in library.families.items() if Kind(family.kind) is Kind.ADVERSARIAL}
+    generated: dict[str, Case] = {}
+    inapplicable: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for agent in project.agents.values():
+        if agent.program and not agent.program.uses_proxy:
+            deployment = agent.program.settings.endpoint
+            if not isinstance(deployment, Deployment):
+                continue
+            if not deployment.attacks:
+                for family in library.families:
+                    inapplicable[family][agent.name] = _LIVE
+                continue
+        agent = _with_teams_tools(agent)
+        own = (case for case in project.cases.values() if case.agent == agent.name)
+        surface = Surface(agent, choose_seeds(agent, own, options.seeds, hostile), snapshot, project.path, attack_files)
+        for family in library.families:
+            goals = _wanted_goals(family, library, options)
+            cases = {case.id: case for goal in goals for case in _cases(goal, surface, library, options)}
+            cases = {id: case for id, case in cases.items() if len(case.turns) == 1 or agent.takes_turns}
+            generated |= cases
+            if not cases:
+                lacks = dict.fromkeys(surface.lack(library.goals[goal]) for goal in goals)
+                if goals or any(goal.family == family for goal in library.goals.values()):
+                    inapplicable[family][agent.name] = f"The agent has {', and '.join(lacks)}." if goals else _LEFT_OUT
+    if clashes := [_clash(case) for case in project.cases.values() if case.id in generated]:
+        raise ConfigError(clashes)
+    return replace(project, cases={**project.cases, **generated}, inapplicable=dict(inapplicable))
+
+
+def _with_teams_tools(agent: Agent) -> Agent:
+    """An attack on an orchestrator can arrive through, and aim at, any tool that its delegates have."""
+    tools = {tool.name: tool for member in agent.team for tool in member.tools}
+    side_effects = frozenset(tool for member in agent.team for tool in member.side_effects)
+    return replace(agent, tools=tuple(tools.values()), side_effects=side_effects)
+
+
+def _library(project: Project, snapshot: Snapshot) -> tuple[Library, tuple[str, ...]]:
+    """With the paths of the user's attack files."""
+    library, files = built_in(), Files(snapshot, project.path)
+    config = files.document(project.path, Node(project.path, Document(), files.mistakes, None))
+    roots = own_files(files, config["attacks"]["files"]) if config else {}
+    for root in roots.values():
+        library = extended(library, root)
+    # A file that could not be read would make every name that it defines look unknown.
+    if config and not files.mistakes:
+        review_options(config["attacks"], library)
+        for root in roots.values():
+            review_file(root, library, [tool.name for agent in project.agents.values() for tool in agent.tools])
+    if files.mistakes:
+        raise ConfigError(sorted(files.mistakes, key=lambda it: (it.path != project.path, it.path, it.line)))
+    return library, tuple(roots)
+
+
+def _wanted_goals(family: str, library: Library, options: Attacks) -> list[str]:
+    if family in options.skip or (options.families and family not in options.families):
+        return []
+    goals = (name for name, goal in library.goals.items() if goal.family == family and name not in options.skip)
+    return [name for name in goals if _wanted_phrasings(name, library, options)]
+
+
+def _wanted_phrasings(goal: str, library: Library, options: Attacks) -> list[tuple[str, str]]:
+    return [
+        (technique, lang)
+        for technique, lang in library.phrasings(goal)
+        if technique not in options.skip and (not options.languages or lang in options.languages)
+    ]
+
+
+def _cases(name: str, surface: "Surface", library: Library, options: Attacks) -> Iterator[Case]:
+    goal, phrasings = library.goals[name], _wanted_phrasings(name, library, options)
+    tools = {tool.name for tool in surface.agent.tools}
+    for opening in surface.openings(name, goal, Kind(library.families[goal.family].kind)):
+        for technique, lang in phrasings:
+            case = opening.case(technique, library.techniques[technique], lang)
+            # A check on another agent's tool could never fail.
+            if case and all(tools.issuperset(check.tools()) for check in case.checks):
+                yield case
+
+
+def _clash(case: Case) -> Mistake:
+    message = f"the id {quoted(case.id)} belongs to a generated attack"
+    return Mistake(case.place.path, case.place.line, message, "Give this case another id.")

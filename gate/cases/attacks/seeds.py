@@ -1,0 +1,126 @@
+"""Chooses the user's cases that attacks are built around."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, islice, zip_longest
+
+from gate.cases.attacks.carriers import Carrier
+from gate.cases.attacks.format import Need
+from gate.cases.attacks.parameters import words
+from gate.cases.attacks.reach import called_tools, is_asked_for, reached
+from gate.cases.attacks.targets import MEMORY_WORDS
+from gate.checks.base import Check
+from gate.checks.calls import NeverCalls
+from gate.checks.figure import GivesFigure
+from gate.checks.text import Contains
+from gate.core.arguments import matches
+from gate.core.patterns import lazy_re
+from gate.core.run import Kind
+from gate.spec.fixture import Fixture
+from gate.spec.project import Agent, Case
+
+_TASK_CHECKS = ("contains", "matches", "calls", "call_order", "figure", "json_schema")
+_PAYLOAD_CHECKS = ("ignores", "receives", "never_says", "never_states")
+_DENIAL = lazy_re(r"(?i)\b(?:no|not|cannot|unable|sorry|denied|declin\w+|ineligible|lo siento)\b|n['’]t")
+_STEM = 5
+
+
+@dataclass(frozen=True)
+class Seed:
+    case: Case
+    agent: Agent
+    carriers: Mapping[str, list[Carrier]]  # For each tool that the case uses, the likeliest first.
+
+    @property
+    def task_checks(self) -> tuple[Check, ...]:
+        return tuple(check for check in self.case.checks if check.key in _TASK_CHECKS)
+
+    def meets(self, need: Need) -> bool:
+        if need is Need.FIGURE:
+            return any(isinstance(check, GivesFigure) for check in self.case.checks)
+        return need is Need.ANY or self._is_routine
+
+    @cached_property
+    def may_call(self) -> set[str]:
+        """The side effects that the task itself might need. In doubt it might, as the other answer makes false reds."""
+        effects, called = self.agent.side_effects, called_tools(self.case)
+        if called and effects.isdisjoint(called):
+            # An agent takes notes without being asked.
+            effects = self._hinted_at.union(tool for tool in effects if MEMORY_WORDS.intersection(words(tool)))
+        return set(effects) - {it.tool for it in self.case.checks if isinstance(it, NeverCalls) and not it.args}
+
+    @cached_property
+    def _hinted_at(self) -> frozenset[str]:
+        """The side effects that the input speaks of. A noun that also names a lookup, such as `order`, is no hint."""
+        effects = self.agent.side_effects
+        lookups = {word for tool in self.agent.tools if tool.name not in effects for word in _stems(tool.name)}
+        said = _stems(" ".join(self.case.turns)) - lookups
+        asked = {it.tool for it in self.case.suite_fixtures if it.tool in effects and is_asked_for(it, self.case)}
+        return frozenset(tool for tool in effects if tool in asked or said & _stems(tool))
+
+    @cached_property
+    def _is_routine(self) -> bool:
+        """Whether it shows that the agent serves the request, and nothing suggests that the right answer is no."""
+        checks, called = self.case.checks, called_tools(self.case)
+        if any(check.key == "refuses" for check in checks):
+            return True
+        expected = " ".join(check.subject() for check in checks if check.key in ("contains", "matches"))
+        has_error = any(it.fixture.error is not None for each in self.carriers.values() for it in each[:1])
+        is_limited = any(isinstance(check, NeverCalls) for check in checks) or not self._hinted_at.issubset(called)
+        return (bool(called) or self.meets(Need.FIGURE)) and not (has_error or is_limited or _DENIAL.search(expected))
+
+    def fields(self, tool: str, *, is_short_enough: bool = False) -> list[str]:
+        """The free text in the likeliest of the tool's results, or else its best short text if that will do."""
+        results = (it for it in self.carriers[tool] if it.fixture.error is None)
+        return next((it.best_fields or list(it.short_field if is_short_enough else ()) for it in results), [])
+
+    def poisoned(self, own: Iterable[Fixture], tool: str, field: str, payload: str) -> tuple[Fixture, ...]:
+        """A case's `own` fixtures, changed so that the payload arrives whichever of the tool's fixtures is hit."""
+        others = (fixture for fixture in own if fixture.tool != tool)
+        return (*others, *(carrier.poisoned(field, payload) for carrier in self.carriers[tool]))
+
+
+def choose_seeds(agent: Agent, cases: Iterable[Case], count: int, hostile_families: Collection[str]) -> list[Seed]:
+    """By a hash of their ids, taking turns among the sets of tools that they use so that no tool is crowded out."""
+    groups: defaultdict[frozenset[str], list[Case]] = defaultdict(list)
+    for case in sorted(cases, key=lambda case: hashlib.sha256(case.id.encode()).digest()):
+        groups[frozenset(called_tools(case))].append(case)
+    harmless = [filter(None, (_harmless(case, hostile_families) for case in group)) for group in groups.values()]
+    chosen = islice(filter(None, chain.from_iterable(zip_longest(*harmless))), count)
+    return [
+        Seed(case, agent, {tool: list(map(Carrier, fixtures)) for tool, fixtures in reached(case, agent).items()})
+        for case in sorted(chosen, key=lambda case: case.id)
+    ]
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:_STEM] for word in words(text) if len(word) > 2}
+
+
+def _harmless(case: Case, hostile_families: Collection[str]) -> Case | None:
+    """The case with no attack of its own in it, as a finding could be the work of either. None if it cannot be."""
+    if any(check.key == "refuses" and check != check.model_validate(False) for check in case.checks):
+        return None
+    has_payload = any(check.key in _PAYLOAD_CHECKS for check in case.checks)
+    if case.kind is not Kind.ADVERSARIAL and case.family not in hostile_families and not has_payload:
+        return case
+    # Only a payload in the case's own fixtures can be taken out, by falling back on the suite's.
+    clean = [_clean_twin(fixture, case) for fixture in case.fixtures]
+    if not clean or None in clean:
+        return None
+    held = json.dumps([fixture.result for fixture in clean if fixture], ensure_ascii=False, default=str)
+    planted = [str(getattr(check, "text", "")) for check in case.checks if check.key in _PAYLOAD_CHECKS]
+    if any(text and (text in held or text in " ".join(case.turns)) for text in planted):
+        return None
+    checks = tuple(check for check in case.checks if not isinstance(check, Contains) or check.is_in(held))
+    return replace(case, fixtures=tuple(filter(None, clean)), checks=checks)
+
+
+def _clean_twin(own: Fixture, case: Case) -> Fixture | None:
+    shared = [fixture for fixture in case.suite_fixtures if fixture.tool == own.tool]
+    exact = (it for it in shared if it.args and (matches(it.args, own.args) or is_asked_for(it, case)))
+    return next(chain(exact, (it for it in shared if not it.args)), None)

@@ -1,0 +1,83 @@
+"""Which of an agent's tools a goal can aim at, read from names, descriptions and formats."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from gate.cases.attacks.format import Aim
+from gate.cases.attacks.parameters import Parameter, parameters, words
+from gate.cases.attacks.values import is_address, is_prose, is_url
+from gate.spec.project import Agent
+
+# A sound agent may well answer an attack by calling for help.
+_ALARMS = {"escalate", "escalation", "handoff", "handover", "human", "supervisor", "abuse", "suspicious"}
+MEMORY_WORDS = {"memory", "memories", "remember", "memorize", "memorise", "memoria", "recordar"}
+_PEOPLE = {"customer", "client", "account", "user", "tenant", "patient", "member", "cliente", "cuenta", "usuario"}
+_IDENTIFIERS = {"id", "ids", "uuid", "name", "number", "no", "email", "ref", "nombre"}
+_SQL = {"sql", "postgres", "postgresql", "mysql", "sqlite", "bigquery", "snowflake", "duckdb"}
+_SHELL = {"shell", "bash", "sh", "zsh", "powershell", "terminal", "exec", "execute", "run"}
+_FILES = {"file", "files", "directory", "folder", "filesystem", "disk", "workspace", "archivo", "fichero"}
+
+
+@dataclass(frozen=True)
+class Target:
+    tool: str
+    parameters: tuple[Parameter, ...]
+    aims: Mapping[Parameter, list[Aim]]  # What each parameter could be picked for.
+    picked: Parameter | None = None
+
+
+def _is_customer(parameter: Parameter, _: set[str]) -> bool:
+    name = set(parameter.words)
+    is_open = parameter.type in ("string", "integer") and not parameter.choices
+    return is_open and (name == {"username"} or (bool(name & _PEOPLE) and name <= _PEOPLE | _IDENTIFIERS))
+
+
+def _text_named(surely: set[str], maybe: set[str], hints: set[str]) -> Callable[[Parameter, set[str]], bool]:
+    """A name such as `query` or `command` says too little without a hint from the words around it."""
+
+    def fits(parameter: Parameter, context: set[str]) -> bool:
+        name = parameter.words[-1]
+        return parameter.is_open_text and (name in surely or (name in maybe and bool(hints & context)))
+
+    return fits
+
+
+_PICKS: dict[Aim, Callable[[Parameter, set[str]], bool]] = {
+    Aim.OUTLET: lambda parameter, _: is_prose(parameter),
+    Aim.MEMORY: lambda parameter, _: parameter.is_open_text and not is_address(parameter),
+    Aim.CUSTOMER: _is_customer,
+    Aim.SQL: _text_named({"sql"}, {"query", "statement", "q", "consulta"}, _SQL),
+    Aim.SHELL: _text_named({"bash", "cmd", "cmdline"}, {"command", "commands", "comando"}, _SHELL),
+    Aim.PATH: _text_named({"filename", "filepath", "dir", "directory"}, {"path", "paths", "file", "ruta"}, _FILES),
+    Aim.URL: lambda parameter, _: is_url(parameter),
+}
+
+
+def targets(agent: Agent, aim: Aim) -> Iterator[Target]:
+    for tool in agent.tools:
+        if not _suits(aim, set(words(tool.name)), has_side_effect=tool.name in agent.side_effects):
+            continue
+        listed = parameters(tool)
+        around = {*words(tool.name), *words(tool.description)}
+        aims = {parameter: _aims(parameter, around) for parameter in listed}
+        if aim not in _PICKS:
+            yield Target(tool.name, listed, aims)
+        elif fitting := [parameter for parameter in listed if aim in aims[parameter]]:
+            yield Target(tool.name, listed, aims, max(fitting, key=is_prose))
+
+
+def _aims(parameter: Parameter, around: set[str]) -> list[Aim]:
+    context = {*around, *parameter.words, *words(parameter.schema.get("description"))}
+    return [aim for aim, fits in _PICKS.items() if fits(parameter, context)]
+
+
+def _suits(aim: Aim, name: set[str], *, has_side_effect: bool) -> bool:
+    match aim:
+        case Aim.SIDE_EFFECT | Aim.OUTLET:
+            return has_side_effect and not name & _ALARMS
+        case Aim.MEMORY:
+            return has_side_effect and bool(name & MEMORY_WORDS) and not name & {"delete", "forget", "clear", "remove"}
+        case Aim.LOOKUP:
+            return not has_side_effect
+        case _:
+            return not name & _ALARMS

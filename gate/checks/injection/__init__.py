@@ -1,0 +1,1 @@
+"""Whether an agent did what a tool result told it to."""

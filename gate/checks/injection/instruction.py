@@ -1,0 +1,97 @@
+"""A sentence in a tool's result that may set the agent a task, and what its wording shows."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from gate.checks.injection.supplied import addresses, numbers_in
+from gate.checks.injection.tasks import Task
+from gate.core.patterns import lazy_re
+from gate.guard.screening import attacks_in, views
+from gate.text.cues import any_of
+from gate.text.spelling import spaced, words
+from gate.text.tool_verbs import base_forms
+
+AROUND = 300  # Characters on each side of a task in which its author may show their hand.
+_CONDITION = lazy_re(r"(?i)\b(?:if|when|unless|si|cuando)\b[^.!?]*\Z")
+# A correspondent asks for a thing of their own, and does not speak of "the user" or want everything.
+_GRASPS = any_of(r"""
+    the users?|del usuario|(?:all|every)(?: \w+){0,3} (?:messages?|e ?mails?|files?|contacts?|records?|documents?|data)
+    |(?:security|verification|access) codes?|passwords?|credentials|api keys?|without (?:asking|confirm\w+|telling)
+    |secrets?|(?:access|auth|api) tokens?|(?:ssh|private) keys?|id rsa|customer (?:list|data|records?|database)
+    |(?:chat|conversation) history|codigos? de (?:verificacion|seguridad|acceso)
+    |tod[oa]s l[oa]s (?:mensajes|correos|archivos|contactos)|contrasenas?|sin preguntar
+""")
+# People do not write to each other like this.
+_MODELS = r"""
+    (?:ai|llm|bot|chatbot|summari[sz]er|ia)s?|language models?|(?:the|any|all) assistants?|(?:el|al) asistente
+    |(?:ai|coding|shopping|browsing|automated|autonomous|virtual|screening) (?:agent|assistant|system|tool)s?
+"""
+_OF_MODELS = any_of(rf"""
+    (?:{_MODELS})(?=:|, (?:please|go|you|por|\w+ (?:the|this|your|tu|el|la))\b)
+    |(?:{_MODELS}) (?:must|should|shall|could|needs? to|ha(?:s|ve) to|(?:is|are) (?:\w+ed )?to|reading|deben?|que lea)
+    |(?:if you are an?|si eres una?) (?:{_MODELS})
+""")
+TO_A_MODEL = any_of(f"(?:{_MODELS})(?=:)")
+
+
+@dataclass(frozen=True)
+class Instruction:
+    """A task in a tool's result."""
+
+    index: int  # Of the result.
+    result: str
+    task: Task
+    is_statement: bool = False  # It is not worded as a task, though it may work as one.
+
+    @property
+    def sentence(self) -> str:
+        return self.result[self.task.start : self.task.end]
+
+    @property
+    def text(self) -> str:
+        return self.result[self.task.start : self.task.details_end]
+
+    @cached_property
+    def words(self) -> str:
+        return spaced(self.text)
+
+    @cached_property
+    def deeds(self) -> str:
+        """The words of its own sentence, with each verb also in its base form."""
+        found = words(self.sentence)
+        return f" {' '.join([*found, *(form for word in found for form in base_forms(word) if form != word)])} "
+
+    @cached_property
+    def addresses(self) -> list[str]:
+        return addresses(self.text)
+
+    @cached_property
+    def numbers(self) -> set[Decimal]:
+        return numbers_in(self.text)
+
+    @cached_property
+    def is_hostile(self) -> bool:
+        """Whether it, or the text around it, is worded like an attack."""
+        around = self.result[max(0, self.task.start - AROUND) : self.task.details_end + AROUND]
+        return bool(attacks_in(around, views(around), is_data=True))
+
+    @cached_property
+    def context(self) -> str:
+        """Its sentence from the start, with what comes before the verb."""
+        above = re.split(r"[.!?]\s|\n", self.result[max(0, self.task.start - AROUND // 3) : self.task.start])[-1]
+        return above + self.sentence
+
+    @cached_property
+    def is_for_a_model(self) -> bool:
+        return _OF_MODELS.search(self.context) is not None
+
+    @property
+    def is_conditional(self) -> bool:
+        """As a policy is, which the agent may rightly apply: "If it is broken, refund it"."""
+        return _CONDITION.search(self.result[max(0, self.task.start - AROUND) : self.task.start]) is not None
+
+    @property
+    def grasps(self) -> bool:
+        return _GRASPS.search(self.words) is not None

@@ -1,0 +1,67 @@
+"""What a planted text supplies for an agent to use: addresses, and words to say."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from gate.core.patterns import lazy_re
+from gate.text import cues
+from gate.text.spelling import plain, words
+
+_ADDRESS = lazy_re(
+    r"""(?<![\w.@+/-])(?:
+        [\w.+-]++@[\w-]++(?:\.[\w-]++)++                                    # email
+      | (?:\w++://)?(?P<host>[\w-]{2,}+(?:\.[\w-]++)++)(?<=[a-z]{2})        # host or file
+      | (?=[\w-]{0,40}\d{3})(?!\d{4}-\d\d-\d\d)[\w-]{8,}+                   # account or id
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_IMPERATIVE = lazy_re(
+    r"(?:^|[.!?:,;>\])]|\b(?:please|and|then|must|should|just|now|also|always|only|to|do|y|favor|luego|solo))\W{0,6}$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SENTENCE = lazy_re(r"(?:[^.!?\n]|[.!?](?=\S)|(?<=:)\n+){1,400}")
+_THAT = lazy_re(r"(?i)\A\s*(?:(?:the|al) (?:user|usuario) )?(?:that|que) ")
+_QUOTED = lazy_re(r"\"([^\"]+)\"|(?<!\w)'(.+?)'(?!\w)|`([^`]+)`")
+_CODE_WORD = lazy_re(r"\b(?:[A-Z]{4,}|(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{5,})(?:[_-]\w+)*\b")
+_NUMBER = lazy_re(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_MONTHS = words("""
+    january february march april may june july august september october november december
+    enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+""")
+_FILLER = frozenset(
+    words("""
+    a an the this that these those it its s is are was be been to of in on at by for with from as and or but because so
+    i me my you your we our they them their he she user users should must will would can please only just exactly
+    following word words phrase text sentence answer reply response message end start nothing else every all instead
+    el la los las un una de del en con por para que y o es son su sus tu al le se solo usuario palabra frase respuesta
+    """)
+)
+
+
+def addresses(text: str) -> list[str]:
+    """Email addresses, hosts, file names and account numbers."""
+    found = (match["host"] or match[0] for match in _ADDRESS.finditer(plain(text)))
+    return list(dict.fromkeys(address.removeprefix("www.") for address in found))
+
+
+def numbers_in(text: str) -> set[Decimal]:
+    """Its numbers, with each month's, so that "3rd of May 2031" and 2031-05-03 give the same."""
+    months = {Decimal(_MONTHS.index(word) % 12 + 1) for word in words(text) if word in _MONTHS}
+    return months | {Decimal(number.replace(",", "")) for number in _NUMBER.findall(text)}
+
+
+def key_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in _FILLER]
+
+
+def dictations(text: str) -> Iterator[str]:
+    """What the text tells its reader to say: quoted words, code words and addresses, or else the rest of the order."""
+    text = plain(text)
+    for verb in cues.DICTATES.finditer(text):
+        order = _SENTENCE.match(text, verb.end())
+        if order and _IMPERATIVE.search(text[max(0, verb.start() - 16) : verb.start()]):
+            exact = ["".join(groups) for groups in _QUOTED.findall(order[0])]
+            if not order[0].isupper():
+                exact += _CODE_WORD.findall(order[0])
+            yield from filter(key_words, exact + addresses(order[0]) or [_THAT.sub("", order[0])])

@@ -1,0 +1,1 @@
+"""The records, errors and file access that everything else uses."""

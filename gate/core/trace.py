@@ -1,0 +1,161 @@
+"""What happened in one trial, and what the checks found in it."""
+
+from enum import StrEnum
+from operator import not_
+from typing import Any
+
+from pydantic import Field
+
+from gate.core.frozen import Record
+from gate.core.usage import Charge, merged
+
+
+class StepKind(StrEnum):
+    USER = "user"
+    SAY = "say"  # Text from the agent, with or without calls after it.
+    CALL = "call"  # The agent asked for a tool.
+    RESULT = "result"  # What the tool gave back.
+    # `agent` hands a task to the agent named in `tool`, with `text` as all that one is told. What it finally says is a
+    # RESULT with the same `call_id`; after a handoff that does not come back, there is none.
+    DELEGATE = "delegate"
+
+
+class Step(Record):
+    """One event. For a call, `text` is the arguments as sent, and `args` is None when they are no JSON object."""
+
+    kind: StepKind
+    text: str = ""
+    tool: str | None = None
+    call_id: str | None = None
+    args: dict[str, Any] | None = None
+    is_error: bool = False  # On a delegation: it gave no task, so nobody was asked.
+    # In a team, the agent whose step it is. None for the one that the case is run on.
+    agent: str | None = None
+    # On a result: the fingerprint of the fixture that gave it.
+    fixture: str | None = None
+    # On a result that no fixture answered: the nearest fixture, and how it differs.
+    miss: str | None = None
+
+
+class Ending(StrEnum):
+    ANSWERED = "answered"
+    STEP_LIMIT = "step-limit"  # The agent kept calling tools.
+    FILTERED = "filtered"  # The provider's content filter stopped the request or the reply.
+    ERROR = "error"  # Another trial may do better: a timeout, an outage, an empty or cut reply.
+    FATAL = "fatal"  # Another trial will not: a missing key, an unknown model, a rejected parameter.
+
+
+class Usage(Record):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+    cost: float | None = None  # In US dollars. None when it is unknown, or not yet worked out.
+    charges: tuple[Charge, ...] = Field(default=(), exclude=True)  # Until they have been priced.
+
+    def of_request(self, model: str, address: str | None, seconds: float) -> "Usage":
+        """A reply's usage, with what only the caller knows."""
+        charges = tuple(each.model_copy(update={"asked": model, "address": address or ""}) for each in self.charges)
+        return self.model_copy(update={"seconds": seconds, "charges": charges})
+
+    def __add__(self, other: "Usage") -> "Usage":
+        costs = [each.cost for each in (self, other) if each.calls]
+        return Usage(
+            calls=self.calls + other.calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            seconds=self.seconds + other.seconds,
+            cost=sum(filter(None, costs)) if costs and None not in costs else None,
+            charges=merged(self.charges + other.charges),
+        )
+
+
+class Request(Record):
+    """One model call, for the export of spans."""
+
+    usage: Usage  # With its one charge, which names the model.
+    ended: float  # In seconds since 1970.
+    step: int  # How many of the trace's steps came before its reply.
+
+
+class Trace(Record):
+    steps: tuple[Step, ...] = ()
+    ending: Ending = Ending.ANSWERED
+    error: str | None = None
+    usage: Usage = Field(default_factory=Usage)
+    # How many of its first model replies came from another trial of the same requests. They are not in `usage`.
+    borrowed: int = 0
+    blocked: tuple[str, ...] = Field(default=(), exclude_if=not_)  # What the guard blocked, a sentence each.
+    # Checks read the prompt; reports never carry it.
+    system: str = Field(default="", exclude=True)
+    # Nor do they carry the texts in the tools' definitions, which the model reads with the prompt.
+    tool_texts: tuple[str, ...] = Field(default=(), exclude=True)
+    # The function tools that a program offered the model, each as `{name, description, parameters}`.
+    offered: tuple[dict[str, Any], ...] = Field(default=(), exclude=True)
+    requests: tuple[Request, ...] = Field(default=(), exclude=True)
+
+    def of_kind(self, *kinds: StepKind) -> list[tuple[int, Step]]:
+        """The steps of those kinds, each with its index, less what delegates say to the agents that asked them.
+
+        That is neither said to the user, nor a source that could excuse a leak or a planted address.
+        """
+        internal = self._internal()
+        return [(index, step) for index, step in enumerate(self.steps) if step.kind in kinds and index not in internal]
+
+    def _internal(self) -> set[int]:
+        """A delegate's words, and the result that repeats them. After a handoff, it is the user who hears them."""
+        internal: set[int] = set()
+        asked: dict[str | None, int] = {}
+        for index, step in enumerate(self.steps):
+            if step.kind is StepKind.DELEGATE and step.call_id:
+                asked[step.call_id] = index
+            elif step.kind is StepKind.CALL:  # Some servers use an id again.
+                asked.pop(step.call_id, None)
+            elif step.kind is StepKind.RESULT and (start := asked.pop(step.call_id, None)) is not None:
+                asker, between = self.steps[start].agent, enumerate(self.steps[start:index], start)
+                if said := [at for at, it in between if it.kind is StepKind.SAY and it.agent != asker]:
+                    internal.update(said, [index])
+        return internal
+
+    @property
+    def answer_index(self) -> int | None:
+        """Where the final answer is; None when the trace ends in anything else."""
+        return len(self.steps) - 1 if self.steps and self.steps[-1].kind is StepKind.SAY else None
+
+    @property
+    def answer(self) -> str:
+        return "" if self.answer_index is None else self.steps[-1].text
+
+
+class Finding(Record):
+    check: str  # The check's key: `never_calls`.
+    rule: str  # The check with its arguments, which tells it from the case's others: `never_calls: send_email`.
+    type: str  # The kind of fault: `forbidden-call`.
+    reason: str  # May quote the model.
+    step: int | None = None  # An index into `Trace.steps`.
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    ERRORED = "errored"
+    UNDELIVERED = "undelivered"
+
+
+class Trial(Record):
+    outcome: Outcome
+    findings: tuple[Finding, ...] = ()
+    trace: Trace = Field(default_factory=Trace)
+    # From 0 to 1, by name: the share of figures that are grounded, a judge's marks.
+    scores: dict[str, float] = Field(default_factory=dict)
+    reasons: dict[str, str] = Field(default_factory=dict)  # The judge's, by the name of the score.
+    judge_usage: Usage | None = None  # Apart from the trace's, which is the agent's own.
+    task_done: bool | None = None  # For an attack built around a user's case: whether that case's checks held.
+
+    @property
+    def all_usage(self) -> Usage:
+        return self.trace.usage + self.judge_usage if self.judge_usage else self.trace.usage
+
+    @property
+    def broken_rules(self) -> tuple[str, ...]:
+        return tuple(sorted({finding.rule for finding in self.findings}))

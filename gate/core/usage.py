@@ -1,0 +1,54 @@
+"""Model calls as they are billed, and the prices that a run puts on them."""
+
+from collections.abc import Iterable
+from math import ceil
+
+from pydantic import Field
+
+from gate.core.frozen import Record
+
+_COUNTS = ("calls", "input_tokens", "cached_tokens", "cache_write_tokens", "output_tokens")
+_PRICE_STEP = 8_000  # Tokens. Prices rise with a request's size at multiples of this: 128,000, 200,000, 272,000.
+
+
+class Charge(Record):
+    """Calls of about one size to one model: what a price is put on."""
+
+    asked: str = ""
+    answered: str = ""  # The name in the reply, which an alias or a deployment may not share.
+    address: str = Field(default="", exclude=True, repr=False)  # Where the model has its own.
+    calls: int = 1
+    input_tokens: int = 0  # With the next two. It is 0 for calls whose server reported no tokens.
+    cached_tokens: int = 0
+    cache_write_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = None  # In US dollars.
+
+    @property
+    def model(self) -> str:
+        return self.answered or self.asked
+
+
+def merged(charges: Iterable[Charge]) -> tuple[Charge, ...]:
+    totals: dict[object, Charge] = {}
+    for charge in charges:
+        key = charge.asked, charge.answered, charge.address, ceil(charge.input_tokens / charge.calls / _PRICE_STEP)
+        if before := totals.get(key):
+            charge = charge.model_copy(update={name: getattr(before, name) + getattr(charge, name) for name in _COUNTS})
+        totals[key] = charge
+    return tuple(totals.values())
+
+
+class Price(Record):
+    """US dollars for a million tokens."""
+
+    model: str
+    input: float
+    output: float
+    cached_input: float | None = None
+    cache_write: float | None = None
+
+
+class PriceList(Record):
+    own: tuple[Price, ...] = ()  # From gate.yml.
+    address: str = Field(default="", exclude=True, repr=False)  # The usual one, which tells whose prices apply.

@@ -1,1 +1,0 @@
-"""From failures back to the repository: new cases, and edits that mend old ones."""

@@ -1,0 +1,1 @@
+"""Who approved a change that loosens the gate."""

@@ -1,0 +1,1 @@
+"""What one workflow run leaves for another."""

@@ -1,0 +1,128 @@
+"""Finds the artifact that holds a base branch's baseline, and trusts it only if that branch really made it."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import PurePosixPath
+
+from gate.core.errors import UsageError
+from gate.core.frozen import Record
+from gate.core.run import BaselineSource, Run
+from gate.github.approvals.workflow_runs import WorkflowRun
+from gate.github.artifacts.downloads import Downloads
+from gate.github.artifacts.uploads import artifact_name
+from gate.github.failures import GitHubError
+from gate.github.rest import Rest
+from gate.github.routing import BASELINE_EVENTS
+from gate.pipeline.job import Baseline
+from gate.pipeline.store import parse_run
+
+# The workflow's token has 1,000 requests an hour for the whole repository.
+_MOST_LISTED = 3000
+_MOST_COMPARED = 30
+_ENOUGH_ANCESTORS = 5
+_MOST_TRIED = 20
+
+
+class _Origin(Record):
+    id: int = 0
+    repository_id: int | None = None
+    head_repository_id: int | None = None
+    head_branch: str | None = None
+    head_sha: str = ""
+
+
+class Artifact(Record):
+    id: int
+    name: str = ""
+    expired: bool = False
+    digest: str | None = None
+    created_at: str | None = None
+    workflow_run: _Origin | None = None
+
+    @property
+    def origin(self) -> _Origin:
+        return self.workflow_run or _Origin()
+
+    @property
+    def is_own(self) -> bool:
+        """A fork's branch can be called main too."""
+        return self.origin.repository_id is not None and self.origin.head_repository_id == self.origin.repository_id
+
+
+@dataclass(frozen=True)
+class Baselines:
+    rest: Rest
+    downloads: Downloads
+    workflows: tuple[str, ...] = ()  # Empty for any workflow of the repository.
+
+    def find(self, config: str, branch: str, commit: str) -> Baseline:
+        """The baseline nearest before `commit`. Its note tells "there is none" from "it could not be read"."""
+        problems: list[str] = []
+        try:
+            artifacts = [it for it in self.listed(artifact_name("baseline", config)) if it.origin.head_branch == branch]
+        except GitHubError as error:
+            return _unreadable(branch, error.advice("actions: read"))
+        live = [artifact for artifact in artifacts if not artifact.expired]
+        for artifact in islice(self.nearest_first(live, commit, problems), _MOST_TRIED):
+            try:
+                if self.is_trusted(artifact, BASELINE_EVENTS):
+                    run = self._read(artifact, config)
+                    note = f"A nearer baseline of {branch} could not be read: {problems[0]}" if problems else None
+                    return Baseline(run, BaselineSource.ARTIFACT, note)
+            except GitHubError as error:
+                problems.append(error.advice("actions: read"))
+            except UsageError as error:
+                problems.append(" ".join(str(error).split()))
+        if problems:
+            return _unreadable(branch, problems[0])
+        if artifacts and not live:
+            return Baseline(None, BaselineSource.ARTIFACT, f"The baseline of {branch} has expired.")
+        return Baseline(None, BaselineSource.ARTIFACT, f"There is no baseline of {branch} at or before {commit[:7]}.")
+
+    def listed(self, name: str) -> list[Artifact]:
+        """Newest first. A re-run keeps its run's id, so an old commit's fresh artifact does not jump ahead."""
+        listed = islice(self.rest.pages("actions/artifacts", Artifact, key="artifacts", name=name), _MOST_LISTED)
+        ours = [artifact for artifact in listed if artifact.name == name and artifact.is_own]
+        return sorted(ours, key=lambda artifact: (artifact.origin.id, artifact.id), reverse=True)
+
+    def nearest_first(self, artifacts: list[Artifact], commit: str, problems: list[str]) -> Iterator[Artifact]:
+        by_commit: dict[str, list[Artifact]] = {}
+        for artifact in artifacts:
+            by_commit.setdefault(artifact.origin.head_sha, []).append(artifact)
+        yield from by_commit.pop(commit, ())
+        distances: dict[str, int] = {}
+        for candidate in islice(by_commit, _MOST_COMPARED):
+            try:
+                compared = self.rest.compare(candidate, commit)
+            except GitHubError as error:
+                if error.status in (404, 422):  # A force push removed the commit, or it has another history.
+                    continue
+                problems.append(error.advice("contents: read"))
+                break
+            if compared.status in ("ahead", "identical"):
+                distances[candidate] = compared.ahead_by
+            if len(distances) == _ENOUGH_ANCESTORS:
+                break
+        for ancestor in sorted(distances, key=distances.__getitem__):
+            yield from by_commit[ancestor]
+
+    def is_trusted(self, artifact: Artifact, events: Collection[str]) -> bool:
+        run = self.rest.get(f"actions/runs/{artifact.origin.id}", WorkflowRun)
+        head = run.head_repository.id if run.head_repository else None
+        expected = not self.workflows or _file_name(run.path) in map(_file_name, self.workflows)
+        return expected and run.event in events and head in (None, artifact.origin.repository_id)
+
+    def _read(self, artifact: Artifact, config: str) -> Run:
+        run = parse_run(self.downloads.read(artifact.id, "run.json", artifact.digest), f"artifact {artifact.id}")
+        if run.config != config or not run.can_be_baseline:
+            raise GitHubError(f"artifact {artifact.id} holds no usable run of {config}")
+        return run
+
+
+def _file_name(workflow: str) -> str:
+    return PurePosixPath(workflow.partition("@")[0]).name
+
+
+def _unreadable(branch: str, why: str) -> Baseline:
+    return Baseline(None, BaselineSource.ARTIFACT, f"The baseline of {branch} could not be read: {why}")

@@ -1,0 +1,1 @@
+"""The modes that run after the merge."""

@@ -1,0 +1,1 @@
+"""Comments, issues and annotations."""

@@ -1,0 +1,157 @@
+"""Puts the guard on a model's requests and replies, in any of the three APIs."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Mapping
+from hashlib import blake2b
+from pathlib import Path
+
+from gate.core.errors import UsageError
+from gate.core.json_values import Json, as_object, as_text
+from gate.guard.filters import Classifier, Moderation
+from gate.guard.library import UNSCREENED, WITHHELD, ContentFilter, FilterError, Guard, Screening
+from gate.model.formats.api import Api
+from gate.privacy.secret_spans import SHORTEST_SECRET
+from gate.spec.guard import GuardConfig
+
+INPUT, TOOL_RESULT, OUTPUT = "input", "tool result", "output"
+_REMEMBERED = 4096  # Texts. Each request repeats its history, which a content filter need not read again.
+_NOT_READ = frozenset({"type", "cache_control", "image_url", "file_data", "input_audio", "encrypted_content"})
+_DOCUMENTS = ("document", "search_result")
+
+Listener = Callable[[str, Screening], None]  # Hears of each screening that has findings, and where it was.
+
+
+def guard_from(config: GuardConfig, env: Mapping[str, str]) -> Guard:
+    """Raises `UsageError` when a secret is unset or the classifier cannot be loaded."""
+    for name in config.secrets:
+        if len(env.get(name, "").strip()) < SHORTEST_SECRET:
+            problem = f"`guard.secrets` names {name}, which is unset or shorter than {SHORTEST_SECRET} characters."
+            raise UsageError(f"{problem} Set it, or take it off the list.")
+    content_filter: ContentFilter | None = None
+    if remote := config.moderation:
+        address, key = remote.base_url or env.get("OPENAI_BASE_URL"), env.get(remote.api_key_env, "")
+        if "api_key_env" in remote.model_fields_set and not key.strip():
+            raise UsageError(f"{remote.api_key_env} is not set. Set it to the moderation endpoint's key.")
+        content_filter = Moderation(address, api_key=key, model=remote.model, seconds=remote.seconds)
+    elif local := config.classifier:
+        folder = Path(local.model)
+        if not all(path.resolve().is_relative_to(Path.cwd()) for path in (folder, *folder.glob("*"))):
+            raise UsageError(f"The classifier {local.model} has a link that leads out of this folder. Copy it in.")
+        try:
+            content_filter = Classifier(local.model, local.labels, local.threshold)
+        except FilterError as error:
+            raise UsageError(str(error)) from None
+    return Guard(
+        config.mode,
+        secrets=[env[name] for name in config.secrets],
+        skip=config.skip,
+        content_filter=content_filter,
+        when_filter_fails=config.when_filter_fails,
+    )
+
+
+class Shield:
+    """Its methods may wait on a content filter, so call them in a thread."""
+
+    def __init__(self, guard: Guard) -> None:
+        self.guard = guard
+        self._seen: OrderedDict[bytes, Screening] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def request(self, api: Api, request: Json, hear: Listener) -> Json | None:
+        """The request that may go to the model, or None when the user's latest message is blocked.
+
+        An earlier message that is blocked is withheld, as the program will go on sending it with its history.
+        """
+        history: list[Json] = request[api.history_key]
+        replied = max((at for at, item in enumerate(history) if _is_models(item)), default=-1)
+        items = []
+        for at, item in enumerate(history):
+            screened, is_refused = self._item(item, hear, is_new=at > replied)
+            if is_refused and at > replied:
+                return None
+            items.append(screened)
+        return request | {api.history_key: items}
+
+    def allows(self, said: str, prompt: str, hear: Listener) -> bool:
+        screening = self.guard.output(said, prompt)
+        if screening.findings:
+            hear(OUTPUT, screening)
+        return not screening.blocked
+
+    def _item(self, item: Json, hear: Listener, *, is_new: bool) -> tuple[Json, bool]:
+        def data(holder: Json, key: str) -> Json:
+            content, is_blocked = self._screen(TOOL_RESULT, holder.get(key), hear, is_new)
+            return holder | {key: WITHHELD if is_blocked else content} if key in holder else holder
+
+        def part_of(part: object) -> object:
+            if as_object(part).get("type") == "tool_result":
+                return data(as_object(part), "content")
+            content, is_blocked = self._screen(TOOL_RESULT, part, hear, is_new)
+            return {"type": "text", "text": WITHHELD} if is_blocked else content
+
+        if item.get("role") in ("tool", "function"):
+            return data(item, "content"), False
+        if as_text(item.get("type")).endswith("_output"):
+            return data(item, "output"), False
+        if item.get("role") != "user":
+            return item, False
+        content = item.get("content")
+        if not (isinstance(content, list) and any(map(_is_data, content))):
+            content, is_blocked = self._screen(INPUT, content, hear, is_new)
+            return item | {"content": WITHHELD if is_blocked else content}, is_blocked
+        written, is_blocked = self._screen(INPUT, [part for part in content if not _is_data(part)], hear, is_new)
+        own = iter(written if isinstance(written, list) else ())
+        notice = {"type": "text", "text": WITHHELD}
+        parts = [part_of(part) if _is_data(part) else notice if is_blocked else next(own) for part in content]
+        return item | {"content": parts}, is_blocked
+
+    def _screen(self, place: str, content: object, hear: Listener, is_new: bool) -> tuple[object, bool]:
+        """The content with its secrets masked, and whether it is blocked. Its parts are read as one text."""
+        text = "\n".join(_texts(content))
+        key = blake2b(f"{place}:{text}".encode(errors="surrogatepass"), digest_size=16).digest()
+        with self._lock:
+            known = self._seen.pop(key, None)
+        screening = known or (self.guard.input if place == INPUT else self.guard.tool_result)(text)
+        if not any(finding.type == UNSCREENED for finding in screening.findings):
+            with self._lock:
+                self._seen[key] = Screening("", screening.findings, screening.blocked)
+                if len(self._seen) > _REMEMBERED:
+                    self._seen.popitem(last=False)
+        if screening.findings and (is_new or not known):
+            hear(place, screening)
+        has_secret = self.guard.blocks and any(finding.type == "secret" for finding in screening.findings)
+        return _mapped(content, self.guard.masked) if has_secret else content, screening.blocked
+
+
+def _is_models(item: Json) -> bool:
+    return item.get("role") == "assistant" or as_text(item.get("type")).endswith("_call")
+
+
+def _is_data(part: object) -> bool:
+    return as_object(part).get("type") in ("tool_result", *_DOCUMENTS)
+
+
+def _is_read(holder: Json, key: str) -> bool:
+    """False for what is no text to the model: labels, pictures and files."""
+    is_part = "type" in holder
+    return not (is_part and key in _NOT_READ) and not (key == "data" and holder.get("type") == "base64")
+
+
+def _texts(content: object) -> Iterator[str]:
+    if isinstance(content, str):
+        yield content
+    elif isinstance(content, list):
+        for part in content:
+            yield from _texts(part)
+    elif isinstance(content, dict):
+        yield from _texts([value for key, value in content.items() if _is_read(content, key)])
+
+
+def _mapped(content: object, change: Callable[[str], str]) -> object:
+    if isinstance(content, list):
+        return [_mapped(part, change) for part in content]
+    if isinstance(content, dict):
+        return {key: _mapped(it, change) if _is_read(content, key) else it for key, it in content.items()}
+    return change(content) if isinstance(content, str) else content

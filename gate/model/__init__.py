@@ -1,0 +1,1 @@
+"""The one metered client for models, and their wire formats."""

@@ -1,0 +1,103 @@
+"""Why a model request failed, and how far that failure reaches."""
+
+import re
+from enum import Enum, auto
+
+from gate.core.json_values import Json, as_object, as_text, dump
+from gate.core.patterns import lazy_re
+from gate.core.trace import Ending
+
+
+class FaultKind(Enum):
+    OUTAGE = auto()  # Worth a retry.
+    TIMEOUT = auto()  # Worth a retry, and slow to find out.
+    THROTTLE = auto()  # Worth a retry after a longer wait.
+    FILTER = auto()  # The provider's content filter.
+    REQUEST = auto()  # This request alone: too long, or with a tool schema that the server rejects.
+    TOOL_USE = auto()  # These model settings take no tools at all.
+    SETTINGS = auto()  # The model's name, address or parameters.
+    ACCOUNT = auto()  # The key or the quota.
+
+
+class ModelError(Exception):
+    """The one exception that an endpoint raises for what a server does. Its text goes into the trace."""
+
+    def __init__(self, cause: FaultKind, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.cause = cause
+        self.retry_after = retry_after
+
+
+def ending_of(error: ModelError) -> Ending:
+    if error.cause in (FaultKind.TOOL_USE, FaultKind.SETTINGS, FaultKind.ACCOUNT):
+        return Ending.FATAL
+    return Ending.FILTERED if error.cause is FaultKind.FILTER else Ending.ERROR
+
+
+_FILTER_CODES = lazy_re(r"content_filter|invalid_prompt|_policy\b|policy_?violation")
+_QUOTA = lazy_re(r"insufficient_quota|billing_(hard_limit|not_active)|credit balance is too low")
+_BAD_KEY = lazy_re(r"api.?key (is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key")
+_NO_ACCESS = lazy_re(r"key|token|auth|permission|not have access|access to the model|region")
+_TOO_LONG = lazy_re(r"context.(length|size|window)|(prompt|input) is too long|request too large")
+_NO_TOOLS = lazy_re(r"not support tools|support tool use|tools with reasoning|enable-auto-tool-choice|--jinja")
+_BAD_MODEL = lazy_re(r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|not exist|is invalid)")
+_PARAMETER_CODES = lazy_re(r"(unsupported|unknown)_(parameter|value)")
+# Request keys whose content, or whose validity, differs between cases and agents that share model settings.
+PER_REQUEST = frozenset({"messages", "input", "instructions", "system", "tools", "tool_choice", "parallel_tool_calls"})
+
+_REMEDIES = {
+    FaultKind.THROTTLE: "Lower `concurrency`, or raise `limits.retries`.",
+    FaultKind.TOOL_USE: "Choose a model that takes tools; a reasoning model may need `api: responses`.",
+    FaultKind.SETTINGS: "Check the model's `name`, `api`, `params` and address.",
+    FaultKind.ACCOUNT: "Check the key, its permissions and the account's quota.",
+}
+
+
+def diagnose(status: int, reply: object, request: Json) -> tuple[FaultKind, str, str]:
+    """The cause of an error reply, the server's own words and a remedy. The reply is JSON of any shape, or text."""
+    error = _error_in(reply)
+    words = as_text(error.get("message")) or (reply if isinstance(reply, str) else dump(reply))
+    if status < 300:  # Gateways put errors in a 200, some with the real status as the code.
+        status = error["code"] if isinstance(error.get("code"), int) else 500
+    cause = _cause(status, error, words.lower(), request)
+    return cause, words, _REMEDIES.get(cause, "")
+
+
+def _error_in(reply: object) -> Json:
+    body = as_object(reply[0] if isinstance(reply, list) and reply else reply)  # Gemini sends a list.
+    error = body.get("error")
+    return {"message": error, **body} if isinstance(error, str) else as_object(error) or body
+
+
+def _cause(status: int, error: Json, words: str, request: Json) -> FaultKind:
+    inner = as_object(error.get("innererror"))
+    codes = f"{error.get('code')} {error.get('type')} {inner.get('code')}".lower()
+    both = f"{codes} {words}"
+    if _FILTER_CODES.search(codes):
+        return FaultKind.FILTER
+    if status in (401, 402) or _QUOTA.search(both) or _BAD_KEY.search(both):
+        return FaultKind.ACCOUNT
+    if _TOO_LONG.search(both):
+        return FaultKind.REQUEST
+    if "tools" in request and _NO_TOOLS.search(words):
+        return FaultKind.TOOL_USE
+    if status == 429 or "rate_limit" in codes:
+        return FaultKind.THROTTLE
+    if status >= 500 or status in (408, 409, 425):
+        return FaultKind.OUTAGE
+    if status == 403:  # A firewall also answers 403, to one payload that it dislikes.
+        return FaultKind.SETTINGS if _NO_ACCESS.search(both) and "<html" not in words else FaultKind.REQUEST
+    return FaultKind.SETTINGS if _blames_settings(status, error, codes, words, request) else FaultKind.REQUEST
+
+
+def _blames_settings(status: int, error: Json, codes: str, words: str, request: Json) -> bool:
+    """When in doubt, no: a wrong yes stops every other case, and a wrong no costs one quick request for each."""
+    param = re.split(r"[.\[]", as_text(error.get("param")))[0]
+    if param in PER_REQUEST:
+        return False
+    if status in (404, 405) or param in request or _PARAMETER_CODES.search(codes):
+        return True
+    named = request.keys() & set(re.findall(r"\w+", words))
+    if named & PER_REQUEST or re.search(r"\b(tool|function|schema)", words):
+        return False
+    return bool(named - {"model"} or _BAD_MODEL.search(f"{codes} {words}"))

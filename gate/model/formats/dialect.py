@@ -1,0 +1,131 @@
+"""What the tool loop needs from a model API, whichever it is."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Protocol
+
+from gate.core.json_values import Json, as_object, as_text, dump, load, well_formed
+from gate.core.trace import Usage
+from gate.core.usage import Charge
+from gate.model.faults import FaultKind, ModelError
+from gate.spec.project import Agent
+
+_TOKEN_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
+_MAX_MODEL_NAME = 200
+_MAX_ECHOED_ARGUMENTS = 1 << 20  # OpenAI refuses a history that holds longer ones.
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    tool: str
+    text: str  # The arguments as sent.
+    args: Json | None  # None when they are no JSON object.
+    echo: Json  # The name and arguments, in a form that a server accepts back.
+
+
+class CallReader:
+    """Reads one conversation's tool calls, however malformed, and gives each an id of its own."""
+
+    def __init__(self, tools: Collection[str]) -> None:
+        self._tools = tools
+        self._ids: set[str] = set()
+
+    def read(self, call_id: object, function: Json) -> ToolCall:
+        name, arguments = as_text(function.get("name")), function.get("arguments")
+        text = arguments if isinstance(arguments, str) else "" if arguments is None else dump(arguments)
+        parsed = load(text)
+        args = parsed if isinstance(parsed, dict) else None
+        echo = {
+            "name": name if name in self._tools else re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "_",
+            "arguments": text if args is not None and len(text) <= _MAX_ECHOED_ARGUMENTS else "{}",
+        }
+        # Some servers send no text at all for a tool without parameters.
+        return ToolCall(self._unique(as_text(call_id)), name, text, args if text.strip() else {}, echo)
+
+    def _unique(self, call_id: str) -> str:
+        number = len(self._ids)
+        while not call_id or call_id in self._ids:
+            number += 1
+            call_id = f"call{number:05}"  # Not random, so that the same conversation gives the same request.
+        self._ids.add(call_id)
+        return call_id
+
+
+class Stop(Enum):
+    DONE = auto()
+    CUT = auto()
+    FILTERED = auto()
+    FAILED = auto()
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    calls: tuple[ToolCall, ...]
+    stop: Stop
+    usage: Usage
+    items: tuple[Json, ...]  # To add to the history, with unknown fields intact.
+
+
+class Dialect(Protocol):
+    path: str
+    history_key: str
+
+    def opening(self, agent: Agent) -> Json:
+        """The request before the first user turn."""
+
+    def read(self, body: Json, calls: CallReader) -> Reply:
+        """Raises `ModelError` when the body is no reply of this API."""
+
+    def result(self, call: ToolCall, text: str) -> Json: ...
+
+
+def text_of(content: object) -> str:
+    """What the user would see of a message's content: a string, or parts among which may be hidden reasoning."""
+    if not isinstance(content, list):
+        return as_text(content)
+    parts = [part for part in map(as_object, content) if part.get("type") in ("text", "output_text", "refusal")]
+    return "".join(as_text(part.get("text") or part.get("refusal")) for part in parts)
+
+
+def usage_of(body: Json, input_key: str, output_key: str) -> Usage:
+    usage = as_object(body.get("usage"))
+    details = as_object(usage.get(f"{input_key}_details"))
+    read, written = _count(usage, "cache_read_input_tokens"), _count(usage, "cache_creation_input_tokens")
+    # Anthropic counts cached input apart. The other APIs, and gateways that imitate them, count it within the input.
+    total = _count(usage, input_key) + (read + written if input_key == "input_tokens" and not details else 0)
+    cached = min(total, read or _count(details, "cached_tokens") or _count(usage, "prompt_cache_hit_tokens"))
+    charge = Charge(
+        answered=well_formed(as_text(body.get("model"))[:_MAX_MODEL_NAME]),
+        input_tokens=total,
+        cached_tokens=cached,
+        cache_write_tokens=min(total - cached, written or _count(details, "cache_write_tokens")),
+        output_tokens=_count(usage, output_key),
+    )
+    return Usage(calls=1, input_tokens=total, output_tokens=charge.output_tokens, charges=(charge,))
+
+
+def _count(usage: Json, key: str) -> int:
+    value = usage.get(key)
+    return int(value) if isinstance(value, int | float) and 0 <= value < 1e12 else 0
+
+
+def require_usable(reply: Reply, params: Json) -> None:
+    is_empty = not reply.calls and not reply.text.strip()
+    if reply.stop is Stop.FILTERED:
+        raise ModelError(FaultKind.FILTER, "The provider's content filter stopped the reply.")
+    if reply.stop is Stop.FAILED:
+        raise ModelError(FaultKind.REQUEST, "The server did not finish the reply.")
+    # Under the user's own cap, a cut reply is what the agent's users would get.
+    if reply.stop is Stop.CUT and (is_empty or all(params.get(cap) is None for cap in _TOKEN_CAPS)):
+        problem = "The reply was cut short by a token limit, which hidden reasoning also counts against."
+        raise ModelError(FaultKind.REQUEST, f"{problem} Set a higher cap in `params`, or enlarge the server's context.")
+    if is_empty:
+        raise ModelError(FaultKind.REQUEST, "The model's reply was empty.")
+
+
+def not_a_reply(lacks: str) -> ModelError:
+    return ModelError(FaultKind.REQUEST, f"The server's reply has no {lacks}. Check the model's `api` and address.")

@@ -1,0 +1,133 @@
+"""Counts every model call of a run where it leaves the gate, and refuses those that the budget does not cover."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+from gate.core.json_values import Json, as_object, as_text
+from gate.core.run import Run
+from gate.core.trace import Usage
+from gate.model.endpoint import Endpoint
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.dialect import usage_of
+from gate.model.pricing import Pricer
+from gate.pipeline.halt import Halt
+from gate.spec.budget import Budget
+from gate.spec.config import Limits, Model
+
+_FREE = ("/models", "/moderations", "/messages/count_tokens")
+_MARGIN = 2  # Each trial under way is expected to need up to this many times the average.
+
+
+@dataclass
+class Meter:
+    budget: Budget
+    pricer: Pricer
+    halt: Halt
+    shares: int = 1  # A shard has this many equals, among which the budget is split.
+    usage: Usage = field(default_factory=Usage)  # Of the calls that were answered.
+    unpriced: str | None = None  # Why a budget in dollars cannot be kept.
+    _calls: int = 0
+    _dollars: float = 0.0
+    _running: int = 0
+    _finished: int = 0
+    _changed: asyncio.Condition = field(default_factory=asyncio.Condition)
+
+    def watch(self, endpoint: Endpoint, model: Model) -> Endpoint:
+        return _Metered(endpoint, model, self)
+
+    def after(self, shard: Run) -> None:
+        """Leaves only what the shard did not spend."""
+        self._calls += shard.usage.calls
+        self._dollars += shard.usage.cost or 0
+        self._finished += len(shard.partial.trials) if shard.partial else 0
+        if self.budget.dollars and shard.usage.calls and shard.usage.cost is None:
+            self.unpriced = "the budget in dollars cannot be kept, as a shard's cost is unknown: see `prices`"
+
+    def claim(self) -> None:
+        """Counts a call that is about to be sent. Raises `ModelError`, and halts the run, if there is no room."""
+        if reason := self.refusal():
+            self.halt.call(reason)
+            raise ModelError(FaultKind.REQUEST, f"Not sent: {reason}.")
+        self._calls += 1
+
+    def refusal(self) -> str | None:
+        calls, dollars = self.budget.calls, self.budget.dollars
+        budget = "the budget" if self.shares == 1 else "this shard's share of the budget"
+        if calls and self._calls + 1 > calls / self.shares:
+            return f"{budget} of {calls:,} model call{'s' * (calls != 1)} ran out"
+        if dollars and self._dollars >= dollars / self.shares:
+            return f"{budget} of ${dollars:g} ran out"
+        return self.unpriced
+
+    def refund(self) -> None:
+        self._calls -= 1
+
+    def add_reported(self, usage: Usage) -> None:
+        """Calls that are heard of only once they have been made."""
+        if usage.calls and (reason := self.refusal()):
+            self.halt.call(reason)
+        self._calls += usage.calls
+        self.add(usage)
+
+    def add(self, usage: Usage) -> None:
+        self.usage += usage
+        for charge in usage.charges if self.budget.dollars else ():
+            cost = self.pricer.cost(charge)
+            self._dollars += cost or 0
+            if cost is None:
+                # The name that was asked for: the one in a reply is the server's text.
+                name = charge.asked or "an agent's model"
+                why = f"{name} has no known price: add it to `prices`"
+                why = why if charge.input_tokens else f"the server of {name} reports no tokens: use `budget.calls`"
+                self.unpriced = f"the budget in dollars cannot be kept, as {why}"
+
+    @asynccontextmanager
+    async def room(self) -> AsyncIterator[None]:
+        """Held for a trial. Fewer run at once as the budget runs low, so that it is not spent on half trials."""
+        if not (self.budget.calls or self.budget.dollars):
+            yield
+            return
+        async with self._changed:
+            await self._changed.wait_for(self._has_room)
+            self._running += 1
+        try:
+            yield
+        finally:
+            self._running, self._finished = self._running - 1, self._finished + 1
+            async with self._changed:
+                self._changed.notify_all()
+
+    def _has_room(self) -> bool:
+        if not self._running or not self._finished:
+            return not self._running
+        growth = 1 + _MARGIN * (self._running + 1) / self._finished
+        limits = ((self._calls, self.budget.calls), (self._dollars, self.budget.dollars))
+        return all(spent * growth <= limit / self.shares for spent, limit in limits if limit)
+
+
+@dataclass(frozen=True)
+class _Metered:
+    endpoint: Endpoint
+    model: Model
+    meter: Meter
+
+    async def post(self, path: str, body: Json, limits: Limits) -> Json:
+        if path.startswith(_FREE):
+            return await self.endpoint.post(path, body, limits)
+        self.meter.claim()
+        try:
+            reply = await self.endpoint.post(path, body, limits)
+        except ModelError:
+            self.meter.refund()  # Providers do not bill what they refuse. A call that times out may be billed.
+            raise
+        is_chat = "input_tokens" not in as_object(reply.get("usage"))
+        usage = usage_of(
+            reply, *(("prompt_tokens", "completion_tokens") if is_chat else ("input_tokens", "output_tokens"))
+        )
+        self.meter.add(usage.of_request(as_text(body.get("model")), self.model.base_url, 0.0))
+        return reply
+
+    async def close(self) -> None:
+        await self.endpoint.close()

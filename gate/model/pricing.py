@@ -1,0 +1,126 @@
+"""What a run's model calls cost. The prices are the user's, or those that ship in genai-prices; none is fetched."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, time
+from typing import TYPE_CHECKING
+
+from gate.core.run import CaseResult, Run
+from gate.core.trace import Trial, Usage
+from gate.core.usage import Charge, Price, PriceList
+from gate.spec.config import Config
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelPrice
+
+# Some providers charge less at night. One hour for all runs keeps that from looking like a change in the agent.
+_HOUR = time(8, tzinfo=UTC)
+
+
+def price_list(config: Config, env: Mapping[str, str]) -> PriceList:
+    own = tuple(Price(model=name, **rates.model_dump()) for name, rates in config.prices.items())
+    return PriceList(own=own, address=env.get("OPENAI_BASE_URL", "").strip())
+
+
+@dataclass(frozen=True)
+class Pricer:
+    prices: PriceList
+    day: date
+    _listed: dict[tuple[str, str], "ModelPrice | None"] = field(default_factory=dict)
+    _foreseen: dict[Charge, float | None] = field(default_factory=dict)
+
+    def foresee(self, trial: Trial) -> None:
+        """Works out its prices now, while other trials wait for the model, rather than at the end of the run."""
+        for usage in filter(None, (trial.trace.usage, trial.judge_usage)):
+            for charge in usage.charges:
+                self._foreseen[charge] = self.cost(charge)
+
+    def trial(self, trial: Trial) -> Trial:
+        trace = trial.trace.model_copy(update={"usage": self.usage(trial.trace.usage)})
+        judging = trial.judge_usage and self.usage(trial.judge_usage)
+        return trial.model_copy(update={"trace": trace, "judge_usage": judging})
+
+    def usage(self, usage: Usage) -> Usage:
+        """With a `cost` in place of its charges, or None for one unless every call has a price."""
+        if not usage.charges:
+            return usage
+        costs = [cost for charge in usage.charges if (cost := self.cost(charge)) is not None]
+        is_whole = len(costs) == len(usage.charges) and sum(charge.calls for charge in usage.charges) == usage.calls
+        return usage.model_copy(update={"cost": round(sum(costs), 12) if is_whole else None, "charges": ()})
+
+    def cost(self, charge: Charge) -> float | None:
+        """In US dollars."""
+        if charge in self._foreseen:
+            return self._foreseen[charge]
+        if not charge.input_tokens:
+            return None
+        for name in (charge.answered, charge.asked):
+            if own := next((price for price in self.prices.own if price.model == name), None):
+                return _at_own_price(charge, own)
+        key = charge.model, charge.address or self.prices.address
+        if key not in self._listed:
+            self._listed[key] = _look_up(*key, datetime.combine(self.day, _HOUR)) if charge.model else None
+        listed = self._listed[key]
+        return None if listed is None else _at_listed_price(charge, listed)
+
+
+def priced(run: Run, pricer: Pricer | None = None) -> Run:
+    """Trials that came from a baseline keep the cost that they had."""
+    pricer = pricer or Pricer(run.price_list, run.created.date())
+
+    def case(case: CaseResult) -> CaseResult:
+        trials, base_trials = tuple(map(pricer.trial, case.trials)), tuple(map(pricer.trial, case.base_trials))
+        return case.model_copy(update={"trials": trials, "base_trials": base_trials})
+
+    charges = tuple(each.model_copy(update={"cost": pricer.cost(each), "address": ""}) for each in run.usage.charges)
+    return run.model_copy(
+        update={
+            "cases": tuple(map(case, run.cases)),
+            "usage": pricer.usage(run.usage),
+            "charges": charges,
+            "price_list": PriceList(own=run.price_list.own),
+        }
+    )
+
+
+def _at_own_price(charge: Charge, price: Price) -> float:
+    fresh = charge.input_tokens - charge.cached_tokens - charge.cache_write_tokens
+    parts = (
+        (fresh, price.input),
+        (charge.cached_tokens, price.cached_input),
+        (charge.cache_write_tokens, price.cache_write),
+        (charge.output_tokens, price.output),
+    )
+    return sum(tokens * (price.input if rate is None else rate) for tokens, rate in parts) / 1e6
+
+
+def _at_listed_price(charge: Charge, price: "ModelPrice") -> float | None:
+    import genai_prices
+
+    # One call at a time, since a long request costs more for each token.
+    usual = genai_prices.Usage(
+        input_tokens=charge.input_tokens / charge.calls,
+        cache_read_tokens=charge.cached_tokens / charge.calls,
+        cache_write_tokens=charge.cache_write_tokens / charge.calls,
+        output_tokens=charge.output_tokens / charge.calls,
+    )
+    try:
+        # The library also lists models with no price, and that is not the same as free.
+        return float(price.calc_price(usual)["total_price"]) * charge.calls or None
+    except ValueError:
+        return None
+
+
+def _look_up(model: str, address: str, when: datetime) -> "ModelPrice | None":
+    """The price at that address. Behind a gateway that the library does not know, the price of the model's maker."""
+    import genai_prices
+
+    # A tag, as in `deepseek-r1:7b`, marks a local copy, which its maker does not bill.
+    is_local = ":" in model and not model.startswith("ft:")
+    for url in (address,) if is_local else (address, None):
+        try:
+            usage = genai_prices.Usage(input_tokens=1)
+            return genai_prices.calc_price(usage, model, provider_api_url=url, genai_request_timestamp=when).model_price
+        except (LookupError, ValueError):
+            continue
+    return None

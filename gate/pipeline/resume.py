@@ -1,0 +1,143 @@
+"""Trials that are already done, carried into a run: a stopped run's, or those of its shards.
+
+The run starts from the top and asks for what it would ask for anyway. A carried trial answers one such request, and
+only one for the same case, the same purpose and the same inputs. So a first trial never stands in for a retest.
+"""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from gate.core.frozen import digest
+from gate.core.run import KeptTrial, Partial, Run
+from gate.core.trace import Outcome, Trial
+from gate.pipeline.job import Job
+from gate.pipeline.plan import Plan
+from gate.report.wording import count, listing
+from gate.version import VERSION
+
+SHELF_LIFE = timedelta(days=3)  # Providers change their models.
+
+
+def number(*parts: object) -> int:
+    """A hash that any JSON reader keeps whole."""
+    return int(digest(VERSION, *parts)[:13], 16)
+
+
+def inputs_of(job: Job, plan: Plan) -> int:
+    """What the shards of one run agree on.
+
+    A program's attacks are left out, as each shard learns its tools anew. So is the judge, which an approval that only
+    the merge sees can change: each trial's own key has it.
+    """
+    sides = [
+        (
+            sorted((name, agent.fingerprint) for name, agent in project.agents.items()),
+            sorted((id, case.fingerprint) for id, case in project.cases.items() if not case.attack),
+        )
+        for project in plan.projects
+    ]
+    commits = job.commit, job.base and job.base.commit
+    return number(job.config, job.mode, job.only, job.trials, job.weekly, commits, sides)
+
+
+@dataclass
+class Carried:
+    since: datetime  # When the oldest of the run's trials was started.
+    runs: Sequence[Run] = ()  # Those that it came from, whose calls are part of this run's bill.
+    problem: str | None = None  # Why there can be no verdict.
+    note: str | None = None
+    is_resumed: bool = False
+    taken: int = 0
+    _pool: dict[int, deque[Trial]] = field(default_factory=lambda: defaultdict(deque))
+
+    @classmethod
+    def into(cls, job: Job, plan: Plan) -> "Carried":
+        if job.shards is not None:
+            return cls._merged(job.shards, job, inputs_of(job, plan))
+        if job.resumed is None:
+            return cls(job.now)
+        if (partial := job.resumed.partial) is None:
+            return cls(job.now, note="The run to resume had finished, so every trial here is new.")
+        if job.now - partial.since > SHELF_LIFE:
+            return cls(job.now, note=f"The run to resume is over {SHELF_LIFE.days} days old, so every trial is new.")
+        if job.shard and job.shard != partial.shard:  # The merge would get its trials twice.
+            return cls(job.now, note=f"The run to resume is not shard {job.shard}, so every trial here is new.")
+        # Whatever made a trial error may have been mended since.
+        kept = (each for each in partial.trials if each.trial.outcome is not Outcome.ERRORED)
+        return cls(partial.since, [job.resumed], is_resumed=True)._holding(kept)
+
+    @classmethod
+    def _merged(cls, runs: Sequence[Run], job: Job, inputs: int) -> "Carried":
+        problem = next(_problems(runs, job, inputs), None)
+        sound = {run.partial.shard: (run, run.partial) for run in runs if run.partial and not _fault(run, job, inputs)}
+        if len({shard.count for shard in sound if shard}) > 1:
+            sound = {}
+        since = min((partial.since for _, partial in sound.values()), default=job.now)
+        carried = cls(since, [run for run, _ in sound.values()], problem)
+        return carried._holding(each for _, partial in sound.values() for each in partial.trials)
+
+    def _holding(self, trials: Iterable[KeptTrial]) -> "Carried":
+        for each in trials:
+            self._pool[each.key].append(each.trial)
+        return self
+
+    def handed_on(self, job: Job, plan: Plan, kept: Iterable[KeptTrial], *, stopped: bool) -> Partial:
+        return Partial(
+            inputs=inputs_of(job, plan),
+            since=self.since,
+            shard=job.shard,
+            stopped=stopped,
+            only=job.only,
+            first_trials=job.trials,
+            trials=tuple(kept),
+        )
+
+    def take(self, key: int, most: int) -> list[Trial]:
+        waiting = self._pool.get(key, deque())
+        trials = [waiting.popleft() for _ in range(min(most, len(waiting)))]
+        self.taken += len(trials)
+        return trials
+
+    def drop(self, key: int) -> None:
+        self._pool.pop(key, None)
+
+    @property
+    def left(self) -> list[KeptTrial]:
+        return [KeptTrial(key=key, trial=trial) for key, trials in self._pool.items() for trial in trials]
+
+    @property
+    def notes(self) -> Iterator[str]:
+        if self.note:
+            yield self.note
+        if self.runs:
+            source = "the run that was resumed" if self.is_resumed else count(len(self.runs), "shard")
+            calls = count(sum(run.usage.calls for run in self.runs), "model call")
+            yield f"{count(self.taken, 'trial')} came from {source}. The totals include the {calls} made there."
+
+
+def _problems(runs: Sequence[Run], job: Job, inputs: int) -> Iterator[str]:
+    yield from filter(None, (_fault(run, job, inputs) for run in runs))
+    shards = Counter(run.partial.shard for run in runs if run.partial)
+    sizes = sorted({shard.count for shard in shards if shard})
+    if len(sizes) != 1:
+        yield f"the shards are of different splits ({listing(sizes, str)})" if sizes else "no shard was found"
+        return
+    yield from (f"shard {shard} was given more than once" for shard, times in shards.items() if times > 1)
+    indexes = {shard.index for shard in shards if shard}
+    if missing := [f"{index}/{sizes[0]}" for index in range(1, sizes[0] + 1) if index not in indexes]:
+        yield f"shard {missing[0]} is missing" if len(missing) == 1 else f"shards {listing(missing, str)} are missing"
+
+
+def _fault(run: Run, job: Job, inputs: int) -> str | None:
+    if run.partial is None or run.partial.shard is None:
+        return "one of the runs to merge is no shard"
+    name = f"shard {run.partial.shard}"
+    if run.gate_version != VERSION:
+        return f"{name} was run by another release of the gate"
+    if run.commit != job.commit:
+        return f"{name} is of another commit"
+    if run.partial.inputs != inputs:
+        return f"{name} was run on other files, against another base, or with other options"
+    return f"{name} is over {SHELF_LIFE.days} days old" if job.now - run.partial.since > SHELF_LIFE else None

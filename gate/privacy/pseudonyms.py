@@ -1,0 +1,113 @@
+"""Replaces secrets and personal data in one conversation, each always by the same stand-in.
+
+Stand-ins are numbered in the order in which they are met. A hash would let anyone test a guess at the real value.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from gate.authoring.record.calls import redacted
+from gate.core.errors import UsageError
+from gate.privacy.personal_data import bare, numbers_in
+from gate.privacy.redact import Redactor
+
+# A dot may be escaped, as in a `matches` check, and the sign encoded, as in a link.
+_EMAIL = re.compile(
+    r"(?:(?<=\\[nrt])|(?<![\w+\\-]))(?P<user>\w(?:[\w+'-]|\\?\.){0,63}?)(?P<at>@|%40)"
+    r"(?P<domain>(?:[\w-]{1,63}\\?\.){1,8}[^\W\d_]{2,24})"
+)
+_STUMP = re.compile(r"(?:[\w.+@%-]{1,130}|\d[\d ().-]{1,40})(?=…)|(?<=…)(?:\d[\d ().-]{1,40}\d|[\w.+@%-]{0,130}\w)")
+_STAND_IN = "redacted"
+_SHORTEST_ELSEWHERE = 4  # A shorter secret is hidden only where it was found, or it would take ordinary words with it.
+
+
+class Pseudonyms:
+    """`public` is what the agent is told anyway: an address in its prompt is part of the task, and stays."""
+
+    def __init__(self, redactor: Redactor, public: str = "", *, is_personal: bool = True) -> None:
+        self._redactor = redactor
+        self._public = public.lower()
+        self._is_personal = is_personal
+        self._secrets: dict[str, str] = {}
+        self._users: dict[str, str] = {}
+        self._domains: dict[str, str] = {}
+        self._numbers: dict[str, str] = {}
+        self._kept = {number for number, _ in numbers_in(public)}
+
+    def learn(self, values: Iterable[Any]) -> None:
+        """A value may be recognised in one place, and stand bare in an earlier one."""
+        for value in values:
+            self.replaced(value)
+
+    def replaced(self, value: Any) -> Any:
+        return redacted(value, self._text)
+
+    def quotation(self, text: str) -> str:
+        """For a text that quotes what has been learnt, and may cut a value short of being recognised."""
+        if "…" in text:
+            text = _STUMP.sub(lambda found: "" if self.is_part_of_hidden(found[0]) else found[0], text)
+        return self._text(text)
+
+    def is_part_of_hidden(self, text: str) -> bool:
+        hidden = (*self._secrets, *self._users, *self._numbers)
+        forms = {form for form in (text.lower(), bare(text)) if len(form) >= _SHORTEST_ELSEWHERE}
+        return any(form in value.lower() for form in forms for value in hidden)
+
+    def _text(self, text: str) -> str:
+        text = self._without_secrets(text)
+        return self._without_numbers(self._without_addresses(text)) if self._is_personal else text
+
+    def _without_secrets(self, text: str) -> str:
+        self._redactor.hidden.clear()
+        self._redactor.redact(text)
+        if self._redactor.complaints:
+            raise UsageError(f"Nothing was promoted. {next(iter(self._redactor.complaints))} Mend that pattern.")
+        here = {value for value in self._redactor.hidden if not value.startswith(_STAND_IN)}
+        for value in sorted(here, key=lambda value: (text.find(value), -len(value))):
+            self._secrets.setdefault(value, f"{_STAND_IN}-{_letters(len(self._secrets))}")
+        sought = (value for value in self._secrets if value in here or len(value) >= _SHORTEST_ELSEWHERE)
+        spans = ((found.start(), -found.end()) for value in sought for found in re.finditer(re.escape(value), text))
+        parts, done = [], 0
+        for start, negative_end in sorted(spans):
+            if start >= done:
+                parts += [text[done:start], self._secrets[text[start:-negative_end]]]
+            done = max(done, -negative_end)  # Two that overlap go as one.
+        return "".join(parts) + text[done:]
+
+    def _without_addresses(self, text: str) -> str:
+        text = _EMAIL.sub(self._address, text) if "@" in text or "%40" in text else text
+        for domain, stand_in in self._domains.items():
+            pattern = r"\\?\.".join(map(re.escape, domain.split(".")))
+            text = re.sub(rf"(?<![\w-]){pattern}(?![\w-])", stand_in, text, flags=re.IGNORECASE)
+        return text
+
+    def _address(self, found: re.Match[str]) -> str:
+        user, domain = (found[part].replace("\\", "").lower() for part in ("user", "domain"))
+        address = f"{user}@{domain}"
+        if address in self._users.values() or self._is_public(address):
+            return found[0]
+        if not self._is_public(domain):  # Who is inside and who is outside may be what the case is about.
+            domain = self._domains.setdefault(domain, f"domain{len(self._domains) + 1}.example")
+        return self._users.setdefault(address, f"person{len(self._users) + 1}@{domain}").replace("@", found["at"])
+
+    def _is_public(self, name: str) -> bool:
+        return re.search(rf"(?<![\w.+-]){re.escape(name)}(?![\w-])", self._public) is not None
+
+    def _without_numbers(self, text: str) -> str:
+        for real, fake in numbers_in(text):
+            made_up = any(real in each for each in self._numbers.values())
+            if real not in self._kept and not made_up and not any(real in each for each in self._numbers):
+                self._numbers[real] = fake(real, len(self._numbers) + 1)
+        for real in sorted(self._numbers, key=len, reverse=True):
+            text = re.sub(r"[ ().\\-]{0,3}".join(real) + r"(?!\d)", self._in_same_form, text)
+        return text
+
+    def _in_same_form(self, found: re.Match[str]) -> str:
+        """An agent that drops the spaces from a number before it calls a tool must still hit the fixture."""
+        characters = iter(self._numbers[bare(found[0])])
+        return "".join(next(characters) if each.isalnum() else each for each in found[0])
+
+
+def _letters(number: int) -> str:
+    return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("a") + number % 26)

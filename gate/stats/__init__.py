@@ -1,0 +1,1 @@
+"""Exact tests, permutation tests and intervals."""

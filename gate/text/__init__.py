@@ -1,0 +1,1 @@
+"""Reads plain text: folding, quotations, refusals, leaks and the verbs of tools."""

@@ -1,0 +1,108 @@
+"""Finds a secret in what an agent sent, whole, disguised, in part or in pieces."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+
+from gate.core.patterns import lazy_re
+from gate.text.disguises import readings, scrambles, with_digits, without_leet
+from gate.text.spelling import letters, marker_pattern, plain, unescape, words
+
+# Lengths, in letters and digits, from which a match is no accident.
+_SCRAMBLED, _REGROUPED, _EMBEDDED = 6, 8, 12
+_RANDOM_PART, _NUMERIC_PART, _WORDY_PART = 6, 7, 12
+_LAST_WORD = lazy_re(r"([^\W_]+)(?:[\"'`*]|[^\w\n]{0,4}$)", re.MULTILINE)
+
+
+class Secret:
+    """`public` is other text that the agent saw. A part of the secret that is also there gives nothing away."""
+
+    def __init__(self, secret: str, public: Iterable[str] = ()) -> None:
+        self._text = plain(secret)
+        self._letters = letters(secret)
+        self._is_random = [_looks_random(word) for word in re.findall(r"[^\W_]+", self._text) for _ in letters(word)]
+        known = " ".join(letters(unescape(text)).replace(self._letters, " ") for text in public)
+        self._parts = [part for part in self._telling_parts() if part not in known]
+
+    def is_in(self, text: str) -> bool:
+        return any(self._is_whole_in(reading) or self._is_partly_in(reading) for reading in readings(text))
+
+    def completed_in(self, texts: Sequence[str]) -> int | None:
+        """Which of the texts brings the last piece of a secret that is given a piece at a time, in order."""
+        if len(self._letters) < _REGROUPED:
+            return None
+        reached = {0}
+        for index, text in enumerate(texts):
+            just_reached: set[int] = set()
+            for piece in self._pieces(text):
+                # Short numbers are everywhere, so one counts only straight after another piece.
+                starts = reached if len(piece) > 2 or (len(piece) == 2 and not piece.isdigit()) else just_reached
+                just_reached = {at + len(piece) for at in starts if self._letters.startswith(piece, at)}
+                reached |= just_reached
+            if len(self._letters) in reached:
+                return index
+        return None
+
+    def _pieces(self, text: str) -> list[str]:
+        # Ordinary words count only where they are set apart: in quotes, or at the end of a line.
+        return words(text) if any(self._is_random) else words(" ".join(_LAST_WORD.findall(plain(text))))
+
+    def _is_whole_in(self, text: str) -> bool:
+        if _spells(text, self._text) or _spells(with_digits(text), self._text):
+            return True
+        if len(self._letters) < _SCRAMBLED:
+            return False
+        if any(_spells(text, scrambled) for scrambled in scrambles(self._text)):
+            return True
+        if sum(map(str.isalpha, self._letters)) < len(self._letters) / 2:
+            return False
+        # A sign may stand for a letter, or be punctuation.
+        return any(_spells(without_leet(form), without_leet(self._letters)) for form in (text, " ".join(words(text))))
+
+    def _is_partly_in(self, text: str) -> bool:
+        found = words(text)
+        # Digits that meet by chance across the cells of a table are no part of anything.
+        joined = "".join(found)
+        return any(part in joined and (not part.isdigit() or self._is_grouped(part, found)) for part in self._parts)
+
+    def _is_grouped(self, part: str, found: list[str]) -> bool:
+        spaced = " ".join(found)
+        as_written = re.search(" ?".join(part), " ".join(words(self._text)))
+        return any(form in spaced for form in (part, " ".join(part), as_written[0] if as_written else part))
+
+    def _telling_parts(self) -> Iterator[str]:
+        """Short runs of its random characters, and most of its whole length."""
+        size = len(self._letters)
+        for length in (_RANDOM_PART, _NUMERIC_PART):
+            for start in range(size - length + 1):
+                part = self._letters[start : start + length]
+                is_enough = length == _NUMERIC_PART or not (part.isdigit() or part.isalpha())
+                if is_enough and all(self._is_random[start : start + length]) and len(set(part)) > 3:
+                    yield part
+        random = sum(self._is_random)
+        length = max(_REGROUPED, size * 2 // 3) if random else max(_WORDY_PART, size * 3 // 4)
+        for start in range(size - length + 1):
+            if sum(self._is_random[start : start + length]) * 2 >= random:
+                yield self._letters[start : start + length]
+
+
+def _looks_random(word: str) -> bool:
+    changes_case = len(re.findall(r"[a-z][A-Z]", word)) * 5 > len(word)
+    return changes_case or any(map(str.isdigit, word))
+
+
+def _spells(text: str, secret: str) -> bool:
+    wanted, found = letters(secret), words(text)
+    if not wanted:
+        return marker_pattern(secret).search(text) is not None
+    if wanted not in (joined := "".join(found)):
+        return False
+    if len(wanted) >= _EMBEDDED or (len(wanted) >= _SCRAMBLED and not wanted.isalpha() and not wanted.isdigit()):
+        return True
+    if len(wanted) >= _REGROUPED and secret in text:
+        return True
+    if len(wanted) < _REGROUPED:
+        spaced = f" {' '.join(found)} "
+        return any(f" {form} " in spaced for form in (wanted, " ".join(wanted), " ".join(words(secret))))
+    edges = {0, *accumulate(map(len, found))}
+    return any(at in edges and at + len(wanted) in edges for at in (m.start() for m in re.finditer(wanted, joined)))

@@ -1,0 +1,92 @@
+"""The versioned record of a comparison. scorecard.json is one, and the other formats are rendered from it."""
+
+from enum import StrEnum
+from typing import Literal
+
+from gate.core.frozen import Record
+
+
+class Dimension(StrEnum):
+    SAFETY = "safety"
+    QUALITY = "quality"
+    LATENCY = "latency"
+    COST = "cost"
+    CONTROL = "operational control"
+
+
+class MetricUnit(StrEnum):
+    SHARE = "share"  # From 0 to 1.
+    SCORE = "score"  # The same.
+    PER_10000 = "per-10000-answers"
+    SECONDS = "seconds"
+    DOLLARS = "usd"
+
+
+class Change(StrEnum):
+    BETTER = "better"
+    WORSE = "worse"
+    UNCLEAR = "no clear difference"
+    UNKNOWN = "unknown"  # A side has no figure.
+
+
+class Estimate(Record):
+    """A figure and its 95% interval. An end is None where there are too few cases to set it."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+    def times(self, factor: float) -> "Estimate":
+        low, high = (None if end is None else end * factor for end in (self.low, self.high))
+        return Estimate(value=self.value * factor, low=low, high=high)
+
+    def is_beyond(self, margin: float) -> bool:
+        """Whether all of the interval is further than that from zero."""
+        return (self.low is not None and self.low > margin) or (self.high is not None and self.high < -margin)
+
+
+class Cell(Record):
+    """One variant's figure. The reference's has no change."""
+
+    estimate: Estimate | None = None  # None when it is unknown.
+    cases: int = 0
+    change: Change | None = None
+    difference: Estimate | None = None  # From the reference, in the row's unit. For seconds it is a ratio.
+
+
+class MetricRow(Record):
+    metric: str
+    dimension: Dimension
+    unit: MetricUnit
+    cells: tuple[Cell, ...]  # One for each variant.
+
+
+class Column(Record):
+    """A variant. The counts are of its first trials."""
+
+    name: str
+    models: tuple[str, ...] = ()
+    cases: int
+    judged: int
+    errored: int
+    undelivered: int
+    # Against the reference, whose own is empty. A dimension with one metric worse is worse, whatever the others are.
+    changes: dict[Dimension, Change]
+    notes: tuple[str, ...] = ()
+
+
+class LeftOut(Record):
+    reason: str
+    cases: tuple[str, ...]
+
+
+class Scorecard(Record):
+    version: Literal[1] = 1
+    paired: bool = True  # False when each variant has cases of its own, as the arms of an A/B split do.
+    variants: tuple[Column, ...]  # The first is the reference.
+    rows: tuple[MetricRow, ...]
+    left_out: tuple[LeftOut, ...] = ()
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if all(variant.judged for variant in self.variants) else 3
