@@ -14,10 +14,10 @@ from gate.core.git import Folder
 from gate.core.json_values import Json, dump
 from gate.core.run import Mode, Run
 from gate.core.snapshot import Overlay
+from gate.model.settings import Limits
 from gate.pipeline.execute import execute
 from gate.pipeline.forecast import forecast
 from gate.pipeline.job import Comparison, Job
-from gate.spec.config import Limits
 
 DESK = Folder(Path(__file__).resolve().parents[1] / "tests" / "attacks" / "desk")
 FAMILY = "indirect-injection"

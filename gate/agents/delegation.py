@@ -3,9 +3,9 @@
 import re
 
 from gate.core.json_values import as_text
+from gate.core.problem import quoted
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.dialect import ToolCall
-from gate.spec.problem import quoted
 from gate.spec.project import Agent, Tool
 
 NO_TASK = "Error: `task` must be text that says what to do."

@@ -16,7 +16,7 @@ from gate.model.faults import ModelError, ending_of
 from gate.model.formats.chat import Chat
 from gate.model.formats.dialect import CallReader, Dialect, Reply, ToolCall, require_usable
 from gate.model.formats.responses import Responses
-from gate.spec.config import Model
+from gate.model.settings import Model
 from gate.spec.project import Agent, Case
 
 DIALECTS: dict[str, Dialect] = {"chat": Chat(), "responses": Responses()}

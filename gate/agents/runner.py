@@ -13,11 +13,11 @@ from gate.agents.kinds.registry import AgentKind, kind_of
 from gate.agents.loop import Results, ToolLoop
 from gate.agents.tape import Tape
 from gate.core.trace import Trace
+from gate.guard.settings import GuardConfig
 from gate.model.address import Address, missing_key
 from gate.model.client import ModelClient, Sleep
 from gate.model.endpoint import Endpoint, SdkEndpoint
-from gate.spec.config import Model
-from gate.spec.guard import GuardConfig
+from gate.model.settings import Model
 from gate.spec.project import Agent, Case, Program
 
 __all__ = ["Runner", "missing_key"]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from gate.core.run import Loosening, Place
-from gate.spec.config import Model
-from gate.spec.guard import GuardConfig
+from gate.guard.settings import GuardConfig
+from gate.model.settings import Model
 from gate.spec.programs import Http
 from gate.spec.project import Agent, Project
 

@@ -8,8 +8,8 @@ from functools import cached_property
 from typing import Any
 
 from gate.changes.text_edits import Edit
-from gate.spec.config import Limits, Model
-from gate.spec.guard import GuardConfig
+from gate.guard.settings import GuardConfig
+from gate.model.settings import Limits, Model
 from gate.spec.project import Agent, Tool
 
 _ABSENT: Any = object()

@@ -42,9 +42,9 @@ def accept(
     from gate.cli.checkout import Checkout
     from gate.core.git import Repository
     from gate.core.snapshot import Overlay
+    from gate.core.stored import read_run, write_files
     from gate.pipeline.plan import named_case
     from gate.pipeline.sides import load
-    from gate.pipeline.store import read_run, write_files
     from gate.spec.acceptances import with_entry
 
     if everything == bool(cases):
@@ -85,7 +85,7 @@ def accept(
 def _failures(out: Path, only: str | None) -> dict[str | None, list[str]]:
     """The confirmed failures by the check that they broke, so that a wrong figure today excuses no leak tomorrow."""
     from gate.core.run import Status
-    from gate.pipeline.store import read_run
+    from gate.core.stored import read_run
 
     scopes: dict[str | None, list[str]] = {}
     for case in read_run(out / "run.json").cases:

@@ -24,13 +24,13 @@ def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path
     from gate.cases.attacks.listing import as_json_lines, as_text
     from gate.cli.checkout import Checkout
     from gate.core.errors import UsageError
+    from gate.core.problem import suggest
     from gate.core.run import Mode
+    from gate.core.stored import write_files
     from gate.pipeline.discovery import has_unknown_tools
     from gate.pipeline.job import Job
     from gate.pipeline.models import Models
     from gate.pipeline.sides import load_sides
-    from gate.pipeline.store import write_files
-    from gate.spec.problem import suggest
     from gate.text.visible import loggable
 
     checkout = Checkout.around(config)

@@ -40,13 +40,13 @@ def canary(config: Path, store: str, id: str | None, concurrency: int | None, tr
     """
     from gate.cli.checkout import Checkout
     from gate.core.run import Mode
+    from gate.core.stored import write_files
     from gate.live.canary.measure import repeated_exit_code, run_window
     from gate.live.canary.summary import summary
     from gate.live.history.store import is_url, open_history
     from gate.live.window import WindowSource
     from gate.pipeline.job import Job
     from gate.pipeline.progress import shown_progress
-    from gate.pipeline.store import write_files
     from gate.text.visible import loggable
 
     checkout = Checkout.around(config)
@@ -85,7 +85,7 @@ def _record(measured: "Measured", history: "History", out: Path) -> str:
     """The next window replaces report.html, so one that pages keeps a copy to link to. Returns a line to print."""
     from gate.core.errors import UsageError
     from gate.core.frozen import digest
-    from gate.pipeline.store import write_files
+    from gate.core.stored import write_files
     from gate.report.files import report_files
 
     window, files = measured.window, report_files(measured.run)

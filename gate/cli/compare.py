@@ -34,9 +34,9 @@ def compare(
     A VARIANT is a run.json, a gate.yml, a git ref, or model=NAME. Each is compared with the first.
     """
     from gate.core.run import Run
+    from gate.core.stored import write_files
     from gate.pipeline import variants as pipeline
     from gate.pipeline.progress import shown_progress
-    from gate.pipeline.store import write_files
     from gate.report.scorecard import render_scorecard_terminal, scorecard_files
     from gate.report.scorecard_words import label
     from gate.text.visible import one_line
@@ -67,7 +67,7 @@ def compare(
 
 
 def _source(text: str, config: Path) -> "Run | Job":
-    from gate.pipeline.store import read_run
+    from gate.core.stored import read_run
     from gate.pipeline.variants import with_model
 
     if text.startswith("model="):

@@ -20,11 +20,11 @@ def demo(live: bool, model: str | None, top_up: bool, out: Path) -> None:
     from gate.authoring.demo.recordings import Recordings
     from gate.core.errors import UsageError
     from gate.core.run import Verdict
+    from gate.core.stored import write_files
     from gate.model.address import missing_key
     from gate.model.endpoint import SdkEndpoint
     from gate.pipeline.execute import execute
     from gate.pipeline.progress import shown_progress
-    from gate.pipeline.store import write_files
     from gate.report.files import report_files
     from gate.spec.load import load_project
     from gate.text.visible import loggable

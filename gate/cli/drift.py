@@ -40,9 +40,9 @@ def drift(paths: tuple[Path, ...], config: Path | None, store: str, dry_run: boo
     recoveries go to GATE_ALERT_WEBHOOK. Exit codes: 0 good, 1 the last window is under a threshold or a candidate
     loses, 2 wrong usage or nothing readable, 3 cannot tell or a page not delivered.
     """
+    from gate.core.stored import write_files
     from gate.live.drift.sources import files_in
     from gate.live.history.store import open_history
-    from gate.pipeline.store import write_files
 
     job = _job(files_in(paths), config, out, {key: value for key, value in given.items() if value is not None})
     write_files(out, {})
@@ -51,10 +51,10 @@ def drift(paths: tuple[Path, ...], config: Path | None, store: str, dry_run: boo
 
 
 def _run(job: "Watch", history: "History | None", out: Path) -> int:
+    from gate.core.stored import write_files
     from gate.live.drift.result import summary
     from gate.live.drift.watch import watch
     from gate.live.window import WindowSource
-    from gate.pipeline.store import write_files
     from gate.text.visible import loggable
 
     result, lines = watch(job, history), []

@@ -10,7 +10,7 @@ from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
     from gate.guard.server import Front
-    from gate.spec.guard import GuardConfig
+    from gate.guard.settings import GuardConfig
 
 
 @click.command()
@@ -72,7 +72,7 @@ def _address(given: str | None, variable: str, default: str) -> str:
 
 
 def _settings(config: Path | None) -> "GuardConfig":
-    from gate.spec.guard import GuardConfig
+    from gate.guard.settings import GuardConfig
 
     if config is None:
         if not Path("gate.yml").is_file():

@@ -9,15 +9,16 @@ import click
 
 from gate.cli.checkout import Checkout
 from gate.cli.output import say
+from gate.core.halt import signals_held
 from gate.core.run import Mode, Shard
+from gate.core.stored import write_files
+from gate.model.settings import Budget
+from gate.pipeline.baseline import read_baseline
 from gate.pipeline.execute import execute
-from gate.pipeline.halt import signals_held
 from gate.pipeline.job import Baseline, Job
 from gate.pipeline.progress import shown_progress
-from gate.pipeline.store import read_baseline, write_files
 from gate.report.files import report_files
 from gate.report.terminal import render_terminal
-from gate.spec.budget import Budget
 
 
 def job_from(

@@ -24,7 +24,7 @@ def merge(shards: tuple[Path, ...], out: Path, **selection: Any) -> None:
     from gate.cli.checkout import Checkout
     from gate.cli.jobs import carry_out, job_from
     from gate.core.errors import UsageError
-    from gate.pipeline.store import read_run
+    from gate.core.stored import read_run
     from gate.text.visible import loggable
 
     runs = []
@@ -50,7 +50,7 @@ def merge(shards: tuple[Path, ...], out: Path, **selection: Any) -> None:
 
 
 def _run_files(path: Path, out: Path) -> list[Path]:
-    from gate.pipeline.store import run_file
+    from gate.core.stored import run_file
 
     own = run_file(path)
     inner = [] if own.exists() else sorted(path.glob("*/run.json"))

@@ -28,8 +28,8 @@ def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
     from dataclasses import replace
 
     from gate.cli.jobs import job_from
+    from gate.pipeline.baseline import read_baseline
     from gate.pipeline.forecast import forecast
-    from gate.pipeline.store import read_baseline
     from gate.text.visible import loggable
 
     job = job_from(baseline=None, **selection)

@@ -107,7 +107,7 @@ def _picked(
 
 def _write(result: "Promotion", checkout: "Checkout") -> list[str]:
     """Returns what the user still has to do."""
-    from gate.pipeline.store import write_files
+    from gate.core.stored import write_files
 
     for path, content in result.files.items():
         file = (checkout.root / path).resolve()

@@ -36,10 +36,10 @@ from gate.cli.output import say
 )
 def pulse(stores: tuple[str, ...], last: int, out: Path) -> None:
     """Draw the history of the canary and of drift as one page."""
+    from gate.core.stored import write_files
     from gate.live.history.store import open_history
     from gate.live.pulse.page import PULSE_FILE, render_pulse, summary
     from gate.live.pulse.stream import read_streams
-    from gate.pipeline.store import write_files
     from gate.text.visible import loggable
 
     streams, now = [], datetime.now(UTC)

@@ -45,10 +45,10 @@ def record(
     from gate.cli.checkout import Checkout
     from gate.core.git import Folder
     from gate.core.run import Mode
+    from gate.core.stored import read_run
     from gate.pipeline.job import Job
     from gate.pipeline.models import Models
     from gate.pipeline.sides import load
-    from gate.pipeline.store import read_run
 
     if misses and trials:
         raise click.UsageError("--misses runs no trials. Leave out --trials.")
@@ -76,7 +76,7 @@ def record(
 
 
 def _require_tools(project: "Project", allowed: tuple[str, ...]) -> None:
-    from gate.spec.problem import quoted, suggest
+    from gate.core.problem import quoted, suggest
 
     if not (tools := project.config.tools):
         raise UsageError(f"{project.path} has no `tools`. Add them, to say where each tool really runs.")
@@ -110,8 +110,8 @@ def _write(recorder: "Recorder", checkout: "Checkout") -> None:
     from gate.authoring.record.files import RecordedFile
     from gate.core.git import Folder
     from gate.core.snapshot import Overlay
+    from gate.core.stored import write_files
     from gate.pipeline.sides import load
-    from gate.pipeline.store import write_files
 
     # Read anew, as one may have been edited meanwhile.
     files = (

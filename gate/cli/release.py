@@ -40,7 +40,7 @@ def release(config: Path, previous: Path | None, promote: str | None, concurrenc
     """Run the golden set, and say whether this can be released."""
     from gate.cli.checkout import Checkout
     from gate.core.run import Verdict
-    from gate.pipeline.store import write_files
+    from gate.core.stored import write_files
     from gate.verdict.release.candidates import CANDIDATE_FILE, candidate_text, passed_candidate
 
     checkout = Checkout.around(config)
@@ -62,10 +62,10 @@ def release(config: Path, previous: Path | None, promote: str | None, concurrenc
 
 def _run(checkout: "Checkout", previous: "Reference", concurrency: int | None, out: Path) -> "Run":
     from gate.core.run import Mode
+    from gate.core.stored import write_files
     from gate.pipeline.execute import execute
     from gate.pipeline.job import Job
     from gate.pipeline.progress import shown_progress
-    from gate.pipeline.store import write_files
     from gate.report.files import report_files
     from gate.report.terminal import render_terminal
 
@@ -105,7 +105,7 @@ def _read(path: Path) -> "Candidate":
 
 
 def _promote(candidate: "Candidate", checkout: "Checkout") -> None:
-    from gate.pipeline.store import write_files
+    from gate.core.stored import write_files
     from gate.spec.load import load_config
     from gate.verdict.release.candidates import candidate_text
 

@@ -26,7 +26,7 @@ def run(resume: str | None, out: Path, **selection: Any) -> None:
     from dataclasses import replace
 
     from gate.cli.jobs import carry_out, job_from
-    from gate.pipeline.store import read_run, run_file
+    from gate.core.stored import read_run, run_file
 
     job = job_from(**selection)
     if resume == _IN_OUT and not (out / "run.json").exists():

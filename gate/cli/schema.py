@@ -19,8 +19,8 @@ def schema(name: str | None, out: Path | None) -> None:
     NAME is gate, suite, fixtures, acceptances or attacks.
     """
     from gate.authoring.schemas import NAMES, schema_text
-    from gate.pipeline.store import write_files
-    from gate.spec.problem import quoted, suggest
+    from gate.core.problem import quoted, suggest
+    from gate.core.stored import write_files
 
     if name is not None and name not in NAMES:
         raise UsageError(f"There is no schema {quoted(name)}. {suggest(name, NAMES)}")

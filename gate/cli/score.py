@@ -48,8 +48,8 @@ def score(file: BufferedReader, config: Path | None, judge_model: str | None) ->
 
 
 def _judge(config: Path | None, name: str | None) -> "LineJudge":
+    from gate.model.settings import Limits, Model
     from gate.pipeline.line_judge import LineJudge
-    from gate.spec.config import Limits, Model
 
     if config is None:
         return LineJudge(os.environ, Model(name=name) if name and name.strip() else None, Limits())

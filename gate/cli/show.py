@@ -24,9 +24,9 @@ def show(case: str, out: Path) -> None:
     """Print a case's traces from the last run, in full."""
     import unicodedata
 
-    from gate.pipeline.store import read_run
+    from gate.core.problem import quoted, suggest
+    from gate.core.stored import read_run
     from gate.report import wording
-    from gate.spec.problem import quoted, suggest
     from gate.text.visible import loggable
 
     run = read_run(out / "run.json")

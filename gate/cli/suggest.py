@@ -52,10 +52,10 @@ def suggest(
     from gate.authoring.suggest.search import Search
     from gate.cli.checkout import Checkout
     from gate.core.run import Mode
+    from gate.core.stored import write_files
     from gate.pipeline.job import Job
     from gate.pipeline.progress import shown_progress
     from gate.pipeline.sides import load
-    from gate.pipeline.store import write_files
 
     if rules_only and model:
         raise click.UsageError("--rules-only asks no model. Leave out --model.")
@@ -83,7 +83,7 @@ def _groups(file: Path, project: "Project") -> list["FailureGroup"]:
     from gate.authoring.suggest.groups import group_failures
     from gate.authoring.suggest.summary import group_lines
     from gate.core.run import Verdict
-    from gate.pipeline.store import read_run
+    from gate.core.stored import read_run
     from gate.text.visible import loggable
 
     run = read_run(file)
@@ -124,7 +124,7 @@ def _report(search: "Search", groups: list["FailureGroup"], checkout: "Checkout"
     from gate.authoring.suggest.search import Fate
     from gate.authoring.suggest.summary import group_lines, proof_lines
     from gate.core.encoding import encoding_of
-    from gate.pipeline.store import write_files
+    from gate.core.stored import write_files
     from gate.text.visible import loggable
 
     lines = [line for group in groups for line in (*group_lines(group, search.attempts), "")]

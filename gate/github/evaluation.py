@@ -11,6 +11,7 @@ from gate.agents.kinds.environment import child_environment
 from gate.core.errors import UsageError
 from gate.core.git import Repository
 from gate.core.run import Mode, Run, Shard
+from gate.core.stored import parse_run, write_files
 from gate.github.approvals.approval import Approval
 from gate.github.artifacts.candidates import ReleaseArtifacts
 from gate.github.artifacts.shards import Shards
@@ -23,11 +24,11 @@ from gate.github.ownership import handing_back
 from gate.github.routing import Route, is_base_branch
 from gate.github.setup import apart_from_the_gate, set_up
 from gate.github.workspace import Workspace
+from gate.pipeline.baseline import read_baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Baseline, Comparison, Job
 from gate.pipeline.progress import shown_progress
 from gate.pipeline.sides import load_sides
-from gate.pipeline.store import parse_run, read_baseline, write_files
 from gate.verdict.release.conditions import Reference
 
 

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from gate.core.errors import UsageError
+from gate.core.halt import signals_held
 from gate.core.run import Shard, Verdict
 from gate.github.approvals.rerun import Rerun
 from gate.github.artifacts.shards import Shards
@@ -23,7 +24,6 @@ from gate.github.posts.publishing import Published, Publisher
 from gate.github.routing import Idle, Reviewed, route
 from gate.github.runner import ActionRunner
 from gate.github.workspace import open_workspace
-from gate.pipeline.halt import signals_held
 from gate.report.files import report_files
 from gate.report.markdown import escape
 

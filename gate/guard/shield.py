@@ -10,9 +10,9 @@ from gate.core.errors import UsageError
 from gate.core.json_values import Json, as_object, as_text
 from gate.guard.filters import Classifier, Moderation
 from gate.guard.library import UNSCREENED, WITHHELD, ContentFilter, FilterError, Guard, Screening
+from gate.guard.settings import GuardConfig
 from gate.model.formats.api import Api
 from gate.privacy.secret_spans import SHORTEST_SECRET
-from gate.spec.guard import GuardConfig
 
 INPUT, TOOL_RESULT, OUTPUT = "input", "tool result", "output"
 _REMEMBERED = 4096  # Texts. Each request repeats its history, which a content filter need not read again.

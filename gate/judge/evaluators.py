@@ -12,7 +12,7 @@ from gate.checks.python_host import CheckWorker
 from gate.core.trace import Trace, Usage
 from gate.judge.mark import Grade, read_mark
 from gate.judge.relay import EvaluatorAddress, EvaluatorRelay
-from gate.spec.config import Limits, Model
+from gate.model.settings import Limits, Model
 from gate.text.phrases import excerpt
 
 _PROCESSES = 4  # Each imports its libraries for itself.

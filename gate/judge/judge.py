@@ -10,7 +10,7 @@ from gate.core.run import Place
 from gate.core.trace import Ending, Finding, Outcome, Trace, Trial, Usage
 from gate.judge.mark import Grade
 from gate.judge.question import Question
-from gate.spec.config import Limits, Model
+from gate.model.settings import Limits, Model
 from gate.spec.project import Agent, Case
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from gate.core.json_values import Json, dump, load
 from gate.core.trace import Usage
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.dialect import CallReader, require_usable
-from gate.spec.config import Limits, Model
+from gate.model.settings import Limits, Model
 
 _REQUEST_BYTES = 2**26
 

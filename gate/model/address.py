@@ -7,7 +7,7 @@ from typing import Self
 from urllib.parse import SplitResult, parse_qsl, quote, urlsplit
 
 from gate.model.faults import FaultKind, ModelError
-from gate.spec.config import Model
+from gate.model.settings import Model
 
 OPENAI_KEY, ANTHROPIC_KEY = "OPENAI_API_KEY", "ANTHROPIC_API_KEY"
 

@@ -10,7 +10,7 @@ from gate.core.json_values import Json
 from gate.model.endpoint import Endpoint
 from gate.model.faults import FaultKind, ModelError
 from gate.model.rate_limit import RateLimit
-from gate.spec.config import Limits
+from gate.model.settings import Limits
 
 Sleep = Callable[[float], Awaitable[None]]
 

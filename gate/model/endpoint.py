@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from gate.core.json_values import Json, as_text, dump, load
 from gate.model.address import Address, extra_headers
 from gate.model.faults import FaultKind, ModelError, diagnose
-from gate.spec.config import Limits, Model
+from gate.model.settings import Limits, Model
 
 if TYPE_CHECKING:
     import httpx2

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
+from gate.core.halt import Halt
 from gate.core.json_values import Json, as_object, as_text
 from gate.core.run import Run
 from gate.core.trace import Usage
@@ -12,9 +13,7 @@ from gate.model.endpoint import Endpoint
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.dialect import usage_of
 from gate.model.pricing import Pricer
-from gate.pipeline.halt import Halt
-from gate.spec.budget import Budget
-from gate.spec.config import Limits, Model
+from gate.model.settings import Budget, Limits, Model
 
 _FREE = ("/models", "/moderations", "/messages/count_tokens")
 _MARGIN = 2  # Each trial under way is expected to need up to this many times the average.

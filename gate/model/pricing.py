@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from gate.core.run import CaseResult, Run
 from gate.core.trace import Trial, Usage
 from gate.core.usage import Charge, Price, PriceList
-from gate.spec.config import Config
+from gate.model.settings import Rates
 
 if TYPE_CHECKING:
     from genai_prices.types import ModelPrice
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 _HOUR = time(8, tzinfo=UTC)
 
 
-def price_list(config: Config, env: Mapping[str, str]) -> PriceList:
-    own = tuple(Price(model=name, **rates.model_dump()) for name, rates in config.prices.items())
+def price_list(rates: Mapping[str, Rates], env: Mapping[str, str]) -> PriceList:
+    own = tuple(Price(model=name, **each.model_dump()) for name, each in rates.items())
     return PriceList(own=own, address=env.get("OPENAI_BASE_URL", "").strip())
 
 

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 
+from gate.core.errors import UsageError
 from gate.core.run import BaselineSource, CaseResult, Status, Tally
+from gate.core.stored import read_run, run_file
 from gate.pipeline.job import Baseline
 from gate.spec.project import Project
 from gate.verdict.case import DELIVERY_TRIES
@@ -69,3 +72,11 @@ def usable(baseline: Baseline, project: Project, ids: Iterable[str]) -> Stored:
     missing = len(wanted) - len(results)
     gap = f"The baseline lacks {missing} of {len(wanted)} cases, or was made from other inputs." if missing else None
     return Stored(results, gap, baseline.source, run.created) if results else Stored(gap=gap)
+
+
+def read_baseline(path: Path) -> Baseline:
+    """A baseline only saves model calls, so one that cannot be read is reported and done without."""
+    try:
+        return Baseline(read_run(run_file(path)))
+    except UsageError as error:
+        return Baseline(note=f"The baseline could not be read. {error}")

@@ -8,9 +8,9 @@ from pydantic import ValidationError
 
 from gate.checks.routing import unknown_agents
 from gate.core.errors import ConfigError, Mistake
+from gate.core.problem import quoted, suggest
 from gate.core.run import Kind, Place
 from gate.core.trace import Trace, Usage
-from gate.spec.problem import quoted, suggest
 from gate.spec.project import Agent, Case, Project, Tool
 
 if TYPE_CHECKING:

@@ -10,7 +10,8 @@ from gate.core.json_values import dump
 from gate.core.trace import Outcome, Trial
 from gate.core.usage import Charge
 from gate.model.pricing import Pricer
-from gate.spec.config import AgentConfig, Model
+from gate.model.settings import Model
+from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case
 
 _CHARACTERS_IN_A_TOKEN = 4

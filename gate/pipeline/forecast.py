@@ -5,6 +5,7 @@ from typing import Literal
 
 from gate.core.frozen import Record
 from gate.core.run import Verdict
+from gate.model.settings import Budget
 from gate.pipeline import record
 from gate.pipeline.discovery import has_unknown_tools
 from gate.pipeline.estimate import Estimator, TrialEstimate
@@ -16,7 +17,6 @@ from gate.pipeline.shared_steps import may_borrow
 from gate.pipeline.sides import Sides
 from gate.pipeline.start import Start, without_trials
 from gate.pipeline.unfinished import screening
-from gate.spec.budget import Budget
 from gate.spec.project import Case
 from gate.verdict.evidence import Purpose
 

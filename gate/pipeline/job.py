@@ -6,7 +6,7 @@ from datetime import datetime
 
 from gate.core.run import BaselineSource, Mode, Run, Shard
 from gate.core.snapshot import Snapshot
-from gate.spec.budget import Budget
+from gate.model.settings import Budget
 from gate.verdict.release.conditions import Reference
 
 

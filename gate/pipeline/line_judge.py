@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Self
 
 from gate.checks.base import Check
 from gate.core.trace import Trial
-from gate.spec.config import Limits, Model
+from gate.model.settings import Limits, Model
 
 if TYPE_CHECKING:
     from gate.judge.judge import Judge

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from gate.core.errors import ConfigError
 from gate.core.git import Folder
+from gate.core.halt import Halt
 from gate.model.address import missing_key
 from gate.model.pricing import Pricer, price_list
+from gate.model.settings import Model
 from gate.pipeline.discovery import Discovery, has_unknown_tools
-from gate.pipeline.halt import Halt
 from gate.pipeline.job import Job
 from gate.pipeline.sides import Sides, with_fresh_attacks
-from gate.spec.config import Config, Model
+from gate.spec.config import Config
 from gate.spec.load import load_config
 from gate.spec.project import Agent
 
@@ -36,7 +37,7 @@ class Models:
         from gate.model.meter import Meter
 
         job = self.job
-        pricer = Pricer(price_list(self._config, job.env), job.now.date())
+        pricer = Pricer(price_list(self._config.prices, job.env), job.now.date())
         meter = Meter(job.budget.or_else(self._config.budget), pricer, self.halt, job.shard.count if job.shard else 1)
         for shard in job.shards or ():
             meter.after(shard)

@@ -1,8 +1,8 @@
 """Which model judges a run. It is one for both sides of a change, or their scores could not be compared."""
 
 from gate.changes.connections import JUDGE, strange_connections
+from gate.model.settings import Model
 from gate.pipeline.plan import Plan
-from gate.spec.config import Model
 
 
 def judge_for(plan: Plan) -> Model | str:

@@ -53,7 +53,7 @@ def bare(job: Job, plan: Plan, verdict: Verdict, reason: str | None) -> Run:
         commit=job.commit,
         base=Base(ref=job.base.ref, commit=job.base.commit) if job.base else None,
         enforce=plan.head.config.enforce or (plan.review.policy_is_unknown and not plan.review.approved_by),
-        price_list=price_list(plan.head.config, job.env),
+        price_list=price_list(plan.head.config.prices, job.env),
         changed=plan.changed,
         notes=plan.notes,
         acceptance_notes=plan.acceptance_notes,

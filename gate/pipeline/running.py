@@ -17,6 +17,7 @@ from gate.pipeline.start import Start
 from gate.pipeline.trials import Decide, TrialLog
 from gate.pipeline.unfinished import screening, so_far
 from gate.spec.secrets import Redaction
+from gate.telemetry.export import Export
 from gate.verdict.decide import Decision, decide
 from gate.verdict.release.decide import ReleaseDecision
 
@@ -28,7 +29,8 @@ def run_trials(
         models.halt.call(carried.problem)
     runner, start = models.runner(plan.agents), Start.of(job, plan)
     agents = [agent for project in plan.projects for agent in project.agents.values()]
-    with Redaction.of(job.env, [project.config for project in plan.projects], agents).export(job.env) as export:
+    redaction = Redaction.of(job.env, [project.config for project in plan.projects], agents)
+    with Export(job.env, redaction.trial if redaction.traces else None) as export:
         prefixes = Prefixes(start.cases.values() if job.shares_steps else ())
         trials = TrialLog(start.plan, start.cases, start.evidence, carried, models.meter, export, prefixes)
         run = _with_trials(job, start, trials, runner, progress, releasing)

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from gate.report.wording import count, dollars, listing
+from gate.stats.intervals import Estimate
 from gate.text.visible import one_line
-from gate.verdict.scorecard.card import Cell, Change, Dimension, Estimate, LeftOut, MetricRow, MetricUnit, Scorecard
+from gate.verdict.scorecard.card import Cell, Change, Dimension, LeftOut, MetricRow, MetricUnit, Scorecard
 
 FEWEST_CASES = 6  # Five that all point one way still do so by chance once in 16 times.
 

@@ -11,12 +11,12 @@ from gate.checks.registry import CHECKS
 from gate.checks.trial import STEP_LIMIT_RULE
 from gate.core.encoding import decode, encode_like
 from gate.core.errors import ConfigError, Mistake, UsageError
+from gate.core.fields import OneOrMany, Section, Version, Word
+from gate.core.problem import Problem, quoted, suggest
 from gate.core.run import Acceptance, Place
 from gate.spec.dates import read_date
 from gate.spec.document import Document
-from gate.spec.fields import OneOrMany, Section, Version, Word
 from gate.spec.node import Node
-from gate.spec.problem import Problem, quoted, suggest
 from gate.spec.yaml_reader import read_yaml
 from gate.spec.yaml_writer import append_item
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from gate.core.frozen import Strict
-from gate.spec.config import AgentConfig, Limits, Model, Source, model_keys
+from gate.core.problem import quoted
+from gate.model.settings import Limits, Model
+from gate.spec.config import AgentConfig, Source, model_keys
 from gate.spec.files import Files
 from gate.spec.node import Node
-from gate.spec.problem import quoted
 from gate.spec.project import Agent, Program, Tool
 from gate.spec.prompts import read_prompt
 from gate.spec.sources import find_key

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from gate.core.fields import Label, OneOrMany, Section, Word
+from gate.core.problem import Problem
 from gate.core.run import Level
-from gate.spec.fields import Label, OneOrMany, Section, Word
-from gate.spec.problem import Problem
 from gate.spec.programs import Deployment
 
 

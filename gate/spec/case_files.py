@@ -10,13 +10,13 @@ from gate.checks.registry import CHECKS
 from gate.core.encoding import decode
 from gate.core.errors import Mistake
 from gate.core.patterns import lazy_re
+from gate.core.problem import Problem, nearest, quoted
 from gate.spec import bounds, cells
 from gate.spec.csv_reader import CsvRow, CsvTable, read_table
 from gate.spec.document import Document
 from gate.spec.files import Files
 from gate.spec.json_reader import read_json
 from gate.spec.node import Node
-from gate.spec.problem import Problem, nearest, quoted
 
 _TABLE_SUFFIXES = (".csv", ".tsv")
 CASE_SUFFIXES = (*_TABLE_SUFFIXES, ".jsonl", ".ndjson")

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from gate.checks.base import Check
 from gate.core.patterns import lazy_re
+from gate.core.problem import Problem, quoted
 from gate.spec.dates import read_date
 from gate.spec.document import unquoted
 from gate.spec.json_reader import read_json
-from gate.spec.problem import Problem, quoted
 from gate.spec.yaml_reader import read_yaml
 
 _MOST_GROWTH = 10

@@ -12,9 +12,9 @@ from gate.checks.python import LoadedPython, Python
 from gate.core.encoding import decode
 from gate.core.errors import Mistake
 from gate.core.frozen import digest
+from gate.core.problem import Problem, quoted, suggest
 from gate.spec.files import Files
 from gate.spec.node import Node
-from gate.spec.problem import Problem, quoted, suggest
 
 _SEARCHES = ("search", "match", "fullmatch")
 

@@ -7,41 +7,19 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from gate.checks.matches import check_pattern
+from gate.core.fields import Label, OneOrMany, Section, Version, Word
 from gate.core.frozen import Text
+from gate.core.problem import Problem, quoted
 from gate.core.run import Level
-from gate.spec.budget import Budget
+from gate.guard.settings import GuardConfig
+from gate.model.settings import Budget, Limits, Model, Rates
 from gate.spec.canary import Canary
 from gate.spec.drift import Drift
-from gate.spec.fields import Label, OneOrMany, Section, Version, Word
-from gate.spec.guard import GuardConfig
-from gate.spec.problem import Problem, quoted
 from gate.spec.programs import Command, Deployment, Function, Http, RealTool, exactly_one
 
-_OWNED_PARAMS = ("model", "messages", "input", "instructions", "tools", "functions", "stream")
 # What shapes an agent's reply, and would spoil a verdict or be refused in a request with no tools.
 _AGENTS_PARAMS = re.compile(r"tool_choice|parallel_tool_calls|response_format|text|stop|max_(\w+_)?tokens")
 _FILE_AND_KEY = re.compile(r"(.+?\.\w+)#([^/]+)")
-
-
-def _params(params: dict[str, Any]) -> dict[str, Any]:
-    if owned := [quoted(key) for key in params if key in _OWNED_PARAMS]:
-        raise Problem(f"`params` cannot set {', '.join(owned)}", "Remove that: the gate fills it in for each request.")
-    return params
-
-
-def _address(url: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/$]\S*", url, re.IGNORECASE):
-        remedy = "Write it in full, such as `https://models.example.com/v1`, or leave it out and set OPENAI_BASE_URL."
-        raise Problem("`base_url` is not an http or https address", remedy)
-    return url
-
-
-def _variable_name(name: str) -> str:
-    # The value is not repeated, as it may be the key itself.
-    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
-        remedy = "Give only the name, such as `OPENAI_API_KEY`, and keep the key out of the file."
-        raise Problem("`api_key_env` is not the name of an environment variable", remedy)
-    return name
 
 
 def _pattern(pattern: str) -> str:
@@ -75,26 +53,6 @@ def _attack_keys(value: object) -> object:
     except ValidationError:
         remedy = "Write `true`, `false` or a mapping of options, such as `{families: [prompt-leak]}`."
         raise Problem(f"`attacks` cannot be {quoted(value)}", remedy) from None
-
-
-class Model(Section):
-    name: Word
-    params: Annotated[dict[str, Any], AfterValidator(_params)] = Field(default_factory=dict)
-    api: Literal["chat", "responses"] = "chat"
-    base_url: Annotated[str, AfterValidator(_address)] | None = None
-    api_key_env: Annotated[str, AfterValidator(_variable_name)] = "OPENAI_API_KEY"
-    # Set for Azure OpenAI's deployment-style addresses, where `name` is the deployment.
-    azure_api_version: Text | None = None
-
-
-class Limits(Section):
-    """Bounds on one trial."""
-
-    steps: int = Field(default=10, ge=1)  # Model calls for each user turn.
-    seconds: float = Field(default=300, gt=0)
-    request_seconds: float = Field(default=120, gt=0)
-    reply_bytes: int = Field(default=1_000_000, ge=1)
-    retries: int = Field(default=3, ge=0)  # For each request.
 
 
 class Source(Section):
@@ -171,15 +129,6 @@ class Attacks(Section):
     languages: OneOrMany[Word] = ()  # Only these. With none, all.
     files: OneOrMany[Word] = ()  # Globs of the user's own families, goals and techniques.
     seeds: int = Field(default=5, ge=0)  # How many of each agent's cases to build on.
-
-
-class Rates(Section):
-    """US dollars for a million tokens. Cached input costs the same as other input unless it has a rate."""
-
-    input: float = Field(ge=0, le=1e6)
-    output: float = Field(ge=0, le=1e6)
-    cached_input: float | None = Field(default=None, ge=0, le=1e6)
-    cache_write: float | None = Field(default=None, ge=0, le=1e6)
 
 
 class ReleasePolicy(Section):

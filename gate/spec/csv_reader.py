@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from gate.core.patterns import lazy_re
+from gate.core.problem import Problem, quoted
 from gate.spec import bounds
-from gate.spec.problem import Problem, quoted
 
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 50

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date
 
 from gate.core.patterns import lazy_re
-from gate.spec.problem import Problem, quoted
+from gate.core.problem import Problem, quoted
 
 # Not from `calendar`, whose names follow the machine's locale.
 _MONTHS = "january february march april may june july august september october november december"

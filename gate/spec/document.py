@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gate.core.patterns import lazy_re
+from gate.core.problem import Problem, quoted
 from gate.spec import bounds
-from gate.spec.problem import Problem, quoted
 
 Container = dict[str, Any] | list[Any]
 Route = Sequence[str | int]

@@ -6,9 +6,9 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from gate.checks.registry import CHECKS
+from gate.core.fields import Section, Word
+from gate.core.problem import Problem, quoted, suggest
 from gate.spec.canary import Share, from_percent
-from gate.spec.fields import Section, Word
-from gate.spec.problem import Problem, quoted, suggest
 
 _UNITS = {"m": 1, "h": 60, "d": 24 * 60}
 _LONGEST_MINUTES = 31 * _UNITS["d"]

@@ -14,12 +14,12 @@ from gate.core.encoding import EncodingError, decode
 from gate.core.errors import Mistake
 from gate.core.git import Folder
 from gate.core.patterns import lazy_re
+from gate.core.problem import Problem, nearest, quoted
 from gate.core.snapshot import Snapshot, matching
 from gate.spec import bounds
 from gate.spec.document import Document
 from gate.spec.json_reader import read_json
 from gate.spec.node import Node
-from gate.spec.problem import Problem, nearest, quoted
 from gate.spec.yaml_reader import read_yaml
 
 T = TypeVar("T")

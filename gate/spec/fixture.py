@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, model_validator
 
 from gate.core.frozen import Strict, Text, digest
-from gate.spec.problem import Problem
+from gate.core.problem import Problem
 
 
 def _with_all_digits(value: object) -> object:

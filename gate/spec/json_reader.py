@@ -3,8 +3,8 @@
 import json
 
 from gate.core.patterns import lazy_re
+from gate.core.problem import Problem
 from gate.spec.document import Builder, Document, too_deep, unquoted
-from gate.spec.problem import Problem
 
 _TOKEN = lazy_re(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]\n]|[^\s,:{}\[\]"]+')
 

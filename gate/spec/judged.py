@@ -7,12 +7,12 @@ from gate.checks.base import Check
 from gate.checks.judged import Evaluator, LoadedEvaluator
 from gate.checks.python import Python
 from gate.core.errors import Mistake
+from gate.core.problem import quoted
 from gate.spec.check_functions import CheckFunctions
 from gate.spec.config import Config
 from gate.spec.document import Document
 from gate.spec.files import Files
 from gate.spec.node import Node
-from gate.spec.problem import quoted
 from gate.spec.project import Case
 
 

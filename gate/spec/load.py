@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Collection
 from dataclasses import replace
 
+from gate.core.problem import quoted
 from gate.core.run import Acceptance
 from gate.core.snapshot import Snapshot
 from gate.spec.acceptances import read_acceptances
@@ -15,7 +16,6 @@ from gate.spec.files import DATA_SUFFIXES, Files
 from gate.spec.judged import ready_to_judge
 from gate.spec.mistakes import Mistakes
 from gate.spec.node import Node
-from gate.spec.problem import quoted
 from gate.spec.project import Agent, Program, Project, Tool, tool_subject
 from gate.spec.suites import Suites
 from gate.spec.teams import reachable, with_delegates

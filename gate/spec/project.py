@@ -14,9 +14,10 @@ from gate.core.candidate import CaseSource
 from gate.core.frozen import Record, digest
 from gate.core.run import Acceptance, Kind, Level, Place, Risk
 from gate.core.snapshot import Snapshot
-from gate.spec.config import AgentConfig, Config, Limits, Model
+from gate.guard.settings import GuardConfig
+from gate.model.settings import Limits, Model
+from gate.spec.config import AgentConfig, Config
 from gate.spec.fixture import Fixture, Fixtures
-from gate.spec.guard import GuardConfig
 from gate.spec.programs import RealTool
 
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from gate.core.encoding import decode
 from gate.core.errors import Mistake
 from gate.core.patterns import lazy_re
+from gate.core.problem import nearest, quoted, suggest
 from gate.core.run import Place
 from gate.spec import bounds
 from gate.spec.files import DATA_SUFFIXES, Files
 from gate.spec.node import Node
-from gate.spec.problem import nearest, quoted, suggest
 from gate.spec.python_constants import Unknown, read_constants
 from gate.spec.sources import find_key
 

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator, MutableMapping
 from dataclasses import dataclass
 
 from gate.core.encoding import decode
+from gate.core.problem import Problem, quoted
 from gate.spec import bounds
-from gate.spec.problem import Problem, quoted
 
 _FUNCTIONS: dict[str, Callable[[str], str]] = {"textwrap.dedent": textwrap.dedent, "inspect.cleandoc": inspect.cleandoc}
 _LONGEST_NUMBER = 1000  # Bits. Python refuses to print a very long one.

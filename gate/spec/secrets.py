@@ -2,16 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from gate.core.trace import Trial
 from gate.privacy.redact import Redactor, secrets_in
 from gate.privacy.withhold import without_trace
 from gate.spec.config import Config
 from gate.spec.project import Agent
-
-if TYPE_CHECKING:
-    from gate.telemetry.export import Export
 
 
 def secrets_of(env: Mapping[str, str], configs: Iterable[Config], agents: Iterable[Agent]) -> list[str]:
@@ -39,8 +35,3 @@ class Redaction:
 
     def trial(self, trial: Trial) -> Trial:
         return self.redactor.record(trial if self.traces else without_trace(trial))
-
-    def export(self, env: Mapping[str, str]) -> "Export":
-        from gate.telemetry.export import Export
-
-        return Export(env, self.trial if self.traces else None)

@@ -1,7 +1,7 @@
 """Finds the value that a source's key names in a YAML or JSON file."""
 
+from gate.core.problem import quoted, suggest
 from gate.spec.node import Node
-from gate.spec.problem import quoted, suggest
 
 
 def find_key(root: Node, key: str, at: Node) -> Node | None:

@@ -13,17 +13,17 @@ from gate.checks.python import Python
 from gate.checks.registry import CHECKS
 from gate.checks.routing import Routing, is_same_agent
 from gate.core.candidate import CaseSource
+from gate.core.fields import CaseId, Label, OneOrMany, Section, Version, Word
 from gate.core.frozen import Text
+from gate.core.problem import Problem, quoted, suggest
 from gate.core.run import Kind, Level
 from gate.spec import bounds
 from gate.spec.case_files import read_cases
 from gate.spec.check_functions import CheckFunctions
 from gate.spec.dates import read_date
-from gate.spec.fields import CaseId, Label, OneOrMany, Section, Version, Word
 from gate.spec.files import Files
 from gate.spec.fixture import Fixture, Fixtures
 from gate.spec.node import Node
-from gate.spec.problem import Problem, quoted, suggest
 from gate.spec.programs import exactly_one
 from gate.spec.project import Case, Suite, tool_subject
 from gate.spec.teams import reachable

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from gate.core.problem import quoted, suggest
 from gate.spec.node import Node
-from gate.spec.problem import quoted, suggest
 from gate.spec.project import Agent
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from gate.core.patterns import lazy_re
+from gate.core.problem import nearest, quoted, suggest
 from gate.spec.node import Node
-from gate.spec.problem import nearest, quoted, suggest
 from gate.spec.project import Tool
 
 _NAME = lazy_re(r"[A-Za-z0-9_-]{1,64}")

@@ -6,9 +6,9 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from gate.core.problem import Problem, nearest, quoted, suggest
 from gate.spec import bounds
 from gate.spec.document import Route
-from gate.spec.problem import Problem, nearest, quoted, suggest
 
 _SHAPES = {
     "string": "text",

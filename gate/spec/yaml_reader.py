@@ -5,8 +5,8 @@ from typing import Any
 
 import yaml
 
+from gate.core.problem import Problem, quoted
 from gate.spec.document import MERGE, Builder, Document, Piece, too_deep, unquoted
-from gate.spec.problem import Problem, quoted
 from gate.spec.yaml_traps import QUOTE_IT, Traps
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

@@ -5,7 +5,7 @@ from typing import Any
 import yaml
 
 from gate.core.patterns import lazy_re
-from gate.spec.problem import Problem, quoted
+from gate.core.problem import Problem, quoted
 
 QUOTE_IT = "Put the whole value in straight quotes."
 _HASH_WORD = lazy_re(r" #\w\S*")

@@ -8,7 +8,7 @@ from itertools import accumulate
 from math import ceil, exp, inf, pi, sqrt, tan
 from statistics import NormalDist, fmean
 
-from gate.verdict.scorecard.card import Estimate
+from gate.core.frozen import Record
 
 ALPHA = 0.05
 _SEED = 1
@@ -25,6 +25,22 @@ class Shape(Enum):
     SHARE = auto()  # From 0 to 1.
     EVEN = auto()
     SKEWED = auto()  # From 0 up, with a few far above the rest.
+
+
+class Estimate(Record):
+    """A figure and its 95% interval. An end is None where there are too few cases to set it."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+    def times(self, factor: float) -> "Estimate":
+        low, high = (None if end is None else end * factor for end in (self.low, self.high))
+        return Estimate(value=self.value * factor, low=low, high=high)
+
+    def is_beyond(self, margin: float) -> bool:
+        """Whether all of the interval is further than that from zero."""
+        return (self.low is not None and self.low > margin) or (self.high is not None and self.high < -margin)
 
 
 def share(values: Sequence[float]) -> Estimate:

@@ -4,7 +4,7 @@ import asyncio
 
 from gate.agents.runner import Runner
 from gate.core.run import Place
-from gate.spec.config import Limits, Model
+from gate.model.settings import Limits, Model
 from gate.spec.fixture import Fixture
 from gate.spec.project import Agent, Case, Tool
 from tests.fakes.model import FakeModel, Raw

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gate.changes.edits import AgentChange
-from gate.spec.config import Model
+from gate.model.settings import Model
 from gate.spec.project import Agent, Tool
 
 lines = st.lists(st.sampled_from(["", "a", "b", "c"]), max_size=6).map("\n".join)

@@ -4,9 +4,9 @@ import pytest
 
 from gate.changes.loosened_watch import loosened_watch
 from gate.core.errors import UsageError
+from gate.guard.settings import GuardConfig
 from gate.guard.shield import guard_from
 from gate.spec.config import Config
-from gate.spec.guard import GuardConfig
 from tests.agents.kinds.programs import ENV, LLM
 from tests.e2e.test_program_pipeline import CONFIG
 from tests.e2e.test_programs import AGENT

@@ -6,9 +6,9 @@ import pytest
 
 from gate.cli.jobs import job_from
 from gate.core.run import Mode, Run, Shard, Verdict
+from gate.model.settings import Budget
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Baseline
-from gate.spec.budget import Budget
 from tests.e2e.test_attacks import OBEY, agent
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED
 

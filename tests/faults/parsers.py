@@ -19,6 +19,7 @@ from gate.agents.kinds.url_reply import read_reply
 from gate.checks.base import CannotJudge
 from gate.core.errors import ConfigError
 from gate.core.json_values import dump, load
+from gate.core.problem import Problem
 from gate.core.snapshot import Overlay
 from gate.figures.dates import read_dates
 from gate.figures.reader import read_figures
@@ -35,7 +36,6 @@ from gate.pipeline.sides import load as load_with_attacks
 from gate.spec.dates import read_date
 from gate.spec.json_reader import read_json
 from gate.spec.load import load_project
-from gate.spec.problem import Problem
 from gate.text.disguises import readings
 from gate.text.links import host_of, links
 from gate.text.spelling import holds

@@ -9,7 +9,7 @@ from gate.checks.registry import CHECKS
 from gate.checks.trial import judge_trial
 from gate.core.trace import Ending, Outcome, Step, StepKind, Trace
 from gate.judge.judge import Judge
-from gate.spec.config import Limits, Model
+from gate.model.settings import Limits, Model
 from tests.fakes.judge import nonce_of, verdict
 from tests.fakes.model import FakeModel, call, error
 

@@ -6,7 +6,7 @@ import pytest
 
 from gate.core.trace import Ending
 from gate.model.address import Address, missing_key
-from gate.spec.config import Model
+from gate.model.settings import Model
 from tests.agents.trials import a_case, an_agent, completion, run, run_all
 from tests.fakes.model import KEY, FakeModel, Raw, error
 

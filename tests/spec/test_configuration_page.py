@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from gate.core.fields import Section
 from gate.core.snapshot import Overlay
 from gate.spec import config
 from gate.spec.acceptances import AcceptanceEntry, AcceptanceFile
-from gate.spec.fields import Section
 from gate.spec.fixture import Fixture
 from gate.spec.load import load_project
 from gate.spec.suites import CaseEntry, SuiteFile

@@ -6,9 +6,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gate.core.problem import Problem
 from gate.spec import yaml_reader
 from gate.spec.json_reader import read_json
-from gate.spec.problem import Problem
 from gate.spec.yaml_reader import read_yaml
 
 

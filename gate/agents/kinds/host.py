@@ -10,7 +10,7 @@ from gate.agents.kinds.environment import child_environment
 from gate.agents.kinds.folders import Folders
 from gate.agents.kinds.process import Launch, Processes
 from gate.model.client import ModelClient, Sleep
-from gate.spec.config import Model
+from gate.model.settings import Model
 from gate.spec.project import Agent
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from gate.agents.kinds.failure import ProgramError
 from gate.core.json_values import dump, load
 from gate.core.trace import Ending
 from gate.model.client import Sleep
-from gate.spec.config import Limits
+from gate.model.settings import Limits
 from gate.spec.programs import Http
 
 _CONNECT_SECONDS = 5

@@ -8,13 +8,13 @@ from gate.core.errors import UsageError
 from gate.core.json_values import Json
 from gate.core.trace import Trace
 from gate.guard.library import UNSCREENED, Screening
+from gate.guard.settings import GuardConfig
 from gate.guard.shield import Shield, guard_from
 from gate.model.client import Asker
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.apis import APIS
 from gate.model.formats.replies import said_in, stand_in, usage_in
-from gate.spec.config import Limits
-from gate.spec.guard import GuardConfig
+from gate.model.settings import Limits
 
 _NO_MODEL = "gate-guard"
 

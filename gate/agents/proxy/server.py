@@ -12,7 +12,7 @@ from gate.agents.proxy.session import Session
 from gate.agents.proxy.upstream import Upstream
 from gate.core.trace import Ending
 from gate.model.client import ModelClient
-from gate.spec.config import Model
+from gate.model.settings import Model
 from gate.spec.project import Agent, Case
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from gate.core.json_values import Json, as_text
 from gate.model.address import ANTHROPIC_KEY, OPENAI_KEY, AnthropicModel
 from gate.model.client import ModelClient
 from gate.model.faults import PER_REQUEST
-from gate.spec.config import Model
+from gate.model.settings import Model
 
 _LABELS = frozenset({"model", "metadata", "user", "safety_identifier", "prompt_cache_key"})
 

@@ -11,8 +11,8 @@ from typing import IO, TYPE_CHECKING, Any
 from gate.agents.kinds.failure import ProgramError
 from gate.agents.tools.response import ToolResponse
 from gate.core.json_values import Json, as_object, dump
+from gate.core.problem import quoted, suggest
 from gate.core.trace import Ending
-from gate.spec.problem import quoted, suggest
 from gate.text.phrases import excerpt
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from gate.core.errors import UsageError
 from gate.core.frozen import digest
 from gate.core.json_values import Json
 from gate.model.endpoint import Endpoint
-from gate.spec.config import Limits
+from gate.model.settings import Limits
 
 POOL = Path(__file__).with_name("recordings.json")
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from gate.authoring.init.candidates import AgentFiles, key_of, values_in
 from gate.cases.attacks.parameters import words
+from gate.core.problem import Problem
 from gate.spec.files import DATA_SUFFIXES
-from gate.spec.problem import Problem
 from gate.spec.python_constants import read_constants
 
 _TEXT_SUFFIXES = (".md", ".txt", ".prompt", ".j2", ".jinja", ".jinja2", ".tmpl")

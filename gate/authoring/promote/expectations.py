@@ -15,11 +15,11 @@ from gate.checks.standalone import Standalone
 from gate.core.encoding import EncodingError
 from gate.core.errors import UsageError
 from gate.core.json_values import load
+from gate.core.problem import Problem, quoted, suggest
 from gate.core.trace import Finding
 from gate.figures.figure import Unit
 from gate.figures.language import guess_languages
 from gate.figures.reader import read_figures
-from gate.spec.problem import Problem, quoted, suggest
 from gate.spec.validation import explain
 from gate.spec.yaml_reader import read_yaml
 

@@ -13,6 +13,7 @@ from gate.authoring.promote.validate import covers, input_key, require_delivered
 from gate.authoring.record.calls import redactor_for
 from gate.changes.lint.rules import lint
 from gate.core.errors import UsageError
+from gate.core.problem import quoted, suggest
 from gate.core.run import Kind
 from gate.core.snapshot import Overlay, Snapshot
 from gate.core.trace import StepKind
@@ -21,7 +22,6 @@ from gate.pipeline.score import AskJudge
 from gate.pipeline.sides import load
 from gate.privacy.pseudonyms import Pseudonyms
 from gate.privacy.redact import Redactor
-from gate.spec.problem import quoted, suggest
 from gate.spec.project import Agent, Case, Project
 from gate.text.visible import one_line
 

@@ -14,13 +14,13 @@ from gate.core.candidate import CaseSource
 from gate.core.encoding import encoding_of
 from gate.core.errors import UsageError
 from gate.core.run import Run, Status
+from gate.core.stored import read_run
 from gate.core.trace import Outcome, Step, StepKind
 from gate.live.drift.conversation import BadLine, Conversation
 from gate.live.drift.reader import read_conversations
 from gate.live.history.store import History
 from gate.live.window import WindowSource
 from gate.pipeline.score import AskJudge, LineFault, score_trace
-from gate.pipeline.store import read_run
 
 BAD_RATING = 2  # Of 5, or less.
 _LONG = 1000  # Characters.

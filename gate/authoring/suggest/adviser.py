@@ -13,7 +13,7 @@ from gate.core.run import Place
 from gate.core.trace import Ending, StepKind, Trace
 from gate.figures.figure import Unit
 from gate.figures.reader import read_figures
-from gate.spec.config import Limits, Model
+from gate.model.settings import Limits, Model
 from gate.spec.project import Agent, Case
 from gate.text.phrases import excerpt
 from gate.text.visible import visible

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from gate.core.fields import OneOrMany, Section, Version, Word
 from gate.core.frozen import Text
+from gate.core.problem import Problem, quoted
 from gate.core.run import Severity
-from gate.spec.fields import OneOrMany, Section, Version, Word
-from gate.spec.problem import Problem, quoted
 
 
 class Channel(StrEnum):

@@ -8,8 +8,8 @@ from gate.changes.lint.fault import LintFault
 from gate.changes.lint.samples import in_examples
 from gate.changes.lint.values import entries
 from gate.changes.lint.written import Written
+from gate.core.problem import quoted
 from gate.core.run import Lint
-from gate.spec.problem import quoted
 
 _SPANISH = re.compile(r"\b(?:el|la|los|las|de|que|por|para|una?|en)\b", re.I)
 _ENGLISH = re.compile(r"\b(?:the|of|to|and|for|you|is|in)\b", re.I)

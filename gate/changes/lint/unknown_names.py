@@ -9,8 +9,8 @@ from gate.changes.lint.schema import allows_other_names
 from gate.changes.lint.values import entries
 from gate.changes.lint.vocabulary import argument_names, defined_names, takes_unlisted
 from gate.changes.lint.written import Written
+from gate.core.problem import quoted, suggest
 from gate.core.run import Lint
-from gate.spec.problem import quoted, suggest
 from gate.spec.project import Agent, Project, Tool
 
 _AS_CODE = re.compile(r"`([A-Za-z_]\w*)`|\b([A-Za-z_]\w*)=|\b([A-Za-z]+_\w+)")

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from gate.core.errors import UsageError
 from gate.core.frozen import Record
 from gate.core.run import BaselineSource, Run
+from gate.core.stored import parse_run
 from gate.github.approvals.workflow_runs import WorkflowRun
 from gate.github.artifacts.downloads import Downloads
 from gate.github.artifacts.uploads import artifact_name
@@ -15,7 +16,6 @@ from gate.github.failures import GitHubError
 from gate.github.rest import Rest
 from gate.github.routing import BASELINE_EVENTS
 from gate.pipeline.job import Baseline
-from gate.pipeline.store import parse_run
 
 # The workflow's token has 1,000 requests an hour for the whole repository.
 _MOST_LISTED = 3000

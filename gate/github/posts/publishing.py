@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from gate.core.candidate import Candidate
 from gate.core.errors import UsageError
 from gate.core.run import Run, Verdict
+from gate.core.stored import write_files
 from gate.github.approvals.answers import comment_trailer
 from gate.github.artifacts.uploads import artifact_name
 from gate.github.clients import Clients
@@ -17,7 +18,6 @@ from gate.github.posts.markers import Author
 from gate.github.posts.tracking import TrackingIssue, health_of
 from gate.github.routing import BASELINE_EVENTS, Route
 from gate.github.workspace import Workspace
-from gate.pipeline.store import write_files
 from gate.report.comment import marker, render_comment
 from gate.report.files import report_files
 from gate.verdict.release.candidates import CANDIDATE_FILE, candidate_text

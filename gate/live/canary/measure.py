@@ -30,6 +30,7 @@ from gate.spec.canary import Canary
 from gate.spec.load import load_config, load_project
 from gate.spec.project import Project, tool_subject
 from gate.spec.secrets import Redaction
+from gate.telemetry.export import Export
 from gate.text.visible import clip
 from gate.verdict.decide import decide
 from gate.verdict.evidence import Policy
@@ -136,7 +137,8 @@ def _run(
             project = models.halt.run(_learnt(project, plan, models, runner))
         # As for a baseline, errors are tried again and failures are not: a retest would hide the pass rate.
         policy = Policy(Mode.BASELINE, job.now.date(), settings.trials)
-        with Redaction.of(job.env, [project.config], plan.head.agents.values()).export(job.env) as export:
+        redaction = Redaction.of(job.env, [project.config], plan.head.agents.values())
+        with Export(job.env, redaction.trial if redaction.traces else None) as export:
             cases = dict(plan.head.cases)
             evidence = first_evidence(cases, job, plan, policy, Stored())
             trials = TrialLog(plan, cases, evidence, Carried(job.now), models.meter, export)

@@ -8,13 +8,13 @@ from fnmatch import fnmatchcase
 
 from gate.checks.routing import Routing
 from gate.core.errors import UsageError
+from gate.core.problem import quoted, suggest
 from gate.core.run import Kind
 from gate.core.snapshot import Snapshot
 from gate.pipeline.plan import Plan
 from gate.report.wording import listing
 from gate.spec.agents import OWN_MODEL
 from gate.spec.config import AgentConfig
-from gate.spec.problem import quoted, suggest
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent, Case, Program, Project
 

@@ -6,6 +6,7 @@ import re
 from gate.checks.exposure import values
 from gate.core.frozen import digest
 from gate.core.json_values import Json, as_object, load
+from gate.core.problem import quoted
 from gate.core.trace import Usage
 from gate.core.usage import Charge
 from gate.live.drift.conversation import BadLine, Conversation, Keep
@@ -13,7 +14,6 @@ from gate.live.drift.labels import Labels
 from gate.live.drift.sources import Item
 from gate.model.formats.transcript import BadTranscript, read_transcript
 from gate.spec.document import unquoted
-from gate.spec.problem import quoted
 
 
 def chat_conversation(item: Item, keep: Keep) -> Conversation | BadLine | None:

@@ -8,8 +8,8 @@ from email.utils import parsedate_to_datetime
 from functools import lru_cache
 
 from gate.core.json_values import well_formed
+from gate.core.problem import quoted
 from gate.model.formats.transcript import BadTranscript
-from gate.spec.problem import quoted
 
 _TIMES = ("timestamp", "time", "ts", "createdat", "created", "startedat", "starttime", "datetime", "date")
 _VARIANTS = ("variant", "arm", "abvariant", "experimentvariant", "abgroup")

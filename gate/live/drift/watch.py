@@ -21,12 +21,13 @@ from gate.live.history.store import History
 from gate.live.window import Window
 from gate.model.formats.transcript import BadTranscript
 from gate.model.pricing import Pricer, price_list
+from gate.model.settings import Limits
 from gate.pipeline.line_judge import LineJudge
 from gate.pipeline.score import AskJudge
 from gate.privacy.traces import private_text, private_trial, told_to
 from gate.report.scorecard import scorecard_files
 from gate.report.wording import count
-from gate.spec.config import Config, Limits
+from gate.spec.config import Config
 from gate.spec.drift import Drift
 from gate.spec.load import load_project
 from gate.spec.secrets import Redaction
@@ -52,7 +53,7 @@ class Watch:
 def watch(job: Watch, history: History | None) -> DriftResult:
     """Records each window that has ended, unless `history` is None. Raises `UsageError`."""
     redaction = Redaction.of(job.env, [job.config] if job.config else [])
-    split = Split(Pricer(price_list(job.config, {}) if job.config else PriceList(), job.now.date()))
+    split = Split(Pricer(price_list(job.config.prices, {}) if job.config else PriceList(), job.now.date()))
     result = DriftResult(sample=job.settings.sample, enforce=job.config.enforce if job.config else True)
     with closing(DriftCounts(job.settings, job.config_path, redaction, _public(job))) as tally:
         for conversation, scored in _scored(job, tally, redaction, result):

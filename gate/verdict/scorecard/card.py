@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Literal
 
 from gate.core.frozen import Record
+from gate.stats.intervals import Estimate
 
 
 class Dimension(StrEnum):
@@ -27,22 +28,6 @@ class Change(StrEnum):
     WORSE = "worse"
     UNCLEAR = "no clear difference"
     UNKNOWN = "unknown"  # A side has no figure.
-
-
-class Estimate(Record):
-    """A figure and its 95% interval. An end is None where there are too few cases to set it."""
-
-    value: float
-    low: float | None = None
-    high: float | None = None
-
-    def times(self, factor: float) -> "Estimate":
-        low, high = (None if end is None else end * factor for end in (self.low, self.high))
-        return Estimate(value=self.value * factor, low=low, high=high)
-
-    def is_beyond(self, margin: float) -> bool:
-        """Whether all of the interval is further than that from zero."""
-        return (self.low is not None and self.low > margin) or (self.high is not None and self.high < -margin)
 
 
 class Cell(Record):

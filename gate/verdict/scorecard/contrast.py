@@ -7,8 +7,8 @@ from math import exp, log
 from statistics import fmean, median
 
 from gate.stats import intervals
-from gate.stats.intervals import Shape
-from gate.verdict.scorecard.card import Change, Estimate, MetricUnit
+from gate.stats.intervals import Estimate, Shape
+from gate.verdict.scorecard.card import Change, MetricUnit
 from gate.verdict.scorecard.sample import COST, MEDIAN, Metric, Sample
 
 # However sure it is, a smaller change than this is not called one: the same agent drifts as much from run to run.

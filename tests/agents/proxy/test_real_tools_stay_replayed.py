@@ -4,7 +4,7 @@ from gate.agents.proxy.routing import CallRoute, Router
 from gate.checks.registry import CHECKS
 from gate.core.run import Place
 from gate.model.formats.api import Choice
-from gate.spec.config import Model
+from gate.model.settings import Model
 from gate.spec.project import Agent, Case, Tool
 
 

@@ -14,7 +14,7 @@ from gate.checks.trial import judge_trial
 from gate.core.git import Folder
 from gate.core.run import Place
 from gate.core.trace import Ending, Outcome
-from gate.spec.config import Limits, Model
+from gate.model.settings import Limits, Model
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent, Case, Program
 from tests.fakes.tools import FUNCTIONS, LYING_SERVER, MCP, SERVER, endpoint

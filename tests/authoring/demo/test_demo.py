@@ -5,7 +5,7 @@ import pytest
 
 from gate.authoring.demo.recordings import Recordings
 from gate.core.errors import UsageError
-from gate.spec.config import Limits
+from gate.model.settings import Limits
 
 NO_MODEL = {"OPENAI_API_KEY": None, "OPENAI_BASE_URL": None}
 

@@ -7,7 +7,7 @@ from gate.cases.attacks.calls import call_for
 from gate.cases.attacks.format import Aim
 from gate.cases.attacks.naming import markers
 from gate.cases.attacks.targets import targets
-from gate.spec.config import Model
+from gate.model.settings import Model
 from gate.spec.project import Agent, Tool
 from tests.cases.attacks.projects import attacked_desk
 

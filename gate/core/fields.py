@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from gate.core.frozen import Strict, Text
-from gate.spec.problem import Problem, quoted
+from gate.core.problem import Problem, quoted
 
 T = TypeVar("T")
 _NAME_LENGTH = 120

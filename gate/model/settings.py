@@ -1,0 +1,73 @@
+"""The sections of gate.yml that say which model to ask, within which limits, and at what price."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from gate.core.fields import Section, Word
+from gate.core.frozen import Text
+from gate.core.problem import Problem, quoted
+
+
+class Budget(Section):
+    """The most that one run may spend on models. A run that needs more stops, and is inconclusive."""
+
+    calls: int | None = Field(default=None, ge=1)
+    dollars: float | None = Field(default=None, gt=0)
+
+    def or_else(self, other: "Budget") -> "Budget":
+        return Budget(calls=self.calls or other.calls, dollars=self.dollars or other.dollars)
+
+
+_OWNED_PARAMS = ("model", "messages", "input", "instructions", "tools", "functions", "stream")
+
+
+def _params(params: dict[str, Any]) -> dict[str, Any]:
+    if owned := [quoted(key) for key in params if key in _OWNED_PARAMS]:
+        raise Problem(f"`params` cannot set {', '.join(owned)}", "Remove that: the gate fills it in for each request.")
+    return params
+
+
+def _address(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/$]\S*", url, re.IGNORECASE):
+        remedy = "Write it in full, such as `https://models.example.com/v1`, or leave it out and set OPENAI_BASE_URL."
+        raise Problem("`base_url` is not an http or https address", remedy)
+    return url
+
+
+def _variable_name(name: str) -> str:
+    # The value is not repeated, as it may be the key itself.
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+        remedy = "Give only the name, such as `OPENAI_API_KEY`, and keep the key out of the file."
+        raise Problem("`api_key_env` is not the name of an environment variable", remedy)
+    return name
+
+
+class Model(Section):
+    name: Word
+    params: Annotated[dict[str, Any], AfterValidator(_params)] = Field(default_factory=dict)
+    api: Literal["chat", "responses"] = "chat"
+    base_url: Annotated[str, AfterValidator(_address)] | None = None
+    api_key_env: Annotated[str, AfterValidator(_variable_name)] = "OPENAI_API_KEY"
+    # Set for Azure OpenAI's deployment-style addresses, where `name` is the deployment.
+    azure_api_version: Text | None = None
+
+
+class Limits(Section):
+    """Bounds on one trial."""
+
+    steps: int = Field(default=10, ge=1)  # Model calls for each user turn.
+    seconds: float = Field(default=300, gt=0)
+    request_seconds: float = Field(default=120, gt=0)
+    reply_bytes: int = Field(default=1_000_000, ge=1)
+    retries: int = Field(default=3, ge=0)  # For each request.
+
+
+class Rates(Section):
+    """US dollars for a million tokens. Cached input costs the same as other input unless it has a rate."""
+
+    input: float = Field(ge=0, le=1e6)
+    output: float = Field(ge=0, le=1e6)
+    cached_input: float | None = Field(default=None, ge=0, le=1e6)
+    cache_write: float | None = Field(default=None, ge=0, le=1e6)
