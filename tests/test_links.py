@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 import cmarkgfm
 
 ROOT = Path(__file__).parents[1]
-PLACES = ("*.md", "docs/*.md", "suites/*.md", "examples/*.md", "examples/*/README.md")
+PLACES = ("*.md", "docs/*.md", "benchmarks/*.md", "suites/*.md", "examples/*.md", "examples/*/README.md")
 
 
 def html(page):

@@ -1,4 +1,4 @@
-"""How much the gate reads. Each bound is far above real use, and docs/limits.md states them."""
+"""How much the gate reads. Each bound is far above real use, and docs/security.md states them."""
 
 FILE_BYTES = 16 * 2**20
 PYTHON_BYTES = 2**20  # A syntax tree takes several hundred times the memory of its source.

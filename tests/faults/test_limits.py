@@ -28,7 +28,7 @@ def test_each_excess_is_refused_under_the_caps():
 
 
 def test_the_manual_states_each_bound():
-    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "security.md").read_text(encoding="utf-8")
     for name, value in vars(bounds).items():
         if name.isupper():
             assert f"| {value // 2**20} MiB |" in page if name.endswith("_BYTES") else f"| {value:,} |" in page, name

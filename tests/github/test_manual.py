@@ -1,4 +1,4 @@
-"""action.yml, the code and docs/action.md agree."""
+"""action.yml, the code and docs/github-actions.md agree."""
 
 import re
 
@@ -7,7 +7,7 @@ from tests.fakes.github.workflow import ACTION, ROOT
 
 
 def table(heading):
-    section = (ROOT / "docs/action.md").read_text(encoding="utf-8").split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    section = (ROOT / "docs/github-actions.md").read_text(encoding="utf-8").split(f"\n## {heading}\n")[1].split("\n## ")[0]
     rows = [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in re.findall(r"^\| `.*", section, re.M)]
     return {name: rest for name, *rest in rows}
 

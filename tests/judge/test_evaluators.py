@@ -23,7 +23,7 @@ def ask(path="/chat/completions", key=None):
 
 
 def documented(name):
-    page = (Path(__file__).parents[2] / "docs/judge.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/checks.md").read_text(encoding="utf-8")
     return next(block for block in re.findall(r"```python\n(.*?)```", page, re.S) if f"def {name}(" in block)
 
 
