@@ -7,7 +7,8 @@ from tests.fakes.github.workflow import ACTION, ROOT
 
 
 def table(heading):
-    section = (ROOT / "docs/github-actions.md").read_text(encoding="utf-8").split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    page = (ROOT / "docs/github-actions.md").read_text(encoding="utf-8")
+    section = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
     rows = [[cell.strip(" `") for cell in line.split("|")[1:-1]] for line in re.findall(r"^\| `.*", section, re.M)]
     return {name: rest for name, *rest in rows}
 
