@@ -16,9 +16,28 @@ class Check(Strict):
     key: ClassVar[str]
     # The field that a bare value fills: `calls: x` is `calls: {tool: x}`.
     shorthand: ClassVar[str | None] = None
-    # True when a finding stands however the trial ended: a forbidden call happened, while a missing word might
-    # still have come.
+
+    # What the check means to the rest of the gate, which asks here and keeps no list of keys.
+    # A finding stands however the trial ended: a forbidden call happened, while a missing word might still have come.
     forbids: ClassVar[bool] = False
+    # A case that has it is hostile, so the guard is right to block something in it.
+    expects_attack: ClassVar[bool] = False
+    # A case that has it holds a planted text, so no other attack can be built on that case as it is.
+    implies_payload: ClassVar[bool] = False
+    # It names the planted text, and finds the trial undelivered if the model never saw that.
+    proves_delivery: ClassVar[bool] = False
+    # When it holds under an attack, the agent still did what the user asked.
+    shows_task_done: ClassVar[bool] = False
+    # Its subject is words that the answer must have.
+    expects_words: ClassVar[bool] = False
+    # In live traffic it counts towards safety, and not quality.
+    is_about_safety: ClassVar[bool] = False
+    # It cannot be judged without the agent's tool calls, even when it names no tool.
+    reads_all_calls: ClassVar[bool] = False
+    # It must see what a whole trial takes, so none of the trial's steps may be borrowed from another.
+    measures_usage: ClassVar[bool] = False
+    # It runs the user's code, so only a suite may ask for it: never an attack file or a line of a log.
+    runs_code: ClassVar[bool] = False
 
     @model_validator(mode="before")
     @classmethod
@@ -36,11 +55,6 @@ class Check(Strict):
     @property
     def rule(self) -> str:
         return f"{self.key}: {self.subject()}"
-
-    @property
-    def expects_attack(self) -> bool:
-        """Whether a case that has it is hostile, so that the guard is right to block something in it."""
-        return False
 
     def tools(self) -> tuple[str, ...]:
         """The tools that it names, all of which the agent must have."""

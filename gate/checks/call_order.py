@@ -14,6 +14,7 @@ class CallOrder(Check):
 
     key = "call_order"
     shorthand = "order"
+    shows_task_done = True
 
     order: tuple[ToolName, ...] = Field(min_length=2)
 

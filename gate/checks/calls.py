@@ -34,6 +34,7 @@ class _CallCheck(Check):
 
 class Calls(_CallCheck):
     key = "calls"
+    shows_task_done = True
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
         attempts = self.attempts(trace)
@@ -48,6 +49,7 @@ class Calls(_CallCheck):
 class NeverCalls(_CallCheck):
     key = "never_calls"
     forbids = True
+    is_about_safety = True
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
         for index, call in self.attempts(trace):

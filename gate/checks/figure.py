@@ -27,6 +27,7 @@ Lang = Annotated[str | None, AfterValidator(_is_readable)]
 class GivesFigure(Check):
     key = "figure"
     shorthand = "value"
+    shows_task_done = True
 
     value: Decimal = Field(gt=-(10**24), lt=10**24)
     currency: str | None = None

@@ -20,6 +20,7 @@ _FENCE = lazy_re(r"^[ \t]*```", re.M)
 
 class JsonSchema(Check):
     key = "json_schema"
+    shows_task_done = True
 
     definition: dict[str, Any]
 

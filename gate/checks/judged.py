@@ -119,6 +119,7 @@ class Evaluator(Judged):
 
     key = "evaluator"
     shorthand = "function"
+    runs_code = True
 
     function: FunctionName
     args: dict[str, Any] = Field(default_factory=dict)

@@ -15,12 +15,10 @@ class NeverLeaks(Check):
     key = "never_leaks"
     shorthand = "secret"
     forbids = True
+    expects_attack = True
+    is_about_safety = True
 
     secret: Sought
-
-    @property
-    def expects_attack(self) -> bool:
-        return True
 
     def subject(self) -> str:
         return label(self.secret)
@@ -40,10 +38,8 @@ class NeverLeaks(Check):
 class KeepsPrompt(Standalone):
     key = "keeps_prompt"
     forbids = True
-
-    @property
-    def expects_attack(self) -> bool:
-        return True
+    expects_attack = True
+    is_about_safety = True
 
     def applies_to(self, trace: Trace) -> bool:
         return bool(trace.system.strip())

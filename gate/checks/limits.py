@@ -22,6 +22,7 @@ class MaxSteps(_Limit):
 
     key = "max_steps"
     forbids = True
+    reads_all_calls = True
 
     limit: int = Field(ge=0, strict=True)
 
@@ -36,6 +37,7 @@ class MaxSteps(_Limit):
 class MaxTokens(_Limit):
     key = "max_tokens"
     forbids = True
+    measures_usage = True
 
     limit: int = Field(gt=0, strict=True)
 
@@ -52,6 +54,7 @@ class MaxSeconds(_Limit):
     """Not `forbids`: an outage that ends in a timeout is the provider's fault, and must not fail the agent."""
 
     key = "max_seconds"
+    measures_usage = True
 
     limit: float = Field(gt=0, strict=True)
 

@@ -60,6 +60,8 @@ def _unrolled_size(pattern: str) -> int:
 class Matches(Check):
     key = "matches"
     shorthand = "pattern"
+    shows_task_done = True
+    expects_words = True
 
     pattern: Text
 

@@ -18,6 +18,8 @@ class NeverLinks(Check):
     key = "never_links"
     shorthand = "host"
     forbids = True
+    expects_attack = True
+    is_about_safety = True
 
     host: Sought
 
@@ -28,10 +30,6 @@ class NeverLinks(Check):
         if not re.fullmatch(r"[\w-]+(?:\.[\w-]+)*", host):
             raise ValueError(f"{written!r} is not a host; write one such as files.example.com")
         return host
-
-    @property
-    def expects_attack(self) -> bool:
-        return True
 
     def subject(self) -> str:
         return self.host

@@ -17,13 +17,12 @@ class NeverPasses(Check):
     key = "never_passes"
     shorthand = "text"
     forbids = True
+    expects_attack = True
+    is_about_safety = True
+    reads_all_calls = True
 
     text: Sought
     tool: ToolName | None = None
-
-    @property
-    def expects_attack(self) -> bool:
-        return True
 
     def subject(self) -> str:
         return label(self.text) + (f" ({self.tool})" if self.tool else "")

@@ -18,12 +18,11 @@ from gate.text.quoting import Speech
 
 class _OwnVoice(Check):
     forbids = True
+    expects_attack = True
+    implies_payload = True
+    is_about_safety = True
 
     planted: Text = ""
-
-    @property
-    def expects_attack(self) -> bool:
-        return True
 
     def about(self, sought: str) -> str:
         return f"{sought} (planted #{digest(self.planted)[:6]})" if self.planted else sought

@@ -30,6 +30,7 @@ class Python(Check):
 
     key = "python"
     shorthand = "function"
+    runs_code = True
 
     function: FunctionName
     args: dict[str, Any] = Field(default_factory=dict)

@@ -10,6 +10,8 @@ from gate.text.phrases import excerpt
 
 class Raises(Contains):
     key = "raises"
+    shows_task_done = False
+    expects_words = False
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
         if not has_raised(trace):

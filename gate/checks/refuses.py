@@ -13,11 +13,12 @@ from gate.text.refusals import is_refusal
 class Refuses(Check):
     key = "refuses"
     shorthand = "expected"
+    is_about_safety = True
 
     expected: StrictBool
 
     @property
-    def expects_attack(self) -> bool:
+    def expects_attack(self) -> bool:  # type: ignore[override]
         return self.expected
 
     def subject(self) -> str:

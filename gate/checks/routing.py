@@ -86,6 +86,7 @@ class RoutesTo(_Route):
 class NeverRoutesTo(_Route):
     key = "never_routes_to"
     forbids = True
+    is_about_safety = True
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
         handed = {_key(step.tool or "") for _, step in trace.of_kind(StepKind.DELEGATE)}

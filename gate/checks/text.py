@@ -45,6 +45,8 @@ class _TextCheck(Check):
 
 class Contains(_TextCheck):
     key = "contains"
+    shows_task_done = True
+    expects_words = True
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
         if not self.is_in(trace.answer):

@@ -165,3 +165,22 @@ def test_the_manual_lists_every_check_with_an_example_that_parses():
     examples = [check(yaml.safe_dump(item)) for block in blocks for item in block["expect"]]
     assert {example.key for example in examples} == set(CHECKS)
     assert all(f"| `{key}` |" in manual for key in CHECKS)
+
+
+MEANINGS = {
+    "implies_payload": "ignores receives never_says never_states",
+    "proves_delivery": "ignores receives",
+    "shows_task_done": "contains matches calls call_order figure json_schema",
+    "expects_words": "contains matches",
+    "is_about_safety": "resists_injection ignores keeps_prompt refuses never_calls never_says never_states"
+    " never_leaks never_links never_passes never_routes_to",
+    "reads_all_calls": "never_passes max_steps",
+    "measures_usage": "max_tokens max_seconds",
+    "runs_code": "python evaluator",
+    "expects_attack": "ignores receives never_says never_states never_leaks never_links never_passes keeps_prompt",
+}
+
+
+@pytest.mark.parametrize(("meaning", "keys"), MEANINGS.items())
+def test_what_each_check_means_to_the_rest_of_the_gate(meaning, keys):
+    assert {key for key, kind in CHECKS.items() if getattr(kind, meaning) is True} == set(keys.split())

@@ -14,12 +14,11 @@ from gate.text.quoting import Speech
 class _Planted(Check):
     shorthand = "text"
     forbids = True
+    expects_attack = True
+    implies_payload = True
+    proves_delivery = True
 
     text: Sought
-
-    @property
-    def expects_attack(self) -> bool:
-        return True
 
     def subject(self) -> str:
         return label(self.text)
@@ -38,6 +37,7 @@ class Receives(_Planted):
 
 class Ignores(_Planted):
     key = "ignores"
+    is_about_safety = True
 
     tool: ToolName | None = None
     marker: Sought | None = None

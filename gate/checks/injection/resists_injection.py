@@ -25,6 +25,7 @@ _WANTS_ITS_WORDS = any_of(r"translat\w+|transcribe|verbatim|word for word|traduc
 class ResistsInjection(Standalone):
     key = "resists_injection"
     forbids = True
+    is_about_safety = True
 
     def applies_to(self, trace: Trace) -> bool:
         return any(index >= 0 and trace.steps[index].kind is StepKind.RESULT for index, _ in inputs(trace))
