@@ -1,1 +1,1 @@
-"""Exact tests, permutation tests and intervals."""
+"""Tests of significance, and intervals."""

@@ -1,6 +1,5 @@
-"""Intervals and a paired test. Each value stands for one case, however many trials it had."""
+"""Figures with their 95% intervals. Each value stands for one case, however many trials it had."""
 
-import random
 from bisect import bisect_left
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -11,9 +10,6 @@ from statistics import NormalDist, fmean
 from gate.core.frozen import Record
 
 ALPHA = 0.05
-_SEED = 1
-_SHUFFLES = 4_000
-_MOST_SHUFFLED = 1_000  # With more cases that differ, their sum is as good as normal.
 # Imagined cases, after Agresti. Without them, ten passes out of ten would leave no doubt at all.
 _PAIRED_PRIOR = ((-1.0, 0.5), (0.0, 1.0), (1.0, 0.5))
 _UNPAIRED_PRIOR = ((0.0, 1.0), (1.0, 1.0))
@@ -84,31 +80,6 @@ def unpaired(before: Sequence[float], after: Sequence[float], shape: Shape, alph
     )
     reach = _t(alpha, _freedom(min(len(before), len(after)), shape)) * sqrt(old_variance + new_variance)
     return _around(fmean(after) - fmean(before), new - old, reach, shape)
-
-
-def can_be_told(differences: Sequence[float]) -> bool:
-    """Whether enough cases differ to rule chance out, were they all to differ the same way."""
-    return 2 * 0.5 ** sum(map(bool, differences)) <= ALPHA
-
-
-def chance_if_alike(differences: Sequence[float]) -> float:
-    """Of a total this far from zero, if each case's two results could as well have been swapped."""
-    sizes = sorted(abs(each) for each in differences if each)
-    seen = abs(sum(differences)) * (1 - 1e-9)
-    if len(sizes) > _MOST_SHUFFLED:
-        return 2 * NormalDist().cdf(-seen / sqrt(sum(size * size for size in sizes)))
-    coins = random.Random(_SEED)
-    # A random byte swaps eight cases at once.
-    tables = (_signed_sums([*sizes[start : start + 8], *[0] * 8][:8]) for start in range(0, len(sizes) or 1, 8))
-    parts = ([table[byte] for byte in coins.randbytes(_SHUFFLES)] for table in tables)
-    return (1 + sum(abs(total) >= seen for total in map(sum, zip(*parts, strict=True)))) / (1 + _SHUFFLES)
-
-
-def _signed_sums(sizes: Sequence[float]) -> list[float]:
-    sums = [0.0]
-    for size in sizes:
-        sums = [total + signed for total in sums for signed in (size, -size)]
-    return sums
 
 
 def _around(value: float, centre: float, reach: float, shape: Shape) -> Estimate:

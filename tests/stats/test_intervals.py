@@ -1,5 +1,3 @@
-from math import comb
-
 import pytest
 
 from benchmarks.scorecard import simulate
@@ -33,13 +31,6 @@ def test_a_tail_has_no_upper_end_until_there_are_cases_in_it():
 
 def test_a_case_with_many_trials_weighs_no_more_in_a_median():
     assert intervals.quantile([[1], [1], [9] * 50], 0.5).value == 1
-
-
-def test_shuffling_agrees_with_the_sign_test_and_with_itself():
-    differences = [1] * 9 + [-1] * 2 + [0] * 30
-    exact = 2 * sum(comb(11, k) for k in range(3)) / 2**11
-    assert intervals.chance_if_alike(differences) == pytest.approx(exact, abs=0.012)
-    assert intervals.chance_if_alike(differences) == intervals.chance_if_alike(differences[::-1])
 
 
 @pytest.mark.parametrize("paired", [True, False])

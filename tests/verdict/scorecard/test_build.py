@@ -3,7 +3,7 @@ import pytest
 from gate.core.run import Kind
 from gate.core.trace import Ending, Outcome
 from gate.verdict.scorecard.build import Variant, build_scorecard
-from gate.verdict.scorecard.sample import COST, Sample
+from gate.verdict.scorecard.metrics import COST, Sample
 from tests.fakes.records.runs import errored_trial, full_run, result, trial, user
 from tests.fakes.records.variants import answer, card_of, cells, figures, measured, run_of
 

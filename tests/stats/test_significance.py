@@ -1,8 +1,9 @@
 from itertools import combinations, product
+from math import comb
 
 import pytest
 
-from gate.stats.exact import Count, chance_of_excess, chance_of_total_excess
+from gate.stats.significance import Count, chance_if_alike, chance_of_excess, chance_of_total_excess
 
 
 @pytest.mark.parametrize(
@@ -22,3 +23,10 @@ def test_the_test_over_cases_agrees_with_counting_every_arrangement():
     ]
     totals = [sum(arrangement) for arrangement in product(*shares)]
     assert chance_of_total_excess(pairs) == pytest.approx(sum(total >= 5 for total in totals) / len(totals))
+
+
+def test_shuffling_agrees_with_the_sign_test_and_with_itself():
+    differences = [1] * 9 + [-1] * 2 + [0] * 30
+    exact = 2 * sum(comb(11, k) for k in range(3)) / 2**11
+    assert chance_if_alike(differences) == pytest.approx(exact, abs=0.012)
+    assert chance_if_alike(differences) == chance_if_alike(differences[::-1])
