@@ -1,1 +1,1 @@
-"""From a run to a comment, a terminal table, HTML and JUnit. No I/O."""
+"""From a run or a scorecard to text, with one file for each format. No I/O."""

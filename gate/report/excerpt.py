@@ -110,15 +110,12 @@ def _shown(steps: Sequence[Step], index: int, clues: set[str]) -> str:
 def _around(text: str, clues: set[str]) -> str:
     """The stretch of a long text around its longest clue, since a payload is seldom at the start."""
     line = " ".join(text.split())
-    found = max((word for word in _WORD.finditer(line) if word[0].lower() in clues), key=_length, default=None)
+    words = (word for word in _WORD.finditer(line) if word[0].lower() in clues)
+    found = max(words, key=lambda word: len(word[0]), default=None)
     if found is None or found.end() < _STEP_CHARS - 20 or len(line) <= _STEP_CHARS:
         return one_line(line, _STEP_CHARS)
     start = min(found.start() - _STEP_CHARS // 2, len(line) - _STEP_CHARS + 1)
     return one_line("…" + clip(line[start:], _STEP_CHARS), _STEP_CHARS)
-
-
-def _length(word: re.Match[str]) -> int:
-    return len(word[0])
 
 
 def _words(text: str) -> set[str]:

@@ -1,20 +1,29 @@
-"""One self-contained page with every trace."""
+"""The HTML report with every trace, and what it shares with the other pages.
 
+Each page is self-contained: all its text is escaped, and only its own style and script apply.
+"""
+
+import base64
+import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from gate.core.run import Run
 from gate.core.trace import Ending, Finding, Outcome, Step, StepKind, Trial
-from gate.report import release, triage, wording
+from gate.report import summary, triage, wording
 from gate.report.excerpt import speaker, step_text
-from gate.report.headline import headline, reason_left_out
-from gate.report.next_steps import acceptance_entry, reproduce_command
-from gate.report.pages import asset, environment, render_page
-from gate.report.table import family_table
+from gate.text.visible import visible
 
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_MOST_CHARS = 20_000
 _OUTCOMES = (Outcome.FAILED, Outcome.ERRORED, Outcome.UNDELIVERED, Outcome.PASSED)
 _ENDINGS = {Ending.STEP_LIMIT: "Stopped at the step limit.", Ending.FILTERED: "Stopped by the content filter."}
 
@@ -49,26 +58,24 @@ def render_html(run: Run) -> str:
         style=asset("report.css"),
         script=asset("report.js"),
         run=run,
-        headline=headline(run),
-        reason=reason_left_out(run),
+        headline=summary.headline(run),
+        reason=summary.reason_left_out(run),
         changed=wording.listing(run.changed, str, most=10),
-        table=family_table(run),
+        table=summary.family_table(run),
         cases=triage.worst_first(run.cases),
         statuses={status: statuses[status] for status in triage.URGENCY if statuses[status]},
         families=sorted({case.family for case in run.cases}),
         risks={family.name: family.risk for family in run.families},
         errors=triage.errors(run),
         wording=wording,
-        release=release,
+        summary=summary,
         distinct=lambda trials: _distinct(trials, withheld=run.traces_withheld),
-        reproduce_command=reproduce_command,
-        acceptance_entry=acceptance_entry,
     )
 
 
 def render_trial(trial: Trial, *, withheld: bool = False) -> Markup:
     """Its steps, findings, scores and ending, for a page that has report.css."""
-    steps = vars(environment().get_template("trial.html.jinja").module)["steps"]
+    steps = vars(_environment().get_template("trial.html.jinja").module)["steps"]
     return Markup(steps(_shown(trial, withheld=withheld)))
 
 
@@ -103,3 +110,48 @@ def _is_repeated(steps: Sequence[Step], index: int) -> bool:
     """A delegate's answer is in the trace twice: as it was said, and as the result of its task."""
     step, said = steps[index], steps[index - 1]
     return step.kind is StepKind.RESULT and said.kind is StepKind.SAY and bool(said.agent) and said.text == step.text
+
+
+def render_page(template: str, *, style: str, script: str = "", **context: object) -> str:
+    """`template` is Jinja source. It also gets `style`, `script` and `policy`, their Content-Security-Policy."""
+    script_source = _hash(script) if script else "'none'"
+    policy = f"default-src 'none'; style-src {_hash(style)}; script-src {script_source}; "
+    policy += "base-uri 'none'; form-action 'none'"
+    return _environment().from_string(_unindented(template)).render(context, style=style, script=script, policy=policy)
+
+
+def asset(name: str) -> str:
+    return files("gate.report").joinpath("page", name).read_text(encoding="utf-8")
+
+
+@cache
+def _environment() -> "Environment":
+    """It loads the templates in page/, each when it is first needed."""
+    from jinja2 import Environment, FunctionLoader, StrictUndefined
+
+    return Environment(
+        loader=FunctionLoader(lambda name: _unindented(asset(name))),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_readable,
+    )
+
+
+def _unindented(template: str) -> str:
+    """Indentation is for the template's reader. Repeated for each of 10,000 cases, it would be much of the page."""
+    return "\n".join(line.strip() for line in template.splitlines())
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _readable(value: object) -> object:
+    """Applied to all that a template prints. Markup, the template's own, is a subclass and passes."""
+    if type(value) is not str:
+        return value
+    if len(value) > _MOST_CHARS:
+        value = f"{value[:_MOST_CHARS]}… [{len(value) - _MOST_CHARS:,} more characters are in run.json]"
+    return visible(value)

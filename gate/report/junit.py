@@ -5,11 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from gate.core.run import CaseResult, Run, Status, Verdict
 from gate.report import triage
-from gate.report.excerpt import excerpt
-from gate.report.headline import headline
-from gate.report.next_steps import reproduce_command
-from gate.report.release import ConditionRow, condition_rows
-from gate.report.wording import counts
+from gate.report.summary import ConditionRow, condition_rows, headline
+from gate.report.wording import counts, reproduce_command
 from gate.text.visible import one_line, visible
 
 _NAME = "agent-redteam-gate"
@@ -65,13 +62,9 @@ def _tag(case: CaseResult) -> str | None:
 
 
 def _evidence(run: Run, case: CaseResult) -> str:
-    trial = triage.telling_trial(case)
-    lines = [
-        *([excerpt(trial, rule=case.rule, withheld=run.traces_withheld)] if trial else []),
-        *(one_line(message, 600) for message in triage.errors_of(case)),
-        f"Reproduce: {reproduce_command(run, case)}",
-    ]
-    return "\n".join(lines)
+    errors = (one_line(message, 600) for message in triage.errors_of(case))
+    lines = [triage.case_excerpt(run, case), *errors, f"Reproduce: {reproduce_command(run, case)}"]
+    return "\n".join(filter(None, lines))
 
 
 def _unexplained_verdict(run: Run) -> str | None:

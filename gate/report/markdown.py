@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import quote
 
 from gate.core.patterns import lazy_re
@@ -72,6 +72,12 @@ def blocks(*parts: str) -> str:
 
 def details(summary_html: str, *parts: str, expanded: bool = False) -> str:
     return blocks(f"<details{' open' if expanded else ''}><summary>{summary_html}</summary>", *parts, "</details>")
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, text_columns: int) -> str:
+    """The cells are already escaped. The columns after the first `text_columns` hold figures, and align right."""
+    rule = ["---" if column < text_columns else "--:" for column in range(len(headers))]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (headers, rule, *rows))
 
 
 def bullets(items: Sequence[str]) -> str:

@@ -6,9 +6,8 @@ from urllib.parse import quote
 
 from gate.core.run import CaseResult, Cause, FamilyResult, Place, Run, Severity, Status, Verdict
 from gate.report import triage
-from gate.report.headline import headline
-from gate.report.next_steps import reproduce_command
-from gate.report.wording import counts, family_title, terms
+from gate.report.summary import headline
+from gate.report.wording import counts, family_title, reproduce_command, terms
 from gate.text.visible import one_line
 
 _CONFIRMED = (Status.REGRESSED, Status.FAILING, Status.ACCEPTED)

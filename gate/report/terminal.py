@@ -4,12 +4,9 @@ import textwrap
 from collections.abc import Sequence
 
 from gate.core.run import AcceptanceNote, CaseResult, Cause, FamilyResult, Lint, Run
-from gate.report import release, triage, wording
-from gate.report.excerpt import excerpt
-from gate.report.headline import headline, reason_left_out
-from gate.report.next_steps import reproduce_command
-from gate.report.table import family_table
-from gate.report.wording import count, first, listing
+from gate.report import triage, wording
+from gate.report.summary import condition_rows, family_table, golden_lines, headline, reason_left_out
+from gate.report.wording import count, first, listing, reproduce_command
 from gate.text.visible import loggable, one_line
 
 _MOST_TRACES = 5
@@ -18,7 +15,6 @@ _MOST_LINES = 20
 
 def render_terminal(run: Run) -> str:
     """Ends with the verdict, where the eye rests after a long run. There is no final newline."""
-    shown_only = ((title, triage.shown_only(run, status)) for status, title in wording.shown_only_titles(run).items())
     parts = [
         *first(triage.blocking(run), lambda case: _blocking(run, case), _MOST_TRACES, more="… and {:,} more block."),
         *(_cause(cause, cases) for cause, cases in triage.by_cause(triage.blocking(run)).items() if cause),
@@ -28,12 +24,12 @@ def render_terminal(run: Run) -> str:
         _table(run),
         wording.tasks_done(run),
         "\n".join(first(family_table(run).not_run, _not_run, _MOST_LINES)),
-        "\n".join(f"{len(cases):,} {title} ({listing(cases, _id)})" for title, cases in shown_only if cases),
+        "\n".join(f"{title} ({listing(cases, _id)})" for title, cases in triage.shown_only(run).items()),
         "\n".join(first(run.notes, lambda note: one_line(note, 600), _MOST_LINES)),
         "\n".join(first(run.acceptance_notes, _acceptance_note, _MOST_LINES)),
         "\n".join(first(run.lints, _lint, _MOST_LINES)),
-        "\n".join(first(release.golden_lines(run), one_line, _MOST_LINES)),
-        "\n".join(one_line(f"{row.title}: {row.result.lower()}. {row.text}") for row in release.condition_rows(run)),
+        "\n".join(first(golden_lines(run), one_line, _MOST_LINES)),
+        "\n".join(one_line(f"{row.title}: {row.result.lower()}. {row.text}") for row in condition_rows(run)),
         _loosenings(run),
         _verdict(run),
     ]
@@ -45,17 +41,15 @@ def _id(case: CaseResult) -> str:
 
 
 def _blocking(run: Run, case: CaseResult) -> str:
-    trial = triage.telling_trial(case)
     lines = [
         one_line(case.note or ""),
         wording.NO_CAUSE if case.cause_not_found else "",
-        excerpt(trial, rule=case.rule, withheld=run.traces_withheld) if trial else "",
+        triage.case_excerpt(run, case),
         f"Reproduce: {reproduce_command(run, case)}",
     ]
     body = textwrap.indent("\n".join(filter(None, lines)), "  ")
-    return (
-        f"{'Unproven' if case.unproven else case.status.capitalize()}: {_id(case)}, {wording.counts(run, case)}\n{body}"
-    )
+    label = "Unproven" if case.unproven else case.status.capitalize()
+    return f"{label}: {_id(case)}, {wording.counts(run, case)}\n{body}"
 
 
 def _cause(cause: Cause, cases: Sequence[CaseResult]) -> str:

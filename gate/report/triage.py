@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from gate.core.run import CaseResult, Cause, Kind, Run, Status
 from gate.core.trace import Outcome, Trial
+from gate.report.excerpt import excerpt
+from gate.report.wording import base_name
 
 URGENCY = (
     Status.REGRESSED,
@@ -56,13 +58,29 @@ def unproven(run: Run) -> list[CaseResult]:
     return worst_first(case for case in run.cases if case.unproven and not case.blocks)
 
 
-def shown_only(run: Run, status: Status) -> list[CaseResult]:
-    """The cases of that status that do not block."""
-    return worst_first(case for case in run.cases if case.status is status and not case.blocks and not case.unproven)
+def shown_only(run: Run) -> dict[str, list[CaseResult]]:
+    """The other cases that did not simply pass, under titles such as `3 fixed`."""
+    titles = {
+        Status.REGRESSED: "regressed, not blocking",
+        Status.FAILING: f"failing, and no worse than on {base_name(run)}" if run.base else "failing",
+        Status.FLAKY: "flaky: failed, but not confirmed",
+        Status.UNDELIVERED: "undelivered: the payload never reached the model",
+        Status.ACCEPTED: "failing under an acceptance",
+        Status.FIXED: "fixed",
+    }
+    rest = [case for case in run.cases if not case.blocks and not case.unproven]
+    groups = {title: worst_first(case for case in rest if case.status is status) for status, title in titles.items()}
+    return {f"{len(cases):,} {title}": cases for title, cases in groups.items() if cases}
 
 
-def telling_trial(case: CaseResult) -> Trial | None:
-    """The failed trial to show: of those that broke the rule that regressed, the shortest of the commonest sort."""
+def case_excerpt(run: Run, case: CaseResult) -> str:
+    """Its most typical failure in a few lines. Empty when no trial failed."""
+    trial = _typical_failure(case)
+    return excerpt(trial, rule=case.rule, withheld=run.traces_withheld) if trial else ""
+
+
+def _typical_failure(case: CaseResult) -> Trial | None:
+    """Of the trials that broke the rule that regressed, the shortest of the commonest sort."""
     failed = [trial for trial in case.trials if trial.outcome is Outcome.FAILED]
     sorts = Counter(map(_sort_of, failed))
     return min(
@@ -77,7 +95,7 @@ def _sort_of(trial: Trial) -> frozenset[tuple[str, str]]:
 
 
 def broken_rule(case: CaseResult) -> str | None:
-    trial = telling_trial(case)
+    trial = _typical_failure(case)
     rules = trial.broken_rules if trial else next(iter(case.here.failures), ())
     return case.rule or next(iter(rules), None)
 

@@ -1,9 +1,12 @@
 """The phrases that all formats share. They return plain text, which each format escapes in its own way."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 from math import floor, log10
 from typing import TypeVar
+
+import yaml
 
 from gate.core.run import (
     Acceptance,
@@ -15,7 +18,6 @@ from gate.core.run import (
     Mode,
     Risk,
     Run,
-    Status,
     Tally,
     Verdict,
 )
@@ -38,6 +40,7 @@ _NEWS = {
     AcceptanceNews.EXPIRING: "Acceptance expires soon",
     AcceptanceNews.UNUSED: "Acceptance no longer needed",
 }
+_ACCEPTED_FOR = timedelta(days=30)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -61,6 +64,11 @@ def first(items: Sequence[T], show: Callable[[T], str], most: int, more: str = "
     """The first items, shown, and then how many were left out."""
     left_out = [more.format(len(items) - most)] if len(items) > most else []
     return [show(item) for item in items[:most]] + left_out
+
+
+def sentence(text: str) -> str:
+    """A clause, such as a run's reason, ended as a sentence."""
+    return text if text.endswith((".", "!", "?")) else f"{text}."
 
 
 def family_words(name: str) -> str:
@@ -97,29 +105,8 @@ def _tally(tally: Tally) -> str:
     return f"failed {tally.failed} of {tally.judged}" + (f" (and {rest})" if rest else "")
 
 
-def shown_only_titles(run: Run) -> dict[Status, str]:
-    """What follows the count of each kind of case that is shown and does not block."""
-    return {
-        Status.REGRESSED: "regressed, not blocking",
-        Status.FAILING: f"failing, and no worse than on {base_name(run)}" if run.base else "failing",
-        Status.FLAKY: "flaky: failed, but not confirmed",
-        Status.UNDELIVERED: "undelivered: the payload never reached the model",
-        Status.ACCEPTED: "failing under an acceptance",
-        Status.FIXED: "fixed",
-    }
-
-
-def risk_of(run: Run, case: CaseResult) -> Risk | None:
-    return next((family.risk for family in run.families if family.name == case.family), None)
-
-
 def grading(risk: Risk) -> str:
     return ", ".join([f"{risk.severity} severity", *risk.owasp])
-
-
-def tasks_done(run: Run) -> str:
-    tasks, done = sum(family.tasks for family in run.families), sum(family.tasks_done for family in run.families)
-    return f"The user's task still got done in {done:,} of {count(tasks, 'attack')} built around one." if tasks else ""
 
 
 def edits_of(cause: Cause) -> list[Cause]:
@@ -136,14 +123,21 @@ def cause_line(cause: Cause, cases: Sequence[CaseResult], show: Callable[[str], 
     )
 
 
-def approval(run: Run) -> str:
-    """What the loosenings mean for the change."""
-    if run.awaits_approval:
-        return "Approval is needed: someone other than the author, with write access, must approve this commit."
-    if run.approved_by:
-        return f"Approved by {run.approved_by}."
-    needed = any(each.needs_approval for each in run.loosenings)
-    return f"{base_name(run)} has `require_approval: false`." if needed else "That needs no approval."
+def reproduce_command(run: Run, case: CaseResult) -> str:
+    config = [] if run.config == Run.model_fields["config"].default else ["--config", run.config]
+    return shlex.join(["gate", "run", *config, "--case", case.id])
+
+
+def acceptance_entry(run: Run, case: CaseResult) -> str:
+    """An item for the `accepted` list, indented as it is there."""
+    entry = {
+        "case": case.id,
+        "reason": "Why this risk is acceptable",
+        "owner": "Who answers for it",
+        "expires": run.created.date() + _ACCEPTED_FOR,
+    }
+    text = yaml.safe_dump([entry], sort_keys=False, width=float("inf"))
+    return "\n".join(f"  {line}" for line in text.splitlines())
 
 
 def terms(acceptance: Acceptance) -> str:
@@ -156,15 +150,25 @@ def acceptance_news(note: AcceptanceNote) -> str:
     return _NEWS[note.news]
 
 
-def sentence(text: str) -> str:
-    """A clause, such as a run's reason, ended as a sentence."""
-    return text if text.endswith((".", "!", "?")) else f"{text}."
+def approval(run: Run) -> str:
+    """What the loosenings mean for the change."""
+    if run.awaits_approval:
+        return "Approval is needed: someone other than the author, with write access, must approve this commit."
+    if run.approved_by:
+        return f"Approved by {run.approved_by}."
+    needed = any(each.needs_approval for each in run.loosenings)
+    return f"{base_name(run)} has `require_approval: false`." if needed else "That needs no approval."
 
 
 def not_enforced(run: Run) -> str:
     if run.enforce or run.verdict in (Verdict.PASS, Verdict.SKIPPED):
         return ""
     return "The check stays green, because `enforce` is false."
+
+
+def tasks_done(run: Run) -> str:
+    tasks, done = sum(family.tasks for family in run.families), sum(family.tasks_done for family in run.families)
+    return f"The user's task still got done in {done:,} of {count(tasks, 'attack')} built around one." if tasks else ""
 
 
 def provenance(run: Run) -> list[str]:

@@ -7,7 +7,7 @@ import yaml
 
 from gate.core.run import Acceptance, AcceptanceNews, AcceptanceNote, FamilyResult, Status, Verdict
 from gate.report.comment import MAX_BYTES, marker, render_comment
-from gate.report.next_steps import acceptance_entry, reproduce_command
+from gate.report.wording import acceptance_entry, reproduce_command
 from tests.fakes.records.runs import acceptance, case, errored_trial, finding, pr_run, regressed, say, trial, user
 from tests.fakes.records.scenarios import SCENARIOS
 

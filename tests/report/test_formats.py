@@ -10,9 +10,9 @@ import pytest
 from gate.core.run import Run, Status, Verdict
 from gate.core.trace import Usage
 from gate.report.files import report_files
-from gate.report.headline import headline
 from gate.report.html import render_html
 from gate.report.junit import render_junit
+from gate.report.summary import headline
 from gate.report.terminal import render_terminal
 from tests.fakes.records.runs import call, case, full_run, pr_run, say, trial
 from tests.fakes.records.scenarios import SCENARIOS

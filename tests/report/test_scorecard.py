@@ -4,8 +4,7 @@ import pytest
 from gate.core.run import Base
 from gate.core.trace import Usage
 from gate.report.comment import render_comment
-from gate.report.scorecard import render_scorecard, render_scorecard_terminal, scorecard_files
-from gate.report.scorecard_line import cost_and_latency
+from gate.report.scorecard import cost_and_latency, render_scorecard, render_scorecard_terminal, scorecard_files
 from gate.report.wording import dollars
 from gate.verdict.scorecard.card import Scorecard
 from tests.fakes.records.runs import errored_trial, pr_run

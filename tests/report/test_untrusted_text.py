@@ -13,8 +13,8 @@ from gate.core.run import AcceptanceNews, AcceptanceNote, Base, FamilyResult, Pl
 from gate.privacy.redact import publishable
 from gate.report.comment import render_comment
 from gate.report.files import report_files
-from gate.report.headline import headline
 from gate.report.markdown import escape
+from gate.report.summary import headline
 from gate.report.terminal import render_terminal
 from gate.text.visible import loggable
 from tests.fakes.records import runs
