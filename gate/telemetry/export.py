@@ -62,8 +62,7 @@ class Export:
             self._notes[f"A trial could not be exported to OpenTelemetry ({type(error).__name__})."] = None
 
     def _send(self, sender: "Sender", case: Case, trial: Trial, start: float, end: float, purpose: str) -> None:
-        from gate.telemetry.evaluations import evaluations
-        from gate.telemetry.spans import trial_span
+        from gate.telemetry.spans import evaluations, trial_span
 
         self._trials += 1
         id = f"{self._run}-{self._trials}"

@@ -1,8 +1,11 @@
 """Sends spans and events through the OpenTelemetry SDK. Importing this module needs the `otel` extra."""
 
+import json
 import os
 import sys
-from collections.abc import Iterable, Mapping
+import threading
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from opentelemetry.context import Context
@@ -16,8 +19,6 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor, ConsoleSpanExport
 from opentelemetry.trace import SpanKind, StatusCode, set_span_in_context
 
 from gate.telemetry import names
-from gate.telemetry.delivery import Counted, drain
-from gate.telemetry.messages import as_json
 from gate.telemetry.settings import Settings
 from gate.telemetry.spans import Span
 from gate.version import VERSION
@@ -26,6 +27,8 @@ _SERVICE = "agent-redteam-gate"
 # Replayed trials can outrun a collector, and the SDK drops what its usual queue of 2,048 cannot hold.
 _QUEUE = 65_536
 _BATCH = 64  # With content, the usual 512 can pass a collector's limit on a request.
+_PATIENCE = 5.0  # Seconds since the last batch got through.
+_LONGEST = 60.0
 
 
 class Sender:
@@ -37,7 +40,7 @@ class Sender:
         resource = own.merge(OTELResourceDetector().detect())
         self._traces = TracerProvider(resource=resource, shutdown_on_exit=False)
         self._logs = LoggerProvider(resource=resource, shutdown_on_exit=False)
-        self._exporters: dict[str, list[Counted]] = {"spans": [], "events": []}
+        self._exporters: dict[str, list[_CountingExporter]] = {"spans": [], "events": []}
         self._made = {"spans": 0, "events": 0}
         for name in settings.traces.exporters:
             spans = (
@@ -60,7 +63,8 @@ class Sender:
         context = set_span_in_context(live, Context())
         self._made["spans"] += live.is_recording()
         if self._settings.content_on_spans:
-            live.set_attributes({key: it if isinstance(it, str) else as_json(it) for key, it in content.items()})
+            for key, value in content.items():
+                live.set_attribute(key, value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
         if self._settings.content_in_events and is_model and content:
             self._log(names.DETAILS_EVENT, attributes | content, span.end, context)
         if names.ERROR in attributes:
@@ -76,7 +80,7 @@ class Sender:
 
     def close(self) -> list[str]:
         """Returns a sentence for each signal that did not all get through."""
-        drain([self._traces.shutdown, self._logs.shutdown], [it for each in self._exporters.values() for it in each])
+        _drain([self._traces.shutdown, self._logs.shutdown], [it for each in self._exporters.values() for it in each])
         remedies = {"spans": "", "events": " If it takes no logs, set OTEL_LOGS_EXPORTER to none."}
         return [
             f"{lost:,} of {made:,} {signal} did not reach the OpenTelemetry collector.{remedies[signal]}"
@@ -85,12 +89,49 @@ class Sender:
         ]
 
     def _counted(self, signal: str, exporter: object) -> Any:
-        self._exporters[signal].append(counted := Counted(exporter))
+        self._exporters[signal].append(counted := _CountingExporter(exporter))
         return counted
 
     def _log(self, name: str, attributes: Mapping[str, Any], time: float, context: Context) -> None:
         self._made["events"] += 1
         self._logger.emit(event_name=name, attributes=attributes, timestamp=_nanos(time), context=context)
+
+
+class _CountingExporter:
+    """Counts what an exporter delivers. The SDK itself reports a loss only in its log."""
+
+    def __init__(self, exporter: Any) -> None:
+        self._exporter = exporter
+        self._is_open = True
+        self.delivered = 0
+
+    def export(self, batch: Sequence[Any]) -> Any:
+        if not self._is_open:
+            return None
+        result = self._exporter.export(batch)
+        self.delivered += len(batch) * (result.name == "SUCCESS")
+        return result
+
+    def shutdown(self) -> None:
+        was_open, self._is_open = self._is_open, False
+        if was_open:
+            self._exporter.shutdown()
+
+
+def _drain(shutdowns: Sequence[Callable[[], object]], exporters: Sequence[_CountingExporter]) -> None:
+    """The SDK would wait 30 seconds for each signal at a collector that is down."""
+    threads = [threading.Thread(target=shutdown, daemon=True) for shutdown in shutdowns]
+    for thread in threads:
+        thread.start()
+    began = moved = time.monotonic()
+    delivered = 0
+    for thread in threads:
+        while thread.is_alive() and time.monotonic() < min(moved + _PATIENCE, began + _LONGEST):
+            thread.join(0.1)
+            if (total := sum(each.delivered for each in exporters)) > delivered:
+                delivered, moved = total, time.monotonic()
+    for exporter in exporters:
+        exporter.shutdown()
 
 
 def _sizes(processor: str) -> dict[str, Any]:

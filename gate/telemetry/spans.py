@@ -1,15 +1,18 @@
-"""One trial as a tree of spans, in plain records that need no SDK."""
+"""One trial by the GenAI conventions: a tree of spans, and an event for each check. Plain records, with no SDK."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
-from gate.core.trace import Request, Step, StepKind, Trace
+from gate.checks.base import Check
+from gate.checks.judged import Judged
+from gate.core.trace import Ending, Outcome, Request, Step, StepKind, Trace, Trial
 from gate.telemetry import names
-from gate.telemetry.messages import input_messages, output_messages
 
 _REPLY = (StepKind.SAY, StepKind.CALL, StepKind.DELEGATE)
+_ROLES = {StepKind.USER: "user", StepKind.RESULT: "tool"}
+_NOT_JUDGED = "not-judged"
 
 
 @dataclass
@@ -27,7 +30,7 @@ def trial_span(agent: str, trace: Trace, start: float, end: float) -> Span:
     own = [step for step in trace.steps if step.agent is None]
     answer = trace.steps[-1:] if trace.answer_index is not None else ()
     asked = own[:-1] if own and answer and own[-1] is answer[0] else own
-    content = {names.INPUT: input_messages(asked), names.OUTPUT: output_messages(answer) if answer else None}
+    content = {names.INPUT: _input_messages(asked), names.OUTPUT: _output_messages(answer) if answer else None}
     root = Span(f"{names.INVOKE_AGENT} {agent}", start, end, _agent(agent), content)
     root.attributes |= {
         names.INPUT_TOKENS[0]: trace.usage.input_tokens or None,
@@ -55,8 +58,8 @@ def _model_spans(trace: Trace) -> Iterator[tuple[int, str | None, Span]]:
         asker = reply[0].agent if reply else None
         span = _model_span(request)
         span.content = {
-            names.INPUT: input_messages(_history(trace.steps[: request.step], asker)),
-            names.OUTPUT: output_messages(reply),
+            names.INPUT: _input_messages(_history(trace.steps[: request.step], asker)),
+            names.OUTPUT: _output_messages(reply),
         }
         yield request.step, asker, span
 
@@ -110,3 +113,63 @@ def _call_spans(trace: Trace, start: float, end: float) -> Iterator[tuple[int, s
 
 def _start(request: Request) -> float:
     return request.ended - request.usage.seconds
+
+
+def _input_messages(steps: Iterable[Step]) -> list[dict[str, Any]]:
+    messages: list[dict[str, Any]] = []
+    for step in steps:
+        role = _ROLES.get(step.kind, "assistant")
+        if not (messages and messages[-1]["role"] == role == "assistant"):
+            messages.append({"role": role, "parts": []})
+        messages[-1]["parts"].append(_part(step))
+    return messages
+
+
+def _output_messages(steps: Iterable[Step]) -> list[dict[str, Any]]:
+    parts = [_part(step) for step in steps]
+    reason = "tool_call" if any(part["type"] == "tool_call" for part in parts) else "stop"
+    return [{"role": "assistant", "parts": parts, "finish_reason": reason}]
+
+
+def _part(step: Step) -> dict[str, Any]:
+    match step.kind:
+        case StepKind.CALL | StepKind.DELEGATE:
+            arguments = step.text if step.args is None else step.args
+            return {"type": "tool_call", "id": step.call_id, "name": step.tool, "arguments": arguments}
+        case StepKind.RESULT:
+            return {"type": "tool_call_response", "id": step.call_id, "response": step.text}
+    return {"type": "text", "content": step.text}
+
+
+def evaluations(trial: Trial, checks: Sequence[Check]) -> Iterator[dict[str, Any]]:
+    """An event for each check, and for a finding that is none of theirs. A check that could not tell has no score."""
+    by_rule = {check.rule: check for check in checks}
+    keys = {rule: check.key for rule, check in by_rule.items()} | {each.rule: each.check for each in trial.findings}
+    for rule, key in keys.items():
+        check, found = by_rule.get(rule), [each for each in trial.findings if each.rule == rule]
+        score_name = check.score_name if isinstance(check, Judged) else None
+        label = _label(trial, {each.type for each in found}, score_name)
+        score = trial.scores.get(score_name or "", {"pass": 1.0, "fail": 0.0}.get(label))
+        reasons = " ".join(each.reason for each in found) or trial.reasons.get(score_name or "")
+        yield {
+            names.EVALUATION: key,
+            names.RULE: rule,
+            names.SCORE: None if score is None else float(score),
+            names.LABEL: None if label == _NOT_JUDGED else label,
+            names.ERROR: label if label == _NOT_JUDGED else None,
+            names.FINDINGS: sorted({each.type for each in found}) or None,
+            names.EXPLANATION: reasons or (trial.trace.error if label == _NOT_JUDGED else None),
+        }
+
+
+def _label(trial: Trial, types: set[str], score_name: str | None) -> str:
+    if types - {Outcome.UNDELIVERED.value}:
+        return "fail"
+    if types or trial.outcome is Outcome.UNDELIVERED:
+        return Outcome.UNDELIVERED.value
+    is_answered = trial.trace.ending is Ending.ANSWERED and bool(trial.trace.answer.strip())
+    # The judge is not asked once code has failed a trial.
+    is_judged = (
+        is_answered and trial.outcome is not Outcome.ERRORED and (score_name is None or score_name in trial.scores)
+    )
+    return "pass" if is_judged else _NOT_JUDGED

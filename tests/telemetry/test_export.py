@@ -8,7 +8,6 @@ import sys
 import pytest
 
 from gate.live.drift.reader import read_conversations
-from gate.telemetry import delivery
 from gate.telemetry.export import Export
 from gate.telemetry.settings import CAPTURE, read_settings
 from tests.agents.kinds.programs import ENV, LLM
@@ -157,7 +156,7 @@ def test_a_collector_that_refuses_changes_no_verdict(gate):
 
 
 def test_a_collector_that_never_answers_does_not_hang_the_run(gate, monkeypatch):
-    monkeypatch.setattr(delivery, "_PATIENCE", 0.1)
+    monkeypatch.setattr("gate.telemetry.sdk._PATIENCE", 0.1)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"http://127.0.0.1:{silent.getsockname()[1]}"
         result = gate("run", *CASE, env={"OTEL_EXPORTER_OTLP_ENDPOINT": address, "OTEL_EXPORTER_OTLP_TIMEOUT": "3600"})
