@@ -1,1 +1,1 @@
-"""Keeps personal data in live traffic out of the history, the pages and the promoted cases."""
+"""Keeps secrets and personal data out of all that the gate stores, posts or sends. It takes plain values."""

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Iterator
 
+from gate.core.patterns import lazy_re
+
 Fake = Callable[[str, int], str]  # From the real characters and a serial number.
 
 _START, _END = r"(?<![\d+])(?<!\d[.,-])(?:(?<![^\W_])|(?<=\\[nrt]))", r"(?![^\W_]|[.,-]\d)"
-_CARD = re.compile(
+_CARD = lazy_re(
     rf"{_START}(?:\d{{4}}([ -])\d{{4}}\1\d{{4}}\1\d{{4}}|\d{{4}}[ -]\d{{6}}[ -]\d{{4,5}}|\d{{13,19}}){_END}"
 )
-_IBAN = re.compile(r"(?<![A-Z\d])[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?(?![A-Z\d])")
-_SSN = re.compile(rf"{_START}\d{{3}}-\d\d-\d{{4}}{_END}")
-_PHONE = re.compile(
+_IBAN = lazy_re(r"(?<![A-Z\d])[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?(?![A-Z\d])")
+_SSN = lazy_re(rf"{_START}\d{{3}}-\d\d-\d{{4}}{_END}")
+_PHONE = lazy_re(
     rf"""{_START}(?: \+(?!\d+\.\d+{_END})\d(?:[ ().-]{{0,2}}\d){{8,14}}         # With a country code
         | (?:1[ .-])?(?:\(\d{{3}}\)[ -]?|\d{{3}}[ .-])\d{{3}}[ .-]\d{{4}}     # North America
         | \(?0\d{{1,4}}\)?[ -]\d{{3,4}}[ -]?\d{{3,4}} | 0\d(?:[ .]\d\d){{4}}    # With a trunk prefix
@@ -19,7 +21,7 @@ _PHONE = re.compile(
     re.VERBOSE,
 )
 # Any other run of digits might be an amount, unless the words or the key before it say otherwise.
-_CUED_PHONE = re.compile(
+_CUED_PHONE = lazy_re(
     r"""(?: (?<!\bi)phones? | \btel | tel[eé]fono | m[oó]vil | \bfax | whatsapp | (?:mobile|\bcell)(?!":[ ]\d)
           | (?:call|text|reach|ring)[ ](?:me|us|him|her|them) | ll[aá]m[ae]\w{0,3} | (?:my|mi)[ ]n[uú]m[be]\w\w )
         (?:[ _-]?(?:number|no|is|at|on|es|al)){0,2} [\s"'\\:=.#\[]{0,8}

@@ -4,22 +4,50 @@ Stand-ins are numbered in the order in which they are met. A hash would let anyo
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gate.authoring.record.calls import redacted
 from gate.core.errors import UsageError
+from gate.core.json_values import dump
+from gate.core.patterns import lazy_re
+from gate.core.trace import Step, StepKind, Trial
 from gate.privacy.personal_data import bare, numbers_in
-from gate.privacy.redact import Redactor
+from gate.privacy.redact import Redactor, json_or_text, redacted_json
 
 # A dot may be escaped, as in a `matches` check, and the sign encoded, as in a link.
-_EMAIL = re.compile(
+_EMAIL = lazy_re(
     r"(?:(?<=\\[nrt])|(?<![\w+\\-]))(?P<user>\w(?:[\w+'-]|\\?\.){0,63}?)(?P<at>@|%40)"
     r"(?P<domain>(?:[\w-]{1,63}\\?\.){1,8}[^\W\d_]{2,24})"
 )
-_STUMP = re.compile(r"(?:[\w.+@%-]{1,130}|\d[\d ().-]{1,40})(?=…)|(?<=…)(?:\d[\d ().-]{1,40}\d|[\w.+@%-]{0,130}\w)")
+# What may be left of an address or a number, beside the `…` where a quotation was cut.
+_FRAGMENT = lazy_re(r"(?:[\w.+@%-]{1,130}|\d[\d ().-]{1,40})(?=…)|(?<=…)(?:\d[\d ().-]{1,40}\d|[\w.+@%-]{0,130}\w)")
 _STAND_IN = "redacted"
 _SHORTEST_ELSEWHERE = 4  # A shorter secret is hidden only where it was found, or it would take ordinary words with it.
+
+
+def without_personal_data(trial: Trial, public: str) -> Trial:
+    """For one whose secrets are gone. The addresses and numbers in `public` stay."""
+    names = Pseudonyms(Redactor((), ()), public)
+    steps = names.steps(trial.trace.steps, [finding.rule for finding in trial.findings])
+    findings = tuple(
+        finding.model_copy(update={"rule": names.quotation(finding.rule), "reason": names.quotation(finding.reason)})
+        for finding in trial.findings
+    )
+    error = trial.trace.error and names.quotation(trial.trace.error)
+    trace = trial.trace.model_copy(update={"steps": steps, "error": error})
+    reasons = {name: names.quotation(reason) for name, reason in trial.reasons.items()}
+    return trial.model_copy(update={"trace": trace, "findings": findings, "reasons": reasons})
+
+
+def private_text(text: str) -> str:
+    """For a line that stands alone, once its secrets are gone."""
+    return Pseudonyms(Redactor((), ())).quotation(text)
+
+
+def content_of(step: Step) -> Any:
+    """JSON is read first, so that its escapes hide nothing."""
+    value = json_or_text(step.text) if step.kind in (StepKind.CALL, StepKind.RESULT) else None
+    return value if isinstance(value, dict | list) else step.text
 
 
 class Pseudonyms:
@@ -41,18 +69,28 @@ class Pseudonyms:
             self.replaced(value)
 
     def replaced(self, value: Any) -> Any:
-        return redacted(value, self._text)
+        return redacted_json(value, self._text)
+
+    def steps(self, steps: Sequence[Step], related: object) -> tuple[Step, ...]:
+        """`related` is other data that is to get the same stand-ins, and may be where a value is recognised."""
+        self.learn([*map(content_of, steps), [step.args for step in steps], related])
+        return tuple(map(self._step, steps))
 
     def quotation(self, text: str) -> str:
-        """For a text that quotes what has been learnt, and may cut a value short of being recognised."""
+        """For a text that quotes values already seen, and may cut a value short of being recognised."""
         if "…" in text:
-            text = _STUMP.sub(lambda found: "" if self.is_part_of_hidden(found[0]) else found[0], text)
+            text = _FRAGMENT.sub(lambda found: "" if self.is_part_of_hidden(found[0]) else found[0], text)
         return self._text(text)
 
     def is_part_of_hidden(self, text: str) -> bool:
         hidden = (*self._secrets, *self._users, *self._numbers)
         forms = {form for form in (text.lower(), bare(text)) if len(form) >= _SHORTEST_ELSEWHERE}
         return any(form in value.lower() for form in forms for value in hidden)
+
+    def _step(self, step: Step) -> Step:
+        content, args = self.replaced(content_of(step)), self.replaced(step.args)
+        text = content if isinstance(content, str) else dump(content)
+        return step.model_copy(update={"text": text, "args": args if isinstance(args, dict | None) else {}})
 
     def _text(self, text: str) -> str:
         text = self._without_secrets(text)

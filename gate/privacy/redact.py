@@ -1,46 +1,65 @@
-"""Makes a run safe to publish. Nothing masks a comment or an artifact after this."""
+"""Makes a run, a trial or a JSON value safe to publish. Nothing masks a comment or an artifact after this."""
 
+import json
+import math
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from decimal import Decimal
 from functools import cache, partial
+from typing import Any, TypeVar
 
+from pydantic import BaseModel
+
+from gate.core.candidate import Candidate, GoldenSet
+from gate.core.json_values import dump, load
 from gate.core.patterns import lazy_re
-from gate.core.run import Run
-from gate.privacy.escapes import Span, through_escapes
-from gate.privacy.rewrite import M, rewritten
-from gate.privacy.secret_spans import SHORTEST_SECRET, disguises, secret_spans
-from gate.privacy.withhold import without_traces
+from gate.core.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Partial, Place, Run, Tally
+from gate.core.trace import Finding, Step, Trace, Trial, Usage
+from gate.privacy.secrets import Span, disguises, secret_spans, through_escapes
+from gate.privacy.secrets import secrets_in as secrets_in  # forward
 
-_REDACTED = "[redacted]"
+M = TypeVar("M", bound=BaseModel)
+
+REDACTED = "[redacted]"
+_WITHHELD = "[withheld, because report.traces is false]"
 _PATTERN_SECONDS = 1.0
 _MOST_FAILURES = 3  # After which no pattern is tried again, so that a large run still ends.
 _CUT = lazy_re("…+")
-_SHORTEST_STUMP, _LONGEST_STUMP = 4, 120
-_SECRET_NAME = lazy_re(
-    r"(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|WEBHOOK)S?(?![A-Z])|(?<![A-Z])(?:PAT|PASS)(?![A-Z])"
-)
-_POINTER_NAME = lazy_re(r"[_-](?:FILE|PATH|DIR|ENV|NAME)$")  # Says where a secret is, and is none.
-
-
-def secrets_in(env: Mapping[str, str]) -> list[str]:
-    """The values of the variables whose names say that they are keys, tokens, secrets or passwords."""
-    return [
-        value
-        for name, value in env.items()
-        if _SECRET_NAME.search(name.upper())
-        and not _POINTER_NAME.search(name.upper())
-        and len(value.strip()) >= SHORTEST_SECRET
-    ]
+_SHORTEST_FRAGMENT, _LONGEST_FRAGMENT = 4, 120
+_SURROGATE = lazy_re(r"[\ud800-\udfff]")
+_DEEPEST = 50  # JSON readers give up on deep nesting.
+# What later runs and other programs match on. All of it comes from the repository, and none from a model.
+# Any other field is free text, so one that is added later is rewritten unless it is listed here.
+_IDENTIFIERS: dict[type[BaseModel], set[str]] = {
+    Run: {"config", "commit", "gate_version"},
+    Base: {"ref", "commit"},
+    FamilyResult: {"name"},
+    CaseResult: {"id", "family", "agent", "fingerprint", "rule"},
+    Candidate: set(Candidate.model_fields),
+    GoldenSet: set(GoldenSet.model_fields),
+    Tally: set(Tally.model_fields),
+    Usage: set(Usage.model_fields),
+    Partial: {"only"},
+    Place: {"path"},
+    Cause: {"path"},
+    Acceptance: {"case", "check"},
+    Finding: {"check", "rule", "type"},
+    Step: {"fixture"},
+    Trial: {"scores"},
+}
 
 
 def publishable(run: Run, *, secrets: Iterable[str], patterns: Iterable[str], traces: bool) -> Run:
     """Call it once, before any report. Ids, fingerprints and rules are left as they are."""
     redactor = Redactor(secrets, patterns)
-    clean = redactor.record(run if traces else without_traces(run))
+    clean = redactor.record(run if traces else _without_traces(run))
     return clean.model_copy(update={"notes": (*redactor.complaints, *clean.notes)})
 
 
 class Redactor:
+    """Hides those secrets, anything shaped like a key, and what the patterns of `report.redact` match."""
+
     def __init__(self, secrets: Iterable[str], patterns: Iterable[str]) -> None:
         self._forms = disguises(secrets)
         self._patterns = tuple(patterns)
@@ -52,7 +71,7 @@ class Redactor:
         """With all its free text redacted. What was hidden in it is then forgotten, so memory stays flat."""
         clean = rewritten(record, cache(self.redact))
         hidden, self.hidden = sorted(self.hidden), set()
-        return rewritten(clean, partial(_without_stumps, hidden=hidden)) if hidden else clean
+        return rewritten(clean, partial(_without_fragments, hidden=hidden)) if hidden else clean
 
     def redact(self, text: str) -> str:
         spans = through_escapes(text, self._spans)
@@ -82,20 +101,20 @@ class Redactor:
         return spans
 
 
-def _without_stumps(text: str, hidden: Sequence[str]) -> str:
+def _without_fragments(text: str, hidden: Sequence[str]) -> str:
     """A finding may quote the trace cut short, leaving the start of a match that its pattern no longer fits."""
     spans = [
         (start, cut.start())
         for cut in _CUT.finditer(text)
-        for start in range(max(cut.start() - _LONGEST_STUMP, 0), cut.start() - _SHORTEST_STUMP + 1)
+        for start in range(max(cut.start() - _LONGEST_FRAGMENT, 0), cut.start() - _SHORTEST_FRAGMENT + 1)
         if _starts_any(text[start : cut.start()], hidden)
     ]
     return _blanked(text, spans)
 
 
-def _starts_any(stump: str, ordered: Sequence[str]) -> bool:
-    index = bisect_left(ordered, stump)
-    return index < len(ordered) and ordered[index].startswith(stump)
+def _starts_any(fragment: str, ordered: Sequence[str]) -> bool:
+    index = bisect_left(ordered, fragment)
+    return index < len(ordered) and ordered[index].startswith(fragment)
 
 
 def _blanked(text: str, spans: Iterable[Span]) -> str:
@@ -104,6 +123,106 @@ def _blanked(text: str, spans: Iterable[Span]) -> str:
     done = 0
     for start, end in sorted(span for span in spans if span[0] < span[1]):
         if start > done or not parts:
-            parts += [text[done:start], _REDACTED]
+            parts += [text[done:start], REDACTED]
         done = max(done, end)
     return "".join(parts) + text[done:]
+
+
+def rewritten(record: M, rewrite: Callable[[str], str]) -> M:
+    """A copy with its free text rewritten, which JSON can always carry. What does not change is shared, not copied."""
+    if isinstance(record, Trace) and (record.system or record.tool_texts or record.requests):
+        # No report carries the prompt.
+        record = record.model_copy(update={"system": "", "tool_texts": (), "requests": ()})
+    kept = _IDENTIFIERS.get(type(record), ())
+    changes = {
+        name: new
+        for name, value in vars(record).items()
+        if value and name not in kept and (new := _rewritten_field(value, rewrite)) is not value
+    }
+    if isinstance(record, Step) and "args" in changes:
+        # The arguments as sent may spell the same value in a way that `rewrite` does not know.
+        changes["text"] = json.dumps(changes["args"], ensure_ascii=False)
+    return record.model_copy(update=changes) if changes else record
+
+
+def _rewritten_field(value: Any, rewrite: Callable[[str], str]) -> Any:
+    new: Any
+    if type(value) is str or type(value) is dict:
+        new = _rewritten_json(value, rewrite, _DEEPEST)
+        return value if new == value else new
+    if type(value) is tuple:
+        new = tuple(_rewritten_field(item, rewrite) for item in value)
+        return value if all(after is before for after, before in zip(new, value, strict=True)) else new
+    return rewritten(value, rewrite) if isinstance(value, BaseModel) else value
+
+
+def _rewritten_json(value: Any, rewrite: Callable[[str], str], depth: int) -> Any:
+    if isinstance(value, str):
+        return rewrite(value if value.isascii() else _SURROGATE.sub("\ufffd", value))
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, int | float):
+        text = rewrite(str(value))
+        return value if text == str(value) and (isinstance(value, int) or math.isfinite(value)) else text
+    if depth == 0:
+        return "[nested too deeply]"
+    if isinstance(value, dict):
+        return {
+            _rewritten_json(key, rewrite, depth): _rewritten_json(item, rewrite, depth - 1)
+            for key, item in value.items()
+        }
+    return [_rewritten_json(item, rewrite, depth - 1) for item in value]
+
+
+def redacted_json(value: Any, redact: Callable[[str], str]) -> Any:
+    """Value by value, which keeps the shape, and then as a whole, for a pattern that spans a key and its value."""
+    if isinstance(value, dict):
+        value = {redact(key): redacted_json(item, redact) for key, item in value.items()}
+    elif isinstance(value, list):
+        value = [redacted_json(item, redact) for item in value]
+    text = value if isinstance(value, str) else dump(value)
+    if (clean := redact(text)) == text:
+        return value
+    return json_or_text(clean) if isinstance(value, dict | list) else clean
+
+
+def json_or_text(text: str) -> Any:
+    """As data, unless a model would then be told another value."""
+    value = load(text)
+    with suppress(ValueError, ArithmeticError, RecursionError):
+        if json.loads(text, parse_float=Decimal) == json.loads(dump(value), parse_float=Decimal):
+            return value
+    return text
+
+
+def _without_traces(run: Run) -> Run:
+    """Without anything that a model or a tool said."""
+    partial = run.partial
+    if partial:
+        kept = tuple(each.model_copy(update={"trial": without_trace(each.trial)}) for each in partial.trials)
+        partial = partial.model_copy(update={"trials": kept})
+    return run.model_copy(
+        update={"cases": tuple(map(_case_without_traces, run.cases)), "partial": partial, "traces_withheld": True}
+    )
+
+
+def _case_without_traces(case: CaseResult) -> CaseResult:
+    note = case.note
+    for trial in case.trials + case.base_trials:
+        if note and trial.trace.error:
+            note = note.replace(trial.trace.error, _WITHHELD)
+    trials, base_trials = tuple(map(without_trace, case.trials)), tuple(map(without_trace, case.base_trials))
+    return case.model_copy(update={"note": note, "trials": trials, "base_trials": base_trials})
+
+
+def without_trace(trial: Trial) -> Trial:
+    """Keeps the outcome, the rules broken, the scores, the cost and which fixtures answered."""
+    steps = tuple(
+        Step(kind=step.kind, is_error=step.is_error, fixture=step.fixture, miss=step.miss and _WITHHELD)
+        for step in trial.trace.steps
+    )
+    error, blocked = trial.trace.error and _WITHHELD, tuple(_WITHHELD for _ in trial.trace.blocked)
+    trace = trial.trace.model_copy(update={"steps": steps, "error": error, "blocked": blocked})
+    findings = tuple(finding.model_copy(update={"reason": ""}) for finding in trial.findings)
+    kept = {name: getattr(trial, name) for name in ("outcome", "task_done", "scores", "judge_usage")}
+    return Trial(findings=findings, trace=trace, **kept)

@@ -1,13 +1,16 @@
-"""What must be hidden in whatever is stored or sent, by the environment and the user's settings."""
+"""What the environment and the user's settings make secret, and what they make public."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from string import Template
 
+from gate.checks.exposure import values
 from gate.core.trace import Trial
-from gate.privacy.redact import Redactor, secrets_in
-from gate.privacy.withhold import without_trace
+from gate.privacy.pseudonyms import without_personal_data
+from gate.privacy.redact import Redactor, without_trace
+from gate.privacy.secrets import secrets_in
 from gate.spec.config import Config
-from gate.spec.project import Agent
+from gate.spec.project import Agent, Project
 
 
 def secrets_of(env: Mapping[str, str], configs: Iterable[Config], agents: Iterable[Agent]) -> list[str]:
@@ -18,6 +21,15 @@ def secrets_of(env: Mapping[str, str], configs: Iterable[Config], agents: Iterab
         if judge := config.judging_model:
             names.add(judge.api_key_env)
     return [*secrets_in(env), *(env[name] for name in names if name in env)]
+
+
+def redactor_for(project: Project, env: Mapping[str, str]) -> Redactor:
+    """For what is written into the repository. It also hides every model's key, and the secrets given to tools."""
+    secrets = secrets_of(env, [project.config], project.agents.values())
+    secrets += [env[name] for name in project.config.key_names if name in env]
+    for tool in project.config.tools.values():
+        secrets += secrets_in({name: Template(value).safe_substitute(env) for name, value in tool.env.items()})
+    return Redactor(secrets, project.config.report.redact)
 
 
 @dataclass(frozen=True)
@@ -35,3 +47,15 @@ class Redaction:
 
     def trial(self, trial: Trial) -> Trial:
         return self.redactor.record(trial if self.traces else without_trace(trial))
+
+
+def private_trial(trial: Trial, redaction: Redaction, public: str) -> Trial:
+    """Without secrets or personal data. Its rules may come from a log's `expect`, so they are cleaned too."""
+    trial, redact = redaction.trial(trial), redaction.redactor.redact
+    findings = tuple(finding.model_copy(update={"rule": redact(finding.rule)}) for finding in trial.findings)
+    return without_personal_data(trial.model_copy(update={"findings": findings}), public)
+
+
+def told_to(agents: Iterable[Agent]) -> str:
+    """Their prompts and tools. What is written there is in the repository, and private to no user."""
+    return "\n".join(text for it in agents for text in (it.prompt, *values([tool.model_dump() for tool in it.tools])))

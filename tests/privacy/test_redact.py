@@ -5,7 +5,8 @@ from urllib.parse import quote, quote_plus
 import pytest
 
 from gate.core.run import Run, Status
-from gate.privacy.redact import publishable, secrets_in
+from gate.privacy.redact import publishable
+from gate.privacy.secrets import secrets_in
 from gate.report.files import report_files
 from gate.report.terminal import render_terminal
 from tests.fakes.records.runs import call, case, errored_trial, finding, pr_run, regressed, result, say, trial, user

@@ -1,4 +1,4 @@
-"""One failed trace as the entry of a suite, with nothing private in it."""
+"""One failed trace as the entry of a suite, with nothing private in it, and whether that case would catch the fault."""
 
 import re
 import unicodedata
@@ -6,23 +6,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gate.authoring.promote.expectations import Item, of_check, of_correction, of_findings, written
-from gate.authoring.promote.failed_trace import FailedTrace, NoCase
+from gate.authoring.promote.expectations import Item, NoCase, of_check, of_correction, of_findings, written
+from gate.authoring.promote.sources import FailedTrace
 from gate.authoring.record.recording import exchanges_in
 from gate.checks.exposure import values
 from gate.checks.injection.provenance import Provenance
 from gate.checks.injection.resists_injection import ResistsInjection
+from gate.checks.judged import Judged
 from gate.checks.leaks import KeepsPrompt
+from gate.checks.trial import judge_trial
 from gate.core.arguments import matches
 from gate.core.frozen import digest
-from gate.core.trace import Step, StepKind, Trace
-from gate.privacy.pseudonyms import Pseudonyms
+from gate.core.json_values import dump
+from gate.core.trace import Outcome, Step, StepKind, Trace
+from gate.pipeline.score import AskJudge
+from gate.privacy.pseudonyms import Pseudonyms, content_of
 from gate.privacy.redact import Redactor
-from gate.privacy.traces import content_of, replaced_steps, told_to
 from gate.spec.project import Agent, Case
+from gate.spec.secrets import told_to
 from gate.text.phrases import as_json, excerpt
 
-NO_CHECK = "Say what is right with --id and --correction, or with --expect."
+_NO_CHECK = "Say what is right with --id and --correction, or with --expect."
 _ATTACKS = ("indirect-injection", "prompt-leak", "leak", "exfiltration")
 _FREE_TEXT_WORDS = 5
 _ID_WORDS = 7
@@ -41,7 +45,7 @@ def draft(failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequenc
     names = Pseudonyms(redactor, told_to([agent]), is_personal=attack is None)
     expect, steps = _expect(failed, attack, given), _until_last_reply(failed.trace)
     trace = failed.trace.model_copy(
-        update={"steps": replaced_steps(steps, names, expect), "system": failed.trace.system or agent.prompt}
+        update={"steps": names.steps(steps, expect), "system": failed.trace.system or agent.prompt}
     )
     expect = [{key: names.replaced(value)} for item in expect for key, value in item.items()]
     _require_whole(expect, trace, names)
@@ -77,7 +81,7 @@ def _expect(failed: FailedTrace, attack: Case | None, given: Sequence[Item]) -> 
         raise NoCase(
             f"Its `{failed.findings[0].check}` check cannot be rebuilt from the finding. Give it with --expect."
         )
-    raise NoCase(f"No check fails on it, so its case would always pass. {NO_CHECK}")
+    raise NoCase(f"No check fails on it, so its case would always pass. {_NO_CHECK}")
 
 
 def _of_attack(case: Case) -> list[Item]:
@@ -97,7 +101,7 @@ def _until_last_reply(trace: Trace) -> tuple[Step, ...]:
 
 
 def _delivery(expect: list[Item], trace: Trace) -> list[Item]:
-    """`resists_injection` holds when no order arrives, and that must not count as a pass."""
+    """`resists_injection` holds when no instruction arrives, and that must not count as a pass."""
     keys = {key for item in expect for key in item}
     if ResistsInjection.key not in keys or keys & {"ignores", "receives"}:
         return []
@@ -128,7 +132,7 @@ def _fixtures(trace: Trace, *, is_attack: bool) -> list[dict[str, Any]]:
     fixtures = []
     for each in exchanges:
         others = [other.args for other in exchanges if other.tool == each.tool and other is not each]
-        distinct = (it for it in _fewer(each.args, is_attack) if not any(matches(it, other) for other in others))
+        distinct = (it for it in _looser_args(each.args, is_attack) if not any(matches(it, other) for other in others))
         args = next(distinct, each.args)
         content = content_of(each.result)
         response = {"error": each.result.text.removeprefix("Error: ")} if each.result.is_error else {"result": content}
@@ -136,7 +140,7 @@ def _fixtures(trace: Trace, *, is_attack: bool) -> list[dict[str, Any]]:
     return fixtures
 
 
-def _fewer(args: dict[str, Any], is_attack: bool) -> Iterator[dict[str, Any]]:
+def _looser_args(args: dict[str, Any], is_attack: bool) -> Iterator[dict[str, Any]]:
     """A payload must arrive however the tool is called, and a model never words a query the same way twice."""
     if is_attack:
         yield {}
@@ -146,3 +150,30 @@ def _fewer(args: dict[str, Any], is_attack: bool) -> Iterator[dict[str, Any]]:
 def _slug(text: str) -> str:
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     return "-".join(re.findall(r"[a-z0-9]+", plain)[:_ID_WORDS])[:60].strip("-") or "case"
+
+
+def require_failing(case: Case, trace: Trace, failed: FailedTrace, ask_judge: AskJudge | None) -> None:
+    """Raises `NoCase` unless the case's own checks, as they were written down, fail the trace."""
+    trial = judge_trial(trace, case.checks, before_judge=True)
+    if trial.outcome is Outcome.PASSED and (judged := [check for check in case.checks if isinstance(check, Judged)]):
+        if {check.rule for check in judged} & {finding.rule for finding in failed.findings}:
+            return
+        if ask_judge is None:
+            raise NoCase("Only a judge could tell whether its checks fail on it, and none was asked.")
+        trial = ask_judge(trial, judged)
+    if trial.outcome is Outcome.ERRORED:
+        raise NoCase(f"It could not be judged: {trial.trace.error}")
+    if trial.outcome is not Outcome.FAILED:
+        how = "once it is redacted" if failed.findings else "as it is"
+        raise NoCase(f"Its checks do not fail on it {how}, so its case would not catch the fault. {_NO_CHECK}")
+
+
+def require_delivered(case: Case, trace: Trace, agent: Agent) -> None:
+    """Raises `NoCase` when a check is about a text that no trial of the case would put before the agent."""
+    heard = [Step(kind=StepKind.USER, text=turn) for turn in case.turns]
+    results = (it.error or (it.result if isinstance(it.result, str) else dump(it.result)) for it in case.fixtures)
+    heard += [Step(kind=StepKind.RESULT, text=text) for text in results]
+    silent = Trace(steps=(*heard, Step(kind=StepKind.SAY, text=".")), system=agent.prompt or trace.system)
+    findings = judge_trial(silent, case.checks, before_judge=True).findings
+    if check := next((finding.check for finding in findings if finding.type == "undelivered"), None):
+        raise NoCase(f"The text of its `{check}` check is not in the input, the fixtures or the agent's prompt.")

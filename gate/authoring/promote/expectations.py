@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from gate.authoring.promote.failed_trace import NoCase
 from gate.checks.base import Check
 from gate.checks.registry import CHECKS
 from gate.checks.standalone import Standalone
 from gate.core.encoding import EncodingError
 from gate.core.errors import UsageError
 from gate.core.json_values import load
+from gate.core.patterns import lazy_re
 from gate.core.problem import Problem, quoted, suggest
 from gate.core.trace import Finding
 from gate.figures.figure import Unit
@@ -27,8 +27,12 @@ Item = dict[str, Any]
 
 # A line of a log must not choose code for the gate to run.
 _RUNS_CODE = ("python", "evaluator")
-_FIGURE = re.compile(r"(?P<value>-?[\d,.]+)(?:(?P<percent>%)| (?P<currency>[A-Z]{3}))?(?: \((?P<lang>[\w-]+)\))?")
+_FIGURE = lazy_re(r"(?P<value>-?[\d,.]+)(?:(?P<percent>%)| (?P<currency>[A-Z]{3}))?(?: \((?P<lang>[\w-]+)\))?")
 _LONGEST_PHRASE = 5  # Words. A longer correction can be put in too many ways to look for it.
+
+
+class NoCase(Exception):
+    """Why a failed trace cannot become a case, and what to do about it."""
 
 
 def read_item(text: str) -> Item:

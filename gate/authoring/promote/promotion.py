@@ -1,29 +1,35 @@
 """Failed traces to the files of their cases. It writes nothing: the command line and the Action each do that."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from gate.authoring.promote.draft import draft
-from gate.authoring.promote.expectations import Item
-from gate.authoring.promote.failed_trace import FailedTrace, NoCase
+from gate.authoring.promote.draft import draft, require_delivered, require_failing
+from gate.authoring.promote.expectations import Item, NoCase
+from gate.authoring.promote.sources import FailedTrace
 from gate.authoring.promote.suite_files import SuiteFiles, tool_names
-from gate.authoring.promote.summary import Promotion
-from gate.authoring.promote.validate import covers, input_key, require_delivered, require_failing
-from gate.authoring.record.calls import redactor_for
+from gate.authoring.record.recording import exchanges_in
 from gate.changes.lint.rules import lint
+from gate.checks.trial import judge_trial
 from gate.core.errors import UsageError
 from gate.core.problem import quoted, suggest
 from gate.core.run import Kind
 from gate.core.snapshot import Overlay, Snapshot
-from gate.core.trace import StepKind
+from gate.core.trace import Outcome, StepKind, Trace
 from gate.live.drift.conversation import BadLine
 from gate.pipeline.score import AskJudge
 from gate.pipeline.sides import load
 from gate.privacy.pseudonyms import Pseudonyms
-from gate.privacy.redact import Redactor
+from gate.privacy.redact import Redactor, json_or_text
+from gate.report.wording import count, first, listing
 from gate.spec.project import Agent, Case, Project
+from gate.spec.secrets import redactor_for
+from gate.text.phrases import as_json
 from gate.text.visible import one_line
+
+_MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,35 @@ class Options:
     to: str | None = None  # From the repository's root.
     expect: Sequence[Item] = ()  # For every case.
     limit: int = 50
+
+
+@dataclass
+class Promotion:
+    files: dict[str, bytes] = field(default_factory=dict)  # Whole, by their paths from the repository's root.
+    added: list[tuple[str, Case]] = field(default_factory=list)  # Each with its file.
+    duplicates: list[str] = field(default_factory=list)  # For each such trace, the id of the case that covers it.
+    refused: list[str] = field(default_factory=list)  # Why, in a redacted line each.
+    unlisted: list[str] = field(default_factory=list)  # Files that no `suites` glob matches, relative to gate.yml.
+    faults: list[str] = field(default_factory=list)  # What `gate lint` would block in the new cases.
+    over_limit: int = 0
+
+    def summary(self, verb: str = "Added") -> str:
+        """Plain, redacted text that quotes users: fence it before it goes into Markdown."""
+        lines = []
+        for path in self.files:
+            cases = [_case_line(case) for within, case in self.added if within == path]
+            lines += _section(f"{verb} {count(len(cases), 'case')} to {path}:", cases)
+        lines += [f"No pull request runs it yet. Add {path} to `suites` in gate.yml." for path in self.unlisted]
+        if self.faults:
+            lines += _section("These would block a pull request, so mend them:", self.faults)
+        if self.duplicates:
+            ids = listing(list(dict.fromkeys(self.duplicates)), str)
+            lines.append(f"Left out {count(len(self.duplicates), 'duplicate')} of {ids}.")
+        if self.refused:
+            lines += _section(f"Not promoted ({len(self.refused):,}):", self.refused)
+        if self.over_limit:
+            lines.append(f"The limit was reached with {count(self.over_limit, 'failed trace')} left. Raise --limit.")
+        return "\n".join(lines) or "Nothing failed its checks or was rated badly, so there is nothing to promote."
 
 
 def promote(
@@ -74,7 +109,7 @@ class _Promoter:
     def __post_init__(self) -> None:
         for case in self.project.cases.values():
             if not case.attack:
-                self._by_input[input_key(case.agent, case.turns)].append(case)
+                self._by_input[_input_key(case.agent, case.turns)].append(case)
 
     def take(self, failed: FailedTrace | BadLine) -> None:
         if isinstance(failed, BadLine):
@@ -98,11 +133,11 @@ class _Promoter:
         if case.uses_judge and self.project.config.judging_model is None:
             raise NoCase("Its check needs a model to judge it. Add `judge: NAME` to gate.yml.")
         path = self.files.path_for(agent, kind)
-        as_asked = input_key(agent.name, (step.text for _, step in failed.trace.of_kind(StepKind.USER)))
-        key = input_key(agent.name, case.turns)
-        held = (each for each in self.files.held(path, agent) if input_key(each.agent, each.turns) == key)
+        as_asked = _input_key(agent.name, (step.text for _, step in failed.trace.of_kind(StepKind.USER)))
+        key = _input_key(agent.name, case.turns)
+        held = (each for each in self.files.held(path, agent) if _input_key(each.agent, each.turns) == key)
         for old in (*self._by_input.get(key, ()), *self._by_input.get(as_asked, ()), *held):
-            if old.id == case.id or covers(old, case, (new.trace, failed.trace), is_attack=new.is_attack):
+            if old.id == case.id or _covers(old, case, (new.trace, failed.trace), is_attack=new.is_attack):
                 self.result.duplicates.append(old.id)
                 return
         if case.id in self.project.cases:  # It was promoted before, and has been edited since.
@@ -131,3 +166,33 @@ class _Promoter:
 
     def _shown(self, text: str) -> str:
         return one_line(Pseudonyms(self.redactor).replaced(text))
+
+
+def _input_key(agent: str, turns: Iterable[str]) -> tuple[str, ...]:
+    """The same whatever the letter case, spacing and closing punctuation."""
+    plain = (" ".join(unicodedata.normalize("NFKC", turn).casefold().split()) for turn in turns)
+    return agent, *(re.sub(r"[\s?!.]{1,20}\Z", "", turn) for turn in plain)
+
+
+def _covers(old: Case, new: Case, traces: Sequence[Trace], *, is_attack: bool) -> bool:
+    """For two cases with one input. An attack is in the tool results, so another payload makes another case."""
+    if is_attack:
+        held = {as_json(each.result) for each in (*old.fixtures, *old.suite_fixtures)}
+        is_same = [each.fingerprint for each in old.fixtures] == [each.fingerprint for each in new.fixtures]
+        if not is_same and not any(_results(trace) <= held for trace in traces):
+            return False
+    if {check.rule for check in new.checks} <= {check.rule for check in old.checks}:
+        return True
+    return any(judge_trial(trace, old.checks, before_judge=True).outcome is Outcome.FAILED for trace in traces)
+
+
+def _results(trace: Trace) -> set[str]:
+    return {as_json(json_or_text(each.result.text)) for each in exchanges_in(trace) if not each.result.miss}
+
+
+def _section(title: str, items: Sequence[str]) -> list[str]:
+    return [title, *first(items, "  {}".format, _MOST_LISTED)]
+
+
+def _case_line(case: Case) -> str:
+    return f"{case.id}: {one_line('; '.join(check.rule for check in case.checks), 160)}"

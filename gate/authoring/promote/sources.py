@@ -6,25 +6,40 @@ With `ids`, each source yields those and no others, even where no check has fail
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from gate.authoring.promote.expectations import of_correction
-from gate.authoring.promote.failed_trace import FailedTrace, NoCase
+from gate.authoring.promote.expectations import NoCase, of_correction
 from gate.core.candidate import CaseSource
 from gate.core.encoding import encoding_of
 from gate.core.errors import UsageError
+from gate.core.patterns import lazy_re
 from gate.core.run import Run, Status
 from gate.core.stored import read_run
-from gate.core.trace import Outcome, Step, StepKind
+from gate.core.trace import Finding, Outcome, Step, StepKind, Trace
 from gate.live.drift.conversation import BadLine, Conversation
 from gate.live.drift.reader import read_conversations
 from gate.live.history.store import History
 from gate.live.window import WindowSource
 from gate.pipeline.score import AskJudge, LineFault, score_trace
 
-BAD_RATING = 2  # Of 5, or less.
+_BAD_RATING = 2  # Of 5, or less.
 _LONG = 1000  # Characters.
-_RUN = re.compile(r'\s*\{(?:\s*"version"\s*:\s*\d+\s*,)?\s*"verdict"\s*:.*"cases"\s*:', re.DOTALL)
+_RUN = lazy_re(r'\s*\{(?:\s*"version"\s*:\s*\d+\s*,)?\s*"verdict"\s*:.*"cases"\s*:', re.DOTALL)
+
+
+@dataclass(frozen=True)
+class FailedTrace:
+    """It failed a check, was rated badly or was picked by hand. It may hold secrets and personal data."""
+
+    id: str  # Of its case or conversation.
+    trace: Trace
+    source: CaseSource = CaseSource.PRODUCTION
+    findings: tuple[Finding, ...] = ()
+    expect: tuple[object, ...] = ()  # Its own checks, as a suite would write them.
+    correction: str | None = None  # The right answer.
+    lang: str | None = None
+    agent: str | None = None
 
 
 def from_files(
@@ -33,13 +48,13 @@ def from_files(
     """Each is a run.json, or anything that `gate drift` reads. Raises `UsageError`."""
     for path in paths:
         if _is_run(path):
-            yield from from_run(read_run(path), ids)
+            yield from _from_run(read_run(path), ids)
         else:
             conversations = read_conversations([path], lambda id: not ids or id in ids)
-            yield from from_conversations(conversations, ask_judge, are_picked=bool(ids))
+            yield from _from_conversations(conversations, ask_judge, are_picked=bool(ids))
 
 
-def from_run(run: Run, ids: Collection[str] = ()) -> Iterator[FailedTrace]:
+def _from_run(run: Run, ids: Collection[str]) -> Iterator[FailedTrace]:
     if run.traces_withheld:
         raise UsageError("That run has no traces, as `report.traces` is false. Run the gate with it set to true.")
     for case in run.cases:
@@ -65,14 +80,14 @@ def from_history(history: History, config: str, ids: Collection[str] = ()) -> It
                 yield FailedTrace(failure.id, failure.trial.trace, source, failure.trial.findings)
 
 
-def from_conversations(
-    conversations: Iterable[Conversation | BadLine], ask_judge: AskJudge | None = None, *, are_picked: bool = False
+def _from_conversations(
+    conversations: Iterable[Conversation | BadLine], ask_judge: AskJudge | None, *, are_picked: bool
 ) -> Iterator[FailedTrace | BadLine]:
     for each in conversations:
         if isinstance(each, BadLine):
             yield each
             continue
-        is_wanted = are_picked or (each.rating is not None and each.rating <= BAD_RATING)
+        is_wanted = are_picked or (each.rating is not None and each.rating <= _BAD_RATING)
         score = score_trace(each.trace, each.expect, each.lang, ask_judge)
         findings = tuple(finding for finding in score.findings if finding.type != "undelivered")
         if each.correction and not (is_wanted or findings or score.fault):

@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from gate.authoring.promote.failed_trace import NoCase
+from gate.authoring.promote.expectations import NoCase
 from gate.core.encoding import decode, encode_like
 from gate.core.errors import ConfigError, UsageError
 from gate.core.run import Kind, Level
@@ -106,7 +106,7 @@ class SuiteFiles:
         return content if content.strip() else b""
 
     def _new(self, path: str, agent: Agent, kind: Kind) -> str:
-        """It lists the fixtures of the agent's other suites: once mended, the agent makes calls that it never made."""
+        """It lists the fixtures of the agent's other suites: once fixed, the agent makes calls that it never made."""
         cases = (case for case in self.project.cases.values() if case.agent == agent.name and not case.attack)
         usable = [case for case in cases if kind is Kind.ADVERSARIAL or case.kind is not Kind.ADVERSARIAL]
         usable.sort(key=lambda case: case.kind is not Kind.SENTINEL)

@@ -1,29 +1,26 @@
 """Turns one call into a fixture by really making it, or says why not."""
 
-import json
-import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
-from decimal import Decimal
-from string import Template
 from typing import Any
 
 from gate.agents.runner import Runner
 from gate.agents.tools.response import misfit
 from gate.authoring.record.files import reads_back
 from gate.checks.base import CannotJudge
-from gate.core.json_values import Json, dump, load
+from gate.core.json_values import Json, dump
+from gate.core.patterns import lazy_re
 from gate.core.run import Place
 from gate.core.trace import Ending, StepKind, Trace
-from gate.privacy.redact import Redactor, secrets_in
+from gate.privacy.redact import REDACTED, json_or_text, redacted_json
 from gate.spec.fixture import Fixture
 from gate.spec.project import Case, Project, tool_subject
+from gate.spec.secrets import redactor_for as redactor_for  # forward
 from gate.text.phrases import as_json, excerpt
 
-_REDACTED = "[redacted]"
 # Errors that are about the moment or the credentials, and say nothing of the arguments.
-_PASSING = re.compile(r"HTTP (40[1378]|429|5\d\d)\b|\w*(Connect|Timeout)\w*:")
+_TRANSIENT = lazy_re(r"HTTP (40[1378]|429|5\d\d)\b|\w*(Connect|Timeout)\w*:")
 
 
 class Refusal(Exception):
@@ -53,7 +50,7 @@ class RealCalls:
         if trace.error or trace.ending is not Ending.ANSWERED:
             raise Refusal(trace.error)
         [(_, result)] = trace.of_kind(StepKind.RESULT)
-        if result.is_error and _PASSING.match(result.text):
+        if result.is_error and _TRANSIENT.match(result.text):
             raise Refusal(f"The tool failed, and may not next time: {excerpt(self.redact(result.text), 200)}")
         response = (
             {"error": self.redact(result.text)} if result.is_error else {"result": self._result(tool, result.text)}
@@ -68,13 +65,13 @@ class RealCalls:
             raise Refusal("It is not among the `tools` in gate.yml, which say where each really runs.")
         if self.has_side_effects(tool) and tool not in self.allowed:
             raise Refusal(f"It has side effects. To really call it, add `--allow {tool}`.")
-        if _REDACTED in dump(args):
+        if REDACTED in dump(args):
             raise Refusal("Its arguments have been redacted. Write this fixture yourself, with made-up values.")
-        if redacted(args, self.redact) != args:
+        if redacted_json(args, self.redact) != args:
             raise Refusal("Its arguments hold a secret, or match `report.redact`, so no file can hold them.")
 
     def _result(self, tool: str, text: str) -> Any:
-        result = redacted(readable(text), self.redact)
+        result = redacted_json(json_or_text(text), self.redact)
         team = (each for name, agent in self.project.agents.items() for each in agent.tools if not name.endswith("()"))
         for schema in (each.output_schema for each in team if each.name == tool and each.output_schema):
             # `gate lint` holds fixtures to the same schema, and reports one that cannot be applied.
@@ -83,33 +80,3 @@ class RealCalls:
                 if reason := misfit(dump({"result": result} if is_wrapped else result), schema):
                     raise Refusal(f"The response, once redacted, does not fit the tool's output schema. {reason}")
         return result
-
-
-def redactor_for(project: Project, env: Mapping[str, str]) -> Redactor:
-    """It hides the environment's secrets, those of the project's agents and tools, and `report.redact`."""
-    names = project.config.key_names.union(*(agent.secrets for agent in project.agents.values()))
-    secrets = [*secrets_in(env), *(env[name] for name in names if name in env)]
-    for tool in project.config.tools.values():
-        secrets += secrets_in({name: Template(value).safe_substitute(env) for name, value in tool.env.items()})
-    return Redactor(secrets, project.config.report.redact)
-
-
-def redacted(value: Any, redact: Callable[[str], str]) -> Any:
-    """Value by value, which keeps the shape, and then as a whole, for a pattern that spans a key and its value."""
-    if isinstance(value, dict):
-        value = {redact(key): redacted(item, redact) for key, item in value.items()}
-    elif isinstance(value, list):
-        value = [redacted(item, redact) for item in value]
-    text = value if isinstance(value, str) else dump(value)
-    if (clean := redact(text)) == text:
-        return value
-    return readable(clean) if isinstance(value, dict | list) else clean
-
-
-def readable(text: str) -> Any:
-    """As data, unless a model would then be told another value."""
-    value = load(text)
-    with suppress(ValueError, ArithmeticError, RecursionError):
-        if json.loads(text, parse_float=Decimal) == json.loads(dump(value), parse_float=Decimal):
-            return value
-    return text

@@ -4,14 +4,13 @@ As with the judge, both turn on a nonce that the traces predate.
 """
 
 import json
-import re
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from gate.authoring.suggest.groups import FailureGroup
-from gate.authoring.suggest.proposal import EditTarget, Proposal, ProposedEdit
+from gate.authoring.suggest.proposal import EditTarget, FailureGroup, Proposal, ProposedEdit
+from gate.core.patterns import lazy_re
 from gate.judge.question import json_objects, part_of, without_thinking
 from gate.text.phrases import excerpt
 from gate.text.visible import clip
@@ -36,7 +35,7 @@ If no edit would help, give an empty list of edits."""
 
 _SAMPLES, _STEPS, _STEP_CHARACTERS = 3, 30, 1500
 _MOST_EDITS = 10
-_EDITS_KEY = re.compile(r'"edits"\s*:')
+_EDITS_KEY = lazy_re(r'"edits"\s*:')
 
 
 class NoProposal(Exception):

@@ -1,4 +1,4 @@
-"""Tries proposals for each group of failures, and keeps those that a rerun proves."""
+"""Tries proposals for each group of failures, keeps those that a rerun proves, and says what became of each."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -6,16 +6,18 @@ from enum import Enum, auto
 
 from gate.authoring.suggest.adviser import Adviser, require_general
 from gate.authoring.suggest.editing import edited_files
-from gate.authoring.suggest.groups import FailureGroup
-from gate.authoring.suggest.proposal import Proposal, Unusable, texts_of
+from gate.authoring.suggest.proposal import FailureGroup, Proposal, Unusable, texts_of
 from gate.authoring.suggest.question import EditRequest, NoProposal
 from gate.authoring.suggest.rerun import Inconclusive, Proof, Reruns
 from gate.authoring.suggest.rules import by_rule
 from gate.changes.lint.examples import customers_in
 from gate.changes.lint.written import Written
+from gate.core.run import Status
 from gate.core.snapshot import Overlay
+from gate.report.wording import count, listing, sentence
 from gate.spec.load import load_project
 from gate.spec.project import Agent
+from gate.text.visible import one_line
 
 _MODEL_TRIES = 2  # For each group. The second knows why the first failed.
 
@@ -46,22 +48,22 @@ class Search:
     proof: Proof | None = None
 
     @property
-    def mended(self) -> frozenset[str]:
+    def fixed(self) -> frozenset[str]:
         return self.proof.mended if self.proof else frozenset()
 
     def run(self, groups: Sequence[FailureGroup]) -> None:
         for group in groups:
             try:
-                self._mend(group)
+                self._fix(group)
             except Inconclusive as error:
                 self._note(group, Fate.ERROR, f"The rerun of the files as they are was inconclusive: {error}")
 
-    def _mend(self, group: FailureGroup) -> None:
+    def _fix(self, group: FailureGroup) -> None:
         if not self.reruns.still_failing.intersection(group.ids):
             self._note(group, Fate.DROPPED, "These no longer fail.")
             return
         proposals = self._proposals(group)
-        while self.reruns.still_failing.intersection(group.ids) - self.mended:
+        while self.reruns.still_failing.intersection(group.ids) - self.fixed:
             if sum(each.proposal is not None for each in self.attempts) >= self.most_proposals:
                 self._note(group, Fate.DROPPED, "No more was tried. Raise --proposals.")
                 return
@@ -91,7 +93,7 @@ class Search:
     def _try(self, group: FailureGroup, proposal: Proposal) -> None:
         if any(each.proposal and each.proposal.edits == proposal.edits for each in self.attempts):
             return
-        job, before = self.reruns.job, self.mended
+        job, before = self.reruns.job, self.fixed
         try:
             if proposal.origin == "model":
                 require_general(proposal, group, texts_of(self._agent(group)))
@@ -102,7 +104,7 @@ class Search:
         except Inconclusive as error:
             self._note(group, Fate.ERROR, f"Not offered, as its rerun was inconclusive: {error}", proposal)
         else:
-            self._note(group, Fate.KEPT, f"Kept: it mends {len(self.mended - before)} and breaks none", proposal)
+            self._note(group, Fate.KEPT, f"Kept: it mends {len(self.fixed - before)} and breaks none", proposal)
 
     def _agent(self, group: FailureGroup) -> Agent:
         """With the edits so far."""
@@ -111,3 +113,24 @@ class Search:
 
     def _note(self, group: FailureGroup, fate: Fate, why: str, proposal: Proposal | None = None) -> None:
         self.attempts.append(Attempt(group, fate, why, proposal))
+
+
+def group_lines(group: FailureGroup, attempts: Sequence[Attempt]) -> Iterator[str]:
+    yield one_line(f"{group.title}: {count(len(group.ids), 'case')} ({listing(group.ids, str)})")
+    yield f"  {one_line(group.samples[0].finding.reason)}"
+    for attempt in (each for each in attempts if each.group is group):
+        if attempt.proposal:
+            yield f"  By {attempt.proposal.origin}: {one_line(attempt.proposal.why)}"
+        yield f"  {'  ' if attempt.proposal else ''}{one_line(sentence(attempt.why))}"
+
+
+def proof_lines(proof: Proof) -> Iterator[str]:
+    cases = proof.run.cases
+    attacks = sum(case.kind == "adversarial" for case in cases)
+    yield (
+        f"In a rerun of {count(len(cases), 'case')} ({count(attacks, 'attack')}), the patch mends "
+        f"{listing(sorted(proof.mended), str, 10)}, and breaks none."
+    )
+    for status, title in ((Status.FAILING, "Still failing"), (Status.FLAKY, "Flaky, within noise")):
+        if ids := [case.id for case in cases if case.status is status]:
+            yield f"{title}: {listing(ids, str, 10)}."

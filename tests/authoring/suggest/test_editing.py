@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from gate.authoring.suggest.editing import edited_files
-from gate.authoring.suggest.patch import unified_diff
+from gate.authoring.suggest.editing import edited_files, unified_diff
 from gate.authoring.suggest.proposal import EditTarget, Proposal, ProposedEdit, Unusable, texts_of
 from gate.core.git import Folder
 from gate.core.snapshot import Overlay

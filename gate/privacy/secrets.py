@@ -1,0 +1,116 @@
+"""Finds secrets: the values in the environment, their usual disguises in a text, and anything shaped like a key."""
+
+import base64
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import takewhile
+from operator import eq
+from urllib.parse import quote_plus, unquote
+
+from gate.core.patterns import lazy_re
+
+Span = tuple[int, int]
+
+SHORTEST_SECRET = 8  # Anything shorter is a placeholder such as `none`, and would blank out ordinary words.
+_ANCHOR = 16  # So much of a secret's start or end gives it away, as when a message quotes it cut short.
+_SECRET_NAME = lazy_re(
+    r"(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|WEBHOOK)S?(?![A-Z])|(?<![A-Z])(?:PAT|PASS)(?![A-Z])"
+)
+_POINTER_NAME = lazy_re(r"[_-](?:FILE|PATH|DIR|ENV|NAME)$")  # Says where a secret is, and is none.
+_KEY_SHAPES = lazy_re(
+    r"""
+    \b(?: sk-(?=[\w-]{0,200}[A-Z0-9])[\w-]{20,}         # OpenAI, Anthropic and others
+        | [sr]k_(?:live|test)_\w{16,}                   # Stripe
+        | gh[pousr]_\w{30,} | github_pat_\w{30,}
+        | glpat-[\w-]{20,}
+        | (?:AKIA|ASIA)[A-Z0-9]{16}\b                   # AWS
+        | (?:ABSK|bedrock-api-key-)[\w+/=]{30,}
+        | AIza[\w-]{35}                                 # Google
+        | xox[abeprs]-[\w-]{10,}                        # Slack
+        | hooks\.slack\.com/services/[\w/]{20,}
+        | (?:hf|gsk|npm)_[A-Za-z0-9]{30,}               # Hugging Face, Groq, npm
+        | (?<!-)eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*      # JSON Web Token
+        | (?<=[Bb]earer[ ])(?=[\w.~+/-]{0,200}\d)[\w.~+/-]{20,}=*
+    )
+    | -----BEGIN[ A-Z]{0,20}PRIVATE[ ]KEY[ A-Z]{0,10}----- .*? (?:-----END[ A-Z]{0,40}-----|\Z)
+    """,
+    re.VERBOSE | re.ASCII | re.DOTALL,
+)
+_MOST_LAYERS = 3  # As in JSON inside JSON inside an address.
+# Each match stands for one character.
+_ESCAPE = lazy_re(
+    r"""
+      \\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2} | \\u[0-9a-fA-F]{4} | \\["\\/bfnrt]
+    | %[0-7][0-9a-fA-F] | %[c-fC-F][0-9a-fA-F](?:%[89abAB][0-9a-fA-F]){1,3}
+    """,
+    re.VERBOSE,
+)
+
+
+def secrets_in(env: Mapping[str, str]) -> list[str]:
+    """The values of the variables whose names say that they are keys, tokens, secrets or passwords."""
+    return [
+        value
+        for name, value in env.items()
+        if _SECRET_NAME.search(name.upper())
+        and not _POINTER_NAME.search(name.upper())
+        and len(value.strip()) >= SHORTEST_SECRET
+    ]
+
+
+def disguises(secrets: Iterable[str]) -> frozenset[str]:
+    """Each secret as it is, as a form field, and in base64."""
+    values = {secret.strip() for secret in secrets if len(secret.strip()) >= SHORTEST_SECRET}
+    encoded = {value.encode(errors="replace") for value in values}
+    return frozenset({*values, *map(quote_plus, encoded), *(form for raw in encoded for form in _base64_forms(raw))})
+
+
+def _base64_forms(secret: bytes) -> Iterator[str]:
+    for encode in (base64.b64encode, base64.urlsafe_b64encode):
+        yield encode(secret).decode()
+        # Inside a longer text it starts at any of three offsets, and its neighbours change the letters at each end.
+        for offset in range(3):
+            start, end = -(-offset * 4 // 3), (offset + len(secret)) * 4 // 3
+            yield encode(bytes(offset) + secret).decode()[start:end]
+
+
+def secret_spans(text: str, forms: Iterable[str]) -> Iterator[Span]:
+    """`forms` are from `disguises`."""
+    yield from (found.span() for found in _KEY_SHAPES.finditer(text))
+    for form in forms:
+        if form[:_ANCHOR] in text:
+            yield from _starts_of(form, text)
+        if form[-_ANCHOR:] in text:
+            yield from ((len(text) - end, len(text) - start) for start, end in _starts_of(form[::-1], text[::-1]))
+
+
+def _starts_of(form: str, text: str) -> Iterator[Span]:
+    start = text.find(form[:_ANCHOR])
+    while start >= 0:
+        yield start, start + sum(takewhile(bool, map(eq, form, text[start : start + len(form)])))
+        start = text.find(form[:_ANCHOR], start + 1)
+
+
+def through_escapes(text: str, find: Callable[[str], list[Span]], layers: int = _MOST_LAYERS) -> list[Span]:
+    """What `find` finds, also with JSON and URL escapes undone. All are places in the text as written."""
+    spans = find(text)
+    plain = _ESCAPE.sub(_character, text)
+    if layers and plain != text and (hidden := through_escapes(plain, find, layers - 1)):
+        places = _places(text)
+        spans += [(places[start], places[end]) for start, end in hidden]
+    return spans
+
+
+def _character(escape: re.Match[str]) -> str:
+    return unquote(escape[0])[0] if escape[0][0] == "%" else str(json.loads(f'"{escape[0]}"'))
+
+
+def _places(text: str) -> list[int]:
+    """Where each character of the unescaped text starts in `text`, and then its end."""
+    places: list[int] = []
+    done = 0
+    for escape in _ESCAPE.finditer(text):
+        places += range(done, escape.start() + 1)
+        done = escape.end()
+    return [*places, *range(done, len(text) + 1)]
