@@ -11,13 +11,12 @@ from pydantic_core import core_schema
 from gate.cases.attacks.format import AttackFile
 from gate.checks.grounding.arithmetic import Calculation
 from gate.checks.registry import CHECKS
-from gate.core.fields import Section
+from gate.core.frozen import Section
 from gate.model.settings import Limits, Model
 from gate.spec.acceptances import AcceptanceEntry, AcceptanceFile
-from gate.spec.case_files import CASE_SUFFIXES
 from gate.spec.config import Config
-from gate.spec.fixture import Fixture
-from gate.spec.suites import CaseEntry, FixtureFile, SuiteFile
+from gate.spec.loader.case_files import CASE_SUFFIXES
+from gate.spec.suite_format import CaseEntry, Fixture, FixtureFile, SuiteFile
 
 Schema = dict[str, Any]
 _PUBLISHED = "https://raw.githubusercontent.com/org/agent-redteam-gate/v1/schemas"

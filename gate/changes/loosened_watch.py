@@ -4,9 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
 from gate.guard.settings import GuardConfig
-from gate.spec.canary import Canary
 from gate.spec.config import Config
-from gate.spec.drift import Drift, minutes_in
+from gate.spec.monitoring import Canary, Drift, minutes_in
 
 K = TypeVar("K", bound=str)
 

@@ -15,7 +15,7 @@ _TIME_ZONES = timedelta(days=1)
 
 class CaseSource(StrEnum):
     PRODUCTION = "production"
-    FAILURE = "failure"  # A fault that was caught, kept so that it stays mended.
+    FAILURE = "failure"  # A fault that was caught, kept so that it stays fixed.
     SYNTHETIC = "synthetic"
 
 

@@ -1,19 +1,10 @@
-"""Turns a file's bytes into text, however it was saved."""
+"""Turns a file's bytes into text, and edited text back into the bytes of that file."""
 
 import codecs
+import json
+from importlib.util import decode_source
 
 from gate.core.errors import UsageError
-
-# UTF-32 comes first, since its little-endian mark starts with UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
-# Which of the first four bytes are zero when text with no mark starts with two ASCII characters.
-_ZEROS = {(1, 2, 3): "utf-32-le", (0, 1, 2): "utf-32-be", (1, 3): "utf-16-le", (0, 2): "utf-16-be"}
 
 
 class EncodingError(UsageError):
@@ -26,30 +17,35 @@ class EncodingError(UsageError):
         self.message, self.line = message, line
 
 
-def encoding_of(data: bytes, default: str = "utf-8") -> str:
-    """The codec's name. It neither drops nor adds a byte-order mark."""
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    return _ZEROS.get(tuple(index for index, byte in enumerate(data[:4]) if not byte), default)
-
-
-def decode(data: bytes, default: str = "utf-8") -> str:
-    """The text, with LF line ends and no byte-order mark. Raises `EncodingError` rather than guess a code page."""
-    encoding = encoding_of(data, default)
+def decode(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, UTF-16 or UTF-32 as text, with LF line ends and no byte-order mark. Raises `EncodingError`."""
     try:
-        text = _tidy(data.decode(encoding))
+        text = _tidy(data.decode(json.detect_encoding(data), errors))
     except UnicodeDecodeError as error:
-        line = _tidy(data[: error.start].decode(encoding, "replace")).count("\n") + 1
-        message = f"the byte 0x{data[error.start]:02X} is not {encoding.upper()}, so the file has another encoding"
-        raise EncodingError(message, line) from None
+        raise _bad_byte(error) from None
     if "\0" in text:
         raise EncodingError("the file holds a NUL byte, so it is not text", text.count("\n", 0, text.index("\0")) + 1)
     return text
 
 
-def _tidy(text: str) -> str:
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+def decode_python(data: bytes) -> str:
+    """Source code, in the encoding that it declares. Raises `EncodingError`."""
+    if json.detect_encoding(data) != "utf-8":  # Python itself reads no UTF-16, but the gate does in every file.
+        return decode(data)
+    try:
+        return decode_source(data)
+    except UnicodeDecodeError as error:
+        raise _bad_byte(error) from None
+    except (SyntaxError, LookupError, UnicodeError):
+        raise EncodingError("the first two lines are not UTF-8, or declare an unknown encoding", 1) from None
+
+
+def encoding_of(data: bytes) -> str:
+    """The codec that writes the file back as it was: it keeps the byte order, and neither drops nor adds a mark."""
+    name = json.detect_encoding(data).removesuffix("-sig")
+    if name in ("utf-16", "utf-32"):
+        return f"{name}-le" if data.startswith(codecs.BOM_UTF16_LE) else f"{name}-be"
+    return name
 
 
 def encode_like(original: bytes, text: str) -> bytes:
@@ -58,3 +54,13 @@ def encode_like(original: bytes, text: str) -> bytes:
     raw = original.decode(encoding)
     mark = "\ufeff" if raw.startswith("\ufeff") else ""
     return (mark + text.replace("\n", "\r\n" if "\r\n" in raw else "\n")).encode(encoding)
+
+
+def _tidy(text: str) -> str:
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _bad_byte(error: UnicodeDecodeError) -> EncodingError:
+    line = _tidy(error.object[: error.start].decode(error.encoding, "replace")).count("\n") + 1
+    byte = f"0x{error.object[error.start]:02X}"
+    return EncodingError(f"the byte {byte} is not {error.encoding.upper()}, so the file has another encoding", line)

@@ -1,13 +1,14 @@
 """JSON to and from a model, in a form that can always be sent, stored and read back."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date
 from typing import Any
 
 from gate.core.patterns import lazy_re
 
 Json = dict[str, Any]
+Route = tuple[str | int, ...]  # The keys and list positions that lead to a value inside another.
 
 # Far above real use, and far enough below pydantic's 200 that a run holding such a value still loads.
 MAX_DEPTH = 100
@@ -44,11 +45,23 @@ def as_object(value: object) -> Json:
 
 
 def as_objects(value: object) -> list[Json]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    return [item for item in as_list(value) if isinstance(item, dict)]
+
+
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
 
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else ""
+
+
+def walk(value: object, route: Route = ()) -> Iterator[tuple[Route, Any]]:
+    """The value and then every value inside it, in the order written, each with its route."""
+    yield route, value
+    if isinstance(value, Mapping | list | tuple):
+        for step, item in value.items() if isinstance(value, Mapping) else enumerate(value):
+            yield from walk(item, (*route, step))
 
 
 def _plain(value: object, depth: int) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from gate.core.frozen import Record
-from gate.core.usage import Charge, merged
+from gate.core.usage import Usage
 
 
 class StepKind(StrEnum):
@@ -45,31 +45,6 @@ class Ending(StrEnum):
     FATAL = "fatal"  # Another trial will not: a missing key, an unknown model, a rejected parameter.
 
 
-class Usage(Record):
-    calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
-    seconds: float = 0.0
-    cost: float | None = None  # In US dollars. None when it is unknown, or not yet worked out.
-    charges: tuple[Charge, ...] = Field(default=(), exclude=True)  # Until they have been priced.
-
-    def of_request(self, model: str, address: str | None, seconds: float) -> "Usage":
-        """A reply's usage, with what only the caller knows."""
-        charges = tuple(each.model_copy(update={"asked": model, "address": address or ""}) for each in self.charges)
-        return self.model_copy(update={"seconds": seconds, "charges": charges})
-
-    def __add__(self, other: "Usage") -> "Usage":
-        costs = [each.cost for each in (self, other) if each.calls]
-        return Usage(
-            calls=self.calls + other.calls,
-            input_tokens=self.input_tokens + other.input_tokens,
-            output_tokens=self.output_tokens + other.output_tokens,
-            seconds=self.seconds + other.seconds,
-            cost=sum(filter(None, costs)) if costs and None not in costs else None,
-            charges=merged(self.charges + other.charges),
-        )
-
-
 class Request(Record):
     """One model call, for the export of spans."""
 
@@ -97,7 +72,7 @@ class Trace(Record):
     def of_kind(self, *kinds: StepKind) -> list[tuple[int, Step]]:
         """The steps of those kinds, each with its index, less what delegates say to the agents that asked them.
 
-        That is neither said to the user, nor a source that could excuse a leak or a planted address.
+        That is neither said to the user, nor a source that could justify a leak or a planted address.
         """
         internal = self._internal()
         return [(index, step) for index, step in enumerate(self.steps) if step.kind in kinds and index not in internal]

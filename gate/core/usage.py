@@ -1,4 +1,4 @@
-"""Model calls as they are billed, and the prices that a run puts on them."""
+"""What model calls used, how they are billed, and the prices that a run puts on them."""
 
 from collections.abc import Iterable
 from math import ceil
@@ -37,6 +37,31 @@ def merged(charges: Iterable[Charge]) -> tuple[Charge, ...]:
             charge = charge.model_copy(update={name: getattr(before, name) + getattr(charge, name) for name in _COUNTS})
         totals[key] = charge
     return tuple(totals.values())
+
+
+class Usage(Record):
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+    cost: float | None = None  # In US dollars. None when it is unknown, or not yet worked out.
+    charges: tuple[Charge, ...] = Field(default=(), exclude=True)  # Until they have been priced.
+
+    def of_request(self, model: str, address: str | None, seconds: float) -> "Usage":
+        """A reply's usage, with what only the caller knows."""
+        charges = tuple(each.model_copy(update={"asked": model, "address": address or ""}) for each in self.charges)
+        return self.model_copy(update={"seconds": seconds, "charges": charges})
+
+    def __add__(self, other: "Usage") -> "Usage":
+        costs = [each.cost for each in (self, other) if each.calls]
+        return Usage(
+            calls=self.calls + other.calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            seconds=self.seconds + other.seconds,
+            cost=sum(filter(None, costs)) if costs and None not in costs else None,
+            charges=merged(self.charges + other.charges),
+        )
 
 
 class Price(Record):

@@ -1,1 +1,1 @@
-"""What users write: configuration, suites, fixtures and acceptances."""
+"""The formats that users write, and the `Project` that `load.py` makes of them."""

@@ -10,15 +10,14 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from gate.checks.registry import CHECKS
 from gate.checks.trial import STEP_LIMIT_RULE
 from gate.core.encoding import decode, encode_like
-from gate.core.errors import ConfigError, Mistake, UsageError
-from gate.core.fields import OneOrMany, Section, Version, Word
-from gate.core.problem import Problem, quoted, suggest
+from gate.core.errors import ConfigError, Mistake, Problem, UsageError, quoted, suggest
+from gate.core.frozen import OneOrMany, Section, Version, Word
 from gate.core.run import Acceptance, Place
-from gate.spec.dates import read_date
-from gate.spec.document import Document
-from gate.spec.node import Node
-from gate.spec.yaml_reader import read_yaml
-from gate.spec.yaml_writer import append_item
+from gate.spec.readers.dates import read_date
+from gate.spec.readers.document import Document
+from gate.spec.readers.node import Node
+from gate.spec.readers.yaml_reader import read_yaml
+from gate.spec.readers.yaml_writer import append_item
 
 _DEFAULT_PATH = "accepted-risks.yml"
 
@@ -54,10 +53,10 @@ def read_acceptances(root: Node) -> tuple[Acceptance, ...]:
     if root.value is not None:
         root.parse(AcceptanceFile)
     acceptances = []
-    for spot in root["accepted"].each():
-        if entry := spot.parse(AcceptanceEntry):
+    for node in root["accepted"].each():
+        if entry := node.parse(AcceptanceEntry):
             terms = entry.model_dump(exclude={"case"})
-            acceptances += [Acceptance(case=case, place=spot.place, **terms) for case in dict.fromkeys(entry.case)]
+            acceptances += [Acceptance(case=case, place=node.place, **terms) for case in dict.fromkeys(entry.case)]
     return tuple(acceptances)
 
 

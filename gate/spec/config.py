@@ -7,14 +7,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
 from gate.checks.matches import check_pattern
-from gate.core.fields import Label, OneOrMany, Section, Version, Word
-from gate.core.frozen import Text
-from gate.core.problem import Problem, quoted
+from gate.core.errors import Problem, quoted
+from gate.core.frozen import Label, OneOrMany, Section, Text, Version, Word
 from gate.core.run import Level
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Budget, Limits, Model, Rates
-from gate.spec.canary import Canary
-from gate.spec.drift import Drift
+from gate.spec.monitoring import Canary, Drift
 from gate.spec.programs import Command, Deployment, Function, Http, RealTool, exactly_one
 
 # What shapes an agent's reply, and would spoil a verdict or be refused in a request with no tools.

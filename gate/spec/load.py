@@ -4,22 +4,18 @@ import posixpath
 from collections.abc import Collection
 from dataclasses import replace
 
-from gate.core.problem import quoted
+from gate.core.errors import quoted
 from gate.core.run import Acceptance
 from gate.core.snapshot import Snapshot
 from gate.spec.acceptances import read_acceptances
-from gate.spec.agents import OWN_MODEL, LoadedAgent, load_agent, settings
-from gate.spec.case_files import CASE_SUFFIXES
 from gate.spec.config import Config
-from gate.spec.document import Document
-from gate.spec.files import DATA_SUFFIXES, Files
-from gate.spec.judged import ready_to_judge
-from gate.spec.mistakes import Mistakes
-from gate.spec.node import Node
-from gate.spec.project import Agent, Program, Project, Tool, tool_subject
-from gate.spec.suites import Suites
-from gate.spec.teams import reachable, with_delegates
-from gate.spec.watching import watched
+from gate.spec.loader.agents import LoadedAgent, load_agent, model_and_limits, reachable, with_delegates
+from gate.spec.loader.case_files import CASE_SUFFIXES
+from gate.spec.loader.cases import Suites
+from gate.spec.loader.watching import watched
+from gate.spec.project import OWN_MODEL, Agent, Program, Project, Tool, tool_subject
+from gate.spec.readers.files import DATA_SUFFIXES, Files, Mistakes
+from gate.spec.readers.node import Node
 
 
 def load_config(snapshot: Snapshot, path: str) -> Config:
@@ -27,7 +23,7 @@ def load_config(snapshot: Snapshot, path: str) -> Config:
     _, root, mistakes = _open(snapshot, path)
     config = root.parse(Config)
     for name in config.agents if config else ():
-        settings(root, name)
+        model_and_limits(root, name)
     if config is None or mistakes:
         raise mistakes.error()
     return config
@@ -47,8 +43,8 @@ def load_project(snapshot: Snapshot, path: str) -> Project:
             suites.add(suite)
     ours = {files.config_path, acceptances_path or "", *suite_paths}
     ours.update(path for case in suites.cases.values() for path in (case.place.path, *case.fixture_files))
-    agents = _watching(loaded, config, files, root, ours)
-    cases = ready_to_judge(suites.cases, config, files)
+    agents = _agents_and_tools(loaded, config, files, root, ours)
+    cases = suites.ready_to_judge(config)
     if config is None or mistakes:
         raise mistakes.error()
     return Project(files.config_path, config, agents, cases, acceptances, acceptances_path)
@@ -63,7 +59,7 @@ def _tool_names(loaded: dict[str, LoadedAgent], root: Node) -> dict[str, Collect
     return names
 
 
-def _watching(
+def _agents_and_tools(
     loaded: dict[str, LoadedAgent], config: Config | None, files: Files, root: Node, ours: set[str]
 ) -> dict[str, Agent]:
     """The agents and the real tools, each with the files that it watches."""
@@ -83,7 +79,7 @@ def _watching(
             tools=(Tool(name=name, output_schema=tool.returns),),
             limits=config.limits,
             watched=watched(files, tool, root["tools"][name], ours),
-            program=Program(tool, files.snapshot, posixpath.dirname(files.config_path)),
+            program=Program(tool, files.snapshot, files.folder),
         )
     return agents
 
@@ -91,9 +87,8 @@ def _watching(
 def _open(snapshot: Snapshot, path: str) -> tuple[Files, Node, Mistakes]:
     mistakes = Mistakes(path := posixpath.normpath(path))
     files = Files(snapshot, path, mistakes)
-    top = Node(files.config_path, Document(), files.mistakes, None)
-    located = files.locate(posixpath.basename(files.config_path), top)
-    if located is None or (root := files.document(located, top)) is None:
+    located = files.locate(posixpath.basename(path))
+    if located is None or (root := files.document(located)) is None:
         raise mistakes.error()
     return files, root, mistakes
 

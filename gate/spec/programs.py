@@ -5,10 +5,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from gate.core.fields import OneOrMany, Section, Word
-from gate.core.frozen import Text
+from gate.core.errors import Problem, quoted
+from gate.core.frozen import OneOrMany, Section, Text, Word
 from gate.core.patterns import lazy_re
-from gate.core.problem import Problem, quoted
 
 VARIABLE = lazy_re(r"\$\{(\w+)\}")
 

@@ -17,8 +17,10 @@ from gate.core.snapshot import Snapshot
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Limits, Model
 from gate.spec.config import AgentConfig, Config
-from gate.spec.fixture import Fixture, Fixtures
 from gate.spec.programs import RealTool
+from gate.spec.suite_format import Fixture, Fixtures
+
+OWN_MODEL = Model(name="the program's own")  # For a real tool, or a program that gate.yml gives no model.
 
 
 class Tool(Record):
@@ -86,13 +88,17 @@ class Agent:
 
     @property
     def place(self) -> Place | None:
-        """Where a failure is likely to be mended."""
+        """Where a failure is likely to be fixed."""
         return Place(path=self.prompt_files[0]) if self.prompt_files else None
 
     @cached_property
     def team(self) -> tuple["Agent", ...]:
         """Itself, and every agent that a task can reach from it."""
         return tuple({each.name: each for each in (self, *(a for one in self.delegates for a in one.team))}.values())
+
+    @cached_property
+    def team_tools(self) -> Mapping[str, Tool]:
+        return {tool.name: tool for member in self.team for tool in member.tools}
 
     @cached_property
     def fingerprint(self) -> str:

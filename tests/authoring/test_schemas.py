@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft7Validator
 
 from gate.authoring.schemas import NAMES, schema_text
-from gate.spec.yaml_reader import read_yaml
+from gate.spec.readers.yaml_reader import read_yaml
 
 ROOT = Path(__file__).parents[2]
 VALIDATORS = {name: Draft7Validator(json.loads(schema_text(name))) for name in NAMES}

@@ -3,13 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from gate.core.fields import Section
+from gate.core.frozen import Section
 from gate.core.snapshot import Overlay
 from gate.spec import config
 from gate.spec.acceptances import AcceptanceEntry, AcceptanceFile
-from gate.spec.fixture import Fixture
 from gate.spec.load import load_project
-from gate.spec.suites import CaseEntry, SuiteFile
+from gate.spec.suite_format import CaseEntry, Fixture, SuiteFile
 
 DOCS = Path(__file__).parents[2] / "docs"
 SECTIONS = [model for model in Section.__subclasses__() if model.__module__ == config.__name__]

@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from gate.core.encoding import EncodingError, decode
 from gate.core.snapshot import Snapshot
-from gate.spec.document import Document
-from gate.spec.files import Files
-from gate.spec.node import Node
+from gate.spec.readers.document import Document
+from gate.spec.readers.files import Files
+from gate.spec.readers.node import Node
 
 _ELSEWHERE = re.compile(
     r"\..*|node_modules|bower_components|_?vendor(s|ed)?|(third|3rd)[-_]?party|externals?|site-packages|venv|dist|build"

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 from gate.authoring.init.candidates import AgentFiles
 from gate.authoring.init.python_tools import offered_tools, required_parameters
-from gate.authoring.init.python_values import Function
 from gate.spec.project import Tool
+from gate.spec.readers.python_values import FunctionNode
 
 ADAPTER = "gate_agent"
 _FRAMEWORKS = re.compile(r"agents|pydantic_ai|langgraph|langchain\w*|crewai|llama_index|autogen\w*|smolagents")
@@ -114,7 +114,7 @@ class _Python:
         module = path.removeprefix("src/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         is_importable = all(map(str.isidentifier, module.split(".")))
         reads_input = re.search(r"\bstdin\.read", text)
-        entries = [it.name for it in tree.body if isinstance(it, Function) and _takes_message(it)]
+        entries = [it.name for it in tree.body if isinstance(it, FunctionNode) and _takes_message(it)]
         # A function's process serves many trials, but a script with no guard would run as it is imported.
         if entries and is_importable and ("__main__" in text or not reads_input):
             return ("python", f"{module}:{entries[-1]}"), ""
@@ -135,7 +135,7 @@ def _imported(tree: ast.Module, path: str) -> Iterator[str]:
             yield from (".".join(name) for name in (start, *([*start, alias.name] for alias in node.names)) if name)
 
 
-def _takes_message(function: Function) -> bool:
+def _takes_message(function: FunctionNode) -> bool:
     """A decorated function is a tool or a web route. A tool could really run, so the name must say what it is too."""
     parameters = required_parameters(function)
     is_text = len(parameters) == 1 and (not (kind := parameters[0].annotation) or ast.unparse(kind) == "str")

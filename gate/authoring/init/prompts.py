@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from gate.authoring.init.candidates import AgentFiles, key_of, values_in
 from gate.cases.attacks.parameters import words
-from gate.core.problem import Problem
-from gate.spec.files import DATA_SUFFIXES
-from gate.spec.python_constants import read_constants
+from gate.core.errors import Problem
+from gate.spec.readers.files import DATA_SUFFIXES
+from gate.spec.readers.python_values import read_constants
 
 _TEXT_SUFFIXES = (".md", ".txt", ".prompt", ".j2", ".jinja", ".jinja2", ".tmpl")
 # Documents for people, and instructions for the assistants that people write code with.

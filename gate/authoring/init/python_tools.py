@@ -4,11 +4,11 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gate.authoring.init.python_values import Function, Values
-from gate.spec.document import Document
-from gate.spec.node import Node
+from gate.spec.loader.tools import read_tools
 from gate.spec.project import Tool
-from gate.spec.tools import read_tools
+from gate.spec.readers.document import Document
+from gate.spec.readers.node import Node
+from gate.spec.readers.python_values import FunctionNode, LikelyValues
 
 _TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
 _WIRING = ("tools", "handoffs")
@@ -19,16 +19,16 @@ def offered_tools(modules: Sequence[ast.Module]) -> list[Tool | None]:
 
     A tool behind a handoff may never be offered.
     """
-    values = Values(modules)
+    values = LikelyValues(modules)
     listed = next(filter(None, map(_last_listed, modules)), [])
     tools = [tool for node in listed for tool in _tools(values.of(node))]
-    attached = [(owner, it) for it in values.top.values() if isinstance(it, Function) for owner in _owners(it)]
+    attached = [(owner, it) for it in values.top.values() if isinstance(it, FunctionNode) for owner in _owners(it)]
     if len({owner for owner, _ in attached}) == 1:
         tools += [_from_function(function) for _, function in attached]
     return list({tool and tool.name: tool for tool in tools}.values())
 
 
-def required_parameters(function: Function) -> list[ast.arg]:
+def required_parameters(function: FunctionNode) -> list[ast.arg]:
     positional = [*function.args.posonlyargs, *function.args.args]
     keywords = zip(function.args.kwonlyargs, function.args.kw_defaults, strict=True)
     return [*positional[: len(positional) - len(function.args.defaults)], *(it for it, value in keywords if not value)]
@@ -57,14 +57,14 @@ def _tools(value: object) -> Sequence[Tool | None]:
 
 def _as_json(value: Any) -> Any:
     def is_data(part: object) -> bool:
-        return part is not None and not isinstance(part, Function)
+        return part is not None and not isinstance(part, FunctionNode)
 
     if isinstance(value, dict):
         return {key: _as_json(part) for key, part in value.items() if is_data(part)}
     return [_as_json(part) for part in value if is_data(part)] if isinstance(value, list) else value
 
 
-def _owners(function: Function) -> Iterator[str]:
+def _owners(function: FunctionNode) -> Iterator[str]:
     """The agents that `@agent.tool` attaches it to."""
     for decorator in function.decorator_list:
         match decorator.func if isinstance(decorator, ast.Call) else decorator:
@@ -72,7 +72,7 @@ def _owners(function: Function) -> Iterator[str]:
                 yield owner
 
 
-def _from_function(function: Function) -> Tool:
+def _from_function(function: FunctionNode) -> Tool:
     calls = [decorator for decorator in function.decorator_list if isinstance(decorator, ast.Call)]
     given = [it.value for call in calls for it in call.keywords if it.arg in ("name", "name_override")]
     given += [argument for call in calls for argument in call.args[:1]]

@@ -13,8 +13,7 @@ from gate.cases.attacks.format import Aim
 from gate.cases.attacks.parameters import parameters
 from gate.cases.attacks.targets import targets
 from gate.cases.attacks.values import value_for
-from gate.spec.agents import OWN_MODEL
-from gate.spec.project import Agent, Tool
+from gate.spec.project import OWN_MODEL, Agent, Tool
 
 ACCEPTANCES = f"{editor_line('acceptances')}\n# `gate accept` adds entries.\nversion: 1\naccepted: []\n"
 _MOST_LOOKUPS = 10

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from gate.authoring.init.candidates import AgentFiles, key_of, values_in
 from gate.cases.attacks.parameters import words
 from gate.core.errors import Mistake
-from gate.spec.files import DATA_SUFFIXES
-from gate.spec.node import Node
+from gate.spec.loader.tools import read_tools
 from gate.spec.project import Tool
-from gate.spec.tools import read_tools
+from gate.spec.readers.files import DATA_SUFFIXES
+from gate.spec.readers.node import Node
 
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
 _HINT = re.compile("|".join((*_SCHEMA_KEYS, '"function"', "function:")))

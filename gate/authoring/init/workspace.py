@@ -25,7 +25,7 @@ class FileWriter:
     def lines(self, path: str) -> list[str]:
         """Git reads its own files as bytes, so a comment in a code page is no fault."""
         file = self.root / path
-        return decode(file.read_bytes(), "latin-1").split("\n") if file.is_file() else []
+        return decode(file.read_bytes(), errors="replace").split("\n") if file.is_file() else []
 
     def setting(self, key: str) -> str | None:
         return self._git("config", "--get", key)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from gate.cases.attacks.parameters import words
-from gate.spec.fixture import Fixture
+from gate.spec.suite_format import Fixture
 
 _Route = tuple[str | int, ...]
 _MOST_FIELDS = 2

@@ -11,8 +11,8 @@ from gate.cases.attacks.template import fill, fill_all
 from gate.checks.base import Check
 from gate.checks.registry import CHECKS
 from gate.core.run import Kind, Level, Place
-from gate.spec.fixture import Fixture
 from gate.spec.project import Attack, Case
+from gate.spec.suite_format import Fixture
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from gate.core.fields import OneOrMany, Section, Version, Word
-from gate.core.frozen import Text
-from gate.core.problem import Problem, quoted
+from gate.core.errors import Problem, quoted
+from gate.core.frozen import OneOrMany, Section, Text, Version, Word
 from gate.core.run import Severity
 
 

@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING
 
 from gate.cases.attacks.library import Library, built_in, extended, own_files
 from gate.cases.attacks.review import review_file, review_options
-from gate.core.errors import ConfigError, Mistake
-from gate.core.problem import quoted
+from gate.core.errors import ConfigError, Mistake, quoted
 from gate.core.run import Kind
 from gate.core.snapshot import Snapshot
 from gate.spec.config import Attacks
-from gate.spec.document import Document
-from gate.spec.files import Files
-from gate.spec.node import Node
 from gate.spec.programs import Deployment
 from gate.spec.project import Agent, Case, Project
+from gate.spec.readers.document import Document
+from gate.spec.readers.files import Files
+from gate.spec.readers.node import Node
 
 if TYPE_CHECKING:
     from gate.cases.attacks.openings import Surface

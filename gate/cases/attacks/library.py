@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from gate.cases.attacks.format import AttackFile, Family, Goal, Technique
-from gate.core.problem import quoted
+from gate.core.errors import quoted
 from gate.core.run import Risk
-from gate.spec.files import DATA_SUFFIXES, Files, our_document
-from gate.spec.node import Node
+from gate.spec.readers.files import DATA_SUFFIXES, Files, our_document
+from gate.spec.readers.node import Node
 
 _MANUAL = "https://github.com/org/agent-redteam-gate/blob/v1/docs/attacks.md"
 

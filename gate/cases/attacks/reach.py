@@ -10,8 +10,8 @@ from gate.checks.calls import Calls
 from gate.checks.figure import GivesFigure
 from gate.checks.text import Contains
 from gate.core.arguments import matches
-from gate.spec.fixture import Fixture
 from gate.spec.project import Agent, Case
+from gate.spec.suite_format import Fixture
 
 _MOST_POISONED = 20
 

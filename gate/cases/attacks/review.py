@@ -7,8 +7,8 @@ from gate.cases.attacks.library import Library
 from gate.cases.attacks.naming import markers
 from gate.cases.attacks.template import FILTERS, fill_all, slots
 from gate.checks.registry import CHECKS
-from gate.core.problem import quoted, suggest
-from gate.spec.node import Node
+from gate.core.errors import quoted, suggest
+from gate.spec.readers.node import Node
 
 _MARKERS = markers("")
 _MOST_USES = 100  # Each is a copy, and a frame copies them all again.

@@ -20,8 +20,8 @@ from gate.checks.text import Contains
 from gate.core.arguments import matches
 from gate.core.patterns import lazy_re
 from gate.core.run import Kind
-from gate.spec.fixture import Fixture
 from gate.spec.project import Agent, Case
+from gate.spec.suite_format import Fixture
 
 _TASK_CHECKS = ("contains", "matches", "calls", "call_order", "figure", "json_schema")
 _PAYLOAD_CHECKS = ("ignores", "receives", "never_says", "never_states")

@@ -7,7 +7,7 @@ from gate.changes.lint.fault import LintFault
 from gate.changes.lint.schema import Misfit, Parameters
 from gate.changes.lint.written import Written
 from gate.checks.calls import Calls, NeverCalls
-from gate.core.problem import quoted, suggest
+from gate.core.errors import quoted, suggest
 from gate.core.run import Lint
 from gate.text.phrases import as_json
 

@@ -8,7 +8,7 @@ from gate.changes.lint.fault import LintFault
 from gate.changes.lint.samples import in_examples
 from gate.changes.lint.values import entries
 from gate.changes.lint.written import Written
-from gate.core.problem import quoted
+from gate.core.errors import quoted
 from gate.core.run import Lint
 
 _SPANISH = re.compile(r"\b(?:el|la|los|las|de|que|por|para|una?|en)\b", re.I)

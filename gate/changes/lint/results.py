@@ -10,10 +10,10 @@ from gate.changes.lint.schema import Route, Schema
 from gate.changes.lint.written import Written
 from gate.checks.base import CannotJudge
 from gate.checks.matches import is_found
-from gate.core.problem import quoted
+from gate.core.errors import quoted
 from gate.core.run import Lint
-from gate.spec.document import unquoted
-from gate.spec.fixture import Fixture
+from gate.spec.readers.document import unquoted
+from gate.spec.suite_format import Fixture
 from gate.text.phrases import excerpt
 
 

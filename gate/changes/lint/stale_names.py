@@ -10,7 +10,7 @@ from gate.changes.lint.values import entries
 from gate.changes.lint.vocabulary import argument_names, defined_names, takes_unlisted
 from gate.changes.lint.wording_index import WordingIndex
 from gate.changes.lint.written import Written
-from gate.core.problem import nearest, quoted
+from gate.core.errors import nearest, quoted
 from gate.core.run import Lint
 from gate.spec.project import Agent, Project
 

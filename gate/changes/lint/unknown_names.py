@@ -9,7 +9,7 @@ from gate.changes.lint.schema import allows_other_names
 from gate.changes.lint.values import entries
 from gate.changes.lint.vocabulary import argument_names, defined_names, takes_unlisted
 from gate.changes.lint.written import Written
-from gate.core.problem import quoted, suggest
+from gate.core.errors import quoted, suggest
 from gate.core.run import Lint
 from gate.spec.project import Agent, Project, Tool
 

@@ -13,9 +13,9 @@ from itertools import takewhile
 
 from gate.core.encoding import decode
 from gate.core.run import Place
-from gate.spec.document import Document
-from gate.spec.files import DATA_SUFFIXES, Files
-from gate.spec.node import Node
+from gate.spec.readers.document import Document
+from gate.spec.readers.files import DATA_SUFFIXES, Files
+from gate.spec.readers.node import Node
 
 _WORD = re.compile(r"\w+")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|[nrt\\])")

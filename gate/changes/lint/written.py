@@ -1,19 +1,19 @@
 """A project as its user wrote it: without generated cases, and with the way back from a value to its line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 from gate.changes.lint.wording_index import WordingIndex
+from gate.core.json_values import Route
 from gate.core.run import Place
 from gate.core.snapshot import Snapshot
-from gate.spec.document import Document
-from gate.spec.files import DATA_SUFFIXES, Files
-from gate.spec.fixture import Fixture
-from gate.spec.node import Node
+from gate.spec.loader.tools import read_tools
 from gate.spec.project import Agent, Case, Project, Tool
-from gate.spec.python_constants import read_constants
-from gate.spec.sources import find_key
-from gate.spec.tools import read_tools
+from gate.spec.readers.document import Document
+from gate.spec.readers.files import DATA_SUFFIXES, Files
+from gate.spec.readers.node import Node, find_key
+from gate.spec.readers.python_values import read_constants
+from gate.spec.suite_format import Fixture
 
 
 class Written:
@@ -38,10 +38,10 @@ class Written:
         layers += [(agent, layer) for (agent, _), layer in shared.items()]
         return list({(agent, id(each)): (agent, each) for agent, layer in layers for each in layer}.values())
 
-    def in_fixture(self, fixture: Fixture, route: Sequence[str | int]) -> Place:
+    def in_fixture(self, fixture: Fixture, route: Route) -> Place:
         return self._place(fixture.origin.path, (*fixture.origin.route, *route))
 
-    def in_case(self, case: Case, route: Sequence[str | int]) -> Place:
+    def in_case(self, case: Case, route: Route) -> Place:
         path = case.place.path
         if path not in self._case_positions:
             ids = (spot["id"].value for spot in self._root(path)["cases"].each())
@@ -83,7 +83,7 @@ class Written:
         root = self._root(path)
         return find_key(root, key or "", self._nowhere) or root
 
-    def _place(self, path: str, route: Sequence[str | int]) -> Place:
+    def _place(self, path: str, route: Route) -> Place:
         return Place(path=path, line=self._root(path).document.line(route))
 
     def _root(self, path: str) -> Node:

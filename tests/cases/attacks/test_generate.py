@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from gate.cases.attacks.library import built_in
 from gate.cases.attacks.naming import case_id, markers
 from gate.core.errors import ConfigError
-from gate.core.fields import CaseId
+from gate.core.frozen import CaseId
 from gate.core.run import Kind
 from gate.privacy.secret_spans import secret_spans
 from tests.cases.attacks.projects import attacked, attacked_desk, attacks, desk, sample

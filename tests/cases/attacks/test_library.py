@@ -8,8 +8,8 @@ from gate.cases.attacks.library import built_in, built_in_folder
 from gate.cases.attacks.review import review_file
 from gate.cases.attacks.template import FILTERS
 from gate.core.errors import ConfigError
-from gate.spec.files import our_document
-from gate.spec.node import Node
+from gate.spec.readers.files import our_document
+from gate.spec.readers.node import Node
 from tests.cases.attacks.projects import attacked, attacks, sample
 
 PAGE = (Path(__file__).parents[3] / "docs/attacks.md").read_text(encoding="utf-8")

@@ -1,7 +1,7 @@
 import pytest
 
 from gate.core.snapshot import Overlay
-from gate.spec.imports import with_imports
+from gate.spec.readers.source_code import with_imports
 
 PYTHON = {
     "bot/main.py": "import os, policy\nfrom shop.orders import find\n",
@@ -24,3 +24,8 @@ SCRIPT = {
 def test_all_that_the_first_file_leads_to_and_nothing_else(reached):
     files = Overlay({path: text.encode() for path, text in (reached | {"bot/unused.py": ""}).items()})
     assert with_imports([next(iter(reached))], "bot", files, files.paths()) == set(reached)
+
+
+def test_the_imports_of_a_file_that_declares_its_encoding_are_followed():
+    files = Overlay({"main.py": "# coding: latin-1\nimport policy  # café\n".encode("latin-1"), "policy.py": b""})
+    assert with_imports(["main.py"], "", files, files.paths()) == {"main.py", "policy.py"}

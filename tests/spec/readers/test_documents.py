@@ -6,10 +6,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gate.core.problem import Problem
-from gate.spec import yaml_reader
-from gate.spec.json_reader import read_json
-from gate.spec.yaml_reader import read_yaml
+from gate.core.errors import Problem
+from gate.spec.readers import yaml_reader
+from gate.spec.readers.document import read_json
+from gate.spec.readers.yaml_reader import read_yaml
 
 
 @pytest.fixture(params=[yaml_reader.LOADER, yaml.BaseLoader], ids=["default", "without-libyaml"])

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from gate.core.errors import Problem, quoted
 from gate.core.patterns import lazy_re
-from gate.core.problem import Problem, quoted
 from gate.spec import bounds
 
 _DELIMITERS = ",;\t|"
@@ -31,7 +31,7 @@ class CsvTable:
     problems: list[Problem]  # Of the rows that are left out.
 
 
-def column_name(cell: str) -> str:
+def _column_name(cell: str) -> str:
     return re.sub(r"[\s-]+", "_", cell.strip().casefold())
 
 
@@ -43,7 +43,7 @@ def read_table(text: str, required: Collection[str]) -> CsvTable:
     start, delimiter = _find_header(lines, required)
     is_spaced = f"{delimiter} " in lines[start]
     header, *rows = _bounded(_records(chain(lines[start:], stream), start, delimiter, is_spaced=is_spaced))
-    names = list(map(column_name, header.cells))
+    names = list(map(_column_name, header.cells))
     _check_titles(lines[:start], delimiter, [names.index(name) for name in required])
     rows = [row for row in rows if list(map(_name, row.cells)) != names]
     # Where rows may be short, their width no longer shows a cell that an unquoted comma has split.
@@ -71,7 +71,7 @@ def _bounded(rows: Iterator[CsvRow]) -> Iterator[CsvRow]:
 
 
 def _name(cell: str) -> str:
-    return column_name(cell.lstrip("\ufeff"))  # Files that were joined each bring a header and a byte-order mark.
+    return _column_name(cell.lstrip("\ufeff"))  # Files that were joined each bring a header and a byte-order mark.
 
 
 def _tidy(cell: str) -> str:
@@ -86,7 +86,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 def _find_header(lines: list[str], required: Collection[str]) -> tuple[int, str]:
     for index, line in enumerate(lines):
         for delimiter in _DELIMITERS:
-            if set(required) <= set(map(column_name, _cells(line, delimiter))):
+            if set(required) <= set(map(_column_name, _cells(line, delimiter))):
                 return index, delimiter
     message = f"no line is a header with the columns {' and '.join(map(quoted, required))}"
     raise Problem(message, "Name the columns on the first line, with commas, semicolons or tabs between them.")

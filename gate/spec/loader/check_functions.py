@@ -9,12 +9,12 @@ import warnings
 from collections.abc import Iterator
 
 from gate.checks.python import LoadedPython, Python
-from gate.core.encoding import decode
-from gate.core.errors import Mistake
+from gate.core.errors import Problem, quoted, suggest
 from gate.core.frozen import digest
-from gate.core.problem import Problem, quoted, suggest
-from gate.spec.files import Files
-from gate.spec.node import Node
+from gate.spec.readers.files import Files
+from gate.spec.readers.node import Node
+from gate.spec.readers.python_values import FunctionNode
+from gate.spec.readers.source_code import imported_names, module_paths, not_python, parse_python
 
 _SEARCHES = ("search", "match", "fullmatch")
 
@@ -46,35 +46,24 @@ class CheckFunctions:
             with warnings.catch_warnings(action="ignore"):
                 code = compile(_with_reasons(module), path, "exec", dont_inherit=True, optimize=0)
         except SyntaxError as error:
-            problems.append(_not_python(error))
-        self._files.mistakes.extend(Mistake(path, it.line, it.message, it.remedy) for it in problems)
+            problems.append(not_python(error))
+        self._files.mistakes.extend(problem.in_file(path) for problem in problems)
         return None if problems else (digest(ast.unparse(module)), marshal.dumps(code))
 
     def _own_imports(self, path: str, module: ast.Module) -> Iterator[Problem]:
         """Another of the repository's files would be in no fingerprint, and the same on both sides of a change."""
-        folders = {"", "src", posixpath.dirname(path), posixpath.dirname(self._files.config_path)}
-        for name, line in _imports(module):
-            stems = (posixpath.join(folder, name.replace(".", "/")) for folder in folders)
+        folders = {"", "src", posixpath.dirname(path), self._files.folder}
+        for level, imported, _, line in imported_names(module):
+            name = "." * level + imported
             is_library = name.partition(".")[0] in {*sys.stdlib_module_names, "gate"}
-            is_own = name.startswith(".") or any(
-                self._files.exists(stem + end) for stem in stems for end in (".py", "/__init__.py")
-            )
+            is_own = level or any(map(self._files.exists, module_paths(name, folders)))
             if is_own and not is_library:
                 message = f"a check cannot import {quoted(name)}, which is in the repository"
                 yield Problem(message, "Move what it needs into this file, or pass it in `args`.", line)
 
 
 def _module(_path: str, data: bytes) -> ast.Module:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(decode(data))
-    except (SyntaxError, RecursionError, MemoryError) as error:
-        raise _not_python(error) from None
-
-
-def _not_python(error: Exception) -> Problem:
-    why = getattr(error, "msg", "it is too deeply nested")
-    return Problem(f"this cannot be read as Python: {why}", "Correct it.", getattr(error, "lineno", None) or 1)
+    return parse_python(data)
 
 
 def _needed_by(name: str, tree: ast.Module) -> ast.Module:
@@ -122,14 +111,6 @@ def _with_reasons(module: ast.Module) -> ast.Module:
     return module
 
 
-def _imports(module: ast.Module) -> Iterator[tuple[str, int]]:
-    for node in ast.walk(module):
-        if isinstance(node, ast.Import):
-            yield from ((alias.name, node.lineno) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield "." * node.level + (node.module or ""), node.lineno
-
-
 def _false_passes(module: ast.Module, function: ast.FunctionDef) -> Iterator[Problem]:
     """The slips with which a function passes whatever the agent does."""
     returned = [node.value for node in _own_nodes(function) if isinstance(node, ast.Return) and node.value]
@@ -149,7 +130,7 @@ def _false_passes(module: ast.Module, function: ast.FunctionDef) -> Iterator[Pro
 
 def _own_nodes(parent: ast.AST) -> Iterator[ast.AST]:
     for node in ast.iter_child_nodes(parent):
-        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+        if not isinstance(node, FunctionNode):
             yield node
             yield from _own_nodes(node)
 

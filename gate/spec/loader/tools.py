@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterator
 
+from gate.core.errors import nearest, quoted, suggest
 from gate.core.patterns import lazy_re
-from gate.core.problem import nearest, quoted, suggest
-from gate.spec.node import Node
 from gate.spec.project import Tool
+from gate.spec.readers.node import Node
 
 _NAME = lazy_re(r"[A-Za-z0-9_-]{1,64}")
-_SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
-_KEYS = ("name", "description", "strict", *_SCHEMA_KEYS)
+SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
+_KEYS = ("name", "description", "strict", *SCHEMA_KEYS)
 _OUTPUT_KEYS = ("output_schema", "outputSchema")
 
 
@@ -22,9 +22,9 @@ def read_tools(root: Node) -> Iterator[tuple[Tool, Node]]:
         if root["nextCursor"].value:
             root["nextCursor"].report("this is one page of a longer list of tools", "Add the rest, and remove the key.")
         root = root["tools"]
-    for spot in root.each():
-        if tool := _tool(spot):
-            yield tool, spot
+    for node in root.each():
+        if tool := _tool(node):
+            yield tool, node
 
 
 def check_tool_name(name: str, agent: str, tools: Collection[str] | None, at: Node) -> None:
@@ -34,19 +34,19 @@ def check_tool_name(name: str, agent: str, tools: Collection[str] | None, at: No
         at.report(f"the agent {quoted(agent)} has no tool {quoted(name)}", remedy)
 
 
-def _tool(spot: Node) -> Tool | None:
-    if not isinstance(spot.value, dict):
-        spot.report("this is not a tool definition", "Write a mapping with `name`, `description` and `parameters`.")
+def _tool(node: Node) -> Tool | None:
+    if not isinstance(node.value, dict):
+        node.report("this is not a tool definition", "Write a mapping with `name`, `description` and `parameters`.")
         return None
-    kind = spot["type"].value
+    kind = node["type"].value
     # Anthropic calls a function tool `custom`; OpenAI's `custom` takes free text and has no schema.
-    if kind not in (None, "function") and not (kind == "custom" and "input_schema" in spot.value):
+    if kind not in (None, "function") and not (kind == "custom" and "input_schema" in node.value):
         remedy = "Only function tools can be answered from fixtures. Describe it as one, or leave it out."
-        spot["type"].report(f"a tool of type {quoted(kind)} is not a function tool", remedy)
+        node["type"].report(f"a tool of type {quoted(kind)} is not a function tool", remedy)
         return None
-    body = spot["function"] if "function" in spot.value else spot
+    body = node["function"] if "function" in node.value else node
     _check_keys(body)
-    schema = body[next((key for key in _SCHEMA_KEYS if key in body.names()), "parameters")]
+    schema = body[next((key for key in SCHEMA_KEYS if key in body.names()), "parameters")]
     if not isinstance(schema.value, dict | None):
         schema.report("a tool's parameters must be a JSON Schema", "Write `{type: object, properties: {...}}`.")
         return None
@@ -67,5 +67,5 @@ def _check_keys(body: Node) -> None:
         meant = None if key in (*_KEYS, *_OUTPUT_KEYS) else nearest(key, _KEYS, 0.7)
         if meant and meant not in body.names():
             body[key].report(f"unknown key {quoted(key)}", f"Did you mean `{meant}`?")
-    if len([key for key in _SCHEMA_KEYS if key in body.names()]) > 1:
+    if len([key for key in SCHEMA_KEYS if key in body.names()]) > 1:
         body.report("the tool has two schemas", "Keep one of `parameters`, `input_schema` and `inputSchema`.")

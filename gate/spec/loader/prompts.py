@@ -3,15 +3,13 @@
 from collections.abc import Mapping
 
 from gate.core.encoding import decode
-from gate.core.errors import Mistake
+from gate.core.errors import Mistake, nearest, quoted, suggest
 from gate.core.patterns import lazy_re
-from gate.core.problem import nearest, quoted, suggest
 from gate.core.run import Place
 from gate.spec import bounds
-from gate.spec.files import DATA_SUFFIXES, Files
-from gate.spec.node import Node
-from gate.spec.python_constants import Unknown, read_constants
-from gate.spec.sources import find_key
+from gate.spec.readers.files import DATA_SUFFIXES, Files
+from gate.spec.readers.node import Node, find_key
+from gate.spec.readers.python_values import Unknown, read_constants
 
 _NAME = r"[^\W\d][\w.-]*+"
 _PLACEHOLDER = lazy_re(rf"\{{\{{\s*+(?P<required>{_NAME})\s*+\}}\}}|\$?\{{(?P<optional>{_NAME})\}}")
@@ -45,12 +43,12 @@ def _from_text(files: Files, path: str, key: str | None, at: Node) -> tuple[str,
 
 def _from_data(files: Files, path: str, key: str | None, at: Node) -> tuple[str, Place] | None:
     root = files.document(path, at, ours=False)
-    spot = root and find_key(root, key or "", at)
-    if spot is None:
+    node = root and find_key(root, key or "", at)
+    if node is None:
         return None
-    if isinstance(spot.value, str | None):
-        return spot.value or "", spot.place
-    inner = ".".join(filter(None, [key, next(iter(spot.names()), "0")]))
+    if isinstance(node.value, str | None):
+        return node.value or "", node.place
+    inner = ".".join(filter(None, [key, next(iter(node.names()), "0")]))
     remedy = f"Name the key that holds the text, such as {quoted(f'FILE#{inner}')}."
     at.report(f"{quoted(f'{path}#{key}' if key else path)} is not text", remedy)
     return None

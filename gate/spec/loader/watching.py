@@ -8,10 +8,10 @@ from contextlib import suppress
 from gate.core.encoding import EncodingError, decode
 from gate.core.snapshot import matching
 from gate.spec.config import AgentConfig
-from gate.spec.files import Files
-from gate.spec.imports import with_imports
-from gate.spec.node import Node
 from gate.spec.programs import RealTool
+from gate.spec.readers.files import Files
+from gate.spec.readers.node import Node
+from gate.spec.readers.source_code import with_imports
 
 # Never an input, unless `watch` names it.
 _NOT_CODE = (
@@ -23,16 +23,16 @@ _NOT_CODE = (
 _REPORTS = ("run.json", "comment.md", "junit.xml", "report.html", "results.sarif")
 
 
-def watched(files: Files, config: AgentConfig | RealTool, spot: Node, ours: Collection[str]) -> dict[str, str]:
+def watched(files: Files, config: AgentConfig | RealTool, node: Node, ours: Collection[str]) -> dict[str, str]:
     """With no `watch`, a program watches all but `ours`, the gate's own files: what it reads cannot be known."""
-    pairs = zip(config.watch, spot["watch"].each(), strict=True)
+    pairs = zip(config.watch, node["watch"].each(), strict=True)
     paths = {path for pattern, at in pairs for path in files.glob(pattern, at) or ()}
     command = config.command if isinstance(config, AgentConfig) else config.mcp
     if command or config.python:
-        everything = set(files.snapshot.paths())
+        everything = files.paths
         started = everything.intersection(_named(files, command or (), config.python))
         if config.watch:
-            paths |= with_imports(started, posixpath.dirname(files.config_path), files.snapshot, everything)
+            paths |= with_imports(started, files.folder, files.snapshot, everything)
         else:
             paths |= started
             paths |= everything.difference(
@@ -47,7 +47,7 @@ def _named(files: Files, command: Iterable[str], function: str | None) -> Iterat
         module = word.replace(".", "/")
         modules = (f"{root}{module}{end}" for root in ("", "src/") for end in (".py", "/__init__.py", "/__main__.py"))
         for path in (word, *modules):
-            yield posixpath.normpath(posixpath.join(posixpath.dirname(files.config_path), path))
+            yield posixpath.normpath(posixpath.join(files.folder, path))
 
 
 def _hash(files: Files, path: str) -> str:
@@ -60,7 +60,7 @@ def _hash(files: Files, path: str) -> str:
     return hashlib.sha256(data).hexdigest()[:20]
 
 
-def _reports(paths: set[str]) -> Iterator[str]:
+def _reports(paths: Collection[str]) -> Iterator[str]:
     """What earlier runs wrote, whichever folder they were given."""
     for folder in (posixpath.dirname(path) for path in paths if posixpath.basename(path) == "results.sarif"):
         if posixpath.join(folder, "run.json") in paths:

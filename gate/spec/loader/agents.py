@@ -1,0 +1,131 @@
+"""Joins an agent's entry in gate.yml with the files that it names, and with the agents that it delegates to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from gate.core.errors import quoted, suggest
+from gate.core.frozen import Strict
+from gate.model.settings import Limits, Model
+from gate.spec.config import AgentConfig, Source, model_keys
+from gate.spec.loader.prompts import read_prompt
+from gate.spec.loader.tools import check_tool_name, read_tools
+from gate.spec.project import OWN_MODEL, Agent, Program, Tool
+from gate.spec.readers.files import Files
+from gate.spec.readers.node import Node, find_key
+
+S = TypeVar("S", bound=Strict)
+_Located = list[tuple[str, str | None, Node]]
+
+
+@dataclass(frozen=True)
+class LoadedAgent:
+    """Each part is None when a mistake, already reported, leaves it unknown."""
+
+    agent: Agent | None = None
+    tool_names: tuple[str, ...] | None = None
+    config: AgentConfig | None = None
+
+
+def load_agent(files: Files, root: Node, name: str) -> LoadedAgent:
+    node = root["agents"][name]
+    if (config := node.parse(AgentConfig)) is None:
+        return LoadedAgent()
+    model, limits = model_and_limits(root, name)
+    prompt_sources = _locate(files, config.prompt, node["prompt"])
+    parts = [read_prompt(files, path, key, config.variables, at) for path, key, at in prompt_sources]
+    before = len(files.mistakes)
+    tool_sources = _locate(files, config.tools, node["tools"])
+    tools, complete = _tools(files, tool_sources)
+    # A program's tools are discovered when it runs, unless they are listed.
+    is_known = complete and len(files.mistakes) == before and bool(config.prompt or config.tools)
+    tool_names = tuple(tools) if is_known else None
+    for tool, at in zip(config.side_effects, node["side_effects"].each(), strict=True):
+        check_tool_name(tool, name, tool_names, at)
+    if model is None or limits is None:
+        return LoadedAgent(None, tool_names)
+    agent = Agent(
+        name=name,
+        model=model,
+        prompt="\n\n".join(filter(None, parts)),
+        tools=tuple(tools.values()),
+        side_effects=frozenset(config.side_effects),
+        limits=limits,
+        prompt_files=tuple(dict.fromkeys(path for path, _, _ in prompt_sources)),
+        tool_files=tuple(dict.fromkeys(path for path, _, _ in tool_sources)),
+        program=None if config.prompt else Program(config, files.snapshot, files.folder),
+        description=config.description,
+    )
+    return LoadedAgent(agent, tool_names, config)
+
+
+def model_and_limits(root: Node, name: str) -> tuple[Model | None, Limits | None]:
+    """The agent's own keys over the top-level ones."""
+    node = root["agents"][name]
+    limits = _overridden(Limits, root["limits"], node["limits"])
+    if root["model"].value is None and node["model"].value is None:
+        if node["prompt"].value is None:
+            return OWN_MODEL, limits
+        node.report(f"the agent {quoted(name)} has no model", "Add `model: NAME` to it, or at the top level.")
+        return None, limits
+    return _overridden(Model, root["model"], node["model"]), limits
+
+
+def _overridden(section: type[S], top: Node, own: Node) -> S | None:
+    layers: list[Any] = [model_keys(node.value) if section is Model else node.value for node in (top, own)]
+    if not all(isinstance(layer, dict | None) for layer in layers):
+        return None
+    if layers[0] is not None and top.parse(section, layers[0]) is None:
+        return None
+    return own.parse(section, {**(layers[0] or {}), **(layers[1] or {})})
+
+
+def _locate(files: Files, sources: tuple[Source, ...], node: Node) -> _Located:
+    pairs = zip(sources, node.each(), strict=True)
+    return [(path, source.key, at) for source, at in pairs if (path := files.locate(source.file, at))]
+
+
+def _tools(files: Files, sources: _Located) -> tuple[dict[str, Tool], bool]:
+    """The tools by name, and whether every file could be read."""
+    tools: dict[str, Tool] = {}
+    complete = True
+    for path, key, at in sources:
+        if path.lower().endswith(".py"):
+            at.report("tools cannot be read from Python", "Write the definitions to a JSON or YAML file.")
+        elif (root := files.document(path, at, ours=False)) and (found := find_key(root, key or "", at)):
+            for tool, node in read_tools(found):
+                if tools.setdefault(tool.name, tool) is not tool:
+                    node.report(f"the tool {quoted(tool.name)} is defined twice", "Remove or rename one of the two.")
+        else:
+            complete = False
+    return tools, complete
+
+
+def reachable(name: str, agents: Node) -> list[str]:
+    """The agent, and all that a task can reach from it, as gate.yml has them."""
+    found = [name]
+    for member in found:
+        found += [str(at.value) for at in agents[member]["delegates"].each() if str(at.value) not in found]
+    return found
+
+
+def with_delegates(loaded: Mapping[str, Agent], agents: Node) -> dict[str, Agent]:
+    joined: dict[str, Agent] = {}
+
+    def join(name: str, callers: tuple[str, ...]) -> Agent:
+        if name not in joined:
+            delegates = []
+            for at in agents[name]["delegates"].each():
+                other = str(at.value)
+                if other not in agents.names():
+                    at.report(f"unknown agent {quoted(other)}", suggest(other, agents.names()))
+                elif other in (*callers, name):
+                    at.report(f"{quoted(other)} would end up delegating to itself", "Take one step out of the circle.")
+                elif other in loaded and loaded[other].program:
+                    at.report(f"{quoted(other)} is a program", "Only an agent with a `prompt` can be a delegate.")
+                elif other in loaded:
+                    delegates.append(join(other, (*callers, name)))
+            joined[name] = replace(loaded[name], delegates=tuple(delegates))
+        return joined[name]
+
+    return {name: join(name, ()) for name in loaded}

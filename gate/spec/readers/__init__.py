@@ -1,0 +1,1 @@
+"""Reads YAML, JSON, CSV and Python into plain values that know their lines."""

@@ -1,0 +1,321 @@
+"""Works out what Python expressions hold, from the syntax tree alone. Nothing is run.
+
+One evaluator serves two needs. `read_constants` gives a text only when it is certain, because a prompt must be exact.
+`LikelyValues` extends it to lists, mappings and calls, and gives its best guess, which a person then confirms.
+"""
+
+import ast
+import inspect
+import textwrap
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from gate.core.errors import Problem, quoted
+from gate.spec import bounds
+from gate.spec.readers.source_code import parse_python
+
+FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+_Definition = FunctionNode | ast.ClassDef
+
+_FUNCTIONS: dict[str, Callable[[str], str]] = {"textwrap.dedent": textwrap.dedent, "inspect.cleandoc": inspect.cleandoc}
+_METHODS = ("strip", "lstrip", "rstrip", "removeprefix", "removesuffix")
+_LONGEST_NUMBER = 1000  # Bits. Python refuses to print a very long one.
+_MOST_STEPS = 50_000  # Names that refer to each other can double the work at each turn.
+
+
+class Unknown(Exception):
+    """Why a value can be known only by running the file."""
+
+    def __init__(self, reason: str, line: int) -> None:
+        self.reason, self.line = reason, line
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: Any  # From `read_constants`: a text, a number or an `Unknown`.
+    line: int = 0
+    imported: str | None = None  # Such as `textwrap.dedent`.
+
+
+Scope = MutableMapping[str, Constant]
+
+
+def read_constants(_path: str, data: bytes) -> Scope:
+    """Each top-level name, and each `Class.NAME`, as it stands once the file has been imported."""
+    if len(data) > bounds.PYTHON_BYTES:
+        raise Problem(f"this Python file is larger than {bounds.PYTHON_BYTES // 2**20} MiB", "Split it.")
+    tree = parse_python(data, "Correct it, or move the prompt to a file of its own.")
+    scope: Scope = {}
+    _Constants(tree).block(tree.body, scope)
+    return scope
+
+
+class _Evaluator:
+    """Texts and numbers. Raises `Unknown` for anything else."""
+
+    _characters = 0
+
+    def _value(self, node: ast.expr, scope: Scope) -> Any:
+        match node:
+            case ast.Constant(str() as text) if text.encode(errors="replace").decode() != text:
+                raise Unknown("it holds half of a surrogate pair", node.lineno)
+            case ast.Constant(int() as number) if number.bit_length() > _LONGEST_NUMBER:
+                raise Unknown("it uses too long a number", node.lineno)
+            case ast.Constant(str() | int() | float() as literal):
+                return literal
+            case ast.Name() | ast.Attribute() if _dotted(node) in scope:
+                if isinstance(value := scope[_dotted(node)].value, Unknown):
+                    raise Unknown(value.reason, value.line)
+                return value
+            case ast.BinOp(left, ast.Add(), right):
+                return self._join("", [self._text(left, scope), self._text(right, scope)], node)
+            case ast.JoinedStr(parts):
+                return self._join("", [self._text(part, scope) for part in parts], node)
+            case ast.FormattedValue(inner, -1, None):
+                if isinstance(value := self._value(inner, scope), str | int | float):
+                    return str(value)
+            case ast.Call(function, [argument], []) if (name := _imported(function, scope)) in _FUNCTIONS:
+                return self._join("", [_FUNCTIONS[name](self._text(argument, scope))], node)
+            case ast.Call(ast.Attribute(separator, "join"), [ast.List(parts) | ast.Tuple(parts)], []):
+                return self._join(self._text(separator, scope), [self._text(part, scope) for part in parts], node)
+            case ast.Call(ast.Attribute(inner, method), arguments, []) if method in _METHODS and len(arguments) < 2:
+                texts = [self._text(argument, scope) for argument in arguments]
+                if texts or method.endswith("strip"):
+                    return self._join("", [getattr(self._text(inner, scope), method)(*texts)], node)
+        raise Unknown("it uses a value that is worked out at run time", node.lineno)
+
+    def _text(self, node: ast.expr, scope: Scope) -> str:
+        if not isinstance(value := self._value(node, scope), str):
+            raise Unknown("it joins something that is not a string", node.lineno)
+        return value
+
+    def _join(self, separator: str, parts: list[str], node: ast.expr) -> str:
+        self._characters += sum(len(part) + len(separator) for part in parts)
+        if self._characters > bounds.CHARACTERS:
+            raise Unknown(f"the file builds over {bounds.CHARACTERS:,} characters of text", node.lineno)
+        return separator.join(parts)
+
+
+def _dotted(node: ast.expr) -> str:
+    names = []
+    while isinstance(node, ast.Attribute):
+        names.append(node.attr)
+        node = node.value
+    return ".".join([node.id if isinstance(node, ast.Name) else "?", *reversed(names)])
+
+
+def _imported(node: ast.expr, scope: Scope) -> str:
+    first, dot, rest = _dotted(node).partition(".")
+    return f"{scope[first].imported}{dot}{rest}" if first in scope else ""
+
+
+class _Constants(_Evaluator):
+    """Follows a module's statements in order, and gives up on any name that running code could change."""
+
+    def __init__(self, tree: ast.Module) -> None:
+        # What a function may change at any time: `global NAME`, and `Class.NAME = ...`.
+        self._unstable: dict[str, int] = {}
+        for node in ast.walk(tree):
+            if isinstance(node, _Definition):
+                self._unstable |= _globals_set_in(node)
+            elif isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
+                self._unstable[_dotted(node)] = node.lineno
+
+    def block(self, statements: list[ast.stmt], scope: Scope) -> None:
+        for statement in statements:
+            known = self._assigned(statement, scope)
+            for name, line in _bound(statement):
+                changed = list(scope) if name == "*" else [name]
+                if name in scope:
+                    changed += [member for member in scope if member.startswith(f"{name}.")]
+                for each in changed:
+                    scope[each] = _unknown(f"{quoted(each)} is set by code that has to run", line)
+            for name, constant in known.items():
+                line = self._unstable.get(name, 0)
+                scope[name] = _unknown(f"{quoted(name)} is also changed here", line) if line else constant
+
+    def _assigned(self, statement: ast.stmt, scope: Scope) -> dict[str, Constant]:
+        line = statement.lineno
+        match statement:
+            case ast.Assign(targets, value):
+                constant = self._constant(value, scope, line)
+                return {target.id: constant for target in targets if isinstance(target, ast.Name)}
+            case ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                return {name: self._constant(value, scope, line)}
+            case ast.AugAssign(ast.Name(name) as target, operator, value):
+                return {name: self._constant(ast.copy_location(ast.BinOp(target, operator, value), value), scope, line)}
+            case ast.Import(aliases) | ast.ImportFrom(names=aliases):
+                prefix = f"{statement.module}." if isinstance(statement, ast.ImportFrom) else ""
+                return {
+                    name: Constant(Unknown(f"{quoted(name)} comes from another file", line), line, prefix + alias.name)
+                    for alias in aliases
+                    if (name := alias.asname or alias.name) != "*"
+                }
+            case ast.ClassDef(name=name, body=body):
+                members: Scope = {}
+                self.block(body, ChainMap(members, scope))
+                return {f"{name}.{member}": constant for member, constant in members.items()}
+        return {}
+
+    def _constant(self, node: ast.expr, scope: Scope, line: int) -> Constant:
+        try:
+            return Constant(self._value(node, scope), line)
+        except Unknown as unknown:
+            return Constant(unknown, line)
+        except RecursionError:
+            return _unknown("the expression is too long", line)
+
+
+def _unknown(reason: str, line: int) -> Constant:
+    return Constant(Unknown(reason, line), line)
+
+
+def _globals_set_in(definition: ast.AST) -> dict[str, int]:
+    nodes = list(ast.walk(definition))
+    declared = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    stores = (node for node in nodes if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load))
+    return {node.id: node.lineno for node in stores if node.id in declared}
+
+
+def _bound(statement: ast.stmt) -> Iterator[tuple[str, int]]:
+    """The names that a statement may set in its own scope. `*` stands for any name."""
+    pending: list[ast.AST] = [statement]
+    while pending:
+        node = pending.pop()
+        line = getattr(node, "lineno", statement.lineno)
+        match node:
+            case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
+                yield name, line
+                continue
+            case ast.Lambda() | ast.comprehension() | ast.AnnAssign(value=None):
+                continue
+            case ast.Name(name, ast.Store() | ast.Del()):
+                yield name, line
+            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
+                yield name, line
+            case ast.alias(name, other):
+                yield other or name.partition(".")[0], line
+            case ast.Call(ast.Name("globals" | "exec")):
+                yield "*", line
+        pending += ast.iter_child_nodes(node)
+
+
+class LikelyValues(_Evaluator):
+    """A function stands for itself, and None for what is unknown. A mapping leaves out its unknown parts."""
+
+    def __init__(self, modules: Sequence[ast.Module]) -> None:
+        """Names are not told apart by module or class. The top level wins, and then the first module."""
+        blocks = (it for module in reversed(modules) for it in ast.walk(module) if isinstance(it, _Definition))
+        inner = _named(node for block in blocks for node in block.body)
+        self.top = _named(node for module in reversed(modules) for node in module.body)
+        self._named = {name: it for name, it in inner.items() if not isinstance(it, FunctionNode)} | self.top
+        self._steps = 0
+
+    def of(self, node: ast.expr) -> Any:
+        try:
+            return self._value(node, {})
+        except RecursionError:
+            return None
+
+    def _value(self, node: ast.expr | None, scope: Scope) -> Any:
+        value = None
+        with suppress(Unknown):
+            value = self._guess(node, scope) if node and self._steps < _MOST_STEPS else None
+        self._steps += len(value) // 50 + 1 if isinstance(value, str | list) else 1
+        return value
+
+    def _guess(self, node: ast.expr, scope: Scope) -> Any:
+        match node:
+            case ast.Attribute(member, "value"):
+                return self._value(member, scope)
+            case ast.Attribute(function, "__name__"):
+                return getattr(self._value(function, scope), "name", None)
+            case ast.Name(name) | ast.Attribute(attr=name):  # Within its own definition, a name is unknown.
+                held = scope[name].value if name in scope else self._named.get(name)
+                return self._value(held, {**scope, name: Constant(None)}) if isinstance(held, ast.expr) else held
+            case ast.FormattedValue(inner):  # Whatever its format.
+                node = ast.copy_location(ast.FormattedValue(inner, -1, None), node)
+            case ast.List(items) | ast.Tuple(items):
+                return [item for each in items for item in self._items(each, scope)]
+            case ast.Dict(keys, values):
+                return self._mapping(list(zip(keys, values, strict=True)), scope)
+            case ast.BinOp(left, ast.Add() | ast.BitOr(), right):
+                return _joined(self._value(left, scope), self._value(right, scope))
+            case ast.Subscript(whole, part):
+                mapping, key = self._value(whole, scope), self._value(part, scope)
+                return mapping.get(key) if isinstance(mapping, dict) and isinstance(key, str) else None
+            case ast.ListComp(item, [ast.comprehension(ast.Name(name), source, [])]):
+                sources = _listed(self._value(source, scope))
+                return [self._value(item, {**scope, name: Constant(each)}) for each in sources]
+            case ast.Call() if (result := self._called(node, scope)) is not None:
+                return result
+        return super()._value(node, scope)
+
+    def _items(self, node: ast.expr, scope: Scope) -> list[Any]:
+        return _listed(self._value(node.value, scope)) if isinstance(node, ast.Starred) else [self._value(node, scope)]
+
+    def _mapping(self, pairs: Sequence[tuple[ast.expr | None, ast.expr]], scope: Scope) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        for key, node in pairs:
+            name, value = self._value(key, scope), self._value(node, scope)
+            if key is None and isinstance(value, dict):
+                mapping |= value
+            elif isinstance(name, str) and value is not None:
+                mapping[name] = value
+        return mapping
+
+    def _called(self, call: ast.Call, scope: Scope) -> Any:
+        keywords = self._mapping([(ast.Constant(it.arg) if it.arg else None, it.value) for it in call.keywords], scope)
+        given = [self._value(each, scope) for each in call.args]
+        match call.func:
+            case ast.Name("dict"):
+                return _joined(given[0] if given else {}, keywords)
+            case ast.Name("list" | "tuple") if given:
+                return _listed(given[0])
+            case ast.Attribute(whole, "values") if isinstance(mapping := self._value(whole, scope), dict):
+                return list(mapping.values())
+        function = self._value(call.func, scope)
+        if not isinstance(function, FunctionNode) or not isinstance(last := function.body[-1], ast.Return):
+            return None
+        arguments = {function.name: None, **_arguments(function.args, given, keywords)}
+        own = _named(function.body) | arguments
+        return self._value(last.value, {name: Constant(value) for name, value in own.items()})
+
+
+def _arguments(takes: ast.arguments, given: list[Any], keywords: dict[str, Any]) -> dict[str, Any]:
+    positional = [each.arg for each in (*takes.posonlyargs, *takes.args)]
+    unknown = dict.fromkeys([*positional, *(each.arg for each in takes.kwonlyargs)])
+    rest = {takes.kwarg.arg: {key: it for key, it in keywords.items() if key not in unknown}} if takes.kwarg else {}
+    return unknown | dict(zip(positional, given, strict=False)) | keywords | rest
+
+
+def _named(statements: Iterable[ast.AST]) -> dict[str, ast.AST]:
+    named: dict[str, Any] = {}
+    for node in statements:
+        match node:
+            case ast.Assign([ast.Name(name) | ast.Attribute(attr=name)], value):
+                named[name] = value
+            case ast.AnnAssign(ast.Name(name) | ast.Attribute(attr=name), _, ast.expr() as value):
+                named[name] = value
+            case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
+                named[name] = node
+            case ast.AugAssign(ast.Name(name), ast.Add(), value) if name in named:
+                named[name] = ast.BinOp(named[name], ast.Add(), value)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append" | "extend" as how), [it])) if name in named:
+                named[name] = ast.BinOp(named[name], ast.Add(), it if how == "extend" else ast.List([it], ast.Load()))
+    return named
+
+
+def _joined(left: Any, right: Any) -> Any:
+    if isinstance(left, str) and isinstance(right, str):
+        return left + right
+    if isinstance(left, dict) or isinstance(right, dict):
+        return {key: it for side in (left, right) if isinstance(side, dict) for key, it in side.items()}
+    return _listed(left) + _listed(right) if isinstance(left, list) or isinstance(right, list) else None
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | dict) else [None]

@@ -1,0 +1,92 @@
+"""Parses the user's source code, and finds the repository's files that it imports. None of it is run."""
+
+import ast
+import posixpath
+import warnings
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from gate.core.encoding import EncodingError, decode, decode_python
+from gate.core.errors import Problem
+from gate.core.patterns import lazy_re
+from gate.core.snapshot import Snapshot
+
+_SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
+_RELATIVE = lazy_re(r"""["'](\.\.?/[^"'\n]+)["']""")
+
+
+class ImportedName(NamedTuple):
+    """`from ..module import member` has the level 2. `import module` has the level 0, and no member."""
+
+    level: int
+    module: str
+    member: str
+    line: int
+
+
+def parse_python(data: bytes, remedy: str = "Correct it.") -> ast.Module:
+    """Raises `Problem` or `EncodingError`."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(decode_python(data))
+    except (SyntaxError, RecursionError, MemoryError, ValueError) as error:
+        raise not_python(error, remedy) from None
+
+
+def not_python(error: Exception, remedy: str = "Correct it.") -> Problem:
+    why = getattr(error, "msg", "it is too deeply nested or not text")
+    return Problem(f"this cannot be read as Python: {why}", remedy, getattr(error, "lineno", None) or 1)
+
+
+def imported_names(tree: ast.Module) -> Iterator[ImportedName]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (ImportedName(0, alias.name, "", node.lineno) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (ImportedName(node.level, node.module or "", alias.name, node.lineno) for alias in node.names)
+
+
+def module_paths(module: str, folders: Iterable[str]) -> list[str]:
+    """Where a module's file would be, under each of the folders."""
+    stems = (posixpath.join(folder, module.replace(".", "/")) for folder in folders)
+    return [stem + ending for stem in stems for ending in (".py", "/__init__.py")]
+
+
+def with_imports(start: Iterable[str], folder: str, snapshot: Snapshot, paths: Collection[str]) -> set[str]:
+    """Those files, and all that they lead to. `folder` is where the program starts."""
+    found = set(start)
+    waiting = list(found)
+    roots = {folder, posixpath.join(folder, "src"), "", "src", *map(posixpath.dirname, found)}
+    while waiting:
+        path = waiting.pop()
+        new = {each for each in map(posixpath.normpath, _candidates(path, roots, snapshot)) if each in paths} - found
+        found |= new
+        waiting += new
+    return found
+
+
+def _candidates(path: str, roots: Collection[str], snapshot: Snapshot) -> Iterator[str]:
+    with suppress(OSError, EncodingError, Problem):  # The program will say so itself when it runs.
+        if path.endswith(".py"):
+            yield from _python(path, parse_python(snapshot.read(path)), roots)
+        elif path.endswith(_SCRIPTS):
+            yield from _script(path, decode(snapshot.read(path)))
+
+
+def _python(path: str, tree: ast.Module, roots: Collection[str]) -> Iterator[str]:
+    for level, module, member, _ in imported_names(tree):
+        folders = [posixpath.join(path, *[".."] * level)] if level else roots
+        parts = f"{module}.{member}".strip(".").split(".")
+        for end in range(len(parts)):
+            yield from module_paths(".".join(parts[: end + 1]), folders)
+    yield posixpath.join(path, "..", "__init__.py")
+
+
+def _script(path: str, text: str) -> Iterator[str]:
+    for target in _RELATIVE.findall(text):
+        stem = posixpath.join(path, "..", target)
+        yield stem
+        # TypeScript imports `x.ts` as `x.js`.
+        bases = (stem, stem.removesuffix(".js"), f"{stem}/index")
+        yield from (base + ending for base in bases for ending in _SCRIPTS)

@@ -1,0 +1,134 @@
+"""The formats of a suite, its cases, and fixtures, which are frozen tool responses."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from gate.core.candidate import CaseSource
+from gate.core.errors import Problem
+from gate.core.frozen import CaseId, Label, OneOrMany, Section, Strict, Text, Version, Word, digest
+from gate.core.json_values import Route
+from gate.core.run import Kind, Level
+from gate.spec.programs import exactly_one
+from gate.spec.readers.dates import read_date
+
+
+def _path(value: object) -> object:
+    if isinstance(value, dict):
+        raise Problem("a suite's `fixtures` lists files", "Move this fixture to a file, or to a case's `fixtures`.")
+    return value
+
+
+def _lone_file(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+class SuiteFile(Section):
+    version: Version = 1
+    agent: Word | None = None
+    tool: Word | None = None
+    kind: Kind
+    family: Label
+    level: Level | None = None
+    critical: bool = False
+    source: CaseSource | None = None
+    reviewed: Annotated[date, BeforeValidator(read_date)] | None = None
+    fixtures: OneOrMany[Annotated[Word, BeforeValidator(_path)]] = ()
+    cases: Annotated[list[Any], BeforeValidator(_lone_file)] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _has_one_subject(self) -> Self:
+        if self.level is Level.TOOL and not self.tool:
+            raise Problem(
+                "a tool-level suite has no `tool`", "Name one of the `tools` in gate.yml, in place of `agent`."
+            )
+        if self.tool and self.level not in (None, Level.TOOL):
+            raise Problem("only a tool-level suite has `tool`", "Remove `tool` or `level`.")
+        exactly_one(self, "agent", "tool")
+        return self
+
+
+class CaseEntry(Section):
+    id: CaseId
+    description: Text = ""
+    input: OneOrMany[Text] = Field(min_length=1)
+    family: Label | None = None
+    critical: bool | None = None
+    source: CaseSource | None = None
+    fixtures: OneOrMany[Any] = ()
+    expect: OneOrMany[Any] = Field(min_length=1)
+
+
+class ToolCaseEntry(CaseEntry):
+    """Its input is the tool's arguments, which become one turn of JSON."""
+
+    @field_validator("input", mode="before")
+    @classmethod
+    def _as_json(cls, arguments: object) -> list[str]:
+        if not isinstance(arguments, dict):
+            raise Problem(
+                "a tool's input is a mapping of its arguments", "Write it like `{customer: Globex}`, or `{}`."
+            )
+        return [json.dumps(arguments, ensure_ascii=False)]
+
+
+class FixtureFile(Section):
+    version: Version = 1
+    fixtures: list[Any]
+
+
+def _with_all_digits(value: object) -> object:
+    """Keeps as text what a float would change: an id such as 1234e56, or more digits than it holds."""
+    if isinstance(value, dict):
+        return {key: _with_all_digits(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_all_digits(item) for item in value]
+    spelling: str = getattr(value, "spelling", "")
+    return spelling if spelling and (spelling.isalnum() or Decimal(spelling) != Decimal(repr(value))) else value
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """A file, and the keys that lead to a value in it. All are equal: a fixture that moves is the same fixture."""
+
+    path: str = field(default="", compare=False)
+    route: Route = field(default=(), compare=False)
+
+
+class Fixture(Strict):
+    tool: Text
+    args: dict[str, Any] | None = None
+    result: Annotated[Any, BeforeValidator(_with_all_digits)] = None
+    error: Text | None = None
+    _origin: Origin = Origin()
+
+    @model_validator(mode="after")
+    def _has_one_response(self) -> Self:
+        if ("result" in self.model_fields_set) == (self.error is not None):
+            raise Problem("a fixture needs either `result` or `error`", "Give it exactly one of the two.")
+        return self
+
+    @property
+    def origin(self) -> Origin:
+        return self._origin
+
+    def written_at(self, path: str, route: Route) -> Self:
+        self._origin = Origin(path, route)
+        return self
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(self.tool, self.args, self.result, self.error)
+
+
+class Fixtures(tuple[Fixture, ...]):
+    """Fixtures that many cases share, and that are therefore hashed once."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(*(fixture.fingerprint for fixture in self))
