@@ -1,18 +1,21 @@
 """Two content filters for the guard: a moderation endpoint, and a classifier in this process."""
 
+import json
 import os
 import threading
 from collections.abc import Collection
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gate.guard.library import FilterError
+from gate.net.http import TooLargeError, send
 
 if TYPE_CHECKING:
     import httpx
 
 _WINDOW, _OVERLAP = 512, 32  # In tokens.
+_MOST_BYTES = 10_000_000
 
 
 class Moderation:
@@ -23,22 +26,21 @@ class Moderation:
     ) -> None:
         address = base_url or os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
         key = (os.environ.get("OPENAI_API_KEY", "") if api_key is None else api_key).strip()
-        self._url = f"{address.rstrip('/')}/moderations"
-        self._headers = {"authorization": f"Bearer {key}"} if key else {}
+        url, headers = f"{address.rstrip('/')}/moderations", {"authorization": f"Bearer {key}"} if key else {}
+        client = _client()  # Not in a screening's thread: the SDK trips over an httpx that is half imported.
+        self._post = partial(send, "POST", url, seconds=seconds, most_bytes=_MOST_BYTES, client=client, headers=headers)
         self._model = {"model": model} if model else {}
-        self._seconds = seconds
-        self._client = _client()  # Not in a screening's thread: the SDK trips over an httpx that is half imported.
 
     def __call__(self, text: str) -> list[str]:
         body = self._model | {"input": text.encode(errors="replace").decode()}
-        response = self._client.post(self._url, json=body, headers=self._headers, timeout=self._seconds)
-        if not response.is_success:
-            raise FilterError(f"the moderation endpoint answered HTTP {response.status_code}")
         try:
-            [result] = response.json()["results"]
+            reply = self._post(json=body)
+            if not reply.is_success:
+                raise FilterError(f"the moderation endpoint answered HTTP {reply.status}")
+            [result] = json.loads(reply.content)["results"]
             categories = [name for name, is_set in (result.get("categories") or {}).items() if is_set]
             return {True: categories or ["flagged"], False: []}[result["flagged"]]
-        except (ValueError, KeyError, TypeError, AttributeError):
+        except (TooLargeError, ValueError, KeyError, TypeError, AttributeError):
             raise FilterError("the endpoint's reply is not a moderation result") from None
 
 

@@ -8,12 +8,13 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Exception)
+Errors = type[E] | tuple[type[E], ...]
 
 GIVE_UP = math.inf  # A pause that ends the tries, with the last error.
 
 
-def retry(call: Callable[[], T], on: type[E], pause: Callable[[E, int], float], sleep: Callable[[float], None]) -> T:
-    """After each error of the type `on`, `pause` gets it and the number of retries so far, and gives the wait."""
+def retry(call: Callable[[], T], on: Errors[E], pause: Callable[[E, int], float], sleep: Callable[[float], None]) -> T:
+    """After each of the errors in `on`, `pause` gets it and the number of retries so far, and gives the wait."""
     from tenacity import Retrying
 
     return Retrying(sleep=sleep, **_policy(on, pause))(call)
@@ -21,7 +22,7 @@ def retry(call: Callable[[], T], on: type[E], pause: Callable[[E, int], float], 
 
 async def retry_async(
     call: Callable[[], Awaitable[T]],
-    on: type[E],
+    on: Errors[E],
     pause: Callable[[E, int], float],
     sleep: Callable[[float], Awaitable[None]],
 ) -> T:
@@ -45,7 +46,7 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     return None
 
 
-def _policy(on: type[E], pause: Callable[[E, int], float]) -> dict[str, Any]:
+def _policy(on: Errors[E], pause: Callable[[E, int], float]) -> dict[str, Any]:
     return {
         "retry": lambda state: isinstance(state.outcome.exception(), on),
         "wait": lambda state: pause(state.outcome.exception(), state.attempt_number - 1),

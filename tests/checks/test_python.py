@@ -156,6 +156,7 @@ def test_a_function_that_hangs_is_stopped_and_soon_not_tried_again(tmp_path):
     for _ in range(6):
         with pytest.raises(CannotJudge, match=r"took over 0\.3 s"):
             call(host, source)
+    host.close()
     assert len((tmp_path / "n").read_text()) <= 3
 
 

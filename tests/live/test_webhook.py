@@ -6,8 +6,7 @@ import httpx
 import pytest
 
 from gate.live.alerts.delivery import DeliveryError, deliver
-from gate.live.alerts.slack import slack_message
-from gate.live.alerts.webhook import Webhook
+from gate.live.alerts.webhook import Webhook, slack_message
 from gate.live.history.store import open_history
 from gate.live.pager import Pager, step
 from gate.live.window import Failure

@@ -1,12 +1,12 @@
-"""The environment variables that the user's code starts with."""
+"""The environment variables that the user's code starts with, and those that gate.yml names as `${NAME}`."""
 
 import re
 from collections.abc import Collection, Mapping
 
-from gate.agents.kinds.failure import ProgramError
 from gate.core.patterns import lazy_re
 from gate.core.trace import Ending
-from gate.spec.programs import VARIABLE
+from gate.spec.programs import VARIABLE, Http
+from gate.workers.failure import ProgramError
 
 _PROVIDERS = (
     "OPENAI|ANTHROPIC|CLAUDE_CODE|AZURE|GEMINI|GOOGLE|MISTRAL|GROQ|COHERE|CO|TOGETHER|TOGETHERAI|FIREWORKS|OPENROUTER"
@@ -51,13 +51,18 @@ def child_environment(
     if stand_in := proxy.get("OPENAI_API_KEY"):
         child |= dict.fromkeys(model_keys, stand_in)
     known = child | dict(proxy)
-    child |= {name: filled(value, known) for name, value in own.items()} | dict(proxy)
+    child |= {name: _filled(value, known) for name, value in own.items()} | dict(proxy)
     exempt = [host.strip() for name in ("NO_PROXY", "no_proxy") for host in child.get(name, "").split(",")]
     hosts = "*" if "*" in exempt else ",".join(dict.fromkeys(filter(None, (*exempt, *_LOOPBACK))))
     return child | {"NO_PROXY": hosts, "no_proxy": hosts}
 
 
-def filled(text: str, env: Mapping[str, str]) -> str:
+def resolved(endpoint: Http, env: Mapping[str, str]) -> tuple[str, dict[str, str]]:
+    """The address and the headers, with their variables filled in."""
+    return _filled(endpoint.url, env), {name: _filled(value, env) for name, value in endpoint.headers.items()}
+
+
+def _filled(text: str, env: Mapping[str, str]) -> str:
     """The text with each `${NAME}` replaced. In a workflow, a secret that does not exist is an empty variable."""
     for name in VARIABLE.findall(text):
         if not env.get(name, "").strip():

@@ -1,15 +1,3 @@
-"""How the user's own code fails a trial."""
-
-from gate.core.json_values import well_formed
-from gate.core.trace import Ending, Trace
-
-
-class ProgramError(Exception):
-    """Its text goes into the trace. It is FATAL when another trial will do no better."""
-
-    def __init__(self, message: str, ending: Ending = Ending.ERROR) -> None:
-        super().__init__(well_formed(message))
-        self.ending = ending
-
-    def ending_of(self, trace: Trace) -> Trace:
-        return trace.model_copy(update={"ending": self.ending, "error": str(self)})
+"""Forward."""
+# ruff: noqa
+from gate.workers.failure import ProgramError as ProgramError

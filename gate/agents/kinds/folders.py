@@ -2,20 +2,24 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from gate.agents.kinds.copies import add_ignored, ignored_in, is_dependency, write
-from gate.agents.kinds.failure import ProgramError
-from gate.agents.kinds.process import SCRIPTS, Launch
-from gate.core.git import Folder
+from gate.core.git import Folder, Repository
 from gate.core.snapshot import Overlay, Snapshot
 from gate.core.trace import Ending
 from gate.spec.project import Program
+from gate.workers.failure import ProgramError
+from gate.workers.process import SCRIPTS, Launch
 
 _CODE = (".js", ".mjs", ".cjs", ".py", ".pyz", ".jar", ".dll", ".wasm")
+_LEFT_OUT = ("__pycache__", "*.pyc", "gate-out", ".git")
+_EXECUTABLE_STARTS = (b"#!", b"\x7fELF")
+_MOST_COPIED_BYTES = 50_000_000
+_BYTES_FOR_EACH_FILE = 10_000  # So that very many small files count as large.
 
 
 class Folders:
@@ -49,7 +53,9 @@ class Folders:
 
     @cached_property
     def _ignored(self) -> list[str]:
-        return ignored_in(self._root) if self._root else []
+        flags = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        listing = self._root and Repository(self._root).output("ls-files", *flags)
+        return sorted(filter(None, (listing or "").split("\0")))
 
     def _top(self, files: Snapshot) -> Path:
         if isinstance(files, Folder):
@@ -67,9 +73,9 @@ class Folders:
         self._temporary.append(TemporaryDirectory(prefix="gate-", ignore_cleanup_errors=True))
         top = Path(self._temporary[-1].name).resolve() / (self._root.name if self._root else "files")
         top.mkdir()
-        write(files, top, self._root)
+        _write(files, top, self._root)
         if self._root:
-            add_ignored(self._ignored, top, self._root)
+            _add_ignored(self._ignored, top, self._root)
         return top
 
     def _moved(self, text: str, top: Path) -> str:
@@ -84,7 +90,7 @@ class Folders:
             if word.endswith(_CODE) or (index == 0 and "/" in word):
                 path = Path(os.path.relpath(top / program.folder / word, top))
                 is_ignored = any(map(path.is_relative_to, self._ignored)) and (self._root / path).is_file()
-                if is_ignored and not is_dependency(path, self._root) and path.as_posix() not in program.files.paths():
+                if is_ignored and not _is_dependency(path, self._root) and path.as_posix() not in program.files.paths():
                     problem = f"{path} is ignored by git, so only the checkout's version of it can be run."
                     raise ProgramError(f"{problem} Start the program from its source.", Ending.FATAL)
 
@@ -92,3 +98,91 @@ class Folders:
 def _identity(files: Snapshot | None) -> object:
     """An overlay is made anew for each trial, so it goes by its content."""
     return (frozenset(files.files.items()), _identity(files.under)) if isinstance(files, Overlay) else files
+
+
+def _write(files: Snapshot, top: Path, root: Path | None) -> None:
+    """A snapshot knows neither modes nor links, so the checkout at `root` says which files have them."""
+    links = {}
+    paths = files.paths()
+    for path in paths:
+        if Path(path).is_absolute() or {"..", ".git"}.intersection(Path(path).parts):
+            continue
+        content, target = _read(files, path), root and _link_target(root / path, top, root)
+        inner = target.relative_to(top).as_posix() if target and target.is_relative_to(top) else None
+        (top / path).parent.mkdir(parents=True, exist_ok=True)
+        if target and (content is None or (inner and inner in paths and _read(files, inner) == content)):
+            links[top / path] = target
+        elif content is not None:
+            (top / path).write_bytes(content)
+            if content.startswith(_EXECUTABLE_STARTS) or (root and os.access(root / path, os.X_OK)):
+                (top / path).chmod(0o755)
+    # Last, so that nothing is written through one.
+    for link, target in links.items():
+        link.symlink_to(target)
+
+
+def _add_ignored(paths: Iterable[str], top: Path, root: Path) -> None:
+    """What git ignores is in no snapshot, and a program may need it in order to run."""
+    for path in paths:
+        parent = (top / path).parent
+        is_file_here = any(each.is_file() for each in (top / path).parents)
+        if not is_file_here and parent.resolve() == parent:
+            parent.mkdir(parents=True, exist_ok=True)
+            _add(Path(path), top, root)
+
+
+def _is_dependency(path: Path, root: Path) -> bool:
+    """Whether it is in node_modules or a Python environment."""
+    marks = (root / each / mark for each in (path, *path.parents[:-1]) for mark in ("pyvenv.cfg", "conda-meta"))
+    return "node_modules" in path.parts or any(mark.exists() for mark in marks)
+
+
+def _add(path: Path, top: Path, root: Path) -> None:
+    """What is small is copied: through a link, a build would write to the checkout, and Node would read from it."""
+    source, copy = root / path, top / path
+    if any(map(path.match, _LEFT_OUT)) or copy.is_symlink() or copy.is_file() or top.is_relative_to(source):
+        return
+    if target := _link_target(source, top, root):
+        if not copy.exists():
+            copy.symlink_to(target)
+    elif source.is_dir() and os.access(source, os.R_OK | os.X_OK) and (copy.exists() or _is_opened(path, root)):
+        copy.mkdir(exist_ok=True)
+        for entry in source.iterdir():
+            _add(path / entry.name, top, root)
+    elif source.is_file() and os.access(source, os.R_OK) and _is_small(source) and not copy.exists():
+        # Dated long ago, so that a build tool does not take it for up to date.
+        shutil.copy(source, copy)
+        os.utime(copy, (0, 0))
+    elif not copy.exists():
+        copy.symlink_to(source)
+
+
+def _is_opened(path: Path, root: Path) -> bool:
+    """In node_modules, a workspace's packages are links back into the checkout."""
+    if path.name == "node_modules" or (path.parent.name == "node_modules" and path.name.startswith(("@", ".bin"))):
+        return True
+    return not _is_dependency(path, root) and _is_small(root / path)
+
+
+def _is_small(source: Path) -> bool:
+    size = source.stat().st_size
+    for folder, _, names in os.walk(source):
+        size += sum(Path(folder, name).lstat().st_size + _BYTES_FOR_EACH_FILE for name in names)
+        if size > _MOST_COPIED_BYTES:
+            break
+    return size <= _MOST_COPIED_BYTES
+
+
+def _link_target(source: Path, top: Path, root: Path) -> Path | None:
+    """Where a link of the checkout leads in the copy. None for what is no link."""
+    real = Path(os.path.realpath(source))
+    if real == source:
+        return None
+    return top / real.relative_to(root) if real.is_relative_to(root) else real
+
+
+def _read(files: Snapshot, path: str) -> bytes | None:
+    try:
+        return files.read(path)
+    except (FileNotFoundError, PermissionError):  # A link to nothing, or to the outside.
+        return None

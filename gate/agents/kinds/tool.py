@@ -1,32 +1,42 @@
-"""A real tool: the case's one turn is its arguments, and its result is the answer."""
+"""A real function, endpoint or MCP tool: the case's one turn is its arguments, and its result is the answer."""
 
 import asyncio
 import json
+import os
 import time
 from contextlib import AsyncExitStack
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
-from gate.agents.kinds.failure import ProgramError
+from gate.agents.kinds.environment import resolved
 from gate.agents.kinds.host import Host
-from gate.agents.kinds.workers import FunctionError, Workers
-from gate.agents.tools.endpoints import Endpoints, too_large
+from gate.agents.kinds.workers import Workers
 from gate.agents.tools.mcp_servers import McpServers
 from gate.agents.tools.response import ToolResponse, misfit
 from gate.checks.base import CannotJudge
-from gate.core.json_values import Json, well_formed
+from gate.core.json_values import Json, dump, well_formed
 from gate.core.trace import Ending, Step, StepKind, Trace, Usage
-from gate.spec.programs import RealTool
+from gate.net.http import TooLargeError, send_async
+from gate.spec.programs import RealTool, ToolEndpoint
 from gate.spec.project import Agent, Case
+from gate.workers.failure import FunctionError, ProgramError
+
+if TYPE_CHECKING:
+    import httpx
 
 _CALL_ID = "call_1"
 
 
 class ToolKind:
     def __init__(self, host: Host) -> None:
+        self._env = host.env
         self._workers = Workers(host)
-        self._endpoints = Endpoints(host.env)
         self._servers = McpServers(host)
+        self._opened = AsyncExitStack()
+        self._opened.push_async_callback(self._workers.close)
+        self._opened.push_async_callback(self._servers.close)
 
     async def trial(self, agent: Agent, case: Case) -> Trace:
         """On an answered trace, `error` says how the response breaks the tool's schemas."""
@@ -50,9 +60,7 @@ class ToolKind:
         return Trace(steps=(*asked, result, answer), usage=usage, error=breach)
 
     async def close(self) -> None:
-        async with AsyncExitStack() as stack:
-            for each in (self._workers, self._endpoints, self._servers):
-                stack.push_async_callback(each.close)
+        await self._opened.aclose()
 
     async def _bounded(self, agent: Agent, tool: RealTool, name: str, args: Json) -> ToolResponse:
         limits = agent.limits
@@ -65,12 +73,12 @@ class ToolKind:
                 f"The tool gave no answer in {seconds:g} s. Raise `limits.{key}` if it needs more."
             ) from None
         if len(response.text) > limits.reply_bytes:
-            raise too_large(limits.reply_bytes)
+            raise _too_large(limits.reply_bytes)
         return response
 
     async def _call(self, agent: Agent, tool: RealTool, name: str, args: Json) -> ToolResponse:
         if tool.url:
-            return await self._endpoints.call(tool.url, args, agent.limits.reply_bytes)
+            return await self._request(tool.url, args, agent.limits.reply_bytes)
         if not tool.python:
             return await self._servers.call(agent, tool, name, args)
         async with self._workers.lease(agent) as worker:
@@ -78,6 +86,51 @@ class ToolKind:
                 return ToolResponse.of(await worker.call(**args))
             except FunctionError as error:
                 return ToolResponse(error.summary, is_error=True)
+
+    async def _request(self, endpoint: ToolEndpoint, args: Json, most_bytes: int) -> ToolResponse:
+        import httpx
+
+        url, headers = resolved(endpoint, self._env)
+        try:
+            self._client.cookies.clear()  # No case depends on another.
+            if endpoint.method == "GET":
+                url, body = str(httpx.URL(url).copy_merge_params(_query(args))), None
+            else:
+                body = args
+            reply = await send_async(
+                self._client, endpoint.method, url, seconds=None, most_bytes=most_bytes, headers=headers, json=body
+            )
+        except TooLargeError:
+            raise _too_large(most_bytes) from None
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
+            raise ProgramError(f"The tool could not be reached: {str(error) or type(error).__name__}") from None
+        if reply.status >= 400:
+            return ToolResponse(f"HTTP {reply.status} {reply.text}".strip(), is_error=True)
+        if reply.is_redirect:
+            # It would carry the headers, and so the credentials, to wherever it points.
+            problem = f"The tool answered {reply.status}. Redirects are not followed: give the final `url`."
+            raise ProgramError(problem, Ending.FATAL)
+        return ToolResponse.of_text(reply.text)
+
+    @cached_property
+    def _client(self) -> "httpx.AsyncClient":
+        import httpx
+
+        tls = httpx.create_ssl_context()
+        if not (os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")):
+            tls.load_default_certs()  # A company's own authority is in the system's store, which httpx ignores.
+        client = httpx.AsyncClient(timeout=None, verify=tls)
+        self._opened.push_async_callback(client.aclose)
+        return client
+
+
+def _query(args: Json) -> dict[str, list[str]]:
+    lists = {name: value if isinstance(value, list) else [value] for name, value in args.items() if value is not None}
+    return {name: [each if isinstance(each, str) else dump(each) for each in items] for name, items in lists.items()}
+
+
+def _too_large(most_bytes: int) -> ProgramError:
+    return ProgramError(f"The tool's response is over {most_bytes:,} bytes. Raise `limits.reply_bytes` to allow it.")
 
 
 def _breach(response: ToolResponse, tool: RealTool) -> str | None:

@@ -1,25 +1,28 @@
 """Requests to a deployed agent. Its tools are live, so nothing that may have arrived is sent again."""
 
-import asyncio
 import re
 import ssl
 from collections.abc import Mapping
+from functools import partial
 from typing import Self
 from urllib.parse import quote, quote_plus
 
 import httpx
 
-from gate.agents.kinds.environment import filled
-from gate.agents.kinds.failure import ProgramError
+from gate.agents.kinds.environment import resolved
 from gate.core.json_values import dump, load
 from gate.core.trace import Ending
 from gate.model.client import Sleep
 from gate.model.settings import Limits
+from gate.net.http import HttpReply, TooLargeError, send_async
+from gate.net.retries import GIVE_UP, retry_async
 from gate.spec.programs import Http
+from gate.workers.failure import ProgramError
 
 _CONNECT_SECONDS = 5
 _QUOTED_CHARACTERS = 400
 _LASTING_STATUSES = (401, 404, 405)
+_NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout)
 _UNPROXIED = ("all://127.0.0.1", "all://localhost", "all://[::1]")
 
 
@@ -29,8 +32,7 @@ class Caller:
     def __init__(self, endpoint: Http, env: Mapping[str, str], limits: Limits, tls: ssl.SSLContext, sleep: Sleep):
         self._limits = limits
         self._sleep = sleep
-        self._url = filled(endpoint.url, env)
-        headers = {name: filled(value, env) for name, value in endpoint.headers.items()}
+        self._url, headers = resolved(endpoint, env)
         self._secrets = [env[name].strip() for name in endpoint.variables]
         try:
             self._client = httpx.AsyncClient(
@@ -51,24 +53,26 @@ class Caller:
 
     async def post(self, body: object) -> object:
         """The reply's JSON, or its text."""
-        retries = 0
-        while True:
-            try:
-                async with asyncio.timeout(self._limits.request_seconds):
-                    return await self._post(body)
-            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-                if retries >= self._limits.retries:
-                    problem = f"The agent could not be reached ({type(error).__name__})."
-                    raise ProgramError(f"{problem} Check `url`, its certificate, and that it is up.") from None
-                await self._sleep(min(0.5 * (1 << retries), 10))
-                retries += 1
-            except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, ValueError) as error:
-                raise _unusable(error) from None
-            except httpx.HTTPError as error:
-                raise ProgramError(f"The agent's reply broke off ({type(error).__name__}).") from None
-            except TimeoutError:
-                problem = f"The request timed out after {self._limits.request_seconds:g} s."
-                raise ProgramError(f"{problem} Raise `limits.request_seconds` if the agent needs more.") from None
+        seconds, most_bytes = self._limits.request_seconds, self._limits.reply_bytes
+        try:
+            request = partial(send_async, self._client, "POST", self._url, content=dump(body).encode())
+            reply = await retry_async(
+                partial(request, seconds=seconds, most_bytes=most_bytes), _NOT_SENT, self._pause, self._sleep
+            )
+        except _NOT_SENT as error:
+            problem = f"The agent could not be reached ({type(error).__name__})."
+            raise ProgramError(f"{problem} Check `url`, its certificate, and that it is up.") from None
+        except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, ValueError) as error:
+            raise _unusable(error) from None
+        except httpx.HTTPError as error:
+            raise ProgramError(f"The agent's reply broke off ({type(error).__name__}).") from None
+        except TimeoutError:
+            problem = f"The request timed out after {seconds:g} s."
+            raise ProgramError(f"{problem} Raise `limits.request_seconds` if the agent needs more.") from None
+        except TooLargeError:
+            problem = f"The agent's reply is over {most_bytes:,} bytes."
+            raise ProgramError(f"{problem} Raise `limits.reply_bytes` if that is expected.") from None
+        return self._read(reply)
 
     def quote(self, text: str) -> str:
         """One short line without the variables' values, which servers repeat."""
@@ -78,21 +82,14 @@ class Caller:
         line = " ".join(text.split())
         return line[:_QUOTED_CHARACTERS] + ("..." if len(line) > _QUOTED_CHARACTERS else "")
 
-    async def _post(self, body: object) -> object:
-        content, limit = bytearray(), self._limits.reply_bytes
-        async with self._client.stream("POST", self._url, content=dump(body).encode()) as response:
-            async for chunk in response.aiter_bytes():
-                content += chunk
-                if len(content) > limit:
-                    problem = f"The agent's reply is over {limit:,} bytes."
-                    raise ProgramError(f"{problem} Raise `limits.reply_bytes` if that is expected.")
-        return self._read(response, content.decode(response.encoding or "utf-8", "replace").removeprefix("\ufeff"))
+    def _pause(self, _: Exception, retries: int) -> float:
+        return min(0.5 * (1 << retries), 10) if retries < self._limits.retries else GIVE_UP
 
-    def _read(self, response: httpx.Response, text: str) -> object:
-        status, media = response.status_code, response.headers.get("content-type", "text/plain").lower()
-        if response.is_redirect:
+    def _read(self, reply: HttpReply) -> object:
+        status, text, media = reply.status, reply.text, reply.headers.get("content-type", "text/plain").lower()
+        if reply.is_redirect:
             raise ProgramError("The agent redirects, and that is not followed. Give the final `url`.", Ending.FATAL)
-        if not response.is_success:
+        if not reply.is_success:
             ending = Ending.FATAL if status in _LASTING_STATUSES else Ending.ERROR
             raise ProgramError(f'The agent answered {status}: "{self.quote(text)}".', ending)
         if isinstance(value := load(text), dict | list | str):

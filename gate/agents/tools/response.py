@@ -20,6 +20,11 @@ class ToolResponse:
         is_plain = isinstance(value, str) and (isinstance(load(value), dict | list) or not _is_json(value))
         return cls(str(value) if is_plain and str(value).strip() else dump(value), breach=breach)
 
+    @classmethod
+    def of_text(cls, text: str, breach: str | None = None) -> "ToolResponse":
+        """A blank text goes in quotes."""
+        return cls(text if text.strip() else dump(text), breach=breach)
+
 
 def misfit(text: str, schema: dict[str, Any]) -> str | None:
     """How a response breaks a schema. Raises `ValueError` for a bad schema, and `CannotJudge`."""

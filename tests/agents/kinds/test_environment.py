@@ -1,7 +1,7 @@
 import pytest
 
 from gate.agents.kinds.environment import child_environment
-from gate.agents.kinds.failure import ProgramError
+from gate.workers.failure import ProgramError
 
 KEY = "real-key-0123456789"
 PROXY = {"OPENAI_BASE_URL": "http://127.0.0.1:1/v1", "OPENAI_API_KEY": "stand-in"}

@@ -8,12 +8,12 @@ from contextlib import closing
 
 import pytest
 
-from gate.agents.kinds.failure import ProgramError
 from gate.agents.kinds.folders import Folders
 from gate.core.git import Repository
 from gate.core.snapshot import Overlay
 from gate.spec.config import AgentConfig
 from gate.spec.project import Program
+from gate.workers.failure import ProgramError
 from tests.agents.kinds.programs import ENV
 from tests.fakes.repo import Repo
 

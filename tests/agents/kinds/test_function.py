@@ -4,9 +4,10 @@ import sys
 import pytest
 
 from gate.agents.kinds.host import Host
-from gate.agents.kinds.workers import FunctionError, Workers
+from gate.agents.kinds.workers import Workers
 from gate.agents.runner import Runner
 from gate.core.trace import Ending
+from gate.workers.failure import FunctionError
 from tests.agents.kinds.programs import ENV, PARENT, a_program, all_ended, in_order
 from tests.agents.trials import a_case
 from tests.fakes.model import FakeModel

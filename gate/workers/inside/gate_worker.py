@@ -1,5 +1,6 @@
 """Imports the function that its argument names, and calls it for each line of input.
 
+The argument is a user's `module:function`, or a `/path/file.py:function` of the gate's and folders to import from.
 A request is `{args, kwargs}`. A reply is a marked line: `{value}`, or `{error}` with the stage that failed.
 """
 
@@ -15,6 +16,7 @@ import importlib
 import inspect
 import json
 import os
+import runpy
 import sys
 import traceback
 import uuid
@@ -32,12 +34,15 @@ def private_pipes() -> tuple[BinaryIO, BinaryIO]:
     return requests, replies
 
 
-def find(target: str) -> Any:
-    module, _, name = target.partition(":")
+def find(target: str, *libraries: str) -> Any:
+    del sys.argv[1:]
+    module, _, name = target.rpartition(":")
+    if libraries:
+        sys.path += [path for path in libraries if path not in sys.path]
+        return runpy.run_path(module)[name]
     # A package may keep its __init__.py in src itself, whose modules must not hide others.
     folders = [Path.cwd()] + ([] if Path("src/__init__.py").exists() else [Path.cwd() / "src"])
     sys.path[:] = [*map(str, folders), *(entry for entry in sys.path if Path(entry) != Path(__file__).parent)]
-    del sys.argv[1:]
     function: Any = functools.reduce(getattr, name.split("."), importlib.import_module(module))
     if not callable(function):
         raise TypeError(f"{target} is a {type(function).__name__}, not a function")
@@ -102,7 +107,7 @@ def main() -> None:
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
     try:
-        function = find(sys.argv[1])
+        function = find(*sys.argv[1:])
     except Exception as error:
         reply(failure("import", error))
         return

@@ -1,17 +1,18 @@
 import asyncio
+import os
 import signal
 import subprocess
 import sys
 
 import pytest
 
-from gate.agents.kinds.process import Launch, Processes
+from gate.workers.process import Launch, Processes
 from tests.agents.kinds.programs import ENV, PARENT, all_ended, eventually
 
 HANGS = PARENT + "spawn(); print('up', flush=True); time.sleep(60)"
 GATE = """
 import asyncio, pathlib, sys
-from gate.agents.kinds.process import Launch, Processes
+from gate.workers.process import Launch, Processes
 
 async def main():
     processes = Processes()
@@ -19,6 +20,13 @@ async def main():
     await asyncio.sleep(60)
 
 asyncio.run(main())
+"""
+CHECKING_GATE = """
+import marshal, sys
+from gate.checks.python_host import CheckWorker
+
+source = f"import os; os.chdir({sys.argv[2]!r})\\n{sys.argv[1]}"
+CheckWorker(60).call(marshal.dumps(compile(source, "checks.py", "exec")), "check", {}, {})
 """
 
 
@@ -45,8 +53,10 @@ def test_a_helper_that_holds_the_pipes_neither_delays_the_answer_nor_stays(tmp_p
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
-def test_nothing_outlives_a_gate_that_is_killed(tmp_path, how):
-    with subprocess.Popen([sys.executable, "-c", GATE, HANGS, tmp_path]) as gate:
+@pytest.mark.parametrize("source", [GATE, CHECKING_GATE], ids=["program", "check"])
+def test_nothing_outlives_a_gate_that_is_killed(tmp_path, source, how):
+    env = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", source, HANGS, tmp_path], env=env) as gate:
         has_started = eventually((tmp_path / "pids").exists)
         gate.send_signal(how)
     assert has_started

@@ -1,0 +1,1 @@
+"""Child processes, and the long-lived workers among them that call users' Python."""

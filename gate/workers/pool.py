@@ -1,0 +1,124 @@
+"""Long-lived Python processes that each call one function, so that its libraries are imported once."""
+
+import asyncio
+import os
+import shutil
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Generic, TypeVar
+
+from gate.core.json_values import as_object, dump, load
+from gate.core.trace import Ending
+from gate.workers.failure import FunctionError, ProgramError
+from gate.workers.inside.gate_worker import MARK
+from gate.workers.process import SCRIPTS, Child, Launch, Processes
+
+W = TypeVar("W", bound="Worker")
+
+_SCRIPT = str(SCRIPTS / "gate_worker.py")
+_SPARE_WORKERS = 8  # Kept idle, beyond the most that were ever busy at once.
+_ISOLATED_VARIABLES = ("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "SYSTEMROOT", "TZ")
+_ISOLATED_REPLY_BYTES = 2**16
+
+
+@dataclass
+class Worker:
+    function: str
+    child: Child
+    is_sound: bool = field(default=True, init=False)  # False during a call, so one that is cut short leaves it so.
+
+    async def call(self, /, *args: object, **kwargs: object) -> Any:
+        """The function's value, as JSON. The caller sets the timeout. Raises `ProgramError`."""
+        self.is_sound = False
+        self.child.forget_errors()
+        self.child.send(dump({"args": args, "kwargs": kwargs}).encode() + b"\n")
+        while not (line := await self.child.line()).startswith(MARK):
+            continue
+        reply = as_object(load(line.removeprefix(MARK).decode("utf-8", "replace")))
+        stage, error = reply.get("stage"), reply.get("error", "it nests too deeply")
+        if stage == "import":
+            await self.stop()
+            remedy = "Check the name, and that its dependencies are installed for the `python` on the PATH."
+            problem = f"{self.function} could not be imported: {error}. {remedy}"
+            raise ProgramError(self.child.explain(problem), Ending.FATAL)
+        self.is_sound = True
+        if stage == "call":
+            raise FunctionError(self.child.explain(f"{self.function} raised {error}."), error)
+        if "value" not in reply:
+            raise ProgramError(f"What {self.function} returned cannot be read: {error}. Return text or plain data.")
+        return reply["value"]
+
+    async def stop(self) -> None:
+        await self.child.stop()
+
+
+class Pool(Generic[W]):
+    """Workers are started as needed. One that has crashed, or whose call was cut short, is not used again."""
+
+    def __init__(self) -> None:
+        self._idle: list[tuple[Hashable, W]] = []
+        self._busy = 0
+        self._most_busy = 0
+
+    @asynccontextmanager
+    async def lease(self, start: Callable[[], Awaitable[W]], key: Hashable = None) -> AsyncIterator[W]:
+        """A worker that nobody else uses meanwhile: an idle one that was started for this `key`, or else a new one."""
+        worker = self._take(key) or await start()
+        self._busy += 1
+        self._most_busy = max(self._most_busy, self._busy)
+        try:
+            yield worker
+        finally:
+            self._busy -= 1
+            if not worker.is_sound:
+                await worker.stop()
+            else:
+                self._idle.append((key, worker))
+                if len(self._idle) > self._most_busy + _SPARE_WORKERS:
+                    _, oldest = self._idle.pop(0)
+                    await oldest.stop()
+
+    async def close(self) -> None:
+        idle, self._idle = self._idle, []
+        await asyncio.gather(*(worker.stop() for _, worker in idle))
+
+    def _take(self, key: Hashable) -> W | None:
+        for its_key, worker in reversed(self._idle):
+            if its_key == key and worker.child.status is None:
+                self._idle.remove((key, worker))
+                return worker
+        return None
+
+
+def worker_command(function: str, env: Mapping[str, str]) -> tuple[str, ...]:
+    """For a `module:function`, in the user's own Python, since the gate may be installed apart from its libraries."""
+    active = [f"{env['VIRTUAL_ENV']}/bin"] if env.get("VIRTUAL_ENV") else []
+    folders = filter(os.path.isabs, (*active, *env.get("PATH", "").split(os.pathsep)))
+    found = (shutil.which(name, path=folder) for folder in folders for name in ("python", "python3"))
+    return next(filter(None, found), sys.executable), "-u", _SCRIPT, function
+
+
+@dataclass
+class IsolatedWorker(Worker):
+    """Runs in the gate's own Python, in an empty folder, and is given no secret."""
+
+    folder: TemporaryDirectory[str]
+
+    @classmethod
+    async def start(cls, processes: Processes, file: Path, function: str) -> "IsolatedWorker":
+        """For a function in one of the gate's files, which in turn calls the user's code."""
+        # The checkout holds one side of a change, so it is neither the working folder nor on the import path.
+        folder = TemporaryDirectory(prefix="gate-", ignore_cleanup_errors=True)
+        libraries = [path for path in sys.path if Path(path).is_absolute() and Path(path) != Path.cwd()]
+        command = (sys.executable, "-I", _SCRIPT, f"{file}:{function}", *libraries)
+        env = {name: os.environ[name] for name in _ISOLATED_VARIABLES if name in os.environ}
+        child = await processes.start(Launch(command, Path(folder.name), env), _ISOLATED_REPLY_BYTES)
+        return cls(function, child, folder)
+
+    async def stop(self) -> None:
+        with self.folder:
+            await super().stop()
