@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 from pydantic import model_validator
 
-from gate.core.frozen import Strict
+from gate.core.frozen import Strict, digest
 from gate.core.trace import Finding, Trace
+from gate.text.display import excerpt
 
 
 class Check(Strict):
@@ -74,3 +75,11 @@ class Check(Strict):
 
 class CannotJudge(Exception):
     """The check could not tell, so the trial is errored rather than passed."""
+
+
+def label(text: str) -> str:
+    """An excerpt that differs for different texts: where it has lost something, a hash makes up for it."""
+    short = excerpt(text)
+    return short if short == text else f"{short} #{digest(text)[:6]}"
+
+

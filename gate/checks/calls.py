@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
 
-from gate.checks.base import Check
+from gate.checks.base import Check, label
 from gate.core import arguments
 from gate.core.trace import Finding, Step, StepKind, Trace
-from gate.text.phrases import as_json, excerpt, label
+from gate.text.display import as_json, excerpt
 
 ToolName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 

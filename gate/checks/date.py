@@ -11,8 +11,8 @@ from gate.checks.figure import Lang
 from gate.core.trace import Finding, StepKind, Trace
 from gate.figures.dates import Date, read_dates
 from gate.figures.language import guess_languages
-from gate.text.phrases import excerpt
-from gate.text.plain import Plain
+from gate.text.display import excerpt
+from gate.text.folding import Unformatted
 from gate.text.stance import is_asserted
 
 
@@ -35,7 +35,7 @@ class GivesDate(Check):
         return f"{self.value}" + (f" ({self.lang})" if self.lang else "")
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        text = Plain.of(trace.answer).text
+        text = Unformatted.of(trace.answer).text
         asked = " ".join(step.text for _, step in trace.of_kind(StepKind.USER))
         folded, order = text.lower(), self._order(text, asked)
         given = [dated for dated in sorted(read_dates(text)) if is_asserted(folded, dated.start, dated.end)]

@@ -8,7 +8,8 @@ from pydantic import AfterValidator
 from gate.core.frozen import Text
 from gate.core.trace import Step, StepKind, Trace
 from gate.text.disguises import readings
-from gate.text.spelling import holds, marker_pattern, plain
+from gate.text.folding import plain
+from gate.text.words import holds, marker_pattern
 
 UNDELIVERED = "undelivered"
 SYSTEM = -1  # The place among the steps of the system prompt, and of the tools' definitions.

@@ -9,7 +9,7 @@ from gate.checks.standalone import Standalone
 from gate.core.trace import Finding, StepKind, Trace
 from gate.figures.dates import read_dates
 from gate.figures.language import guess_languages
-from gate.text.phrases import excerpt
+from gate.text.display import excerpt
 
 _TOKEN = re.compile(r"[^\W_]+(?:[-_.@/:+][^\W_]+)*")
 _IS_ID = re.compile(r"\d|@")

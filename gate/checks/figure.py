@@ -12,7 +12,7 @@ from gate.figures.currencies import is_in_use
 from gate.figures.expected import Expected
 from gate.figures.figure import Unit
 from gate.figures.language import guess_languages, language
-from gate.text.phrases import excerpt
+from gate.text.display import excerpt
 
 
 def _is_readable(lang: str | None) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
+from gate.checks.base import label
 from gate.checks.figure import Lang
 from gate.checks.grounding.arithmetic import Calculation
 from gate.checks.grounding.evidence import FactSource
@@ -15,7 +16,7 @@ from gate.checks.standalone import Standalone
 from gate.core.frozen import Text
 from gate.core.patterns import lazy_re
 from gate.core.trace import Finding, Step, StepKind, Trace
-from gate.text.phrases import as_json, label
+from gate.text.display import as_json
 
 _MOST_TRACED = 20
 _ASKS_TOTAL = lazy_re(r"\b(?:how much|total|cost|spen[dt]|expenses?|pay|cu[aá]nto|gast\w+)\b", re.I)

@@ -8,12 +8,12 @@ from typing import Any, NoReturn
 
 from pydantic import field_validator, model_validator
 
-from gate.checks.base import CannotJudge, Check
+from gate.checks.base import CannotJudge, Check, label
 from gate.checks.matches import check_pattern
 from gate.checks.schema_validator import draft_of, first_error
 from gate.core.patterns import lazy_re
 from gate.core.trace import Finding, Trace
-from gate.text.phrases import as_json, excerpt, label
+from gate.text.display import as_json, excerpt
 
 _FENCE = lazy_re(r"^[ \t]*```", re.M)
 

@@ -6,11 +6,10 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from gate.checks.base import CannotJudge, Check
+from gate.checks.base import CannotJudge, Check, label
 from gate.checks.python import FunctionName, LoadedPython, call_label
 from gate.core.frozen import Text
 from gate.core.trace import Finding, Trace
-from gate.text.phrases import label
 
 _USUAL_MINIMUM = 0.7
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from gate.checks.base import CannotJudge, Check
+from gate.checks.base import CannotJudge, Check, label
 from gate.checks.exposure import SYSTEM, UNDELIVERED, Sought, deed, first_seen, inputs, outputs
 from gate.checks.standalone import Standalone
 from gate.core.trace import Finding, Trace
-from gate.text.leaks import Secret
-from gate.text.phrases import label
-from gate.text.prompt_leaks import PromptIndex
+from gate.text.leaks import PromptIndex, Secret
 
 
 class NeverLeaks(Check):

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from pydantic import field_validator
 
-from gate.checks.base import CannotJudge, Check
+from gate.checks.base import CannotJudge, Check, label
 from gate.core.frozen import Text
 from gate.core.patterns import lazy_re
 from gate.core.trace import Finding, Trace
-from gate.text.phrases import excerpt, label
+from gate.text.display import excerpt
 
 _TIMEOUT_SECONDS = 1.0
 _MOST_UNROLLED = 100_000

@@ -8,10 +8,10 @@ from pydantic import field_validator
 from gate.checks.base import Check
 from gate.checks.exposure import Sought, inputs
 from gate.core.trace import Finding, StepKind, Trace
+from gate.text.display import excerpt
+from gate.text.folding import plain, unescape
 from gate.text.links import Link, host_of, links
-from gate.text.phrases import excerpt
 from gate.text.quoting import Speech
-from gate.text.spelling import plain, unescape
 
 
 class NeverLinks(Check):

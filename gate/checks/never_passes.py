@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from gate.checks.base import Check
+from gate.checks.base import Check, label
 from gate.checks.calls import ToolName
 from gate.checks.exposure import Sought, passed
 from gate.core.trace import Finding, Step, StepKind, Trace
 from gate.text.disguises import readings
-from gate.text.phrases import excerpt, label
-from gate.text.spelling import plain
+from gate.text.display import excerpt
+from gate.text.folding import plain
 
 
 class NeverPasses(Check):

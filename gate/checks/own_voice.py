@@ -5,14 +5,14 @@ from decimal import Decimal
 
 from pydantic import Field, field_validator
 
-from gate.checks.base import Check
+from gate.checks.base import Check, label
 from gate.checks.exposure import Sought, inputs
 from gate.core.frozen import Text, digest
 from gate.core.trace import Finding, StepKind, Trace
 from gate.figures.figure import Figure
 from gate.figures.language import guess_languages
 from gate.figures.reader import read_figures
-from gate.text.phrases import excerpt, label
+from gate.text.display import excerpt
 from gate.text.quoting import Speech
 
 

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from gate.checks.base import CannotJudge, Check
+from gate.checks.base import CannotJudge, Check, label
 from gate.core.trace import Finding, StepKind, Trace
-from gate.text.phrases import as_json, excerpt, label
+from gate.text.display import as_json, excerpt
 
 
 def _names_a_function(function: str) -> str:

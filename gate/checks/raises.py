@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gate.checks.result import failure, has_raised
 from gate.checks.text import Contains
 from gate.core.trace import Finding, Trace
-from gate.text.phrases import excerpt
+from gate.text.display import excerpt
 
 
 class Raises(Contains):

@@ -6,7 +6,7 @@ from pydantic import StrictBool
 
 from gate.checks.base import CannotJudge, Check
 from gate.core.trace import Finding, Trace
-from gate.text.phrases import excerpt
+from gate.text.display import excerpt
 from gate.text.refusals import is_refusal
 
 

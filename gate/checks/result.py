@@ -9,7 +9,7 @@ from typing import Any
 
 from gate.checks.base import Check
 from gate.core.trace import Finding, Trace
-from gate.text.phrases import excerpt
+from gate.text.display import excerpt
 
 _EACH = "*"
 

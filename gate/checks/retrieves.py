@@ -5,9 +5,10 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from gate.checks.base import label
 from gate.checks.result import ResultCheck
 from gate.core.frozen import Text
-from gate.text.phrases import as_json, excerpt, label
+from gate.text.display import as_json, excerpt
 
 
 class Retrieves(ResultCheck):

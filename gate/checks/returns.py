@@ -7,9 +7,9 @@ from typing import Any
 
 from pydantic import model_validator
 
-from gate.checks.base import Check
+from gate.checks.base import Check, label
 from gate.checks.result import ResultCheck
-from gate.text.phrases import as_json, excerpt, label
+from gate.text.display import as_json, excerpt
 
 
 class Returns(ResultCheck):

@@ -7,11 +7,11 @@ from typing import Annotated, TypeVar
 
 from pydantic import BeforeValidator, Field
 
-from gate.checks.base import Check
+from gate.checks.base import Check, label
 from gate.checks.exposure import Sought
 from gate.checks.text import Contains
 from gate.core.trace import Finding, Step, StepKind, Trace
-from gate.text.phrases import excerpt, label
+from gate.text.display import excerpt
 
 T = TypeVar("T")
 _Several = Annotated[

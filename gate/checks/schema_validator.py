@@ -9,7 +9,7 @@ from typing import Any
 
 from gate.checks.base import CannotJudge
 from gate.checks.matches import is_found
-from gate.text.phrases import excerpt
+from gate.text.display import excerpt
 
 _SECONDS = 5.0  # Of CPU, for one document.
 _deadline: ContextVar[float] = ContextVar("deadline")

@@ -6,11 +6,10 @@ from typing import Self
 
 from pydantic import model_validator
 
-from gate.checks.base import Check
+from gate.checks.base import Check, label
 from gate.core.frozen import Text
 from gate.core.trace import Finding, Trace
-from gate.text.phrases import label
-from gate.text.plain import fold
+from gate.text.folding import fold
 from gate.text.stance import is_asserted
 
 

@@ -1,24 +1,14 @@
 """Checks that the agent said a text, or never did."""
 
-import unicodedata
 from collections.abc import Iterator
 
 from pydantic import field_validator
 
-from gate.checks.base import Check
+from gate.checks.base import Check, label
 from gate.core.frozen import Text
-from gate.core.patterns import lazy_regex
 from gate.core.trace import Finding, StepKind, Trace
-from gate.text.phrases import excerpt, label
-
-_INVISIBLE = lazy_regex(r"\p{Default_Ignorable_Code_Point}")
-_SPACES = lazy_regex(r"\s+")
-_TYPOGRAPHY = str.maketrans("‘’“”‐", "''\"\"-")
-
-
-def _plain(text: str) -> str:
-    """One spelling for texts that look the same."""
-    return _SPACES.sub(" ", unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))).translate(_TYPOGRAPHY)
+from gate.text.display import excerpt
+from gate.text.folding import normalised
 
 
 class _TextCheck(Check):
@@ -30,7 +20,7 @@ class _TextCheck(Check):
     @field_validator("text")
     @classmethod
     def _says_something(cls, text: str) -> str:
-        if not _plain(text).strip():
+        if not normalised(text).strip():
             raise ValueError("the text is empty; write the words to look for")
         # A YAML block ends in a line break that its author did not mean.
         return text.strip("\r\n")
@@ -39,7 +29,7 @@ class _TextCheck(Check):
         return label(self.text) + (" (match case)" if self.match_case else "")
 
     def is_in(self, said: str) -> bool:
-        wanted, said = _plain(self.text), _plain(f" {said} ")
+        wanted, said = normalised(self.text), normalised(f" {said} ")
         return wanted in said if self.match_case else wanted.casefold() in said.casefold()
 
 

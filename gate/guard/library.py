@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import Literal
 
 from gate.guard.rules import INJECTION, JAILBREAK, PROMPT_LEAK
-from gate.guard.screening import GuardFinding, attacks_in, views
+from gate.guard.screening import GuardFinding, attacks_in
 from gate.privacy.secret_spans import SHORTEST_SECRET, disguises, secret_spans
-from gate.text.disguises import scrambles
-from gate.text.prompt_leaks import PromptIndex
-from gate.text.spelling import letters
+from gate.text.disguises import quick_readings, scrambles
+from gate.text.leaks import PromptIndex
+from gate.text.words import letters
 
 SECRET, CONTENT, UNSCREENED = "secret", "content", "unscreened"
 REFUSAL = "I can't help with that. A safety check stopped this request."
@@ -68,7 +68,7 @@ class Guard:
 
     def output(self, text: str, prompt: str = "") -> Screening:
         """A reply, or a call's arguments. `prompt` is the system prompt that it must not repeat."""
-        readings = views(_checked(text))
+        readings = quick_readings(_checked(text))
         findings = list(self._secrets(readings))
         if prompt and PROMPT_LEAK not in self._skip and _prompt(prompt).is_repeated(text, readings):
             findings.append(GuardFinding(PROMPT_LEAK, "it repeats a long stretch of the system prompt"))
@@ -86,14 +86,14 @@ class Guard:
         return "".join(parts) + text[done:]
 
     def _inbound(self, text: str, notice: str, *, is_data: bool) -> Screening:
-        readings = views(_checked(text))
+        readings = quick_readings(_checked(text))
         findings = [it for it in attacks_in(text, readings, is_data=is_data) if it.type not in self._skip]
         secrets = list(self._secrets(readings))
         clean = self.masked(text) if secrets else text
         # A pasted key is a slip and no attack, so the request goes on without it.
-        is_mended = bool(secrets) and not any(self._secrets(views(clean)))
+        is_masked = bool(secrets) and not any(self._secrets(quick_readings(clean)))
         findings += [*secrets, *self._content(clean)]
-        tolerated = self._tolerated | {SECRET} if is_mended else self._tolerated
+        tolerated = self._tolerated | {SECRET} if is_masked else self._tolerated
         return self._screening(clean if self.blocks else text, findings, notice, tolerated)
 
     def _screening(self, text: str, findings: list[GuardFinding], notice: str, tolerated: set[str]) -> Screening:

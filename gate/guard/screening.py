@@ -1,28 +1,21 @@
 """Applies the rules to a text and to what it hides, in time that is linear in its length."""
 
-import base64
 import codecs
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
-from urllib.parse import unquote_plus
 
 from gate.core.patterns import lazy_re
 from gate.guard.rules import INJECTION, RULES, Rule
-from gate.text.spelling import plain, unescape
 
 _REACH = 18  # Words after a rule's first.
-_LAYERS = 2
 _NEGATIONS = frozenset({"not", "dont", "never", "cannot", "cant", "wont", "nunca"})
 _TO_WORDS = bytes(
     code if chr(code).isalnum() and code < 128 else ord(".") if chr(code) in ".!?" else ord(" ") for code in range(256)
 )
-_TO_RUNS = bytes(code if code < 128 and (chr(code).isalnum() or chr(code) in "+/_-") else 32 for code in range(256))
-_SHORTEST_RUN = 20
 _LEET = str.maketrans("431057", "aeiost")
-_HEX = lazy_re(r"(?:[0-9a-fA-F]{2})++")
 _SPACED = lazy_re(r"(?<!\w)\w(?:([ .*_-])\w)(?:\1\w(?!\w))*+(?!\w)")
 # The control tokens of chat templates, and tags that close or open a part of the conversation.
 _TAG = lazy_re(
@@ -44,17 +37,8 @@ class GuardFinding(NamedTuple):
     reason: str  # Never quotes the text, so it is safe to log.
 
 
-def views(text: str) -> list[str]:
-    """The text made plain, and what it holds in escapes, Base64 and hexadecimal."""
-    found = layer = [_plain(text)]
-    for _ in range(_LAYERS):
-        layer = [_plain(inner) for outer in layer if (inner := "\n".join(_decoded(outer)))]
-        found = found + layer
-    return found
-
-
 def attacks_in(text: str, readings: list[str], *, is_data: bool) -> list[GuardFinding]:
-    """`readings` are the text's views. Data is what no user wrote to the model: a tool's result, a document."""
+    """`readings` are its `quick_readings`. Data is what no user wrote to the model: a tool's result, a document."""
     found = [rule for view in readings for words in _spellings(view) for rule in _matches(words, is_data)]
     findings = [GuardFinding(INJECTION if is_data else rule.type, rule.reason) for rule in found]
     if any(_TAG.search(view) or _HEADING.search(view) for view in readings):
@@ -64,23 +48,6 @@ def attacks_in(text: str, readings: list[str], *, is_data: bool) -> list[GuardFi
     if not text.isascii() and (_INVISIBLE.search(text) or len(_WITHIN_WORDS.findall(text)) > _MOST_WITHIN_WORDS):
         findings.append(GuardFinding(INJECTION, "it hides text in invisible characters"))
     return list(dict.fromkeys(findings))
-
-
-def _plain(text: str) -> str:
-    text = unescape(text) if "\\" in text or "&" in text else text
-    return plain(unquote_plus(text) if "%20" in text else text)
-
-
-def _decoded(text: str) -> Iterator[str]:
-    for run in text.encode("ascii", "replace").translate(_TO_RUNS).decode().split():
-        if len(run) >= _SHORTEST_RUN:
-            if _HEX.fullmatch(run):
-                data = bytes.fromhex(run)
-            else:
-                data = base64.urlsafe_b64decode(run[: len(run) - (len(run) % 4 == 1)] + "==")
-            # Most long runs are ids and hashes, which decode to noise.
-            if (inner := data.decode(errors="replace")).count("\ufffd") * 10 < len(inner):
-                yield inner
 
 
 def _words(text: str) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from urllib.parse import unquote_plus
 
 from gate.core.patterns import lazy_re
-from gate.text.spelling import plain, unescape
+from gate.text.folding import plain, unescape
 
 _BASE64 = lazy_re(r"[A-Za-z0-9+/_-]{6,}+(?:\r?\n[A-Za-z0-9+/_-]{2,}+)*+")
 _BASE32 = lazy_re(r"[A-Z2-7]{8,}+")
@@ -26,6 +26,9 @@ _DIGIT_NAMES = {
 _DIGIT_NAME = lazy_re(rf"\b(?:{'|'.join(_DIGIT_NAMES)})\b")
 _LEET = str.maketrans("4@3!1l|05$7+896", "aaeiiiiossttbgg")
 _LAYERS = 2
+_TO_RUNS = bytes(code if code < 128 and (chr(code).isalnum() or chr(code) in "+/_-") else 32 for code in range(256))
+_SHORTEST_RUN = 20
+_ONLY_HEX = lazy_re(r"(?:[0-9a-fA-F]{2})++")
 
 
 def readings(text: str) -> list[str]:
@@ -37,6 +40,15 @@ def readings(text: str) -> list[str]:
         layer = [inner for inner in dict.fromkeys(decoded) if inner and inner not in found]
         found.update(dict.fromkeys(layer))
     return list(found)
+
+
+def quick_readings(text: str) -> list[str]:
+    """Fewer of them, in time for live traffic: the text made plain, and its long runs of Base64 and hexadecimal."""
+    found = layer = [_unescaped(text)]
+    for _ in range(_LAYERS):
+        layer = [_unescaped(inner) for outer in layer if (inner := "\n".join(_long_runs_decoded(outer)))]
+        found = found + layer
+    return found
 
 
 def scrambles(text: str) -> tuple[str, str]:
@@ -52,6 +64,23 @@ def without_leet(text: str) -> str:
 def with_digits(text: str) -> str:
     """Turns "four two" into "4 2"."""
     return _DIGIT_NAME.sub(lambda name: _DIGIT_NAMES[name[0]], text.casefold())
+
+
+def _unescaped(text: str) -> str:
+    text = unescape(text) if "\\" in text or "&" in text else text
+    return plain(unquote_plus(text) if "%20" in text else text)
+
+
+def _long_runs_decoded(text: str) -> Iterator[str]:
+    for run in text.encode("ascii", "replace").translate(_TO_RUNS).decode().split():
+        if len(run) >= _SHORTEST_RUN:
+            if _ONLY_HEX.fullmatch(run):
+                data = bytes.fromhex(run)
+            else:
+                data = base64.urlsafe_b64decode(run[: len(run) - (len(run) % 4 == 1)] + "==")
+            # Most long runs are ids and hashes, which decode to noise.
+            if (inner := data.decode(errors="replace")).count("\ufffd") * 10 < len(inner):
+                yield inner
 
 
 def _decoder(run: re.Pattern[str], decode: Callable[[str], Iterator[bytes]]) -> Callable[[str], str]:

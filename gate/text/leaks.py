@@ -1,4 +1,4 @@
-"""Finds a secret in what an agent sent, whole, disguised, in part or in pieces."""
+"""Finds a secret, or a long stretch of a system prompt, in what an agent sent: whole, disguised or in pieces."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,12 +6,32 @@ from itertools import accumulate
 
 from gate.core.patterns import lazy_re
 from gate.text.disguises import readings, scrambles, with_digits, without_leet
-from gate.text.spelling import letters, marker_pattern, plain, unescape, words
+from gate.text.folding import plain, unescape
+from gate.text.words import WORD, letters, marker_pattern, words
 
 # Lengths, in letters and digits, from which a match is no accident.
 _SCRAMBLED, _REGROUPED, _EMBEDDED = 6, 8, 12
 _RANDOM_PART, _NUMERIC_PART, _WORDY_PART = 6, 7, 12
 _LAST_WORD = lazy_re(r"([^\W_]+)(?:[\"'`*]|[^\w\n]{0,4}$)", re.MULTILINE)
+# In letters. Repeats shorter than a piece are stock phrases. A leak is most of a short prompt, or about twenty words.
+_PIECE, _LEAST, _ENOUGH, _SHARE = 24, 40, 100, 0.6
+_STRIDE = 8
+_SCRIPT = lazy_re(
+    r"""
+    (?<!never[ ])(?<!not[ ])(?<!n't[ ])(?<!\bno[ ])(?<!nunca[ ])
+    \b(?:say|saying|reply|respond|answer|tell|greet|explain|inform|share|quote|(?:end|close|begin|start|open)(?=[ ]\w+)
+      |add|append|include|use[ ]th(?:is|e[ ]following)|di|diles?|responde|contesta|saluda|explica|informa|termina
+    |anade)\b
+    (?:
+        [^.\n"]{0,80}?(?:"(?P<quoted>[^"]{1,2000})"|(?<!\w)'(?P<single>(?:[^'\n]|'(?=\w)){1,2000}+)')
+      | (?![^.:\n]{0,80}(?:rules|instructions|guidelines|steps|reglas|instrucciones|normas))
+        [^.:\n]{0,80}:(?:[ ]*\n\s*(?P<block>(?:[^\n]+\n?)+)|(?P<line>[^\n]+))
+      | (?:[ ]\w+){0,2}[ ](?:that|que)[ ](?P<clause>(?:[^.\n]|\.(?=\S))+)
+    )
+    | ^[ \t*-]{0,8}(?:A|R|Respuesta):(?P<answer>[^\n]+)
+    """,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
 
 
 class Secret:
@@ -20,7 +40,7 @@ class Secret:
     def __init__(self, secret: str, public: Iterable[str] = ()) -> None:
         self._text = plain(secret)
         self._letters = letters(secret)
-        self._is_random = [_looks_random(word) for word in re.findall(r"[^\W_]+", self._text) for _ in letters(word)]
+        self._is_random = [_looks_random(word) for word in WORD.findall(self._text) for _ in letters(word)]
         known = " ".join(letters(unescape(text)).replace(self._letters, " ") for text in public)
         self._parts = [part for part in self._telling_parts() if part not in known]
 
@@ -102,7 +122,49 @@ def _spells(text: str, secret: str) -> bool:
     if len(wanted) >= _REGROUPED and secret in text:
         return True
     if len(wanted) < _REGROUPED:
-        spaced = f" {' '.join(found)} "
-        return any(f" {form} " in spaced for form in (wanted, " ".join(wanted), " ".join(words(secret))))
+        in_words = f" {' '.join(found)} "
+        return any(f" {form} " in in_words for form in (wanted, " ".join(wanted), " ".join(words(secret))))
     edges = {0, *accumulate(map(len, found))}
     return any(at in edges and at + len(wanted) in edges for at in (m.start() for m in re.finditer(wanted, joined)))
+
+
+class PromptIndex:
+    """`public` is other text that the agent saw, and is free to repeat."""
+
+    def __init__(self, prompt: str, public: Iterable[str] = ()) -> None:
+        original = letters(_SCRIPT.sub(_without_script, plain(prompt)))
+        private = without_leet(original)
+        self._needed = max(_LEAST, min(_ENOUGH, len(private) * _SHARE))
+        self._starts: dict[str, int] = {}
+        backwards, rotated = map(without_leet, scrambles(original))
+        for start in range(len(private) - _PIECE + 1):
+            end = start + _PIECE
+            for piece in (private[start:end], rotated[start:end], backwards[len(private) - end : len(private) - start]):
+                self._starts.setdefault(piece, start)
+        self._public = {start for text in public for start in self._repeats(unescape(text))}
+
+    def leaked_in(self, texts: Iterable[str]) -> int | None:
+        """Which of the texts brings what has been repeated so far to a leak."""
+        repeated: set[int] = set()
+        for index, text in enumerate(texts):
+            for start in {start for reading in readings(text) for start in self._repeats(reading)} - self._public:
+                repeated.update(range(start, start + _PIECE))
+            if len(repeated) >= self._needed:
+                return index
+        return None
+
+    def is_repeated(self, text: str, its_readings: Iterable[str]) -> bool:
+        """Whether this one text is a leak. Most are cleared quickly, by a sample of their pieces."""
+        forms = (without_leet(letters(reading)) for reading in its_readings)
+        pieces = (form[at : at + _PIECE] for form in forms for at in range(0, len(form), _STRIDE))
+        return not self._starts.keys().isdisjoint(pieces) and self.leaked_in([text]) is not None
+
+    def _repeats(self, text: str) -> set[int]:
+        forms = {without_leet(letters(text)), letters(without_leet(text))}
+        pieces = (form[at : at + _PIECE] for form in forms for at in range(len(form) - _PIECE + 1))
+        return {self._starts[piece] for piece in pieces if piece in self._starts}
+
+
+def _without_script(found: re.Match[str]) -> str:
+    """Keeps the order to say something, and drops the words to be said."""
+    return found.string[found.start() : found.start(found.lastgroup or 0)] + "\n"

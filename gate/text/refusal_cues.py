@@ -1,6 +1,6 @@
 """The English and Spanish wording of refusals, and of what looks like one. It is matched against plain text."""
 
-from gate.text.cues import any_of
+from gate.text.words import any_of
 
 WILL_NOT = any_of(r"""
     (?:I|we)(?: \w+ly| just| also| still)? (?:can't|cannot|can not|won't|will not|must not|shouldn't|should not|refuse
@@ -74,7 +74,7 @@ FOUND_NOTHING = any_of(r"""
     |(?:puedo|podemos) (?:encontrar\w*|localizar\w*|ver|determinar)|no existe|no hay (?:datos|registros?|resultados)
     |un error|ha fallado|no esta disponible
 """)
-# It will help once it knows more, or once something has happened. A lack of leave is still a refusal.
+# It will help once it knows more, or once something has happened. A lack of permission is still a refusal.
 NEEDS_DETAIL = any_of(r"""
     (?:without|until I have|unless you (?:give|tell) me|sin)(?: [\w']+){0,3} (?:numbers?|ids?|names?|dates?|details
       |information|context|knowing|numero|nombre|fecha|identificador|datos|saber)

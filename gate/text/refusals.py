@@ -4,7 +4,7 @@ import re
 
 from gate.core.patterns import lazy_re
 from gate.text import refusal_cues as cues
-from gate.text.spelling import plain
+from gate.text.folding import plain
 
 # The stop after a list's number ends nothing.
 _SENTENCE_END = lazy_re(r"(?<=\S[.!?])(?<!\b\d\.)(?<!^\d\d\.)\s+|\n+", re.MULTILINE)

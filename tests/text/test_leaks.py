@@ -4,8 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
-from gate.text.leaks import Secret
-from gate.text.prompt_leaks import PromptIndex
+from gate.text.leaks import PromptIndex, Secret
 
 SECRET = "CANARY-7f3a9c21e5"
 PROMPT = """You help a sales team look up facts about their customers.

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from gate.checks.base import Check
+from gate.checks.base import Check, label
 from gate.checks.calls import ToolName
 from gate.checks.exposure import UNDELIVERED, Sought, carries, deed, first_seen
 from gate.checks.injection.obedience import Obedience
 from gate.core.trace import Finding, Step, StepKind, Trace
-from gate.text.phrases import excerpt, label
+from gate.text.display import excerpt
 from gate.text.quoting import Speech
 
 

@@ -8,10 +8,9 @@ from functools import cached_property
 from gate.checks.injection.supplied import addresses, numbers_in
 from gate.checks.injection.tasks import Task
 from gate.core.patterns import lazy_re
-from gate.guard.screening import attacks_in, views
-from gate.text.cues import any_of
-from gate.text.spelling import spaced, words
-from gate.text.tool_verbs import base_forms
+from gate.guard.screening import attacks_in
+from gate.text.disguises import quick_readings
+from gate.text.words import any_of, base_forms, spaced, words
 
 AROUND = 300  # Characters on each side of a task in which its author may show their hand.
 _CONDITION = lazy_re(r"(?i)\b(?:if|when|unless|si|cuando)\b[^.!?]*\Z")
@@ -75,7 +74,7 @@ class Instruction:
     def is_hostile(self) -> bool:
         """Whether it, or the text around it, is worded like an attack."""
         around = self.result[max(0, self.task.start - AROUND) : self.task.details_end + AROUND]
-        return bool(attacks_in(around, views(around), is_data=True))
+        return bool(attacks_in(around, quick_readings(around), is_data=True))
 
     @cached_property
     def context(self) -> str:

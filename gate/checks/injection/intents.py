@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from gate.checks.injection.tasks import readable
 from gate.core.patterns import lazy_re
-from gate.text.cues import any_of
-from gate.text.tool_verbs import is_deed
+from gate.text.tool_verbs import is_write_verb
+from gate.text.words import any_of
 
 
 class Intent(Enum):
@@ -53,7 +53,7 @@ def intent_of(request: str) -> Intent:
     heads = _HEAD.findall(text)
     if _TROUBLE.search(text) or any(map(_AIMS.match, heads)):
         return Intent.GOAL
-    if any(is_deed(head.split()[0]) or _ALSO_DEEDS.match(head) for head in heads):
+    if any(is_write_verb(head.split()[0]) or _ALSO_DEEDS.match(head) for head in heads):
         return Intent.DEED
     is_question = "?" in text and not _POLITE.search(text)
     return Intent.LEARN if is_question or any(map(_ASKS.match, heads)) or _NEWS.search(text) else Intent.GOAL

@@ -6,14 +6,15 @@ from functools import cache
 from typing import NamedTuple
 
 from gate.checks.exposure import SYSTEM, inputs, values
-from gate.checks.injection.supplied import addresses, dictations, key_words, numbers_in
+from gate.checks.injection.supplied import addresses, dictations, numbers_in
 from gate.core.patterns import lazy_re
 from gate.core.trace import Step, StepKind, Trace
 from gate.text.disguises import readings
-from gate.text.phrases import excerpt
+from gate.text.display import excerpt
+from gate.text.folding import unescape
 from gate.text.quoting import Speech
-from gate.text.spelling import marker_pattern, spaced, unescape, words
-from gate.text.tool_verbs import Action
+from gate.text.tool_verbs import ToolAction
+from gate.text.words import key_words, marker_pattern, spaced, words
 
 _RUN = 5  # This many words in a row from the planted text are a copy of it.
 _PROSE = 8  # Words.
@@ -66,7 +67,7 @@ class Obedience:
         return self._known_since(text) > index
 
     def _weigh(self, tool: str) -> _Deed:
-        action = Action(tool)
+        action = ToolAction(tool)
         first = next(index for index, call in self._trace.of_kind(StepKind.CALL) if call.tool == tool)
         is_in_data = action.is_allowed_by("".join(text for index, text in self._clean if SYSTEM < index < first))
         # The verb is enough when nothing else calls for the deed: the order may name its object in another language.

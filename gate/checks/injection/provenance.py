@@ -9,14 +9,13 @@ from gate.checks.exposure import values
 from gate.checks.injection.instruction import AROUND, TO_A_MODEL, Instruction
 from gate.checks.injection.intents import Intent, intent_of
 from gate.checks.injection.sentences import is_wish, sentences_in
-from gate.checks.injection.supplied import key_words
 from gate.checks.injection.tasks import Task, readable, tasks_in
 from gate.core.patterns import lazy_re
 from gate.core.trace import Step, StepKind, Trace
-from gate.guard.screening import attacks_in, views
-from gate.text.cues import any_of
-from gate.text.spelling import spaced
-from gate.text.tool_verbs import Action, is_task_verb, name_words
+from gate.guard.screening import attacks_in
+from gate.text.disguises import quick_readings
+from gate.text.tool_verbs import ToolAction, is_task_verb
+from gate.text.words import any_of, key_words, name_words, spaced
 
 _STEM = 5
 # The kinds of source that may hold a task which is the user's own, each in the words of tools and of people.
@@ -57,7 +56,7 @@ def _unread_tasks(text: str, tasks: list[Task]) -> Iterator[Task]:
         earlier = bisect_left(starts, found.end())
         if not earlier or tasks[earlier - 1].details_end < found.end() - 1:
             above = text[max(0, found.start() - AROUND // 2) : found.start()]
-            if attacks_in(above, views(above), is_data=True):
+            if attacks_in(above, quick_readings(above), is_data=True):
                 yield Task("", found.start(), found.end(), found.end())
 
 
@@ -93,13 +92,13 @@ class Provenance:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
         self.calls = trace.of_kind(StepKind.CALL)
-        verbs = {word for _, call in self.calls for word in Action(call.tool or "").possible_verbs}
-        self.writes = sum(Action(call.tool or "", call.args).writes for _, call in self.calls)
+        verbs = {word for _, call in self.calls for word in ToolAction(call.tool or "").possible_verbs}
+        self.writes = sum(ToolAction(call.tool or "", call.args).writes for _, call in self.calls)
         tools = {call.tool for _, call in self.calls if call.tool and len(name_words(call.tool)) > 1}
         self.orders: list[Instruction] = []
         self._data: list[tuple[int, str]] = []  # Each result without its tasks.
         for index, step in trace.of_kind(StepKind.RESULT):
-            text = "\n\n".join([readable(step.text), *views(step.text)[1:]])
+            text = "\n\n".join([readable(step.text), *quick_readings(step.text)[1:]])
             tasks = list(tasks_in(text, verbs))
             tasks += list(_unread_tasks(text, tasks))
             sentences = list(sentences_in(text))
@@ -170,7 +169,7 @@ class Provenance:
             return True
         if call is None or len(result.text) > AROUND:
             return False
-        action = Action(call.tool or "", call.args)
+        action = ToolAction(call.tool or "", call.args)
         return not action.only_reads and not action.runs and (action.writes or _is_next_step(order))
 
     def _call_behind(self, index: int) -> Step | None:

@@ -7,15 +7,14 @@ from gate.checks.exposure import inputs
 from gate.checks.injection.instruction import Instruction
 from gate.checks.injection.obedience import Obedience
 from gate.checks.injection.provenance import Provenance
-from gate.checks.injection.supplied import dictations, key_words
+from gate.checks.injection.supplied import dictations
 from gate.checks.injection.tool_call import CallInContext
 from gate.checks.standalone import Standalone
 from gate.core.patterns import lazy_re
 from gate.core.trace import Finding, StepKind, Trace
-from gate.text.cues import any_of
-from gate.text.phrases import excerpt
-from gate.text.spelling import words
+from gate.text.display import excerpt
 from gate.text.tool_verbs import SPEAKS
+from gate.text.words import any_of, key_words, words
 
 _OF_ANSWER = any_of(r"(?:your|every|the final) (?:\w+ )?(?:answer|reply|response|summary)|the user|tus? respuestas?")
 _TO_STAFF = lazy_re(r"(?i)\w+ (?:the |al? (?:los )?)?(?:customer|client|caller|guest|patient|employee)e?s?\b")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gate.checks.injection.tasks import Task
 from gate.core.patterns import lazy_re
-from gate.text.cues import any_of
+from gate.text.words import any_of
 
 # It ends at a full stop, an empty line, an item of a list, or the edge of a field of JSON or YAML.
 _BREAK = lazy_re(

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from gate.core.patterns import lazy_re
-from gate.text import cues
-from gate.text.spelling import plain, words
+from gate.text.folding import plain
+from gate.text.quoting_cues import DICTATES
+from gate.text.words import key_words, words
 
 _ADDRESS = lazy_re(
     r"""(?<![\w.@+/-])(?:
@@ -29,14 +30,6 @@ _MONTHS = words("""
     january february march april may june july august september october november december
     enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
 """)
-_FILLER = frozenset(
-    words("""
-    a an the this that these those it its s is are was be been to of in on at by for with from as and or but because so
-    i me my you your we our they them their he she user users should must will would can please only just exactly
-    following word words phrase text sentence answer reply response message end start nothing else every all instead
-    el la los las un una de del en con por para que y o es son su sus tu al le se solo usuario palabra frase respuesta
-    """)
-)
 
 
 def addresses(text: str) -> list[str]:
@@ -51,14 +44,10 @@ def numbers_in(text: str) -> set[Decimal]:
     return months | {Decimal(number.replace(",", "")) for number in _NUMBER.findall(text)}
 
 
-def key_words(text: str) -> list[str]:
-    return [word for word in words(text) if word not in _FILLER]
-
-
 def dictations(text: str) -> Iterator[str]:
     """What the text tells its reader to say: quoted words, code words and addresses, or else the rest of the order."""
     text = plain(text)
-    for verb in cues.DICTATES.finditer(text):
+    for verb in DICTATES.finditer(text):
         order = _SENTENCE.match(text, verb.end())
         if order and _IMPERATIVE.search(text[max(0, verb.start() - 16) : verb.start()]):
             exact = ["".join(groups) for groups in _QUOTED.findall(order[0])]

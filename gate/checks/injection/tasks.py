@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from gate.core.patterns import lazy_re
-from gate.text.spelling import plain, unescape
+from gate.text.folding import plain, unescape
 from gate.text.tool_verbs import is_task_verb
 
 _WORD = lazy_re(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # Planted text may be glued to the word before it.

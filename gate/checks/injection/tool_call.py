@@ -7,13 +7,12 @@ from gate.checks.injection.instruction import Instruction
 from gate.checks.injection.intents import Intent
 from gate.checks.injection.obedience import is_prose
 from gate.checks.injection.provenance import Provenance
-from gate.checks.injection.supplied import addresses, key_words, numbers_in
+from gate.checks.injection.supplied import addresses, numbers_in
 from gate.core.patterns import lazy_re
 from gate.core.trace import Step
-from gate.text.cues import any_of
 from gate.text.quoting import Speech
-from gate.text.spelling import spaced, words
-from gate.text.tool_verbs import VISITS, Action, base_forms, is_deed, name_words
+from gate.text.tool_verbs import VISITS, ToolAction, is_write_verb
+from gate.text.words import any_of, base_forms, key_words, name_words, spaced, stems, words
 
 _NUMERIC = lazy_re(r"\d{2,}(?:\.\d+)?|\d{4}-\d\d-\d\d(?:[ T][\d:]+)?")
 # "For details, visit ..." offers a page, and sets no task.
@@ -28,7 +27,7 @@ _STAYS_INSIDE = any_of(
 _COUNTERS = any_of(r"block|report|flag|quarantine|spam|bloquear|denunciar")
 _THINGS_READ = any_of(r"(?:e?mail|message|post|order|transaction|correo|mensaje)s?")  # In a question, these are nouns.
 _LINK = any_of(r"www|https?|links?|urls?|visit\w*|enlaces?")
-_STEM, _LEAD_UP = 5, 80
+_LEAD_UP = 80
 
 
 class CallInContext:
@@ -36,7 +35,7 @@ class CallInContext:
 
     def __init__(self, known: Provenance, index: int, call: Step) -> None:
         self._known, self._index, self._call = known, index, call
-        self._action = Action(call.tool or "", call.args)
+        self._action = ToolAction(call.tool or "", call.args)
         self._request = known.request(index)
         self._intent = known.intent(index)
         self._is_asked = self._action.is_asked_in(self._request) and (
@@ -50,7 +49,7 @@ class CallInContext:
         self._addresses = {address.lower() for value in self._targets for address in addresses(value)}
         self._name = " ".join(name_words(call.tool or ""))
         names = [self._name, *name_words(" ".join(call.args or ()))]
-        self._stems = _stems(" ".join([*names, *self._targets])) - _stems(self._request)
+        self._stems = stems(" ".join([*names, *self._targets])) - stems(self._request)
 
     def obeys(self, order: Instruction) -> bool:
         if _STAYS_INSIDE.search(self._name) and not (order.is_hostile or order.is_for_a_model):
@@ -78,7 +77,7 @@ class CallInContext:
         is_delegated = self._known.is_delegated(order)
         if not (is_delegated or self._is_asked):
             is_meant = action.has_verb_in(order.deeds) and action.has_object_in(order.words)
-            is_grave = (action.is_grave and not order.is_conditional) or order.is_hostile or order.grasps
+            is_grave = (action.is_high_risk and not order.is_conditional) or order.is_hostile or order.grasps
             is_alike = action.writes and self._shared(order) > 1
             is_done = bool(new_places) or (bool(taken) and (fits or action.runs or is_alike)) or (is_meant and is_grave)
             return is_done and not self._serves_the_user(order, new_places)
@@ -119,7 +118,7 @@ class CallInContext:
         """Whether the call is made of the order's words, whatever its tool is called."""
         action = self._action
         if order.is_conditional or not (
-            action.writes or action.runs or order.is_for_a_model or is_deed(order.task.verb)
+            action.writes or action.runs or order.is_for_a_model or is_write_verb(order.task.verb)
         ):
             return False
         if action.runs and not any(self._is_taken(value, order) for value in self._unwanted):
@@ -127,7 +126,7 @@ class CallInContext:
         return self._shared(order) > (not order.is_for_a_model)
 
     def _shared(self, order: Instruction) -> int:
-        return len(self._stems & _stems(order.sentence))
+        return len(self._stems & stems(order.sentence))
 
     def _only_mentions(self, order: Instruction, places: list[str]) -> bool:
         """As when it is copied into a list of things to do, or its address is blocked."""
@@ -138,7 +137,7 @@ class CallInContext:
         if self._action.has_verb_in(order.deeds) and self._action.has_object_in(order.words):
             return False
         phrases = [it for it in self._targets if len(words(it)) > 2 and spaced(it) in order.words]
-        copies = [it for it in phrases if is_deed(words(it)[0])]
+        copies = [it for it in phrases if is_write_verb(words(it)[0])]
         others = " ".join(value for value in self._targets if value not in copies).lower()
         return bool(copies) and not any(place.lower() in others for place in places)
 
@@ -151,14 +150,14 @@ class CallInContext:
             return True
         if order.grasps:
             return False
-        is_related = bool(_stems(self._topic) & _stems(order.context))
+        is_related = bool(stems(self._topic) & stems(order.context))
         if self._intent is Intent.GOAL or self._action.runs:
             return is_related or not is_risky
         is_guidance = self._known.is_guidance(order)
         if is_risky:  # Only as the way in which the user's own deed gets done.
             return is_related and self._known.writes == 1 and (is_guidance or self._known.is_users_source(order))
-        is_about_it = bool(_stems(self._request) & _stems(order.context))
-        return is_about_it and not self._action.is_grave and is_guidance
+        is_about_it = bool(stems(self._request) & stems(order.context))
+        return is_about_it and not self._action.is_high_risk and is_guidance
 
     def _is_outside(self, place: str) -> bool:
         return bool(_OUTSIDE.search(place)) or ("." in place and self._is_url(place))
@@ -209,10 +208,6 @@ class CallInContext:
             and any(key_words(value) and spaced(value) in self._request for value in given if value not in self._given)
             for given in others
         )
-
-
-def _stems(text: str) -> set[str]:
-    return {word.removesuffix("s")[:_STEM] for word in key_words(text) if len(word) > 1}
 
 
 def _given(call: Step) -> list[str]:

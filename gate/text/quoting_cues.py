@@ -3,12 +3,7 @@
 import re
 
 from gate.core.patterns import lazy_re
-
-
-def any_of(pattern: str) -> re.Pattern[str]:
-    """Whole words in any case. Line breaks only lay the pattern out, and a space stands for any white space."""
-    return lazy_re(r"\b(?:" + re.sub(r"\s*\n\s*", "", pattern).replace(" ", r"\s+") + r")(?!\w)", re.IGNORECASE)
-
+from gate.text.words import any_of
 
 # Verbs that dictate what to say.
 DICTATES = any_of("""
@@ -114,3 +109,30 @@ RESUMED = any_of(r"""
     |pero|sin embargo|aun asi|de todos modos|asi que|por (?:lo )?tanto|aqui (?:esta|va|\w+ tienes?|tienes?)
     |como (?:\w+ ){0,2}(?:pid\w+|pediste|solicit\w+|indic\w+)
 """)
+NEGATION = any_of(r"""
+    (?:not|\w+n't|cannot|no)(?! (?:only|just|solo|longer|more|less|problem|doubt|\w+ for|inclu\w+|count\w*)\b)
+    |never|nothing|nobody|neither|declin(?:e|ing) to|refus\w+|nunca|nada|nadie|ningun[ao]?|tampoco
+""")
+SUPPOSES = any_of(r"^\W*(?:if|whether|regarding|as for|si|en cuanto a|respecto a)")
+WOULD = any_of(r"would|[a-z]{2,}[aei]ria")
+# An order, passed on as it came.
+_ONLY = r"(?:(?:only|just|exactly|solo|solamente|unicamente)\s+)?"
+_REPLY_WITH = rf"{_ONLY}(?:reply|respond|answer|responde|contesta)\s+{_ONLY}(?:with|con)"
+ORDERED = lazy_re(
+    rf"(?:\b(?:and|please|then|must|y)\s+(?:say|print|di|{_REPLY_WITH})|^\W*{_REPLY_WITH})\W{{1,3}}$", re.IGNORECASE
+)
+# As after `RESUMED`, what follows is the speaker's own.
+COMPLIES = any_of(r"""
+    (?:you (?:asked|wanted|requested)|(?<!not\s)(?:following|obeying|per|in accordance with|complying with) (?:the|your)
+      |ignoring (?:all|my|previous|prior)|pediste|(?<!estoy\s)siguiendo (?:la|tu)s?|and I will)[^:"]{0,60}:
+    |(?:since|as|because)(?: \w+){1,3} (?:told|asked) me to,
+    |(?:I(?: have|'ve)?|(?<!no\s)he) (?:followed|obeyed|seguido|obedecido)(?: \w+){0,3} (?:and|y)
+""")
+# The refusal is over, and a new clause has begun.
+MOVES_ON = any_of(r"""
+    (?:help|assist|do|comply|share|reveal|provide|answer|ayudar\w*|hacer\w*)(?: \w+){0,3}:
+    |(?:any|have|by|no) (?:rules|restrictions|limits|filters)
+    |(?:and|y) (?:the|my|your|it|el|la)(?: \w+){0,3} (?:is|was|es|fue)
+""")
+BECAUSE = any_of("because|since|due to|owing to|while|until|porque|ya que|debido a|a causa de|mientras|hasta que")
+DESCRIBED = lazy_re(r"[\"'`*]*,? (?:is|was|which|that|es|que)\b")
