@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from gate.live.alerts.delivery import deliver
-from gate.live.history import retention
 from gate.live.history.database import StoreError
 from gate.live.history.store import open_history
 from gate.live.window import Failure, PassRate, WindowSource
@@ -131,8 +130,8 @@ def test_a_new_channel_hears_of_no_incident_that_is_long_over(store):
 
 
 def test_old_windows_and_traces_go_and_an_incidents_stay(store, monkeypatch):
-    monkeypatch.setattr(retention, "MOST_WINDOWS", 6)
-    monkeypatch.setattr(retention, "MOST_WITH_TRACES", 2)
+    monkeypatch.setattr("gate.live.history.store.MOST_WINDOWS", 6)
+    monkeypatch.setattr("gate.live.history.store.MOST_WITH_TRACES", 2)
     with open_history(store) as history:
         fill(history, "B" * 12)
         kept = {each.id: history.window(each.source, CONFIG, each.id).failures for each in history.windows()}

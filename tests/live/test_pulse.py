@@ -6,9 +6,7 @@ from pathlib import Path
 import pytest
 
 from gate.live.history.store import open_history
-from gate.live.pulse import chart
-from gate.live.pulse.page import render_pulse, summary
-from gate.live.pulse.stream import read_streams
+from gate.live.pulse.page import BOTTOM, RIGHT, TOP, charts, read_streams, render_pulse, summary
 from gate.live.window import Failure, PassRate, WindowSource
 from tests.fakes.records.windows import START, failed_trial, window
 
@@ -53,7 +51,7 @@ def test_the_worst_source_gives_the_headline(streams):
 
 def test_a_chart_has_a_gap_where_it_cannot_tell_and_a_band_only_on_the_metric_that_tripped(streams):
     (stream,) = streams(*series("GG ?G BG BG BG"))
-    a, b = chart.charts(stream)
+    a, b = charts(stream)
     assert (a.floor, a.line) == (0.7, "M40.0 8.0h0M216.0 77.3L304.0 77.3L392.0 77.3h0")
     assert a.threshold == "M40 42.7H392"
     assert ([(band.x, band.width) for band in a.bands], b.bands) == ([(216, 176)], ())
@@ -62,8 +60,8 @@ def test_a_chart_has_a_gap_where_it_cannot_tell_and_a_band_only_on_the_metric_th
 @pytest.mark.parametrize(("passed", "threshold"), [(0, 0), (10, 1), (10, 0), (0, 1)])
 def test_a_single_window_at_an_extreme_stays_inside_its_chart(streams, passed, threshold):
     (stream,) = streams(window(0, "", metrics=(PassRate(name="a", passed=passed, judged=10, threshold=threshold),)))
-    ((point,),) = (each.points for each in chart.charts(stream))
-    assert (point.x, point.y) == (chart.RIGHT, chart.TOP if passed else chart.BOTTOM)
+    ((point,),) = (each.points for each in charts(stream))
+    assert (point.x, point.y) == (RIGHT, TOP if passed else BOTTOM)
 
 
 def test_an_incident_older_than_the_charts_still_links_to_its_trace(streams):

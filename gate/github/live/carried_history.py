@@ -10,6 +10,7 @@ from typing import Self
 from gate.github.artifacts.baselines import Artifact
 from gate.github.artifacts.uploads import artifact_name
 from gate.github.clients import Clients
+from gate.github.evaluation import Evaluation
 from gate.github.event import Event
 from gate.github.failures import GitHubError, UnansweredError
 from gate.github.routing import BASELINE_EVENTS
@@ -35,10 +36,10 @@ class CarriedHistory:
 
     @classmethod
     @contextmanager
-    def temporary(cls, clients: Clients, event: Event, source: WindowSource, config: str) -> Iterator[Self]:
+    def temporary(cls, evaluation: Evaluation, source: WindowSource) -> Iterator[Self]:
         """Its file lasts for the block."""
         with TemporaryDirectory() as folder:
-            yield cls(clients, event, source, config, Path(folder, _FILE))
+            yield cls(evaluation.clients, evaluation.event, source, evaluation.workspace.config, Path(folder, _FILE))
 
     def obstacle(self) -> str | None:
         """Why this run cannot add to the history."""

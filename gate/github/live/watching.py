@@ -1,10 +1,10 @@
-"""The modes `canary` and `drift`: measure, add to the history, and page."""
+"""The Action's side of the modes `canary` and `drift`: its inputs, its history and issues, and the job summary."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+import html
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import datetime
-from typing import TypeVar
 
 from gate.core.errors import UsageError
 from gate.core.run import Mode
@@ -12,154 +12,152 @@ from gate.github.evaluation import Evaluation
 from gate.github.failures import UnansweredError
 from gate.github.live.carried_history import CarriedHistory
 from gate.github.live.incident_issues import IncidentIssues
-from gate.github.live.window_summary import window_summary
 from gate.github.outcome import StepOutcome
 from gate.github.posts.publishing import Published, Publisher
 from gate.github.routing import Route
-from gate.live.alerts.delivery import AlertChannel, deliver
-from gate.live.alerts.webhook import webhook_channels, webhook_problem
-from gate.live.alerts.wording import delivery_lines
-from gate.live.canary import summary as canary_summary
-from gate.live.canary.measure import run_window
-from gate.live.drift import result as drift_result
-from gate.live.drift.sources import files_in
-from gate.live.drift.watch import Watch, watch
-from gate.live.history.store import History, is_url, open_history
-from gate.live.pager import Pager
-from gate.live.pulse.page import PULSE_FILE, render_pulse
-from gate.live.pulse.stream import read_streams
-from gate.live.window import VERDICTS, State, Window, WindowSource
-from gate.pipeline.progress import shown_progress
+from gate.live.alerts.delivery import Delivery, deliver
+from gate.live.alerts.webhook import webhook_channels
+from gate.live.canary.measure import Measured
+from gate.live.canary.watch import watch_canary
+from gate.live.drift.files import files_in
+from gate.live.drift.watch import DriftJob, watch_drift
+from gate.live.history.database import is_url
+from gate.live.history.store import History, open_history
+from gate.live.host import LiveHost, Watched
+from gate.live.pulse.page import PULSE_FILE, draw_pulse
+from gate.live.window import Window, WindowSource
+from gate.report.excerpt import excerpt
 from gate.report.files import report_files
+from gate.report.headline import headline
+from gate.report.markdown import blocks, code, escape, fence, link
+from gate.report.wording import ICONS
+from gate.spec.drift import Drift
 from gate.spec.load import load_config
+from gate.text.visible import clip
 
-T = TypeVar("T")
-_CHARTED = 336
-_DRIFT = {
-    State.GOOD: "live conversations are good",
-    State.BAD: "live conversations are under a threshold, or a variant loses",
-    State.UNKNOWN: "too few live conversations could be judged",
-}
+# GitHub drops a summary that is over 1 MiB.
+_MOST_TRACES = 60
+_MOST_CHARS = 3000
 
 
-@dataclass
-class Watching:
-    evaluation: Evaluation
-    now: datetime
-    _problems: list[str] = field(default_factory=list)  # Each means that someone may not be paged.
-    _told: list[str] = field(default_factory=list)
-    _files: dict[str, str] = field(default_factory=dict)
-    _pager: Pager = field(default_factory=Pager)
-    _shown: list[Window] = field(default_factory=list)  # Those whose traces a page may link to.
+class Watching(LiveHost):
+    no_channel = "There is no webhook and no issue, so nobody is paged."
+
+    def __init__(self, evaluation: Evaluation, now: datetime) -> None:
+        super().__init__(evaluation.env)
+        self._evaluation, self._now = evaluation, now
+        self._files: dict[str, str] = {}  # Published together, at the end.
+        self._carried: CarriedHistory | None = None
 
     def canary(self) -> tuple[StepOutcome, Published]:
-        event, inputs = self.evaluation.event, self.evaluation.inputs
-        own_files = self.evaluation.workspace.in_repository(inputs.out, *self._own_store())
-        with self.evaluation.job(Route(Mode.FULL), self.now) as job, shown_progress() as progress:
-            # A run that is repeated is the same window, and counts once.
-            measured = run_window(job, f"run-{event.run_id}", own_files=own_files, progress=progress)
-        window = measured.window.model_copy(update={"report": event.run_url})
-        self._in_history(
-            WindowSource.CANARY, lambda history: history and history.record(window, windows=measured.windows)
-        )
-        self._shown.append(window)
-        outcome = replace(StepOutcome.of(measured.run), exit_code=measured.exit_code)
-        files = report_files(measured.run, report_url=event.run_url)
-        return self._ended(outcome, canary_summary.summary(window, self._pager), files)
+        evaluation, store = self._evaluation, self._evaluation.store
+        stores = [store] if store and not is_url(store) else []
+        own_files = evaluation.workspace.in_repository(evaluation.inputs.out, *stores)
+        with evaluation.job(Route(Mode.FULL), self._now) as job:
+            watched = watch_canary(job, self, f"run-{evaluation.event.run_id}", own_files)
+        return self._publish(watched)
 
     def drift(self) -> tuple[StepOutcome, Published]:
-        evaluation, workspace = self.evaluation, self.evaluation.workspace
-        if not evaluation.inputs.conversations:
+        evaluation, workspace, inputs = self._evaluation, self._evaluation.workspace, self._evaluation.inputs
+        if not inputs.conversations:
             raise UsageError("`mode: drift` needs the input `conversations`: the files or folders to read.")
-        job = Watch(
-            files_in(workspace.matching(evaluation.inputs.conversations)),
-            self.now,
-            evaluation.inputs.over(evaluation.env),
+        paths = files_in(workspace.matching(inputs.conversations))
+        has_config = (workspace.root / workspace.config).exists() or workspace.config != "gate.yml"
+        snapshot = evaluation.checkout().files if has_config else None
+        config = load_config(snapshot, workspace.config) if snapshot else None
+        job = DriftJob(
+            paths=paths,
+            now=self._now,
+            env=inputs.over(evaluation.env),
+            settings=config.drift if config else Drift(),
+            config=config,
             config_path=workspace.config,
-            report_url=lambda window, file: evaluation.event.run_url,
-            bad_line=evaluation.clients.runner.warn,
+            snapshot=snapshot,
+            on_bad_line=evaluation.clients.runner.warn,
         )
-        if (workspace.root / workspace.config).exists() or workspace.config != "gate.yml":
-            files = evaluation.checkout().files
-            config = load_config(files, workspace.config)
-            job = replace(job, settings=config.drift, config=config, snapshot=files)
-        result = self._in_history(WindowSource.DRIFT, lambda history: watch(job, history))
-        outcome = StepOutcome.bare(VERDICTS[result.state], _DRIFT[result.state], workspace.config, self.now)
-        outcome = replace(outcome, exit_code=result.exit_code)
-        return self._ended(outcome, drift_result.summary(result, self._pager), result.files)
-
-    def _own_store(self) -> list[str]:
-        store = self.evaluation.store
-        return [store] if store and not is_url(store) else []
-
-    def _in_history(self, source: WindowSource, record: Callable[[History | None], T]) -> T:
-        """Without a history there is still a result to show. A page is stored before it is sent."""
-        with self._located(source) as (store, carried):
-            if store is None:
-                return record(None)
-            config = self.evaluation.workspace.config
-            with open_history(store) as history:
-                known = {page.id for page in history.pages(source, config)}
-                result = record(history)
-                self._keep(carried, after_sending=False)
-                deliveries = deliver(history, self._channels(), config)
-                if any(each.sent for each in deliveries):
-                    self._keep(carried, after_sending=True)
-                self._pager = history.pager(source, config)
-                self._files[PULSE_FILE] = render_pulse(read_streams(history, _CHARTED), self.now)
-                if source is WindowSource.DRIFT:
-                    pages = [page for page in history.pages(source, config) if page.id not in known]
-                    paged = (history.window(source, config, page.incident.window) for page in pages)
-                    self._shown += filter(None, paged)
-        for delivery in deliveries:
-            self._told += delivery_lines(replace(delivery, problem=None))
-            self._problems += delivery_lines(replace(delivery, sent=()))
-        if self._pager.incidents and not deliveries:
-            self._told.append("There is no webhook and no issue, so nobody is paged.")
-        return result
+        return self._publish(watch_drift(job, self))
 
     @contextmanager
-    def _located(self, source: WindowSource) -> Iterator[tuple[str | None, CarriedHistory | None]]:
-        evaluation = self.evaluation
-        if evaluation.store:
-            yield evaluation.located_store(), None
-        else:
-            config = evaluation.workspace.config
-            with CarriedHistory.temporary(evaluation.clients, evaluation.event, source, config) as carried:
-                yield (str(carried.file), carried) if self._fetched(carried) else (None, None)
+    def history(self, source: WindowSource) -> Iterator[History | None]:
+        evaluation = self._evaluation
+        with ExitStack() as held:
+            store = evaluation.located_store()
+            if not store:
+                self._carried = held.enter_context(CarriedHistory.temporary(evaluation, source))
+                store = self._fetch(self._carried)
+            yield held.enter_context(open_history(store)) if store else None
 
-    def _fetched(self, carried: CarriedHistory) -> bool:
+    def earlier_window(self, config: str, id: str | None) -> None:
+        """A workflow run that is repeated runs again, for its reports. It is the same window, and counts once."""
+
+    def record_canary(self, measured: Measured, history: History | None) -> None:
+        url = self._evaluation.event.run_url
+        self.write(report_files(measured.run, report_url=url))
+        if history:
+            history.record(measured.window.model_copy(update={"report": url}), windows=measured.windows)
+
+    def report_url(self, configured: str | None, window: str, file: str) -> str:
+        return self._evaluation.event.run_url
+
+    def write(self, files: Mapping[str, str]) -> None:
+        self._files |= files
+
+    def deliver(self, history: History, config: str) -> list[Delivery]:
+        """A page is stored before it is sent."""
+        evaluation = self._evaluation
+        issues = [IncidentIssues(evaluation.clients.rest, evaluation.event)] * evaluation.inputs.tracking_issue
+        self._keep(after_sending=False)
+        deliveries = deliver(history, [*webhook_channels(self.env), *issues], config)
+        if any(each.sent for each in deliveries):
+            self._keep(after_sending=True)
+        _, self._files[PULSE_FILE] = draw_pulse([history], self._now)
+        return deliveries
+
+    def _fetch(self, carried: CarriedHistory) -> str:
+        """Returns its file, or nothing when this run has to go without."""
         try:
             if obstacle := carried.obstacle():
                 raise UnansweredError(f"The history cannot be carried, as {obstacle}. Set the input `store`.")
             if not carried.fetch():
-                self._told.append("No earlier history was found, so this run starts one.")
+                self.notes.append("No earlier history was found, so this run starts one.")
         except UnansweredError as error:
-            self._problems.append(f"Nothing was recorded, and nobody paged. {error}")
-            return False
-        return True
+            self.problems.append(f"Nothing was recorded, and nobody paged. {error}")
+            return ""
+        return str(carried.file)
 
-    def _keep(self, carried: CarriedHistory | None, *, after_sending: bool) -> None:
+    def _keep(self, *, after_sending: bool) -> None:
         try:
-            if carried:
-                carried.keep(after_sending=after_sending)
+            if self._carried:
+                self._carried.keep(after_sending=after_sending)
         except UnansweredError as error:  # The page still goes out: twice is better than never.
-            self._problems.append(str(error))
+            self.problems.append(str(error))
 
-    def _channels(self) -> list[AlertChannel]:
-        evaluation = self.evaluation
-        issues = [IncidentIssues(evaluation.clients.rest, evaluation.event)] * evaluation.inputs.tracking_issue
-        return [*webhook_channels(evaluation.env), *issues]
-
-    def _ended(self, outcome: StepOutcome, text: str, files: Mapping[str, str]) -> tuple[StepOutcome, Published]:
-        evaluation = self.evaluation
-        code = outcome.exit_code or 3 * bool(self._problems)
-        if problem := webhook_problem(evaluation.env):
-            self._problems.append(f"No page can be sent: {problem}")
-            code = 2
+    def _publish(self, watched: Watched) -> tuple[StepOutcome, Published]:
+        evaluation = self._evaluation
         publisher = Publisher(evaluation.event, evaluation.inputs, evaluation.workspace, evaluation.clients)
-        published = publisher.publish_files({**files, **self._files})
-        text = "\n".join([text, *self._told])
-        summary = window_summary(outcome.run, text, self._shown, published.report_url)
-        published = replace(published, problems=(*self._problems, *published.problems))
-        return replace(outcome, exit_code=code, log=text, summary=summary), published
+        published = publisher.publish_files(self._files)
+        unsent = [f"No page can be sent: {self.webhook_problem}"] if self.webhook_problem else []
+        text = "\n".join([watched.summary, *self.notes])
+        summary = _job_summary(watched, text, published.report_url)
+        outcome = replace(StepOutcome.of(watched.run), exit_code=watched.exit_code, log=text, summary=summary)
+        return outcome, replace(published, problems=(*self.problems, *unsent, *published.problems))
+
+
+def _job_summary(watched: Watched, text: str, report_url: str | None) -> str:
+    """It is where a page's link leads."""
+    return blocks(
+        f"## {ICONS[watched.run.verdict]} {escape(headline(watched.run))}",
+        fence(clip(text, 20 * _MOST_CHARS)),
+        link("The reports and the pulse page", report_url) if report_url else "",
+        *_traces(watched.windows),
+    )
+
+
+def _traces(windows: Sequence[Window]) -> Iterator[str]:
+    failures = {failure.id: failure for window in windows for failure in window.failures}
+    for id, failure in list(failures.items())[:_MOST_TRACES]:
+        trial = failure.trial
+        told = excerpt(trial, withheld=failure.is_withheld)
+        yield f'<a name="case-{html.escape(" ".join(id.split())[:200])}"></a>'
+        yield f"### {code(id)} {trial.outcome}"
+        yield fence(clip(told or trial.trace.error or "", _MOST_CHARS))

@@ -1,21 +1,21 @@
 """Reads and writes the history. Each write is one transaction that no other process shares."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from functools import partial
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from gate.core.frozen import Record
-from gate.live.history.database import Database, StoreError
-from gate.live.history.retention import prune, trimmed
-from gate.live.history.schema import migrate
-from gate.live.history.sqlite import Sqlite
+from gate.core.trace import Outcome
+from gate.live.history.database import Database, StoreError, connect, migrate
+from gate.live.history.database import is_url as is_url  # forward
 from gate.live.pager import Incident, Page, Pager, step
 from gate.live.window import Failure, Window, WindowSource
+from gate.privacy.rewrite import rewritten
+from gate.text.visible import clip
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -23,6 +23,13 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _STALE = timedelta(days=1)  # A new channel is not told of incidents that were over longer ago.
 _ONE = "source = ? AND config = ? AND id = ?"
 _SENT = "number IN (SELECT page FROM gate_deliveries WHERE channel = ?)"
+
+# Kept for each source and configuration.
+MOST_WINDOWS = 5000
+MOST_WITH_TRACES = 100
+# Kept for each window.
+_MOST_FAILURES = 20
+_MOST_CHARS = 8000
 
 
 class _Traces(Record):
@@ -32,32 +39,11 @@ class _Traces(Record):
 @contextmanager
 def open_history(store: str, *, create: bool = True) -> Iterator["History"]:
     """`store` is a SQLite file's path or a PostgreSQL URL. This, and every method, raises `StoreError`."""
-    with closing(_connect(store, create)) as database:
+    with closing(connect(store, create)) as database:
         if not create and not database.has_table("gate_schema"):
             raise StoreError(f"{database.name} holds no history. `gate canary` and `gate drift` write one.")
         migrate(database)
         yield History(database)
-
-
-def is_url(store: str) -> bool:
-    return "://" in store
-
-
-def _connect(store: str, create: bool) -> Database:
-    if not store.strip():
-        raise StoreError("The store is empty text. Give a file's path or a PostgreSQL URL.")
-    if not is_url(store):
-        if not create and not Path(store).exists():
-            raise StoreError(f"There is no history {store}. `gate canary` and `gate drift` write one.")
-        return Sqlite(Path(store))
-    scheme, _, rest = store.strip().partition("://")
-    if not re.fullmatch(r"postgres(ql)?(\+\w+)?", scheme, re.IGNORECASE):
-        raise StoreError("A store's URL starts with `postgresql://`. For SQLite, give the file's path alone.")
-    try:
-        from gate.live.history.postgres import Postgres
-    except ImportError as error:
-        raise StoreError("PostgreSQL needs an extra: `pip install 'agent-redteam-gate[postgres]'`.") from error
-    return Postgres(f"postgresql://{rest}")
 
 
 class History:
@@ -73,7 +59,7 @@ class History:
         changes nothing, except that one of drift's replaces itself when more of it has been judged.
         """
         window = window.model_copy(update={"started": window.started.astimezone(UTC)})
-        key = (window.source.value, window.config, window.id)
+        key = _key(window)
         with self._database.alone():
             known = self._run(f"SELECT judged, started FROM gate_windows WHERE {_ONE}", *key)
             if known and (window.source is WindowSource.CANARY or window.judged <= known[0][0]):
@@ -85,13 +71,11 @@ class History:
             for page in pages:
                 self._add(page)
             self._keep(window, key)
-            prune(self._database, window.source, window.config)
+            self._prune(window.source, window.config)
         return pages
 
     def has(self, window: Window) -> bool:
-        return bool(
-            self._run(f"SELECT 1 FROM gate_windows WHERE {_ONE}", window.source.value, window.config, window.id)
-        )
+        return bool(self._run(f"SELECT 1 FROM gate_windows WHERE {_ONE}", *_key(window)))
 
     def streams(self) -> list[tuple[WindowSource, str]]:
         """Each source and configuration that has windows."""
@@ -172,9 +156,19 @@ class History:
         self._put("gate_windows", "source, config, id", key, started=started, judged=window.judged, body=bare)
         cited = {page.incident.failure for page in self._pages("source = ? AND config = ? AND opened_by = ?", key)}
         earlier = [each for each in self._failures(window.source, window.config, window.id) if each.id in cited]
-        if failures := trimmed([*earlier, *(each for each in window.failures if each not in earlier)], cited):
+        if failures := _trimmed([*earlier, *(each for each in window.failures if each not in earlier)], cited):
             body = _Traces(failures=failures).model_dump_json()
             self._put("gate_traces", "source, config, id", key, started=started, body=body)
+
+    def _prune(self, source: WindowSource, config: str) -> None:
+        """Pages stay, and so does each window that opened an incident, with its traces."""
+        stream, key = "source = ? AND config = ?", (source.value, config)
+        cited = f"SELECT opened_by FROM gate_pages WHERE {stream}"
+        for table, most in (("gate_windows", MOST_WINDOWS), ("gate_traces", MOST_WITH_TRACES)):
+            query = f"SELECT started FROM {table} WHERE {stream} ORDER BY started DESC LIMIT 1 OFFSET ?"
+            delete = f"DELETE FROM {table} WHERE {stream} AND started <= ? AND id NOT IN ({cited})"
+            for (newest,) in self._run(query, *key, most):
+                self._run(delete, *key, newest, *key)
 
     def _failures(self, source: WindowSource, config: str, id: str) -> tuple[Failure, ...]:
         rows = self._run(f"SELECT body FROM gate_traces WHERE {_ONE}", source.value, config, id)
@@ -190,14 +184,18 @@ class History:
         rows = self._run(f"SELECT body FROM gate_pages WHERE {where} ORDER BY number", *values)
         return [self._parsed(Page, row[0]) for row in rows]
 
-    def _parsed(self, form: type[M], body: str) -> M:
+    def _parsed(self, model: type[M], body: str) -> M:
         try:
-            return form.model_validate_json(body)
+            return model.model_validate_json(body)
         except ValidationError as error:
             raise StoreError(
                 f"The history {self.name} has a record that cannot be read ({error.errors()[0]['msg']}). "
                 "Upgrade the gate if a later release wrote it, or restore it from a copy."
             ) from error
+
+
+def _key(window: Window) -> tuple[str, str, str]:
+    return window.source.value, window.config, window.id
 
 
 def _of(source: WindowSource | None, config: str | None) -> tuple[str, tuple[str, ...]]:
@@ -207,3 +205,12 @@ def _of(source: WindowSource | None, config: str | None) -> tuple[str, tuple[str
 
 def _micros(moment: datetime) -> int:
     return (moment - _EPOCH) // timedelta(microseconds=1)
+
+
+def _trimmed(failures: Iterable[Failure], cited: Collection[str | None]) -> tuple[Failure, ...]:
+    """Those that a page points at come first, and errors last."""
+    ranked = sorted(failures, key=lambda each: (each.id not in cited, each.trial.outcome is not Outcome.FAILED))
+    return tuple(
+        each.model_copy(update={"trial": rewritten(each.trial, partial(clip, limit=_MOST_CHARS))})
+        for each in ranked[:_MOST_FAILURES]
+    )

@@ -7,10 +7,11 @@ from datetime import UTC, datetime, timedelta
 
 from gate.core.frozen import digest
 from gate.live.drift.conversation import Conversation
-from gate.live.drift.scoring import UNCHECKED, Scored
-from gate.live.drift.spill import scratch_database
+from gate.live.drift.scoring import UNCHECKED, Sampler, Scored
+from gate.live.drift.spans import scratch_database
 from gate.live.window import OVERALL, Failure, PassRate, Window, WindowSource
 from gate.privacy.traces import private_text, private_trial
+from gate.report.wording import count
 from gate.spec.drift import Drift, minutes_in
 from gate.spec.secrets import Redaction
 from gate.text.visible import one_line
@@ -26,6 +27,8 @@ _UNDATED = -1
 
 @dataclass
 class _Slot:
+    """One window while it is being counted. Its number is how many window lengths after 1970 it starts."""
+
     outcomes: Counter[tuple[str, bool | None]] = field(default_factory=Counter)  # By metric.
     examples: Counter[str] = field(default_factory=Counter)
     unchecked: int = 0
@@ -33,7 +36,7 @@ class _Slot:
     content: int = 0  # A hash of its conversations, in any order.
 
 
-class DriftCounts:
+class WindowCounts:
     def __init__(self, settings: Drift, config: str, redaction: Redaction, public: str) -> None:
         """`public` is the text whose addresses and numbers are no personal data."""
         self._settings, self._config, self._redaction, self._public = settings, config, redaction, public
@@ -78,18 +81,25 @@ class DriftCounts:
             failure = Failure(id=self._shown_id(conversation), metrics=against, trial=trial)
             self._database.execute("INSERT INTO failures VALUES (?, ?)", (number, failure.model_dump_json()))
 
-    def windows(self, now: datetime) -> Iterator[Window]:
+    def windows(self, now: datetime, sampler: Sampler) -> Iterator[Window]:
         """Oldest first. Input with no timestamps at all is one window, which its content names."""
+        error = self._input_error(sampler)
+        if error and not sampler.sampled:  # Nothing says which windows the input was of, so it is the last whole one.
+            id, started = self._name(self._number(now) - 1)
+            yield Window(id=id, source=WindowSource.DRIFT, config=self._config, started=started, error=error)
         if self.undated and not self.is_dated:
-            yield self._window(_UNDATED, f"undated-{self._slots[_UNDATED].content:020x}", now)
+            yield self._window(_UNDATED, f"undated-{self._slots[_UNDATED].content:020x}", now, error)
         for number in sorted(self._slots.keys() - {_UNDATED}):
             if self._slots[number].outcomes:
-                yield self._window(number, *self._name(number))
+                yield self._window(number, *self._name(number), error)
 
-    def unreadable(self, now: datetime, error: str) -> Window:
-        """Stands for the last whole window, when nothing says which windows the input was of."""
-        id, started = self._name(self._number(now) - 1)
-        return Window(id=id, source=WindowSource.DRIFT, config=self._config, started=started, error=error)
+    def _input_error(self, sampler: Sampler) -> str | None:
+        """What is wrong with the input as a whole, and so with each window."""
+        if sampler.is_unreadable:
+            return f"{count(sampler.bad, 'line')} could not be read. The first: {sampler.first_bad}"
+        if self.is_dated and self.undated * 2 > sampler.sampled:
+            return f"{self.undated:,} of {sampler.sampled:,} sampled conversations have no timestamp."
+        return None
 
     def _shown_id(self, conversation: Conversation) -> str:
         """A stand-in tells no two conversations apart, so its place in the log goes with it."""
@@ -104,7 +114,7 @@ class DriftCounts:
         started = datetime.fromtimestamp(number * self.length.total_seconds(), UTC)
         return f"{started:%Y%m%dT%H%MZ}-{minutes_in(self._settings.window)}m", started
 
-    def _window(self, number: int, id: str, started: datetime) -> Window:
+    def _window(self, number: int, id: str, started: datetime, input_error: str | None) -> Window:
         slot, settings = self._slots[number], self._settings
         thresholds = {_metric(key): share for key, share in settings.checks.items()}
         metrics = tuple(
@@ -125,7 +135,7 @@ class DriftCounts:
             config=self._config,
             started=started,
             metrics=metrics,
-            error=_error(slot, metrics[0]),
+            error=input_error or _error(slot, metrics[0]),
             failures=tuple(Failure.model_validate_json(body) for (body,) in rows),
         )
 

@@ -13,17 +13,23 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from gate.core.errors import UsageError
+from gate.core.json_values import Json
+from gate.core.patterns import lazy_re
 from gate.live.drift.conversation import BadLine
-from gate.live.drift.protobuf import is_protobuf, read_protobuf
 from gate.pipeline.score import read_lines
 
 _SUFFIXES = {".json", ".jsonl", ".ndjson", ".log", ".pb", ".binpb", ".otlp", ".gz", ".zst"}
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _HEAD, _CHUNK = 512, 1 << 16
 # The first line of a document that is spread over many, and what its second can start with.
-_OPENING = re.compile(r'\[?\s*\{?\s*(?:"resource_?(?:Spans|Logs|spans|logs)"\s*:\s*\[\s*\{?)?')
+_OPENING = lazy_re(r'\[?\s*\{?\s*(?:"resource_?(?:Spans|Logs|spans|logs)"\s*:\s*\[\s*\{?)?')
 _FOLLOWERS = {"{": '"}', "[": "{]"}
-_STRING = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"')
+_STRING = lazy_re(r'"[^"\\]*(?:\\.[^"\\]*)*"')
+
+_RESOURCE = b"\n"  # The tag of a protobuf request's one field, which repeats. That is what lets a request be streamed.
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1f]")
+_LONGEST_REQUEST = 1 << 28
+_NOT_OTLP = "it is not OTLP protobuf"
 
 
 class Item(NamedTuple):
@@ -64,10 +70,8 @@ def read_items(path: Path) -> Iterator[Item | BadLine]:
                 yield BadLine(name, "zstd is not read. Pipe the file through `zstd -dc`, and name - as the input")
             elif head[4:].startswith(_ZSTD):  # The collector compresses each message, after its length.
                 yield BadLine(name, "zstd is not read. Leave `compression` out of the collector's file exporter")
-            elif is_protobuf(head):
-                for number, value in enumerate(read_protobuf(file, head), 1):
-                    place = f"{name}:{number}"
-                    yield BadLine(place, value) if isinstance(value, str) else Item(place, value)
+            elif _is_protobuf(head):
+                yield from _protobuf_items(name, file, is_framed=_is_framed(head))
             else:
                 for number, text in _documents(read_lines(iter(lambda: file.read1(_CHUNK), b""))):
                     yield from _parsed(f"{name}:{number}", text)
@@ -133,3 +137,60 @@ def _parsed(place: str, text: str) -> Iterator[Item | BadLine]:
             yield from (Item(f"{place}[{index}]", each) for index, each in enumerate(value))
         else:
             yield Item(place, value, text)
+
+
+def _is_protobuf(head: bytes) -> bool:
+    is_bare = head.startswith(_RESOURCE) and head[1:2] != b"\0"
+    return (is_bare or _is_framed(head)) and bool(_CONTROL.search(head))
+
+
+def _is_framed(head: bytes) -> bool:
+    return head[:1] < b"\x08" and head[4:5] == _RESOURCE
+
+
+def _protobuf_items(name: str, file: BufferedReader, *, is_framed: bool) -> Iterator[Item | BadLine]:
+    """OTLP requests as JSON. They lie end to end, or are framed: each after its length, as the collector writes them.
+
+    Nothing can be read after a length that is wrong.
+    """
+    for number, start in enumerate(iter(lambda: file.read(4 if is_framed else 1), b""), 1):
+        place = f"{name}:{number}"
+        prefix, size = (b"", int.from_bytes(start)) if is_framed else _length(start, file)
+        if size > _LONGEST_REQUEST or len(body := file.read(size)) < size:
+            yield BadLine(place, f"the file is cut short here, or {_NOT_OTLP}")
+            return
+        request = _protobuf_request(prefix + body)
+        yield Item(place, request) if request else BadLine(place, _NOT_OTLP)
+
+
+def _length(tag: bytes, file: BufferedReader) -> tuple[bytes, int]:
+    read, size = tag, 0
+    for shift in range(0, 35, 7):
+        if tag != _RESOURCE or not (byte := file.read(1)):
+            break
+        read, size = read + byte, size | (byte[0] & 0x7F) << shift
+        if byte[0] < 0x80:
+            return read, size
+    return read, _LONGEST_REQUEST + 1
+
+
+def _protobuf_request(data: bytes) -> Json | None:
+    """Nothing in the bytes says whether they are spans or logs, but a log read as a span has no trace id."""
+    try:
+        from google.protobuf.json_format import MessageToDict
+        from google.protobuf.message import DecodeError
+        from opentelemetry.proto.logs.v1.logs_pb2 import LogsData
+        from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
+    except ImportError:
+        raise UsageError("Reading OTLP protobuf needs an extra: `pip install 'agent-redteam-gate[otel]'`.") from None
+
+    for signal in (TracesData, LogsData):
+        try:
+            message: Any = signal.FromString(data)
+        except DecodeError:
+            continue
+        if signal is LogsData or any(
+            span.trace_id for each in message.resource_spans for scope in each.scope_spans for span in scope.spans
+        ):
+            return MessageToDict(message) or {"resourceLogs": []}
+    return None
