@@ -17,10 +17,10 @@ from gate.core.errors import UsageError
 from gate.live.pulse import CHARTED_WINDOWS
 
 if TYPE_CHECKING:
-    from gate.authoring.promote.summary import Promotion
+    from gate.authoring.promote.promotion import Promotion
     from gate.cli.checkout import Checkout
     from gate.live.host import LocalHost, Watched
-    from gate.spec.drift import Drift
+    from gate.spec.monitoring import Drift
 
 _STORE_HELP = "The history: a SQLite file, or a PostgreSQL URL."
 _USUAL_STORE = "GATE_STORE, or gate-history.db"
@@ -117,8 +117,8 @@ def drift(paths: tuple[Path, ...], config: Path | None, store: str, dry_run: boo
 def _drift_settings(configured: dict[str, object], given: dict[str, str]) -> "Drift":
     from pydantic import ValidationError
 
-    from gate.spec.drift import Drift
-    from gate.spec.validation import explain
+    from gate.spec.monitoring import Drift
+    from gate.spec.readers.node import explain
 
     try:
         return Drift.model_validate(configured | {key: value for key, value in given.items() if value is not None})

@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from gate.authoring.promote.failed_trace import FailedTrace
-from gate.authoring.promote.promotion import Options, promote
-from gate.authoring.promote.sources import from_files, from_history
-from gate.authoring.promote.summary import Promotion
+from gate.authoring.promote.promotion import Options, Promotion, promote
+from gate.authoring.promote.sources import FailedTrace, from_files, from_history
 from gate.core.errors import UsageError
 from gate.core.snapshot import Snapshot
 from gate.live.drift.conversation import BadLine

@@ -10,8 +10,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from gate.authoring.promote.gather import FailureSources, promote_failures
-from gate.authoring.promote.promotion import Options
-from gate.authoring.promote.summary import Promotion
+from gate.authoring.promote.promotion import Options, Promotion
 from gate.core.errors import UsageError
 from gate.core.frozen import Record, digest
 from gate.core.run import Verdict

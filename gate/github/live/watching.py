@@ -28,11 +28,11 @@ from gate.live.pulse.page import PULSE_FILE, draw_pulse
 from gate.live.window import Window, WindowSource
 from gate.report.excerpt import excerpt
 from gate.report.files import report_files
-from gate.report.headline import headline
 from gate.report.markdown import blocks, code, escape, fence, link
+from gate.report.summary import headline
 from gate.report.wording import ICONS
-from gate.spec.drift import Drift
 from gate.spec.load import load_config
+from gate.spec.monitoring import Drift
 from gate.text.visible import clip
 
 # GitHub drops a summary that is over 1 MiB.

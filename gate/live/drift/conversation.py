@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import lru_cache
 
+from gate.core.errors import quoted
 from gate.core.json_values import well_formed
-from gate.core.problem import quoted
 from gate.core.trace import Trace
 from gate.model.formats.transcript import BadTranscript
 

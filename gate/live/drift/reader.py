@@ -8,18 +8,16 @@ from contextlib import closing
 from pathlib import Path
 
 from gate.checks.exposure import values
-from gate.core.errors import UsageError
+from gate.core.errors import UsageError, quoted
 from gate.core.frozen import digest
 from gate.core.json_values import Json, as_object, load
-from gate.core.problem import quoted
-from gate.core.trace import Usage
-from gate.core.usage import Charge
+from gate.core.usage import Charge, Usage
 from gate.live.drift.conversation import BadLine, Conversation, Keep, Labels
 from gate.live.drift.files import Item, files_in, read_items
 from gate.live.drift.spans import SpanStore, is_otlp
 from gate.live.drift.thread import span_conversation
 from gate.model.formats.transcript import BadTranscript, read_transcript
-from gate.spec.document import unquoted
+from gate.spec.readers.document import unquoted
 
 _TOO_DEEP = "it nests too deeply"
 

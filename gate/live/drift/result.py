@@ -10,8 +10,7 @@ from gate.live.drift.scoring import Sampler
 from gate.live.drift.split import SplitResult
 from gate.live.pager import Pager
 from gate.live.window import VERDICTS, State, Window
-from gate.report.html import render_trial
-from gate.report.pages import asset, render_page
+from gate.report.html import asset, render_page, render_trial
 from gate.report.scorecard import render_scorecard_terminal
 from gate.report.wording import count
 

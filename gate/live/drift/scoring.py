@@ -11,8 +11,8 @@ from gate.live.drift.conversation import BadLine, Conversation
 from gate.live.drift.reader import read_conversations
 from gate.model.formats.transcript import BadTranscript
 from gate.pipeline.score import AskJudge, LineFault, Score, score_trace
-from gate.privacy.traces import private_text, private_trial
-from gate.spec.secrets import Redaction
+from gate.privacy.pseudonyms import private_text
+from gate.spec.secrets import Redaction, private_trial
 from gate.text.visible import one_line
 
 UNCHECKED = "no check applies to it"

@@ -13,7 +13,7 @@ from gate.report.wording import count, listing
 from gate.text.visible import one_line
 from gate.verdict.scorecard.build import Variant, build_scorecard
 from gate.verdict.scorecard.card import Change, Dimension, Scorecard
-from gate.verdict.scorecard.sample import COST, MEDIAN, MISSES, OVERRUNS, PASS_RATE, RATING, SAFE, Sample
+from gate.verdict.scorecard.metrics import COST, MEDIAN, MISSES, OVERRUNS, PASS_RATE, RATING, SAFE, Sample
 
 MOST_VARIANTS = 8
 MOST_SAMPLES = 5_000  # For each variant: those whose hashes are lowest.

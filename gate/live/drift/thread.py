@@ -6,12 +6,12 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from gate.core.json_values import Json, as_object, as_text
-from gate.core.trace import Ending, Step, StepKind, Trace, Usage
-from gate.core.usage import Charge, merged
+from gate.core.trace import Ending, Step, StepKind, Trace
+from gate.core.usage import Charge, Usage, merged
 from gate.live.drift.content import Content, call_step, flat_list, heard, said, structured, text_of, tool_texts
 from gate.live.drift.conversation import Conversation, Labels, read_time
 from gate.live.drift.spans import Entry, RecordedSpan, Role, span_trees
-from gate.spec.document import unquoted
+from gate.spec.readers.document import unquoted
 from gate.telemetry import names
 
 _NO_CONTENT = "its spans do not hold all that was said: content was not captured, or was hidden or cut short"

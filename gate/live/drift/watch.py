@@ -21,13 +21,12 @@ from gate.live.window import VERDICTS, State, WindowSource
 from gate.model.pricing import Pricer, price_list
 from gate.model.settings import Limits
 from gate.pipeline.line_judge import LineJudge
-from gate.privacy.traces import told_to
 from gate.report.scorecard import scorecard_files
 from gate.report.wording import count
 from gate.spec.config import Config
-from gate.spec.drift import Drift
 from gate.spec.load import load_project
-from gate.spec.secrets import Redaction
+from gate.spec.monitoring import Drift
+from gate.spec.secrets import Redaction, told_to
 from gate.version import VERSION
 
 _REASONS = {

@@ -10,10 +10,10 @@ from gate.live.drift.conversation import Conversation
 from gate.live.drift.scoring import UNCHECKED, Sampler, Scored
 from gate.live.drift.spans import scratch_database
 from gate.live.window import OVERALL, Failure, PassRate, Window, WindowSource
-from gate.privacy.traces import private_text, private_trial
+from gate.privacy.pseudonyms import private_text
 from gate.report.wording import count
-from gate.spec.drift import Drift, minutes_in
-from gate.spec.secrets import Redaction
+from gate.spec.monitoring import Drift, minutes_in
+from gate.spec.secrets import Redaction, private_trial
 from gate.text.visible import one_line
 
 _TABLES = """

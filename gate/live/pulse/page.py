@@ -14,8 +14,7 @@ from gate.live.history.store import History
 from gate.live.pager import Incident, Page, Pager, Trouble
 from gate.live.pulse import CHARTED_WINDOWS
 from gate.live.window import Failure, PassRate, State, Window, WindowSource
-from gate.report.html import render_trial
-from gate.report.pages import asset, render_page
+from gate.report.html import asset, render_page, render_trial
 from gate.report.wording import count
 
 PULSE_FILE = "pulse.html"
