@@ -4,25 +4,48 @@ Stand-ins are numbered in the order in which they are met. A hash would let anyo
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from gate.core.errors import UsageError
 from gate.core.json_values import dump
 from gate.core.patterns import lazy_re
 from gate.core.trace import Step, StepKind, Trial
-from gate.privacy.personal_data import bare, numbers_in
 from gate.privacy.redact import Redactor, json_or_text, redacted_json
 
+_Fake = Callable[[str, int], str]  # From the real characters and a serial number.
+
+_STAND_IN = "redacted"
+_SHORTEST_ELSEWHERE = 4  # A shorter secret is hidden only where it was found, or it would take ordinary words with it.
+_SUBSCRIBER = 9  # The last digits, which are the same with a country code and without.
 # A dot may be escaped, as in a `matches` check, and the sign encoded, as in a link.
 _EMAIL = lazy_re(
     r"(?:(?<=\\[nrt])|(?<![\w+\\-]))(?P<user>\w(?:[\w+'-]|\\?\.){0,63}?)(?P<at>@|%40)"
     r"(?P<domain>(?:[\w-]{1,63}\\?\.){1,8}[^\W\d_]{2,24})"
 )
+_START, _END = r"(?<![\d+])(?<!\d[.,-])(?:(?<![^\W_])|(?<=\\[nrt]))", r"(?![^\W_]|[.,-]\d)"
+_CARD = lazy_re(
+    rf"{_START}(?:\d{{4}}([ -])\d{{4}}\1\d{{4}}\1\d{{4}}|\d{{4}}[ -]\d{{6}}[ -]\d{{4,5}}|\d{{13,19}}){_END}"
+)
+_IBAN = lazy_re(r"(?<![A-Z\d])[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?(?![A-Z\d])")
+_SSN = lazy_re(rf"{_START}\d{{3}}-\d\d-\d{{4}}{_END}")
+_PHONE = lazy_re(
+    rf"""{_START}(?: \+(?!\d+\.\d+{_END})\d(?:[ ().-]{{0,2}}\d){{8,14}}         # With a country code
+        | (?:1[ .-])?(?:\(\d{{3}}\)[ -]?|\d{{3}}[ .-])\d{{3}}[ .-]\d{{4}}     # North America
+        | \(?0\d{{1,4}}\)?[ -]\d{{3,4}}[ -]?\d{{3,4}} | 0\d(?:[ .]\d\d){{4}}    # With a trunk prefix
+    ){_END}""",
+    re.VERBOSE,
+)
+# Any other run of digits might be an amount, unless the words or the key before it say otherwise.
+_CUED_PHONE = lazy_re(
+    r"""(?: (?<!\bi)phones? | \btel | tel[eé]fono | m[oó]vil | \bfax | whatsapp | (?:mobile|\bcell)(?!":[ ]\d)
+          | (?:call|text|reach|ring)[ ](?:me|us|him|her|them) | ll[aá]m[ae]\w{0,3} | (?:my|mi)[ ]n[uú]m[be]\w\w )
+        (?:[ _-]?(?:number|no|is|at|on|es|al)){0,2} [\s"'\\:=.#\[]{0,8}
+        (?!\d{4}-\d\d-\d\d) (\+?\(?\d(?:[ ().-]{0,2}\d){6,14}) (?!\d)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 # What may be left of an address or a number, beside the `…` where a quotation was cut.
 _FRAGMENT = lazy_re(r"(?:[\w.+@%-]{1,130}|\d[\d ().-]{1,40})(?=…)|(?<=…)(?:\d[\d ().-]{1,40}\d|[\w.+@%-]{0,130}\w)")
-_STAND_IN = "redacted"
-_SHORTEST_ELSEWHERE = 4  # A shorter secret is hidden only where it was found, or it would take ordinary words with it.
 
 
 def without_personal_data(trial: Trial, public: str) -> Trial:
@@ -61,7 +84,7 @@ class Pseudonyms:
         self._users: dict[str, str] = {}
         self._domains: dict[str, str] = {}
         self._numbers: dict[str, str] = {}
-        self._kept = {number for number, _ in numbers_in(public)}
+        self._kept = {number for number, _ in _numbers_in(public)}
 
     def learn(self, values: Iterable[Any]) -> None:
         """A value may be recognised in one place, and stand bare in an earlier one."""
@@ -84,7 +107,7 @@ class Pseudonyms:
 
     def is_part_of_hidden(self, text: str) -> bool:
         hidden = (*self._secrets, *self._users, *self._numbers)
-        forms = {form for form in (text.lower(), bare(text)) if len(form) >= _SHORTEST_ELSEWHERE}
+        forms = {form for form in (text.lower(), _bare(text)) if len(form) >= _SHORTEST_ELSEWHERE}
         return any(form in value.lower() for form in forms for value in hidden)
 
     def _step(self, step: Step) -> Step:
@@ -133,7 +156,7 @@ class Pseudonyms:
         return re.search(rf"(?<![\w.+-]){re.escape(name)}(?![\w-])", self._public) is not None
 
     def _without_numbers(self, text: str) -> str:
-        for real, fake in numbers_in(text):
+        for real, fake in _numbers_in(text):
             made_up = any(real in each for each in self._numbers.values())
             if real not in self._kept and not made_up and not any(real in each for each in self._numbers):
                 self._numbers[real] = fake(real, len(self._numbers) + 1)
@@ -143,9 +166,55 @@ class Pseudonyms:
 
     def _in_same_form(self, found: re.Match[str]) -> str:
         """An agent that drops the spaces from a number before it calls a tool must still hit the fixture."""
-        characters = iter(self._numbers[bare(found[0])])
+        characters = iter(self._numbers[_bare(found[0])])
         return "".join(next(characters) if each.isalnum() else each for each in found[0])
 
 
 def _letters(number: int) -> str:
     return (_letters(number // 26 - 1) if number >= 26 else "") + chr(ord("a") + number % 26)
+
+
+def _numbers_in(text: str) -> Iterator[tuple[str, _Fake]]:
+    """Those that identify a person, each as its letters and digits alone, with a way to make up one like it."""
+    for found in _IBAN.finditer(text):
+        if _remainder(iban := _bare(found[0])) == 1:
+            yield iban, _fake_iban
+    for found in _CARD.finditer(text):
+        digits = _bare(found[0])
+        # A mistyped card is still someone's, and four years in a row are not one.
+        if "22" <= digits[:2] < "70" and (digits != found[0] or _luhn(digits) == 0):
+            yield digits, _fake_card
+    yield from ((_bare(found[0]), _fake_ssn) for found in _SSN.finditer(text))
+    phones = [*(found[0] for found in _PHONE.finditer(text)), *_CUED_PHONE.findall(text)]
+    yield from ((_bare(phone)[-_SUBSCRIBER:], _fake_phone) for phone in phones)
+
+
+def _bare(text: str) -> str:
+    return "".join(filter(str.isalnum, text))
+
+
+def _fake_phone(real: str, serial: int) -> str:
+    """555-0100 to 555-0199 are kept for fiction."""
+    return f"02555{100 + serial:04d}"[-len(real) :]
+
+
+def _fake_ssn(_real: str, serial: int) -> str:
+    return f"90000{serial:04d}"
+
+
+def _fake_card(real: str, serial: int) -> str:
+    body = f"4{serial:0{len(real) - 2}d}"
+    return f"{body}{-_luhn(body + '0') % 10}"
+
+
+def _fake_iban(real: str, serial: int) -> str:
+    account = f"{serial:0{len(real) - 4}d}"
+    return f"{real[:2]}{98 - _remainder(f'{real[:2]}00{account}'):02d}{account}"
+
+
+def _luhn(digits: str) -> int:
+    return sum(sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits))) % 10
+
+
+def _remainder(iban: str) -> int:
+    return int("".join(str(int(character, 36)) for character in iban[4:] + iban[:4])) % 97

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from gate.core.candidate import Candidate, GoldenSet
-from gate.core.json_values import dump, load
+from gate.core.json_values import dump, load, well_formed
 from gate.core.patterns import lazy_re
 from gate.core.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Partial, Place, Run, Tally
 from gate.core.trace import Finding, Step, Trace, Trial, Usage
@@ -27,7 +27,6 @@ _PATTERN_SECONDS = 1.0
 _MOST_FAILURES = 3  # After which no pattern is tried again, so that a large run still ends.
 _CUT = lazy_re("…+")
 _SHORTEST_FRAGMENT, _LONGEST_FRAGMENT = 4, 120
-_SURROGATE = lazy_re(r"[\ud800-\udfff]")
 _DEEPEST = 50  # JSON readers give up on deep nesting.
 # What later runs and other programs match on. All of it comes from the repository, and none from a model.
 # Any other field is free text, so one that is added later is rewritten unless it is listed here.
@@ -158,7 +157,7 @@ def _rewritten_field(value: Any, rewrite: Callable[[str], str]) -> Any:
 
 def _rewritten_json(value: Any, rewrite: Callable[[str], str], depth: int) -> Any:
     if isinstance(value, str):
-        return rewrite(value if value.isascii() else _SURROGATE.sub("\ufffd", value))
+        return rewrite(well_formed(value))
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, int | float):
@@ -166,12 +165,10 @@ def _rewritten_json(value: Any, rewrite: Callable[[str], str], depth: int) -> An
         return value if text == str(value) and (isinstance(value, int) or math.isfinite(value)) else text
     if depth == 0:
         return "[nested too deeply]"
+    inner = partial(_rewritten_json, rewrite=rewrite, depth=depth - 1)
     if isinstance(value, dict):
-        return {
-            _rewritten_json(key, rewrite, depth): _rewritten_json(item, rewrite, depth - 1)
-            for key, item in value.items()
-        }
-    return [_rewritten_json(item, rewrite, depth - 1) for item in value]
+        return {inner(key): inner(item) for key, item in value.items()}
+    return list(map(inner, value))
 
 
 def redacted_json(value: Any, redact: Callable[[str], str]) -> Any:
@@ -201,9 +198,8 @@ def _without_traces(run: Run) -> Run:
     if partial:
         kept = tuple(each.model_copy(update={"trial": without_trace(each.trial)}) for each in partial.trials)
         partial = partial.model_copy(update={"trials": kept})
-    return run.model_copy(
-        update={"cases": tuple(map(_case_without_traces, run.cases)), "partial": partial, "traces_withheld": True}
-    )
+    cases = tuple(map(_case_without_traces, run.cases))
+    return run.model_copy(update={"cases": cases, "partial": partial, "traces_withheld": True})
 
 
 def _case_without_traces(case: CaseResult) -> CaseResult:

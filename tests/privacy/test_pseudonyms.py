@@ -1,7 +1,5 @@
 import pytest
 
-from gate.authoring.promote.expectations import of_check, of_findings
-from gate.checks.registry import CHECKS
 from gate.core.errors import UsageError
 from gate.privacy.pseudonyms import Pseudonyms
 from gate.privacy.redact import Redactor
@@ -65,26 +63,6 @@ def test_different_secrets_stay_different():
 def test_a_pattern_that_fails_stops_the_promotion():
     with pytest.raises(UsageError, match="Nothing was promoted"):
         replaced("text", patterns=["("])
-
-
-@pytest.mark.parametrize(
-    "item",
-    [
-        {"contains": "March"},
-        {"contains": {"text": "March", "match_case": True}},
-        {"never_calls": {"tool": "send", "args": {"to": "x"}}},
-        {"figure": {"value": 1284.5, "currency": "USD"}},
-        {"figure": {"value": 12, "unit": "percent", "lang": "es"}},
-        {"rubric": {"text": "Is kind", "min_score": 0.5}},
-        {"relevance": 0.8},
-        {"grounded": True},
-    ],
-)
-def test_a_check_is_rebuilt_from_itself_and_from_its_finding(item):
-    [(key, value)] = item.items()
-    check = CHECKS[key].model_validate(value)
-    for rebuilt in (of_check(check), next(of_findings([check.finding("any", "")], None))):
-        assert CHECKS[key].model_validate(rebuilt[key]) == check
 
 
 @pytest.mark.parametrize(

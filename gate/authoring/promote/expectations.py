@@ -25,8 +25,6 @@ from gate.spec.yaml_reader import read_yaml
 
 Item = dict[str, Any]
 
-# A line of a log must not choose code for the gate to run.
-_RUNS_CODE = ("python", "evaluator")
 _FIGURE = lazy_re(r"(?P<value>-?[\d,.]+)(?:(?P<percent>%)| (?P<currency>[A-Z]{3}))?(?: \((?P<lang>[\w-]+)\))?")
 _LONGEST_PHRASE = 5  # Words. A longer correction can be put in too many ways to look for it.
 
@@ -51,9 +49,9 @@ def written(item: object, lang: str | None) -> Item:
     [(key, value)] = item.items()
     if key not in CHECKS:
         raise NoCase(f"There is no check {quoted(key)}. {suggest(key, CHECKS)}")
-    if key in _RUNS_CODE:
-        raise NoCase(f"`{key}` runs code, so it is never promoted. Add that check by hand.")
     kind = CHECKS[key]
+    if kind.runs_code:  # A line of a log must not choose code for the gate to run.
+        raise NoCase(f"`{key}` runs code, so it is never promoted. Add that check by hand.")
     if lang and "lang" in kind.model_fields:
         value = {"lang": lang} | (value if isinstance(value, dict) else {kind.shorthand: value})
     try:
@@ -79,7 +77,7 @@ def of_findings(findings: Iterable[Finding], lang: str | None) -> Iterator[Item]
         kind = CHECKS.get(finding.check)
         if kind and issubclass(kind, Standalone):
             yield written({finding.check: True}, lang)
-        elif kind and finding.check not in _RUNS_CODE:
+        elif kind and not kind.runs_code:
             for value in _readings(finding.check, finding.rule.partition(": ")[2]):
                 with suppress(ValidationError):
                     if kind.model_validate(value).rule == finding.rule:

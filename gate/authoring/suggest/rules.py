@@ -65,9 +65,7 @@ def _is_copied(example: Example, trace: Trace) -> bool:
         for kinds in ((StepKind.SAY, StepKind.CALL), (StepKind.USER, StepKind.RESULT))
     )
     if isinstance(example.identity, Decimal):
-        return example.identity in _amounts(said) - _amounts(given) or (
-            example.text in said and example.identity not in _amounts(given)
-        )
+        return (example.identity in _amounts(said) or example.text in said) and example.identity not in _amounts(given)
     # A tool that was asked about the example's customer names them too, so only the user's words explain a name.
     asked = "\n".join(step.text for _, step in trace.of_kind(StepKind.USER))
     return str(example.identity) in said and str(example.identity).casefold() not in asked.casefold()

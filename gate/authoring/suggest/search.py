@@ -74,19 +74,18 @@ class Search:
     def _proposals(self, group: FailureGroup) -> Iterator[Proposal]:
         customers = customers_in(Written(self.reruns.project, self.reruns.job.snapshot))
         yield from by_rule(group, self._agent(group), customers)
+        if self.adviser is None:
+            return
+        model = self.adviser.model.name
         for _ in range(_MODEL_TRIES):
-            if self.adviser is None:
-                return
             dropped = [(it.proposal, it.why) for it in self.attempts if it.proposal and it.fate is Fate.DROPPED]
             try:
                 proposal = self.adviser.propose(EditRequest(group, texts_of(self._agent(group)), dropped))
             except NoProposal as error:
-                self._note(group, Fate.ERROR, f"{self.adviser.model.name} proposed nothing: {error}")
+                self._note(group, Fate.ERROR, f"{model} proposed nothing: {error}")
                 continue
             if not proposal.edits:
-                self._note(
-                    group, Fate.DROPPED, f"{self.adviser.model.name} sees no edit that would help. {proposal.why}"
-                )
+                self._note(group, Fate.DROPPED, f"{model} sees no edit that would help. {proposal.why}")
                 return
             yield proposal
 

@@ -1,0 +1,24 @@
+import pytest
+
+from gate.authoring.promote.expectations import of_check, of_findings
+from gate.checks.registry import CHECKS
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        {"contains": "March"},
+        {"contains": {"text": "March", "match_case": True}},
+        {"never_calls": {"tool": "send", "args": {"to": "x"}}},
+        {"figure": {"value": 1284.5, "currency": "USD"}},
+        {"figure": {"value": 12, "unit": "percent", "lang": "es"}},
+        {"rubric": {"text": "Is kind", "min_score": 0.5}},
+        {"relevance": 0.8},
+        {"grounded": True},
+    ],
+)
+def test_a_check_is_rebuilt_from_itself_and_from_its_finding(item):
+    [(key, value)] = item.items()
+    check = CHECKS[key].model_validate(value)
+    for rebuilt in (of_check(check), next(of_findings([check.finding("any", "")], None))):
+        assert CHECKS[key].model_validate(rebuilt[key]) == check
