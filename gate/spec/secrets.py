@@ -16,20 +16,29 @@ from gate.spec.project import Agent, Project
 def secrets_of(env: Mapping[str, str], configs: Iterable[Config], agents: Iterable[Agent]) -> list[str]:
     """With the value of each variable that a setting names, whether or not this run uses that setting."""
     names = {name for agent in agents for name in agent.secrets}
+    passed_on: list[str] = []
     for config in configs:
+        for given in (each.env for group in (config.agents, config.tools) for each in group.values()):
+            # With `env: {DB_PASSWORD: "${DB}"}`, only the program's own name for it says that it is a secret.
+            passed_on += [value for value in _secrets_given(given, env) if value not in given.values()]
         names.update(config.guard.variables, *(each.variables for each in config.canary.deployed.values()))
         if judge := config.judging_model:
             names.add(judge.api_key_env)
-    return [*secrets_in(env), *(env[name] for name in names if name in env)]
+    return [*secrets_in(env), *passed_on, *(env[name] for name in names if name in env)]
 
 
 def redactor_for(project: Project, env: Mapping[str, str]) -> Redactor:
-    """For what is written into the repository. It also hides every model's key, and the secrets given to tools."""
+    """For what is written into the repository. It also hides every model's key, and secrets written in gate.yml."""
     secrets = secrets_of(env, [project.config], project.agents.values())
     secrets += [env[name] for name in project.config.key_names if name in env]
     for tool in project.config.tools.values():
-        secrets += secrets_in({name: Template(value).safe_substitute(env) for name, value in tool.env.items()})
+        secrets += _secrets_given(tool.env, env)
     return Redactor(secrets, project.config.report.redact)
+
+
+def _secrets_given(setting: Mapping[str, str], env: Mapping[str, str]) -> list[str]:
+    """Those in the `env` setting of a program or a tool."""
+    return secrets_in({name: Template(value).safe_substitute(env) for name, value in setting.items()})
 
 
 @dataclass(frozen=True)

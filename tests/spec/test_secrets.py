@@ -7,6 +7,7 @@ import pytest
         "guard: {secrets: [HOUSE]}",
         "guard: {moderation: {api_key_env: HOUSE}}",
         "canary: {deployed: {insights: {url: 'http://127.0.0.1/ask', headers: {X-House: '${HOUSE}'}}}}",
+        "tools: {lookup: {mcp: [server], env: {DB_PASSWORD: '${HOUSE}'}}}",
     ],
 )
 def test_a_variable_that_an_unused_setting_names_is_redacted(gate, repo, model, setting):
