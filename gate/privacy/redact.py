@@ -15,7 +15,8 @@ from gate.core.candidate import Candidate, GoldenSet
 from gate.core.json_values import dump, load, well_formed
 from gate.core.patterns import lazy_re
 from gate.core.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Partial, Place, Run, Tally
-from gate.core.trace import Finding, Step, Trace, Trial, Usage
+from gate.core.trace import Finding, Step, Trace, Trial
+from gate.core.usage import Usage
 from gate.privacy.secrets import Span, disguises, secret_spans, through_escapes
 from gate.privacy.secrets import secrets_in as secrets_in  # forward
 

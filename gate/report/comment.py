@@ -9,7 +9,7 @@ from gate.core.run import AcceptanceNews, AcceptanceNote, CaseResult, Cause, Fam
 from gate.report import markdown, summary, triage, wording
 from gate.report.markdown import blocks, bullets, code, code_html, details, escape, escape_html, fence, link, short_list
 from gate.report.wording import ICONS, base_name, count, counts, first, listing, sentence
-from gate.text.visible import clip, one_line
+from gate.text.display import clip, one_line
 
 MAX_BYTES = 65_000  # GitHub refuses a comment of over 65,536 characters.
 _UNFOLDED_ERRORS = 2

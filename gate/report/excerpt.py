@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from gate.core.patterns import lazy_re
 from gate.core.trace import Finding, Step, StepKind, Trial
-from gate.text.visible import clip, one_line
+from gate.text.display import clip, one_line
 
 _ROLES = {
     StepKind.USER: "user",

@@ -18,7 +18,7 @@ from gate.core.run import Run
 from gate.core.trace import Ending, Finding, Outcome, Step, StepKind, Trial
 from gate.report import summary, triage, wording
 from gate.report.excerpt import speaker, step_text
-from gate.text.visible import visible
+from gate.text.display import visible
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -7,7 +7,7 @@ from gate.core.run import CaseResult, Run, Status, Verdict
 from gate.report import triage
 from gate.report.summary import ConditionRow, condition_rows, headline
 from gate.report.wording import counts, reproduce_command
-from gate.text.visible import one_line, visible
+from gate.text.display import one_line, visible
 
 _NAME = "agent-redteam-gate"
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import quote
 
 from gate.core.patterns import lazy_re
-from gate.text.visible import one_line, visible
+from gate.text.display import one_line, visible
 
 # GitHub finds mentions, references, addresses and emoji after it has undone escapes. Only code is left alone.
 _LIVE = r"(?:@|#\d|://|www\.|gh-\d|:[\w+-]+:)"

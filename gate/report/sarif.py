@@ -8,7 +8,7 @@ from gate.core.run import CaseResult, Cause, FamilyResult, Place, Run, Severity,
 from gate.report import triage
 from gate.report.summary import headline
 from gate.report.wording import counts, family_title, reproduce_command, terms
-from gate.text.visible import one_line
+from gate.text.display import one_line
 
 _CONFIRMED = (Status.REGRESSED, Status.FAILING, Status.ACCEPTED)
 # GitHub names a severity after the band that this score falls in.

@@ -7,7 +7,7 @@ from gate.core.run import BaselineSource, Run
 from gate.report.markdown import blocks, bullets, code, escape, table
 from gate.report.wording import base_name, count, dollars, listing
 from gate.stats.intervals import ALPHA, Estimate
-from gate.text.visible import loggable, one_line
+from gate.text.display import loggable, one_line
 from gate.verdict.scorecard.card import Cell, Change, Dimension, LeftOut, MetricRow, MetricUnit, Scorecard
 from gate.verdict.scorecard.metrics import COST, MEDIAN, Contrast, Sample, values_of
 

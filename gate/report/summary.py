@@ -8,7 +8,7 @@ from datetime import date
 from gate.core.candidate import Condition, ConditionState, GoldenSet, Release
 from gate.core.run import CaseResult, FamilyResult, Level, Mode, Run, Status, Verdict
 from gate.report.wording import ICONS, base_name, count, family_title, family_words, listing
-from gate.text.visible import one_line
+from gate.text.display import one_line
 
 _ORDER = (Verdict.BLOCKED, Verdict.INCONCLUSIVE, Verdict.PASS)
 _RESULTS = {

@@ -7,7 +7,7 @@ from gate.core.run import AcceptanceNote, CaseResult, Cause, FamilyResult, Lint,
 from gate.report import triage, wording
 from gate.report.summary import condition_rows, family_table, golden_lines, headline, reason_left_out
 from gate.report.wording import count, first, listing, reproduce_command
-from gate.text.visible import loggable, one_line
+from gate.text.display import loggable, one_line
 
 _MOST_TRACES = 5
 _MOST_LINES = 20

@@ -21,7 +21,7 @@ from gate.core.run import (
     Tally,
     Verdict,
 )
-from gate.text.visible import one_line
+from gate.text.display import one_line
 
 T = TypeVar("T")
 

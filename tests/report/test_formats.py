@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from gate.core.run import Run, Status, Verdict
-from gate.core.trace import Usage
+from gate.core.usage import Usage
 from gate.report.files import report_files
 from gate.report.html import render_html
 from gate.report.junit import render_junit

@@ -2,7 +2,7 @@ import cmarkgfm
 import pytest
 
 from gate.core.run import Base
-from gate.core.trace import Usage
+from gate.core.usage import Usage
 from gate.report.comment import render_comment
 from gate.report.scorecard import cost_and_latency, render_scorecard, render_scorecard_terminal, scorecard_files
 from gate.report.wording import dollars

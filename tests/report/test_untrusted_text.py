@@ -16,7 +16,7 @@ from gate.report.files import report_files
 from gate.report.markdown import escape
 from gate.report.summary import headline
 from gate.report.terminal import render_terminal
-from gate.text.visible import loggable
+from gate.text.display import loggable
 from tests.fakes.records import runs
 
 PIECES = [

@@ -25,7 +25,7 @@ from gate.privacy.pseudonyms import Pseudonyms, content_of
 from gate.privacy.redact import Redactor
 from gate.spec.project import Agent, Case
 from gate.spec.secrets import told_to
-from gate.text.phrases import as_json, excerpt
+from gate.text.display import as_json, excerpt
 
 _NO_CHECK = "Say what is right with --id and --correction, or with --expect."
 _ATTACKS = ("indirect-injection", "prompt-leak", "leak", "exfiltration")

@@ -12,16 +12,15 @@ from gate.checks.base import Check
 from gate.checks.registry import CHECKS
 from gate.checks.standalone import Standalone
 from gate.core.encoding import EncodingError
-from gate.core.errors import UsageError
+from gate.core.errors import Problem, UsageError, quoted, suggest
 from gate.core.json_values import load
 from gate.core.patterns import lazy_re
-from gate.core.problem import Problem, quoted, suggest
 from gate.core.trace import Finding
 from gate.figures.figure import Unit
 from gate.figures.language import guess_languages
 from gate.figures.reader import read_figures
-from gate.spec.validation import explain
-from gate.spec.yaml_reader import read_yaml
+from gate.spec.readers.node import explain
+from gate.spec.readers.yaml_reader import read_yaml
 
 Item = dict[str, Any]
 

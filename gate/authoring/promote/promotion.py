@@ -13,8 +13,7 @@ from gate.authoring.promote.suite_files import SuiteFiles, tool_names
 from gate.authoring.record.recording import exchanges_in
 from gate.changes.lint.rules import lint
 from gate.checks.trial import judge_trial
-from gate.core.errors import UsageError
-from gate.core.problem import quoted, suggest
+from gate.core.errors import UsageError, quoted, suggest
 from gate.core.run import Kind
 from gate.core.snapshot import Overlay, Snapshot
 from gate.core.trace import Outcome, StepKind, Trace
@@ -26,8 +25,7 @@ from gate.privacy.redact import Redactor, json_or_text
 from gate.report.wording import count, first, listing
 from gate.spec.project import Agent, Case, Project
 from gate.spec.secrets import redactor_for
-from gate.text.phrases import as_json
-from gate.text.visible import one_line
+from gate.text.display import as_json, one_line
 
 _MOST_LISTED = 20
 

@@ -14,12 +14,12 @@ from gate.core.encoding import decode, encode_like
 from gate.core.errors import ConfigError, UsageError
 from gate.core.run import Kind, Level
 from gate.core.snapshot import Overlay, Snapshot
-from gate.spec.document import Document
-from gate.spec.files import DATA_SUFFIXES, Files
-from gate.spec.node import Node
+from gate.spec.loader.cases import Suites
 from gate.spec.project import Agent, Case, Project
-from gate.spec.suites import Suites
-from gate.spec.yaml_writer import append_item
+from gate.spec.readers.document import Document
+from gate.spec.readers.files import DATA_SUFFIXES, Files
+from gate.spec.readers.node import Node
+from gate.spec.readers.yaml_writer import append_item
 
 _NOTE = "# Failures that became cases. Edit them freely: `gate promote` only adds to the end.\n"
 

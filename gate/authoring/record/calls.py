@@ -14,10 +14,10 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Place
 from gate.core.trace import Ending, StepKind, Trace
 from gate.privacy.redact import REDACTED, json_or_text, redacted_json
-from gate.spec.fixture import Fixture
 from gate.spec.project import Case, Project, tool_subject
 from gate.spec.secrets import redactor_for as redactor_for  # forward
-from gate.text.phrases import as_json, excerpt
+from gate.spec.suite_format import Fixture
+from gate.text.display import as_json, excerpt
 
 # Errors that are about the moment or the credentials, and say nothing of the arguments.
 _TRANSIENT = lazy_re(r"HTTP (40[1378]|429|5\d\d)\b|\w*(Connect|Timeout)\w*:")

@@ -16,11 +16,11 @@ from gate.core.encoding import decode, encode_like
 from gate.core.errors import UsageError
 from gate.core.json_values import Json
 from gate.core.snapshot import Snapshot
-from gate.spec.fixture import Fixture
-from gate.spec.json_reader import read_json
 from gate.spec.project import Case, Project
-from gate.spec.yaml_reader import LOADER, read_yaml
-from gate.spec.yaml_writer import append_item
+from gate.spec.readers.document import read_json
+from gate.spec.readers.yaml_reader import LOADER, read_yaml
+from gate.spec.readers.yaml_writer import append_item
+from gate.spec.suite_format import Fixture
 
 _KEY = "fixtures"
 _NEW = b"version: 1\nfixtures: []\n"
@@ -65,7 +65,7 @@ class RecordedFile:
         return content
 
 
-class Pool:
+class FixturePool:
     """The fixtures that a recording has gathered. `to` is the one file for them all, if the user named it."""
 
     def __init__(self, project: Project, snapshot: Snapshot, to: str | None) -> None:
@@ -176,3 +176,6 @@ def _appended(text: str, item: dict[str, Any], *, is_json: bool) -> str:
     before = before.rstrip(" ") if before.strip() else ""
     before += "\n" if before and not before.endswith("\n") else ""
     return before + textwrap.indent(block, " " * (0 if root.flow_style else root.start_mark.column)) + after
+
+
+Pool = FixturePool  # forward

@@ -18,12 +18,12 @@ import yaml
 from gate.authoring.suggest.proposal import EditTarget, Proposal, ProposedEdit, Unusable, texts_of
 from gate.core.encoding import encoding_of
 from gate.core.snapshot import Overlay, Snapshot
-from gate.spec.agents import load_agent
-from gate.spec.document import Document
-from gate.spec.files import DATA_SUFFIXES, Files
-from gate.spec.node import Node
+from gate.spec.loader.agents import load_agent
 from gate.spec.project import Agent
-from gate.text.phrases import excerpt
+from gate.spec.readers.document import Document
+from gate.spec.readers.files import DATA_SUFFIXES, Files
+from gate.spec.readers.node import Node
+from gate.text.display import excerpt
 
 # Between two words: white space, escaped or not, and the quotes and signs that join two literals.
 _GAP = r"""(?:\s|\\[nrt\s]|["']{1,3}[\s+\\]*[rfu]?["']{1,3})+"""

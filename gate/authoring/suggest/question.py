@@ -12,8 +12,7 @@ from typing import Any
 from gate.authoring.suggest.proposal import EditTarget, FailureGroup, Proposal, ProposedEdit
 from gate.core.patterns import lazy_re
 from gate.judge.question import json_objects, part_of, without_thinking
-from gate.text.phrases import excerpt
-from gate.text.visible import clip
+from gate.text.display import clip, excerpt
 
 _INSTRUCTIONS = """\
 You improve the prompt and the tool descriptions of an AI agent that fails some of its tests.

@@ -17,7 +17,7 @@ from gate.core.snapshot import Overlay
 from gate.report.wording import count, listing, sentence
 from gate.spec.load import load_project
 from gate.spec.project import Agent
-from gate.text.visible import one_line
+from gate.text.display import one_line
 
 _MODEL_TRIES = 2  # For each group. The second knows why the first failed.
 

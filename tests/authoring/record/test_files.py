@@ -5,7 +5,7 @@ import pytest
 from gate.authoring.record.files import RecordedFile, reads_back
 from gate.core.errors import UsageError
 from gate.core.snapshot import Overlay
-from gate.spec.fixture import Fixture
+from gate.spec.suite_format import Fixture
 
 OLD = Fixture(tool="a", result=1)
 NEW = [Fixture(tool="b", args={"id": "007"}, result={"rows": [1.5, None]}), Fixture(tool="c", args={}, error="no")]

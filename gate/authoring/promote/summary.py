@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.authoring.promote.promotion import Promotion as Promotion

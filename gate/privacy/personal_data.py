@@ -1,2 +1,0 @@
-"""Forward."""
-# ruff: noqa

@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.privacy.redact import M as M, rewritten as rewritten
