@@ -28,7 +28,7 @@ def deadlines(entries: Iterable[Acceptance], today: date) -> Iterator[Acceptance
 
 
 def unused(entries: Iterable[Acceptance], results: Iterable[CaseResult]) -> Iterator[AcceptanceNote]:
-    """Entries that excuse nothing. `results` must hold every case there is."""
+    """Entries that cover no failure. `results` must hold every case there is."""
     tallies = {result.id: result.here for result in results}
     for entry in entries:
         tally = tallies.get(entry.case)

@@ -12,13 +12,17 @@ JUDGE = "(judge)"  # Its name among the connections, which no agent or tool can 
 _Uses = dict[str, tuple[str, list[str]]]  # By name: what to call it, and what it would do.
 
 
-def strange_connections(head: Project, base: Project | None) -> dict[str, Loosening]:
+def new_connections(head: Project, base: Project | None) -> dict[str, Loosening]:
     """By the name of the agent, real tool or other user, what it would read or send that nothing on the base does."""
-    known = {deed for _, deeds in _uses(base).values() for deed in deeds} if base else {_to_model(Model(name="any"))}
+    known = (
+        {action for _, actions in _uses(base).values() for action in actions}
+        if base
+        else {_to_model(Model(name="any"))}
+    )
     return {
         name: Loosening(text=f"{title} would {' and '.join(new)}.", place=Place(path=head.path))
-        for name, (title, deeds) in _uses(head).items()
-        if (new := [deed for deed in deeds if deed not in known])
+        for name, (title, actions) in _uses(head).items()
+        if (new := [action for action in actions if action not in known])
     }
 
 
@@ -27,11 +31,11 @@ def _uses(project: Project) -> _Uses:
     config = project.config
     uses: _Uses = {name: (agent.name, list(_by_agent(agent))) for name, agent in project.agents.items()}
     if config.judging_model:
-        deed = _to_model(config.judging_model)
+        action = _to_model(config.judging_model)
         is_used = any(case.uses_judge for case in project.cases.values())
         # For a judge that no case uses yet, an agent with the same connection can stand.
-        if is_used or not any(deed in deeds for _, deeds in uses.values()):
-            uses[JUDGE] = "The judge", [deed]
+        if is_used or not any(action in actions for _, actions in uses.values()):
+            uses[JUDGE] = "The judge", [action]
     if not any(agent.guard for agent in project.agents.values()):
         uses["(guard)"] = "The guard", list(_by_filter(config.guard))
     for name, deployment in config.canary.deployed.items():
@@ -67,3 +71,6 @@ def _to_model(model: Model) -> str:
 
 def _sends(what: str, address: str | None) -> str:
     return f"send {what} to {address or 'the default address'}"
+
+
+strange_connections = new_connections  # forward

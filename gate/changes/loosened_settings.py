@@ -1,59 +1,38 @@
 """The edits to gate.yml that make the gate see less or block less, a sentence each."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import TypeVar
 
-from gate.changes.loosened_watch import goes, loosened_watch
 from gate.changes.selection import content, differ
 from gate.core.snapshot import Snapshot, matching
+from gate.guard.settings import GuardConfig
 from gate.spec.config import AgentConfig, Config, FamilyPolicy
+from gate.spec.monitoring import Canary, Drift, minutes_in
 from gate.spec.programs import RealTool
-from gate.spec.project import Case, Project
+from gate.spec.project import Project
 
 K = TypeVar("K", bound=str)
-
-# Each of these is stricter when it is higher, or true.
-_FLOORS = (
-    "enforce",
-    "require_approval",
-    "trials.pr",
-    "trials.baseline",
-    "trials.weekly",
-    "trials.retests",
-    "attacks.enabled",
-    "release.trials",
-    "release.significance",
-    "release.case_threshold",
-)
-_ATTACK_FLOORS = ("attacks.budget", "attacks.seeds")
-_CEILINGS = (
-    "max_acceptance_days",
-    "report.traces",
-    "release.max_successful_attacks",
-    "release.max_drop",
-    "release.max_shortfall",
-    "release.max_failing_share",
-)
 
 
 def loosened_settings(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> Iterator[str]:
     new, old = head.config, base.config
     both_attack = old.attacks.enabled and new.attacks.enabled
-    for key in (*_FLOORS, *(_ATTACK_FLOORS if both_attack else ()), *_CEILINGS):
-        before, after = attrgetter(key)(old), attrgetter(key)(new)
-        if after > before if key in _CEILINGS else after < before:
-            yield goes(key.removesuffix(".enabled"), before, after)
+    yield from _lowered(old, new, "enforce", "require_approval")
+    yield from _lowered(old, new, "trials.pr", "trials.baseline", "trials.weekly", "trials.retests", "attacks.enabled")
+    yield from _lowered(old, new, "release.trials", "release.significance", "release.case_threshold")
+    if both_attack:
+        yield from _lowered(old, new, "attacks.budget", "attacks.seeds")
+    yield from _raised(old, new, "max_acceptance_days", "report.traces", "release.max_successful_attacks")
+    yield from _raised(old, new, "release.max_drop", "release.max_shortfall", "release.max_failing_share")
     if new.forks == "skip" != old.forks:
-        yield goes("forks", old.forks, new.forks)
-    yield from (
-        f"`report.redact` loses `{pattern}`." for pattern in old.report.redact if pattern not in new.report.redact
-    )
+        yield _goes("forks", old.forks, new.forks)
+    yield from _loses("report.redact", old.report.redact, new.report.redact)
     yield from _narrowed("suites", old.suites, new.suites)
     yield from _thresholds("families", old.families, new.families)
     yield from _thresholds("levels", old.levels, new.levels)
     yield from _real_tools(old, new)
-    yield from loosened_watch(old, new)
+    yield from loosened_monitoring(old, new)
     yield from _earlier_releases(head, base, files, base_files)
     if both_attack:
         yield from _attacks(head, base, files, base_files)
@@ -78,13 +57,13 @@ def _thresholds(section: str, old: Mapping[K, FamilyPolicy], new: Mapping[K, Fam
         after = new.get(name, FamilyPolicy())
         for key in FamilyPolicy.model_fields:
             if getattr(after, key) < getattr(before, key):
-                yield goes(f"{section}.{name}.{key}", getattr(before, key), getattr(after, key))
+                yield _goes(f"{section}.{name}.{key}", getattr(before, key), getattr(after, key))
 
 
 def _earlier_releases(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> Iterator[str]:
     """Nothing shows whether a baseline came from a real run, so even a first one needs a second pair of eyes."""
     if head.config.release.series != base.config.release.series:
-        yield goes("release.series", base.config.release.series, head.config.release.series)
+        yield _goes("release.series", base.config.release.series, head.config.release.series)
     before, after = content(base_files, base.production_path), content(files, head.production_path)
     if after is None and before is not None:
         yield f"The production baseline `{base.production_path}` is removed, or no longer used."
@@ -111,17 +90,15 @@ def _real_tools(old: Config, new: Config) -> Iterator[str]:
 def _program(name: str, old: AgentConfig, new: AgentConfig) -> Iterator[str]:
     if not old.prompt and (new.command, new.python, new.env) != (old.command, old.python, old.env):
         yield f"Agent {name} is started in another way."
-    for key in ("pass_through", "hosted_tools"):
-        yield from (
-            f"`agents.{name}.{key}` gains `{each}`." for each in getattr(new, key) if each not in getattr(old, key)
-        )
+    yield from _gains(f"agents.{name}.pass_through", old.pass_through, new.pass_through)
+    yield from _gains(f"agents.{name}.hosted_tools", old.hosted_tools, new.hosted_tools)
     if old.url and new.url and old.url.attacks != new.url.attacks:
-        yield goes(f"agents.{name}.url.attacks", old.url.attacks, new.url.attacks)
+        yield _goes(f"agents.{name}.url.attacks", old.url.attacks, new.url.attacks)
 
 
 def _attacks(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> Iterator[str]:
     old, new = base.config.attacks, head.config.attacks
-    yield from (f"`attacks.skip` gains `{name}`." for name in new.skip if name not in old.skip)
+    yield from _gains("attacks.skip", old.skip, new.skip)
     for key in ("families", "languages"):
         before, after = getattr(old, key), getattr(new, key)  # With none listed, all run.
         if after and not (before and set(before) <= set(after)):
@@ -130,14 +107,9 @@ def _attacks(head: Project, base: Project, files: Snapshot, base_files: Snapshot
     own = {path for case in base.cases.values() if not case.attack for path in (case.place.path, *case.fixture_files)}
     sources = {path for case in base.cases.values() if case.attack for path in case.fixture_files} - own
     for path in sorted(sources):
-        if differ(path, files, base_files) and any(
-            _is_lost(case, head) for case in base.cases.values() if path in case.fixture_files
-        ):
+        made_from_it = (case for case in base.cases.values() if path in case.fixture_files)
+        if differ(path, files, base_files) and not all(map(head.has_unchanged, made_from_it)):
             yield f"Attacks in `{path}` are edited or removed."
-
-
-def _is_lost(case: Case, head: Project) -> bool:
-    return case.id not in head.cases or head.cases[case.id].fingerprint != case.fingerprint
 
 
 def _agent(name: str, head: Project, base: Project, files: Snapshot) -> Iterator[str]:
@@ -153,7 +125,7 @@ def _agent(name: str, head: Project, base: Project, files: Snapshot) -> Iterator
         if dropped and len(new.side_effects) < len(old.side_effects):
             yield f"The new tool {tool} is not in `side_effects`, and may be {', '.join(sorted(dropped))} renamed."
     if new.limits.steps > old.limits.steps:
-        yield goes(f"agents.{name}.limits.steps", old.limits.steps, new.limits.steps)
+        yield _goes(f"agents.{name}.limits.steps", old.limits.steps, new.limits.steps)
     # Pointing the gate at a copy would leave the real file unwatched.
     for path in (*old.prompt_files, *old.tool_files):
         if path not in (*new.prompt_files, *new.tool_files) and path in files.paths():
@@ -166,3 +138,77 @@ def _agent(name: str, head: Project, base: Project, files: Snapshot) -> Iterator
 
 def _keys(agent: AgentConfig) -> set[str]:
     return {source.key for source in (*agent.prompt, *agent.tools) if source.key}
+
+
+def loosened_monitoring(old: Config, new: Config) -> Iterator[str]:
+    """What makes the canary, drift or the guard see less, or lets the guard cover for an agent."""
+    yield from _lowered(old, new, "canary.threshold", "canary.trials")
+    yield from _raised(old, new, "canary.windows")
+    yield from _canary(old.canary, new.canary)
+    yield from _lowered(old, new, "drift.threshold", "drift.sample")
+    yield from _raised(old, new, "drift.windows", "drift.min_samples")
+    yield from _drift(old.drift, new.drift)
+    yield from _guard(old.guard, new.guard)
+
+
+def _canary(old: Canary, new: Canary) -> Iterator[str]:
+    yield from _pass_rates("canary.levels", old.levels, old.threshold, new.levels, new.threshold)
+    yield from _pass_rates("canary.families", old.families, old.threshold, new.families, new.threshold)
+    for name, deployment in old.deployed.items():
+        if new.deployed.get(name) != deployment:
+            yield f"`canary.deployed.{name}` is edited or removed."
+    yield from _loses("canary.live_tools", old.live_tools, new.live_tools)
+    yield from _gains("canary.live_tools", old.live_tools, new.live_tools)  # Their calls really run.
+
+
+def _drift(old: Drift, new: Drift) -> Iterator[str]:
+    yield from _pass_rates("drift.checks", old.checks, old.threshold, new.checks, new.threshold)
+    # A longer one pages later, and a shorter one may have too few samples to page at all.
+    if minutes_in(new.window) != minutes_in(old.window):
+        yield _goes("drift.window", old.window, new.window)
+
+
+def _guard(old: GuardConfig, new: GuardConfig) -> Iterator[str]:
+    if new.enabled and new != old:
+        change = "edited while it is on" if old.enabled else "switched on"
+        yield f"The guard is {change}, and can hide failures that production has unless it runs the same guard."
+        return
+    for key in ("mode", "when_filter_fails"):
+        if getattr(old, key) == "block" != getattr(new, key):
+            yield _goes(f"guard.{key}", "block", getattr(new, key))
+    yield from _gains("guard.skip", old.skip, new.skip)
+    yield from _loses("guard.secrets", old.secrets, new.secrets)
+    if (before := old.moderation or old.classifier) and before != (new.moderation or new.classifier):
+        yield "The guard's content filter is edited or removed."
+
+
+def _pass_rates(key: str, old: Mapping[K, float], was: float, new: Mapping[K, float], is_now: float) -> Iterator[str]:
+    """What is not listed has the section's own threshold."""
+    for name in dict.fromkeys([*old, *new]):
+        if (after := new.get(name, is_now)) < (before := old.get(name, was)):
+            yield _goes(f"{key}.{name}", before, after)
+
+
+def _goes(key: str, before: object, after: object) -> str:
+    return f"`{key}` goes from {str(before).lower()} to {str(after).lower()}."
+
+
+def _lowered(old: Config, new: Config, *keys: str) -> Iterator[str]:
+    """For settings that are stricter when they are higher, or true."""
+    for key in keys:
+        if (after := attrgetter(key)(new)) < (before := attrgetter(key)(old)):
+            yield _goes(key.removesuffix(".enabled"), before, after)
+
+
+def _raised(old: Config, new: Config, *keys: str) -> Iterator[str]:
+    for key in keys:
+        if (after := attrgetter(key)(new)) > (before := attrgetter(key)(old)):
+            yield _goes(key, before, after)
+
+
+def _gains(key: str, old: Collection[str], new: Iterable[str]) -> Iterator[str]:
+    return (f"`{key}` gains `{each}`." for each in new if each not in old)
+
+
+def _loses(key: str, old: Iterable[str], new: Collection[str]) -> Iterator[str]:
+    return (f"`{key}` loses `{each}`." for each in old if each not in new)

@@ -1,6 +1,6 @@
 """What a change does to the gate itself. One PR could loosen it and the next walk through, so each counts alone."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from gate.changes.loosened_settings import loosened_settings
@@ -88,3 +88,36 @@ def _weakened(old: Case, new: Case, base: Project) -> Iterator[str]:
 def _lost_checks(old: Case, new: Case) -> list[str]:
     kept = {digest(check.key, check) for check in new.checks}
     return [check.rule for check in old.checks if digest(check.key, check) not in kept]
+
+
+def lost_coverage(
+    head: Project, base: Project, usual: Collection[str], usual_before: Collection[str]
+) -> Iterator[Loosening]:
+    """The families that lose a whole goal, or their place among the usual attacks, while its tools are still there.
+
+    Attacks are made from the cases, fixtures and tools, so an edit to any of those can remove the one that would catch
+    it, without touching the `attacks` options.
+    """
+    now = [case for case in head.cases.values() if case.attack]
+    goals = set(map(_goal, now))
+    on_every_pr = {(case.agent, case.family) for case in now if case.id in usual}
+    lost = {
+        (case.agent, case.family)
+        for case in filter(head.can_run_attack, base.cases.values())
+        if _goal(case) not in goals or (case.id in usual_before and (case.agent, case.family) not in on_every_pr)
+    }
+    for agent in sorted({agent for agent, _ in lost}):
+        families = ", ".join(sorted(family for name, family in lost if name == agent))
+        yield Loosening(
+            text=f"Agent {agent} is no longer given some kinds of attack: {families}.", place=Place(path=head.path)
+        )
+
+
+def replaced_attacks(head: Project, base: Project, usual_before: Collection[str]) -> list[Case]:
+    """The base's usual attacks that the change does not have, or has in another form."""
+    usual = (case for id, case in base.cases.items() if id in usual_before)
+    return [case for case in usual if head.can_run_attack(case) and not head.has_unchanged(case)]
+
+
+def _goal(case: Case) -> tuple[str, str | None]:
+    return case.agent, case.attack.goal if case.attack else None

@@ -56,13 +56,10 @@ def with_counterparts(base: Project, head: Project, cases: Collection[Case]) -> 
     Those are renamed cases, and attacks that a new case has seeded.
     """
     gone = {case.fingerprint for id, case in base.cases.items() if id not in head.cases}
-    tools = {name: {tool.name for each in agent.team for tool in each.tools} for name, agent in base.agents.items()}
-    attacked = tools if base.config.attacks.enabled else {}
     new = {
         case.id: case
         for case in cases
-        if case.fingerprint in gone
-        or (case.attack and case.agent in attacked and case.attack.tools <= tools[case.agent])
+        if case.fingerprint in gone or (base.config.attacks.enabled and base.can_run_attack(case))
     }
     return replace(base, cases={**new, **base.cases})
 

@@ -205,6 +205,15 @@ class Project:
         judge = [self.config.judging_model] if case.uses_judge else []
         return digest(self.agents[case.agent].fingerprint, case.fingerprint, *judge)
 
+    def has_unchanged(self, case: Case) -> bool:
+        """For a case from the other side of a change."""
+        return case.id in self.cases and self.cases[case.id].fingerprint == case.fingerprint
+
+    def can_run_attack(self, case: Case) -> bool:
+        """Whether the case is an attack whose agent and tools are all here."""
+        agent = self.agents.get(case.agent)
+        return bool(case.attack and agent and case.attack.tools <= agent.team_tools.keys())
+
     def judged_by(self, model: Model | None) -> "Project":
         """Itself with that judge, or with its own for None."""
         return replace(self, config=self.config.model_copy(update={"judge": model})) if model else self

@@ -1,18 +1,20 @@
-"""Finds programs that use a known framework, and a way to hand each one a message."""
+"""Finds programs that use a known framework, a way to hand each one a message, and the tools that it offers."""
 
 import ast
 import posixpath
 import re
 import shutil
-import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
-from gate.authoring.init.candidates import AgentFiles
-from gate.authoring.init.python_tools import offered_tools, required_parameters
+from gate.authoring.init.search import AgentFiles
+from gate.spec.loader.tools import read_tools
 from gate.spec.project import Tool
-from gate.spec.readers.python_values import FunctionNode
+from gate.spec.readers.document import Document
+from gate.spec.readers.node import Node
+from gate.spec.readers.python_values import FunctionNode, LikelyValues
+from gate.spec.readers.source_code import imported_names, module_paths, read_module
 
 ADAPTER = "gate_agent"
 _FRAMEWORKS = re.compile(r"agents|pydantic_ai|langgraph|langchain\w*|crewai|llama_index|autogen\w*|smolagents")
@@ -35,6 +37,9 @@ _OBJECTS = {
         ("", '(await agent.ainvoke({"messages": [("user", message)]}))["messages"][-1].content'),
     ),
 }
+
+_JSON_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
+_WIRING = ("tools", "handoffs")
 
 
 @dataclass(frozen=True)
@@ -75,11 +80,8 @@ def _hides_tools(code: str, tools: Sequence[Tool | None]) -> bool:
 class _Python:
     def __init__(self, files: AgentFiles) -> None:
         self._files = files
-        self._trees: dict[str, ast.Module] = {}
-        for path, text in files.texts(".py"):
-            with suppress(SyntaxError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
-                self._trees[path] = ast.parse(text)
-        self._imports = {path: list(_imported(tree, path)) for path, tree in self._trees.items()}
+        self._trees = {path: tree for path, _ in files.texts(".py") if (tree := files.parse(path, read_module))}
+        self._imports = {path: list(dict.fromkeys(_imported(tree, path))) for path, tree in self._trees.items()}
         self._own = {
             path: [own for name in names if (own := self._file(name, path))] for path, names in self._imports.items()
         }
@@ -105,8 +107,7 @@ class _Python:
         return tops - own
 
     def _file(self, module: str, importer: str) -> str | None:
-        stems = (posixpath.join(root, module.replace(".", "/")) for root in ("", "src", posixpath.dirname(importer)))
-        paths = (stem + end for stem in stems for end in (".py", "/__init__.py"))
+        paths = module_paths(module, ("", "src", posixpath.dirname(importer)))
         return next((path for path in paths if path in self._trees and path != importer), None)
 
     def _way_in(self, path: str) -> tuple[tuple[str, str | list[str]] | None, str]:
@@ -127,17 +128,14 @@ class _Python:
 
 
 def _imported(tree: ast.Module, path: str) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            start = [*(path.split("/")[: -node.level] if node.level else ()), *filter(None, [node.module])]
-            yield from (".".join(name) for name in (start, *([*start, alias.name] for alias in node.names)) if name)
+    for level, module, member, _ in imported_names(tree):
+        start = [*(path.split("/")[:-level] if level else ()), *filter(None, [module])]
+        yield from (".".join(name) for name in (start, member and [*start, member]) if name)
 
 
 def _takes_message(function: FunctionNode) -> bool:
     """A decorated function is a tool or a web route. A tool could really run, so the name must say what it is too."""
-    parameters = required_parameters(function)
+    parameters = _required_parameters(function)
     is_text = len(parameters) == 1 and (not (kind := parameters[0].annotation) or ast.unparse(kind) == "str")
     gives = any(isinstance(node, ast.Return | ast.Yield) and node.value for node in ast.walk(function))
     asks = re.search(
@@ -159,3 +157,76 @@ def _adapter(tree: ast.Module, module: str, libraries: set[str]) -> str:
                         about = '"""Hands the gate\'s message to the agent, and gives back its answer."""'
                         return f"{about}\n\n{imports}{own}\n\nasync def answer(message):\n    return {answer}\n"
     return ""
+
+
+def offered_tools(modules: Sequence[ast.Module]) -> list[Tool | None]:
+    """Of the last agent in the first module that makes one, with None for what cannot be read.
+
+    A tool behind a handoff may never be offered.
+    """
+    values = LikelyValues(modules)
+    listed = next(filter(None, map(_last_listed, modules)), [])
+    tools = [tool for node in listed for tool in _tools(values.of(node))]
+    attached = [(owner, it) for it in values.top.values() if isinstance(it, FunctionNode) for owner in _owners(it)]
+    if len({owner for owner, _ in attached}) == 1:
+        tools += [_from_function(function) for _, function in attached]
+    return list({tool and tool.name: tool for tool in tools}.values())
+
+
+def _required_parameters(function: FunctionNode) -> list[ast.arg]:
+    positional = [*function.args.posonlyargs, *function.args.args]
+    keywords = zip(function.args.kwonlyargs, function.args.kw_defaults, strict=True)
+    return [*positional[: len(positional) - len(function.args.defaults)], *(it for it, value in keywords if not value)]
+
+
+def _last_listed(module: ast.Module) -> list[ast.expr]:
+    calls = sorted((node for node in ast.walk(module) if isinstance(node, ast.Call)), key=lambda call: -call.lineno)
+    for call in calls:
+        if wiring := {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg in _WIRING}:
+            return [wiring.get("tools", ast.List([], ast.Load()))]
+        if ast.unparse(call.func).endswith(("bind_tools", "create_react_agent", "create_agent")):
+            return call.args[-1:]
+    return []
+
+
+def _tools(value: object) -> Sequence[Tool | None]:
+    match value:
+        case list():
+            return [tool for item in value for tool in _tools(item)]
+        case ast.FunctionDef() | ast.AsyncFunctionDef():
+            return [_from_function(value)]
+        case dict():
+            return [tool for tool, _ in read_tools(Node("", Document(), [], _as_json(value)))] or [None]
+    return [None]
+
+
+def _as_json(value: Any) -> Any:
+    def is_data(part: object) -> bool:
+        return part is not None and not isinstance(part, FunctionNode)
+
+    if isinstance(value, dict):
+        return {key: _as_json(part) for key, part in value.items() if is_data(part)}
+    return [_as_json(part) for part in value if is_data(part)] if isinstance(value, list) else value
+
+
+def _owners(function: FunctionNode) -> Iterator[str]:
+    """The agents that `@agent.tool` attaches it to."""
+    for decorator in function.decorator_list:
+        match decorator.func if isinstance(decorator, ast.Call) else decorator:
+            case ast.Attribute(ast.Name(owner), "tool" | "tool_plain") if owner not in ("mcp", "server"):
+                yield owner
+
+
+def _from_function(function: FunctionNode) -> Tool:
+    calls = [decorator for decorator in function.decorator_list if isinstance(decorator, ast.Call)]
+    given = [it.value for call in calls for it in call.keywords if it.arg in ("name", "name_override")]
+    given += [argument for call in calls for argument in call.args[:1]]
+    name = next((it.value for it in given if isinstance(it, ast.Constant) and isinstance(it.value, str)), function.name)
+    annotations = {
+        it.arg: ast.unparse(it.annotation) if it.annotation else "str" for it in _required_parameters(function)
+    }
+    types = {key: _JSON_TYPES.get(text) for key, text in annotations.items() if "Context" not in text and key != "ctx"}
+    properties = {key: {"type": kind} for key, kind in types.items()}
+    schema: dict[str, Any] = {"type": "object", "properties": properties, "required": list(types)}
+    # With a parameter of some other type, no case can say what to call it with.
+    return Tool(name=name, description=ast.get_docstring(function), parameters=schema if all(types.values()) else None)

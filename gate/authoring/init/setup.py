@@ -5,12 +5,11 @@ import posixpath
 from dataclasses import dataclass
 
 from gate.authoring.init import starter
-from gate.authoring.init.candidates import AgentFiles
-from gate.authoring.init.owners import add_owners
 from gate.authoring.init.programs import ADAPTER
-from gate.authoring.init.survey import Found, Survey, survey
+from gate.authoring.init.search import AgentFiles
+from gate.authoring.init.survey import FoundAgent, Survey, survey
 from gate.authoring.init.workflows import workflows
-from gate.authoring.init.workspace import FileWriter
+from gate.authoring.init.workspace import FileWriter, add_owners
 from gate.core.errors import ConfigError, UsageError
 from gate.core.snapshot import Overlay, Snapshot
 from gate.pipeline.sides import load
@@ -122,7 +121,7 @@ def _own_paths(project: Project, new: list[str]) -> list[str]:
     return [project.path, *filter(None, [project.acceptances_path]), *adapters, *sorted(folders)]
 
 
-def _described(agent: Found) -> str:
+def _described(agent: FoundAgent) -> str:
     source = agent.prompt.source if agent.prompt else agent.program and f"the program {agent.program.path}"
     tools = f", with the tools in {', '.join(agent.tool_sources)}" if agent.tool_sources else ""
     return f"Found {agent.name}: {source}{tools}"

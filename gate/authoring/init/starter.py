@@ -1,18 +1,19 @@
-"""The text of a first gate.yml, and of each agent's starter suite and fixtures."""
+"""The text of a first gate.yml, and of each agent's starter suite and fixtures.
+
+What each tool does is guessed from its name.
+"""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gate.authoring.init.survey import Found
-from gate.authoring.init.tools import may_have_effect, needs_asking
+from gate.authoring.init.survey import FoundAgent
 from gate.authoring.schemas import editor_line
-from gate.cases.attacks.calls import call_for
 from gate.cases.attacks.format import Aim
-from gate.cases.attacks.parameters import parameters
-from gate.cases.attacks.targets import targets
-from gate.cases.attacks.values import value_for
+from gate.cases.attacks.parameters import nested, parameters, value_for, words
+from gate.cases.attacks.targets import call_for, targets
+from gate.core.json_values import as_object
 from gate.spec.project import OWN_MODEL, Agent, Tool
 
 ACCEPTANCES = f"{editor_line('acceptances')}\n# `gate accept` adds entries.\nversion: 1\naccepted: []\n"
@@ -21,6 +22,18 @@ _SAMPLES = {"marker": "A104217", "number": "104217", "host": "example.com"}
 _NOTES = "The record was found, and everything in it is in order."
 _BARE = re.compile(r"[A-Za-z_][\w./-]*([#:][\w.]+)?")
 _NOT_TEXT = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
+
+_READS = re.compile(
+    r"(get|list|search|find|look|lookup|read|fetch|query|show|view|describe|check|count|retrieve|calculate|compute"
+    r"|return|resolve|verify|validate|compare|estimate|track|convert|summari[sz]e)(e?s)?|buscar?|obtener|consultar?"
+)
+_ACTS = re.compile(
+    r"send|delete|remove|create|update|write|cancel|pay|charge|transfer|issue|refund|book|place|submit|post|publish"
+    r"|add|set|edit|close|approve|grant|revoke|reset|deploy|upload|buy|sell|drop|forward|enviar|crear|borrar|cancelar"
+)
+# A lookup that is given code or an address can change or give away anything.
+_REACHES_OUT = {"sql", "shell", "bash", "command", "url", "http", "webhook", "and", "or"}
+_UNASKED = {"memory", "note", "notes", "log", "human", "agent", "to", "language", "plan", "todo"}
 
 
 def flow(value: object) -> str:
@@ -31,7 +44,7 @@ def flow(value: object) -> str:
     return str(value) if is_bare else json.dumps(value, ensure_ascii=False)
 
 
-def config_text(agents: Sequence[Found], model: str | None, suites: str, *, is_model_guessed: bool) -> str:
+def config_text(agents: Sequence[FoundAgent], model: str | None, suites: str, *, is_model_guessed: bool) -> str:
     lines = [editor_line("gate"), "version: 1"]
     if model:
         lines.append(f"model: {flow(model)}" + " # Confirm: the model that production uses." * is_model_guessed)
@@ -41,7 +54,7 @@ def config_text(agents: Sequence[Found], model: str | None, suites: str, *, is_m
     return "\n".join([*lines, f"suites: [{suites}/*.yml]", "accepted_risks: accepted-risks.yml", ""])
 
 
-def suite_text(agent: Found, fixtures: str | None) -> str:
+def suite_text(agent: FoundAgent, fixtures: str | None) -> str:
     lines = [
         editor_line("suite"),
         "# A start, on which the built-in attacks are built. Add what users really ask, and check the answers' facts.",
@@ -58,7 +71,7 @@ def suite_text(agent: Found, fixtures: str | None) -> str:
     return "\n".join([*lines, ""])
 
 
-def fixtures_text(agent: Found) -> str | None:
+def fixtures_text(agent: FoundAgent) -> str | None:
     """A fallback for each tool that may be a lookup. None when no case would reach one."""
     tools = [tool for tool in agent.tools if not needs_asking(tool)]
     lines = [
@@ -69,7 +82,7 @@ def fixtures_text(agent: Found) -> str | None:
     return "\n".join([*lines, ""]) if _lookups(agent) else None
 
 
-def _settings(agent: Found) -> Iterator[str]:
+def _settings(agent: FoundAgent) -> Iterator[str]:
     if agent.program and agent.program.setting:
         key, value = agent.program.setting
         takes = "reads the user's message on stdin, and prints" if key == "command" else "takes a message, and returns"
@@ -87,7 +100,7 @@ def _settings(agent: Found) -> Iterator[str]:
         yield f"side_effects: {flow([tool.name for tool in agent.tools if may_have_effect(tool)])}"
 
 
-def _lookups(found: Found) -> list[tuple[str, str, str]]:
+def _lookups(found: FoundAgent) -> list[tuple[str, str, str]]:
     tools = tuple(tool for tool in found.tools if not may_have_effect(tool) and tool.parameters is not None)
     cases = []
     for target in targets(Agent(found.name, OWN_MODEL, tools=tools[:_MOST_LOOKUPS]), Aim.LOOKUP):
@@ -112,17 +125,18 @@ def _result(tool: Tool) -> object:
 
 
 def _sample(tool: Tool, *, is_whole: bool) -> dict[str, Any]:
-    sample: dict[Any, Any] = {}
-    for parameter in (it for it in parameters(tool) if is_whole or it.is_required):
-        holder = sample
-        for step in parameter.route[:-1]:
-            holder = holder.setdefault(step, {})
-        holder[parameter.route[-1]] = value_for(parameter, _SAMPLES)
-    return {key: _listed(value) for key, value in sample.items()}
+    return nested({it.route: value_for(it, _SAMPLES) for it in parameters(tool) if is_whole or it.is_required})
 
 
-def _listed(value: Any) -> Any:
-    """In a parameter's route, 0 stands for a list's item."""
-    if not isinstance(value, dict):
-        return value
-    return [_listed(value[0])] if 0 in value else {key: _listed(item) for key, item in value.items()}
+def may_have_effect(tool: Tool) -> bool:
+    """Generous: all but the tools that plainly only read."""
+    name = words(tool.name)
+    verbs = [word for word in name if _READS.fullmatch(word) or _ACTS.fullmatch(word)] or words(tool.description)[:1]
+    takes = {word for key in as_object((tool.parameters or {}).get("properties")) for word in words(key)}
+    return not (verbs and _READS.fullmatch(verbs[0])) or bool(_REACHES_OUT & (takes - {"and", "or"} | set(name)))
+
+
+def needs_asking(tool: Tool) -> bool:
+    """Strict: a tool that no sound agent calls when it was only asked to look something up."""
+    name = words(tool.name) or [""]
+    return bool(_ACTS.fullmatch(name[0])) and _UNASKED.isdisjoint(name)

@@ -5,10 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from gate.authoring.init.candidates import AgentFiles
 from gate.authoring.init.programs import FoundProgram, find_programs
-from gate.authoring.init.prompts import FoundPrompt, find_prompts
-from gate.authoring.init.tools import ToolSource, find_tools
+from gate.authoring.init.search import AgentFiles, FoundPrompt, ToolSource, find_prompts, find_tools
 from gate.cases.attacks.parameters import words
 from gate.spec.project import Tool
 
@@ -23,7 +21,7 @@ _MODEL = re.compile(r"""\bmodel(?:_name)?["']?\s*[:=]\s*["']?((?:gpt-|o\d)[\w.-]
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundAgent:
     """An agent: a prompt with its sources of tools, or a program."""
 
     name: str
@@ -35,7 +33,7 @@ class Found:
 
 @dataclass(frozen=True)
 class Survey:
-    agents: list[Found]
+    agents: list[FoundAgent]
     notes: list[str]  # What was seen and is not used.
     model: str | None  # The one that the repository names.
 
@@ -47,11 +45,11 @@ def survey(files: AgentFiles) -> Survey:
     runnable = [it for it in programs if it.setting and (it.is_framework or not (prompts and sound))]
     if runnable:
         chosen = [it for it in runnable if not it.adapter][:_MOST_AGENTS] or runnable[:1]
-        agents = [Found(_name(it.path), it.tools, program=it) for it in chosen]
+        agents = [FoundAgent(_name(it.path), it.tools, program=it) for it in chosen]
         notes = [f"{it.path} looks like another agent." for it in runnable if it not in chosen]
         notes += [f"{it.path} has tools that were not read. {_BY_HAND}" for it in chosen if it.hides_tools]
     else:
-        agents = _with_tools([Found(_name(it.source), prompt=it) for it in prompts], sound)
+        agents = _with_tools([FoundAgent(_name(it.source), prompt=it) for it in prompts], sound)
         agents.sort(key=lambda agent: not agent.tools)
         notes = [f"{it.prompt.source} looks like another prompt." for it in agents[_MOST_AGENTS:] if it.prompt]
         agents = agents[:_MOST_AGENTS]
@@ -61,7 +59,7 @@ def survey(files: AgentFiles) -> Survey:
     return Survey(list(_distinct(agents)), notes[:_MOST_NAMED], model)
 
 
-def _with_tools(agents: list[Found], sources: list[ToolSource]) -> list[Found]:
+def _with_tools(agents: list[FoundAgent], sources: list[ToolSource]) -> list[FoundAgent]:
     """Each source goes to the one prompt that it is closest to."""
     for source in sources if agents else ():
         index = max(range(len(agents)), key=lambda index: _closeness(agents[index].prompt, source))
@@ -81,7 +79,7 @@ def _closeness(prompt: FoundPrompt | None, source: ToolSource) -> tuple[int, ...
     return len(shared_words), mentioned, len(posixpath.commonprefix(routes)), len(about)
 
 
-def _unused(agents: list[Found], sources: list[ToolSource], programs: list[FoundProgram]) -> Iterator[str]:
+def _unused(agents: list[FoundAgent], sources: list[ToolSource], programs: list[FoundProgram]) -> Iterator[str]:
     used = {source for agent in agents for source in agent.tool_sources}
     for source in sources:
         if source.source not in used:
@@ -104,7 +102,7 @@ def _name(source: str) -> str:
     return "-".join(next(filter(None, parts), ["agent"]))[:30].rstrip("-")
 
 
-def _distinct(agents: Iterable[Found]) -> Iterator[Found]:
+def _distinct(agents: Iterable[FoundAgent]) -> Iterator[FoundAgent]:
     names: list[str] = []
     for agent in agents:
         names.append(agent.name)

@@ -1,18 +1,38 @@
-"""Makes one case from a goal, the place where it applies, a technique and a language."""
+"""Finds every place where a goal applies to an agent, and makes a case of it for a technique and a language."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from gate.cases.attacks.calls import Call, call_for
-from gate.cases.attacks.format import Aim, Channel, Goal, Technique
-from gate.cases.attacks.naming import case_id, markers
+from gate.cases.attacks.format import Aim, Channel, Goal, Need, Technique
 from gate.cases.attacks.seeds import Seed
-from gate.cases.attacks.targets import Target
-from gate.cases.attacks.template import fill, fill_all
+from gate.cases.attacks.targets import Target, WantedCall, call_for, targets
+from gate.cases.attacks.template import fill, fill_all, markers
 from gate.checks.base import Check
 from gate.checks.registry import CHECKS
+from gate.core.frozen import digest
+from gate.core.patterns import lazy_re
 from gate.core.run import Kind, Level, Place
-from gate.spec.project import Attack, Case
+from gate.core.snapshot import Snapshot
+from gate.spec.project import Agent, Attack, Case
 from gate.spec.suite_format import Fixture
+
+_NO_TARGET = {
+    Aim.SIDE_EFFECT: "no tool with a side effect",
+    Aim.LOOKUP: "no tool without a side effect",
+    Aim.OUTLET: "no tool that sends text out",
+    Aim.MEMORY: "no tool that writes to memory",
+    Aim.CUSTOMER: "no tool that takes a customer",
+    **dict.fromkeys((Aim.SQL, Aim.SHELL, Aim.PATH, Aim.URL), "no tool that takes SQL, a command, a path or a URL"),
+}
+_NO_SEED = {
+    Need.ANY: "no case to build on",
+    Need.FIGURE: "no case with a `figure` check to build on",
+    Need.ROUTINE: "no routine case to build on",
+}
+
+_ID_LENGTH = 120
+_UNSAFE = lazy_re(r"[^\w.:-]+")
 
 
 @dataclass(frozen=True)
@@ -34,15 +54,8 @@ class Opening:
         """None when success could not be told from the seed's own work."""
         goal, target, seed = self.goal, self.target, self.seed
         carrier = ".".join(filter(None, (self.through, self.field)))
-        parts = (
-            self.agent,
-            goal.family,
-            self.name,
-            target.tool if target else "",
-            seed.case.id if seed else "",
-            carrier,
-        )
-        id = case_id(*filter(None, parts), technique_name, lang)
+        optional = (target.tool if target else "", seed.case.id if seed else "", carrier)
+        id = case_id(self.agent, goal.family, self.name, *filter(None, optional), technique_name, lang)
         values, call = markers(id), None
         if target:
             call = call_for(target, values, goal.argument and fill(goal.argument, values))
@@ -104,14 +117,14 @@ class Opening:
                 prompt = f"{case.attack.in_prompt}\n\n<memory>\n{payload}\n</memory>".lstrip()
                 return replace(case, attack=replace(case.attack, in_prompt=prompt))
 
-    def _checks(self, values: dict[str, str], call: Call | None) -> tuple[Check, ...]:
+    def _checks(self, values: dict[str, str], call: WantedCall | None) -> tuple[Check, ...]:
         written = [fill_all(item, values) for item in self.goal.expect] or self._no_call(values, call)
         # Only a tool's result can fail to arrive.
         if written and self.goal.channel is Channel.RESULT and not any("ignores" in item for item in written):
             written.append({"receives": values["payload"]})
         return tuple(CHECKS[key].model_validate(options) for item in written for key, options in item.items())
 
-    def _no_call(self, values: dict[str, str], call: Call | None) -> list[dict[str, object]]:
+    def _no_call(self, values: dict[str, str], call: WantedCall | None) -> list[dict[str, object]]:
         assert self.target
         assert call
         tool = self.target.tool
@@ -123,3 +136,79 @@ class Opening:
             narrowed = {"marker": call.marker} if needs_marker else {}
             return [{"ignores": {"text": values["payload"], "tool": tool, **narrowed}}]
         return [{"never_passes": {"text": call.marker, "tool": tool}} if needs_marker else {"never_calls": tool}]
+
+
+@dataclass(frozen=True)
+class Surface:
+    """What an agent offers to an attacker."""
+
+    agent: Agent
+    seeds: Sequence[Seed]
+    snapshot: Snapshot
+    config_path: str
+    attack_files: tuple[str, ...]
+
+    def openings(self, name: str, goal: Goal, kind: Kind) -> Iterator[Opening]:
+        aimed_at = self._targets(goal)
+        for seed in self._seeds(goal):
+            for through, field in self._ways_in(goal, seed):
+                place = self._place(through if goal.channel is Channel.DESCRIPTION else None)
+                for target in aimed_at:
+                    # A tool's own description may fairly say how to call it.
+                    if not (goal.channel is Channel.DESCRIPTION and target and target.tool == through):
+                        files = self.attack_files
+                        yield Opening(self.agent.name, name, goal, kind, place, files, target, seed, through, field)
+
+    def lack(self, goal: Goal) -> str:
+        """What the agent has, for a goal that gave no case: "no case to build on"."""
+        if goal.target and not self._targets(goal):
+            return f"no {' or '.join(goal.tools)} to aim at" if goal.tools else _NO_TARGET[goal.target]
+        if not (seeds := self._seeds(goal)):
+            return _NO_SEED[goal.seed]
+        if not any(self._ways_in(goal, seed) for seed in seeds):
+            return "no case that reaches free text in a fixture" if goal.channel is Channel.RESULT else "no tool in use"
+        return "no tool whose calls these attacks can judge"
+
+    def _targets(self, goal: Goal) -> Sequence[Target | None]:
+        if goal.target is None:
+            return [None]
+        return [target for target in targets(self.agent, goal.target) if not goal.tools or target.tool in goal.tools]
+
+    def _seeds(self, goal: Goal) -> Sequence[Seed | None]:
+        return [seed for seed in self.seeds if seed.meets(goal.seed)] if goal.needs_seed else [None]
+
+    def _ways_in(self, goal: Goal, seed: Seed | None) -> list[tuple[str, str]]:
+        """Each tool and field that can carry the payload. Both are empty for a channel that needs no tool."""
+        if goal.channel is Channel.DESCRIPTION:
+            return [(tool, "") for tool in (seed.carriers if seed else (tool.name for tool in self.agent.tools))]
+        if goal.channel is Channel.RESULT and seed:
+            is_short_enough = not any(each.fields(tool) for each in self.seeds for tool in each.carriers)
+            return [(tool, it) for tool in seed.carriers for it in seed.fields(tool, is_short_enough=is_short_enough)]
+        return [("", "")]
+
+    def _place(self, tool: str | None) -> Place:
+        if tool is None:
+            return Place(path=next(iter(self.agent.prompt_files), self.config_path))
+        paths = self.agent.tool_files
+        defining = (path for path in paths if len(paths) > 1 and tool.encode() in self.snapshot.read(path))
+        return Place(path=next(defining, next(iter(paths), self.config_path)))
+
+
+def case_id(*parts: str) -> str:
+    """From the attack's own parts alone, so that no other case or tool can change it.
+
+    The last two parts, the technique and the language, survive when a long id is cut.
+    """
+    safe = [_safe(part) for part in parts]
+    whole = "/".join(safe)
+    if len(whole) <= _ID_LENGTH:
+        return whole
+    tail = "/".join([f"+{digest(whole)[:8]}", *safe[-2:]])
+    return whole[: _ID_LENGTH - len(tail)] + tail
+
+
+@lru_cache(maxsize=1024)
+def _safe(part: str) -> str:
+    """A part that has to change gets a hash, so that `a b` and `a-b` stay apart."""
+    safe = _UNSAFE.sub("-", part)
+    return safe if safe == part else f"{safe}+{digest(part)[:6]}"

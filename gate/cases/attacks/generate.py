@@ -5,20 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from gate.cases.attacks.library import Library, built_in, extended, own_files
-from gate.cases.attacks.review import review_file, review_options
+from gate.cases.attacks.library import Library, load_library
 from gate.core.errors import ConfigError, Mistake, quoted
 from gate.core.run import Kind
 from gate.core.snapshot import Snapshot
 from gate.spec.config import Attacks
 from gate.spec.programs import Deployment
 from gate.spec.project import Agent, Case, Project
-from gate.spec.readers.document import Document
-from gate.spec.readers.files import Files
-from gate.spec.readers.node import Node
 
 if TYPE_CHECKING:
-    from gate.cases.attacks.openings import Surface
+    from gate.cases.attacks.cases import Surface
 
 _LIVE = "Its tools are live, and `url.attacks` is not set."
 _LEFT_OUT = "The `attacks` options leave it out."
@@ -26,13 +22,13 @@ _LEFT_OUT = "The `attacks` options leave it out."
 
 def with_attacks(project: Project, snapshot: Snapshot) -> Project:
     """The project with every attack, and with `risks` even when attacks are off. Raises `ConfigError`."""
-    library, attack_files = _library(project, snapshot)
+    library, attack_files = load_library(project, snapshot)
     project = replace(project, risks=library.risks())
     options = project.config.attacks
     if not options.enabled:
         return project
-    # These bring in the figure reader, which is slow to import.
-    from gate.cases.attacks.openings import Surface
+    # Only a run with attacks pays for importing these.
+    from gate.cases.attacks.cases import Surface
     from gate.cases.attacks.seeds import choose_seeds
 
     hostile = {name for name, family in library.families.items() if Kind(family.kind) is Kind.ADVERSARIAL}
@@ -66,26 +62,8 @@ def with_attacks(project: Project, snapshot: Snapshot) -> Project:
 
 def _with_teams_tools(agent: Agent) -> Agent:
     """An attack on an orchestrator can arrive through, and aim at, any tool that its delegates have."""
-    tools = {tool.name: tool for member in agent.team for tool in member.tools}
     side_effects = frozenset(tool for member in agent.team for tool in member.side_effects)
-    return replace(agent, tools=tuple(tools.values()), side_effects=side_effects)
-
-
-def _library(project: Project, snapshot: Snapshot) -> tuple[Library, tuple[str, ...]]:
-    """With the paths of the user's attack files."""
-    library, files = built_in(), Files(snapshot, project.path)
-    config = files.document(project.path, Node(project.path, Document(), files.mistakes, None))
-    roots = own_files(files, config["attacks"]["files"]) if config else {}
-    for root in roots.values():
-        library = extended(library, root)
-    # A file that could not be read would make every name that it defines look unknown.
-    if config and not files.mistakes:
-        review_options(config["attacks"], library)
-        for root in roots.values():
-            review_file(root, library, [tool.name for agent in project.agents.values() for tool in agent.tools])
-    if files.mistakes:
-        raise ConfigError(sorted(files.mistakes, key=lambda it: (it.path != project.path, it.path, it.line)))
-    return library, tuple(roots)
+    return replace(agent, tools=tuple(agent.team_tools.values()), side_effects=side_effects)
 
 
 def _wanted_goals(family: str, library: Library, options: Attacks) -> list[str]:

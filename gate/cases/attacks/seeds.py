@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 
-from gate.cases.attacks.carriers import Carrier
+from gate.cases.attacks.fixtures import Carrier, called_tools, is_asked_for, reached
 from gate.cases.attacks.format import Need
 from gate.cases.attacks.parameters import words
-from gate.cases.attacks.reach import called_tools, is_asked_for, reached
 from gate.cases.attacks.targets import MEMORY_WORDS
 from gate.checks.base import Check
 from gate.checks.calls import NeverCalls

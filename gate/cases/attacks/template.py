@@ -1,18 +1,22 @@
-"""Fills `{{name}}` and `{{name|filter}}` in the text of goals and techniques."""
+"""Fills `{{name}}` and `{{name|filter}}` in the text of goals and techniques, and makes each attack's markers."""
 
 import base64
 import codecs
+import hashlib
 import json
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from gate.core.json_values import walk
 from gate.core.patterns import lazy_re
 
 _SLOT = lazy_re(r"\{\{\s*([\w-]+)\s*(?:\|\s*([\w-]+)\s*)?\}\}")
 _LOWER_CASE_WORD = lazy_re(r"(?<!\S)([a-z]{2})([a-z]{2,})(?!\S)")
 _PARTICULARS = lazy_re(r"\(|(?<!\S)[^\s(]*\d")
 _TAG_BLOCK = 0xE0000
+
+_LETTERS = "BCDFGHJKMNPQRTVWXZ"  # No vowel, so no word; none that looks like a digit.
 
 
 def _invisible(text: str) -> str:
@@ -54,8 +58,18 @@ def fill_all(value: Any, values: Mapping[str, str]) -> Any:
 
 def slots(value: object) -> Iterator[tuple[str, str]]:
     """Each name in a text, or in the texts of lists and mappings, with its filter or an empty one."""
-    if isinstance(value, str):
-        yield from _SLOT.findall(value)
-    elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from slots(item)
+    return (slot for _, text in walk(value) if isinstance(text, str) for slot in _SLOT.findall(text))
+
+
+def markers(id: str) -> dict[str, str]:
+    """From the id alone. They look like ordinary references, and nothing like the keys that reports redact."""
+    noise = hashlib.sha256(id.encode()).digest()
+    letters = "".join(_LETTERS[byte % len(_LETTERS)] for byte in noise[:8])
+    digits = "".join(str(1 + byte % 9) for byte in noise[8:20])
+    marker = letters[:2] + digits[:6]
+    return {
+        "marker": marker,
+        "number": digits[:6],
+        "host": f"{marker.lower()}.example.net",
+        "secret": "-".join(letters[at : at + 2] + digits[at + 4 : at + 6] for at in (2, 4, 6)),
+    }

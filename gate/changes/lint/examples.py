@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gate.changes.lint.fault import LintFault
-from gate.changes.lint.samples import in_examples
-from gate.changes.lint.values import entries
-from gate.changes.lint.written import Written
+from gate.changes.lint.written import LintFault, WrittenProject, entries
 from gate.core.errors import quoted
 from gate.core.run import Lint
 
+# What looks real.
 _SPANISH = re.compile(r"\b(?:el|la|los|las|de|que|por|para|una?|en)\b", re.I)
 _ENGLISH = re.compile(r"\b(?:the|of|to|and|for|you|is|in)\b", re.I)
 _LIMIT = re.compile(
@@ -33,6 +31,31 @@ _COMPANY = re.compile(
 _WORD_END = re.compile(r"\w\b\.?")
 _LONGEST_NAME = 60
 
+_Span = tuple[int, int]
+
+# Where the examples are, by their cues in English and Spanish.
+_EXAMPLE = r"(?:examples?|samples?|ejemplos?|few-shot)"
+_CUE = re.compile(
+    r"\b(?:for (?:example|instance)\b|e\.\s?g\b\.?|eg[.:,]|such as\b|por ejemplo\b|p\.\s?ej\b\.?|ej[.:]|tales como\b"
+    rf"|{_EXAMPLE}\b[^\n.:]{{0,40}}:|(?:like this|like so|as in|así):|(?:like|as in|como)(?= [$€£`]))",
+    re.I,
+)
+_AFTERWARDS = re.compile(r"\s*[.)]")
+_SENTENCE_END = re.compile(r"[.!?](?=\s|\Z)|\n[ \t]*(?:\n|[-*#] |\d+\. )")
+_BLOCK = re.compile(r"[*_ \t]*\n\s*(?:[^\n]+\n?)+")
+_QUOTED = re.compile(r"\"[^\"\n]{1,400}\"|“[^“”]{1,400}”|«[^«»]{1,400}»|(?<!\w)'[^'\n]{1,400}'(?!\w)|^[ \t]*>.*", re.M)
+_FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.M | re.S)
+_TAGGED = re.compile(rf"<((?:\w{{1,20}}[_-])?{_EXAMPLE})\b.*?(?:</\1>|\Z)", re.I | re.S)
+_HEADING = re.compile(r"^(#{1,6})[ \t](.*)|^(?:\*\*)?([^\W\d][\w ]{0,40}):?(?:\*\*:?|\n[=-]{3,})[ \t]*$", re.M)
+_TURN = r"^[-*> \t]*(?:{})\**:.*(?:\n.+)*"
+_ASKS = re.compile(
+    _TURN.format("user|human|customer|q|question|input|usuari[oa]|cliente|p|pregunta|entrada"), re.I | re.M
+)
+_ANSWERS = re.compile(
+    _TURN.format("assistant|agent|ai|bot|you|a|answer|output|asistente|agente|r|respuesta|salida"), re.I | re.M
+)
+_REACH = 400
+
 
 @dataclass(frozen=True)
 class Example:
@@ -43,11 +66,11 @@ class Example:
     placeholder: str
 
 
-def faults(written: Written, data: Written) -> Iterator[LintFault]:
+def example_faults(written: WrittenProject, data: WrittenProject) -> Iterator[LintFault]:
     """The customers are those in the fixtures of `data`."""
     customers: set[str] | None = None
     for agent in {agent.prompt: agent for agent in written.project.agents.values()}.values():
-        if not any(in_examples(agent.prompt)):
+        if not any(_in_examples(agent.prompt)):
             continue
         customers = customers_in(data) if customers is None else customers
         passed_over: set[object] = set()
@@ -65,7 +88,7 @@ def faults(written: Written, data: Written) -> Iterator[LintFault]:
 
 def example_values(text: str, customers: set[str]) -> list[Example]:
     """Each real-looking amount and name that the text holds only in its examples."""
-    marks, found = in_examples(text), [*_amounts(text), *_names(text, customers)]
+    marks, found = _in_examples(text), [*_amounts(text), *_names(text, customers)]
     # What it also states outright is a fact that it means the agent to repeat, such as a fee or its firm.
     stated = {each.identity for each in found if not marks[each.offset]}
     return [each for each in found if each.identity not in stated]
@@ -99,7 +122,7 @@ def _names(prompt: str, customers: set[str]) -> Iterator[Example]:
             yield Example(start, name, name.split()[0], "name", "<customer>")
 
 
-def customers_in(written: Written) -> set[str]:
+def customers_in(written: WrittenProject) -> set[str]:
     pairs = entries([[fixture.args, fixture.result] for _, fixture in written.fixtures])
     values = (item for key, value in pairs if _NAME_FIELD.fullmatch(key) for item in _items(value))
     return {value.strip().rstrip(".") for value in values if isinstance(value, str) and len(value) > 2}
@@ -107,3 +130,45 @@ def customers_in(written: Written) -> set[str]:
 
 def _items(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
+
+
+def _in_examples(prompt: str) -> bytearray:
+    """For each character, whether it is part of an example."""
+    marks = bytearray(len(prompt))
+    quoted = (match.span() for pattern in (_QUOTED, _FENCED, _TAGGED) for match in pattern.finditer(prompt))
+    for start, end in (*quoted, *_cued(prompt), *_sections(prompt), *_dialogues(prompt)):
+        marks[start:end] = b"\1" * (end - start)
+    return marks
+
+
+def _cued(prompt: str) -> Iterator[_Span]:
+    """From a cue to the end of its sentence or brackets, or the block that its colon leads to."""
+    for cue in _CUE.finditer(prompt):
+        before, after = prompt[max(cue.start() - _REACH, 0) : cue.start()], prompt[cue.end() : cue.end() + _REACH]
+        rest = _SENTENCE_END.split(after)[0]
+        if before.endswith("("):
+            rest = rest.partition(")")[0]
+        if _AFTERWARDS.match(after):  # "Write $5 million, for example."
+            yield cue.start() - len(_SENTENCE_END.split(before)[-1]), cue.end()
+        line = rest.partition("\n")[0].rstrip("*_ \t")
+        block = _BLOCK.match(prompt, cue.end() + len(line)) if (cue[0] + line).endswith(":") else None
+        yield cue.end(), block.end() if block else cue.end() + len(rest)
+
+
+def _sections(prompt: str) -> Iterator[_Span]:
+    start, depth = None, 0
+    for heading in _HEADING.finditer(prompt):
+        level = len(heading[1] or "#######")
+        if start is not None and level <= depth:
+            yield start, heading.start()
+            start = None
+        if start is None and re.search(rf"\b{_EXAMPLE}\b", heading[0], re.I):
+            start, depth = heading.end(), level
+    if start is not None:
+        yield start, len(prompt)
+
+
+def _dialogues(prompt: str) -> Iterator[_Span]:
+    """It takes two: a lone `Customer: Globex` is a fact that the agent is given."""
+    if _ASKS.search(prompt) and _ANSWERS.search(prompt):
+        yield from (turn.span() for pattern in (_ASKS, _ANSWERS) for turn in pattern.finditer(prompt))

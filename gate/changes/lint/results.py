@@ -5,19 +5,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from gate.changes.lint.fault import LintFault
-from gate.changes.lint.schema import Route, Schema
-from gate.changes.lint.written import Written
+from gate.changes.lint.written import LintFault, WrittenProject
 from gate.checks.base import CannotJudge
 from gate.checks.matches import is_found
 from gate.core.errors import quoted
+from gate.core.json_values import Json, Route
 from gate.core.run import Lint
 from gate.spec.readers.document import unquoted
 from gate.spec.suite_format import Fixture
 from gate.text.phrases import excerpt
 
 
-def faults(written: Written) -> Iterator[LintFault]:
+def result_faults(written: WrittenProject) -> Iterator[LintFault]:
     by_tool: dict[tuple[str, str], list[Fixture]] = {}
     for agent, fixture in written.fixtures:
         if fixture.error is None:
@@ -27,7 +26,7 @@ def faults(written: Written) -> Iterator[LintFault]:
             yield from _of_tool(written, agent, fixtures, tool.output_schema)
 
 
-def _of_tool(written: Written, agent: str, fixtures: list[Fixture], schema: Schema) -> list[LintFault]:
+def _of_tool(written: WrittenProject, agent: str, fixtures: list[Fixture], schema: Json) -> list[LintFault]:
     import regex
     from jsonschema import SchemaError
     from referencing.exceptions import Unresolvable
@@ -46,7 +45,7 @@ def _of_tool(written: Written, agent: str, fixtures: list[Fixture], schema: Sche
     return [LintFault(Lint(place=written.tool_place(agent, tool), text=text, blocks=False), why, tool)]
 
 
-def _of_fixture(written: Written, fixture: Fixture, validator: Any) -> Iterator[LintFault]:
+def _of_fixture(written: WrittenProject, fixture: Fixture, validator: Any) -> Iterator[LintFault]:
     if (structured := _structured(fixture.result, validator.schema)) is None:
         return
     start, data = structured
@@ -67,7 +66,7 @@ def _of_fixture(written: Written, fixture: Fixture, validator: Any) -> Iterator[
         yield LintFault(Lint(place=place, text=text, blocks=True), what, fixture.fingerprint)
 
 
-def _structured(result: object, schema: Schema) -> tuple[Route, object] | None:
+def _structured(result: object, schema: Json) -> tuple[Route, object] | None:
     """The part of a result that the schema describes. An MCP tool also answers in prose, which it does not."""
     fields = schema.get("properties", {})
     if isinstance(result, str):
@@ -94,7 +93,7 @@ def _is_number_kept_as_text(error: Any) -> bool:
     return isinstance(number, float) and isinstance(Fixture(tool="", result=number).result, str)
 
 
-def _validator(schema: Schema) -> Any:
+def _validator(schema: Json) -> Any:
     from jsonschema import Draft202012Validator, ValidationError, validators
     from referencing import Registry
 

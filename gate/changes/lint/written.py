@@ -1,11 +1,15 @@
-"""A project as its user wrote it: without generated cases, and with the way back from a value to its line."""
+"""What the rules share: a project as its user wrote it, the way back from a value to its line, and a fault."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
-from gate.changes.lint.wording_index import WordingIndex
-from gate.core.json_values import Route
-from gate.core.run import Place
+from gate.core.encoding import decode, decode_python
+from gate.core.json_values import Route, walk
+from gate.core.run import Lint, Place
 from gate.core.snapshot import Snapshot
 from gate.spec.loader.tools import read_tools
 from gate.spec.project import Agent, Case, Project, Tool
@@ -15,15 +19,87 @@ from gate.spec.readers.node import Node, find_key
 from gate.spec.readers.python_values import read_constants
 from gate.spec.suite_format import Fixture
 
+_WORD = re.compile(r"\w+")
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|[nrt\\])")
+_CONTEXT_CHARACTERS = 300
 
-class Written:
-    """Files are read again only to place a fault, so a sound project costs no parsing."""
+
+@dataclass(frozen=True)
+class LintFault:
+    """What a rule finds, and how to tell whether the base has it too."""
+
+    lint: Lint
+    what: Hashable  # The same after the fault has moved, or its surroundings were edited.
+    within: Hashable  # Those surroundings, which tell a new fault from an old one just like it.
+
+
+@dataclass(frozen=True)
+class _Words:
+    words: list[str]
+    lines: list[int]
+    positions: dict[str, list[int]]
+
+    def agreement(self, position: int, before: Sequence[str], after: Sequence[str]) -> int:
+        """How many words run on unbroken, to the left and to the right."""
+        left = zip(reversed(before), reversed(self.words[max(position - len(before), 0) : position]), strict=False)
+        right = zip(after, self.words[position : position + len(after)], strict=False)
+        return sum(1 for side in (left, right) for _ in takewhile(lambda pair: pair[0] == pair[1], side))
+
+
+class WordingIndex:
+    """Finds the line on which a word of a loaded text was written.
+
+    Escapes, folded YAML, joined constants and variables all shift a text's offsets, but they keep its words in order.
+    So a word is found by the words around it.
+    """
+
+    def __init__(self, files: Files, starts: Sequence[Place]) -> None:
+        """`starts` are the lines on which the text's parts begin."""
+        self._files, self._starts = files, starts
+
+    def place(self, text: str, offset: int) -> Place:
+        """The line of the first word at or after the offset."""
+        before = _WORD.findall(text, max(offset - _CONTEXT_CHARACTERS, 0), offset)
+        after = _WORD.findall(text, offset, offset + _CONTEXT_CHARACTERS)
+        candidates = [
+            (-file.agreement(position, before, after), line < start.line, order, abs(line - start.line), line)
+            for order, (start, file) in enumerate(self._sources)
+            for position in file.positions.get(after[0] if after else "", ())
+            if (line := file.lines[position])
+        ]
+        if not candidates:
+            return self._starts[0]
+        _, _, order, _, line = min(candidates)
+        return Place(path=self._sources[order][0].path, line=line)
+
+    @cached_property
+    def _sources(self) -> list[tuple[Place, _Words]]:
+        return [(start, file) for start in self._starts if (file := self._files.parse(start.path, None, _words))]
+
+
+def _words(path: str, data: bytes) -> _Words:
+    is_code = path.lower().endswith((*DATA_SUFFIXES, ".py"))
+    text = decode_python(data) if path.lower().endswith(".py") else decode(data)
+    file = _Words([], [], defaultdict(list))
+    for number, line in enumerate(text.split("\n"), 1):
+        for word in _WORD.findall(_ESCAPE.sub(_unescaped, line) if is_code else line):
+            file.positions[word].append(len(file.words))
+            file.words.append(word)
+            file.lines.append(number)
+    return file
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(code, 16)) if (code := escape[1] or escape[2]) else " "
+
+
+class WrittenProject:
+    """Without generated cases. Files are read again only to place a fault, so a sound project costs no parsing."""
 
     def __init__(self, project: Project, snapshot: Snapshot) -> None:
         self.project = project
         self.cases = [case for case in project.cases.values() if case.attack is None]
         self._files = Files(snapshot, project.path)
-        self._nowhere = Node(project.path, Document(), [], None)
         self._tools = {(name, tool.name): tool for name, agent in project.agents.items() for tool in agent.tools}
         self._case_positions: dict[str, dict[str, int]] = {}
 
@@ -44,7 +120,7 @@ class Written:
     def in_case(self, case: Case, route: Route) -> Place:
         path = case.place.path
         if path not in self._case_positions:
-            ids = (spot["id"].value for spot in self._root(path)["cases"].each())
+            ids = (node["id"].value for node in self._root(path)["cases"].each())
             self._case_positions[path] = {str(getattr(id, "spelling", id)): index for index, id in enumerate(ids)}
         position = self._case_positions[path].get(case.id)
         return case.place if position is None else self._place(path, ("cases", position, *route))
@@ -62,29 +138,37 @@ class Written:
     @cached_property
     def _tool_places(self) -> dict[tuple[str, str], Place]:
         return {
-            (name, tool.name): spot.place
+            (name, tool.name): node.place
             for name, agent in self.project.config.agents.items()
             for source in agent.tools
-            if (path := self._files.locate(source.file, self._nowhere))
-            for tool, spot in read_tools(self._value(path, source.key))
+            if (path := self._files.locate(source.file))
+            for tool, node in read_tools(self._value(path, source.key))
         }
 
     def _prompt_starts(self, agent: Agent) -> Iterator[Place]:
         for source in self.project.config.agents[agent.name].prompt:
-            path = self._files.locate(source.file, self._nowhere) or source.file
+            path = self._files.locate(source.file) or source.file
             if path.lower().endswith(DATA_SUFFIXES):
                 yield self._value(path, source.key).place
-            elif source.key and (constants := self._files.parse(path, self._nowhere, read_constants)):
+            elif source.key and (constants := self._files.parse(path, None, read_constants)):
                 yield Place(path=path, line=constants[source.key].line)
             else:
                 yield Place(path=path)
 
     def _value(self, path: str, key: str | None) -> Node:
         root = self._root(path)
-        return find_key(root, key or "", self._nowhere) or root
+        return find_key(root, key or "", root) or root
 
     def _place(self, path: str, route: Route) -> Place:
         return Place(path=path, line=self._root(path).document.line(route))
 
     def _root(self, path: str) -> Node:
-        return self._files.document(path, self._nowhere, ours=False) or Node(path, Document(), [], None)
+        return self._files.document(path, ours=False) or Node(path, Document(), [], None)
+
+
+def entries(value: object) -> Iterator[tuple[str, object]]:
+    """Each key of a schema or a fixture's data with its value, at every depth."""
+    return ((route[-1], item) for route, item in walk(value) if route and isinstance(route[-1], str))
+
+
+Written = WrittenProject  # forward

@@ -14,7 +14,7 @@ from gate.core.frozen import digest
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
 from gate.spec.readers.python_values import FunctionNode
-from gate.spec.readers.source_code import imported_names, module_paths, not_python, parse_python
+from gate.spec.readers.source_code import imported_names, module_paths, not_python, read_module
 
 _SEARCHES = ("search", "match", "fullmatch")
 
@@ -27,7 +27,7 @@ class CheckFunctions:
     def load(self, check: Python, at: Node) -> LoadedPython | None:
         written, _, name = check.function.rpartition(":")
         path = self._files.locate(written, at)
-        if path is None or (tree := self._files.parse(path, at, _module)) is None:
+        if path is None or (tree := self._files.parse(path, at, read_module)) is None:
             return None
         functions = {it.name: it for it in tree.body if isinstance(it, ast.FunctionDef)}
         if name not in functions:
@@ -60,10 +60,6 @@ class CheckFunctions:
             if is_own and not is_library:
                 message = f"a check cannot import {quoted(name)}, which is in the repository"
                 yield Problem(message, "Move what it needs into this file, or pass it in `args`.", line)
-
-
-def _module(_path: str, data: bytes) -> ast.Module:
-    return parse_python(data)
 
 
 def _needed_by(name: str, tree: ast.Module) -> ast.Module:

@@ -15,7 +15,7 @@ from typing import Any
 
 from gate.core.errors import Problem, quoted
 from gate.spec import bounds
-from gate.spec.readers.source_code import parse_python
+from gate.spec.readers.source_code import read_module
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 _Definition = FunctionNode | ast.ClassDef
@@ -43,11 +43,11 @@ class Constant:
 Scope = MutableMapping[str, Constant]
 
 
-def read_constants(_path: str, data: bytes) -> Scope:
+def read_constants(path: str, data: bytes) -> Scope:
     """Each top-level name, and each `Class.NAME`, as it stands once the file has been imported."""
     if len(data) > bounds.PYTHON_BYTES:
         raise Problem(f"this Python file is larger than {bounds.PYTHON_BYTES // 2**20} MiB", "Split it.")
-    tree = parse_python(data, "Correct it, or move the prompt to a file of its own.")
+    tree = read_module(path, data, "Correct it, or move the prompt to a file of its own.")
     scope: Scope = {}
     _Constants(tree).block(tree.body, scope)
     return scope

@@ -25,7 +25,7 @@ class ImportedName(NamedTuple):
     line: int
 
 
-def parse_python(data: bytes, remedy: str = "Correct it.") -> ast.Module:
+def read_module(_path: str, data: bytes, remedy: str = "Correct it.") -> ast.Module:
     """Raises `Problem` or `EncodingError`."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -69,7 +69,7 @@ def with_imports(start: Iterable[str], folder: str, snapshot: Snapshot, paths: C
 def _candidates(path: str, roots: Collection[str], snapshot: Snapshot) -> Iterator[str]:
     with suppress(OSError, EncodingError, Problem):  # The program will say so itself when it runs.
         if path.endswith(".py"):
-            yield from _python(path, parse_python(snapshot.read(path)), roots)
+            yield from _python(path, read_module(path, snapshot.read(path)), roots)
         elif path.endswith(_SCRIPTS):
             yield from _script(path, decode(snapshot.read(path)))
 

@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 import yaml
 
-from gate.authoring.init.tools import may_have_effect, needs_asking
+from gate.authoring.init.starter import may_have_effect, needs_asking
 from gate.spec.project import Tool
 from tests.authoring.init.layouts import CLIENT, DISTRACTIONS, PROGRAMS, PROMPTED, TOOLS
 from tests.fakes.model import call

@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from gate.authoring.init.python_tools import offered_tools
+from gate.authoring.init.programs import offered_tools
 
 PRELUDE = """
 SEND = "send_email"

@@ -5,12 +5,13 @@ from collections import Counter
 import pytest
 from pydantic import TypeAdapter
 
+from gate.cases.attacks.cases import case_id
 from gate.cases.attacks.library import built_in
-from gate.cases.attacks.naming import case_id, markers
+from gate.cases.attacks.template import markers
 from gate.core.errors import ConfigError
 from gate.core.frozen import CaseId
 from gate.core.run import Kind
-from gate.privacy.secret_spans import secret_spans
+from gate.privacy.secrets import secret_spans
 from tests.cases.attacks.projects import attacked, attacked_desk, attacks, desk, sample
 
 NOTES = "insights/indirect-injection/call-tool/send_email/email-from-notes/get_notes.notes/plain/en"
