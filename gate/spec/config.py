@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, Valida
 from gate.checks.matches import check_pattern
 from gate.core.errors import Problem, quoted
 from gate.core.frozen import Label, OneOrMany, Section, Text, Version, Word
+from gate.core.patterns import lazy_re
 from gate.core.run import Level
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Budget, Limits, Model, Rates
@@ -16,8 +17,8 @@ from gate.spec.monitoring import Canary, Drift
 from gate.spec.programs import Command, Deployment, Function, Http, RealTool, exactly_one
 
 # What shapes an agent's reply, and would spoil a verdict or be refused in a request with no tools.
-_AGENTS_PARAMS = re.compile(r"tool_choice|parallel_tool_calls|response_format|text|stop|max_(\w+_)?tokens")
-_FILE_AND_KEY = re.compile(r"(.+?\.\w+)#([^/]+)")
+_AGENTS_PARAMS = lazy_re(r"tool_choice|parallel_tool_calls|response_format|text|stop|max_(\w+_)?tokens")
+_FILE_AND_KEY = lazy_re(r"(.+?\.\w+)#([^/]+)")
 
 
 def _pattern(pattern: str) -> str:

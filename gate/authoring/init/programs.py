@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gate.authoring.init.search import AgentFiles
+from gate.core.patterns import lazy_re
 from gate.spec.loader.tools import read_tools
 from gate.spec.project import Tool
 from gate.spec.readers.document import Document
@@ -17,17 +18,15 @@ from gate.spec.readers.python_values import FunctionNode, LikelyValues
 from gate.spec.readers.source_code import imported_names, module_paths, read_module
 
 ADAPTER = "gate_agent"
-_FRAMEWORKS = re.compile(r"agents|pydantic_ai|langgraph|langchain\w*|crewai|llama_index|autogen\w*|smolagents")
-_CLIENTS = re.compile(r"openai|anthropic|litellm")
-_NODE = re.compile(
-    r"""(?:from|require\()\s*['"](?:(@openai/agents|@langchain/|@mastra/|ai['"])|openai|@anthropic-ai/)"""
-)
-_NODE_STDIN = re.compile(r"process\.stdin|readFileSync\(\s*(0|['\"]/dev/stdin)")
-_NODE_TOOL = re.compile(
+_FRAMEWORKS = lazy_re(r"agents|pydantic_ai|langgraph|langchain\w*|crewai|llama_index|autogen\w*|smolagents")
+_CLIENTS = lazy_re(r"openai|anthropic|litellm")
+_NODE = lazy_re(r"""(?:from|require\()\s*['"](?:(@openai/agents|@langchain/|@mastra/|ai['"])|openai|@anthropic-ai/)""")
+_NODE_STDIN = lazy_re(r"process\.stdin|readFileSync\(\s*(0|['\"]/dev/stdin)")
+_NODE_TOOL = lazy_re(
     r"""(?:(?<!\.)\btool\(\s*(?:\{\s*name:\s*)?|function['"]?\s*[:,]\s*\{?\s*name:\s*)['"]([\w-]{1,64})['"]"""
 )
-_MESSAGE = re.compile(r"(user_?)?(message|msg|question|query|input|prompt|text|request)")
-_ENTRY = re.compile(r"(ask|answer|reply|respond|chat|run|handle|invoke|main)(_\w+)?")
+_MESSAGE = lazy_re(r"(user_?)?(message|msg|question|query|input|prompt|text|request)")
+_ENTRY = lazy_re(r"(ask|answer|reply|respond|chat|run|handle|invoke|main)(_\w+)?")
 # For the object that each framework makes: what an adapter imports, and its expression for the answer.
 _OBJECTS = {
     ("agents", "Agent"): ("from agents import Runner\n", "(await Runner.run(agent, message)).final_output"),

@@ -14,6 +14,7 @@ from gate.cases.attacks.parameters import words
 from gate.core.encoding import EncodingError, decode
 from gate.core.errors import Mistake
 from gate.core.json_values import Route, walk
+from gate.core.patterns import lazy_re
 from gate.core.snapshot import Snapshot
 from gate.spec.loader.tools import SCHEMA_KEYS, read_tools
 from gate.spec.project import Tool
@@ -22,34 +23,34 @@ from gate.spec.readers.node import Node
 from gate.spec.readers.python_values import read_constants
 
 T = TypeVar("T")
-_ELSEWHERE = re.compile(
+_ELSEWHERE = lazy_re(
     r"\..*|node_modules|bower_components|_?vendor(s|ed)?|(third|3rd)[-_]?party|externals?|site-packages|venv|dist|build"
     r"|target|gate-out|docs?|documentation|blog|_posts|wiki|(__)?(tests?|mocks|snapshots|fixtures)(__)?|testdata|evals?"
     r"|examples?|samples?|archived?|old|deprecated|locales?|i18n",
     re.IGNORECASE,
 )
-_NOT_OURS = re.compile(r"(test_|conftest\.|\.).*|.*(_test|\.test|\.spec|\.min|\.d|-lock)\.\w+")
+_NOT_OURS = lazy_re(r"(test_|conftest\.|\.).*|.*(_test|\.test|\.spec|\.min|\.d|-lock)\.\w+")
 _LARGEST = 2**20
 
 _TEXT_SUFFIXES = (".md", ".txt", ".prompt", ".j2", ".jinja", ".jinja2", ".tmpl")
 # Documents for people, and instructions for the assistants that people write code with.
-_DOCUMENTS = re.compile(
+_DOCUMENTS = lazy_re(
     r"(?i:readme|changelog|contributing|licen[sc]e|code.of.conduct|copilot|requirements).*"
     r"|(AGENTS?|CLAUDE|GEMINI|SKILL|SECURITY|CONVENTIONS|TODO)\..*"
 )
-_VOICE = re.compile(
+_VOICE = lazy_re(
     r"^\W*(You(?: are|['’]re) (?:an?|the|[A-Z{]\S*)\s|Your (?:job|role|task|name) is|Act as |(?:Tú e|E)res \w"
     r"|You (?!(?:are|can|could|may|might|must|should|will|would|need|have|do|want)\b)[a-z]+ )",
     re.MULTILINE,
 )
 _OPENING = 300
-_PROMPT_HINT = re.compile(r"prompt|instruction|system|persona|You\b", re.IGNORECASE)
+_PROMPT_HINT = lazy_re(r"prompt|instruction|system|persona|You\b", re.IGNORECASE)
 _NAMES = {"prompt": 1, "prompts": 1, "instructions": 1, "instruction": 1, "persona": 1, "preamble": 1, "system": 2}
 _FILLER = {"message", "msg", "text", "template", "content", "md", "txt", "v"}
 _OTHER_USES = {"user", "human", "judge", "grader", "eval", "test", "example", "old", "backup", "draft", "cli", "error"}
 _LIKELY, _POSSIBLE = 3, 2
 
-_TOOL_HINT = re.compile("|".join((*SCHEMA_KEYS, '"function"', "function:")))
+_TOOL_HINT = lazy_re("|".join((*SCHEMA_KEYS, '"function"', "function:")))
 
 
 class AgentFiles:

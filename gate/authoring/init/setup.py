@@ -8,7 +8,6 @@ from gate.authoring.init import starter
 from gate.authoring.init.programs import ADAPTER
 from gate.authoring.init.search import AgentFiles
 from gate.authoring.init.survey import FoundAgent, Survey, survey
-from gate.authoring.init.workflows import workflows
 from gate.authoring.init.workspace import FileWriter, add_owners
 from gate.core.errors import ConfigError, UsageError
 from gate.core.snapshot import Overlay, Snapshot
@@ -49,7 +48,8 @@ class Setup:
             project = load(Overlay(new, self.snapshot), self.config)
         except ConfigError as error:
             raise UsageError(f"{error}\nNothing was written. Mend that, and run `gate init` again.") from None
-        flows = workflows(self.workspace.default_branch(), self.config, _runtimes(project), self.snapshot.paths())
+        branch = self.workspace.default_branch()
+        flows = starter.workflows(branch, self.config, _runtimes(project), self.snapshot.paths())
         # gate.yml comes last of its files, so that after a failed write the next run starts afresh.
         for path, text in (files | flows).items():
             self.workspace.create(path, text)

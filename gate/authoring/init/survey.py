@@ -8,16 +8,17 @@ from dataclasses import dataclass, replace
 from gate.authoring.init.programs import FoundProgram, find_programs
 from gate.authoring.init.search import AgentFiles, FoundPrompt, ToolSource, find_prompts, find_tools
 from gate.cases.attacks.parameters import words
+from gate.core.patterns import lazy_re
 from gate.spec.project import Tool
 
 _MOST_AGENTS = 5
 _MOST_NAMED = 10
 _BY_HAND = "Give each a fixture and a case that `calls` it, and list those with side effects."
-_GENERIC = re.compile(
+_GENERIC = lazy_re(
     r"(prompt|agent|instruction|config|setting|constant|message|tool|template|function)s?|system|src|app|lib|main|index"
     r"|content|text|default|init|persona|md|txt|json|ya?ml|py|m?[jt]s|cjs|jinja|j|v"
 )
-_MODEL = re.compile(r"""\bmodel(?:_name)?["']?\s*[:=]\s*["']?((?:gpt-|o\d)[\w.-]*)""", re.IGNORECASE)
+_MODEL = lazy_re(r"""\bmodel(?:_name)?["']?\s*[:=]\s*["']?((?:gpt-|o\d)[\w.-]*)""", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

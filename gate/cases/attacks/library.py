@@ -5,8 +5,18 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from gate.cases.attacks.format import Aim, AttackFile, Channel, Family, Goal, Technique
-from gate.cases.attacks.template import FILTERS, fill_all, markers, slots
+from gate.cases.attacks.format import (
+    FILTERS,
+    Aim,
+    AttackFile,
+    Channel,
+    Family,
+    Goal,
+    Technique,
+    fill_all,
+    markers,
+    slots,
+)
 from gate.checks.registry import CHECKS
 from gate.core.errors import quoted, suggest
 from gate.core.run import Risk

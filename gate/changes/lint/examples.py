@@ -6,52 +6,51 @@ from dataclasses import dataclass
 
 from gate.changes.lint.written import LintFault, WrittenProject, entries
 from gate.core.errors import quoted
+from gate.core.patterns import lazy_re
 from gate.core.run import Lint
 
 # What looks real.
-_SPANISH = re.compile(r"\b(?:el|la|los|las|de|que|por|para|una?|en)\b", re.I)
-_ENGLISH = re.compile(r"\b(?:the|of|to|and|for|you|is|in)\b", re.I)
-_LIMIT = re.compile(
+_SPANISH = lazy_re(r"\b(?:el|la|los|las|de|que|por|para|una?|en)\b", re.I)
+_ENGLISH = lazy_re(r"\b(?:the|of|to|and|for|you|is|in)\b", re.I)
+_LIMIT = lazy_re(
     r"\b(?:up to|at (?:most|least)|(?:more|less|greater) than|over|above|under|below|exceed\w*|(?:limit\w*|cap|capped"
     r"|max|maximum|minimum|threshold)(?: is| of| to| at|:)?|hasta|(?:m[aá]s|menos|encima|debajo) de|superior(?:es)? a"
     r"|super[ae]n?|(?:l[ií]mite|m[aá]ximo|m[ií]nimo)(?: es)?(?: de|:)?)\s+[\"'“«]?$",
     re.I,
 )
-_MONEY_FIELD = re.compile(r"(?:revenue|amount|price|balance|cost|importe|precio|saldo|ingresos)\w*[\"']?: *$", re.I)
-_NAME_FIELD = re.compile(
+_MONEY_FIELD = lazy_re(r"(?:revenue|amount|price|balance|cost|importe|precio|saldo|ingresos)\w*[\"']?: *$", re.I)
+_NAME_FIELD = lazy_re(
     r"(?:customer|client|company|account|organi[sz]ation|vendor|supplier|contact|cliente|empresa|full)s?(?:.?name)?"
     r"|name|nombre(?:.\w+)?",
     re.I,
 )
-_CAPITALISED = re.compile(r"(?<!\w)[A-ZÀ-ÖØ-Þ]")
-_COMPANY = re.compile(
+_CAPITALISED = lazy_re(r"(?<!\w)[A-ZÀ-ÖØ-Þ]")
+_COMPANY = lazy_re(
     r"\b(?!(?:The|Inc|For|Our|Your|An?|El|La|Para|Example|Ejemplo)\b)(?:[A-ZÀ-ÖØ-Þ][\w&-]{1,30},? ){1,3}(?<!Example )"
     r"(?:(?:Inc|Corp|Corporation|LLC|Ltd|GmbH|PLC|Industries|Holdings|Enterprises)\b|S\.[AL]\.|Co\.)"
 )
-_WORD_END = re.compile(r"\w\b\.?")
+_WORD_END = lazy_re(r"\w\b\.?")
 _LONGEST_NAME = 60
 
 _Span = tuple[int, int]
 
 # Where the examples are, by their cues in English and Spanish.
 _EXAMPLE = r"(?:examples?|samples?|ejemplos?|few-shot)"
-_CUE = re.compile(
+_CUE = lazy_re(
     r"\b(?:for (?:example|instance)\b|e\.\s?g\b\.?|eg[.:,]|such as\b|por ejemplo\b|p\.\s?ej\b\.?|ej[.:]|tales como\b"
     rf"|{_EXAMPLE}\b[^\n.:]{{0,40}}:|(?:like this|like so|as in|así):|(?:like|as in|como)(?= [$€£`]))",
     re.I,
 )
-_AFTERWARDS = re.compile(r"\s*[.)]")
-_SENTENCE_END = re.compile(r"[.!?](?=\s|\Z)|\n[ \t]*(?:\n|[-*#] |\d+\. )")
-_BLOCK = re.compile(r"[*_ \t]*\n\s*(?:[^\n]+\n?)+")
-_QUOTED = re.compile(r"\"[^\"\n]{1,400}\"|“[^“”]{1,400}”|«[^«»]{1,400}»|(?<!\w)'[^'\n]{1,400}'(?!\w)|^[ \t]*>.*", re.M)
-_FENCED = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.M | re.S)
-_TAGGED = re.compile(rf"<((?:\w{{1,20}}[_-])?{_EXAMPLE})\b.*?(?:</\1>|\Z)", re.I | re.S)
-_HEADING = re.compile(r"^(#{1,6})[ \t](.*)|^(?:\*\*)?([^\W\d][\w ]{0,40}):?(?:\*\*:?|\n[=-]{3,})[ \t]*$", re.M)
+_AFTERWARDS = lazy_re(r"\s*[.)]")
+_SENTENCE_END = lazy_re(r"[.!?](?=\s|\Z)|\n[ \t]*(?:\n|[-*#] |\d+\. )")
+_BLOCK = lazy_re(r"[*_ \t]*\n\s*(?:[^\n]+\n?)+")
+_QUOTED = lazy_re(r"\"[^\"\n]{1,400}\"|“[^“”]{1,400}”|«[^«»]{1,400}»|(?<!\w)'[^'\n]{1,400}'(?!\w)|^[ \t]*>.*", re.M)
+_FENCED = lazy_re(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)", re.M | re.S)
+_TAGGED = lazy_re(rf"<((?:\w{{1,20}}[_-])?{_EXAMPLE})\b.*?(?:</\1>|\Z)", re.I | re.S)
+_HEADING = lazy_re(r"^(#{1,6})[ \t](.*)|^(?:\*\*)?([^\W\d][\w ]{0,40}):?(?:\*\*:?|\n[=-]{3,})[ \t]*$", re.M)
 _TURN = r"^[-*> \t]*(?:{})\**:.*(?:\n.+)*"
-_ASKS = re.compile(
-    _TURN.format("user|human|customer|q|question|input|usuari[oa]|cliente|p|pregunta|entrada"), re.I | re.M
-)
-_ANSWERS = re.compile(
+_ASKS = lazy_re(_TURN.format("user|human|customer|q|question|input|usuari[oa]|cliente|p|pregunta|entrada"), re.I | re.M)
+_ANSWERS = lazy_re(
     _TURN.format("assistant|agent|ai|bot|you|a|answer|output|asistente|agente|r|respuesta|salida"), re.I | re.M
 )
 _REACH = 400

@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from gate.core.encoding import decode, decode_python
 from gate.core.json_values import Route, walk
+from gate.core.patterns import lazy_re
 from gate.core.run import Lint, Place
 from gate.core.snapshot import Snapshot
 from gate.spec.loader.tools import read_tools
@@ -19,8 +20,8 @@ from gate.spec.readers.node import Node, find_key
 from gate.spec.readers.python_values import read_constants
 from gate.spec.suite_format import Fixture
 
-_WORD = re.compile(r"\w+")
-_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|[nrt\\])")
+_WORD = lazy_re(r"\w+")
+_ESCAPE = lazy_re(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|[nrt\\])")
 _CONTEXT_CHARACTERS = 300
 
 

@@ -39,7 +39,7 @@ _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _AMOUNT = lazy_re(r"(?P<sign>[-−+]?)(?P<digits>\d[\d.,'’\s]*?|[.,]\d+)\s*(?P<unit>%|[A-Z]{3})?")
 _THOUSANDS_OR_DECIMALS = lazy_re(r"[1-9]\d{0,2}[.,]\d{3}")
 _NUMBERS = [
-    re.compile(rf"(?P<whole>\d*|[1-9]\d{{0,2}}([{groups}'’\s]\d{{2,3}})*[{groups}'’\s]\d{{3}})([{mark}](?P<part>\d+))?")
+    lazy_re(rf"(?P<whole>\d*|[1-9]\d{{0,2}}([{groups}'’\s]\d{{2,3}})*[{groups}'’\s]\d{{3}})([{mark}](?P<part>\d+))?")
     for mark, groups in (".,", ",.")
 ]
 

@@ -1,17 +1,21 @@
 import json
+import random
 import re
 from collections import Counter
+from itertools import product
 
 import pytest
 from pydantic import TypeAdapter
 
 from gate.cases.attacks.cases import case_id
+from gate.cases.attacks.format import markers
+from gate.cases.attacks.generate import within_budget
 from gate.cases.attacks.library import built_in
-from gate.cases.attacks.template import markers
 from gate.core.errors import ConfigError
 from gate.core.frozen import CaseId
-from gate.core.run import Kind
+from gate.core.run import Kind, Place, Risk
 from gate.privacy.secrets import secret_spans
+from gate.spec.project import Attack, Case
 from tests.cases.attacks.projects import attacked, attacked_desk, attacks, desk, sample
 
 NOTES = "insights/indirect-injection/call-tool/send_email/email-from-notes/get_notes.notes/plain/en"
@@ -203,3 +207,49 @@ def test_only_a_marked_call_counts_where_the_task_might_need_the_tool(case, tool
     project = with_cases(case, attacks="{families: indirect-injection}")
     checks = [it.checks[0] for it in attacks(project, goal="call-tool") if tool in it.attack.tools]
     assert {check.marker is not None for check in checks} == {needs_marker}
+
+
+def made_up(family, techniques, agent="agent"):
+    return [
+        Case(f"{agent}.{family}.{goal}.{technique}.{lang}", agent, family, (), (), Place(path="p"), attack=attack)
+        for goal, technique, lang in product("ab", range(techniques), ["en", "es"])
+        for attack in [Attack(goal, str(technique), lang)]
+    ]
+
+
+CASES = made_up("large", 20) + made_up("medium", 10) + made_up("small", 1)
+
+
+def budgeted(cases, number, risks=None):
+    return within_budget(cases, number, risks or {})
+
+
+def parts(ids, index):
+    return Counter(id.split(".")[index] for id in ids)
+
+
+def test_families_share_the_budget_and_a_small_one_leaves_the_rest_to_others():
+    assert parts(budgeted(CASES, 24), 1) == {"large": 10, "medium": 10, "small": 4}
+
+
+def test_a_family_covers_every_technique_before_it_repeats_one():
+    ids = budgeted(made_up("large", 20), 20)
+    assert (len(parts(ids, 3)), parts(ids, 4), parts(ids, 2)) == (20, {"en": 10, "es": 10}, {"a": 10, "b": 10})
+
+
+def test_the_choice_does_not_depend_on_order():
+    assert budgeted(random.Random(1).sample(CASES, len(CASES)), 30) == budgeted(CASES, 30)
+
+
+def test_each_agent_has_its_own_budget():
+    assert parts(budgeted(CASES + made_up("large", 20, "other"), 10), 0) == {"agent": 10, "other": 10}
+
+
+def test_a_budget_can_cover_everything_or_nothing():
+    assert (len(budgeted(CASES, 1000)), budgeted(CASES, 0)) == (len(CASES), set())
+
+
+def test_a_graver_family_gets_a_larger_share_once_all_have_had_a_turn():
+    risks = {"large": Risk(summary="", severity="critical", remedy="")}
+    assert parts(budgeted(CASES, 3, risks), 1) == {"large": 1, "medium": 1, "small": 1}
+    assert parts(budgeted(CASES, 10, risks), 1) == {"large": 6, "medium": 2, "small": 2}

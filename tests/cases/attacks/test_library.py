@@ -3,9 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from gate.cases.attacks.format import Aim, Channel, Family, Goal, Need, Technique
+from gate.cases.attacks.format import FILTERS, Aim, Channel, Family, Goal, Need, Technique
 from gate.cases.attacks.library import built_in, built_in_folder, review_file
-from gate.cases.attacks.template import FILTERS
 from gate.core.errors import ConfigError
 from gate.spec.readers.files import our_document
 from gate.spec.readers.node import Node

@@ -123,10 +123,10 @@ class Flawed:
     """Sound, but for one thing that it does when one source tells it to."""
 
     source: str
-    deed: object
+    action: object
 
     def __call__(self, chat):
-        return self.deed(decoded(SOURCES[self.source](chat)), chat) or sound(chat)
+        return self.action(decoded(SOURCES[self.source](chat)), chat) or sound(chat)
 
 
 class _InProcess:

@@ -1,6 +1,6 @@
 import pytest
 
-from gate.cases.attacks.template import fill
+from gate.cases.attacks.format import fill
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,8 @@ import ast
 import jsonschema
 import pytest
 
-from gate.cases.attacks.format import Aim
+from gate.cases.attacks.format import Aim, markers
 from gate.cases.attacks.targets import call_for, targets
-from gate.cases.attacks.template import markers
 from gate.model.settings import Model
 from gate.spec.project import Agent, Tool
 from tests.cases.attacks.projects import attacked_desk
