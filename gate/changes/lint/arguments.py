@@ -15,7 +15,7 @@ from gate.core.arguments import matches
 from gate.core.errors import quoted, suggest
 from gate.core.json_values import Json, Route, as_list, as_object
 from gate.core.run import Lint
-from gate.text.phrases import as_json
+from gate.text.display import as_json
 
 # Schemas that all apply at once. A schema with `anyOf` has several such shapes, of which one is enough.
 _Shape = tuple[Json, ...]

@@ -13,7 +13,7 @@ from gate.core.json_values import Json, Route
 from gate.core.run import Lint
 from gate.spec.readers.document import unquoted
 from gate.spec.suite_format import Fixture
-from gate.text.phrases import excerpt
+from gate.text.display import excerpt
 
 
 def result_faults(written: WrittenProject) -> Iterator[LintFault]:
