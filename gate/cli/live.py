@@ -13,14 +13,12 @@ import click
 from gate.cli import options
 from gate.cli.output import say
 from gate.cli.record import destination
-from gate.core.errors import UsageError
 from gate.live.pulse import CHARTED_WINDOWS
 
 if TYPE_CHECKING:
     from gate.authoring.promote.promotion import Promotion
     from gate.cli.checkout import Checkout
     from gate.live.host import LocalHost, Watched
-    from gate.spec.monitoring import Drift
 
 _STORE_HELP = "The history: a SQLite file, or a PostgreSQL URL."
 _USUAL_STORE = "GATE_STORE, or gate-history.db"
@@ -97,35 +95,17 @@ def drift(paths: tuple[Path, ...], config: Path | None, store: str, dry_run: boo
     loses, 2 wrong usage or nothing readable, 3 cannot tell or a page not delivered.
     """
     from gate.cli.checkout import Checkout
-    from gate.core.stored import write_files
     from gate.live.drift.files import files_in
     from gate.live.drift.watch import DriftJob, watch_drift
     from gate.live.host import LocalHost
-    from gate.spec.load import load_config
 
     files = files_in(paths)
     checkout = Checkout.around(config or Path("gate.yml")) if config or Path("gate.yml").exists() else None
     snapshot, name = (checkout.snapshot(), checkout.config) if checkout else (None, "gate.yml")
-    loaded = load_config(snapshot, name) if snapshot else None
-    settings = _drift_settings(loaded.drift.model_dump() if loaded else {}, given)
-    job = DriftJob(files, datetime.now(UTC), os.environ, settings, loaded, name, snapshot, _bad_line_printer())
-    write_files(out, {})  # Fails before anything is read, if it is to fail.
+    chosen = {key: value for key, value in given.items() if value is not None}
+    job = DriftJob(files, datetime.now(UTC), os.environ, snapshot, name, _bad_line_printer(), chosen)
     host = LocalHost(None if dry_run else store, out, os.environ)
     _end(watch_drift(job, host), host)
-
-
-def _drift_settings(configured: dict[str, object], given: dict[str, str]) -> "Drift":
-    from pydantic import ValidationError
-
-    from gate.spec.monitoring import Drift
-    from gate.spec.readers.node import explain
-
-    try:
-        return Drift.model_validate(configured | {key: value for key, value in given.items() if value is not None})
-    except ValidationError as error:
-        problems = explain(error, Drift, ())
-        lines = (f"--{str(at[0]).replace('_', '-')}: {each.message}. {each.remedy}" for at, each in problems)
-        raise UsageError("\n".join(lines)) from None
 
 
 def _bad_line_printer() -> Callable[[str], None]:

@@ -52,6 +52,10 @@ class LiveHost(ABC):
         """Without a history nothing is recorded and nobody is paged, but there is still a result to show."""
 
     @abstractmethod
+    def check_folder(self) -> None:
+        """Raises `UsageError` before the model is paid, if no report could be written."""
+
+    @abstractmethod
     def earlier_window(self, config: str, id: str | None) -> Window | None:
         """The canary's window of that id, if it is not to be run again."""
 
@@ -107,14 +111,15 @@ class LocalHost(LiveHost):
     def history(self, source: WindowSource) -> AbstractContextManager[History | None]:
         return nullcontext() if self._store is None else open_history(self._store)
 
+    def check_folder(self) -> None:
+        write_files(self._out, {})
+
     def earlier_window(self, config: str, id: str | None) -> Window | None:
-        """A store or a folder that cannot be used fails here, before the model is paid."""
+        """A store that cannot be used fails here, before the model is paid."""
         with self.history(WindowSource.CANARY) as history:
             window = history.window(WindowSource.CANARY, config, id) if history and id else None
         if window:
             self._ending = "This window is already in the history, and was not run again."
-        else:
-            write_files(self._out, {})
         return window
 
     def record_canary(self, measured: "Measured", history: History | None) -> None:

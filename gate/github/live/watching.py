@@ -31,8 +31,6 @@ from gate.report.files import report_files
 from gate.report.markdown import blocks, code, escape, fence, link
 from gate.report.summary import headline
 from gate.report.wording import ICONS
-from gate.spec.load import load_config
-from gate.spec.monitoring import Drift
 from gate.text.visible import clip
 
 # GitHub drops a summary that is over 1 MiB.
@@ -64,17 +62,8 @@ class Watching(LiveHost):
         paths = files_in(workspace.matching(inputs.conversations))
         has_config = (workspace.root / workspace.config).exists() or workspace.config != "gate.yml"
         snapshot = evaluation.checkout().files if has_config else None
-        config = load_config(snapshot, workspace.config) if snapshot else None
-        job = DriftJob(
-            paths=paths,
-            now=self._now,
-            env=inputs.over(evaluation.env),
-            settings=config.drift if config else Drift(),
-            config=config,
-            config_path=workspace.config,
-            snapshot=snapshot,
-            on_bad_line=evaluation.clients.runner.warn,
-        )
+        env, warn = inputs.over(evaluation.env), evaluation.clients.runner.warn
+        job = DriftJob(paths, self._now, env, snapshot, workspace.config, warn)
         return self._publish(watch_drift(job, self))
 
     @contextmanager
@@ -86,6 +75,9 @@ class Watching(LiveHost):
                 self._carried = held.enter_context(CarriedHistory.temporary(evaluation, source))
                 store = self._fetch(self._carried)
             yield held.enter_context(open_history(store)) if store else None
+
+    def check_folder(self) -> None:
+        """The canary's job has done so. Drift goes on without, and says so when it publishes."""
 
     def earlier_window(self, config: str, id: str | None) -> None:
         """A workflow run that is repeated runs again, for its reports. It is the same window, and counts once."""

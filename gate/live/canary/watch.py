@@ -17,6 +17,7 @@ def watch_canary(job: Job, host: LiveHost, id: str | None, own_files: Collection
     if window := host.earlier_window(job.config, id):
         run, code = Run(verdict=VERDICTS[window.state], created=window.started), repeated_exit_code(job, window)
     else:
+        host.check_folder()
         with shown_progress() as progress:
             measured = run_window(job, id, own_files=own_files, progress=progress)
         window, run, code = measured.window, measured.run, measured.exit_code

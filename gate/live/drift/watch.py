@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
+
+from pydantic import ValidationError
 
 from gate.core.errors import UsageError
 from gate.core.frozen import digest
@@ -24,11 +27,13 @@ from gate.pipeline.line_judge import LineJudge
 from gate.report.scorecard import scorecard_files
 from gate.report.wording import count
 from gate.spec.config import Config
-from gate.spec.load import load_project
+from gate.spec.load import load_config, load_project
 from gate.spec.monitoring import Drift
+from gate.spec.readers.node import explain
 from gate.spec.secrets import Redaction, told_to
 from gate.version import VERSION
 
+_ReportUrl = Callable[[str, str], str]  # Given a window's id, and the name of its report's file.
 _REASONS = {
     State.GOOD: "live conversations are good",
     State.BAD: "live conversations are under a threshold, or a variant loses",
@@ -41,43 +46,55 @@ class DriftJob:
     paths: Sequence[Path]
     now: datetime
     env: Mapping[str, str] = field(repr=False)
-    settings: Drift
-    config: Config | None  # For its judge, prices and redaction.
-    config_path: str  # What the history knows it by.
-    snapshot: Snapshot | None  # That holds the configuration, for its agents' prompts and tools.
+    snapshot: Snapshot | None  # That holds the configuration. Drift can do without one.
+    config: str  # Its path, which the history knows it by.
     on_bad_line: Callable[[str], None]  # Told of each as it is met, redacted.
+    options: Mapping[str, str] = field(default_factory=dict)  # Of the command line, over the section `drift`.
 
 
 def watch_drift(job: DriftJob, host: LiveHost) -> Watched:
     """Records each window that has ended. Raises `UsageError`."""
-    source, config = WindowSource.DRIFT, job.config_path
+    config = load_config(job.snapshot, job.config) if job.snapshot else None
+    settings, source = _settings(config, job.options), WindowSource.DRIFT
+    report_url = partial(host.report_url, config.canary.report_url if config else None)
+    host.check_folder()
     with host.history(source) as history:
-        result = _measure(job, history, host)
+        result = _measure(job, config, settings, history, report_url)
         host.write(result.files)
-        pager = host.send_pages(history, source, config)
-        paged = [window for id in result.paged if history and (window := history.window(source, config, id))]
+        pager = host.send_pages(history, source, job.config)
+        paged = [window for id in result.paged if history and (window := history.window(source, job.config, id))]
     verdict, reason = VERDICTS[result.state], _REASONS[result.state]
-    run = Run(verdict=verdict, reason=reason, config=config, created=job.now, gate_version=VERSION)
+    run = Run(verdict=verdict, reason=reason, config=job.config, created=job.now, gate_version=VERSION)
     return Watched(run, host.exit_code(result.exit_code), summary(result, pager), paged)
 
 
-def _measure(job: DriftJob, history: History | None, host: LiveHost) -> DriftResult:
-    config = job.config
+def _settings(config: Config | None, options: Mapping[str, str]) -> Drift:
+    try:
+        return Drift.model_validate({**(config.drift.model_dump() if config else {}), **options})
+    except ValidationError as error:
+        problems = explain(error, Drift, ())
+        lines = (f"--{str(at[0]).replace('_', '-')}: {each.message}. {each.remedy}" for at, each in problems)
+        raise UsageError("\n".join(lines)) from None
+
+
+def _measure(
+    job: DriftJob, config: Config | None, settings: Drift, history: History | None, report_url: _ReportUrl
+) -> DriftResult:
     redaction = Redaction.of(job.env, [config] if config else [])
-    sampler = Sampler(job.settings.sample, redaction, job.on_bad_line)
+    sampler = Sampler(settings.sample, redaction, job.on_bad_line)
     split = Split(Pricer(price_list(config.prices, {}) if config else PriceList(), job.now.date()))
     model, limits = (config.judging_model, config.limits) if config else (None, Limits())
     result = DriftResult(sampler, enforce=config.enforce if config else True)
-    with closing(WindowCounts(job.settings, job.config_path, redaction, _public(job))) as counts:
+    with closing(WindowCounts(settings, job.config, redaction, _public(job))) as counts:
         with LineJudge(job.env, model, limits) as judge:
             for conversation, scored in sampler.scored(job.paths, counts.is_new, judge.finish):
                 counts.add(conversation, scored)
                 if conversation.variant is not None:
                     split.add(redaction.redactor.redact(conversation.variant), conversation, scored)
-        result.notes += _notes(job.settings, counts, sampler)
+        result.notes += _notes(counts, sampler)
         result.notes += redaction.redactor.complaints
-        _record(job, counts, history, host, result)
-    if comparison := split.compare(job.settings.control, job.settings.min_samples):
+        _record(counts, job.now, history, report_url, result)
+    if comparison := split.compare(settings.control, settings.min_samples):
         card = comparison.card and redaction.redactor.record(comparison.card)
         result.comparison = replace(comparison, card=card)
         result.files |= scorecard_files(card) if card else {}
@@ -87,35 +104,36 @@ def _measure(job: DriftJob, history: History | None, host: LiveHost) -> DriftRes
 def _public(job: DriftJob) -> str:
     """Not the prompt in the log, which may name its user. A mistake in a suite must not stop the watch."""
     try:
-        return told_to(load_project(job.snapshot, job.config_path).agents.values()) if job.snapshot else ""
+        return told_to(load_project(job.snapshot, job.config).agents.values()) if job.snapshot else ""
     except UsageError:
         return ""
 
 
-def _notes(settings: Drift, counts: WindowCounts, sampler: Sampler) -> Iterator[str]:
+def _notes(counts: WindowCounts, sampler: Sampler) -> Iterator[str]:
     if counts.undated and counts.is_dated:
         yield f"{count(counts.undated, 'sampled conversation')} with no timestamp left out of the windows."
     elif counts.undated:
         yield "No conversation has a timestamp, so the whole input is one window, which counts once."
-    if sampler.read and sampler.sampled < settings.min_samples and settings.sample < 1:
+    if sampler.read and sampler.sampled < counts.settings.min_samples and sampler.share < 1:
         yield "The sample is too small to tell. Raise it with --sample, or `drift.sample`."
 
 
-def _record(job: DriftJob, counts: WindowCounts, history: History | None, host: LiveHost, result: DriftResult) -> None:
-    configured_url = job.config.canary.report_url if job.config else None
+def _record(
+    counts: WindowCounts, now: datetime, history: History | None, report_url: _ReportUrl, result: DriftResult
+) -> None:
     ahead, repeats, shown = 0, 0, None
-    for window in counts.windows(job.now, result.sampler):
+    for window in counts.windows(now, result.sampler):
         # A good window from a wrong clock would outrank every real one until that day came.
-        if window.started > job.now:
+        if window.started > now:
             ahead += 1
             continue
-        is_open = counts.is_dated and window.started + counts.length > job.now
+        is_open = counts.is_dated and window.started + counts.length > now
         if history and not is_open:
             repeats += history.has(window)
             # A window that pages gets a report of its own, which no later run replaces.
             file = f"drift-{digest(window.config, window.id, window.judged)[:12]}.html"
-            linked = window.model_copy(update={"report": host.report_url(configured_url, window.id, file)})
-            pages = history.record(linked, windows=job.settings.windows)
+            linked = window.model_copy(update={"report": report_url(window.id, file)})
+            pages = history.record(linked, windows=counts.settings.windows)
             result.paged += (page.incident.window for page in pages)
             if any(not page.is_recovery for page in pages):
                 result.files[file] = render_window(window)
@@ -126,7 +144,7 @@ def _record(job: DriftJob, counts: WindowCounts, history: History | None, host: 
         result.notes.append(f"The history already had {count(repeats, 'window')} of these, and none counts twice.")
     if ahead:
         result.notes.append(f"{count(ahead, 'window')} in the future left out. Check the clock and the time zone.")
-    if result.windows and (last := result.windows[-1].started) + counts.length * (job.settings.windows + 1) < job.now:
+    if result.windows and (last := result.windows[-1].started) + counts.length * (counts.settings.windows + 1) < now:
         result.notes.append(f"The input is old: its last window began at {last:%Y-%m-%d %H:%M} UTC.")
     if shown:
         result.files["drift.html"] = render_window(shown)

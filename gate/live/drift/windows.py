@@ -39,7 +39,7 @@ class _Slot:
 class WindowCounts:
     def __init__(self, settings: Drift, config: str, redaction: Redaction, public: str) -> None:
         """`public` is the text whose addresses and numbers are no personal data."""
-        self._settings, self._config, self._redaction, self._public = settings, config, redaction, public
+        self.settings, self._config, self._redaction, self._public = settings, config, redaction, public
         self.length = timedelta(minutes=minutes_in(settings.window))
         self._slots: dict[int, _Slot] = defaultdict(_Slot)
         self._database = scratch_database(_TABLES)
@@ -112,10 +112,10 @@ class WindowCounts:
 
     def _name(self, number: int) -> tuple[str, datetime]:
         started = datetime.fromtimestamp(number * self.length.total_seconds(), UTC)
-        return f"{started:%Y%m%dT%H%MZ}-{minutes_in(self._settings.window)}m", started
+        return f"{started:%Y%m%dT%H%MZ}-{minutes_in(self.settings.window)}m", started
 
     def _window(self, number: int, id: str, started: datetime, input_error: str | None) -> Window:
-        slot, settings = self._slots[number], self._settings
+        slot, settings = self._slots[number], self.settings
         thresholds = {_metric(key): share for key, share in settings.checks.items()}
         metrics = tuple(
             PassRate(
