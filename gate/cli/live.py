@@ -109,7 +109,7 @@ def drift(paths: tuple[Path, ...], config: Path | None, store: str, dry_run: boo
 
 
 def _bad_line_printer() -> Callable[[str], None]:
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     numbers = count(1)
 
@@ -123,7 +123,7 @@ def _bad_line_printer() -> Callable[[str], None]:
 
 
 def _end(watched: "Watched", host: "LocalHost") -> None:
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     say(loggable("\n".join([watched.summary, *host.lines()])))
     raise SystemExit(watched.exit_code)
@@ -159,7 +159,7 @@ def pulse(stores: tuple[str, ...], last: int, out: Path) -> None:
     from gate.core.stored import write_files
     from gate.live.history.store import open_history
     from gate.live.pulse.page import PULSE_FILE, draw_pulse
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     with ExitStack() as held:
         histories = (held.enter_context(open_history(store, create=False)) for store in dict.fromkeys(stores))
@@ -209,7 +209,7 @@ def promote(
     from gate.authoring.promote.promotion import Options
     from gate.cli.checkout import Checkout
     from gate.live.history.store import open_history
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     if correction is not None and (len(ids) != 1 or not correction.strip()):
         raise click.UsageError("--correction is the right answer to one conversation. Give its text, and one --id.")

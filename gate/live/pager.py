@@ -15,7 +15,7 @@ from gate.core.frozen import Record, digest
 from gate.core.trace import Outcome
 from gate.live.window import Failure, PassRate, State, Window, WindowSource
 from gate.report.excerpt import excerpt
-from gate.text.visible import clip
+from gate.text.display import clip
 
 WINDOWS = 3
 _ERRORS = ""  # Whether windows can be judged at all is tracked like a metric, under a name that none has.

@@ -25,7 +25,7 @@ from gate.live.history.store import History, open_history
 from gate.live.window import WindowSource
 from gate.report.markdown import blocks, escape, fence
 from gate.report.wording import count
-from gate.text.visible import clip
+from gate.text.display import clip
 
 _ADVICE = (
     "These cases come from failures after the merge. The gate blocks this pull request until the agent passes them or "

@@ -31,7 +31,7 @@ from gate.report.files import report_files
 from gate.report.markdown import blocks, code, escape, fence, link
 from gate.report.summary import headline
 from gate.report.wording import ICONS
-from gate.text.visible import clip
+from gate.text.display import clip
 
 # GitHub drops a summary that is over 1 MiB.
 _MOST_TRACES = 60

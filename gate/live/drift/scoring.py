@@ -13,7 +13,7 @@ from gate.model.formats.transcript import BadTranscript
 from gate.pipeline.score import AskJudge, LineFault, Score, score_trace
 from gate.privacy.pseudonyms import private_text
 from gate.spec.secrets import Redaction, private_trial
-from gate.text.visible import one_line
+from gate.text.display import one_line
 
 UNCHECKED = "no check applies to it"
 _UNDELIVERED = Outcome.UNDELIVERED.value

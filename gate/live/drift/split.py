@@ -10,7 +10,7 @@ from gate.live.drift.scoring import Scored, rank
 from gate.live.window import State
 from gate.model.pricing import Pricer
 from gate.report.wording import count, listing
-from gate.text.visible import one_line
+from gate.text.display import one_line
 from gate.verdict.scorecard.build import Variant, build_scorecard
 from gate.verdict.scorecard.card import Change, Dimension, Scorecard
 from gate.verdict.scorecard.metrics import COST, MEDIAN, MISSES, OVERRUNS, PASS_RATE, RATING, SAFE, Sample

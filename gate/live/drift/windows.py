@@ -14,7 +14,7 @@ from gate.privacy.pseudonyms import private_text
 from gate.report.wording import count
 from gate.spec.monitoring import Drift, minutes_in
 from gate.spec.secrets import Redaction, private_trial
-from gate.text.visible import one_line
+from gate.text.display import one_line
 
 _TABLES = """
 CREATE TABLE seen (key TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -8,7 +8,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from gate.live.history.database import WAIT_SECONDS, StoreError
-from gate.text.visible import one_line
+from gate.text.display import one_line
 
 _LOCK = int.from_bytes(b"gate")
 _CONNECT_SECONDS = 20

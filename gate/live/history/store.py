@@ -15,7 +15,7 @@ from gate.live.history.database import is_url as is_url  # forward
 from gate.live.pager import Incident, Page, Pager, step
 from gate.live.window import Failure, Window, WindowSource
 from gate.privacy.redact import rewritten
-from gate.text.visible import clip
+from gate.text.display import clip
 
 M = TypeVar("M", bound=BaseModel)
 
