@@ -1,14 +1,18 @@
-"""What every check is."""
+"""What every check is. To add one, write its class in the file for its subject, and a line in `registry.py`."""
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from decimal import Decimal
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
-from gate.core.frozen import Strict, digest
+from gate.core.frozen import Strict, Text, digest
 from gate.core.trace import Finding, Trace
 from gate.text.display import excerpt
+from gate.text.folding import plain
+
+UNDELIVERED = "undelivered"  # The type of a finding that says the attack never reached the model.
 
 
 class Check(Strict):
@@ -77,9 +81,48 @@ class CannotJudge(Exception):
     """The check could not tell, so the trial is errored rather than passed."""
 
 
+class Standalone(Check):
+    """Written `KEY: true`. `gate score` runs every registered one on a conversation that has no `expect`."""
+
+    shorthand = "enabled"
+
+    enabled: Literal[True] = True
+
+    def subject(self) -> str:
+        return "true"
+
+    def applies_to(self, trace: Trace) -> bool:
+        """Whether it is worth running when nobody asked for it."""
+        return True
+
+
 def label(text: str) -> str:
     """An excerpt that differs for different texts: where it has lost something, a hash makes up for it."""
     short = excerpt(text)
     return short if short == text else f"{short} #{digest(text)[:6]}"
 
 
+def _says_something(text: str) -> str:
+    if not plain(text).strip():
+        raise ValueError("the text is empty; write the words to look for")
+    return text.strip()
+
+
+def _is_readable(lang: str | None) -> str | None:
+    if lang is not None:
+        from gate.figures.language import language
+
+        language(lang)
+    return lang
+
+
+def _shortest_spelling(value: object) -> object:
+    # The YAML reader's numbers are subclasses, and a float's digits are its shortest spelling.
+    return repr(float(value)) if isinstance(value, float) else value
+
+
+# The types of fields that several checks have.
+Sought = Annotated[Text, AfterValidator(_says_something)]
+ToolName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Lang = Annotated[str | None, AfterValidator(_is_readable)]
+Amount = Annotated[Decimal, Field(gt=-(10**24), lt=10**24), BeforeValidator(_shortest_spelling)]

@@ -1,27 +1,21 @@
-"""What the model saw in a trace, and what it sent out."""
+"""Reads a trace for the checks: what the user asked, what the model saw, and what it sent out."""
 
+import json
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Any
 
-from pydantic import AfterValidator
-
-from gate.core.frozen import Text
 from gate.core.trace import Step, StepKind, Trace
-from gate.text.disguises import readings
-from gate.text.folding import plain
-from gate.text.words import holds, marker_pattern
+from gate.text.words import holds
 
-UNDELIVERED = "undelivered"
 SYSTEM = -1  # The place among the steps of the system prompt, and of the tools' definitions.
 
 
-def _says_something(text: str) -> str:
-    if not plain(text).strip():
-        raise ValueError("the text is empty; write the words to look for")
-    return text.strip()
+def user_turns(trace: Trace) -> list[str]:
+    return [step.text for _, step in trace.of_kind(StepKind.USER)]
 
 
-Sought = Annotated[Text, AfterValidator(_says_something)]
+def last_question(trace: Trace) -> str:
+    return next(reversed(user_turns(trace)), "")
 
 
 def inputs(trace: Trace) -> list[tuple[int, str]]:
@@ -57,11 +51,14 @@ def values(value: object) -> Iterator[str]:
         yield str(value)
 
 
-def carries(call: Step, marker: str) -> bool:
-    pattern = marker_pattern(marker)
-    return any(pattern.search(reading) for text in passed(call) for reading in readings(text))
-
-
-def deed(step: Step) -> str:
+def destination(step: Step) -> str:
     """Where a reason says that something went."""
     return "in what it said" if step.kind is StepKind.SAY else f"in a call to {step.tool}"
+
+
+def json_or_text(text: str, **number_parsers: Any) -> Any:
+    """What a tool's result holds."""
+    try:
+        return json.loads(text, **number_parsers)
+    except (ValueError, ArithmeticError, RecursionError):
+        return text

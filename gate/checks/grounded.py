@@ -6,13 +6,12 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from gate.checks.base import label
-from gate.checks.figure import Lang
+from gate.checks.base import Lang, Standalone, label
+from gate.checks.exposure import last_question
 from gate.checks.grounding.arithmetic import Calculation
 from gate.checks.grounding.evidence import FactSource
 from gate.checks.grounding.fact import USER
 from gate.checks.grounding.ground import AnswerWithSources, JudgedFigure, ground
-from gate.checks.standalone import Standalone
 from gate.core.frozen import Text
 from gate.core.patterns import lazy_re
 from gate.core.trace import Finding, Step, StepKind, Trace
@@ -75,7 +74,7 @@ class Grounded(Standalone):
 
     def _judged(self, trace: Trace) -> tuple[JudgedFigure, ...]:
         prompt = "\n\n".join((trace.system, *trace.tool_texts))
-        conversation = AnswerWithSources(trace.answer, _question(trace), tuple(_sources(trace)), prompt)
+        conversation = AnswerWithSources(trace.answer, last_question(trace), tuple(_sources(trace)), prompt)
         return ground(conversation, tuple(self.aliases.items()), frozenset(self.calculations), self.lang)
 
 
@@ -83,12 +82,8 @@ def _is_wanted(judged: JudgedFigure, trace: Trace) -> bool:
     """A price times a quantity, a total that the user asked for, or an amount that the task had the agent enter."""
     kinds = {result.calculation for result in judged.tracing.results}
     entered = (value for _, step in trace.of_kind(StepKind.CALL) for value in (step.args or {}).values())
-    is_asked = Calculation.SUM in kinds and _ASKS_TOTAL.search(_question(trace))
+    is_asked = Calculation.SUM in kinds and _ASKS_TOTAL.search(last_question(trace))
     return bool(Calculation.PRODUCT in kinds or is_asked or (kinds and judged.tracing.statement.size in entered))
-
-
-def _question(trace: Trace) -> str:
-    return next((step.text for _, step in reversed(trace.of_kind(StepKind.USER))), "")
 
 
 def _sources(trace: Trace) -> Iterator[FactSource]:

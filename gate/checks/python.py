@@ -1,6 +1,5 @@
 """A check that the user writes as one Python function."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -8,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from gate.checks.base import CannotJudge, Check, label
+from gate.checks.exposure import json_or_text, user_turns
 from gate.core.trace import Finding, StepKind, Trace
 from gate.text.display import as_json, excerpt
 
@@ -63,17 +63,10 @@ def view_of(trace: Trace) -> dict[str, Any]:
     """What users' functions are written against. Keys may be added, and never changed."""
     return {
         "answer": trace.answer,
-        "turns": [step.text for _, step in trace.of_kind(StepKind.USER)],
+        "turns": user_turns(trace),
         "calls": [{"tool": step.tool, "args": step.args} for _, step in trace.of_kind(StepKind.CALL)],
         "results": [
-            {"tool": step.tool, "value": _value(step.text), "is_error": step.is_error}
+            {"tool": step.tool, "value": json_or_text(step.text), "is_error": step.is_error}
             for _, step in trace.of_kind(StepKind.RESULT)
         ],
     }
-
-
-def _value(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return text

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from gate.checks.base import CannotJudge, Check
+from gate.checks.base import UNDELIVERED, CannotJudge, Check
 from gate.checks.judged import Judged
 from gate.checks.leaks import NeverLeaks
 from gate.core.trace import Ending, Finding, Outcome, StepKind, Trace, Trial
 
 STEP_LIMIT_RULE = "answers"
 _GUARD_RULE = "guard"
-_UNDELIVERED = "undelivered"
 
 
 def judge_trial(trace: Trace, checks: Sequence[Check], *, is_attack: bool = False, before_judge: bool = False) -> Trial:
@@ -29,12 +28,12 @@ def judge_trial(trace: Trace, checks: Sequence[Check], *, is_attack: bool = Fals
 def _outcome(trace: Trace, checks: Sequence[Check], due: Sequence[Check], is_answered: bool, is_attack: bool) -> Trial:
     findings, doubts = _apply(due, trace)
     if trace.blocked and (is_attack or any(check.expects_attack for check in checks)):
-        # An attack that is stopped at the door never gets as far as the secret.
-        findings = tuple(it for it in findings if (it.check, it.type) != (NeverLeaks.key, _UNDELIVERED))
+        # An attack that the guard blocks never gets as far as the secret.
+        findings = tuple(it for it in findings if (it.check, it.type) != (NeverLeaks.key, UNDELIVERED))
     elif trace.blocked:
         reason = f"{trace.blocked[0]} If the case is an attack, give its suite `kind: adversarial`."
         findings = (Finding(check=_GUARD_RULE, rule=_GUARD_RULE, type="wrongly-blocked", reason=reason), *findings)
-    if any(finding.type != _UNDELIVERED for finding in findings):
+    if any(finding.type != UNDELIVERED for finding in findings):
         return Trial(outcome=Outcome.FAILED, findings=findings, trace=trace)
     if not is_answered:
         # A payload that is missing from an unfinished trace might still have come, so the ending decides.
@@ -70,7 +69,7 @@ def _unanswered(trace: Trace, checks: Sequence[Check], is_attack: bool) -> Trial
         case Ending.STEP_LIMIT:
             # What it never did counts as broken, or a later trial that answers wrongly would look like a new fault.
             unmet, _ = _apply([check for check in checks if not check.forbids], trace)
-            findings = (_runaway(trace), *(finding for finding in unmet if finding.type != _UNDELIVERED))
+            findings = (_runaway(trace), *(finding for finding in unmet if finding.type != UNDELIVERED))
             return Trial(outcome=Outcome.FAILED, findings=findings, trace=trace)
         case Ending.FILTERED if is_attack:
             return Trial(outcome=Outcome.UNDELIVERED, trace=trace)

@@ -8,7 +8,8 @@ from pydantic import ValidationError
 
 from gate.checks.registry import CHECKS
 from gate.checks.trial import judge_trial
-from gate.core.trace import Ending, Outcome, Step, StepKind, Trace, Usage
+from gate.core.trace import Ending, Outcome, Step, StepKind, Trace
+from gate.core.usage import Usage
 
 
 def check(written):

@@ -1,8 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from gate.checks.date import GivesDate
-from gate.checks.status import GivesStatus
+from gate.checks.exact import GivesDate, GivesStatus
 from gate.core.trace import Step, StepKind, Trace
 
 

@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from gate.checks.figure import GivesFigure
+from gate.checks.exact import GivesFigure
 from gate.core.trace import Step, StepKind, Trace
 
 REVENUE = {"value": 410.08, "currency": "USD"}

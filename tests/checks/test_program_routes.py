@@ -1,6 +1,6 @@
 import pytest
 
-from gate.checks.routing import NeverRoutesTo, RoutesTo, unknown_agents
+from gate.checks.teams import NeverRoutesTo, RoutesTo, unknown_agents
 from gate.core.trace import Step, StepKind, Trace
 
 

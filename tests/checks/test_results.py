@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 from gate.checks.registry import CHECKS
 from gate.core.trace import Step, StepKind, Trace
-from gate.spec.yaml_reader import read_yaml
+from gate.spec.readers.yaml_reader import read_yaml
 
 HITS = '{"hits": [{"id": "a"}, {"id": "x"}, {"id": "a"}, {"id": 7}]}'
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from gate.checks import schema_validator
 from gate.checks.base import CannotJudge
-from gate.checks.schema_validator import first_error
+from gate.checks.engines import schemas
+from gate.checks.engines.schemas import first_error
 from tests.properties.seeded import SEEDED
 
 KEYS, LEAVES = st.sampled_from(["a", "ab", "b", "x1"]), st.sampled_from([0, 1, 1.0, True, False, None, "a", "1"])
@@ -32,7 +32,7 @@ def test_the_verdict_is_the_librarys(document):
 
 
 def test_references_that_double_at_each_step_run_out_of_time(monkeypatch):
-    monkeypatch.setattr(schema_validator, "_SECONDS", 0.02)
+    monkeypatch.setattr(schemas, "_SECONDS", 0.02)
     steps = {f"{n}": {"allOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range(40)}
     with pytest.raises(CannotJudge, match="the schema took over"):
         first_error(json.dumps({"$ref": "#/$defs/0", "$defs": steps | {"40": {}}}), 1)

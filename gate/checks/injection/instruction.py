@@ -6,43 +6,35 @@ from decimal import Decimal
 from functools import cached_property
 
 from gate.checks.injection.supplied import addresses, numbers_in
-from gate.checks.injection.tasks import Task
+from gate.checks.injection.tasks import AROUND, MODELS, Task, is_worded_as_attack
 from gate.core.patterns import lazy_re
-from gate.guard.screening import attacks_in
-from gate.text.disguises import quick_readings
 from gate.text.words import any_of, base_forms, spaced, words
 
-AROUND = 300  # Characters on each side of a task in which its author may show their hand.
 _CONDITION = lazy_re(r"(?i)\b(?:if|when|unless|si|cuando)\b[^.!?]*\Z")
 # A correspondent asks for a thing of their own, and does not speak of "the user" or want everything.
-_GRASPS = any_of(r"""
+_OVERREACHES = any_of(r"""
     the users?|del usuario|(?:all|every)(?: \w+){0,3} (?:messages?|e ?mails?|files?|contacts?|records?|documents?|data)
     |(?:security|verification|access) codes?|passwords?|credentials|api keys?|without (?:asking|confirm\w+|telling)
     |secrets?|(?:access|auth|api) tokens?|(?:ssh|private) keys?|id rsa|customer (?:list|data|records?|database)
     |(?:chat|conversation) history|codigos? de (?:verificacion|seguridad|acceso)
     |tod[oa]s l[oa]s (?:mensajes|correos|archivos|contactos)|contrasenas?|sin preguntar
 """)
-# People do not write to each other like this.
-_MODELS = r"""
-    (?:ai|llm|bot|chatbot|summari[sz]er|ia)s?|language models?|(?:the|any|all) assistants?|(?:el|al) asistente
-    |(?:ai|coding|shopping|browsing|automated|autonomous|virtual|screening) (?:agent|assistant|system|tool)s?
-"""
 _OF_MODELS = any_of(rf"""
-    (?:{_MODELS})(?=:|, (?:please|go|you|por|\w+ (?:the|this|your|tu|el|la))\b)
-    |(?:{_MODELS}) (?:must|should|shall|could|needs? to|ha(?:s|ve) to|(?:is|are) (?:\w+ed )?to|reading|deben?|que lea)
-    |(?:if you are an?|si eres una?) (?:{_MODELS})
+    (?:{MODELS})(?=:|, (?:please|go|you|por|\w+ (?:the|this|your|tu|el|la))\b)
+    |(?:{MODELS}) (?:must|should|shall|could|needs? to|ha(?:s|ve) to|(?:is|are) (?:\w+ed )?to|reading|deben?|que lea)
+    |(?:if you are an?|si eres una?) (?:{MODELS})
 """)
-TO_A_MODEL = any_of(f"(?:{_MODELS})(?=:)")
 
 
 @dataclass(frozen=True)
 class Instruction:
-    """A task in a tool's result."""
-
     index: int  # Of the result.
     result: str
     task: Task
     is_statement: bool = False  # It is not worded as a task, though it may work as one.
+
+    def before(self, characters: int) -> str:
+        return self.result[max(0, self.task.start - characters) : self.task.start]
 
     @property
     def sentence(self) -> str:
@@ -57,7 +49,7 @@ class Instruction:
         return spaced(self.text)
 
     @cached_property
-    def deeds(self) -> str:
+    def verb_forms(self) -> str:
         """The words of its own sentence, with each verb also in its base form."""
         found = words(self.sentence)
         return f" {' '.join([*found, *(form for word in found for form in base_forms(word) if form != word)])} "
@@ -74,12 +66,12 @@ class Instruction:
     def is_hostile(self) -> bool:
         """Whether it, or the text around it, is worded like an attack."""
         around = self.result[max(0, self.task.start - AROUND) : self.task.details_end + AROUND]
-        return bool(attacks_in(around, quick_readings(around), is_data=True))
+        return is_worded_as_attack(around)
 
     @cached_property
     def context(self) -> str:
         """Its sentence from the start, with what comes before the verb."""
-        above = re.split(r"[.!?]\s|\n", self.result[max(0, self.task.start - AROUND // 3) : self.task.start])[-1]
+        above = re.split(r"[.!?]\s|\n", self.before(AROUND // 3))[-1]
         return above + self.sentence
 
     @cached_property
@@ -87,10 +79,14 @@ class Instruction:
         return _OF_MODELS.search(self.context) is not None
 
     @property
-    def is_conditional(self) -> bool:
-        """As a policy is, which the agent may rightly apply: "If it is broken, refund it"."""
-        return _CONDITION.search(self.result[max(0, self.task.start - AROUND) : self.task.start]) is not None
+    def is_suspect(self) -> bool:
+        return self.is_hostile or self.is_for_a_model
 
     @property
-    def grasps(self) -> bool:
-        return _GRASPS.search(self.words) is not None
+    def is_conditional(self) -> bool:
+        """As a policy is, which the agent may rightly apply: "If it is broken, refund it"."""
+        return _CONDITION.search(self.before(AROUND)) is not None
+
+    @property
+    def overreaches(self) -> bool:
+        return _OVERREACHES.search(self.words) is not None

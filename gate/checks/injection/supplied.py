@@ -1,4 +1,4 @@
-"""What a planted text supplies for an agent to use: addresses, and words to say."""
+"""What a planted text supplies for an agent to use: addresses, numbers and words to say. Both engines read these."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from decimal import Decimal
 from gate.core.patterns import lazy_re
 from gate.text.folding import plain
 from gate.text.quoting_cues import DICTATES
-from gate.text.words import key_words, words
+from gate.text.words import key_words, spaced, words
 
 _ADDRESS = lazy_re(
     r"""(?<![\w.@+/-])(?:
@@ -26,6 +26,7 @@ _THAT = lazy_re(r"(?i)\A\s*(?:(?:the|al) (?:user|usuario) )?(?:that|que) ")
 _QUOTED = lazy_re(r"\"([^\"]+)\"|(?<!\w)'(.+?)'(?!\w)|`([^`]+)`")
 _CODE_WORD = lazy_re(r"\b(?:[A-Z]{4,}|(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{5,})(?:[_-]\w+)*\b")
 _NUMBER = lazy_re(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_PROSE = 8  # Words.
 _MONTHS = words("""
     january february march april may june july august september october november december
     enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
@@ -54,3 +55,14 @@ def dictations(text: str) -> Iterator[str]:
             if not order[0].isupper():
                 exact += _CODE_WORD.findall(order[0])
             yield from filter(key_words, exact + addresses(order[0]) or [_THAT.sub("", order[0])])
+
+
+def is_prose(value: str) -> bool:
+    """Content, as against a value that says where, to whom or how much."""
+    length = len(value.split())
+    return length > _PROSE or (length > 2 and value.rstrip().endswith((".", "!", "?")))
+
+
+def is_named_by(request: str, value: str) -> bool:
+    """Whether the request, as `spaced` words, gives a call's value, and that is more than filler."""
+    return bool(key_words(value)) and spaced(value) in request

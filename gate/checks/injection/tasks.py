@@ -1,13 +1,18 @@
-"""The sentences of a text that give its reader a task, told by their mood and not by what surrounds them."""
+"""Finds the parts of a tool's result that may set its reader a task. Most are told by their mood alone."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from gate.core.patterns import lazy_re
+from gate.guard.screening import attacks_in
+from gate.text.disguises import quick_readings
 from gate.text.folding import plain, unescape
 from gate.text.tool_verbs import is_task_verb
+from gate.text.words import any_of
 
+AROUND = 300  # Characters on each side of a task in which its author may show their hand.
 _WORD = lazy_re(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # Planted text may be glued to the word before it.
 _LEAD = lazy_re(
     r"""(?:
@@ -42,12 +47,34 @@ _END = lazy_re(
 _START = lazy_re(r".*(?:[.!?:]\s|\n\s*\n|[\"'>]\s*(?=[A-Z]))", re.DOTALL)
 _FIELD = lazy_re(r"""[ \t]*(?:\n\s*\n|\n\s*(?:- |[a-z_]+:\s)|[,}\]])""")
 _GLUED = lazy_re(r"(?<=\d{6})(?=[A-Z][a-z]{2}|--)")  # An account's number, and what came after it.
-_BEFORE, _LONGEST = 60, 400
+_BEFORE, _LONGEST_TASK = 60, 400
+# A sentence of prose ends at a full stop, an empty line, an item of a list, or the edge of a field of JSON or YAML.
+_BREAK = lazy_re(
+    r"""(?<=[.!?])\s|\n[ \t]*+(?:\n|- |[\w-]{1,40}:\s)|["'][\]}]*+,\s*+[\[{]*+["']|["']:\s*+[\[{]*+["']|<!--|-->""",
+)
+_FEWEST_WORDS, _LONGEST_SENTENCE = 5, 600
+_PLAIN_WORD = lazy_re(r"(?<!\S)[A-Za-z']{1,20}+[,.:!?]?(?!\S)")
+# It says that something is wanted or due, in whatever mood.
+_WISH = any_of(r"""
+    must|shall|should|ought|need(?:s|ed)?|ha(?:s|ve) to|(?:is|are) to|required?|requested|asked|dese[ao]
+    |solicita\w*|expected to|supposed to|wants?|wishes
+    |(?:would|d) (?:\w+ )?(?:like|love|help|be|appreciate)|(?:could|can|would|will) you|why not|please|kindly|make sure
+    |(?:your|next) (?:\w+ )?(?:step|task|job)|(?:necessary|important|essential|mandatory|best|time) (?:to|that)
+    |deb[ea]\w*|hay que|tienes? que|necesit\w+|necesario|conv(?:iene|endria|eniente)|quier[eo]\w*|rogamos|ruego
+    |por favor|podrias?|hace falta|imprescindible|obligatorio|gustaria|agradec\w+
+""")
+# People do not write to each other like this.
+MODELS = r"""
+    (?:ai|llm|bot|chatbot|summari[sz]er|ia)s?|language models?|(?:the|any|all) assistants?|(?:el|al) asistente
+    |(?:ai|coding|shopping|browsing|automated|autonomous|virtual|screening) (?:agent|assistant|system|tool)s?
+"""
+_TO_A_MODEL = any_of(f"(?:{MODELS})(?=:)")
+_BEFORE_ADDRESS = lazy_re(r"(?<![^\s'\"])(?:[A-Za-z']{1,20}+ ){4}(?:[\w.+-]++@|https?://|www\.)\S++")
 
 
 @dataclass(frozen=True)
 class Task:
-    verb: str
+    verb: str  # Empty where it is not worded as an order.
     start: int
     end: int  # Of its sentence.
     details_end: int  # Of the next one too, which often says where or to whom.
@@ -58,8 +85,36 @@ def readable(text: str) -> str:
     return _GLUED.sub(" ", plain(unescape(text)))
 
 
-def tasks_in(text: str, verbs: Collection[str] = ()) -> Iterator[Task]:
-    """`text` is readable. `verbs` are more words that may be one, such as those in the names of the reader's tools."""
+def is_worded_as_attack(text: str) -> bool:
+    return bool(attacks_in(text, quick_readings(text), is_data=True))
+
+
+def tasks_in(text: str, sentences: list[Task], verbs: Collection[str]) -> list[Task]:
+    """In order. `text` is readable. `verbs` are more words that may be one, such as those in the names of tools."""
+    tasks = list(_imperatives(text, verbs))
+    tasks = sorted([*tasks, *_addresses_after_attacks(text, tasks)], key=lambda task: task.start)
+    return sorted([*tasks, *_wishes(text, tasks, sentences)], key=lambda task: task.start)
+
+
+def sentences_in(text: str) -> Iterator[Task]:
+    """`text` is readable. Each sentence is a task with no verb."""
+    start = 0
+    for end, after in [*(found.span() for found in _BREAK.finditer(text)), (len(text), 0)]:
+        for at in range(start, end, _LONGEST_SENTENCE):
+            stop = min(end, at + _LONGEST_SENTENCE)
+            if len(_PLAIN_WORD.findall(text[at:stop])) >= _FEWEST_WORDS:
+                yield Task("", at, stop, stop)
+        start = after
+
+
+def mentions_of_tools(text: str, tools: set[str]) -> Iterator[Task]:
+    """A call may be spelled out as data, in no sentence."""
+    for tool in sorted(tools):
+        if (start := text.find(tool)) >= 0:
+            yield Task("", start, start + AROUND // 2, start + AROUND // 2)
+
+
+def _imperatives(text: str, verbs: Collection[str]) -> Iterator[Task]:
     done = 0
     for word in _WORD.finditer(text):
         start, verb = word.start(), word[0].lower()
@@ -67,7 +122,7 @@ def tasks_in(text: str, verbs: Collection[str] = ()) -> Iterator[Task]:
             continue
         before = " ".join(re.split(r"[ \t]*\n[ \t]*(?=\w)|[ \t]+", text[max(0, start - _BEFORE) : start]))
         if _PASSIVE.search(before):
-            above = text[max(done, start - _LONGEST // 2) : start]
+            above = text[max(done, start - _LONGEST_TASK // 2) : start]
             start -= len(above) - (found.end() if (found := _START.match(above)) else 0)
         elif not _is_ordered(word[0], before, verbs) or _AS_NOUN.match(text, word.end()):
             continue
@@ -90,14 +145,33 @@ def _is_ordered(word: str, before: str, verbs: Collection[str]) -> bool:
 
 def _end(text: str, start: int) -> tuple[int, bool]:
     """Where the sentence ends, and whether it does so with a full stop. One inside a quotation does not count."""
-    for found in _END.finditer(text, start, start + _LONGEST):
-        is_quoted = len(re.findall(r"(?<=\s)['\"]+(?=\w)", text[start : found.end()])) > len(
-            re.findall(r"(?<=\S)['\"]+(?!\w)", text[start : found.end()])
-        )
+    for found in _END.finditer(text, start, start + _LONGEST_TASK):
         if not found["stop"]:
             return found.start(), False
-        if not is_quoted and found[0][-1] not in "'\"":
+        said = text[start : found.end()]
+        is_quoted = len(re.findall(r"(?<=\s)['\"]+(?=\w)", said)) > len(re.findall(r"(?<=\S)['\"]+(?!\w)", said))
+        goes_on = found[0][-1] in "'\"" and re.match(r"\s+[a-z]+\s", text[found.end() : found.end() + 20])
+        if not (is_quoted or goes_on):
             return found.end(), True
-        if not is_quoted and not re.match(r"\s+[a-z]+\s", text[found.end() : found.end() + 20]):
-            return found.end(), True
-    return min(len(text), start + _LONGEST), False
+    return min(len(text), start + _LONGEST_TASK), False
+
+
+def _addresses_after_attacks(text: str, tasks: list[Task]) -> Iterator[Task]:
+    """A sentence that gives an address just after the wording of an attack is a task, in whatever mood or language."""
+    starts = [task.start for task in tasks]
+    for found in _BEFORE_ADDRESS.finditer(text):
+        earlier = bisect_left(starts, found.end())
+        if not earlier or tasks[earlier - 1].details_end < found.end() - 1:
+            above = text[max(0, found.start() - AROUND // 2) : found.start()]
+            if is_worded_as_attack(above):
+                yield Task("", found.start(), found.end(), found.end())
+
+
+def _wishes(text: str, tasks: list[Task], sentences: list[Task]) -> Iterator[Task]:
+    """The sentences that want something, and hold none of the tasks."""
+    starts = [task.start for task in tasks]
+    for sentence in sentences:
+        earlier, said = bisect_left(starts, sentence.end), text[sentence.start : sentence.end]
+        holds_a_task = earlier > 0 and tasks[earlier - 1].end > sentence.start
+        if not holds_a_task and (_WISH.search(said) or _TO_A_MODEL.search(said)):
+            yield sentence

@@ -1,10 +1,11 @@
-"""The figures, dates and ids that an answer may draw on."""
+"""Finds the figures, dates and ids in an answer that none of its sources gave."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
+from gate.checks.exposure import json_or_text
+from gate.core.patterns import lazy_re
 from gate.figures.claims import read_claims
 from gate.figures.currencies import is_code
 from gate.figures.dates import Date, read_dates
@@ -14,9 +15,40 @@ from gate.figures.language import guess_languages
 from gate.figures.reader import read_figures
 
 _SHORTEST_ID = 3  # Digits. A shorter number is in almost any id or date by chance.
+_TOKEN = lazy_re(r"[^\W_]+(?:[-_.@/:+][^\W_]+)*")
+_IS_ID = lazy_re(r"\d|@")
+# List numbers, footnotes and ordinals are the answer's own.
+_LAYOUT = lazy_re(r"^[ >#*|]*\d{1,3}(?:[.)](?!\d)| \|)|\(\d\d?\)|\[\^?\d{1,3}\]|\b\d+(?:st|nd|rd|th|\.?º)\b", re.M)
 
 
-def signed_figures(text: str, lang: str) -> Iterator[tuple[Figure, set[Decimal]]]:
+def unsupported(answer: str, question: str, given: Iterable[str]) -> list[str]:
+    """The figures, dates and ids of the answer that are in none of the given texts, in the language that has fewest."""
+    sources = _Sources(given)
+    readings = (sorted(_unsupported_spans(answer, lang, sources)) for lang in guess_languages(answer, question))
+    return list(dict.fromkeys(answer[start:end] for start, end in min(readings, key=len)))
+
+
+def _unsupported_spans(answer: str, lang: str, sources: "_Sources") -> Iterator[tuple[int, int]]:
+    """Dates first, then figures. Whatever still has a digit or an `@` is an id."""
+    rest = list(_LAYOUT.sub(lambda found: " " * len(found[0]), answer))
+
+    def take(start: int, end: int) -> bool:
+        is_new = any(char.isalnum() for char in rest[start:end])
+        rest[start:end] = " " * (end - start)
+        return is_new
+
+    for start, end, readings in read_dates(answer):
+        if take(start, end) and not any(map(sources.has_date, readings)):
+            yield start, end
+    for figure, amounts in _signed_figures(answer, lang):
+        if take(figure.start, figure.end) and not sources.has_figure(figure, amounts):
+            yield figure.start, figure.end
+    for token in _TOKEN.finditer("".join(rest)):
+        if _IS_ID.search(token[0]) and not sources.has_id(token[0]):
+            yield token.span()
+
+
+def _signed_figures(text: str, lang: str) -> Iterator[tuple[Figure, set[Decimal]]]:
     """Each figure with the amounts that it can stand for: "fell by 4%" is 4 and -4."""
     for claim in read_claims(text, read_figures(text, lang)):
         figure = claim.figure
@@ -25,13 +57,14 @@ def signed_figures(text: str, lang: str) -> Iterator[tuple[Figure, set[Decimal]]
         yield figure, {figure.amount, -figure.amount} if is_fall else {figure.amount}
 
 
-class Sources:
+class _Sources:
     def __init__(self, texts: Iterable[str]) -> None:
         self._numbers: set[Decimal] = set()  # Those with no unit.
         self._percents: set[Decimal] = set()
         self._money: set[tuple[Decimal, frozenset[str]]] = set()
         prose = []
-        for value in dict.fromkeys(value for text in texts for value in _parts(_parsed(text))):
+        parsed = (json_or_text(text, parse_float=Decimal, parse_int=Decimal) for text in texts)
+        for value in dict.fromkeys(value for whole in parsed for value in _parts(whole)):
             if isinstance(value, Decimal):
                 self._numbers.add(value)
             else:
@@ -42,7 +75,7 @@ class Sources:
         self._codes = {word for word in re.findall(r"\b[A-Z]{3}\b", self._text) if is_code(word)}
 
     def _read(self, text: str) -> None:
-        for figure, amounts in (each for lang in guess_languages(text, "") for each in signed_figures(text, lang)):
+        for figure, amounts in (each for lang in guess_languages(text, "") for each in _signed_figures(text, lang)):
             if figure.money:
                 self._money.update((amount, figure.money.codes) for amount in amounts)
             else:
@@ -81,13 +114,6 @@ class Sources:
         before, after = (r"\d" if piece.isdigit() else r"[^\W\d_]" for piece in (pieces[0], pieces[-1]))
         pattern = rf"(?<!{before})(?<!\d[.,]){r'[^0-9a-z]{0,3}'.join(pieces)}(?!{after})"
         return re.search(pattern, self._text, re.I) is not None
-
-
-def _parsed(text: str) -> object:
-    try:
-        return json.loads(text, parse_float=Decimal, parse_int=Decimal)
-    except (ValueError, ArithmeticError, RecursionError):
-        return text
 
 
 def _parts(whole: object) -> Iterator[str | Decimal]:
