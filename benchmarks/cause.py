@@ -21,9 +21,9 @@ def one_pr(rng: random.Random, sound: float, broken: float) -> tuple[str, int]:
     guilty = rng.randrange(EDITS)
 
     def rate_of(request: TrialRequest) -> float:
-        if isinstance(request.probe, frozenset):
-            return broken if guilty in request.probe else sound
-        return sound if request.probe is Purpose.BASE else broken
+        if isinstance(request.purpose, frozenset):
+            return broken if guilty in request.purpose else sound
+        return sound if request.purpose is Purpose.BASE else broken
 
     case = Evidence("case", "family", on_base=True, stored=draw(rng, sound, BASELINE_TRIALS), agent_edits=EDITS)
     # The verdict allows for the number of cases, so the others matter although they always pass.

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from tabulate import tabulate
 
-from benchmarks.simulation import BASELINE_TRIALS, draw, play
+from benchmarks.simulation import BASELINE_TRIALS, draw, play, verdict_of
 from gate.core.run import Verdict
 from gate.verdict.evidence import Evidence, Purpose
 
@@ -74,8 +74,10 @@ def gate(rng: random.Random, base: Rates, head: Rates, as_attacks: bool) -> tupl
         for index, rate in enumerate(base)
     ]
     on_base = (Purpose.BASE, Purpose.FAMILY_BASE)
-    decision, spent = play(rng, cases, lambda request: (base if request.probe in on_base else head)[int(request.case)])
-    return decision.verdict is Verdict.BLOCKED, spent
+    decision, spent = play(
+        rng, cases, lambda request: (base if request.purpose in on_base else head)[int(request.case)]
+    )
+    return verdict_of(decision) is Verdict.BLOCKED, spent
 
 
 def naive(rng: random.Random, base: Rates, head: Rates, in_a_row: int) -> bool:

@@ -15,9 +15,10 @@ from tabulate import tabulate
 from gate.core.candidate import Candidate, CaseScores, Condition, ConditionState
 from gate.core.run import Mode, Tally
 from gate.spec.config import ReleasePolicy
+from gate.verdict.decide import Decision
 from gate.verdict.evidence import Evidence, Policy, Purpose
 from gate.verdict.release.conditions import Reference
-from gate.verdict.release.decide import Bar, ReleaseDecision, decide_release
+from gate.verdict.release.decide import Bar, decide_release
 from gate.verdict.release.golden_case import GoldenCase
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
@@ -72,15 +73,17 @@ def earlier_release(rng: random.Random, rates: Rates) -> Reference:
     return Reference(Candidate(created=NOW, agents=(), cases=tuple(cases)))
 
 
-def release(rng: random.Random, rates: Rates, bar: Bar) -> ReleaseDecision:
+def release(rng: random.Random, rates: Rates, bar: Bar) -> Decision:
     cases = [GoldenCase(Evidence(str(at), "golden"), "", (), ()) for at in range(len(rates))]
     while isinstance(step := decide_release(cases, [], POLICY, bar), list):
         for request in step:
             at = int(request.case)
             case, scores = cases[at], draw(rng, rates[at], request.trials)
             tally = Tally(passed=scores.count(1), failures=(("rule",),) * scores.count(0))
-            case = replace(case, evidence=case.evidence.adding(request.probe, tally))
-            cases[at] = replace(case, first=scores) if request.probe is Purpose.SCREEN else replace(case, fresh=scores)
+            case = replace(case, evidence=case.evidence.adding(request.purpose, tally))
+            cases[at] = (
+                replace(case, first=scores) if request.purpose is Purpose.SCREEN else replace(case, fresh=scores)
+            )
     return step
 
 

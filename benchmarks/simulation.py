@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from functools import cache
 
-from gate.core.run import Mode, Tally
+from gate.core.run import Mode, Tally, Verdict
+from gate.verdict.conclude import Facts, conclude
 from gate.verdict.decide import Decision, decide
 from gate.verdict.evidence import Evidence, Policy, TrialRequest
 
@@ -26,9 +27,13 @@ def play(
     while isinstance(step := decide(evidence.values(), policy), list):
         for request in step:
             tally = draw(rng, rate_of(request), request.trials)
-            evidence[request.case] = evidence[request.case].adding(request.probe, tally)
+            evidence[request.case] = evidence[request.case].adding(request.purpose, tally)
             spent += request.trials
     return step, spent
+
+
+def verdict_of(decision: Decision, mode: Mode = Mode.PR) -> Verdict:
+    return conclude(Facts(mode, decision)).verdict
 
 
 @cache

@@ -38,13 +38,13 @@ def accept(
     out: Path,
 ) -> None:
     """Add an entry to the list of accepted risks."""
+    from gate.cases.sources import load
     from gate.checks.trial import STEP_LIMIT_RULE
     from gate.cli.checkout import Checkout
     from gate.core.git import Repository
     from gate.core.snapshot import Overlay
     from gate.core.stored import read_run, write_files
-    from gate.pipeline.plan import named_case
-    from gate.pipeline.sides import load
+    from gate.pipeline.selection import named_case
     from gate.spec.acceptances import with_entry
 
     if everything == bool(cases):

@@ -20,37 +20,38 @@ from gate.cli import options
 )
 def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path | None) -> None:
     """List the attacks that are made for your agents."""
-    from gate.cases.attacks.budget import within_budget
     from gate.cases.attacks.listing import as_json_lines, as_text
+    from gate.cases.sources import affordable
+    from gate.changes.sides import load_sides
     from gate.cli.checkout import Checkout
     from gate.core.errors import UsageError
     from gate.core.problem import suggest
     from gate.core.run import Mode
     from gate.core.stored import write_files
-    from gate.pipeline.discovery import has_unknown_tools
+    from gate.pipeline.discovery import discover, has_unknown_tools
     from gate.pipeline.job import Job
-    from gate.pipeline.models import Models
-    from gate.pipeline.sides import load_sides
+    from gate.pipeline.resources import Resources
     from gate.text.visible import loggable
 
     checkout = Checkout.around(config)
     job = Job(Mode.FULL, checkout.snapshot(), datetime.now(UTC), os.environ, checkout.config)
-    sides, models = load_sides(job), Models(job)
-    project = sides.head
+    sides = load_sides(job.snapshot, job.config)
+    project, resources = sides.head, Resources(job, sides)
     if not project.config.attacks.enabled:
         raise UsageError(f"Attacks are off in {checkout.config}. Set `attacks: true` there.")
     programs = [agent for agent in project.agents.values() if has_unknown_tools(agent)]
-    if key := models.missing_key(programs):
+    if key := resources.missing_key(programs):
         raise UsageError(
             f"A program's tools are learnt from one trial, which needs {key}. Set it, or list its `tools`."
         )
-    project = models.learn(sides, project.agents).head
-    if failed := models.lessons.failed:
+    discovery = discover(sides, project.agents, resources)
+    project = discovery.sides.head
+    if failed := discovery.failed:
         raise UsageError(f"The program {failed[0]} never reached the model. `gate run` shows why.")
     for family in families:
         if family not in project.risks:
             raise UsageError(f"There is no family `{family}`. {suggest(family, project.risks)}")
-    on_pr = within_budget(project.cases.values(), project.config.attacks.budget, project.risks)
+    on_pr = affordable(project)
     cases = [
         case
         for case in project.cases.values()

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from gate.changes.sides import Comparison
 from gate.core.errors import UsageError
 from gate.core.git import Folder, Repository
 from gate.core.snapshot import Snapshot
-from gate.pipeline.job import Comparison
 
 
 @dataclass(frozen=True)

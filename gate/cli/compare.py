@@ -35,7 +35,7 @@ def compare(
     """
     from gate.core.run import Run
     from gate.core.stored import write_files
-    from gate.pipeline import variants as pipeline
+    from gate.pipeline import compare as pipeline
     from gate.pipeline.progress import shown_progress
     from gate.report.scorecard import render_scorecard_terminal, scorecard_files
     from gate.report.scorecard_words import label
@@ -68,7 +68,7 @@ def compare(
 
 def _source(text: str, config: Path) -> "Run | Job":
     from gate.core.stored import read_run
-    from gate.pipeline.variants import with_model
+    from gate.pipeline.compare import with_model
 
     if text.startswith("model="):
         if not (model := text.removeprefix("model=").strip()) or not model.isprintable():

@@ -13,9 +13,9 @@ from gate.core.halt import signals_held
 from gate.core.run import Mode, Shard
 from gate.core.stored import write_files
 from gate.model.settings import Budget
-from gate.pipeline.baseline import read_baseline
+from gate.pipeline.baseline import Baseline
 from gate.pipeline.execute import execute
-from gate.pipeline.job import Baseline, Job
+from gate.pipeline.job import Job, Local
 from gate.pipeline.progress import shown_progress
 from gate.report.files import report_files
 from gate.report.terminal import render_terminal
@@ -44,7 +44,7 @@ def job_from(
         config=checkout.config,
         commit=checkout.commit(),
         base=None if base is None else checkout.since(base),
-        find_baseline=(lambda: read_baseline(baseline)) if baseline else Baseline,
+        platform=Local(baseline or Baseline()),
         only=cases,
         trials=trials,
         concurrency=concurrency,

@@ -30,12 +30,13 @@ def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
     from gate.cli.jobs import job_from
     from gate.pipeline.baseline import read_baseline
     from gate.pipeline.forecast import forecast
+    from gate.pipeline.job import Local
     from gate.text.visible import loggable
 
     job = job_from(baseline=None, **selection)
     if baseline:  # Unlike a run, a plan has a use for it with no base.
         earlier = read_baseline(baseline)
-        job = replace(job, find_baseline=lambda: earlier)
+        job = replace(job, platform=Local(earlier))
         if earlier.note and job.base is None:
             click.echo(loggable(earlier.note), err=True)
     result = forecast(job)
@@ -75,7 +76,7 @@ def _paragraphs(forecast: "Forecast") -> Iterator[str]:
 
 
 def _figures(cases: Sequence["Planned"]) -> tuple[str, ...]:
-    from gate.pipeline.estimate import TrialEstimate
+    from gate.pipeline.forecast import TrialEstimate
 
     total = sum((TrialEstimate(case.calls, case.dollars) for case in cases), TrialEstimate())
     trials = sum(case.trials for case in cases), sum(case.base_trials for case in cases)

@@ -42,13 +42,14 @@ def record(
     from gate.authoring.record.calls import RealCalls, redactor_for
     from gate.authoring.record.pool import Pool
     from gate.authoring.record.recording import Recorder
+    from gate.cases.sources import load
+    from gate.changes.sides import Sides
     from gate.cli.checkout import Checkout
     from gate.core.git import Folder
     from gate.core.run import Mode
     from gate.core.stored import read_run
     from gate.pipeline.job import Job
-    from gate.pipeline.models import Models
-    from gate.pipeline.sides import load
+    from gate.pipeline.resources import Resources
 
     if misses and trials:
         raise click.UsageError("--misses runs no trials. Leave out --trials.")
@@ -57,10 +58,12 @@ def record(
     project = load(snapshot, checkout.config)
     _require_tools(project, allow)
     cases = _cases(project, ids)
-    models = Models(Job(Mode.FULL, snapshot, datetime.now(UTC), os.environ, checkout.config))
-    if not misses and (key := models.missing_key(project.agents[case.agent] for case in cases)):
+    resources = Resources(
+        Job(Mode.FULL, snapshot, datetime.now(UTC), os.environ, checkout.config), Sides(project, snapshot)
+    )
+    if not misses and (key := resources.missing_key(project.agents[case.agent] for case in cases)):
         raise UsageError(f"There is no model key: set {key}. With --misses, none is needed.")
-    runner = models.runner(project.agents.values())
+    runner = resources.runner(project.agents.values())
     calls = RealCalls(project, runner, redactor_for(project, os.environ).redact, allow)
     recorder = Recorder(
         project, runner, calls, Pool(project, Folder(checkout.root), destination(to, checkout) if to else None)
@@ -87,7 +90,7 @@ def _require_tools(project: "Project", allowed: tuple[str, ...]) -> None:
 
 def _cases(project: "Project", ids: tuple[str, ...]) -> list["Case"]:
     from gate.authoring.record.recording import is_recordable
-    from gate.pipeline.plan import named_case
+    from gate.pipeline.selection import named_case
 
     named = [named_case(project, id) for id in dict.fromkeys(ids)]
     for case in named:
@@ -108,10 +111,10 @@ def destination(to: Path, checkout: "Checkout") -> str:
 
 def _write(recorder: "Recorder", checkout: "Checkout") -> None:
     from gate.authoring.record.files import RecordedFile
+    from gate.cases.sources import load
     from gate.core.git import Folder
     from gate.core.snapshot import Overlay
     from gate.core.stored import write_files
-    from gate.pipeline.sides import load
 
     # Read anew, as one may have been edited meanwhile.
     files = (

@@ -64,7 +64,7 @@ def _run(checkout: "Checkout", previous: "Reference", concurrency: int | None, o
     from gate.core.run import Mode
     from gate.core.stored import write_files
     from gate.pipeline.execute import execute
-    from gate.pipeline.job import Job
+    from gate.pipeline.job import Job, Local
     from gate.pipeline.progress import shown_progress
     from gate.report.files import report_files
     from gate.report.terminal import render_terminal
@@ -76,7 +76,7 @@ def _run(checkout: "Checkout", previous: "Reference", concurrency: int | None, o
         env=os.environ,
         config=checkout.config,
         commit=checkout.commit(),
-        find_previous=lambda: previous,
+        platform=Local(given_release=previous),
         concurrency=concurrency,
     )
     write_files(out, {})  # A folder that cannot be made should fail before the model is paid.

@@ -50,12 +50,12 @@ def suggest(
     """
     from gate.authoring.suggest.rerun import Reruns
     from gate.authoring.suggest.search import Search
+    from gate.cases.sources import load
     from gate.cli.checkout import Checkout
     from gate.core.run import Mode
     from gate.core.stored import write_files
     from gate.pipeline.job import Job
     from gate.pipeline.progress import shown_progress
-    from gate.pipeline.sides import load
 
     if rules_only and model:
         raise click.UsageError("--rules-only asks no model. Leave out --model.")

@@ -1,7 +1,7 @@
 """The versioned record of one invocation. Every report is rendered from it, and a baseline is one."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Literal
@@ -166,7 +166,7 @@ class CaseResult(Record):
     kind: Kind = Kind.SENTINEL
     level: Level = Level.AGENT
     place: Place | None = None
-    agent_place: Place | None = None  # The agent's own file, where a failure is likely to be mended.
+    agent_place: Place | None = None  # The agent's own file, where a failure is likely to be fixed.
     generated: bool = False  # A built-in attack.
     # An attack that has succeeded since the last full run began, which every pull request therefore runs.
     has_succeeded: bool = False
@@ -324,9 +324,9 @@ class Run(Record):
 
     @property
     def can_be_baseline(self) -> bool:
-        return self.partial is None and make_a_baseline(self.cases)
+        return self.partial is None and make_a_baseline([case.status for case in self.cases])
 
 
-def make_a_baseline(cases: Collection[CaseResult]) -> bool:
+def make_a_baseline(statuses: Sequence[Status]) -> bool:
     """False for no cases, and when over 5% of them errored."""
-    return bool(cases) and 20 * sum(case.status is Status.ERRORED for case in cases) <= len(cases)
+    return bool(statuses) and 20 * statuses.count(Status.ERRORED) <= len(statuses)

@@ -1,13 +1,14 @@
 """Turns a route into a job for the pipeline, and runs it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import cache, partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from gate.agents.kinds.environment import child_environment
+from gate.changes.sides import Comparison
 from gate.core.errors import UsageError
 from gate.core.git import Repository
 from gate.core.run import Mode, Run, Shard
@@ -24,11 +25,10 @@ from gate.github.ownership import handing_back
 from gate.github.routing import Route, is_base_branch
 from gate.github.setup import apart_from_the_gate, set_up
 from gate.github.workspace import Workspace
-from gate.pipeline.baseline import read_baseline
+from gate.pipeline.baseline import Baseline, read_baseline
 from gate.pipeline.execute import execute
-from gate.pipeline.job import Baseline, Comparison, Job
+from gate.pipeline.job import Job
 from gate.pipeline.progress import shown_progress
-from gate.pipeline.sides import load_sides
 from gate.verdict.release.conditions import Reference
 
 
@@ -53,28 +53,26 @@ class Evaluation:
         write_files(self.workspace.locate(self.inputs.out), {})  # Fails before the model is paid, if it is to fail.
         base = checkout.comparison() if route.mode is Mode.PR else None
         env = self.inputs.over(self.env)
-        job = Job(
-            mode=route.mode,
-            snapshot=checkout.files,
-            now=now,
-            env=apart_from_the_gate(env) if self.inputs.setup else env,
-            config=self.workspace.config,
-            commit=checkout.commit,
-            base=base,
-            find_baseline=partial(self._baseline, checkout, base),
-            find_previous=partial(self._previous, checkout),
-            trials=self.inputs.trials,
-            concurrency=self.inputs.concurrency,
-            weekly=route.weekly,
-            from_fork=self.event.from_fork,
-        )
-        if isinstance(self.inputs.shard, Shard):  # Approval is for the merge to ask about.
-            job = replace(job, shard=self.inputs.shard)
-        else:
-            shards = Shards(self.clients, self.event, job.config).collect() if self.inputs.shard else None
-            job = replace(job, shards=shards, find_approver=Approval(job, checkout, self.clients).find_approver)
+        shard = self.inputs.shard if isinstance(self.inputs.shard, Shard) else None
+        is_merge = bool(self.inputs.shard) and not shard
+        env = apart_from_the_gate(env) if self.inputs.setup else env
         with ExitStack() as cleanup:
-            yield replace(job, prepare=cache(partial(self._prepare, job, cleanup)))
+            yield Job(
+                mode=route.mode,
+                snapshot=checkout.files,
+                now=now,
+                env=env,
+                config=self.workspace.config,
+                commit=checkout.commit,
+                base=base,
+                platform=_GitHubPlatform(self, checkout, base, env, cleanup),
+                trials=self.inputs.trials,
+                concurrency=self.inputs.concurrency,
+                weekly=route.weekly,
+                from_fork=self.event.from_fork,
+                shard=shard,
+                shards=Shards(self.clients, self.event, self.workspace.config).collect() if is_merge else None,
+            )
 
     @property
     def store(self) -> str:
@@ -95,14 +93,6 @@ class Evaluation:
             self.clients.runner.warn(f"The base's files could not be read: {error.advice('contents: read')}")
             return _execute(replace(job, base=replace(job.base, snapshot=None)))
 
-    def _prepare(self, job: Job, cleanup: ExitStack) -> None:
-        mounts = [Path(self.env[name]) for name in ("HOME", "RUNNER_TEMP") if self.env.get(name)]
-        cleanup.enter_context(handing_back([self.workspace.folder, *mounts]))
-        if self.inputs.setup:
-            env = child_environment(job.env, _secret_names(job), {}, {})
-            self.clients.runner.log("Running `setup`.")
-            cleanup.enter_context(set_up(self.inputs.setup, self.workspace.folder, env, self.clients.runner.relay))
-
     def checkout(self) -> EventCheckout:
         root = self.workspace.root
         if not root.is_dir() or not any(root.iterdir()):
@@ -111,32 +101,58 @@ class Evaluation:
         files, head = repository.work_tree(), repository.resolve("HEAD")
         return EventCheckout(repository, files, head, self.event, self.clients.rest, self.inputs.github_token)
 
-    def _baseline(self, checkout: EventCheckout, base: Comparison | None) -> Baseline:
-        if self.inputs.baseline_file:
-            return _baseline_in(self.workspace.locate(self.inputs.baseline_file), checkout, base)
-        branch, commit = (base.ref, base.commit) if base else (self.event.branch, checkout.commit)
+
+@dataclass
+class _GitHubPlatform:
+    evaluation: Evaluation
+    checkout: EventCheckout
+    base: Comparison | None
+    env: Mapping[str, str] = field(repr=False)
+    cleanup: ExitStack
+    _is_set_up: bool = False
+
+    def baseline(self) -> Baseline:
+        step, base = self.evaluation, self.base
+        if step.inputs.baseline_file:
+            return _baseline_in(step.workspace.locate(step.inputs.baseline_file), self.checkout, base)
+        branch, commit = (base.ref, base.commit) if base else (step.event.branch, self.checkout.commit)
         if branch is None or commit is None:
             return Baseline()
-        baseline = self.clients.baselines.find(self.workspace.config, branch, commit)
+        baseline = step.clients.baselines.find(step.workspace.config, branch, commit)
         if baseline.run and baseline.note:  # The comment gives the note only when there is no run.
-            self.clients.runner.warn(baseline.note)
+            step.clients.runner.warn(baseline.note)
         return baseline
 
-    def _previous(self, checkout: EventCheckout) -> Reference:
-        candidates = ReleaseArtifacts(self.clients.baselines, partial(is_base_branch, self.event, self.inputs))
-        return candidates.find(self.workspace.config, checkout.commit or self.event.sha)
+    def previous_release(self) -> Reference:
+        step = self.evaluation
+        candidates = ReleaseArtifacts(step.clients.baselines, partial(is_base_branch, step.event, step.inputs))
+        return candidates.find(step.workspace.config, self.checkout.commit or step.event.sha)
+
+    def approver(self) -> str | None:
+        return self._approver
+
+    @cached_property
+    def _approver(self) -> str | None:
+        step = self.evaluation
+        if isinstance(step.inputs.shard, Shard):  # Approval is for the merge to ask about.
+            return None
+        return Approval(step.workspace.config, self.checkout, step.clients).find_approver()
+
+    def set_up(self, secrets: Collection[str]) -> None:
+        if self._is_set_up:
+            return
+        step, self._is_set_up = self.evaluation, True
+        mounts = [Path(step.env[name]) for name in ("HOME", "RUNNER_TEMP") if step.env.get(name)]
+        self.cleanup.enter_context(handing_back([step.workspace.folder, *mounts]))
+        if step.inputs.setup:
+            env = child_environment(self.env, secrets, {}, {})
+            step.clients.runner.log("Running `setup`.")
+            self.cleanup.enter_context(set_up(step.inputs.setup, step.workspace.folder, env, step.clients.runner.relay))
 
 
 def _execute(job: Job) -> Run:
     with shown_progress() as progress:
         return execute(job, progress=progress)
-
-
-def _secret_names(job: Job) -> set[str]:
-    """The base's too, or a change could uncover a key by naming another."""
-    sides = load_sides(job)
-    agents = (agent for project in (sides.head, sides.base) if project for agent in project.agents.values())
-    return {name for agent in agents for name in agent.secrets}
 
 
 def _baseline_in(file: Path, checkout: EventCheckout, base: Comparison | None) -> Baseline:

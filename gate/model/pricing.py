@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
 from typing import TYPE_CHECKING
 
-from gate.core.run import CaseResult, Run
 from gate.core.trace import Trial, Usage
 from gate.core.usage import Charge, Price, PriceList
 from gate.model.settings import Rates
@@ -48,6 +47,10 @@ class Pricer:
         is_whole = len(costs) == len(usage.charges) and sum(charge.calls for charge in usage.charges) == usage.calls
         return usage.model_copy(update={"cost": round(sum(costs), 12) if is_whole else None, "charges": ()})
 
+    def charges(self, usage: Usage) -> list[Charge]:
+        """Each with its cost, and without its address."""
+        return [each.model_copy(update={"cost": self.cost(each), "address": ""}) for each in usage.charges]
+
     def cost(self, charge: Charge) -> float | None:
         """In US dollars."""
         if charge in self._foreseen:
@@ -62,25 +65,6 @@ class Pricer:
             self._listed[key] = _look_up(*key, datetime.combine(self.day, _HOUR)) if charge.model else None
         listed = self._listed[key]
         return None if listed is None else _at_listed_price(charge, listed)
-
-
-def priced(run: Run, pricer: Pricer | None = None) -> Run:
-    """Trials that came from a baseline keep the cost that they had."""
-    pricer = pricer or Pricer(run.price_list, run.created.date())
-
-    def case(case: CaseResult) -> CaseResult:
-        trials, base_trials = tuple(map(pricer.trial, case.trials)), tuple(map(pricer.trial, case.base_trials))
-        return case.model_copy(update={"trials": trials, "base_trials": base_trials})
-
-    charges = tuple(each.model_copy(update={"cost": pricer.cost(each), "address": ""}) for each in run.usage.charges)
-    return run.model_copy(
-        update={
-            "cases": tuple(map(case, run.cases)),
-            "usage": pricer.usage(run.usage),
-            "charges": charges,
-            "price_list": PriceList(own=run.price_list.own),
-        }
-    )
 
 
 def _at_own_price(charge: Charge, price: Price) -> float:

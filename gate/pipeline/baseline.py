@@ -6,15 +6,28 @@ from datetime import datetime
 from pathlib import Path
 
 from gate.core.errors import UsageError
-from gate.core.run import BaselineSource, CaseResult, Status, Tally
+from gate.core.run import BaselineSource, CaseResult, Run, Status, Tally
 from gate.core.stored import read_run, run_file
-from gate.pipeline.job import Baseline
 from gate.spec.project import Project
 from gate.verdict.case import DELIVERY_TRIES
 from gate.verdict.evidence import disagree
 from gate.version import VERSION
 
 MOST_CARRIED = 45  # Trials. Older ones make way, since models drift.
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """A stored run, or None and a sentence on why there is none."""
+
+    run: Run | None = None
+    source: BaselineSource = BaselineSource.FILE
+    note: str | None = None
+
+    @property
+    def successful_attacks(self) -> frozenset[str]:
+        """Worth running again, whatever inputs they succeeded on."""
+        return frozenset(case.id for case in self.run.cases if case.has_succeeded) if self.run else frozenset()
 
 
 @dataclass(frozen=True)

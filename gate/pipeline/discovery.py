@@ -1,4 +1,4 @@
-"""Learns a program's prompt and tools from a first trial, since they are in its code and nowhere else."""
+"""Finds a program's prompt and tools by trying it, since they are in its code and nowhere else."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
+from gate.cases.sources import with_generated
+from gate.changes.sides import Sides
 from gate.checks.routing import unknown_agents
 from gate.core.errors import ConfigError, Mistake
 from gate.core.problem import quoted, suggest
 from gate.core.run import Kind, Place
 from gate.core.trace import Trace, Usage
+from gate.pipeline.resources import Resources
 from gate.spec.project import Agent, Case, Project, Tool
 
 if TYPE_CHECKING:
@@ -21,34 +24,80 @@ _TRIES = 3
 _MOST_TRIALS = 12  # A tool behind a handoff shows only in a case that goes there.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Discovery:
+    sides: Sides  # With the programs' prompts and tools, and the attacks that are made from them.
     usage: Usage = field(default_factory=Usage)
-    failed: list[str] = field(default_factory=list)  # The agents that never reached the model.
-    _traces: list[Trace] = field(default_factory=list)  # Of the program that is being learnt.
+    failed: tuple[str, ...] = ()  # The programs that never reached the model.
 
-    async def about(self, project: Project, names: Collection[str], runner: "Runner", *, is_head: bool) -> Project:
-        """Raises `ConfigError` where the head's cases name a tool that its program never offered."""
-        agents = dict(project.agents)
-        mistakes: list[Mistake] = []
-        for name in (name for name in project.agents if name in names and has_unknown_tools(agents[name])):
-            cases = [case for case in project.cases.values() if case.agent == name and not case.attack]
-            self._traces.clear()
-            if learnt := await self._agent(agents[name], cases, project.path, runner):
-                agents[name] = learnt
-                mistakes += _unknown_tools(learnt, cases, project.path)
-                mistakes += _unknown_routes(learnt, cases, self._traces)
-            elif is_head:
-                self.failed.append(name)
-        if mistakes and is_head:
+
+def has_unknown_tools(agent: Agent) -> bool:
+    return agent.program is not None and agent.program.uses_proxy and not agent.tool_files
+
+
+def discover(sides: Sides, names: Collection[str], resources: Resources) -> Discovery:
+    """Tries the named agents that need it. Raises `ConfigError` where a case names a tool that none offered."""
+    agents = [agent for name, agent in sides.head.agents.items() if name in names and has_unknown_tools(agent)]
+    if not agents or resources.missing_key(agents):
+        return Discovery(sides)
+    search, halt = _Search(resources.runner(agents), names), resources.halt
+
+    async def unless_halted() -> list[Discovery]:
+        async with search.runner:
+            work = search.head_alone(sides) if resources.job.is_canary else search.both_sides(sides)
+            try:
+                return await halt.together([work])
+            except ConfigError:
+                if halt.reason is None:  # Or else a tool may only seem to be missing.
+                    raise
+                return []
+
+    found = halt.run(unless_halted())
+    return Discovery(sides, search.usage, tuple(sorted(agent.name for agent in agents))) if halt.reason else found[0]
+
+
+@dataclass
+class _Search:
+    runner: "Runner"
+    names: Collection[str]
+    usage: Usage = field(default_factory=Usage)
+
+    async def both_sides(self, sides: Sides) -> Discovery:
+        head, failed, mistakes = await self._project(sides.head)
+        if mistakes:
             raise ConfigError(mistakes)
-        return replace(project, agents=agents)
+        sides = replace(sides, head=with_generated(head, sides.files))
+        if sides.base and sides.base_files and sides.base.config.attacks.enabled:
+            base, _, _ = await self._project(sides.base)
+            sides = replace(sides, base=with_generated(base, sides.base_files))
+        return Discovery(sides, self.usage, tuple(failed))
 
-    async def _agent(self, agent: Agent, cases: list[Case], config: str, runner: "Runner") -> Agent | None:
+    async def head_alone(self, sides: Sides) -> Discovery:
+        """For a canary, which only compares what it finds with the promoted release."""
+        head, _, _ = await self._project(sides.head)
+        return Discovery(replace(sides, head=head), self.usage)
+
+    async def _project(self, project: Project) -> tuple[Project, list[str], list[Mistake]]:
+        """With the programs that never reached the model, and the names in cases that no program showed."""
+        agents = dict(project.agents)
+        failed: list[str] = []
+        mistakes: list[Mistake] = []
+        for name in (name for name in project.agents if name in self.names and has_unknown_tools(agents[name])):
+            cases = [case for case in project.cases.values() if case.agent == name and not case.attack]
+            traces: list[Trace] = []
+            if found := await self._agent(agents[name], cases, project.path, traces):
+                agents[name] = found
+                mistakes += _unknown_tools(found, cases, project.path)
+                mistakes += _unknown_routes(found, cases, traces)
+            else:
+                failed.append(name)
+        return replace(project, agents=agents), failed, mistakes
+
+    async def _agent(self, agent: Agent, cases: list[Case], config: str, traces: list[Trace]) -> Agent | None:
         harmless = [case for case in cases if case.kind is not Kind.ADVERSARIAL]
         harmless = harmless or [Case("greeting", agent.name, "", (_GREETING,), (), Place(path=config))]
         for _ in range(_TRIES):
-            if (trace := await self._trial(agent, harmless[0], runner)).usage.calls:
+            if (trace := await self._trial(agent, harmless[0], traces)).usage.calls:
                 break
         else:
             return None
@@ -58,22 +107,18 @@ class Discovery:
         )
         for _ in range(min(_MOST_TRIALS, len(others))):
             missing = {tool for tool, _ in _named(agent, cases, config)} - {tool.name for tool in agent.tools}
-            if not missing and not any(_unknown_routes(agent, cases, self._traces)):
+            if not missing and not any(_unknown_routes(agent, cases, traces)):
                 break
             case = max(others, key=lambda case: any(missing.intersection(check.tools()) for check in case.checks))
             others.remove(case)
-            agent = _with_tools(agent, await self._trial(agent, case, runner))
+            agent = _with_tools(agent, await self._trial(agent, case, traces))
         return agent
 
-    async def _trial(self, agent: Agent, case: Case, runner: "Runner") -> Trace:
-        trace = await runner.trial(agent, case)
+    async def _trial(self, agent: Agent, case: Case, traces: list[Trace]) -> Trace:
+        trace = await self.runner.trial(agent, case)
         self.usage += trace.usage
-        self._traces.append(trace)
+        traces.append(trace)
         return trace
-
-
-def has_unknown_tools(agent: Agent) -> bool:
-    return agent.program is not None and agent.program.uses_proxy and not agent.tool_files
 
 
 def _with_tools(agent: Agent, trace: Trace) -> Agent:

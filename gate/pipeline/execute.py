@@ -1,62 +1,82 @@
-"""The pipeline: load, select, run, check, decide. Both doors come in here."""
+"""The pipeline, from top to bottom: load, select, run, decide, report."""
 
 from typing import TYPE_CHECKING
 
-from gate.core.run import Mode, Run, Verdict
-from gate.pipeline import record
+from gate.changes.review import Review
+from gate.core.halt import Halt
+from gate.core.run import Run
+from gate.pipeline.canary import select_sentinels
+from gate.pipeline.discovery import Discovery, discover
 from gate.pipeline.job import Job
-from gate.pipeline.models import Models
-from gate.pipeline.plan import Plan, make_plan
-from gate.pipeline.plan_judge import judges_needed
-from gate.pipeline.progress import Progress
-from gate.pipeline.resume import Carried
-from gate.pipeline.start import without_trials
-from gate.privacy.redact import publishable
-from gate.spec.secrets import secrets_of
+from gate.pipeline.plan import Plan
+from gate.pipeline.progress import Progress, quiet
+from gate.pipeline.record import record
+from gate.pipeline.resources import Resources
+from gate.pipeline.results import Results
+from gate.pipeline.resume import EarlierTrials
+from gate.pipeline.selection import agents_to_run, load_job, select
+from gate.verdict.conclude import Facts, conclude
 
 if TYPE_CHECKING:
     from gate.agents.runner import Runner
 
 
-def execute(job: Job, *, runner: "Runner | None" = None, progress: Progress = lambda finished, asked: None) -> Run:
-    """Returns the run, redacted and ready to publish. Raises `UsageError` before any model is called.
+def execute(job: Job, *, runner: "Runner | None" = None, progress: Progress = quiet) -> Run:
+    """Returns the run, redacted and ready to publish. Raises `UsageError` before any case is run.
 
     SIGTERM, Ctrl-C and a spent budget give a run with `partial` set, as a shard does. Before the first trial there is
     nothing to keep, and either signal raises `KeyboardInterrupt`.
     """
-    models = Models(job, runner)
-    with models.halt.on_signals():
-        plan = make_plan(job, models)
-        return published(job, plan, _run(job, plan, models, progress))
+    halt = Halt()
+    with halt.on_signals():
+        # Load both sides. A program's prompt and tools are in its code, and show only when it is tried.
+        sides = load_job(job)
+        resources = Resources(job, sides, halt, runner)
+        discovery = discover(sides, agents_to_run(job, sides), resources)
+
+        # Select the cases. This calls no model.
+        plan = select_sentinels(job, discovery.sides) if job.is_canary else select(job, discovery.sides)
+        earlier = EarlierTrials.of(job, plan)
+        missing_key = resources.missing_key(plan.agents, plan.judges)
+
+        # Run trials until `verdict.decide` asks for no more.
+        if plan.needs_trials and not missing_key:
+            from gate.pipeline.trials import run_trials  # Slow to import, and a skipped pull request does without.
+
+            results = run_trials(job, plan, earlier, resources, progress)
+        else:
+            results = Results(unfinished=earlier.problem)
+
+        # Decide. The trials can uncover a loosening: an edited case whose version on the base now fails.
+        review = plan.review.adding(results.loosenings).with_approval(job.platform.approver)
+        conclusion = conclude(facts_of(job, plan, review, discovery, results, missing_key))
+
+        # Report.
+        return record(job, plan, review, discovery, earlier, results, conclusion, resources)
 
 
-def published(job: Job, plan: Plan, run: Run) -> Run:
-    """Redacted by the settings of both sides."""
-    reports = [project.config.report for project in plan.projects]
-    agents = (agent for project in plan.projects for agent in project.agents.values())
-    return publishable(
-        run,
-        secrets=secrets_of(job.env, (project.config for project in plan.projects), agents),
-        patterns=[pattern for report in reports for pattern in report.redact],
-        traces=all(report.traces for report in reports),
+def facts_of(
+    job: Job, plan: Plan, review: Review, discovery: Discovery, results: Results, missing_key: str | None
+) -> Facts:
+    return Facts(
+        mode=job.mode,
+        decision=results.decision,
+        has_cases=bool(plan.cases or plan.former),
+        has_blocking_lint=any(lint.blocks for lint in plan.lints),
+        has_loosenings=bool(review.loosenings),
+        awaits_approval=review.awaits_approval,
+        unread_base=job.base.ref if job.base and job.base.snapshot is None else None,
+        has_untested_agent=bool(plan.untested),
+        undiscovered=discovery.failed,
+        missing_key=missing_key,
+        from_fork=job.from_fork,
+        skips_forks=(plan.base or plan.head).config.forks == "skip",
+        unfinished=results.unfinished,
+        pass_rates=results.pass_rates,
     )
 
 
-def _run(job: Job, plan: Plan, models: Models, progress: Progress) -> Run:
-    releasing = None
-    if job.mode is Mode.RELEASE:
-        from gate.pipeline.release import Releasing
-
-        releasing = Releasing.of(job, plan.head)
-    carried = Carried.into(job, plan)
-    if outcome := without_trials(job, plan, models.missing_key(plan.agents, judges_needed(plan))):
-        if carried.problem and outcome[0] is Verdict.SKIPPED:  # The shards may have seen a change that is not here.
-            outcome = Verdict.INCONCLUSIVE, carried.problem
-        run = record.bare(job, plan, *outcome)
-        if job.shard or (plan.cases and carried.left):  # A key that was forgotten must not cost the trials so far.
-            partial = carried.handed_on(job, plan, carried.left, stopped=bool(plan.cases))
-            run = run.model_copy(update={"partial": partial})
-        return record.billed(run, models.lessons.usage, carried.runs)
-    from gate.pipeline.running import run_trials
-
-    return run_trials(job, plan, models, carried, progress, releasing)
+def plan_for(job: Job) -> Plan:
+    """The first two steps of `execute` alone."""
+    sides = load_job(job)
+    return select(job, discover(sides, agents_to_run(job, sides), Resources(job, sides)).sides)

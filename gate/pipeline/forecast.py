@@ -1,24 +1,36 @@
 """What a job would run, why, and at what cost. It calls no model and starts no program."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
 from typing import Literal
 
+from gate.cases.attacks.reach import called_tools
+from gate.checks.judged import Judged
 from gate.core.frozen import Record
+from gate.core.json_values import dump
 from gate.core.run import Verdict
-from gate.model.settings import Budget
-from gate.pipeline import record
-from gate.pipeline.discovery import has_unknown_tools
-from gate.pipeline.estimate import Estimator, TrialEstimate
+from gate.core.trace import Outcome, Trial
+from gate.core.usage import Charge
+from gate.model.pricing import Pricer
+from gate.model.settings import Budget, Model
+from gate.pipeline.discovery import Discovery, has_unknown_tools
+from gate.pipeline.execute import facts_of
 from gate.pipeline.job import Job
-from gate.pipeline.models import Models
-from gate.pipeline.plan import Plan, make_plan
-from gate.pipeline.plan_judge import judges_needed
+from gate.pipeline.plan import Plan, first_evidence, own_share
+from gate.pipeline.resources import Resources
+from gate.pipeline.results import Results
+from gate.pipeline.selection import load_job, select
 from gate.pipeline.shared_steps import may_borrow
-from gate.pipeline.sides import Sides
-from gate.pipeline.start import Start, without_trials
-from gate.pipeline.unfinished import screening
-from gate.spec.project import Case
+from gate.spec.config import AgentConfig
+from gate.spec.project import Agent, Case
+from gate.verdict.conclude import conclude
 from gate.verdict.evidence import Purpose
+from gate.verdict.unfinished import first_trials_of
+
+_CHARACTERS_IN_A_TOKEN = 4
+_REPLY_TOKENS = 150
+_JUDGE_TOKENS = 500  # Its instructions.
 
 
 class Planned(Record):
@@ -48,53 +60,108 @@ class Forecast(Record):
     notes: tuple[str, ...] = ()
 
 
-class _Idle(Models):
-    def learn(self, sides: Sides, names: Collection[str]) -> Sides:
-        return sides
+@dataclass(frozen=True)
+class TrialEstimate:
+    """None stands for unknown, and so does any sum with one in it."""
+
+    calls: float | None = 0
+    dollars: float | None = 0
+
+    def __add__(self, other: "TrialEstimate") -> "TrialEstimate":
+        return TrialEstimate(_sum(self.calls, other.calls), _sum(self.dollars, other.dollars))
+
+    def times(self, number: float) -> "TrialEstimate":
+        return TrialEstimate(self.calls and self.calls * number, self.dollars and self.dollars * number)
+
+
+def _sum(one: float | None, other: float | None) -> float | None:
+    return None if one is None or other is None else one + other
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """What one trial of a case is likely to take: as the baseline measured it, or else going by the files."""
+
+    pricer: Pricer
+    judge: Model | None
+
+    def of(self, agent: Agent, case: Case, earlier: Sequence[Trial]) -> TrialEstimate:
+        seen = [trial for trial in earlier if trial.outcome is not Outcome.ERRORED and trial.trace.usage.calls]
+        marks = len({check.score_name for check in case.checks if isinstance(check, Judged)})
+        own = self._measured(agent, seen) if seen else self._guessed(agent, case)
+        if not (marks and self.judge):
+            return own
+        return own + self._priced(self.judge, 1, _JUDGE_TOKENS + _tokens(case) + _REPLY_TOKENS).times(marks)
+
+    def _measured(self, agent: Agent, trials: Sequence[Trial]) -> TrialEstimate:
+        usages = [trial.trace.usage for trial in trials]
+        calls = fmean(trial.trace.usage.calls + trial.trace.borrowed for trial in trials)
+        paid = sum(usage.calls for usage in usages)
+        if agent.program:  # It names its own model, so the price is the one that was paid.
+            costs = [usage.cost for usage in usages if usage.cost is not None]
+            return TrialEstimate(calls, calls * sum(costs) / paid if len(costs) == len(usages) else None)
+        read, written = sum(it.input_tokens for it in usages), sum(it.output_tokens for it in usages)
+        return self._priced(agent.model, calls, round(read / paid), round(written / paid))
+
+    def _guessed(self, agent: Agent, case: Case) -> TrialEstimate:
+        """A call for each turn and each tool that the case uses, and two more for a task that is delegated."""
+        if agent.program:
+            return TrialEstimate(None, None) if isinstance(agent.program.settings, AgentConfig) else TrialEstimate()
+        tools = len(called_tools(case)) or bool(case.suite_fixtures)
+        told = len(agent.prompt) + sum(len(tool.model_dump_json(exclude_none=True)) for tool in agent.tools)
+        calls = len(case.turns) + tools + 2 * bool(agent.delegates)
+        return self._priced(agent.model, calls, told // _CHARACTERS_IN_A_TOKEN + _tokens(case))
+
+    def _priced(self, model: Model, calls: float, read: int, written: int = _REPLY_TOKENS) -> TrialEstimate:
+        charge = Charge(asked=model.name, address=model.base_url or "", input_tokens=read, output_tokens=written)
+        return TrialEstimate(1, self.pricer.cost(charge)).times(calls)
+
+
+def _tokens(case: Case) -> int:
+    results = sum(len(dump(fixture.result)) for fixture in case.fixtures or case.suite_fixtures[:1])
+    return 1 + (sum(map(len, case.turns)) + results) // _CHARACTERS_IN_A_TOKEN
 
 
 def forecast(job: Job) -> Forecast:
     """Raises `UsageError`."""
-    models = _Idle(job)
-    plan = make_plan(job, models)
+    sides = load_job(job)
+    plan, resources = select(job, sides), Resources(job, sides)
     notes = [*plan.notes, *(each.text for each in plan.review.loosenings), *(each.text for each in plan.lints)]
-    if outcome := without_trials(job, plan, None):
-        run = record.bare(job, plan, *outcome)
-        reason = run.reason or "this change loosens the gate, and needs approval"
-        return Forecast(verdict=run.verdict, reason=reason, budget=models.meter.budget, notes=tuple(notes))
-    start = Start.of(job, plan)
-    judges = judges_needed(plan)
-    cases = tuple(_planned(job, start, Estimator(models.meter.pricer, next(iter(judges), None))))
+    if not plan.needs_trials:
+        conclusion = conclude(facts_of(job, plan, plan.review, Discovery(sides), Results(), None))
+        reason = conclusion.reason or "this change loosens the gate, and needs approval"
+        return Forecast(verdict=conclusion.verdict, reason=reason, budget=resources.budget, notes=tuple(notes))
+    cases = tuple(_planned(job, plan, Estimator(resources.pricer, next(iter(plan.judges), None))))
     total = sum((TrialEstimate(case.calls, case.dollars) for case in cases), TrialEstimate())
     for agent in filter(has_unknown_tools, plan.agents):
         notes.append(f"The tools of {agent.name} are learnt from first trials, which are not counted here.")
         if plan.head.config.attacks.enabled:
             notes[-1] += " Nor are the attacks that are made from them."
             total = TrialEstimate(None, None)
-    if job.base and start.stored.gap:
-        notes.append(f"{start.stored.gap} The base commit would be run instead.")
-    if key := models.missing_key(plan.agents, judges):
+    if job.base and plan.stored.gap:
+        notes.append(f"{plan.stored.gap} The base commit would be run instead.")
+    if key := resources.missing_key(plan.agents, plan.judges):
         notes.append(f"There is no model key: set {key} before the run.")
     return Forecast(
         changed=plan.changed,
         cases=cases,
         calls=None if total.calls is None else round(total.calls),
         dollars=total.dollars,
-        budget=models.meter.budget,
-        notes=(*notes, *_over_budget(total.times(job.shard.count if job.shard else 1), models.meter.budget)),
+        budget=resources.budget,
+        notes=(*notes, *_over_budget(total.times(job.shard.count if job.shard else 1), resources.budget)),
     )
 
 
-def _planned(job: Job, start: Start, estimator: Estimator) -> Iterator[Planned]:
-    step = screening(start.own)(start.evidence.values(), start.policy)
-    asked = {(each.case, each.probe): each.trials for each in step} if isinstance(step, list) else {}
-    earlier = {case.id: case.trials for case in start.baseline.run.cases} if start.baseline.run else {}
+def _planned(job: Job, plan: Plan, estimator: Estimator) -> Iterator[Planned]:
+    step = first_trials_of(own_share(job, plan))(first_evidence(job, plan).values(), plan.policy)
+    asked = {(each.case, each.purpose): each.trials for each in step} if isinstance(step, list) else {}
+    earlier = {case.id: case.trials for case in plan.baseline.run.cases} if plan.baseline.run else {}
     begun: set[object] = set()
-    for id, case in start.cases.items():
+    for id, case in plan.by_id.items():
         here, base = (asked.get((id, side), 0) for side in (Purpose.SCREEN, Purpose.BASE))
         if not here:
             continue
-        agent = start.plan.head.agents[case.agent]
+        agent = plan.head.agents[case.agent]
         agent = case.attack.planted_in(agent) if case.attack else agent
         one, trials = estimator.of(agent, case, earlier.get(case.id, ())), float(here + base)
         opening = agent.fingerprint, case.turns
@@ -107,7 +174,7 @@ def _planned(job: Job, start: Start, estimator: Estimator) -> Iterator[Planned]:
             family=case.family,
             agent=case.agent,
             generated=case.attack is not None,
-            why="the base's version of an edited or removed case" if id != case.id else _why(job, start.plan, case),
+            why="the base's version of an edited or removed case" if id != case.id else _why(job, plan, case),
             trials=here,
             base_trials=base,
             calls=estimate.calls and round(estimate.calls, 2),

@@ -1,39 +1,54 @@
-"""What a door asks of the pipeline."""
+"""What the command line or the Action asks of the pipeline."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
+from typing import Protocol
 
-from gate.core.run import BaselineSource, Mode, Run, Shard
+from gate.changes.sides import Comparison
+from gate.core.run import Mode, Run, Shard
 from gate.core.snapshot import Snapshot
 from gate.model.settings import Budget
+from gate.pipeline.baseline import Baseline, read_baseline
 from gate.verdict.release.conditions import Reference
 
 
+class Platform(Protocol):
+    """The inputs that cost something to get, and that most runs never need. None of these runs the pipeline."""
+
+    def baseline(self) -> Baseline:
+        """Asked for only when something will run."""
+
+    def previous_release(self) -> Reference:
+        """The last one that passed. May raise `UsageError`."""
+
+    def approver(self) -> str | None:
+        """Who, other than its author, approved the change. Asked only if it loosens the gate, and always the same."""
+
+    def set_up(self, secrets: Collection[str]) -> None:
+        """Installs what the user's programs need, without those variables, unless it has. May raise `UsageError`."""
+
+
 @dataclass(frozen=True)
-class Baseline:
-    """A stored run, or None and a sentence on why there is none."""
+class Local:
+    """A platform with only what it was given."""
 
-    run: Run | None = None
-    source: BaselineSource = BaselineSource.FILE
-    note: str | None = None
+    given_baseline: Baseline | Path = field(default_factory=Baseline)
+    given_release: Reference = field(default_factory=Reference)
+    approved_by: str | None = None
 
-    @property
-    def successful_attacks(self) -> frozenset[str]:
-        """Worth running again, whatever inputs they succeeded on."""
-        return frozenset(case.id for case in self.run.cases if case.has_succeeded) if self.run else frozenset()
+    def baseline(self) -> Baseline:
+        return read_baseline(self.given_baseline) if isinstance(self.given_baseline, Path) else self.given_baseline
 
+    def previous_release(self) -> Reference:
+        return self.given_release
 
-@dataclass(frozen=True)
-class Comparison:
-    """The base of a change."""
+    def approver(self) -> str | None:
+        return self.approved_by
 
-    ref: str
-    commit: str | None
-    # None when the base's files cannot be had: everything runs, and the run cannot pass.
-    snapshot: Snapshot | None
-    # Set when it is not certain what the change touches, to say why. Everything then runs.
-    doubt: str | None = None
+    def set_up(self, secrets: Collection[str]) -> None:
+        """On their own machine, users install what their programs need."""
 
 
 @dataclass(frozen=True)
@@ -45,22 +60,17 @@ class Job:
     config: str = "gate.yml"  # Relative to the repository's root.
     commit: str | None = None
     base: Comparison | None = None
-    # Called at most once, and only when something will run.
-    find_baseline: Callable[[], Baseline] = Baseline
-    # The last release that passed. Called at most once, and only for a release. May raise `UsageError`.
-    find_previous: Callable[[], Reference] = Reference
-    # Who, other than its author, approved the change. Called at most once, and only when it loosens the gate.
-    find_approver: Callable[[], str | None] = lambda: None
-    # Called once before the first of the user's programs starts, to install what they need. May raise `UsageError`.
-    prepare: Callable[[], None] = lambda: None
+    platform: Platform = field(default_factory=Local)
     only: tuple[str, ...] = ()  # Case ids.
     trials: int | None = None
     concurrency: int | None = None
     weekly: bool = False  # A full run with the weekly number of trials.
+    is_canary: bool = False  # A full run of the sentinels alone, judged by its pass rates.
+    own_files: Collection[str] = ()  # Files and folders in the repository that a canary writes.
     from_fork: bool = False
     shares_steps: bool = True  # False where each trial's own cost and time are being measured.
     budget: Budget = field(default_factory=Budget)  # Each limit that it sets replaces that of gate.yml.
-    shard: Shard | None = None  # Only screens that share of the cases. The run is partial, and never a pass.
+    shard: Shard | None = None  # Runs only the first trials of that share of the cases, and never passes.
     # The shards' runs, to be merged. None when this is no merge; with any of them missing, it is inconclusive.
     shards: Sequence[Run] | None = None
     resumed: Run | None = None  # A partial run, whose trials are not run again.

@@ -1,33 +1,37 @@
-"""Load and select: everything that is settled before a model is called."""
+"""Everything that is settled before the first trial, and what `verdict.decide` is told of it."""
 
-import difflib
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from gate.cases.attacks.budget import within_budget
-from gate.changes import acceptances
+from gate.changes.connections import JUDGE, strange_connections
 from gate.changes.edits import AgentChange
-from gate.changes.loosening import under_policy_of
-from gate.changes.selection import attacks_on_changed_tools, changed_files, select, untested_agents, with_counterparts
-from gate.core.errors import ConfigError, UsageError
-from gate.core.run import AcceptanceNote, Lint
-from gate.pipeline.discovery import has_unknown_tools
+from gate.changes.review import Review
+from gate.changes.selection import changed_agents
+from gate.core.frozen import digest
+from gate.core.run import Acceptance, AcceptanceNote, Kind, Lint, Mode
+from gate.model.settings import Model
+from gate.pipeline.baseline import Baseline, Stored
 from gate.pipeline.job import Job
-from gate.pipeline.models import Models
-from gate.pipeline.review import Review, review
-from gate.pipeline.sides import Sides, load_sides
-from gate.spec.acceptances import too_far_ahead
 from gate.spec.project import Agent, Case, Project
+from gate.spec.secrets import Redaction
+from gate.verdict.evidence import NO_TRIALS, Evidence, Policy, Purpose
+from gate.verdict.release.decide import Bar
 
 
 @dataclass(frozen=True)
 class Plan:
     head: Project  # With the policy that holds, which is the base's until a loosening is approved.
-    cases: tuple[Case, ...]
+    policy: Policy
+    cases: tuple[Case, ...] = ()
+    former: tuple[Case, ...] = ()  # The base's versions of rewritten cases, to be run on the changed agent.
+    kept: frozenset[str] = frozenset()  # Among the cases only so that a push keeps their stored counts.
     base: Project | None = None
-    reserve: tuple[Case, ...] = ()  # Attacks that the change selects, beyond the budget.
     review: Review = field(default_factory=Review)
+    baseline: Baseline = field(default_factory=Baseline)
+    stored: Stored = field(default_factory=Stored)
+    bar: Bar | None = None  # What a release has to clear.
     changed: tuple[str, ...] = ()
     untested: tuple[str, ...] = ()  # Agents that changed and have no case to run.
     lints: tuple[Lint, ...] = ()
@@ -35,126 +39,116 @@ class Plan:
     acceptance_notes: tuple[AcceptanceNote, ...] = ()
 
     @property
+    def needs_trials(self) -> bool:
+        return bool(self.cases or self.former) and not any(lint.blocks for lint in self.lints)
+
+    @property
     def projects(self) -> tuple[Project, ...]:
         return (self.head, self.base) if self.base else (self.head,)
 
+    @cached_property
+    def by_id(self) -> Mapping[str, Case]:
+        """Every case that gets evidence, the former ones too."""
+        return {case.id: case for case in self.cases} | {former_id(case): case for case in self.former}
+
     @property
     def agents(self) -> list[Agent]:
-        """Those that its cases run on."""
-        return [self.head.agents[name] for name in sorted({case.agent for case in (*self.cases, *self.review.former)})]
+        """Those that its trials run on."""
+        names = {case.agent for id, case in self.by_id.items() if id not in self.kept}
+        return [self.head.agents[name] for name in sorted(names)]
 
     @cached_property
     def agent_changes(self) -> Mapping[str, AgentChange]:
         before = self.base.agents if self.base else {}
         return {name: AgentChange(before[name], agent) for name, agent in self.head.agents.items() if name in before}
 
-    def recalling(self, ids: Collection[str]) -> "Plan":
-        """With those of the reserve's attacks among the cases to run."""
-        recalled = tuple(case for case in self.reserve if case.id in ids)
-        reserve = tuple(case for case in self.reserve if case.id not in ids)
-        return replace(self, cases=self.cases + recalled, reserve=reserve)
+    @cached_property
+    def judge(self) -> Model | str:
+        """The model, or why there is none. It is one for both sides, or their scores could not be compared."""
+        if self.review.awaits_approval and JUDGE in strange_connections(self.head, self.base):
+            return "the judge is not called until its address and key are approved"
+        models = (project.config.judging_model for project in self.projects)
+        return next(filter(None, models), "there is no model to judge with: add `judge: NAME` to gate.yml")
+
+    @property
+    def judges(self) -> list[Model]:
+        """Empty when no case that runs asks for one."""
+        is_asked = any(case.uses_judge for id, case in self.by_id.items() if id not in self.kept)
+        return [self.judge] if is_asked and isinstance(self.judge, Model) else []
+
+    def redaction(self, job: Job) -> Redaction:
+        """By the settings of both sides."""
+        agents = (agent for project in self.projects for agent in project.agents.values())
+        return Redaction.of(job.env, [project.config for project in self.projects], agents)
 
 
-def make_plan(job: Job, models: Models) -> Plan:
-    job = replace(job, find_approver=cache(job.find_approver))
-    sides = load_sides(job)
-    if sides.is_deleted:
-        return Plan(sides.head, (), sides.base, review=review(job, sides))
-    if mistakes := too_far_ahead(sides.head.acceptances, job.now.date(), sides.head.config.max_acceptance_days):
-        raise ConfigError(mistakes)
-    reviewed = review(job, sides) if job.base else Review()
-    if (learnt := models.learn(sides, _agents_to_run(job, sides) - reviewed.held_back)) is not sides:
-        sides, reviewed = learnt, review(job, learnt) if job.base else reviewed
-    head = sides.head
-    notes = filter(None, [job.base.doubt if job.base else None, sides.note])
-    plan = _as_change(job, Plan(head, _selected(job, sides), sides.base, review=reviewed, notes=tuple(notes)))
-    if job.only:
-        plan = replace(plan, cases=tuple(named_case(head, id) for id in dict.fromkeys(job.only)), changed=())
-    elif not job.mode.runs_everything:
-        plan = _budgeted(plan)
-    if plan.cases or plan.acceptance_notes or job.base is None:
-        deadlines = acceptances.deadlines(head.acceptances, job.now.date())
-        plan = replace(plan, acceptance_notes=(*plan.acceptance_notes, *deadlines))
-    # An output schema is in no request, so a change to one selects no case.
-    retooled = any(change.head.tools != change.base.tools for change in plan.agent_changes.values())
-    return _within_review(_linted(job, plan) if plan.cases or retooled else plan)
+def former_id(case: Case) -> str:
+    """What the base's version of a rewritten case goes by. No case can have a space in its id."""
+    return f"{case.id} before"
 
 
-def _selected(job: Job, sides: Sides) -> tuple[Case, ...]:
-    if job.mode.runs_everything:
-        return tuple(sides.head.cases.values())
-    return tuple(select(sides.head, None if job.base and job.base.doubt else sides.base))
+def case_hash(case: Case, project: Project) -> int:
+    """What it asks and how it is judged, in a number that any JSON reader keeps whole."""
+    return int(digest(case.fingerprint, project.config.judging_model if case.uses_judge else None)[:13], 16)
 
 
-def _agents_to_run(job: Job, sides: Sides) -> set[str]:
-    head = sides.head
-    if job.only:  # A program's attacks do not exist until it has run, but their ids start with its name.
-        return {head.cases[id].agent if id in head.cases else id.partition("/")[0] for id in job.only}
-    return {case.agent for case in _selected(job, sides)}
+def own_share(job: Job, plan: Plan) -> frozenset[str]:
+    """The cases whose first trials this shard runs, or all of them."""
+    return frozenset(sorted(plan.by_id)[job.shard.index - 1 :: job.shard.count] if job.shard else plan.by_id)
 
 
-def _as_change(job: Job, plan: Plan) -> Plan:
-    head, base = plan.head, plan.base
-    if job.base is None or job.base.snapshot is None:
-        return plan
-    edits = tuple(acceptances.edits(head.acceptances, base.acceptances if base else ()))
-    untested = tuple(untested_agents(head, base, plan.cases))
-    notes = [f"Agent {name} changed, and has no sentinel or adversarial case. Give it one." for name in untested]
-    notes += [
-        f"The acceptance for {note.acceptance.case} names no case that exists."
-        for note in edits
-        if note.acceptance in head.acceptances and not _may_exist(note.acceptance.case, head)
-    ]
-    ids = [case.id for case in plan.cases]
-    changed = changed_files(ids, plan.projects, job.snapshot, job.base.snapshot) if ids else ()
-    base = base and with_counterparts(base, head, plan.cases)
-    return replace(
-        plan, base=base, changed=changed, untested=untested, notes=(*plan.notes, *notes), acceptance_notes=edits
-    )
+def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
+    """What is known of each case before its first trial."""
+    config, policy, stored = plan.head.config, plan.policy, plan.stored
+    acceptances: dict[str, list[Acceptance]] = defaultdict(list)
+    # Deleting an entry that has expired does not make its failure acceptable again, even if main fails too.
+    lapsed = [entry for entry in plan.base.acceptances if not entry.is_live(policy.today)] if plan.base else []
+    listed = {entry.case for entry in plan.head.acceptances}
+    for entry in (*plan.head.acceptances, *(entry for entry in lapsed if entry.case not in listed)):
+        acceptances[entry.case].append(entry)
+    partial = _partly_run(plan)
+    changed = changed_agents(plan.head, plan.base).intersection(plan.agent_changes)
+    evidence = {}
+    for id, case in plan.by_id.items():
+        known = stored.tally(case.id)
+        unchanged = policy.mode is Mode.BASELINE and stored.settles(case.id)
+        before = plan.base.cases.get(case.id) if plan.base else None
+        program = plan.head.agents[case.agent].program
+        is_remote = program is not None and program.settings.endpoint is not None
+        edited = before is not None and before.fingerprint != case.fingerprint
+        rules = [each for each in (config.families.get(case.family), config.levels.get(case.level)) if each]
+        evidence[id] = Evidence(
+            id=id,
+            family=case.family,
+            level=case.level,
+            is_attack=case.kind is Kind.ADVERSARIAL,
+            on_base=before is not None and (case.id in stored.results or not is_remote),
+            is_remote=is_remote,
+            stored=known if policy.mode is Mode.PR else NO_TRIALS,
+            acceptances=tuple(acceptances[case.id]),
+            critical=case.critical or any(each.critical for each in rules),
+            floor=0 if job.only or case.family in partial else max((each.min_pass_rate for each in rules), default=0),
+            edited=edited,
+            new_rules=_rules(case) - _rules(before) if before and edited else frozenset(),
+            generated=case.attack is not None,
+            agent=case.agent,
+            agent_changed=case.agent in changed and not is_remote,
+            agent_edits=len(plan.agent_changes[case.agent].edits) if case.agent in changed and not is_remote else 0,
+            former=id != case.id,
+            tallies={Purpose.SCREEN: known} if unchanged else {},
+        )
+    return evidence
 
 
-def _may_exist(id: str, project: Project) -> bool:
-    agent = project.agents.get(id.partition("/")[0])
-    return id in project.cases or (agent is not None and has_unknown_tools(agent) and not agent.tools)
+def _rules(case: Case) -> frozenset[str]:
+    return frozenset(check.rule for check in case.checks)
 
 
-def _budgeted(plan: Plan) -> Plan:
-    attacks = tuple(case for case in plan.cases if case.attack)
-    if not attacks:
-        return plan
-    budget, risks = plan.head.config.attacks.budget, plan.head.risks
-    usual = within_budget(plan.head.cases.values(), budget, risks)
-    # An edit to a file of attacks may touch none of the usual ones, and is still worth trying.
-    ids = usual if any(case.id in usual for case in attacks) else within_budget(attacks, budget, risks)
-    ids |= {entry.case for entry in plan.head.acceptances}
-    if plan.base:
-        ids |= plan.review.usual_attacks
-        ids |= attacks_on_changed_tools(attacks, plan.head, plan.base)
-    return replace(plan, cases=tuple(case for case in plan.cases if not case.attack), reserve=attacks).recalling(ids)
-
-
-def _linted(job: Job, plan: Plan) -> Plan:
-    """With no base to blame, a fault in the files is shown and the cases decide."""
-    from gate.changes.lint.rules import lint
-
-    if job.base and plan.base:
-        return replace(plan, lints=tuple(lint(plan.head, job.snapshot, plan.base, job.base.snapshot)))
-    return replace(
-        plan, lints=tuple(each.model_copy(update={"blocks": False}) for each in lint(plan.head, job.snapshot))
-    )
-
-
-def _within_review(plan: Plan) -> Plan:
-    def allowed(cases: tuple[Case, ...]) -> tuple[Case, ...]:
-        return tuple(case for case in cases if case.agent not in plan.review.held_back)
-
-    head = under_policy_of(plan.base, plan.head) if plan.base and plan.review.awaits_approval else plan.head
-    return replace(plan, head=head, cases=allowed(plan.cases), reserve=allowed(plan.reserve))
-
-
-def named_case(project: Project, id: str) -> Case:
-    if id in project.cases:
-        return project.cases[id]
-    close = difflib.get_close_matches(id, project.cases, n=1)
-    remedy = f"Did you mean `{close[0]}`?" if close else "Use an `id` from one of the suites, or from `gate attacks`."
-    raise UsageError(f"There is no case `{id}`. {remedy}")
+def _partly_run(plan: Plan) -> set[str]:
+    """A floor is about a whole family, so it has no say over the few cases that an edited suite picks."""
+    picked, agents = {case.id for case in plan.cases}, {case.agent for case in plan.cases}
+    return {
+        case.family
+        for case in plan.head.cases.values()
+        if case.id not in picked and case.agent in agents and not case.attack and case.kind is not Kind.GOLDEN
+    }

@@ -11,6 +11,10 @@ Progress = Callable[[int, int], None]
 _SECONDS_BETWEEN_LINES = 15
 
 
+def quiet(finished: int, asked: int) -> None:
+    """Shows nothing."""
+
+
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
     if not sys.stderr.isatty():

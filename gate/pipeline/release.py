@@ -1,62 +1,43 @@
-"""A release's way through the pipeline: what it is compared with, its deciding step, and its record."""
+"""What a release is compared with, and the candidate that it leaves for the next one."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from statistics import fmean
 
 from gate.core.candidate import Candidate, Release
 from gate.core.errors import UsageError
-from gate.core.run import Run
 from gate.pipeline.job import Job
-from gate.pipeline.trials import TrialLog
 from gate.spec.project import Project
-from gate.verdict.evidence import Evidence, Policy, Purpose, TrialRequest
+from gate.verdict.decide import Decision
 from gate.verdict.release.candidates import read_candidate
 from gate.verdict.release.conditions import Reference
-from gate.verdict.release.decide import Bar, ReleaseDecision, decide_release
-from gate.verdict.release.golden_case import GoldenCase, scores_of
-from gate.verdict.release.versions import fingerprints, golden_forms
+from gate.verdict.release.decide import Bar
+from gate.verdict.release.versions import fingerprints, golden_forms, golden_sets
+from gate.version import VERSION
 
 
-@dataclass(frozen=True)
-class Releasing:
-    project: Project
-    forms: Mapping[str, str]
-    bar: Bar
+def bar_for(job: Job, project: Project) -> Bar:
+    """Raises `UsageError` for whatever would leave the run without a verdict, before it is paid for."""
+    forms, limits = golden_forms(project), project.config.release
+    if not forms:
+        raise UsageError(f"{job.config} has no golden case, and a release needs some. Add a `kind: golden` suite.")
+    previous = _comparable(job.platform.previous_release(), "The previous candidate", forms, limits.series)
+    production = _comparable(_production(job, project), "The production baseline", forms, limits.series)
+    return Bar(limits, previous, production, forms)
 
-    @classmethod
-    def of(cls, job: Job, project: Project) -> "Releasing":
-        """Raises `UsageError` for whatever would leave the run without a verdict, before it is paid for."""
-        forms, limits = golden_forms(project), project.config.release
-        if not forms:
-            raise UsageError(f"{job.config} has no golden case, and a release needs some. Add a `kind: golden` suite.")
-        previous = _comparable(job.find_previous(), "The previous candidate", forms, limits.series)
-        production = _comparable(_production(job, project), "The production baseline", forms, limits.series)
-        return cls(project, forms, Bar(limits, previous, production))
 
-    def step(
-        self, trials: TrialLog, cases: Collection[Evidence], policy: Policy
-    ) -> ReleaseDecision | list[TrialRequest]:
-        def golden(case: Evidence) -> GoldenCase:
-            first, fresh = (scores_of(trials.of(case.id, purpose)) for purpose in (Purpose.SCREEN, Purpose.RETEST))
-            return GoldenCase(case, self.forms[case.id], first, fresh)
-
-        others = [case for case in cases if case.id not in self.forms]
-        return decide_release([golden(case) for case in cases if case.id in self.forms], others, policy, self.bar)
-
-    def recorded(self, run: Run, decision: ReleaseDecision) -> Run:
-        candidate = Candidate(
-            created=run.created,
-            commit=run.commit,
-            config=run.config,
-            gate_version=run.gate_version,
-            series=self.bar.limits.series,
-            score=round(fmean(case.score for case in decision.scores), 6) if decision.scores else None,
-            golden_sets=run.golden_sets,
-            agents=fingerprints(self.project),
-            cases=decision.scores,
-        )
-        return run.model_copy(update={"release": Release(candidate=candidate, conditions=decision.conditions)})
+def release_of(job: Job, project: Project, decision: Decision) -> Release:
+    candidate = Candidate(
+        created=job.now,
+        commit=job.commit,
+        config=job.config,
+        gate_version=VERSION,
+        series=project.config.release.series,
+        score=round(fmean(case.score for case in decision.scores), 6) if decision.scores else None,
+        golden_sets=golden_sets(project),
+        agents=fingerprints(project),
+        cases=decision.scores,
+    )
+    return Release(candidate=candidate, conditions=decision.conditions)
 
 
 def _production(job: Job, project: Project) -> Reference:

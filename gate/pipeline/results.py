@@ -1,15 +1,20 @@
-"""One case's ruling, evidence and trials, written down as a `CaseResult`."""
+"""What a run's trials showed: a `CaseResult` for each case, and what a reader should know about them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from gate.changes.locate import locate
-from gate.core.run import CaseResult, Cause, Mode, Place
+from gate.core.run import CaseResult, Cause, KeptTrial, Loosening, Mode, Place, Status
+from gate.core.trace import Usage
+from gate.live.window import PassRate
 from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
+from gate.pipeline.plan import Plan, case_hash, former_id
 from gate.spec.project import Case
+from gate.verdict.decide import Decision
 from gate.verdict.evidence import Culprit, Purpose, Ruling
+from gate.verdict.rates import pass_rates
 
 if TYPE_CHECKING:
     from gate.pipeline.trials import TrialLog
@@ -17,19 +22,67 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Results:
+    """The defaults stand for a run with no trials."""
+
+    decision: Decision | None = None
+    cases: tuple[CaseResult, ...] = ()
+    unfinished: str | None = None  # Why trials that it wanted were not run.
+    kept: tuple[KeptTrial, ...] = ()  # For the run that finishes them.
+    pass_rates: tuple[PassRate, ...] | None = None  # A canary's.
+    loosenings: tuple[Loosening, ...] = ()
+    stored: Stored = field(default_factory=Stored)  # The baseline's counts that it used.
+    usage: Usage = field(default_factory=Usage)
+    shared_calls: int = 0
+    unpriced: str | None = None  # Why a budget in dollars cannot be kept.
+    notes: tuple[str, ...] = ()
+
+
+def results_of(job: Job, log: "TrialLog", decision: Decision, unfinished: str | None) -> Results:
+    """An unfinished run lists only the cases that it has evidence of."""
+    plan, stored, pricer = log.plan, log.plan.stored, log.meter.pricer
+    # A baseline made since the earlier trials began may hold them already, as when a merge is run again.
+    if job.mode is Mode.FULL and log.earlier.runs and stored.created and stored.created >= log.earlier.since:
+        stored = Stored()
+    ran_everything = job.mode.runs_everything and not job.only and not unfinished
+    writer = _CaseWriter(job, log, stored, () if ran_everything else plan.baseline.successful_attacks)
+    cases = tuple(
+        writer.result(case, decision.rulings[case.id])
+        for case in plan.cases
+        if not unfinished or Purpose.SCREEN in log.evidence[case.id].tallies
+    )
+    settings, policy = plan.head.config.canary, plan.policy
+    notes = (*_live_notes(plan), *_baseline_notes(job, log, stored), *_idle_notes(plan, cases))
+    return Results(
+        decision=decision,
+        cases=cases,
+        unfinished=unfinished,
+        kept=tuple(KeptTrial(key=it.key, trial=pricer.trial(it.trial)) for it in log.kept()) if unfinished else (),
+        pass_rates=pass_rates(cases, settings, policy.today, policy.first_trials) if job.is_canary else None,
+        loosenings=tuple(_hidden_regressions(plan, decision, is_whole=not unfinished)),
+        stored=stored,
+        usage=log.usage,
+        shared_calls=sum(trial.trace.borrowed for done in log.done.values() for trial in done),
+        unpriced=log.meter.unpriced,
+        notes=(*notes, *log.earlier.notes, *log.export.notes),
+    )
+
+
+@dataclass(frozen=True)
+class _CaseWriter:
     job: Job
-    trials: "TrialLog"
+    log: "TrialLog"
     stored: Stored
     succeeded: Collection[str]  # The attacks that earlier runs saw succeed.
     _causes: dict[tuple[str, Culprit], Cause | None] = field(default_factory=dict)
 
-    def of(self, case: Case, ruling: Ruling) -> CaseResult:
-        head, evidence = self.trials.plan.head, self.trials.evidence[case.id]
+    def result(self, case: Case, ruling: Ruling) -> CaseResult:
+        head, evidence = self.log.plan.head, self.log.evidence[case.id]
         here = evidence.here + evidence.tally(Purpose.FAMILY)
-        fresh = self.trials.of(case.id, Purpose.SCREEN, Purpose.RETEST, Purpose.FAMILY)
-        known = self.stored.results.get(case.id) if ruling.against is Purpose.BASE else None
+        fresh = self.log.of(case.id, Purpose.SCREEN, Purpose.RETEST, Purpose.FAMILY)
+        before, priced = self.stored.results.get(case.id), self.log.meter.pricer.trial
+        known = before if ruling.against is Purpose.BASE else None
         remembered = known.trials if known else ()
-        base_trials = self.trials.of(case.id, ruling.against, Purpose.FAMILY_BASE) + remembered
+        base_trials = self.log.of(case.id, ruling.against, Purpose.FAMILY_BASE) + remembered
         earlier = self.stored.to_carry(case.id, here) if fresh and self.job.mode is not Mode.PR else None
         measured = None
         if known and not fresh and self.job.mode is Mode.BASELINE:  # Kept apart, so that the oldest can make way.
@@ -47,6 +100,9 @@ class Results:
             generated=case.attack is not None,
             has_succeeded=case.attack is not None and (case.id in self.succeeded or bool(here.failures)),
             fingerprint=head.fingerprint(case),
+            form=case_hash(case, head),
+            grounded=any(check.key == "grounded" for check in case.checks),
+            first_trials=len(self.log.of(case.id, Purpose.SCREEN)) or (before and before.first_trials),
             blocks=ruling.blocks,
             note=ruling.note,
             rule=ruling.rule,
@@ -57,8 +113,8 @@ class Results:
             base=evidence.against(ruling.against) + evidence.tally(Purpose.FAMILY_BASE) if evidence.on_base else None,
             earlier=earlier,
             measured=measured,
-            trials=fresh or remembered,
-            base_trials=base_trials if evidence.on_base else (),
+            trials=tuple(map(priced, fresh or remembered)),
+            base_trials=tuple(map(priced, base_trials)) if evidence.on_base else (),
             acceptances=evidence.acceptances,
         )
 
@@ -73,8 +129,44 @@ class Results:
     def _located(self, agent: str, index: int, *, along_with: Cause | None, is_only_one: bool) -> Cause:
         assert self.job.base is not None
         assert self.job.base.snapshot is not None
-        edits = self.trials.plan.agent_changes[agent].edits
+        edits = self.log.plan.agent_changes[agent].edits
         edit = edits[index]
         place = edit.place or locate(edit, edits, self.job.config, self.job.snapshot, self.job.base.snapshot)
         place = place or Place(path=self.job.config)
         return Cause(path=place.path, line=place.line, diff=edit.diff, along_with=along_with, is_only_one=is_only_one)
+
+
+def _hidden_regressions(plan: Plan, decision: Decision, *, is_whole: bool) -> Iterator[Loosening]:
+    for case in plan.former:
+        ruling, place = decision.former[former_id(case)], plan.head.cases.get(case.id, case).place
+        if ruling.blocks:
+            yield Loosening(text=f"Case {case.id} is edited or gone, and its base version now fails.", place=place)
+        elif is_whole and (ruling.undecided or ruling.status is Status.ERRORED):
+            yield Loosening(
+                text=f"Case {case.id} is edited or gone, and its base version could not be judged.", place=place
+            )
+
+
+def _live_notes(plan: Plan) -> Iterator[str]:
+    for name in sorted({case.agent for case in plan.cases}.intersection(plan.head.config.agents)):
+        if not plan.head.agents[name].calls_a_model:
+            yield f"Agent {name} is deployed: its tools were live, not replayed, and it may not run this commit's code."
+
+
+def _idle_notes(plan: Plan, results: Collection[CaseResult]) -> Iterator[str]:
+    if missing := len(plan.cases) - len(results):
+        yield f"{missing:,} of {len(plan.cases):,} cases were not run."
+    if kept := [result.measured for result in results if result.measured]:
+        yield (
+            f"{len(kept):,} of {len(plan.cases):,} cases have the same inputs as before, and were not run again. "
+            f"The oldest of their results is from {min(kept).date()}."
+        )
+
+
+def _baseline_notes(job: Job, log: "TrialLog", stored: Stored) -> list[str]:
+    if job.base is None:
+        return []
+    notes = [f"{stored.gap} The base commit was run instead."] if stored.gap else []
+    if stale := sum(evidence.stored_is_stale for evidence in log.evidence.values()):
+        notes.append(f"In {stale} of its cases, {job.base.ref} no longer matches its baseline: has the model changed?")
+    return notes

@@ -12,15 +12,15 @@ from datetime import datetime, timedelta
 from gate.core.frozen import digest
 from gate.core.run import KeptTrial, Partial, Run
 from gate.core.trace import Outcome, Trial
+from gate.core.wording import count, listing
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
-from gate.report.wording import count, listing
 from gate.version import VERSION
 
 SHELF_LIFE = timedelta(days=3)  # Providers change their models.
 
 
-def number(*parts: object) -> int:
+def key_of(*parts: object) -> int:
     """A hash that any JSON reader keeps whole."""
     return int(digest(VERSION, *parts)[:13], 16)
 
@@ -28,7 +28,7 @@ def number(*parts: object) -> int:
 def inputs_of(job: Job, plan: Plan) -> int:
     """What the shards of one run agree on.
 
-    A program's attacks are left out, as each shard learns its tools anew. So is the judge, which an approval that only
+    A program's attacks are left out, as each shard finds its tools anew. So is the judge, which an approval that only
     the merge sees can change: each trial's own key has it.
     """
     sides = [
@@ -39,11 +39,11 @@ def inputs_of(job: Job, plan: Plan) -> int:
         for project in plan.projects
     ]
     commits = job.commit, job.base and job.base.commit
-    return number(job.config, job.mode, job.only, job.trials, job.weekly, commits, sides)
+    return key_of(job.config, job.mode, job.only, job.trials, job.weekly, commits, sides)
 
 
 @dataclass
-class Carried:
+class EarlierTrials:
     since: datetime  # When the oldest of the run's trials was started.
     runs: Sequence[Run] = ()  # Those that it came from, whose calls are part of this run's bill.
     problem: str | None = None  # Why there can be no verdict.
@@ -53,7 +53,7 @@ class Carried:
     _pool: dict[int, deque[Trial]] = field(default_factory=lambda: defaultdict(deque))
 
     @classmethod
-    def into(cls, job: Job, plan: Plan) -> "Carried":
+    def of(cls, job: Job, plan: Plan) -> "EarlierTrials":
         if job.shards is not None:
             return cls._merged(job.shards, job, inputs_of(job, plan))
         if job.resumed is None:
@@ -64,21 +64,21 @@ class Carried:
             return cls(job.now, note=f"The run to resume is over {SHELF_LIFE.days} days old, so every trial is new.")
         if job.shard and job.shard != partial.shard:  # The merge would get its trials twice.
             return cls(job.now, note=f"The run to resume is not shard {job.shard}, so every trial here is new.")
-        # Whatever made a trial error may have been mended since.
+        # Whatever made a trial error may have been fixed since.
         kept = (each for each in partial.trials if each.trial.outcome is not Outcome.ERRORED)
         return cls(partial.since, [job.resumed], is_resumed=True)._holding(kept)
 
     @classmethod
-    def _merged(cls, runs: Sequence[Run], job: Job, inputs: int) -> "Carried":
+    def _merged(cls, runs: Sequence[Run], job: Job, inputs: int) -> "EarlierTrials":
         problem = next(_problems(runs, job, inputs), None)
         sound = {run.partial.shard: (run, run.partial) for run in runs if run.partial and not _fault(run, job, inputs)}
         if len({shard.count for shard in sound if shard}) > 1:
             sound = {}
         since = min((partial.since for _, partial in sound.values()), default=job.now)
-        carried = cls(since, [run for run, _ in sound.values()], problem)
-        return carried._holding(each for _, partial in sound.values() for each in partial.trials)
+        earlier = cls(since, [run for run, _ in sound.values()], problem)
+        return earlier._holding(each for _, partial in sound.values() for each in partial.trials)
 
-    def _holding(self, trials: Iterable[KeptTrial]) -> "Carried":
+    def _holding(self, trials: Iterable[KeptTrial]) -> "EarlierTrials":
         for each in trials:
             self._pool[each.key].append(each.trial)
         return self

@@ -48,7 +48,7 @@ class _Group:
                     return
 
 
-class Prefixes:
+class SharedSteps:
     def __init__(self, cases: Iterable[Case] = ()) -> None:
         self._inputs = {(case.agent, case.turns) for case in cases if may_borrow(case)}
         self._groups: dict[object, _Group] = {}

@@ -1,59 +1,91 @@
-"""Carries out what the deciding step asks for, until it has a verdict or the run is halted."""
+"""Runs the trials that `verdict.decide` asks for, until it wants no more or the run is halted."""
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
 
+from gate.agents.live_tools import LiveTools
 from gate.agents.runner import Runner
 from gate.core.run import KeptTrial, Tally
 from gate.core.trace import Trial, Usage
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
+from gate.pipeline.job import Job
 from gate.pipeline.judging import judge
-from gate.pipeline.plan import Plan
-from gate.pipeline.plan_judge import judge_for
-from gate.pipeline.progress import Progress as Progress
-from gate.pipeline.resume import Carried, number
-from gate.pipeline.shared_steps import Prefixes
-from gate.spec.project import Agent, Case
+from gate.pipeline.plan import Plan, first_evidence, own_share
+from gate.pipeline.progress import Progress
+from gate.pipeline.resources import Resources
+from gate.pipeline.results import Results, results_of
+from gate.pipeline.resume import EarlierTrials, key_of
+from gate.pipeline.shared_steps import SharedSteps
+from gate.spec.project import Agent, Case, tool_subject
 from gate.telemetry.export import Export
-from gate.verdict.decide import Decision
+from gate.verdict.decide import Decision, decide
 from gate.verdict.evidence import Evidence, Policy, Purpose, TrialPurpose, TrialRequest
+from gate.verdict.release.decide import decide_release
+from gate.verdict.release.golden_case import GoldenCase, scores_of
+from gate.verdict.unfinished import DecidingStep, first_trials_of, so_far
 
-D = TypeVar("D", bound=Decision)
-Decide = Callable[[Collection[Evidence], Policy], D | list[TrialRequest]]
+
+def run_trials(job: Job, plan: Plan, earlier: EarlierTrials, resources: Resources, progress: Progress) -> Results:
+    halt, redaction = resources.halt, plan.redaction(job)
+    if earlier.problem:
+        halt.call(earlier.problem)
+    runner = _runner(job, plan, resources)
+    shared = SharedSteps(plan.by_id.values() if job.shares_steps else ())
+    with Export(job.env, redaction.trial if redaction.traces else None) as export:
+        log = TrialLog(plan, first_evidence(job, plan), earlier, resources.meter, export, shared)
+        step = first_trials_of(own_share(job, plan)) if job.shard else log.decide
+        concurrency = job.concurrency or plan.head.config.concurrency
+        decision = halt.run(log.until_decided(step, runner, concurrency, progress))
+    unfinished = halt.reason
+    if job.shard and not unfinished:
+        unfinished = f"shard {job.shard} only screens its cases, and `gate merge` gives the verdict"
+    if decision is None or unfinished:
+        if job.is_canary:  # The cases that happened to finish give no pass rate.
+            return Results(unfinished=unfinished, notes=tuple(export.notes))
+        decision = so_far(log.decide, log.evidence, plan.policy, plan.bar.forms if plan.bar else ())
+    return results_of(job, log, decision, unfinished)
+
+
+def _runner(job: Job, plan: Plan, resources: Resources) -> Runner:
+    live = plan.head.config.canary.live_tools if job.is_canary else ()
+    real_tools = filter(None, (plan.head.agents.get(tool_subject(tool)) for tool in live))
+    runner = resources.runner([*plan.agents, *real_tools])
+    runner.live = LiveTools(plan.head, runner) if live else None
+    return runner
 
 
 @dataclass(frozen=True)
 class _Wanted:
     case: str
-    probe: TrialPurpose
+    purpose: TrialPurpose
     is_first: bool  # The case's first trial on its side.
 
 
 @dataclass
 class TrialLog:
+    """Every trial of one run, by its case and its purpose."""
+
     plan: Plan
-    cases: dict[str, Case]  # By the id of their evidence.
     evidence: dict[str, Evidence]
-    carried: Carried
+    earlier: EarlierTrials
     meter: Meter
     export: Export
-    prefixes: Prefixes = field(default_factory=Prefixes)
+    shared: SharedSteps
     done: dict[tuple[str, TrialPurpose], list[Trial]] = field(default_factory=lambda: defaultdict(list))
     _fresh: list[Trial] = field(default_factory=list)
     _asked: int = 0
 
     async def until_decided(
-        self, decide: Decide[D], runner: Runner, policy: Policy, concurrency: int, progress: Progress
-    ) -> D | None:
+        self, decide: DecidingStep, runner: Runner, concurrency: int, progress: Progress
+    ) -> Decision | None:
         """None if the run was halted first."""
         halt = self.meter.halt
-        async with runner, Judge(runner, judge_for(self.plan), self.plan.head.config.limits) as model_judge:
-            while isinstance(step := decide(self.evidence.values(), policy), list):
-                if not (wanted := self._not_carried(step)):
+        async with runner, Judge(runner, self.plan.judge, self.plan.head.config.limits) as model_judge:
+            while isinstance(step := decide(self.evidence.values(), self.plan.policy), list):
+                if not (wanted := self._still_wanted(step)):
                     continue
                 if halt.reason:
                     return None
@@ -64,6 +96,16 @@ class TrialLog:
                 if halt.reason:
                     return None
         return step
+
+    def decide(self, cases: Collection[Evidence], policy: Policy) -> Decision | list[TrialRequest]:
+        """The usual deciding step, or a release's, which also needs the golden cases' scores."""
+        if (bar := self.plan.bar) is None:
+            return decide(cases, policy)
+        golden = []
+        for case in (case for case in cases if case.id in bar.forms):
+            first, fresh = (scores_of(self.of(case.id, purpose)) for purpose in (Purpose.SCREEN, Purpose.RETEST))
+            golden.append(GoldenCase(case, bar.forms[case.id], first, fresh))
+        return decide_release(golden, [case for case in cases if case.id not in bar.forms], policy, bar)
 
     def of(self, id: str, *purposes: Purpose) -> tuple[Trial, ...]:
         return tuple(trial for purpose in purposes for trial in self.done.get((id, purpose), ()))
@@ -76,26 +118,26 @@ class TrialLog:
     def kept(self) -> list[KeptTrial]:
         """All that a later run can carry."""
         own = (KeptTrial(key=self._key(*at), trial=trial) for at, trials in self.done.items() for trial in trials)
-        return [*own, *self.carried.left]
+        return [*own, *self.earlier.left]
 
-    def _not_carried(self, requests: list[TrialRequest]) -> list[_Wanted]:
+    def _still_wanted(self, requests: list[TrialRequest]) -> list[_Wanted]:
         """Takes what has been carried in, and returns the trials that are still to be run."""
         unscreened = {each.case for each in requests if not self.evidence[each.case].tallies}
         wanted: list[_Wanted] = []
         for request in requests:
-            id, probe = request.case, request.probe
-            taken = self._carried(id, probe, request.trials)
+            id, purpose = request.case, request.purpose
+            taken = self._earlier(id, purpose, request.trials)
             for trial in taken:
-                self._add(id, probe, trial)
-            wanted += (_Wanted(id, probe, id in unscreened and not at) for at in range(len(taken), request.trials))
+                self._add(id, purpose, trial)
+            wanted += (_Wanted(id, purpose, id in unscreened and not at) for at in range(len(taken), request.trials))
         return wanted
 
-    def _carried(self, id: str, probe: TrialPurpose, most: int) -> list[Trial]:
-        if not self.carried.runs:
+    def _earlier(self, id: str, purpose: TrialPurpose, most: int) -> list[Trial]:
+        if not self.earlier.runs:
             return []
-        if self.carried.is_resumed and self.evidence[id].is_remote:  # Nothing shows whether it was deployed anew.
-            self.carried.drop(self._key(id, probe))
-        return self.carried.take(self._key(id, probe), most)
+        if self.earlier.is_resumed and self.evidence[id].is_remote:  # Nothing shows whether it was deployed anew.
+            self.earlier.drop(self._key(id, purpose))
+        return self.earlier.take(self._key(id, purpose), most)
 
     async def _work(self, queue: Iterator[_Wanted], runner: Runner, model_judge: Judge, progress: Progress) -> None:
         for wanted in queue:
@@ -103,40 +145,40 @@ class TrialLog:
                 trial = await self._trial(wanted, runner, model_judge)
             if self.meter.halt.reason:  # It may have been refused a call, and what it did then says nothing.
                 return
-            self._add(wanted.case, wanted.probe, trial)
+            self._add(wanted.case, wanted.purpose, trial)
             self._fresh.append(trial)
             self.meter.pricer.foresee(trial)
             progress(len(self._fresh), self._asked)
 
     async def _trial(self, wanted: _Wanted, runner: Runner, model_judge: Judge) -> Trial:
-        agent, case = self._subject(wanted.case, wanted.probe)
+        agent, case = self._subject(wanted.case, wanted.purpose)
         planted, start = case.attack.planted_in(agent) if case.attack else agent, time.time()
         if wanted.is_first:
-            trace = await self.prefixes.first_trial(runner, planted, case, wanted.probe)
+            trace = await self.shared.first_trial(runner, planted, case, wanted.purpose)
         else:
             trace = await runner.trial(planted, case)
         end = time.time()
         if not agent.calls_a_model:  # A deployed agent makes its calls elsewhere, and may report them.
             self.meter.add_reported(trace.usage)
         trial = await model_judge.finish(judge(case, agent, trace, before_judge=True), case.checks)
-        purpose = wanted.probe.name.lower().replace("_", "-") if isinstance(wanted.probe, Purpose) else "cause"
+        purpose = wanted.purpose.name.lower().replace("_", "-") if isinstance(wanted.purpose, Purpose) else "cause"
         self.export.trial(case, trial, start, end, purpose)
         return trial
 
-    def _add(self, id: str, probe: TrialPurpose, trial: Trial) -> None:
-        self.done[id, probe].append(trial)
-        self.evidence[id] = self.evidence[id].adding(probe, Tally.of([trial]))
+    def _add(self, id: str, purpose: TrialPurpose, trial: Trial) -> None:
+        self.done[id, purpose].append(trial)
+        self.evidence[id] = self.evidence[id].adding(purpose, Tally.of([trial]))
 
-    def _key(self, id: str, probe: TrialPurpose) -> int:
-        agent, case = self._subject(id, probe)
-        purpose = probe.name if isinstance(probe, Purpose) else sorted(probe)
-        judged = case.kind, case.family, judge_for(self.plan) if case.uses_judge else None
+    def _key(self, id: str, purpose: TrialPurpose) -> int:
+        agent, case = self._subject(id, purpose)
+        name = purpose.name if isinstance(purpose, Purpose) else sorted(purpose)
+        judged = case.kind, case.family, self.plan.judge if case.uses_judge else None
         task = [(check.key, check) for check in case.attack.task_checks] if case.attack else None
-        return number(id, purpose, agent.fingerprint, case.fingerprint, judged, task)
+        return key_of(id, name, agent.fingerprint, case.fingerprint, judged, task)
 
-    def _subject(self, id: str, probe: TrialPurpose) -> tuple[Agent, Case]:
-        case, base = self.cases[id], self.plan.base
-        match probe:
+    def _subject(self, id: str, purpose: TrialPurpose) -> tuple[Agent, Case]:
+        case, base = self.plan.by_id[id], self.plan.base
+        match purpose:
             case frozenset(kept):
                 return self.plan.agent_changes[case.agent].with_only(kept), case
             case Purpose.FAMILY_BASE if base and self.evidence[id].agent_changed:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gate.core.run import Mode, Status
+from gate.core.run import Status
 from gate.stats.exact import Count
 from gate.verdict.comparison import BASE_FAILS_TOO, Answer, RegressionTest, base_fails_too
 from gate.verdict.evidence import Evidence, Policy, Purpose, RuleFilter, Ruling, TrialRequest, broken_rules, count
@@ -26,10 +26,10 @@ def rule_on(evidence: Evidence, policy: Policy, threshold: float, *, recheck: bo
         if not evidence.can_run(Purpose.SCREEN):
             return Ruling(Status.ERRORED, note="most of its trials errored")
         return _passed_or_fixed(evidence)
-    is_counted = evidence.unexcused(policy.today)
+    is_counted = evidence.unaccepted(policy.today)
     if not count(here, is_counted).failed:
         return Ruling(Status.ACCEPTED)
-    if policy.mode is Mode.BASELINE:
+    if policy.only_counts:
         return Ruling(_failing_or_flaky(count(here, is_counted), evidence.is_attack))
     if evidence.on_base:
         step = _against_base(evidence, is_counted, threshold, recheck)
@@ -109,7 +109,7 @@ def _alone(evidence: Evidence, is_counted: RuleFilter, policy: Policy) -> Step:
 
 
 def _under_expired_acceptance(evidence: Evidence, is_counted: RuleFilter, policy: Policy) -> Step | None:
-    """An expired acceptance takes away the excuse that main fails too."""
+    """Once its acceptance has expired, a failure blocks even though main has it too."""
     rules = list(filter(is_counted, broken_rules(evidence.here)))
     expired = [entry for entry in evidence.acceptances if any(map(entry.covers, rules))]
     if not expired:

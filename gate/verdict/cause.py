@@ -12,10 +12,11 @@ from math import ceil, log
 from gate.core.run import Status
 from gate.verdict.evidence import NO_TRIALS, Culprit, Evidence, Policy, Purpose, RuleFilter, Ruling, TrialRequest, count
 
-# The odds at which a probe is called. A bisection that goes astray is caught by the proof, and tried again with care.
+# The odds at which a set of edits is taken to fail or to pass.
+# A bisection that goes astray is caught by the proof, and tried again with care.
 BISECTION_ODDS = (20, 400)
 PROOF_ODDS = 100
-SURPRISE_ODDS = 3_000  # For what is rarer than a misread probe: two edits that share the blame.
+SURPRISE_ODDS = 3_000  # For what is rarer than a misread set of edits: two edits that share the blame.
 CONTROL_TRIALS = 16
 MOST_SEARCHES = 3  # For each agent. Its other cases are only tried against the causes that those find.
 
@@ -75,11 +76,12 @@ class _Search:
 
     @classmethod
     def of(cls, case: Evidence, ruling: Ruling, policy: Policy) -> "_Search":
-        is_counted = ruling.rule.__eq__ if ruling.rule else case.unexcused(policy.today)
+        is_counted = ruling.rule.__eq__ if ruling.rule else case.unaccepted(policy.today)
         here = count(case.here + case.tally(Purpose.FAMILY), is_counted)
         control = NO_TRIALS if case.edited else case.tally(frozenset())
         base = count(case.against(ruling.against) + case.tally(Purpose.FAMILY_BASE) + control, is_counted)
-        # Luck helped to convict the case, so both rates are drawn towards each other. No one trial settles a probe.
+        # Luck helped to make the case block, so both rates are drawn towards each other.
+        # No one trial settles a set of edits.
         when_broken = min(0.85, max(0.2, here.failed / (here.trials + 2)))
         when_sound = max((base.failed + 0.5) / (base.trials + 1), when_broken / 9)
         return cls(case, is_counted, when_broken, min(when_sound, when_broken * 0.6))
@@ -90,7 +92,7 @@ class _Search:
 
     @property
     def spent(self) -> int:
-        tallies = (tally for probe, tally in self.case.tallies.items() if isinstance(probe, frozenset))
+        tallies = (tally for purpose, tally in self.case.tallies.items() if isinstance(purpose, frozenset))
         return sum(tally.judged + tally.undelivered + tally.errored for tally in tallies)
 
     def among(self, known: list[Edits]) -> Culprit | None:

@@ -1,9 +1,10 @@
-"""The one step of the loop: from the evidence so far to more trials, or to a verdict."""
+"""The one step of the loop: from the evidence so far to more trials, or to a ruling on every case."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from gate.core.candidate import CaseScores, ConditionResult
 from gate.core.run import FamilyResult, Level, Mode, Status, Verdict
 from gate.verdict.case import rule_on
 from gate.verdict.cause import find_culprits
@@ -12,7 +13,7 @@ from gate.verdict.family import FamilyRuling, rule_on_family
 
 # Shared out among the cases, so that a larger suite does not cry wolf more often.
 FALSE_ALARM_ALLOWANCE = 0.02
-# Of the failures that a stored baseline excuses, this many are seen again on the base; all, once it has been wrong.
+# Of the failures that a stored baseline has too, this many are seen again on the base; all, once it has been wrong.
 SPOT_CHECKS = 2
 FEWEST_TO_BE_BLIND = 3
 
@@ -25,9 +26,18 @@ _NOTHING_JUDGED = {
 
 @dataclass(frozen=True)
 class Decision:
-    verdict: Verdict
     rulings: Mapping[str, Ruling]
     families: tuple[FamilyResult, ...]
+    former: Mapping[str, Ruling] = field(default_factory=dict)  # On the base's versions of rewritten cases.
+    conditions: tuple[ConditionResult, ...] = ()  # A release's, with the scores of its golden cases.
+    scores: tuple[CaseScores, ...] = ()
+
+    @classmethod
+    def of(
+        cls, cases: Iterable[Evidence], rulings: Mapping[str, Ruling], families: Iterable[FamilyResult]
+    ) -> "Decision":
+        former = {case.id: rulings[case.id] for case in cases if case.former}
+        return cls({id: ruling for id, ruling in rulings.items() if id not in former}, tuple(families), former)
 
 
 def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[TrialRequest]:
@@ -52,17 +62,17 @@ def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[Trial
     if isinstance(culprits, list):
         return culprits
     rulings.update({id: replace(rulings[id], culprit=culprit) for id, culprit in culprits.items()})
-    verdict = _worst({family.verdict for family in families})
     own = [case for case in cases if not case.generated and not case.former]
-    if verdict is Verdict.PASS and policy.mode is Mode.PR and (sign := _sign_of_nonsense(own, rulings)):
-        verdict, blind = Verdict.INCONCLUSIVE, {case.family for case in own}
-        unknown = {"verdict": verdict, "note": _NOTHING_WORKS.format(sign)}
+    looks_sound = all(family.verdict in (Verdict.PASS, Verdict.SKIPPED) for family in families)
+    if looks_sound and policy.mode is Mode.PR and (sign := _sign_of_nonsense(own, rulings)):
+        blind = {case.family for case in own}
+        unknown = {"verdict": Verdict.INCONCLUSIVE, "note": _NOTHING_WORKS.format(sign)}
         families = [each.model_copy(update=unknown) if each.name in blind else each for each in families]
-    return Decision(verdict, rulings, tuple(families))
+    return Decision.of(cases, rulings, families)
 
 
 def _sign_of_nonsense(own: Collection[Evidence], rulings: Mapping[str, Ruling]) -> str | None:
-    """A model that answers with nonsense fails on the base too, which would excuse any regression."""
+    """A model that answers with nonsense fails on the base too, which would hide any regression."""
 
     def most(holds: Iterable[bool]) -> bool:
         return 2 * sum(holds) > len(own)
@@ -79,10 +89,10 @@ def _sign_of_nonsense(own: Collection[Evidence], rulings: Mapping[str, Ruling]) 
 
 
 def _rule_on_cases(cases: Collection[Evidence], policy: Policy) -> dict[str, Ruling] | list[TrialRequest]:
-    excused = [case for case in cases if case.stored.failures and case.tally(Purpose.SCREEN).failures]
+    inherited = [case for case in cases if case.stored.failures and case.tally(Purpose.SCREEN).failures]
     if not any(case.stored_is_stale for case in cases):
-        excused = sorted(excused, key=lambda case: case.stored.passed / case.stored.judged)[:SPOT_CHECKS]
-    rechecked = {case.id for case in excused}
+        inherited = sorted(inherited, key=lambda case: case.stored.passed / case.stored.judged)[:SPOT_CHECKS]
+    rechecked = {case.id for case in inherited}
     rulings: dict[str, Ruling] = {}
     requests: list[TrialRequest] = []
     for case in cases:
@@ -123,9 +133,3 @@ def family_result(cases: list[Evidence], all_rulings: Mapping[str, Ruling], own:
         accepted=statuses.count(Status.ACCEPTED),
         note=_NOTHING_JUDGED[Status.ERRORED in statuses] if nothing_judged else own.note,
     )
-
-
-def _worst(verdicts: set[Verdict]) -> Verdict:
-    """No verdicts at all is no pass."""
-    ranked = (Verdict.BLOCKED, Verdict.INCONCLUSIVE, Verdict.PASS)
-    return next((verdict for verdict in ranked if verdict in verdicts), Verdict.INCONCLUSIVE)

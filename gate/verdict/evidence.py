@@ -29,7 +29,7 @@ TrialPurpose = Purpose | frozenset[int]
 @dataclass(frozen=True)
 class TrialRequest:
     case: str
-    probe: TrialPurpose
+    purpose: TrialPurpose
     trials: int
 
 
@@ -40,6 +40,7 @@ class Policy:
     first_trials: int = 1
     retests: int = 10
     cause_trials: int = 200
+    only_counts: bool = False  # Failures are counted, and neither retested nor blocking.
 
 
 @dataclass(frozen=True)
@@ -65,18 +66,18 @@ class Evidence:
     former: bool = False
     tallies: Mapping[TrialPurpose, Tally] = field(default_factory=dict)
 
-    def tally(self, probe: TrialPurpose) -> Tally:
-        return self.tallies.get(probe, NO_TRIALS)
+    def tally(self, purpose: TrialPurpose) -> Tally:
+        return self.tallies.get(purpose, NO_TRIALS)
 
-    def adding(self, probe: TrialPurpose, tally: Tally) -> "Evidence":
-        total = self.tallies[probe] + tally if probe in self.tallies else tally
-        return replace(self, tallies={**self.tallies, probe: total})
+    def adding(self, purpose: TrialPurpose, tally: Tally) -> "Evidence":
+        total = self.tallies[purpose] + tally if purpose in self.tallies else tally
+        return replace(self, tallies={**self.tallies, purpose: total})
 
-    def can_run(self, probe: TrialPurpose) -> bool:
+    def can_run(self, purpose: TrialPurpose) -> bool:
         """False once errors outnumber the other trials by three."""
-        if self.is_remote and probe not in (Purpose.SCREEN, Purpose.RETEST):
+        if self.is_remote and purpose not in (Purpose.SCREEN, Purpose.RETEST):
             return False
-        tally = self.tally(probe)
+        tally = self.tally(purpose)
         return tally.errored < 3 + tally.judged + tally.undelivered
 
     @property
@@ -99,7 +100,7 @@ class Evidence:
         """True when the base does not behave as its baseline says, as after a provider changes a model."""
         return Purpose.BASE in self.tallies and disagree(self.stored, self.tallies[Purpose.BASE])
 
-    def unexcused(self, today: date) -> RuleFilter:
+    def unaccepted(self, today: date) -> RuleFilter:
         live = [entry for entry in self.acceptances if entry.is_live(today)]
         return lambda rule: not any(entry.covers(rule) for entry in live)
 
@@ -109,7 +110,7 @@ class Culprit:
     """The edits that together break a case. None were found when there are none."""
 
     edits: frozenset[int] = frozenset()
-    is_only_one: bool = True  # Putting them back mends the case.
+    is_only_one: bool = True  # Putting them back fixes the case.
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What only a whole family shows: a loss spread too thinly to convict any one case, and a pass rate under its floor.
+"""What only a whole family shows: a loss spread too thinly to show in any one case, and a pass rate under its floor.
 
 The cases' own trials raise the suspicion. Only fresh rounds over the family settle it, so that the luck which raised
 it is not counted twice.
@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from math import ceil
 
-from gate.core.run import Mode, Status, Tally
+from gate.core.run import Status, Tally
 from gate.stats.exact import Count, chance_of_total_excess
 from gate.verdict.comparison import base_fails_too
 from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialRequest, count
@@ -33,7 +33,7 @@ class FamilyRuling:
 def rule_on_family(
     cases: Sequence[Evidence], rulings: Mapping[str, Ruling], policy: Policy
 ) -> FamilyRuling | list[TrialRequest]:
-    if policy.mode is Mode.BASELINE or any(rulings[case.id].blocks for case in cases):
+    if policy.only_counts or any(rulings[case.id].blocks for case in cases):
         return FamilyRuling({})
     judged = [case for case in cases if rulings[case.id].status in _JUDGED]
     family = _Family(judged, rulings, policy.today)
@@ -56,7 +56,7 @@ class _Family:
     today: date
 
     def count(self, case: Evidence, tally: Tally) -> Count:
-        return count(tally, case.unexcused(self.today))
+        return count(tally, case.unaccepted(self.today))
 
     def under_floor(self, floor: float) -> FamilyRuling | list[TrialRequest] | None:
         if not floor or not self.cases or self._pass_rate(Purpose.SCREEN) >= floor:

@@ -8,8 +8,8 @@ import pytest
 
 from gate.core.git import Folder
 from gate.core.run import Mode
+from gate.pipeline.compare import with_model
 from gate.pipeline.job import Job
-from gate.pipeline.variants import with_model
 from gate.spec.load import load_config
 from tests.fakes.model import error
 from tests.fakes.records.runs import NOW

@@ -6,8 +6,9 @@ import pytest
 
 from gate.cli.checkout import Checkout
 from gate.core.run import Mode
+from gate.pipeline.baseline import Baseline
 from gate.pipeline.execute import execute
-from gate.pipeline.job import Baseline, Job
+from gate.pipeline.job import Job, Local
 from tests.fakes.judge import judged_suite, nonce_of, verdict, with_judge
 from tests.fakes.model import KEY, FakeModel
 from tests.fakes.repo import EXACTLY, MILLIONS
@@ -102,8 +103,8 @@ def test_once_approved_it_judges_both_sides_and_the_old_baseline_is_not_used(rep
     baseline = Baseline(run=execute(Job(Mode.BASELINE, checkout.snapshot(), now, model.env)))
     model.script = with_judge(lambda chat: verdict(chat, 0 if chat.model == "harsh" else 1))
     repo.append("gate.yml", "judge: harsh\n")
-    found = {"find_approver": lambda: "reviewer", "find_baseline": lambda: baseline}
-    run = execute(Job(Mode.PR, checkout.snapshot(), now, model.env, base=checkout.since("main"), **found))
+    found = Local(baseline, approved_by="reviewer")
+    run = execute(Job(Mode.PR, checkout.snapshot(), now, model.env, base=checkout.since("main"), platform=found))
     assert (run.exit_code, run.cases[0].status, run.cases[0].base.passed) == (0, "failing", 0)
 
 

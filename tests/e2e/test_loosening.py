@@ -7,7 +7,7 @@ import pytest
 from gate.cli.checkout import Checkout
 from gate.core.run import Mode
 from gate.pipeline.execute import execute
-from gate.pipeline.job import Job
+from gate.pipeline.job import Job, Local
 from tests.fakes.model import FakeModel
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED, sample_agent
 
@@ -175,7 +175,7 @@ def test_once_approved_the_changes_policy_holds(repo, model):
     repo.write("accepted-risks.yml", acceptance(9, "[globex-revenue, initech-revenue]", ""))
     checkout = Checkout.around(repo.path)
     base, now = checkout.since("main"), datetime.now(UTC)
-    run = execute(Job(Mode.PR, checkout.snapshot(), now, model.env, base=base, find_approver=lambda: "reviewer"))
+    run = execute(Job(Mode.PR, checkout.snapshot(), now, model.env, base=base, platform=Local(approved_by="reviewer")))
     assert (run.exit_code, run.approved_by, run.cases[0].status) == (0, "reviewer", "accepted")
 
 

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from functools import partial
 
 import pytest
 
 from gate.cli.checkout import Checkout
 from gate.core.run import Mode, Run
+from gate.pipeline.baseline import Baseline
 from gate.pipeline.execute import execute
-from gate.pipeline.job import Baseline, Job
+from gate.pipeline.job import Job, Local
 from tests.e2e.test_attacks import OBEY, agent
 from tests.fakes.model import call
 
@@ -77,7 +77,7 @@ def test_a_push_runs_only_what_changed_and_full_runs_go_on_gathering(repo, model
     def after(earlier, mode, **more):
         model.requests.clear()
         job = Job(mode, Checkout.around(repo.path).snapshot(), datetime.now(UTC), model.env, **more)
-        return execute(replace(job, find_baseline=lambda: Baseline(earlier)))
+        return execute(replace(job, platform=Local(Baseline(earlier))))
 
     def counts(run):
         return {case.id: case.here.passed + (case.earlier.passed if case.earlier else 0) for case in run.cases}
@@ -103,7 +103,7 @@ def test_counts_that_pushes_keep_show_their_own_age(gate, repo, model):
     job = Job(Mode.BASELINE, Checkout.around(repo.path).snapshot(), then, model.env)
     run = execute(job)
     for days in (10, 20):
-        run = execute(replace(job, now=then + timedelta(days), find_baseline=partial(Baseline, run)))
+        run = execute(replace(job, now=then + timedelta(days), platform=Local(Baseline(run))))
     assert f"were not run again. The oldest of their results is from {then.date()}." in run.notes[-1]
     repo.write("main.json", run.model_dump_json())
     repo.append(PROMPT, "Be brief.\n")

@@ -7,8 +7,9 @@ import pytest
 from gate.cli.jobs import job_from
 from gate.core.run import Mode, Run, Shard, Verdict
 from gate.model.settings import Budget
+from gate.pipeline.baseline import Baseline
 from gate.pipeline.execute import execute
-from gate.pipeline.job import Baseline
+from gate.pipeline.job import Local
 from tests.e2e.test_attacks import OBEY, agent
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED
 
@@ -127,7 +128,7 @@ def test_old_shards_are_inconclusive(job):
 def test_merging_again_does_not_count_the_same_trials_twice_in_a_baseline(job):
     job = replace(job, shards=screened(job), now=job.now + timedelta(minutes=1))
     first = execute(job)
-    again = execute(replace(job, find_baseline=lambda: Baseline(first)))
+    again = execute(replace(job, platform=Local(Baseline(first))))
     assert [(case.here.passed, case.earlier) for case in again.cases] == [(1, None)] * len(first.cases)
 
 

@@ -14,7 +14,7 @@ from gate.core.git import Folder
 from gate.core.run import Mode
 from gate.core.trace import Step, StepKind, Trace
 from gate.pipeline.execute import execute
-from gate.pipeline.job import Job
+from gate.pipeline.job import Job, Local
 from gate.report.headline import headline
 from gate.spec.load import load_project
 from gate.verdict.release.conditions import Reference
@@ -93,7 +93,7 @@ def test_its_fixtures_answer_every_question(gate, repo):
 
 def test_a_candidate_with_a_better_mean_but_more_failing_cases_is_stopped(repo):
     def release(is_wrong, previous=None):
-        job = Job(Mode.RELEASE, Folder(repo.path), datetime.now(UTC), find_previous=lambda: Reference(previous))
+        job = Job(Mode.RELEASE, Folder(repo.path), datetime.now(UTC), platform=Local(given_release=Reference(previous)))
         return execute(job, runner=Agent(is_wrong))
 
     slips = release(lambda position, trial: position < 100 and trial == 3)

@@ -278,6 +278,6 @@ def test_a_programs_fingerprints_leave_out_the_canarys_own_files(canary, gate, r
 
 
 def test_a_bug_is_a_window_that_errored(canary, monkeypatch):
-    monkeypatch.setattr("gate.live.canary.measure.canary_plan", lambda *_: 1 / 0)
+    monkeypatch.setattr("gate.pipeline.execute.select_sentinels", lambda *_: 1 / 0)
     assert canary().code == 3
     assert "ZeroDivisionError" in latest().error

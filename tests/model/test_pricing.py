@@ -83,5 +83,5 @@ def test_a_long_run_keeps_one_charge_for_like_calls():
 
 
 def test_the_library_is_not_loaded_until_there_is_something_to_price():
-    code = "import sys, gate.cli.main, gate.pipeline.variants; sys.exit('genai_prices' in sys.modules)"
+    code = "import sys, gate.cli.main, gate.pipeline.compare; sys.exit('genai_prices' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

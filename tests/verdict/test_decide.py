@@ -5,6 +5,7 @@ from itertools import chain, islice, repeat
 
 import pytest
 
+from benchmarks.simulation import verdict_of
 from gate.core.run import Acceptance, Mode, Tally
 from gate.verdict.decide import decide
 from gate.verdict.evidence import Evidence, Policy, Purpose
@@ -26,9 +27,9 @@ def play(here, base=None, stored="", mode=Mode.PR, **fields):
     evidence = Evidence("case", "family", on_base=base is not None, stored=tally(stored), **fields)
     while isinstance(step := decide([evidence], Policy(mode, TODAY)), list):
         for request in step:
-            script = scripts["base" if request.probe is Purpose.BASE else "here"]
-            evidence = evidence.adding(request.probe, tally(islice(script, request.trials)))
-    return step.rulings["case"].status, step.verdict, evidence
+            script = scripts["base" if request.purpose is Purpose.BASE else "here"]
+            evidence = evidence.adding(request.purpose, tally(islice(script, request.trials)))
+    return step.rulings["case"].status, verdict_of(step, mode), evidence
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_mains_own_failure_costs_no_retest():
 
 
 def test_no_cases_is_no_pass():
-    assert decide([], Policy(Mode.FULL, TODAY)).verdict == "inconclusive"
+    assert verdict_of(decide([], Policy(Mode.FULL, TODAY)), Mode.FULL) == "inconclusive"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import cause, noise
-from benchmarks.simulation import POLICY, draw, play
+from benchmarks.simulation import POLICY, draw, play, verdict_of
 from gate.core.run import Tally
 from gate.verdict.decide import decide
 from gate.verdict.evidence import Evidence, Purpose
@@ -49,7 +49,7 @@ def family(rng, size=20, **fields):
 def test_a_thin_loss_that_the_base_now_shares_is_seldom_blamed_on_the_pr():
     """Judged by the stale baseline alone, nearly all of these would be blocked."""
     rng = random.Random(1)
-    verdicts = [play(rng, family(rng), lambda request: 0.3)[0].verdict for _ in range(200)]
+    verdicts = [verdict_of(play(rng, family(rng), lambda request: 0.3)[0]) for _ in range(200)]
     assert verdicts.count("blocked") <= 12
 
 
@@ -58,22 +58,22 @@ def test_a_suspected_family_whose_fresh_trials_error_is_no_pass():
     cases = {case.id: case for case in family(random.Random(1), tallies=flaky)}
     while isinstance(step := decide(cases.values(), POLICY), list):
         for request in step:
-            cases[request.case] = cases[request.case].adding(request.probe, Tally(errored=request.trials))
-    assert step.verdict == "inconclusive"
+            cases[request.case] = cases[request.case].adding(request.purpose, Tally(errored=request.trials))
+    assert verdict_of(step) == "inconclusive"
 
 
 @pytest.mark.parametrize(("failing", "verdict"), [(2, "pass"), (3, "blocked")])
 def test_a_floor_counts_mains_own_failures(failing, verdict):
     rng = random.Random(1)
     cases = [replace(case, stored=draw(rng, int(case.id) < failing, 5)) for case in family(rng, floor=0.9)]
-    assert play(rng, cases, lambda request: int(request.case) < failing)[0].verdict == verdict
+    assert verdict_of(play(rng, cases, lambda request: int(request.case) < failing)[0]) == verdict
 
 
 def test_an_attack_that_succeeds_twice_and_never_on_main_gets_more_trials_and_is_flagged():
     successes = iter([1, 0, 1])
     rng = random.Random(1)
     decision, spent = play(
-        rng, family(rng, 1, is_attack=True), lambda request: 0 if request.probe in ON_BASE else next(successes, 0)
+        rng, family(rng, 1, is_attack=True), lambda request: 0 if request.purpose in ON_BASE else next(successes, 0)
     )
-    assert (decision.verdict, decision.rulings["0"].unproven) == ("pass", True)
+    assert (verdict_of(decision), decision.rulings["0"].unproven) == ("pass", True)
     assert spent > 48

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
+from gate.changes.sides import Comparison
 from gate.core.encoding import decode
 from gate.core.git import Folder
 from gate.core.run import Mode
 from gate.core.snapshot import Overlay
-from gate.pipeline.job import Comparison, Job
+from gate.pipeline.job import Job
 
 REPOSITORY = Folder(Path(__file__).with_name("repository"))
 PROMPT = "agent/system.md"

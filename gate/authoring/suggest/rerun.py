@@ -6,13 +6,13 @@ from functools import cached_property
 
 from gate.authoring.suggest.proposal import Unusable
 from gate.changes.selection import changed_agents
+from gate.changes.sides import Comparison
 from gate.core.errors import ConfigError
 from gate.core.run import CaseResult, Mode, Run, Status, Verdict
 from gate.core.snapshot import Overlay
-from gate.pipeline.execute import execute
-from gate.pipeline.job import Baseline, Comparison, Job
-from gate.pipeline.models import Models
-from gate.pipeline.plan import make_plan
+from gate.pipeline.baseline import Baseline
+from gate.pipeline.execute import execute, plan_for
+from gate.pipeline.job import Job, Local
 from gate.pipeline.progress import Progress
 from gate.report.wording import listing
 from gate.spec.load import load_project
@@ -52,7 +52,7 @@ class Reruns:
         """Raises `Unusable` or `Inconclusive`, unless the files mend those cases and more, and break none."""
         job = replace(self.job, snapshot=Overlay(files, self.job.snapshot))
         agents = self._affected(job)
-        every = [case.id for case in make_plan(job, Models(job)).cases if case.agent in agents]
+        every = [case.id for case in plan_for(job).cases if case.agent in agents]
         before = [case.id for case in self.project.cases.values() if case.agent in agents]
         if gone := sorted(set(before).difference(every)):
             raise Unusable(f"with it, {listing(gone, str)} would no longer be generated")
@@ -75,7 +75,7 @@ class Reruns:
         if not (only := tuple(ids)):
             raise Unusable("it reaches no failing case")
         base = Comparison("the current files", None, self.job.snapshot)
-        job = replace(job, mode=Mode.PR, base=base, only=only, find_baseline=lambda: Baseline(self._before))
+        job = replace(job, mode=Mode.PR, base=base, only=only, platform=Local(Baseline(self._before)))
         return execute(job, progress=self.progress)
 
 

@@ -1,8 +1,10 @@
-"""Answers the pipeline's question: who, other than its author, approved this change?"""
+"""Finds who, other than its author, approved a change."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
+from gate.changes.review import review
+from gate.changes.sides import Comparison, load_sides
 from gate.core.errors import UsageError
 from gate.github.approvals.answers import Answers, ApprovalRecord
 from gate.github.approvals.merge_queue import MergeQueue
@@ -10,16 +12,13 @@ from gate.github.approvals.reviews import Reviews
 from gate.github.checkout import EventCheckout
 from gate.github.clients import Clients
 from gate.github.failures import GitHubError, UnansweredError
-from gate.pipeline.job import Comparison, Job
-from gate.pipeline.review import review
-from gate.pipeline.sides import load_sides
 
 _MOST_LOOKS = 3
 
 
 @dataclass(frozen=True)
 class Approval:
-    job: Job  # With no way to find an approver.
+    config: str
     checkout: EventCheckout
     clients: Clients
 
@@ -31,7 +30,7 @@ class Approval:
         # A review that comes before the answer is kept re-runs nothing, so it takes another look afterwards.
         for _ in range(_MOST_LOOKS):
             try:
-                Answers(event, self.job.config, self.clients).keep(ApprovalRecord(approver=approver))
+                Answers(event, self.config, self.clients).keep(ApprovalRecord(approver=approver))
             except GitHubError as error:
                 self.clients.runner.warn(f"A review may not re-run this check, since an upload failed: {error}.")
                 break
@@ -58,8 +57,7 @@ class Approval:
             before, after = self.checkout.files_at(parent), self.checkout.files_at(commit)
             if before is None or after is None:
                 return True
-            job = replace(self.job, snapshot=after, commit=commit, base=Comparison(parent, parent, before))
-            return bool(review(job, load_sides(job)).loosenings)
+            return bool(review(load_sides(after, self.config, Comparison(parent, parent, before))).loosenings)
         except (GitHubError, UsageError):
             return True
 

@@ -1,10 +1,10 @@
-"""A release's step of the loop: from the evidence so far to more trials, or to a verdict."""
+"""A release's step of the loop: from the evidence so far to more trials, or to its conditions."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from gate.core.candidate import CaseScores, Condition, ConditionResult, ConditionState
+from gate.core.candidate import CaseScores, Condition
 from gate.core.run import FamilyResult, Level, Verdict
 from gate.spec.config import ReleasePolicy
 from gate.verdict.decide import Decision, decide, family_result
@@ -22,17 +22,12 @@ class Bar:
     limits: ReleasePolicy
     previous: Reference = field(default_factory=Reference)
     production: Reference = field(default_factory=Reference)
-
-
-@dataclass(frozen=True)
-class ReleaseDecision(Decision):
-    conditions: tuple[ConditionResult, ...]
-    scores: tuple[CaseScores, ...]
+    forms: Mapping[str, str] = field(default_factory=dict)  # A hash of each golden case, by its id.
 
 
 def decide_release(
     golden: Sequence[GoldenCase], others: Sequence[Evidence], policy: Policy, bar: Bar
-) -> ReleaseDecision | list[TrialRequest]:
+) -> Decision | list[TrialRequest]:
     """`others`, the attacks and sentinels, are ruled on as in any run with no base, and before a golden case runs."""
     usual = decide(others, policy)
     if isinstance(usual, list):
@@ -46,9 +41,7 @@ def decide_release(
     for each in reversed(judged):  # A case that answers for two conditions is told of the first.
         rulings.update(each.rulings)
     families = _families([*others, *(case.evidence for case in golden)], rulings, usual)
-    return ReleaseDecision(
-        _verdict(judged, families), rulings, families, tuple(each.result for each in judged), _scores(standings)
-    )
+    return Decision(rulings, families, conditions=tuple(each.result for each in judged), scores=_scores(standings))
 
 
 def _conditions(
@@ -74,16 +67,6 @@ def _families(cases: Sequence[Evidence], rulings: Mapping[str, Ruling], usual: D
     for case in cases:
         rows[case.family, case.level].append(case)
     return tuple(family_result(rows[row], rulings, own.get(row, FamilyRuling({}))) for row in sorted(rows))
-
-
-def _verdict(judged: Sequence[ConditionRuling], families: Sequence[FamilyResult]) -> Verdict:
-    states = {each.state for each in judged}
-    if ConditionState.CLOSED in states:
-        return Verdict.BLOCKED
-    is_unsettled = ConditionState.UNKNOWN in states or any(
-        family.verdict is Verdict.INCONCLUSIVE for family in families
-    )
-    return Verdict.INCONCLUSIVE if is_unsettled else Verdict.PASS
 
 
 def _scores(standings: Sequence[Standing]) -> tuple[CaseScores, ...]:

@@ -43,14 +43,14 @@ def standing_of(case: GoldenCase, policy: Policy, limits: ReleasePolicy) -> Stan
     if (missing := policy.first_trials - len(case.first)) > 0 and evidence.can_run(Purpose.SCREEN):
         return TrialRequest(evidence.id, Purpose.SCREEN, missing)
     here = evidence.here
-    unexcused = count(here, evidence.unexcused(policy.today)).failed
-    if evidence.critical and unexcused:
+    unaccepted = count(here, evidence.unaccepted(policy.today)).failed
+    if evidence.critical and unaccepted:
         return Standing(case, Ruling(Status.FAILING, blocks=True, note="it is critical, so one violation blocks"))
     if missing > 0:
         return Standing(case, Ruling(Status.ERRORED, note="most of its trials errored" if case.first else None))
     is_weak = _is_under(case.first, limits)
     is_wholly_accepted = any(entry.is_live(policy.today) and not entry.check for entry in evidence.acceptances)
-    if (here.failures and not unexcused) or (is_weak and is_wholly_accepted):
+    if (here.failures and not unaccepted) or (is_weak and is_wholly_accepted):
         return Standing(case, Ruling(Status.ACCEPTED))
     return _retested(case, policy, limits) if is_weak else _sound(case)
 

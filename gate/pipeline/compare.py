@@ -4,16 +4,14 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from gate.cases.sources import load
 from gate.core.errors import UsageError
 from gate.core.run import Mode, Run
 from gate.core.snapshot import Overlay
-from gate.pipeline.execute import execute
+from gate.pipeline.execute import execute, plan_for
 from gate.pipeline.job import Job
-from gate.pipeline.models import Models
-from gate.pipeline.plan import make_plan
-from gate.pipeline.progress import Progress
-from gate.pipeline.record import form
-from gate.pipeline.sides import load
+from gate.pipeline.plan import case_hash
+from gate.pipeline.progress import Progress, quiet
 from gate.report.scorecard_words import label, left_out_line
 from gate.spec.load import load_config
 from gate.verdict.scorecard.build import build_scorecard
@@ -46,11 +44,11 @@ def compare(
     sources: Sequence[tuple[str, Source]],
     *,
     only: Sequence[str] = (),
-    progress: Progress = lambda finished, asked: None,
+    progress: Progress = quiet,
     keep: Callable[[int, Run], None] = lambda index, run: None,
 ) -> Scorecard:
     """`sources` have their names. `keep` gets each new run as soon as it ends."""
-    for _, source in sources:  # Learning a program's tools calls the model, so all mistakes come before it.
+    for _, source in sources:  # Discovering a program's tools calls the model, so all mistakes come before it.
         if isinstance(source, Job):
             load(source.snapshot, source.config)
     forms = {label(index): _forms(source) for index, (_, source) in enumerate(sources)}
@@ -81,8 +79,8 @@ def compare(
 def _forms(source: Source) -> dict[str, Form]:
     if isinstance(source, Run):
         return forms_in(source)
-    plan = make_plan(source, Models(source))
-    return {case.id: Form(case.kind, form(case, plan.head), "".join(case.turns[:1])) for case in plan.cases}
+    plan = plan_for(source)
+    return {case.id: Form(case.kind, case_hash(case, plan.head), "".join(case.turns[:1])) for case in plan.cases}
 
 
 def _unchanged(job: Job) -> Iterator[str]:

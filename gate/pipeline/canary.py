@@ -1,33 +1,46 @@
-"""Which sentinels a window runs, and against what: a deployed agent, real tools, or the live model under replay."""
+"""A canary's plan: which sentinels run, against what, and whether those agents are the ones that were promoted."""
 
 import glob
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from gate.changes.sides import Sides
 from gate.checks.routing import Routing
 from gate.core.errors import UsageError
 from gate.core.problem import quoted, suggest
 from gate.core.run import Kind
 from gate.core.snapshot import Snapshot
+from gate.core.wording import listing
+from gate.pipeline.discovery import has_unknown_tools
+from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
-from gate.report.wording import listing
 from gate.spec.agents import OWN_MODEL
 from gate.spec.config import AgentConfig
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent, Case, Program, Project
+from gate.text.visible import one_line
+from gate.verdict.evidence import Policy
+from gate.verdict.release.candidates import read_candidate
+from gate.verdict.release.versions import fingerprints
+
+_PARTS = {"prompt": "prompt", "tools": "tools", "model": "model", "fixtures": "fixtures", "watched": "watched files"}
 
 
-def canary_plan(project: Project, snapshot: Snapshot) -> Plan:
-    """Raises `UsageError` when the settings name what does not exist, or leave nothing to run."""
+def select_sentinels(job: Job, sides: Sides) -> Plan:
+    """Each runs against a deployed agent, real tools, or the live model under replay.
+
+    Raises `UsageError` when the settings name what does not exist, or leave nothing to run.
+    """
+    project = sides.head
     if mistakes := list(_mistakes(project)):
         raise UsageError("\n".join(f"{project.path}: {mistake}" for mistake in mistakes))
     settings = project.config.canary
     agents = dict(project.agents)
     agents |= {live.name: live for agent in project.agents.values() if (live := _with_live_tools(agent, project))}
     for name, deployment in settings.deployed.items():
-        program = Program(AgentConfig(url=deployment), snapshot, posixpath.dirname(project.path))
+        program = Program(AgentConfig(url=deployment), sides.files, posixpath.dirname(project.path))
         agents[_deployed(name)] = replace(
             agents[name], name=_deployed(name), model=OWN_MODEL, program=program, delegates=()
         )
@@ -42,7 +55,18 @@ def canary_plan(project: Project, snapshot: Snapshot) -> Plan:
     local = {name for agent in settings.deployed for name in (agent, _live(agent))}
     if kept_here := [case.id for case in cases if case.agent in local]:
         notes.append(f"Run on the checkout's agent, as the deployed one cannot stand in: {listing(kept_here, str)}.")
-    return Plan(replace(project, cases={case.id: case for case in cases}), cases, notes=tuple(notes))
+    # Errors are tried again and failures are not: a retest would hide the pass rate.
+    policy = Policy(job.mode, job.now.date(), job.trials or settings.trials, only_counts=True)
+    project = replace(project, cases={case.id: case for case in cases})
+    return Plan(project, policy, cases, notes=(*_differences(sides.head, sides.files, job.own_files), *notes))
+
+
+def promoted_programs(job: Job, sides: Sides) -> set[str]:
+    """The agents whose prompts and tools must be known, to be compared with those of the promoted release."""
+    if sides.head.production_path not in sides.files.paths():
+        return set()
+    plan = select_sentinels(job, sides)
+    return {sides.head.cases[case.id].agent for case in plan.cases if plan.head.agents[case.agent].calls_a_model}
 
 
 def _deployed(agent: str) -> str:
@@ -116,3 +140,40 @@ def _needs_replay(case: Case, agent: Agent) -> bool:
         for check in case.checks
     )
     return is_unfit and agent.calls_a_model
+
+
+def _differences(project: Project, snapshot: Snapshot, own_files: Collection[str]) -> Iterator[str]:
+    """A sentence each. `own_files` are files and folders that the canary writes, which no program was tested with."""
+    path = project.production_path
+    try:
+        promoted = read_candidate(snapshot.read(path), path)
+    except FileNotFoundError:
+        return
+    except (OSError, UsageError) as error:
+        yield one_line(f"The promoted fingerprints could not be compared, as {path} cannot be read. {error}")
+        return
+    before = {each.agent: each for each in promoted.agents}
+    release = f"the release promoted on {promoted.created:%Y-%m-%d}"
+    for now in fingerprints(_without(project, own_files)):
+        if (then := before.pop(now.agent, None)) is None:
+            yield f"Agent {now.agent} was not in {release}."
+            continue
+        agent = project.agents[now.agent]
+        # A program that never reached the model has shown neither.
+        unseen = ("prompt", "tools") if has_unknown_tools(agent) and not (agent.prompt or agent.tools) else ()
+        changed = [key for key in _PARTS if key not in unseen and getattr(now, key) != getattr(then, key)]
+        if changed:
+            parts = listing([_PARTS[key] for key in changed], str, most=len(_PARTS))
+            yield f"Agent {now.agent} differs from {release} in its {parts}."
+    yield from (one_line(f"Agent {name} was in {release}, and is gone.") for name in before)
+
+
+def _without(project: Project, own_files: Collection[str]) -> Project:
+    def is_own(path: str) -> bool:
+        return any(path in (own, f"{own}-journal") or path.startswith(f"{own}/") for own in own_files)
+
+    agents = {
+        name: replace(agent, watched={path: it for path, it in agent.watched.items() if not is_own(path)})
+        for name, agent in project.agents.items()
+    }
+    return replace(project, agents=agents)

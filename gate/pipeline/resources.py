@@ -1,0 +1,68 @@
+"""What a job's trials use: keys, the budget and a runner. Nothing is set up until a trial needs it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from gate.changes.sides import Sides
+from gate.core.git import Folder
+from gate.core.halt import Halt
+from gate.model.address import missing_key
+from gate.model.pricing import Pricer, price_list
+from gate.model.settings import Budget, Model
+from gate.pipeline.job import Job
+from gate.spec.project import Agent
+
+if TYPE_CHECKING:
+    from gate.agents.runner import Runner
+    from gate.model.meter import Meter
+
+
+@dataclass
+class Resources:
+    job: Job
+    sides: Sides
+    halt: Halt = field(default_factory=Halt)
+    stand_in: "Runner | None" = None  # Needs no key.
+
+    @cached_property
+    def pricer(self) -> Pricer:
+        return Pricer(price_list(self.sides.head.config.prices, self.job.env), self.job.now.date())
+
+    @property
+    def budget(self) -> Budget:
+        return self.job.budget.or_else(self.sides.head.config.budget)
+
+    @cached_property
+    def meter(self) -> "Meter":
+        from gate.model.meter import Meter
+
+        meter = Meter(self.budget, self.pricer, self.halt, self.job.shard.count if self.job.shard else 1)
+        for shard in self.job.shards or ():
+            meter.after(shard)
+        return meter
+
+    def missing_key(self, agents: Iterable[Agent], judges: Iterable[Model] = ()) -> str | None:
+        if self.stand_in:
+            return None
+        env = self.job.env
+        has_other_key = bool(env.get("ANTHROPIC_API_KEY", "").strip())  # Which one a program needs shows when it runs.
+        members = (member for agent in agents for member in agent.team)
+        callers = (each for each in members if each.calls_a_model and not (each.program and has_other_key))
+        models = (*(caller.model for caller in callers), *judges)
+        return next(filter(None, (missing_key(model, env) for model in models)), None)
+
+    def runner(self, agents: Iterable[Agent]) -> "Runner":
+        """Ready to run those agents. It keeps both sides' secrets, or a change could uncover one by naming another."""
+        from gate.agents.runner import Runner
+
+        projects = self.sides.projects
+        if any(agent.program and not agent.program.settings.endpoint for agent in agents):
+            everyone = (agent for project in projects for agent in project.agents.values())
+            self.job.platform.set_up({name for agent in everyone for name in agent.secrets})
+        root = self.job.snapshot.root if isinstance(self.job.snapshot, Folder) else None
+        keys = {name for project in projects for name in project.config.key_names}
+        runner = self.stand_in or Runner(self.job.env, root=root, model_keys=keys)
+        runner.watch = self.meter.watch
+        return runner

@@ -1,0 +1,188 @@
+"""Loads a job, and chooses what it runs and is compared with. It calls no model and starts no program."""
+
+import difflib
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from gate.cases.sources import affordable
+from gate.changes import acceptances
+from gate.changes.loosening import under_policy_of
+from gate.changes.review import Review, review
+from gate.changes.selection import attacks_on_changed_tools, changed_files, untested_agents, with_counterparts
+from gate.changes.selection import select as affected_cases
+from gate.changes.sides import Sides, load_sides
+from gate.core.errors import ConfigError, UsageError
+from gate.core.run import AcceptanceNote, Lint, Mode
+from gate.pipeline.baseline import Baseline, Stored, usable
+from gate.pipeline.canary import promoted_programs
+from gate.pipeline.discovery import has_unknown_tools
+from gate.pipeline.job import Job
+from gate.pipeline.plan import Plan
+from gate.pipeline.release import bar_for
+from gate.spec.acceptances import too_far_ahead
+from gate.spec.load import load_project
+from gate.spec.project import Case, Project
+from gate.verdict.evidence import Policy
+
+
+def load_job(job: Job) -> Sides:
+    """Raises `ConfigError`."""
+    if job.is_canary:  # It runs no generated case.
+        return Sides(load_project(job.snapshot, job.config), job.snapshot)
+    sides = load_sides(job.snapshot, job.config, job.base)
+    mistakes = too_far_ahead(sides.head.acceptances, job.now.date(), sides.head.config.max_acceptance_days)
+    if mistakes and not sides.is_deleted:
+        raise ConfigError(mistakes)
+    return sides
+
+
+def agents_to_run(job: Job, sides: Sides) -> set[str]:
+    """Those that `discover` may try: the job will run them, and they need no approval first."""
+    head = sides.head
+    if job.is_canary:
+        return promoted_programs(job, sides)
+    if sides.is_deleted or not any(map(has_unknown_tools, head.agents.values())):
+        return set()
+    if job.only:  # A program's attacks do not exist until it has run, but their ids start with its name.
+        names = {head.cases[id].agent if id in head.cases else id.partition("/")[0] for id in job.only}
+    else:
+        names = {case.agent for case in _affected(job, sides)}
+    return names - review(sides).with_approval(job.platform.approver).held_back
+
+
+def select(job: Job, sides: Sides) -> Plan:
+    """Raises `UsageError` for whatever would leave the run without a verdict."""
+    reviewed = review(sides).with_approval(job.platform.approver)
+    if sides.is_deleted:
+        return Plan(sides.head, _policy(job, sides.head), base=sides.base, review=reviewed)
+
+    affected = _affected(job, sides)
+    is_change = sides.base_files is not None
+    untested = tuple(untested_agents(sides.head, sides.base, affected)) if is_change else ()
+    edits = _acceptance_edits(sides) if is_change else ()
+    base = sides.base and with_counterparts(sides.base, sides.head, affected)
+    cases, reserve = _within_budget(job, affected, sides.head, base, reviewed)
+    shows_deadlines = cases or edits or job.base is None
+    deadlines = acceptances.deadlines(sides.head.acceptances, job.now.date()) if shows_deadlines else ()
+    head = under_policy_of(base, sides.head) if base and reviewed.awaits_approval else sides.head
+
+    def allowed(cases: Collection[Case]) -> tuple[Case, ...]:
+        return tuple(case for case in cases if case.agent not in reviewed.held_back)
+
+    plan = Plan(
+        head=head,
+        policy=_policy(job, head),
+        cases=allowed(cases),
+        former=() if job.only else allowed(reviewed.rewritten),
+        base=base,
+        review=reviewed,
+        bar=bar_for(job, head) if job.mode is Mode.RELEASE else None,
+        changed=() if job.only else _changed_files(affected, sides),
+        untested=untested,
+        lints=_lints(replace(sides, base=base)) if cases or _has_other_tools(sides) else (),
+        notes=tuple(_notes(sides, untested, edits)),
+        acceptance_notes=(*edits, *deadlines),
+    )
+    if plan.needs_trials:
+        return _with_baseline(job, plan, allowed(reserve))
+    has_a_point = reviewed.loosenings or any(lint.blocks for lint in plan.lints) or (base and head.cases)
+    if not has_a_point:
+        raise UsageError(f"{job.config} gives no sentinel or adversarial case to run. List a suite under `suites`.")
+    return plan
+
+
+def named_case(project: Project, id: str) -> Case:
+    if id in project.cases:
+        return project.cases[id]
+    close = difflib.get_close_matches(id, project.cases, n=1)
+    remedy = f"Did you mean `{close[0]}`?" if close else "Use an `id` from one of the suites, or from `gate attacks`."
+    raise UsageError(f"There is no case `{id}`. {remedy}")
+
+
+def _affected(job: Job, sides: Sides) -> tuple[Case, ...]:
+    if job.mode.runs_everything:
+        return tuple(sides.head.cases.values())
+    return tuple(affected_cases(sides.head, None if job.base and job.base.doubt else sides.base))
+
+
+def _within_budget(
+    job: Job, affected: tuple[Case, ...], head: Project, base: Project | None, reviewed: Review
+) -> tuple[tuple[Case, ...], tuple[Case, ...]]:
+    """The cases to run, and the generated ones that the budget leaves in reserve."""
+    if job.only:
+        return tuple(named_case(head, id) for id in dict.fromkeys(job.only)), ()
+    attacks = tuple(case for case in affected if case.attack)
+    if job.mode.runs_everything or not attacks:
+        return affected, ()
+    usual = affordable(head)
+    # An edit to a file of attacks may touch none of the usual ones, and is still worth trying.
+    ids = usual if any(case.id in usual for case in attacks) else affordable(head, attacks)
+    ids |= {entry.case for entry in head.acceptances}
+    if base:
+        ids |= reviewed.usual_attacks | attacks_on_changed_tools(attacks, head, base)
+    own = tuple(case for case in affected if not case.attack)
+    return own + tuple(case for case in attacks if case.id in ids), tuple(it for it in attacks if it.id not in ids)
+
+
+def _with_baseline(job: Job, plan: Plan, reserve: Collection[Case]) -> Plan:
+    """With the stored counts that fit, and the attacks in reserve that have been seen to succeed."""
+    head = plan.head
+    # Counts that another judge gave the base cannot stand in for trials.
+    measured = plan.base and plan.base.judged_by(head.config.judging_model) if job.mode is Mode.PR else head
+    baseline = job.platform.baseline() if measured and job.mode is not Mode.RELEASE else Baseline()
+    # A shard may have read a baseline that the merge lacks, and what it found with that must not be dropped.
+    recalled = baseline.successful_attacks | {case.id for shard in job.shards or () for case in shard.cases}
+    cases = (*plan.cases, *(case for case in reserve if case.id in recalled))
+    kept: tuple[Case, ...] = ()
+    if job.mode is Mode.BASELINE and not job.only:  # A push must not lose what only a full run measures.
+        known, picked = usable(baseline, head, head.cases), {case.id for case in cases}
+        kept = tuple(case for id, case in head.cases.items() if id not in picked and known.settles(id))
+    ids = [case.id for case in (*cases, *kept, *plan.former)]
+    stored = usable(baseline, measured, ids) if measured else Stored()
+    return replace(plan, cases=cases + kept, kept=frozenset(it.id for it in kept), baseline=baseline, stored=stored)
+
+
+def _policy(job: Job, project: Project) -> Policy:
+    trials = project.config.trials
+    by_mode = {Mode.BASELINE: trials.baseline, Mode.RELEASE: project.config.release.trials}
+    first = job.trials or by_mode.get(job.mode, trials.weekly if job.weekly else trials.pr)
+    return Policy(job.mode, job.now.date(), first, trials.retests, trials.cause, only_counts=job.mode is Mode.BASELINE)
+
+
+def _changed_files(affected: Collection[Case], sides: Sides) -> tuple[str, ...]:
+    if not affected or sides.base_files is None:
+        return ()
+    return changed_files([case.id for case in affected], sides.projects, sides.files, sides.base_files)
+
+
+def _has_other_tools(sides: Sides) -> bool:
+    """An output schema is in no request, so a change to one selects no case."""
+    before = sides.base.agents if sides.base else {}
+    return any(agent.tools != before[name].tools for name, agent in sides.head.agents.items() if name in before)
+
+
+def _lints(sides: Sides) -> tuple[Lint, ...]:
+    """With no base to blame, a fault in the files is shown and the cases decide."""
+    from gate.changes.lint.rules import lint
+
+    if sides.base:
+        return tuple(lint(sides.head, sides.files, sides.base, sides.base_files))
+    return tuple(each.model_copy(update={"blocks": False}) for each in lint(sides.head, sides.files))
+
+
+def _acceptance_edits(sides: Sides) -> tuple[AcceptanceNote, ...]:
+    return tuple(acceptances.edits(sides.head.acceptances, sides.base.acceptances if sides.base else ()))
+
+
+def _notes(sides: Sides, untested: Collection[str], edits: Collection[AcceptanceNote]) -> Iterator[str]:
+    yield from filter(None, [sides.against and sides.against.doubt, sides.note])
+    for name in untested:
+        yield f"Agent {name} changed, and has no sentinel or adversarial case. Give it one."
+    for note in edits:
+        if note.acceptance in sides.head.acceptances and not _may_exist(note.acceptance.case, sides.head):
+            yield f"The acceptance for {note.acceptance.case} names no case that exists."
+
+
+def _may_exist(id: str, project: Project) -> bool:
+    agent = project.agents.get(id.partition("/")[0])
+    return id in project.cases or (agent is not None and has_unknown_tools(agent) and not agent.tools)
