@@ -20,12 +20,9 @@ class EncodingError(UsageError):
 def decode(data: bytes, errors: str = "strict") -> str:
     """UTF-8, UTF-16 or UTF-32 as text, with LF line ends and no byte-order mark. Raises `EncodingError`."""
     try:
-        text = _tidy(data.decode(json.detect_encoding(data), errors))
+        return _without_nul(_tidy(data.decode(json.detect_encoding(data), errors)))
     except UnicodeDecodeError as error:
         raise _bad_byte(error) from None
-    if "\0" in text:
-        raise EncodingError("the file holds a NUL byte, so it is not text", text.count("\n", 0, text.index("\0")) + 1)
-    return text
 
 
 def decode_python(data: bytes) -> str:
@@ -33,7 +30,7 @@ def decode_python(data: bytes) -> str:
     if json.detect_encoding(data) != "utf-8":  # Python itself reads no UTF-16, but the gate does in every file.
         return decode(data)
     try:
-        return decode_source(data)
+        return _without_nul(decode_source(data))
     except UnicodeDecodeError as error:
         raise _bad_byte(error) from None
     except (SyntaxError, LookupError, UnicodeError):
@@ -58,6 +55,12 @@ def encode_like(original: bytes, text: str) -> bytes:
 
 def _tidy(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _without_nul(text: str) -> str:
+    if "\0" in text:
+        raise EncodingError("the file holds a NUL byte, so it is not text", text.count("\n", 0, text.index("\0")) + 1)
+    return text
 
 
 def _bad_byte(error: UnicodeDecodeError) -> EncodingError:

@@ -25,3 +25,9 @@ def test_a_byte_of_another_encoding_is_named_with_its_line(read, mark):
 def test_source_that_python_cannot_decode_is_refused(source):
     with pytest.raises(EncodingError, match="Save the file as UTF-8"):
         decode_python(source)
+
+
+@pytest.mark.parametrize("read", [decode, decode_python])
+def test_a_nul_byte_is_named_with_its_line(read):
+    with pytest.raises(EncodingError, match="line 2: the file holds a NUL byte"):
+        read(b"a = 1\n\0")
