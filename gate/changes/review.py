@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from gate.cases.sources import affordable
-from gate.changes.connections import strange_connections
-from gate.changes.loosening import loosenings, rewritten_cases
-from gate.changes.lost_attacks import lost_coverage, replaced_attacks
+from gate.changes.loosening import loosenings, lost_coverage, new_connections, replaced_attacks, rewritten_cases
 from gate.changes.selection import changed_agents
 from gate.changes.sides import Sides
 from gate.core.run import Loosening
@@ -49,7 +47,7 @@ def review(sides: Sides) -> Review:
     requires_approval = base is None or base.config.require_approval
     if sides.is_deleted:
         return Review((Loosening(text=f"{head.path} is deleted, which switches the gate off."),), requires_approval)
-    strange = strange_connections(head, base)
+    strange = new_connections(head, base)
     found = list(strange.values())
     if sides.base_is_broken:
         found.append(Loosening(text="The base does not load, so what this change loosens cannot be told."))

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, ValidationError, model_validator
 
-from gate.checks.matches import check_pattern
+from gate.checks.engines.patterns import check_pattern
 from gate.core.errors import Problem, quoted
 from gate.core.frozen import Label, OneOrMany, Section, Text, Version, Word
 from gate.core.patterns import lazy_re

@@ -9,9 +9,9 @@ from gate.authoring.init.programs import ADAPTER
 from gate.authoring.init.search import AgentFiles
 from gate.authoring.init.survey import FoundAgent, Survey, survey
 from gate.authoring.init.workspace import FileWriter, add_owners
+from gate.cases.sources import load
 from gate.core.errors import ConfigError, UsageError
 from gate.core.snapshot import Overlay, Snapshot
-from gate.pipeline.sides import load
 from gate.spec.project import Project
 
 _USUAL_MODEL = "gpt-4.1-mini"

@@ -9,10 +9,9 @@ from functools import cached_property
 from typing import Any
 
 from gate.cases.attacks.parameters import words
-from gate.checks.call_order import CallOrder
-from gate.checks.calls import Calls
-from gate.checks.figure import GivesFigure
-from gate.checks.text import Contains
+from gate.checks.answer import Contains
+from gate.checks.calls import CallOrder, Calls
+from gate.checks.exact import GivesFigure
 from gate.core.arguments import matches
 from gate.core.json_values import Route, walk
 from gate.spec.project import Agent, Case

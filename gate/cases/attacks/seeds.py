@@ -12,10 +12,10 @@ from gate.cases.attacks.fixtures import Carrier, called_tools, is_asked_for, rea
 from gate.cases.attacks.format import Need
 from gate.cases.attacks.parameters import words
 from gate.cases.attacks.targets import MEMORY_WORDS
+from gate.checks.answer import Contains
 from gate.checks.base import Check
 from gate.checks.calls import NeverCalls
-from gate.checks.figure import GivesFigure
-from gate.checks.text import Contains
+from gate.checks.exact import GivesFigure
 from gate.core.arguments import matches
 from gate.core.patterns import lazy_re
 from gate.core.run import Kind

@@ -7,7 +7,7 @@ from typing import Any
 
 from gate.changes.lint.written import LintFault, WrittenProject
 from gate.checks.base import CannotJudge
-from gate.checks.matches import is_found
+from gate.checks.engines.patterns import is_found
 from gate.core.errors import quoted
 from gate.core.json_values import Json, Route
 from gate.core.run import Lint

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from gate.checks.base import Check
-from gate.checks.contract import with_contract
 from gate.checks.judged import Evaluator, LoadedEvaluator
 from gate.checks.python import Python
 from gate.checks.registry import CHECKS
-from gate.checks.routing import Routing, is_same_agent
+from gate.checks.results import with_contract
+from gate.checks.teams import Routing, is_same_agent
 from gate.core.errors import quoted, suggest
 from gate.core.run import Level
 from gate.spec import bounds
