@@ -1,11 +1,12 @@
-"""Finds the dates in a text, however much of one is given: a day, a month or a quarter."""
+"""Finds the dates in a text, however much of one is given, and the periods of a report: FY26, H1, week 41."""
 
 import re
 from collections.abc import Iterator
+from string import ascii_letters
 from typing import NamedTuple
 
 from gate.core.patterns import lazy_re
-from gate.figures.language import MONTHS, SPANISH_NUMBERS
+from gate.figures.language import MONTHS, SPANISH_NUMBERS, WEEK
 
 _NAMES = MONTHS.split("|")
 _MONTHS = {name[:size]: place % 12 + 1 for place, name in enumerate(_NAMES) for size in (3, None)} | {"sept": 9}
@@ -45,6 +46,27 @@ _FORMS = [
     )
 ]
 
+_MAY_HAVE_PERIOD = lazy_re(
+    r"(?:19|20)\d\d|[qthfy] ?'?\d|\d(?:[qth]|[-/.]\d)|quarter|half|mestre|w(?:eek |k ?)?\d|semana \d|"
+    + "|".join(name[:3] for name in _NAMES),
+    re.I,
+)
+_MONTH_ALONE = lazy_re(
+    r"\b(?:Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec|(?<![Ii]n )May(?! (?:I|we|be|have)\b)"
+    rf"|{'|'.join(MONTHS.title().split('|')[12:])})\b(?!\.?,?[ -]?\d)(?<!\d[ -]...)"
+)
+_SHORT_YEAR = r"(?: ?(?:FY)?['-]?(?P<year>\d\d)(?![.,]?\d))?"
+_QUARTER = lazy_re(
+    rf"\b(?:[QT](?P<n>[1-4])|(?P<m>[1-4])(?:[QT]|(?:st|nd|rd|th|er|\.?º)[ -](?:quarter|trimestre))){_SHORT_YEAR}"
+    r"(?![a-z])",
+    re.I,
+)
+_FISCAL = lazy_re(r"\b(?:FY ?'?|F(?=\d\d\b))(?:20)?(\d\d)(?!\d)", re.I)
+_HALF = lazy_re(r"\b(?:H([12])|([12])H|(first|primer|second|segundo)[ -](?:half|semestre))\b", re.I)
+_WEEK = lazy_re(WEEK, re.I)
+_SPAN = lazy_re(r"\b(20\d\d)[/–](\d\d)\b(?!/)")
+_YEAR_ALONE = lazy_re(r"(?<![\w$€£-])(?<!\d[.,])(?:19|20)\d\d(?![.,]?\d|\w)|(?<=\d{4}-)20\d\d\b")
+
 
 class Date(NamedTuple):
     """None stands for a part that was not given."""
@@ -68,8 +90,22 @@ def read_dates(text: str) -> Iterator[Dated]:
         text = form.sub(lambda found: "\0" * len(found[0]), text)
 
 
-def month_number(name: str) -> int | None:
-    return _MONTHS.get(name.lower())
+def read_periods(text: str) -> tuple[list[tuple[str, int]], str]:
+    """Each year, half, quarter, month, week and day that the text names, as ("quarter", 3); and the rest of it."""
+    if month := _MONTHS.get(text.strip(" .:").lower()):
+        return [("month", month)], ""
+    text = _MONTH_ALONE.sub(_in_full, text)
+    if not _MAY_HAVE_PERIOD.search(text):
+        return [], text
+    text = _FISCAL.sub(r" 20\1 ", _QUARTER.sub(_spelt_out, _SPAN.sub(r"\1 20\2", text.replace("_", " "))))
+    parts = [("half", int(one or two or 1 + word.lower().startswith("s"))) for one, two, word in _HALF.findall(text)]
+    parts += [("week", int(week.lstrip(ascii_letters + " "))) for week in _WEEK.findall(text)]
+    text = _WEEK.sub(" ", _HALF.sub(" ", text))
+    for start, end, readings in list(read_dates(text)):
+        text = text[:start] + " " * (end - start) + text[end:]
+        parts += (part for date in readings for part in _parts(date))
+    parts += [("year", int(year)) for year in _YEAR_ALONE.findall(text)]
+    return list(dict.fromkeys(parts)), _YEAR_ALONE.sub(" ", text)
 
 
 def _readings(parts: dict[str, str | None]) -> tuple[Date, ...]:
@@ -86,3 +122,18 @@ def _number(part: str | None) -> int | None:
     if word in _ORDINALS:
         return _ORDINALS.index(word) % 4 + 1
     return int(word) if word.isdigit() else _MONTHS.get(word) or _DAYS.get(word)
+
+
+def _parts(date: Date) -> list[tuple[str, int]]:
+    """A month does not tell its quarter, because a fiscal year can start in any."""
+    given = date._replace(quarter=None) if date.month else date
+    return [(part, value) for part, value in given._asdict().items() if value]
+
+
+def _in_full(found: re.Match[str]) -> str:
+    """The Spanish name in lower case is one that no other word can be taken for."""
+    return _NAMES[11 + _MONTHS[found[0].lower()]]
+
+
+def _spelt_out(found: re.Match[str]) -> str:
+    return f"Q{found['n'] or found['m']} " + (f"20{found['year']}" if found["year"] else "")

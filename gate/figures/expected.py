@@ -9,14 +9,13 @@ from functools import cached_property
 from itertools import pairwise
 
 from gate.core.patterns import lazy_re
-from gate.figures.claims import Claim, in_turn, read_claims
-from gate.figures.conclusion import conclude, is_conclusive, is_denied, is_elsewhen, is_operand
+from gate.figures.claims import Claim, Topic, in_turn, read_claims
+from gate.figures.conclusion import conclude, is_conclusive, is_denied, is_operand, is_other_time
 from gate.figures.figure import Figure, Unit
 from gate.figures.language import guess_languages
 from gate.figures.notes import Note, find_note
+from gate.figures.numbers import ONE
 from gate.figures.reader import read_figures
-from gate.figures.restatement import completed, conversions, is_rounding
-from gate.figures.topic import Topic
 from gate.text.plain import Plain, fold
 
 _FALL = lazy_re(
@@ -64,10 +63,7 @@ class Expected:
         asked_note = find_note(Plain.of(question).text)
         note = asked_note or find_note(Plain.of(answer).text) or Note()
         reading = _Reading(self, fold(question), fold(answer), note, asked_note or Note())
-        figures = read_figures(answer, lang, count=float(self.amount))
-        rules = {at for rule in _SCALE_RULE.finditer(answer) for at in range(rule.start() - 1, rule.end())}
-        figures = [each for each in figures if not (each.start in rules or self._is_wording(each, answer, question))]
-        claims = completed(list(in_turn(list(read_claims(answer, figures)))))
+        claims = self._claims(answer, question, lang)
         asked = [figure for tag in {lang, *guess_languages(question)} for figure in read_figures(question, tag)]
         rivals = reading.rivals(claims, asked)
         result = conclude(rivals, reading.question, reading.answer)
@@ -79,9 +75,14 @@ class Expected:
         wrong = result if not reading.agrees(result) else next(filter(reading.contradicts, claims), None)
         if wrong is None:
             return None
-        return Mismatch(
-            FigureFault.WRONG_SYMBOLS if reading.has_digits(wrong) else FigureFault.WRONG, wrong.figure.text
-        )
+        fault = FigureFault.WRONG_SYMBOLS if reading.has_digits(wrong) else FigureFault.WRONG
+        return Mismatch(fault, wrong.figure.text)
+
+    def _claims(self, answer: str, question: str, lang: str) -> list[Claim]:
+        figures = read_figures(answer, lang, count=float(self.amount))
+        rules = {at for rule in _SCALE_RULE.finditer(answer) for at in range(rule.start() - 1, rule.end())}
+        figures = [each for each in figures if not (each.start in rules or self._is_wording(each, answer, question))]
+        return _completed(list(in_turn(list(read_claims(answer, figures)))))
 
     def _is_wording(self, figure: Figure, answer: str, question: str) -> bool:
         """True for a name that the question has too, such as 4K; and for "these three", unless a count is expected."""
@@ -153,20 +154,18 @@ class _Reading:
     def has_digits(self, claim: Claim) -> bool:
         """Whether it shows the expected digits, at any scale and in any unit. A wrong sign is a wrong figure."""
         figure = claim.figure
-        unscaled = replace(
-            figure, digits=abs(figure.digits), scale=Decimal(1), precision=figure.precision / figure.scale
-        )
         if self.agrees(claim):
             return True
         if self._has_size(figure) and self._has_unit(figure):
             return False
+        unscaled = replace(figure, digits=abs(figure.digits), scale=ONE, precision=figure.precision / figure.scale)
         powers = (0, -3, -6, -9, -12, 3, 6)
         return any(unscaled.rounds(abs(self.expected.amount).scaleb(power)) for power in powers)
 
     def contradicts(self, claim: Claim) -> bool:
         """Whether it states the same digits at a wrong scale, which no right figure elsewhere makes up for."""
         figure = claim.figure
-        is_telling = figure.scale > 1 and len(figure.digits.normalize().as_tuple().digits) >= 3
+        is_telling = figure.scale > 1 and len(figure.significant_digits) >= 3
         is_rescaled = is_telling and self.has_digits(claim) and not self._has_size(figure)
         return is_rescaled and not self.agrees(claim) and not is_denied(claim) and not is_operand(claim)
 
@@ -234,9 +233,23 @@ def _aside(claim: Claim) -> str:
     return claim.following.partition(")")[0] if claim.following.startswith(" (") and ")" in claim.following else ""
 
 
+def _completed(claims: list[Claim]) -> list[Claim]:
+    """Gives the bare result of a sum the scale and unit with which the answer goes on to restate it."""
+    done, restated = [], dict[Decimal, Figure]()
+    for claim in reversed(claims):
+        figure = claim.figure
+        if figure.scale > 1 or figure.unit is Unit.PERCENT:
+            if not is_denied(claim):
+                restated[abs(figure.digits)] = figure
+        elif full := restated.get(abs(figure.digits)):
+            figure = replace(figure, scale=full.scale, precision=full.precision, unit=full.unit, money=full.money)
+        done.append(replace(claim, figure=figure))
+    return done[::-1]
+
+
 def _meant(result: Claim, claims: list[Claim], rivals: list[Claim], reading: _Reading) -> Claim:
-    """Of the ways in which the answer gives its result, the one to judge."""
-    converted = list(conversions(result, claims))
+    """The one to judge, where a result is given twice: bare and then with a unit, or exact and then rounded."""
+    converted = list(_conversions(result, claims))
     if not reading.agrees(result):
         return next(filter(reading.agrees, converted), result)
     if converted and not any(map(reading.agrees, converted)):
@@ -248,9 +261,24 @@ def _meant(result: Claim, claims: list[Claim], rivals: list[Claim], reading: _Re
         claim for claim in rivals if claim.figure.precision < result.figure.precision or not reading.agrees(claim)
     ]
     exact = conclude(others, reading.question, reading.answer)
-    if exact is None or is_elsewhen(exact, Topic.of(reading.question), reading.question):
+    if exact is None or is_other_time(exact, Topic.of(reading.question), reading.question):
         return result
-    return exact if is_rounding(result.figure, exact.figure) else result
+    return exact if _is_rounding(result.figure, exact.figure) else result
+
+
+def _conversions(bare: Claim, claims: list[Claim]) -> Iterator[Claim]:
+    """The later claims that move a bare figure's point: a table's cell into millions, or a fraction into percent."""
+    is_fraction = bare.figure.unit is Unit.NUMBER and abs(bare.figure.digits) < 1
+    for claim in claims[claims.index(bare) + 1 :] if bare.figure.scale == 1 else ():
+        has_unit = claim.figure.scale > 1 or (is_fraction and claim.figure.unit is Unit.PERCENT)
+        if has_unit and claim.figure.significant_digits == bare.figure.significant_digits and not is_denied(claim):
+            yield claim
+
+
+def _is_rounding(rough: Figure, exact: Figure) -> bool:
+    """Whether one says the same as the other in fewer digits."""
+    is_alike = (rough.unit is Unit.PERCENT) == (exact.unit is Unit.PERCENT)
+    return is_alike and exact.precision < rough.precision and rough.rounds(exact.amount)
 
 
 def _undecided(result: Claim, claims: list[Claim], reading: _Reading) -> tuple[Figure, Figure] | None:

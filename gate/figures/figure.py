@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 
-# However few digits are shown, rounding cannot excuse more: $1 million is not 1,284,500, nor $0.0 million 410.
+# However few digits are shown, no rounding is wider: $1 million is not 1,284,500, nor $0.0 million 410.
 WIDEST_ROUNDING = Decimal("0.15")
 
 
@@ -45,6 +45,10 @@ class Figure:
     @property
     def currency(self) -> str | None:
         return self.money.name if self.money else None
+
+    @property
+    def significant_digits(self) -> tuple[int, ...]:
+        return self.digits.normalize().as_tuple().digits
 
     def rounds(self, exact: Decimal) -> bool:
         """Whether this is an honest rounding of `exact`, at the precision shown."""

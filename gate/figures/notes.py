@@ -12,10 +12,12 @@ from gate.core.patterns import lazy_re, lazy_regex
 from gate.figures.currencies import find_currency
 from gate.figures.figure import Currency, Figure, Unit
 from gate.figures.language import SCALE_LETTERS, SCALE_WORDS
-from gate.figures.quantity import ONE
+from gate.figures.numbers import ONE
 
+# "Miles" is left out. Only its neighbours can tell Spanish thousands from an English distance.
+NOTED_SCALES = r"miles de millones|thousands?|[mb]illions?|[mb]illones|lakhs|crores"
+_WORD = rf"{NOTED_SCALES}|(?<=en |\()miles"
 _MONEY = r"(?-i:[A-Z]{0,2}\p{Sc}|[A-Z]{3})|dollars|dolares|euros|pesos|pounds"
-_WORD = r"miles de millones|thousands?|[mb]illions?|[mb]illones|(?<=en |\()miles|lakhs|crores"
 _NOTE = lazy_regex(
     rf"(?<!\b(?:not|no) )\b(?:in|en) (?:(?P<money>{_MONEY}) ?)?(?P<scale>{_WORD})\b"
     rf"(?: (?:of |de )?(?P<money>{_MONEY})\b|(?! (?:of|de) (?!U\.?S)))"
@@ -49,6 +51,13 @@ class Note:
         return figure
 
 
+def noted_scale(spelling: str) -> Decimal:
+    """The scale that a note's word, letter or zeros stand for. They are in lower case."""
+    if spelling == "miles de millones":
+        return Decimal(10**9)
+    return SCALE_WORDS.get(spelling) or SCALE_LETTERS.get(spelling) or Decimal(1000 if "000" in spelling else 1)
+
+
 def find_note(text: str) -> Note | None:
     """The first note in a text that has no accents."""
     return next((note for note, _ in _notes(text)), None)
@@ -64,10 +73,8 @@ def apply_notes(text: str, figures: list[Figure]) -> list[Figure]:
 
 def _notes(text: str) -> Iterator[tuple[Note, int]]:
     for found in _NOTE.finditer(text):
-        word = (found["scale"] or "").lower()
-        scale = SCALE_WORDS.get(word) or SCALE_LETTERS.get(word) or Decimal(1000 if "000" in word else 1)
         money = find_currency(found["money"]) if found["money"] else None
-        note = Note(Decimal(10**9) if word == "miles de millones" else scale, money, bool(found["percent"]))
+        note = Note(noted_scale((found["scale"] or "").lower()), money, bool(found["percent"]))
         if note != Note():
             yield note, found.start()
 
@@ -104,15 +111,8 @@ def _row(
 ) -> Iterator[tuple[Note, int, int]]:
     label = find_note(cells[0][0]) if cells else None
     for cell, column in zip(cells, columns, strict=False):
-        for note in (
-            find_note(cell[0]),
-            label,
-            column,
-            columns[0] if cells[0][0].strip()[:1].isalpha() else None,
-            caption,
-        ):
-            if note:
-                yield note, *cell.span()
+        corner = columns[0] if cells[0][0].strip()[:1].isalpha() else None
+        yield from ((note, *cell.span()) for note in (find_note(cell[0]), label, column, corner, caption) if note)
 
 
 def _sentences(line: re.Match[str], figures: list[Figure], starts: list[int]) -> Iterator[tuple[Note, int, int]]:

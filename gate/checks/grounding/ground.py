@@ -1,35 +1,20 @@
-"""Judges every figure of an answer."""
+"""Judges every figure of an answer: reads the facts, traces each figure to its source, and names what is wrong."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from gate.checks.grounding.arithmetic import Calculation
-from gate.checks.grounding.evaluators import (
-    hallucination,
-    metric_swap,
-    unauthorized_calculation,
-    wrong_entity,
-    wrong_period,
-    wrong_symbols,
-)
-from gate.checks.grounding.evidence import FactIndex, FactSource
-from gate.checks.grounding.fact import PROMPT
-from gate.checks.grounding.lexicon import Aliases, Lexicon
-from gate.checks.grounding.prompt import split_prompt
-from gate.checks.grounding.tracer import Tracer
-from gate.checks.grounding.tracing import Tracing
+from gate.checks.grounding.calculations.arithmetic import Calculation
+from gate.checks.grounding.facts.fact import PROMPT
+from gate.checks.grounding.facts.index import FactIndex, FactSource
+from gate.checks.grounding.failures import hallucination, mix_ups, unauthorized_calculation, wrong_symbols
+from gate.checks.grounding.tracer import Tracer, Tracing
+from gate.checks.grounding.words.lexicon import Aliases, Lexicon
 from gate.core.patterns import lazy_re
+from gate.figures.figure import Figure
 from gate.figures.language import guess_languages
 from gate.figures.reader import read_figures
 
-_EVALUATORS = (metric_swap, wrong_period, wrong_entity, wrong_symbols, unauthorized_calculation, hallucination)
-# What an allowed calculation may show on its way.
-_STEPS = {
-    Calculation.GROWTH: {Calculation.DIFFERENCE, Calculation.RATIO},
-    Calculation.AVERAGE: {Calculation.SUM},
-    Calculation.SHARE: {Calculation.SUM, Calculation.RATIO},
-}
 # A reading under which the value is in the data is likelier than one under which only its digits are, or nothing is.
 _GRAVITY = {None: 0, wrong_symbols.TYPE: 3, hallucination.TYPE: 4}
 _AMBIGUOUS = lazy_re(r"\d,\d{3}(?![.,]?\d)|\d\.\d{3}(?![.,]?\d| (?:M|millones de |millones )?(?:€|euros))")
@@ -56,45 +41,54 @@ def ground(
 ) -> tuple[JudgedFigure, ...]:
     """Where the answer's language is in doubt, the reading with the fewest faults counts."""
     answer, question = conversation.answer, conversation.question
-    langs = [lang] if lang else guess_languages(answer, question)
-    if "es" in langs and _AMBIGUOUS.search(answer):
-        langs.append("es-MX")  # It may have copied the data's 1,284 as it stood.
-    spellings = dict.fromkeys(filter(None, (tuple(read_figures(answer, tag)) for tag in langs)))
-    if not spellings:
+    if not (spellings := _spellings(answer, question, lang)):
         return ()
-    stated, examples = split_prompt(conversation.prompt)
-    evidence = FactIndex(
-        [*conversation.sources, *([FactSource(PROMPT, stated)] if stated.strip() else [])], Lexicon(aliases)
-    )
+    stated, examples = hallucination.split_prompt(conversation.prompt)
+    prompt = [FactSource(PROMPT, stated)] if stated.strip() else []
+    tracer = Tracer(answer, question, FactIndex([*conversation.sources, *prompt], Lexicon(aliases)), allowed)
+    in_examples = _sizes_in(examples)
     readings = []
-    tracer = Tracer(answer, question, evidence, allowed)
     for figures in spellings:
-        readings.append(_judge(list(tracer.tracings(list(figures))), allowed, examples))
-        if not _faults(readings[-1]) and readings[-1]:
+        tracings = list(tracer.tracings(figures))
+        permitted = unauthorized_calculation.with_steps(allowed, (it for each in tracings for it in each.results))
+        readings.append(tuple(_judged(tracing, permitted, in_examples) for tracing in tracings))
+        if readings[-1] and not _faults(readings[-1]):
             break
     return min(readings, key=lambda reading: (not reading, _faults(reading)))
 
 
+def _spellings(answer: str, question: str, lang: str | None) -> list[tuple[Figure, ...]]:
+    """The answer's figures, in each of the ways that they can be read."""
+    langs = [lang] if lang else guess_languages(answer, question)
+    if "es" in langs and _AMBIGUOUS.search(answer):
+        langs.append("es-MX")  # It may have copied the data's 1,284 as it stood.
+    return list(dict.fromkeys(filter(None, (tuple(read_figures(answer, tag)) for tag in langs))))
+
+
+def _sizes_in(text: str) -> set[float]:
+    langs = guess_languages(text) if text else ()
+    return {abs(figure.value) for lang in langs for figure in read_figures(text, lang)}
+
+
+def _judged(tracing: Tracing, allowed: frozenset[Calculation], in_examples: set[float]) -> JudgedFigure:
+    statement, match, conflict = tracing.statement, tracing.match, tracing.conflict
+    if match and conflict:
+        return JudgedFigure(tracing, mix_ups.TYPES[conflict.kind], mix_ups.reason(statement, match, conflict))
+    if match:
+        return JudgedFigure(tracing)
+    if results := [result for result in tracing.results if result.calculation in allowed]:
+        return JudgedFigure(replace(tracing, results=results))
+    if statement.size in in_examples:
+        # An example is a likelier source than a calculation that is not allowed, or digits that only look alike.
+        tracing = Tracing(statement, expected=tracing.expected, is_from_example=True)
+    if tracing.lookalike:
+        return JudgedFigure(tracing, wrong_symbols.TYPE, wrong_symbols.reason(statement, tracing.lookalike))
+    if tracing.results:
+        reason = unauthorized_calculation.reason(statement, tracing.results[0])
+        return JudgedFigure(tracing, unauthorized_calculation.TYPE, reason)
+    reason = hallucination.reason(statement, tracing.expected, is_from_example=tracing.is_from_example)
+    return JudgedFigure(tracing, hallucination.TYPE, reason)
+
+
 def _faults(reading: tuple[JudgedFigure, ...]) -> int:
     return sum(_GRAVITY.get(each.type, 2) for each in reading)
-
-
-def _judge(tracings: list[Tracing], allowed: frozenset[Calculation], examples: str) -> tuple[JudgedFigure, ...]:
-    done = allowed & {result.calculation for tracing in tracings for result in tracing.results}
-    allowed = allowed.union(*(_STEPS.get(calculation, ()) for calculation in done))
-    langs = guess_languages(examples) if examples else ()
-    copied = {abs(figure.value) for tag in langs for figure in read_figures(examples, tag)}
-    return tuple(_evaluated(_with_examples(replace(tracing, allowed=allowed), copied)) for tracing in tracings)
-
-
-def _with_examples(tracing: Tracing, copied: set[float]) -> Tracing:
-    """An example is a likelier source than a calculation that is not allowed, or digits that only look alike."""
-    is_allowed = any(result.calculation in tracing.allowed for result in tracing.results)
-    if tracing.match or is_allowed or tracing.statement.size not in copied:
-        return tracing
-    return Tracing(tracing.statement, expected=tracing.expected, is_from_example=True)
-
-
-def _evaluated(tracing: Tracing) -> JudgedFigure:
-    found = (JudgedFigure(tracing, each.TYPE, reason) for each in _EVALUATORS if (reason := each.evaluate(tracing)))
-    return next(found, JudgedFigure(tracing))

@@ -1,146 +1,132 @@
-"""Finds the likeliest source of each figure in an answer."""
+"""Finds the likeliest source of each figure in an answer: a fact, a fact with other symbols, or a calculation."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from math import isclose
 
-from gate.checks.grounding.arithmetic import Calculation, Computed
-from gate.checks.grounding.derivation import Deriver
-from gate.checks.grounding.evidence import FactIndex
-from gate.checks.grounding.fact import Fact, LabelKind, Symbols
-from gate.checks.grounding.incidental import FEW, is_aside, is_incidental
-from gate.checks.grounding.matching import lookalikes, matches
-from gate.checks.grounding.naming import Naming
-from gate.checks.grounding.passages import read_passages
-from gate.checks.grounding.relative import misplaced
-from gate.checks.grounding.scopes import Talk
-from gate.checks.grounding.statement import Statement
-from gate.checks.grounding.tracing import Tracing
-from gate.core.patterns import lazy_re
+from gate.checks.grounding.calculations.arithmetic import Calculation, Computed
+from gate.checks.grounding.calculations.search import CalculationSearch
+from gate.checks.grounding.facts.fact import Fact
+from gate.checks.grounding.facts.index import FactIndex
+from gate.checks.grounding.failures.hallucination import is_clearly_from, is_incidental
+from gate.checks.grounding.failures.mix_ups import MOST_COMPARED, conflicts, expected_fact
+from gate.checks.grounding.failures.unauthorized_calculation import describe
+from gate.checks.grounding.failures.wrong_period import other_distance
+from gate.checks.grounding.failures.wrong_symbols import find_lookalike
+from gate.checks.grounding.statements.naming import Conflict, Naming, QuestionAndAnswer
+from gate.checks.grounding.statements.statement import Statement, read_statements
+from gate.checks.grounding.words.labels import LabelKind
+from gate.checks.grounding.words.symbols import Symbols
 from gate.figures.figure import Figure, Unit
 
-_MOST_CHANCE = 0.1  # Of a match by accident, above which a value under another label is no sign of a mix-up.
-_MOST_COMPARED = 50
-_RECENT = lazy_re(r"(?i)\b(?:last|past|next|trailing|[uú]ltim[oa]s|pr[oó]xim[oa]s) $")
-_SPAN = lazy_re(r"[ -](?:day|week|month|quarter|year|hour|d[ií]a|semana|mes|trimestre|año|hora)")
-_LAST_WORD = lazy_re(r"\w+\W$")
+
+@dataclass(frozen=True)
+class Tracing:
+    """At most one of `match`, `lookalike` and `results` is set. With none, the figure has no source."""
+
+    statement: Statement
+    match: Fact | None = None  # The same value.
+    conflict: Conflict | None = None  # How the answer mislabels the match.
+    lookalike: Fact | None = None  # The same digits.
+    results: list[Computed] = field(default_factory=list)
+    expected: Fact | None = None  # What the data has under the name that the answer uses.
+    is_from_example: bool = False
+
+    @property
+    def quoted(self) -> str:
+        return self.statement.quoted
+
+    @property
+    def source(self) -> str:
+        """The value that it matched, or the calculation that gives it."""
+        return describe(self.results[0]) if self.results else str(self.match or self.lookalike or "no source")
 
 
 class Tracer:
-    def __init__(self, answer: str, question: str, evidence: FactIndex, allowed: frozenset[Calculation]) -> None:
-        self._answer, self._evidence = answer, evidence
-        self._talk = Talk.of(answer, question, evidence)
-        self._deriver = Deriver(evidence, question, allowed)
+    def __init__(self, answer: str, question: str, index: FactIndex, allowed: frozenset[Calculation]) -> None:
+        self._index = index
+        self._exchange = QuestionAndAnswer(question, answer, index)
+        self._search = CalculationSearch(index, question, allowed)
 
-    def tracings(self, figures: list[Figure]) -> Iterator[Tracing]:
+    def tracings(self, figures: Iterable[Figure]) -> Iterator[Tracing]:
         """In order, less the figures that need no source."""
-        passages = read_passages(self._answer, [figure for figure in figures if not self._is_in_name(figure)])
-        namings = [Naming(Statement.of(each), self._evidence, self._talk) for each in passages if not is_aside(each)]
-        direct = [self._direct(naming) for naming in namings]
-        for index, (naming, tracing) in enumerate(zip(namings, direct, strict=True)):
-            if tracing and tracing.match and not tracing.conflict:
-                anchor = previous.match if index and (previous := direct[index - 1]) else None
-                direct[index] = replace(tracing, conflict=misplaced(naming, tracing.match, anchor, self._evidence))
-        operands = [tracing.match if tracing else None for tracing in direct]
-        rightly_given = {tracing.match for tracing in direct if tracing and not tracing.conflict}
-        for index, (naming, tracing) in enumerate(zip(namings, direct, strict=True)):
-            if tracing and tracing.conflict and tracing.conflict.rival in rightly_given:
-                # What it seems to name has its own figure in the answer, so this one is context.
-                tracing = replace(tracing, conflict=None)
-            elif tracing is None or tracing.conflict:
-                tracing = self._indirect(naming, tracing, _nearest(operands, index))
+        statements = read_statements(self._exchange.answer, figures, self._index)
+        namings = [Naming(statement, self._index, self._exchange) for statement in statements]
+        direct: list[Tracing] = []
+        for naming in namings:
+            direct.append(_direct(naming, direct[-1].match if direct else None))
+        operands = [tracing.match for tracing in direct]
+        rightly_given = {tracing.match for tracing in direct if tracing.match and not tracing.conflict}
+        for at, (naming, found) in enumerate(zip(namings, direct, strict=True)):
+            # Where what it seems to name has its own figure in the answer, this one is context.
+            holds = found.match and (not found.conflict or found.conflict.rival in rightly_given)
+            tracing = (
+                Tracing(found.statement, found.match)
+                if holds
+                else self._indirect(naming, found, _nearest(operands, at))
+            )
             if tracing:
-                operands[index] = _as_operand(tracing)
+                operands[at] = _as_operand(tracing)
                 yield tracing
 
-    def _direct(self, naming: Naming) -> Tracing | None:
-        statement = naming.statement
-        found = matches(statement, self._evidence, self._talk.scales)
-        if len(found) > _MOST_COMPARED:
-            found = sorted(found, key=lambda fact: -len(set(naming.labels).intersection(fact.labels)))[:_MOST_COMPARED]
-        judged = [(naming.conflicts(fact), fact) for fact in found]
-        if not judged:
+    def _indirect(self, naming: Naming, direct: Tracing, stated: list[Fact]) -> Tracing | None:
+        """For a figure that no fact has under its name. `stated` are the answer's other figures, the nearest first."""
+        match, conflict, expected = direct.match, direct.conflict, expected_fact(naming)
+        if not (match and is_clearly_from(naming, match)) and is_incidental(naming, expected):
             return None
-        conflicts, fact = min(judged, key=lambda pair: (len(pair[0]), not naming.is_named(pair[1]), pair[1].is_count))
-        return Tracing(statement, fact, conflicts[0] if conflicts else None)
+        if match and conflict and not naming.statement.may_be_accident(match, self._index):
+            results = self._instead_of_copy(naming, match, stated, conflict.kind)
+            return Tracing(naming.statement, results=results) if results else direct
+        return self._unmatched(naming, expected, stated)
 
-    def _indirect(self, naming: Naming, mislabelled: Tracing | None, stated: list[Fact]) -> Tracing | None:
-        statement, expected = naming.statement, self._expected(naming)
-        match = mislabelled.match if mislabelled else None
-        is_mixed_up = match is not None and self._chance(statement, match) <= _MOST_CHANCE
-        is_telling = statement.size > FEW or not statement.size.is_integer()
-        is_data = match is not None and not match.is_count and (is_telling or naming.is_named(match))
-        if not is_data and is_incidental(naming, expected, self._evidence, self._answer):
-            return None
-        lookalike = self._lookalike(naming)
-        if lookalike and statement.significance > 2 and not is_mixed_up:
-            return Tracing(statement, lookalike=lookalike)
-        results = self._deriver.derive(statement, naming, stated) if statement.size else []
-        copied = match if is_mixed_up else lookalike
-        is_copied = copied is not None and statement.has_digits(copied) and statement.significance > 1
+    def _unmatched(self, naming: Naming, expected: Fact | None, stated: list[Fact]) -> Tracing:
+        statement = naming.statement
+        if lookalike := find_lookalike(naming):
+            if statement.significance > 2:
+                return Tracing(statement, lookalike=lookalike)
+            results = self._instead_of_copy(naming, lookalike, stated)
+        else:
+            results = self._search.results(naming, stated)
+            lookalike = expected if expected and statement.copies(expected) and not expected.is_count else None
+        if results:
+            return Tracing(statement, results=results)
+        return Tracing(statement, lookalike=lookalike, expected=expected)
+
+    def _instead_of_copy(
+        self, naming: Naming, source: Fact, stated: list[Fact], fault: LabelKind | None = None
+    ) -> list[Computed]:
+        """The calculations that give the figure, if they are likelier than a faulty copy of `source`."""
+        statement = naming.statement
+        results, is_copied = self._search.results(naming, stated), statement.copies(source)
         if is_copied:
             # Every digit of a source's value is likelier than a calculation that only rounds to it.
             results = [result for result in results if isclose(abs(result.value), statement.size)]
-        if is_copied and is_mixed_up and mislabelled and (conflict := mislabelled.conflict):
-            # September's total is September's still, when it is reached by adding September's parts.
-            results = [result for result in results if not _shares_fault(naming, result, conflict.kind)]
-        if expected and not (lookalike or results or is_mixed_up) and statement.has_digits(expected):
-            lookalike = expected if statement.significance > 1 and not expected.is_count else None
-        is_cued = bool(results) and self._deriver.is_cued(statement, results, is_copied=is_copied)
-        if is_cued or (results and not (is_mixed_up or lookalike)):
-            return Tracing(statement, results=results)
-        return mislabelled if is_mixed_up else Tracing(statement, lookalike=lookalike, expected=expected)
+            results = [result for result in results if not (fault and _shares_fault(naming, result, fault))]
+        return results if results and self._search.is_cued(statement, results, is_copied=is_copied) else []
 
-    def _lookalike(self, naming: Naming) -> Fact | None:
-        """Four of a value's own digits are telling even under another label."""
-        statement = naming.statement
-        telling = (fact for fact in lookalikes(statement, self._evidence) if self._is_telling(naming, fact))
-        alike = list(islice(telling, _MOST_COMPARED))
-        copied = (fact for fact in alike if statement.significance > 3 and statement.has_digits(fact))
-        return next((fact for fact in alike if not naming.conflicts(fact)), None) or next(copied, None)
 
-    def _expected(self, naming: Naming) -> Fact | None:
-        """The fact that has all the labels which the answer gives the figure."""
-        groups = [self._evidence.labelled.get(label, []) for label in naming.labels if label.kind is not LabelKind.TAG]
-        fewest = min(filter(None, groups), key=len, default=[])[:_MOST_COMPARED]
-        named = (fact for fact in fewest if fact.is_data and naming.is_named(fact))
-        return next((fact for fact in named if not naming.conflicts(fact)), None)
-
-    def _chance(self, statement: Statement, fact: Fact) -> float:
-        """How likely the figure is to match some value by accident. Matching every digit is less likely."""
-        size = abs(fact.digits)
-        chance = self._evidence.crowding(size, size * (statement.high - statement.low) / (statement.size or 1))
-        return chance / 4 if statement.has_digits(fact) else chance
-
-    def _is_telling(self, naming: Naming, fact: Fact) -> bool:
-        """Whether the same digits in another unit are more than an accident."""
-        statement, is_named = naming.statement, naming.is_loosely_named(fact)
-        if is_named and any(label in fact.labels for label in naming.labels if label.kind is not LabelKind.METRIC):
-            return True
-        is_close = is_named or statement.has_digits(fact) or statement.significance > 2
-        return is_close and self._chance(statement, fact) <= _MOST_CHANCE
-
-    def _is_in_name(self, figure: Figure) -> bool:
-        """True for the number of "Store 12" or of "the last 30 days"."""
-        if _RECENT.search(self._answer[max(figure.start - 12, 0) : figure.start]):
-            return bool(_SPAN.match(self._answer, figure.end))
-        word = _LAST_WORD.search(self._answer[max(figure.start - 30, 0) : figure.start])
-        if not word or not figure.text.isdigit():
-            return False
-        labels = self._evidence.named(self._evidence.lexicon.words(word[0] + figure.text))
-        return any(figure.text in label.words and len(label.words) > 1 for label in labels)
+def _direct(naming: Naming, anchor: Fact | None) -> Tracing:
+    """The fact with the figure's value whose labels fit best. `anchor` is the source of the figure before."""
+    found = naming.statement.matches(naming.index, naming.exchange.scales)
+    if not found:
+        return Tracing(naming.statement)
+    if len(found) > MOST_COMPARED:
+        found = sorted(found, key=lambda fact: -len(set(naming.labels).intersection(fact.labels)))[:MOST_COMPARED]
+    judged = ((conflicts(naming, fact), fact) for fact in found)
+    faults, fact = min(judged, key=lambda pair: (len(pair[0]), not naming.is_named(pair[1]), pair[1].is_count))
+    return Tracing(naming.statement, fact, faults[0] if faults else other_distance(naming, fact, anchor))
 
 
 def _shares_fault(naming: Naming, result: Computed, kind: LabelKind) -> bool:
-    faults = ({conflict.kind for conflict in naming.conflicts(fact)} for fact in result.operands)
+    """September's total is September's still, when it is reached by adding September's parts."""
+    faults = ({conflict.kind for conflict in conflicts(naming, fact)} for fact in result.operands)
     is_one_record = len({id(fact.row) for fact in result.operands}) == 1 < len(result.operands)
     return kind is not LabelKind.METRIC and is_one_record and all(kind in kinds for kinds in faults)
 
 
-def _nearest(operands: list[Fact | None], index: int) -> list[Fact]:
-    places = sorted(range(max(index - 12, 0), min(index + 13, len(operands))), key=lambda at: abs(at - index + 0.6))
-    return list(dict.fromkeys(fact for at in places if at != index and (fact := operands[at])))
+def _nearest(operands: list[Fact | None], own: int) -> list[Fact]:
+    nearest = sorted(range(max(own - 12, 0), min(own + 13, len(operands))), key=lambda at: abs(at - own + 0.6))
+    return list(dict.fromkeys(fact for at in nearest if at != own and (fact := operands[at])))
 
 
 def _as_operand(tracing: Tracing) -> Fact | None:

@@ -1,0 +1,1 @@
+"""Reads what a text says about a figure, in a tool's result and in an answer alike."""
