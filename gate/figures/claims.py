@@ -9,7 +9,7 @@ from itertools import groupby, takewhile
 from gate.core.patterns import lazy_re
 from gate.figures.figure import Figure
 from gate.figures.language import MONTHS
-from gate.text.plain import Plain, fold
+from gate.text.folding import Unformatted, fold
 
 _SENTENCE_END = lazy_re(r"(?<!\bvs)(?<!\bU\.S)(?<!\bInc)(?<!prox)[.!?][*_\"')]{0,3} (?=[^a-z])|\n")
 _CLAUSE_END = lazy_re(r"[,;] | ?\(| [—–] |—| (?=(?:and|but|while|whereas|so|which|y|pero|mientras|vs)\b)", re.I)
@@ -73,7 +73,7 @@ def sentence_starts(text: str) -> list[int]:
 
 
 def read_claims(text: str, figures: list[Figure]) -> Iterator[Claim]:
-    starts, origins = sentence_starts(text), Plain.of(text).origins
+    starts, origins = sentence_starts(text), Unformatted.of(text).origins
     for index, figure in enumerate(figures):
         sentence = bisect_right(starts, figure.start) - 1
         start = max(starts[sentence], figure.start - _REACH)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from functools import cache
 
 from gate.figures.figure import Currency
-from gate.text.plain import fold
+from gate.text.folding import fold
 
 _OLDEST_YEAR = 1999  # Keeps the currencies that the euro replaced.
 # Where a word or sign that many currencies share is taken to mean one of them.

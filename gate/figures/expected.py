@@ -16,7 +16,7 @@ from gate.figures.language import guess_languages
 from gate.figures.notes import Note, find_note
 from gate.figures.numbers import ONE
 from gate.figures.reader import read_figures
-from gate.text.plain import Plain, fold
+from gate.text.folding import Unformatted, fold
 
 _FALL = lazy_re(
     r"\b(?:decreas|declin|drop|fell|fall|down\b|loss|lost|lower|less\b|reduc|negativ|deficit|outflow|shr[aiu]nk|narrow"
@@ -60,8 +60,8 @@ class Expected:
 
     def mismatch(self, answer: str, question: str, lang: str) -> Mismatch | None:
         """None when the answer gives this figure as its result."""
-        asked_note = find_note(Plain.of(question).text)
-        note = asked_note or find_note(Plain.of(answer).text) or Note()
+        asked_note = find_note(Unformatted.of(question).text)
+        note = asked_note or find_note(Unformatted.of(answer).text) or Note()
         reading = _Reading(self, fold(question), fold(answer), note, asked_note or Note())
         claims = self._claims(answer, question, lang)
         asked = [figure for tag in {lang, *guess_languages(question)} for figure in read_figures(question, tag)]

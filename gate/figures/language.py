@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cache
 
 from gate.core.patterns import lazy_re
-from gate.text.plain import fold
+from gate.text.folding import fold
 
 
 def _counting(words: str, first: int, step: int = 1) -> dict[str, int]:

@@ -10,7 +10,7 @@ from gate.figures.figure import Figure, Unit
 from gate.figures.language import MONTHS, WEEK, Language, language
 from gate.figures.notes import apply_notes
 from gate.figures.numbers import first_words, shown_decimal_mark
-from gate.text.plain import Plain
+from gate.text.folding import Unformatted
 
 _TOKEN = lazy_re(r"(?P<word>[A-Za-z]+)|(?<![\w.)])\.\d+|\d+(?:\.\d+)?")
 _MONTH = rf"(?:{MONTHS}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|ene|abr|dic)\b\.?"
@@ -68,7 +68,7 @@ def read_figures(text: str, lang: str = "en", *, count: float | None = None) -> 
     `lang` is `en` or `es`, with an optional region; any other raises ValueError. `count` is a number that the caller
     is looking for, and is kept even though it looks like a year or is the word "one".
     """
-    plain, spoken = Plain.of(text), language(lang)
+    plain, spoken = Unformatted.of(text), language(lang)
     blanked = _NO_FIGURE.sub(lambda found: "\0" * len(found[0]), plain.text)
     # Spanish is written with either decimal mark, so the text's own habit outranks the locale's.
     if not spoken.is_english and (mark := shown_decimal_mark(blanked)):
@@ -130,6 +130,6 @@ def _shared(low: Figure, high: Figure, *, is_range: bool) -> tuple[Figure, Figur
     )
 
 
-def _located(figure: Figure, text: str, plain: Plain) -> Figure:
+def _located(figure: Figure, text: str, plain: Unformatted) -> Figure:
     start, end = plain.span(figure.start, figure.end)
     return replace(figure, text=text[start:end], start=start, end=end)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from gate.checks.figure import GivesFigure
+from gate.checks.exact import GivesFigure
 from gate.core.trace import Step, StepKind, Trace
 
 ANSWERS = Path(__file__).parents[2] / "benchmarks" / "answers"

@@ -14,7 +14,7 @@ from gate.checks.grounding.words.labels import Label, LabelKind, of_kind, owners
 from gate.checks.grounding.words.lexicon import Lexicon, Words
 from gate.checks.grounding.words.symbols import note_in
 from gate.core.patterns import lazy_re
-from gate.text.plain import Plain
+from gate.text.folding import Unformatted
 
 KNOWN_METRIC = "glossary"  # The facet of a metric that is named although the data lacks it.
 _LONGEST_NAME = 10
@@ -101,7 +101,9 @@ class FactIndex:
     def subjects(self) -> set[frozenset[str]]:
         """The names that the tools' prose has as the subject of a sentence."""
         texts = (
-            Plain.of(each.text[:_MOST_SEARCHED]).text for each in self._sources if each.origin not in (USER, PROMPT)
+            Unformatted.of(each.text[:_MOST_SEARCHED]).text
+            for each in self._sources
+            if each.origin not in (USER, PROMPT)
         )
         return {it.words for text in texts for it in (*owners(text, self.lexicon, ()), *segments(text, self.lexicon))}
 

@@ -24,7 +24,7 @@ from gate.checks.grounding.words.symbols import Symbols, shown_symbols
 from gate.core.patterns import lazy_re
 from gate.figures.language import guess_languages
 from gate.figures.reader import read_figures
-from gate.text.plain import Plain
+from gate.text.folding import Unformatted
 
 _MOST_SEARCHED = 4000
 _NAMED = lazy_re(r"\b((?:[A-Za-z]+ )?[A-Za-z]+) (?:of|was|were|is|totall?ed|(?:es|fue|fueron) de) $")
@@ -45,7 +45,7 @@ def read_prose(text: str, origin: str, outer: Context, lexicon: Lexicon) -> Iter
         outer = replace(outer, labels=without(outer.labels, LabelKind.PERIOD), nearby=outer.nearby | dates)
     # A name that one sentence shows to be an owner is one in the others too.
     has_several = ". " in text or "\n" in text
-    opening = split_periods(Plain.of(text[:_MOST_SEARCHED]).text)[1] if has_several else ""
+    opening = split_periods(Unformatted.of(text[:_MOST_SEARCHED]).text)[1] if has_several else ""
     parts = set(segments(opening, lexicon))
     names, row = {*owners(opening, lexicon), *parts}, object()
     for passage in _passages(text):

@@ -13,7 +13,7 @@ from gate.checks.grounding.words.lexicon import places
 from gate.checks.grounding.words.passages import without_references
 from gate.core.patterns import lazy_re
 from gate.figures.figure import Unit
-from gate.text.plain import Plain
+from gate.text.folding import Unformatted
 
 MOST_RIVALS = 200
 _SCALE_WORDS = {
@@ -74,7 +74,7 @@ class QuestionAndAnswer:
     """What holds for every figure of an answer."""
 
     def __init__(self, question: str, answer: str, index: FactIndex) -> None:
-        plain = Plain.of(question).text
+        plain = Unformatted.of(question).text
         self.answer, self.answer_words = answer, frozenset(index.lexicon.words(answer))
         self.question = Scope.of(without_references(plain), index)  # Less what it compares with.
         self.question_words = Scope.of(plain, index).mentions

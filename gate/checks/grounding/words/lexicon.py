@@ -5,7 +5,7 @@ from functools import cache
 
 from gate.checks.grounding.words.glossary import AMOUNTS, BASES, COUNTS, FILLER, METRICS, OTHERS, PLACES, RATES
 from gate.core.patterns import lazy_re
-from gate.text.plain import fold
+from gate.text.folding import fold
 
 Words = tuple[str, ...]
 Aliases = tuple[tuple[str, tuple[str, ...]], ...]

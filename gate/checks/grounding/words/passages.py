@@ -10,7 +10,7 @@ from gate.core.patterns import lazy_re
 from gate.figures.claims import sentence_starts
 from gate.figures.figure import Figure, Unit
 from gate.figures.language import MONTHS
-from gate.text.plain import Plain
+from gate.text.folding import Unformatted
 
 _REACH = 300  # How far from a figure its words can be, which keeps the work linear.
 _VERSUS = (
@@ -105,7 +105,7 @@ def without_references(text: str) -> str:
 
 
 def read_passages(original: str, figures: list[Figure]) -> Iterator[Passage]:
-    plain = Plain.of(original)
+    plain = Unformatted.of(original)
     text = plain.text
     spans = [(bisect_left(plain.origins, each.start), bisect_left(plain.origins, each.end)) for each in figures]
     starts, headings = sentence_starts(text), _Headings(text, [start for start, _ in spans])

@@ -10,7 +10,7 @@ from gate.core.patterns import lazy_re
 from gate.figures.currencies import find_currency, is_code
 from gate.figures.figure import Currency, Figure, Unit
 from gate.figures.notes import NOTED_SCALES, noted_scale
-from gate.text.plain import fold
+from gate.text.folding import fold
 
 
 class Measure(NamedTuple):
