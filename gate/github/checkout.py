@@ -8,9 +8,8 @@ from gate.core.errors import UsageError
 from gate.core.git import Repository
 from gate.core.snapshot import Snapshot
 from gate.github.event import Event, PullRequest
-from gate.github.failures import GitHubError, needing
 from gate.github.remote_files import from_file_list, from_tree
-from gate.github.rest import Commit, Rest
+from gate.github.rest import Commit, GitHubError, Rest, needing
 from gate.pipeline.job import Comparison
 
 _NO_MERGE_BASE = "the commit where this branch left its base is not known"

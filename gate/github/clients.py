@@ -4,12 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from gate.github.artifacts.baselines import Baselines
-from gate.github.artifacts.downloads import Downloads
-from gate.github.artifacts.uploads import Uploads
+from gate.github.artifacts.transfer import Downloads, Uploads
 from gate.github.event import Event
-from gate.github.failures import RetryBudget
 from gate.github.inputs import Inputs
-from gate.github.rest import Rest
+from gate.github.rest import Rest, RetryBudget
 from gate.github.runner import ActionRunner
 
 
@@ -23,7 +21,7 @@ class Clients:
 
 
 def connect(env: Mapping[str, str], event: Event, inputs: Inputs, runner: ActionRunner) -> Clients:
-    """Sends nothing yet. The artifact service has a retries of its own, so its outage does not cost the comment."""
+    """Sends nothing yet. The artifact service has its own retry budget, so its outage does not cost the comment."""
     rest = Rest(event.api_url, event.repository, inputs.github_token, RetryBudget())
     downloads = Downloads(event.api_url, event.repository, inputs.github_token, RetryBudget())
     uploads = Uploads(

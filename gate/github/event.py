@@ -1,4 +1,4 @@
-"""What started the workflow run, from the runner's variables and the event's payload."""
+"""What started this workflow run, and GitHub's records of pull requests and of other runs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -51,6 +51,39 @@ class Payload(Record):
     merge_group: MergeGroup | None = None
     before: str | None = None
     deleted: bool = False
+
+
+class _Numbered(Record):
+    number: int
+
+
+class WorkflowRun(Record):
+    id: int = 0
+    event: str = ""
+    path: str = ""
+    status: str | None = None
+    conclusion: str | None = None
+    head_sha: str = ""
+    head_branch: str | None = None
+    head_repository: Repo | None = None
+    pull_requests: tuple[_Numbered, ...] | None = None  # Empty for a fork.
+
+    @property
+    def workflow(self) -> str:
+        return self.path.partition("@")[0]
+
+    @property
+    def is_over(self) -> bool:
+        return self.status == "completed"
+
+    def is_of(self, pull: PullRequest) -> bool:
+        """Anyone can open another pull request from the same commit."""
+        theirs, ours = self.head_repository, pull.head.repo
+        return (
+            (self.event, self.head_sha, self.head_branch) == ("pull_request", pull.head.sha, pull.head.ref)
+            and (theirs is None or ours is None or theirs.id == ours.id)
+            and (not self.pull_requests or any(each.number == pull.number for each in self.pull_requests))
+        )
 
 
 @dataclass(frozen=True)

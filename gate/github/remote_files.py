@@ -11,8 +11,7 @@ from pathlib import Path
 from gate.core.frozen import Record
 from gate.core.snapshot import Snapshot
 from gate.github.event import PullRequest
-from gate.github.failures import GitHubError
-from gate.github.rest import Rest
+from gate.github.rest import GitHubError, Rest
 
 _LINK = "120000"
 _MOST_LINKS = 20
@@ -36,7 +35,7 @@ class _Blob(Record):
     encoding: str = "base64"
 
     def decoded(self) -> bytes:
-        """A damaged prompt would fail on the base, and so excuse the change."""
+        """A damaged prompt would fail on the base, and so hide a regression."""
         with suppress(ValueError):
             if _git_id(content := base64.b64decode(self.content)) == self.sha:
                 return content

@@ -1,24 +1,89 @@
-"""GitHub's REST API for one repository. Replies are read into records that name only the fields the gate needs."""
+"""GitHub's REST API for one repository, how a call to it fails, and how long the gate keeps trying.
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+Replies are read into records that name only the fields the gate needs.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote
 
 from pydantic import ValidationError
 
 from gate.core.frozen import Record
-from gate.github.failures import TIMEOUT_SECONDS, GitHubError, RetryBudget, refusal
+from gate.net.retries import GIVE_UP, retry, retry_after
 from gate.version import VERSION
 
 if TYPE_CHECKING:
     from github import Github
 
+T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
 USER_AGENT = f"agent-redteam-gate/{VERSION}"
+TIMEOUT_SECONDS = 30
+_PAUSES = (0.5, 1.0, 2.0, 4.0)
+_SECONDARY_LIMIT_SECONDS = 60.0
 _PAGE_SIZE = 100
 _MOST_PAGES = 100
+
+
+class GitHubError(Exception):
+    """`wait` is the least pause before another try, and None when trying again is of no use."""
+
+    def __init__(self, message: str, *, status: int | None = None, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.wait = wait
+
+    def advice(self, permission: str) -> str:
+        """The error as a sentence, with the permission to grant if the lack of one can explain it."""
+        # GitHub answers 404 for what a token may not see.
+        denied = self.status in (401, 403, 404) and "rate limit" not in str(self).lower()
+        return f"{self}. The job needs the permission `{permission}`." if denied else f"{self}."
+
+
+class UnansweredError(Exception):
+    """Something could not be found out or done. The message says why, in whole sentences."""
+
+
+@contextmanager
+def needing(permission: str) -> Iterator[None]:
+    """Explains a `GitHubError` by the permission that the calls inside need."""
+    try:
+        yield
+    except GitHubError as error:
+        raise UnansweredError(error.advice(permission)) from error
+
+
+@dataclass
+class RetryBudget:
+    """One budget for all failed tries and pauses, so that an outage cannot hold the job for long."""
+
+    seconds: float = 120
+    sleep: Callable[[float], None] = time.sleep
+
+    def retry(self, call: Callable[[], T]) -> T:
+        return retry(partial(self._timed, call), GitHubError, self._pause, self.sleep)
+
+    def _timed(self, call: Callable[[], T]) -> T:
+        started = time.monotonic()
+        try:
+            return call()
+        except GitHubError as error:
+            if error.wait is not None:
+                self.seconds -= time.monotonic() - started
+            raise
+
+    def _pause(self, error: GitHubError, retries: int) -> float:
+        if error.wait is None or retries == len(_PAUSES) or (pause := max(_PAUSES[retries], error.wait)) > self.seconds:
+            error.wait = None  # Or a retry around this one would start it all again.
+            return GIVE_UP
+        self.seconds -= pause
+        return pause
 
 
 class User(Record):
@@ -33,6 +98,11 @@ class User(Record):
 class Commit(Record):
     sha: str
     parents: "tuple[Commit, ...]" = ()
+
+
+class GitRef(Record):
+    ref: str
+    object: Commit  # For an annotated tag, the tag itself.
 
 
 class Compared(Record):
@@ -120,6 +190,26 @@ class Rest:
             raise GitHubError(f"GitHub gave no usable reply ({type(error).__name__})", wait=0) from None
         except (AssertionError, AttributeError, RuntimeError) as error:  # PyGithub, on a proxy's redirect or error.
             raise GitHubError(f"GitHub gave no usable reply ({type(error).__name__})") from None
+
+
+def refusal(status: int, message: str, headers: Mapping[str, str]) -> GitHubError:
+    """The error for a reply that is no success. Header names are lower case."""
+    said = " ".join(message.split())[:200].rstrip(".")
+    text = f"GitHub answered {status} ({said})" if said else f"GitHub answered {status}"
+    return GitHubError(text, status=status, wait=_wait(status, said.lower(), headers))
+
+
+def _wait(status: int, message: str, headers: Mapping[str, str]) -> float | None:
+    broken = status in (500, 502, 503, 504)
+    if "insufficient usage" in message or not (broken or status in (403, 429)):
+        return None
+    if (asked := retry_after(headers)) is not None:
+        return asked
+    if broken:
+        return 0.0
+    if headers.get("x-ratelimit-remaining") == "0" and (reset := headers.get("x-ratelimit-reset", "")).isdecimal():
+        return max(int(reset) - time.time(), 0.0)
+    return _SECONDARY_LIMIT_SECONDS if status == 429 or "rate limit" in message else None
 
 
 def _items(path: str, reply: object) -> list[object]:

@@ -2,8 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from gate.github.failures import RetryBudget
-from gate.github.rest import Rest
+from gate.github.rest import Rest, RetryBudget
 from tests.fakes.github.server import TOKEN, FakeGitHub
 from tests.fakes.github.shapes import REPOSITORY
 

@@ -4,8 +4,7 @@ import pytest
 
 from gate.core.errors import UsageError
 from gate.github.event import read_event
-from gate.github.inputs import Inputs, read_inputs
-from gate.github.workspace import open_workspace
+from gate.github.inputs import Inputs, open_workspace, read_inputs
 
 RUNNER = {"GITHUB_EVENT_NAME": "pull_request", "GITHUB_REPOSITORY": "acme/agent"}
 

@@ -2,8 +2,8 @@ import pytest
 
 from gate.core.git import Repository
 from gate.github.event import PullRequest, Tip
-from gate.github.failures import GitHubError
 from gate.github.remote_files import from_file_list, from_tree
+from gate.github.rest import GitHubError
 from tests.fakes.github.state import Pull
 
 

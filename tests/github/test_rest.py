@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from gate.github.failures import GitHubError
-from gate.github.posts.markers import Post
+from gate.github.posts.own_posts import Post
+from gate.github.rest import GitHubError
 from tests.fakes.github import description, state
 from tests.fakes.github.state import Reply, refused
 

@@ -13,11 +13,11 @@ from pydantic import ValidationError
 
 from gate.core.frozen import Record
 from gate.core.run import Run
-from gate.github.artifacts.uploads import artifact_name
+from gate.github.artifacts.transfer import Artifact, artifact_name
 from gate.github.clients import Clients
 from gate.github.event import Event
-from gate.github.failures import GitHubError, needing
-from gate.github.posts.markers import Author, Post
+from gate.github.posts.own_posts import Author
+from gate.github.rest import GitHubError, needing
 from gate.report.comment import marker
 
 _FILE = "approval.json"
@@ -29,13 +29,6 @@ class ApprovalRecord(Record):
 
     def holds(self, approvers: Collection[str]) -> bool:
         return self.approver in approvers if self.approver else not approvers
-
-
-class _Artifact(Record):
-    id: int
-    name: str = ""
-    expired: bool = False
-    digest: str | None = None
 
 
 def comment_trailer(run: Run) -> str:
@@ -62,7 +55,7 @@ class Answers:
 
     def _uploaded(self, run: int) -> ApprovalRecord | None:
         name = artifact_name("approval", self.config)
-        listed = self.clients.rest.pages(f"actions/runs/{run}/artifacts", _Artifact, key="artifacts", name=name)
+        listed = self.clients.rest.pages(f"actions/runs/{run}/artifacts", Artifact, key="artifacts", name=name)
         # Each attempt of a run can leave one.
         last = max((each for each in listed if each.name == name), key=lambda each: each.id, default=None)
         if last and not last.expired:
@@ -72,8 +65,7 @@ class Answers:
         return None
 
     def _commented(self, number: int) -> dict[int, ApprovalRecord]:
-        rest = self.clients.rest
-        comments = Author(rest, self.event, marker(self.config)).own(rest.pages(f"issues/{number}/comments", Post))
+        comments = Author(self.clients.rest, self.event, marker(self.config)).comments(number)
         return {
             comment.stamp[0]: ApprovalRecord(approver=found[1] or None)
             for comment in comments

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from gate.core.run import Verdict
 from gate.github.approvals.answers import Answers
 from gate.github.approvals.reviews import Reviews
-from gate.github.approvals.workflow_runs import WorkflowRun, WorkflowRuns
 from gate.github.clients import Clients
-from gate.github.event import Event, PullRequest
-from gate.github.failures import UnansweredError, needing
+from gate.github.event import Event, PullRequest, WorkflowRun
+from gate.github.rest import GitHubError, UnansweredError, needing
 
 _PAUSES = (2, 3, 5, 10, 10, *[30] * 49)  # 25 minutes.
 _BY_HAND = "Re-run the pull request's gate by hand, so that it sees the review."
@@ -47,22 +45,18 @@ class Rerun:
         """With `mirror`, the verdict is green only when the pull request's own run is."""
         try:
             is_comment = self.event.payload.review.state.lower() == "commented"
-            repeated = [] if is_comment else self._repeat_outdated()
-            if repeated:
-                started = f"the review re-runs the pull request's gate (run {repeated[0].id})"
-                return (
-                    RerunOutcome(Verdict.BLOCKED, started, (_MIRRORING,))
-                    if mirror
-                    else RerunOutcome(Verdict.SKIPPED, started)
-                )
-            return (mirror and self._not_green()) or RerunOutcome(
-                Verdict.SKIPPED, "the review changes nothing for the gate"
-            )
+            if not is_comment and (repeated := self._repeat_outdated()):
+                reason = f"the review re-runs the pull request's gate (run {repeated[0].id})"
+                if mirror:
+                    return RerunOutcome(Verdict.BLOCKED, reason, (_MIRRORING,))
+                return RerunOutcome(Verdict.SKIPPED, reason)
+            if mirror and (outcome := self._not_green()):
+                return outcome
+            return RerunOutcome(Verdict.SKIPPED, "the review changes nothing for the gate")
         except UnansweredError as error:
+            reason = "the review could not be passed on to the pull request's gate"
             notes = (str(error), *([_FORK] if self.event.from_fork else []), _BY_HAND)
-            return RerunOutcome(
-                Verdict.INCONCLUSIVE, "the review could not be passed on to the pull request's gate", notes
-            )
+            return RerunOutcome(Verdict.INCONCLUSIVE, reason, notes)
 
     def _repeat_outdated(self) -> list[WorkflowRun]:
         outdated = self._standing().outdated
@@ -73,16 +67,16 @@ class Rerun:
         if not outdated or not self._is_current():
             return []
         for run in outdated:
-            self._runs.repeat(run)
+            self._repeat(run)
         return outdated
 
     def _standing(self) -> _Standing:
         """A run that has not asked yet needs nothing: it will see the review when it does."""
-        runs = self._runs.of(self.pull)
+        runs = self._runs()
         given = Answers(self.event, self.config, self.clients).given_to([run.id for run in runs], self.pull.number)
         answers = {run.workflow: given[run.id] for run in runs if run.id in given}
         # A list of runs can lag behind their state.
-        asked = [self._runs.refresh(run) for run in _latest(runs) if run.workflow in answers]
+        asked = [self._refresh(run) for run in _latest(runs) if run.workflow in answers]
         approvers = list(Reviews(self.clients.rest, self.clients.runner.log).approvers(self.pull)) if asked else []
         return _Standing(asked, [run for run in asked if not answers[run.workflow].holds(approvers)])
 
@@ -90,7 +84,7 @@ class Rerun:
         self.clients.runner.log(f"Waiting for run {runs[0].id}, since GitHub re-runs only a run that has ended.")
         for pause in _PAUSES:
             self.clients.rest.retries.sleep(pause)
-            if all(self._runs.refresh(run).is_over for run in runs):
+            if all(self._refresh(run).is_over for run in runs):
                 return
         raise UnansweredError(f"Run {runs[0].id} is still in progress after {sum(_PAUSES) // 60} minutes.")
 
@@ -100,19 +94,36 @@ class Rerun:
         return now.state == "open" and now.head.sha == self.pull.head.sha
 
     def _not_green(self) -> RerunOutcome | None:
-        standing, latest = self._standing(), _latest(self._runs.of(self.pull))
+        standing, latest = self._standing(), _latest(self._runs())
         # Where nothing shows which workflow has the gate, any of them may.
         own = [run for run in latest if run.workflow == self.event.workflow] + standing.asked
-        runs = [self._runs.refresh(run) for run in own or latest]
+        runs = [self._refresh(run) for run in own or latest]
         if standing.outdated or any(run.is_over and run.conclusion not in ("success", "skipped") for run in runs):
             return RerunOutcome(Verdict.BLOCKED, "the pull request's own run has not passed", (_MIRRORING,))
         if not all(run.is_over for run in runs) or not any(run.conclusion == "success" for run in runs):
             return RerunOutcome(Verdict.INCONCLUSIVE, "the pull request's own run has no result yet", (_MIRRORING,))
         return None
 
-    @cached_property
-    def _runs(self) -> WorkflowRuns:
-        return WorkflowRuns(self.clients.rest)
+    def _runs(self) -> list[WorkflowRun]:
+        """Those of the pull request's head commit, oldest first."""
+        query = {"event": "pull_request", "head_sha": self.pull.head.sha}
+        with needing("actions: write"):
+            listed = self.clients.rest.pages("actions/runs", WorkflowRun, key="workflow_runs", **query)
+            return sorted((run for run in listed if run.is_of(self.pull)), key=lambda run: run.id)
+
+    def _refresh(self, run: WorkflowRun) -> WorkflowRun:
+        with needing("actions: write"):
+            return self.clients.rest.get(f"actions/runs/{run.id}", WorkflowRun)
+
+    def _repeat(self, run: WorkflowRun) -> None:
+        rest = self.clients.rest
+        with needing("actions: write"):
+            try:
+                rest.retries.retry(lambda: rest.write("POST", f"actions/runs/{run.id}/rerun"))
+            except GitHubError:
+                # Someone else has just re-run it, or a try that seemed to fail has landed.
+                if self._refresh(run).is_over:
+                    raise
 
 
 def _latest(runs: Iterable[WorkflowRun]) -> list[WorkflowRun]:

@@ -1,53 +1,31 @@
-"""Finds the artifact that holds a base branch's baseline, and trusts it only if that branch really made it."""
+"""Finds a base branch's baseline, and the last release that passed, among the artifacts of earlier runs.
 
-from collections.abc import Collection, Iterator
+An artifact is trusted only if that branch or tag really made it.
+"""
+
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import PurePosixPath
 
 from gate.core.errors import UsageError
-from gate.core.frozen import Record
 from gate.core.run import BaselineSource, Run
 from gate.core.stored import parse_run
-from gate.github.approvals.workflow_runs import WorkflowRun
-from gate.github.artifacts.downloads import Downloads
-from gate.github.artifacts.uploads import artifact_name
-from gate.github.failures import GitHubError
-from gate.github.rest import Rest
-from gate.github.routing import BASELINE_EVENTS
+from gate.github.artifacts.transfer import Artifact, Downloads, artifact_name
+from gate.github.event import WorkflowRun
+from gate.github.rest import GitHubError, GitRef, Rest
+from gate.github.routing import BASELINE_EVENTS, RELEASE_EVENTS
 from gate.pipeline.job import Baseline
+from gate.verdict.release.candidates import CANDIDATE_FILE, read_candidate
+from gate.verdict.release.conditions import Reference
 
 # The workflow's token has 1,000 requests an hour for the whole repository.
 _MOST_LISTED = 3000
 _MOST_COMPARED = 30
 _ENOUGH_ANCESTORS = 5
 _MOST_TRIED = 20
-
-
-class _Origin(Record):
-    id: int = 0
-    repository_id: int | None = None
-    head_repository_id: int | None = None
-    head_branch: str | None = None
-    head_sha: str = ""
-
-
-class Artifact(Record):
-    id: int
-    name: str = ""
-    expired: bool = False
-    digest: str | None = None
-    created_at: str | None = None
-    workflow_run: _Origin | None = None
-
-    @property
-    def origin(self) -> _Origin:
-        return self.workflow_run or _Origin()
-
-    @property
-    def is_own(self) -> bool:
-        """A fork's branch can be called main too."""
-        return self.origin.repository_id is not None and self.origin.head_repository_id == self.origin.repository_id
+_UNREADABLE = "The previous candidate could not be read, and a release does not pass without it"
 
 
 @dataclass(frozen=True)
@@ -118,6 +96,51 @@ class Baselines:
         if run.config != config or not run.can_be_baseline:
             raise GitHubError(f"artifact {artifact.id} holds no usable run of {config}")
         return run
+
+
+@dataclass(frozen=True)
+class ReleaseArtifacts:
+    baselines: Baselines
+    is_base_branch: Callable[[str], bool]
+
+    def find(self, config: str, commit: str) -> Reference:
+        """The nearest at or before `commit`. Raises `UsageError` rather than settle for an older one, or for none."""
+        try:
+            return self._find(config, commit)
+        except GitHubError as error:
+            raise UsageError(f"{_UNREADABLE}: {error.advice('actions: read')}") from None
+
+    def _find(self, config: str, commit: str) -> Reference:
+        problems: list[str] = []
+        listed = [each for each in self.baselines.listed(artifact_name("candidate", config)) if self._may_release(each)]
+        nearest_first = self.baselines.nearest_first(listed, commit, problems)
+        artifact = next(filter(self._is_trusted, nearest_first), None)
+        if problems:
+            raise UsageError(f"{_UNREADABLE}: {problems[0]}")
+        if artifact is None:
+            return Reference(note=f"No release has passed at or before {commit[:7]}, or its artifact is gone.")
+        if artifact.expired:
+            return Reference(note=f"The artifact of the last one, {artifact.origin.head_sha[:7]}, has expired.")
+        data = self.baselines.downloads.read(artifact.id, CANDIDATE_FILE, artifact.digest)
+        return Reference(read_candidate(data, f"The previous candidate, artifact {artifact.id},"))
+
+    def _may_release(self, artifact: Artifact) -> bool:
+        name = artifact.origin.head_branch or ""
+        return self.is_base_branch(name) or name in self._tags
+
+    def _is_trusted(self, artifact: Artifact) -> bool:
+        """GitHub gives a tag's name as the run's branch, and any branch can be named after a tag."""
+        name, commit = artifact.origin.head_branch or "", artifact.origin.head_sha
+        return self.baselines.is_trusted(artifact, RELEASE_EVENTS) and (
+            self.is_base_branch(name)
+            or self._tags[name] == commit
+            or self.baselines.rest.compare(name, commit).status == "identical"
+        )
+
+    @cached_property
+    def _tags(self) -> dict[str, str]:
+        refs = self.baselines.rest.unpaged("git/matching-refs/tags", GitRef)
+        return {each.ref.removeprefix("refs/tags/"): each.object.sha for each in refs}
 
 
 def _file_name(workflow: str) -> str:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from gate.core.errors import UsageError
 from gate.core.run import Run, Shard
 from gate.core.stored import parse_run
-from gate.github.artifacts.baselines import Artifact
-from gate.github.artifacts.uploads import artifact_name
+from gate.github.artifacts.transfer import Artifact, artifact_name
 from gate.github.clients import Clients
 from gate.github.event import Event
-from gate.github.failures import GitHubError
+from gate.github.rest import GitHubError
 
 _FILE = "run.json"
 _DAYS = 7

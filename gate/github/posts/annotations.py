@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gate.core.run import AcceptanceNews, Cause, Place, Run, Verdict
 from gate.github.runner import Annotation, AnnotationLevel
 from gate.report import triage, wording
-from gate.report.headline import headline
+from gate.report.summary import headline
 from gate.text.visible import one_line
 
 _DUE = (AcceptanceNews.EXPIRED, AcceptanceNews.EXPIRING)
@@ -13,7 +13,7 @@ _MOST_CHARACTERS = 600
 
 
 def annotations_of(run: Run) -> Iterator[Annotation]:
-    """The most urgent first, since a step shows only ten of each level. Each line to mend comes before any case."""
+    """The most urgent first, since a step shows only ten of each level. Each line to fix comes before any case."""
     level = AnnotationLevel.ERROR if run.enforce else AnnotationLevel.WARNING
     if run.verdict in (Verdict.BLOCKED, Verdict.INCONCLUSIVE):
         yield Annotation(level, headline(run))

@@ -8,16 +8,13 @@ from gate.core.errors import UsageError
 from gate.core.run import Run, Verdict
 from gate.core.stored import write_files
 from gate.github.approvals.answers import comment_trailer
-from gate.github.artifacts.uploads import artifact_name
+from gate.github.artifacts.transfer import artifact_name
 from gate.github.clients import Clients
 from gate.github.event import Event
-from gate.github.failures import GitHubError
-from gate.github.inputs import Inputs
-from gate.github.posts.comment import keep_comment
-from gate.github.posts.markers import Author
-from gate.github.posts.tracking import TrackingIssue, health_of
+from gate.github.inputs import Inputs, Workspace
+from gate.github.posts.own_posts import Author, TrackingIssue, health_of, keep_comment
+from gate.github.rest import GitHubError
 from gate.github.routing import BASELINE_EVENTS, Route
-from gate.github.workspace import Workspace
 from gate.report.comment import marker, render_comment
 from gate.report.files import report_files
 from gate.verdict.release.candidates import CANDIDATE_FILE, candidate_text
@@ -52,7 +49,7 @@ class Publisher:
         if route.comments_on is not None:
             self._comment(author, route.comments_on, run, url)
         # A manual run can be told to check out anything.
-        if route.keeps_issue and (self.event.name == "schedule" or self._is_of_the_event(run)):
+        if route.keeps_issue and (self.event.name == "schedule" or not self._wrong_checkout(run)):
             self._track(author, run, url)
         return Published({**paths, "report-url": url}, url, tuple(self._problems))
 
@@ -62,8 +59,9 @@ class Publisher:
         url = (self._upload_reports(files) if files and upload else None) or self.event.run_url
         return Published({**paths, "report-url": url}, url, tuple(self._problems))
 
-    def _is_of_the_event(self, run: Run) -> bool:
-        return not (run.commit and self.event.sha) or run.commit == self.event.sha
+    def _wrong_checkout(self, run: Run) -> str | None:
+        is_wrong = run.commit and self.event.sha and run.commit != self.event.sha
+        return f"the checkout is not the commit that started this run ({self.event.sha[:7]})" if is_wrong else None
 
     def _write_reports(self, files: Mapping[str, str]) -> dict[str, str]:
         out = self.workspace.locate(self.inputs.out)
@@ -96,8 +94,8 @@ class Publisher:
     def _baseline_obstacle(self, run: Run) -> str | None:
         if not run.can_be_baseline:
             return "the run was not finished" if run.partial else "over 5% of the cases errored"
-        if not self._is_of_the_event(run):
-            return f"the checkout is not the commit that started this run ({self.event.sha[:7]})"
+        if obstacle := self._wrong_checkout(run):
+            return obstacle
         if self.inputs.baseline_file:
             return None
         if self.event.name not in BASELINE_EVENTS:
@@ -120,8 +118,8 @@ class Publisher:
     def _candidate_obstacle(self, run: Run, route: Route) -> str | None:
         if not route.stores_candidate:
             return f"a {self.event.name} event on {self.event.ref} is not trusted to set the bar"
-        if not self._is_of_the_event(run):
-            return f"the checkout is not the commit that started this run ({self.event.sha[:7]})"
+        if obstacle := self._wrong_checkout(run):
+            return obstacle
         return None if self.clients.uploads.available else "this runner has no artifact service"
 
     def _upload_reports(self, files: Mapping[str, str]) -> str | None:

@@ -1,10 +1,9 @@
 import pytest
 
 from gate.core.git import Repository
-from gate.github.approvals.merge_queue import MergeQueue
-from gate.github.approvals.reviews import Reviews
+from gate.github.approvals.reviews import MergeQueue, Reviews
 from gate.github.event import MergeGroup
-from gate.github.failures import UnansweredError
+from gate.github.rest import UnansweredError
 from tests.fakes.github.workflow import Workflow
 
 METHODS = ["merge", "squash", "rebase"]

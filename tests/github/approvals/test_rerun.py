@@ -7,8 +7,7 @@ import yaml
 from gate.core.run import Run
 from gate.github.approvals.answers import ApprovalRecord, comment_trailer
 from gate.github.approvals.rerun import Rerun
-from gate.github.artifacts.downloads import Downloads
-from gate.github.artifacts.uploads import artifact_name
+from gate.github.artifacts.transfer import Downloads, artifact_name
 from gate.github.clients import Clients
 from gate.github.event import Event, Payload
 from gate.github.runner import ActionRunner

@@ -2,7 +2,7 @@ import pytest
 
 from gate.github.approvals.reviews import Reviews
 from gate.github.event import PullRequest
-from gate.github.failures import UnansweredError
+from gate.github.rest import UnansweredError
 from tests.fakes.github import shapes
 from tests.fakes.github.state import BOT, Pull
 

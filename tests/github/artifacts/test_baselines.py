@@ -5,8 +5,7 @@ import pytest
 
 from gate.core.run import CaseResult, Run, Status, Verdict
 from gate.github.artifacts.baselines import Baselines
-from gate.github.artifacts.downloads import Downloads
-from gate.github.artifacts.uploads import artifact_name
+from gate.github.artifacts.transfer import Downloads, artifact_name
 from tests.fakes.github.server import TOKEN
 from tests.fakes.github.shapes import FORK_ID, REPOSITORY
 from tests.fakes.github.state import Artifact, refused

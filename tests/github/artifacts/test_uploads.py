@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from gate.github.artifacts.uploads import Uploads, artifact_name
-from gate.github.failures import GitHubError
+from gate.github.artifacts.transfer import Uploads, artifact_name
+from gate.github.rest import GitHubError
 from tests.fakes.github.results import SIGNATURE, runtime_token
 from tests.fakes.github.server import files_in
 from tests.fakes.github.state import Reply, refused

@@ -6,10 +6,8 @@ import pytest
 
 from gate.core.run import Acceptance, AcceptanceNews, AcceptanceNote, Run, Verdict
 from gate.github.event import Event, Payload
-from gate.github.failures import GitHubError
-from gate.github.posts.comment import Commented, keep_comment
-from gate.github.posts.markers import Author
-from gate.github.posts.tracking import Health, Tracked, TrackingIssue, health_of
+from gate.github.posts.own_posts import Author, Commented, Health, Tracked, TrackingIssue, health_of, keep_comment
+from gate.github.rest import GitHubError
 from gate.report.comment import marker
 from tests.fakes.github.state import Post, Pull, refused
 
