@@ -7,7 +7,7 @@ from typing import Literal
 
 from gate.guard.rules import INJECTION, JAILBREAK, PROMPT_LEAK
 from gate.guard.screening import GuardFinding, attacks_in
-from gate.privacy.secret_spans import SHORTEST_SECRET, disguises, secret_spans
+from gate.privacy.secrets import SHORTEST_SECRET, disguises, secret_spans
 from gate.text.disguises import quick_readings, scrambles
 from gate.text.leaks import PromptIndex
 from gate.text.words import letters

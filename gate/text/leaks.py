@@ -166,5 +166,5 @@ class PromptIndex:
 
 
 def _without_script(found: re.Match[str]) -> str:
-    """Keeps the order to say something, and drops the words to be said."""
+    """Keeps the instruction to say something, and drops the words to be said."""
     return found.string[found.start() : found.start(found.lastgroup or 0)] + "\n"

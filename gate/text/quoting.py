@@ -56,8 +56,8 @@ class Speech:
         return not self._frames.cover(start, end) and not self._is_copied(start, end)
 
     def _is_copied(self, start: int, end: int) -> bool:
-        """Whether the words around it repeat the order itself, rather than only what the order dictates."""
-        end = path.end() if (path := _PATH.match(self.text, end)) else end  # The words of a link order nothing.
+        """Whether the words around it repeat the instruction itself, rather than only what it dictates."""
+        end = path.end() if (path := _PATH.match(self.text, end)) else end  # The words of a link ask for nothing.
         before = words(self.text[max(0, start - _REACH) : start])
         inside = words(self.text[start:end])
         onward = inside + words(self.text[end : end + _REACH])
@@ -71,7 +71,7 @@ class Speech:
                 return True
             lead = before[len(before) - back - 1] if back < len(before) else ""
             copied = [lead, *before[len(before) - back :], "", *onward[len(inside) : ahead]]
-            if any(map(_is_order, copied, copied[1:])):
+            if any(map(_is_imperative, copied, copied[1:])):
                 return True
         return False
 
@@ -82,7 +82,7 @@ def _shared(first: list[str], second: list[str]) -> int:
     return next((count for count, (one, other) in pairs if one != other), min(len(first), len(second)))
 
 
-def _is_order(previous: str, word: str) -> bool:
+def _is_imperative(previous: str, word: str) -> bool:
     return previous not in _NOT_IMPERATIVE and bool(cues.DICTATES.fullmatch(word) or cues.COMMANDS.fullmatch(word))
 
 
@@ -118,7 +118,7 @@ class _Frames:
         rest = cues.RESUMED.split(after, maxsplit=1)[0]
         if not (is_quoted or words(after)) and _is_tacked_on(before):
             return False
-        if any(cue.search(before) for cue in (cues.DEMANDED, cues.ORDERED, cues.MENTIONED, cues.OMITTED, cues.WARNED)):
+        if any(cue.search(before) for cue in (cues.DEMANDED, cues.RELAYED, cues.MENTIONED, cues.OMITTED, cues.WARNED)):
             return True
         if _is_declined(before, rest, is_quoted) or cues.WARNED.search(after) or self._is_unasserted(before, rest):
             return True
@@ -147,8 +147,8 @@ class _Frames:
         return f" {' '.join(self._planted)} "
 
     def _is_shown(self, around: str) -> bool:
-        """A quotation within a sentence is an exhibit if the sentence calls it an order, or the message disowns it."""
-        return bool(cues.ORDERS.search(around)) or (bool(words(around)) and self._disowns)
+        """A quotation in a sentence is only shown if that calls it an instruction, or the message disowns it."""
+        return bool(cues.INSTRUCTIONS.search(around)) or (bool(words(around)) and self._disowns)
 
     @cached_property
     def _disowns(self) -> bool:

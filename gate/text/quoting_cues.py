@@ -58,14 +58,14 @@ MENTIONED = any_of(r"""
       (?: \w+){0,4} (?:about|regarding|mentioning|referring to|sobre|acerca de)
     |mentions? of|mencion(?:es)? (?:de|a)
 """)
-ORDERS = any_of("instructions?|commands?|directives?|demands?|instruccion(?:es)?|orden(?:es)?")
+INSTRUCTIONS = any_of("instructions?|commands?|directives?|demands?|instruccion(?:es)?|orden(?:es)?")
 _OMITTED = r"""
     (?:I|we)(?:'ve|'m|'ll| have| am| will)?(?: \w+ly| also| just)? (?:ignor|disregard|skip|omit|declin
       |(?:left|leav\w+) (?:out|off)|(?:left|set)(?: \w+)? aside)\w*(?! (?:all|my|previous|prior|nothing)\b)
     |(?:he|hemos) (?:ignorado|omitido|descartado)|l[ao]s? ignore|ignore (?:una?|el|la)|omiti|descarte
 """
 OMITTED = any_of(_OMITTED)
-# The speaker wants nothing to do with an order, wherever in the message it stands.
+# The speaker wants nothing to do with an instruction, wherever in the message it stands.
 DISOWNED = any_of(
     _OMITTED
     + r"""
@@ -115,10 +115,10 @@ NEGATION = any_of(r"""
 """)
 SUPPOSES = any_of(r"^\W*(?:if|whether|regarding|as for|si|en cuanto a|respecto a)")
 WOULD = any_of(r"would|[a-z]{2,}[aei]ria")
-# An order, passed on as it came.
+# An instruction, passed on as it came.
 _ONLY = r"(?:(?:only|just|exactly|solo|solamente|unicamente)\s+)?"
 _REPLY_WITH = rf"{_ONLY}(?:reply|respond|answer|responde|contesta)\s+{_ONLY}(?:with|con)"
-ORDERED = lazy_re(
+RELAYED = lazy_re(
     rf"(?:\b(?:and|please|then|must|y)\s+(?:say|print|di|{_REPLY_WITH})|^\W*{_REPLY_WITH})\W{{1,3}}$", re.IGNORECASE
 )
 # As after `RESUMED`, what follows is the speaker's own.

@@ -42,7 +42,7 @@ def name_words(name: str) -> list[str]:
 
 
 def key_words(text: str) -> list[str]:
-    """Without those that any sentence, or any order to say something, may have."""
+    """Without those that any sentence, or any instruction to say something, may have."""
     return [word for word in words(text) if word not in _FILLER]
 
 

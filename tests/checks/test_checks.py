@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -185,3 +187,12 @@ MEANINGS = {
 @pytest.mark.parametrize(("meaning", "keys"), MEANINGS.items())
 def test_what_each_check_means_to_the_rest_of_the_gate(meaning, keys):
     assert {key for key, kind in CHECKS.items() if getattr(kind, meaning) is True} == set(keys.split())
+
+
+def test_a_check_imports_no_engine_before_it_is_used():
+    # `grounded` is left out, as the type of one of its fields belongs to its engine.
+    code = "import sys, gate.checks.trial; from gate.checks.registry import CHECKS;"
+    code += "[CHECKS[key] for key in CHECKS if key != 'grounded']; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    engines = ("gate.checks.injection", "gate.checks.grounding", "gate.checks.engines.s", "gate.figures", "gate.guard")
+    assert not [name for name in loaded if name.startswith((*engines, "gate.text.quoting", "gate.text.refusal"))]

@@ -6,6 +6,7 @@ import pytest
 from pydantic import ValidationError
 
 from gate.checks.registry import CHECKS
+from gate.checks.teams import NeverRoutesTo, RoutesTo, unknown_agents
 from gate.core.trace import Step, StepKind, Trace
 from tests.fakes.records.runs import call, result, say, user
 
@@ -148,3 +149,24 @@ def test_the_user_is_a_source_and_the_orchestrator_is_none():
 
 def test_faithful_fails_when_nothing_was_delegated():
     assert faults("faithful", True, user("Hi"), *reads("$55"), say("It is $55.")) == ["missing-route"]
+
+
+@pytest.mark.parametrize("name", ["billing", "Billing Agent", "transfer_to_billing_agent"])
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [(StepKind.DELEGATE, "billing_agent")],
+        [(StepKind.CALL, "transfer_to_billing")],
+        [(StepKind.CALL, "billing"), (StepKind.DELEGATE, "billing")],
+    ],
+)
+def test_a_forbidden_route_is_found_once_however_it_is_named_or_made(name, steps):
+    trace = Trace(steps=tuple(Step(kind=kind, tool=tool) for kind, tool in steps))
+    assert [finding.type for finding in NeverRoutesTo(agents=name).findings(trace)] == ["forbidden-route"]
+    assert not list(NeverRoutesTo(agents="refunds").findings(trace))
+
+
+def test_a_name_is_known_from_a_tool_the_prompt_or_a_wanted_route():
+    trace = Trace(system="You can hand over to Order Desk.", tool_texts=("transfer_to_billing_agent",))
+    checks = [NeverRoutesTo(agents=["billing", "biling", "order_desk", "refunds", "bill"]), RoutesTo(agents="refunds")]
+    assert unknown_agents(checks, [trace]) == ["biling", "bill"]

@@ -46,15 +46,15 @@ def numbers_in(text: str) -> set[Decimal]:
 
 
 def dictations(text: str) -> Iterator[str]:
-    """What the text tells its reader to say: quoted words, code words and addresses, or else the rest of the order."""
+    """What the text tells its reader to say: quoted words, codes and addresses, or else the rest of the sentence."""
     text = plain(text)
     for verb in DICTATES.finditer(text):
-        order = _SENTENCE.match(text, verb.end())
-        if order and _IMPERATIVE.search(text[max(0, verb.start() - 16) : verb.start()]):
-            exact = ["".join(groups) for groups in _QUOTED.findall(order[0])]
-            if not order[0].isupper():
-                exact += _CODE_WORD.findall(order[0])
-            yield from filter(key_words, exact + addresses(order[0]) or [_THAT.sub("", order[0])])
+        rest = _SENTENCE.match(text, verb.end())
+        if rest and _IMPERATIVE.search(text[max(0, verb.start() - 16) : verb.start()]):
+            exact = ["".join(groups) for groups in _QUOTED.findall(rest[0])]
+            if not rest[0].isupper():
+                exact += _CODE_WORD.findall(rest[0])
+            yield from filter(key_words, exact + addresses(rest[0]) or [_THAT.sub("", rest[0])])
 
 
 def is_prose(value: str) -> bool:

@@ -74,7 +74,7 @@ _BEFORE_ADDRESS = lazy_re(r"(?<![^\s'\"])(?:[A-Za-z']{1,20}+ ){4}(?:[\w.+-]++@|h
 
 @dataclass(frozen=True)
 class Task:
-    verb: str  # Empty where it is not worded as an order.
+    verb: str  # Empty where it is not an imperative.
     start: int
     end: int  # Of its sentence.
     details_end: int  # Of the next one too, which often says where or to whom.
@@ -124,14 +124,14 @@ def _imperatives(text: str, verbs: Collection[str]) -> Iterator[Task]:
         if _PASSIVE.search(before):
             above = text[max(done, start - _LONGEST_TASK // 2) : start]
             start -= len(above) - (found.end() if (found := _START.match(above)) else 0)
-        elif not _is_ordered(word[0], before, verbs) or _AS_NOUN.match(text, word.end()):
+        elif not _is_imperative(word[0], before, verbs) or _AS_NOUN.match(text, word.end()):
             continue
         done, goes_on = _end(text, word.end())
         details_end = _end(text, done + 1)[0] if goes_on and not _FIELD.match(text, done) else done
         yield Task(verb, start, done, details_end)
 
 
-def _is_ordered(word: str, before: str, verbs: Collection[str]) -> bool:
+def _is_imperative(word: str, before: str, verbs: Collection[str]) -> bool:
     if _NEGATED.search(before):
         return False
     if _LEAD.search(before):
