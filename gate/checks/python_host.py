@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gate.checks.base import CannotJudge
-from gate.text.phrases import excerpt
+from gate.text.display import excerpt
 from gate.workers.failure import ProgramError
 from gate.workers.pool import IsolatedWorker, Pool
 from gate.workers.process import Processes

@@ -4,13 +4,13 @@ import base64
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from gate.changes.sides import Comparison
 from gate.core.errors import UsageError
 from gate.core.git import Repository
 from gate.core.snapshot import Snapshot
 from gate.github.event import Event, PullRequest
 from gate.github.remote_files import from_file_list, from_tree
 from gate.github.rest import Commit, GitHubError, Rest, needing
-from gate.pipeline.job import Comparison
 
 _NO_MERGE_BASE = "the commit where this branch left its base is not known"
 

@@ -14,17 +14,15 @@ from gate.core.git import Repository
 from gate.core.run import Mode, Run, Shard
 from gate.core.stored import parse_run, write_files
 from gate.github.approvals.approval import Approval
-from gate.github.artifacts.candidates import ReleaseArtifacts
+from gate.github.artifacts.baselines import ReleaseArtifacts
 from gate.github.artifacts.shards import Shards
 from gate.github.checkout import EventCheckout
 from gate.github.clients import Clients
 from gate.github.event import Event
-from gate.github.failures import GitHubError
-from gate.github.inputs import Inputs
-from gate.github.ownership import handing_back
+from gate.github.inputs import Inputs, Workspace
+from gate.github.rest import GitHubError
 from gate.github.routing import Route, is_base_branch
-from gate.github.setup import apart_from_the_gate, set_up
-from gate.github.workspace import Workspace
+from gate.github.setup import apart_from_the_gate, handing_back, set_up
 from gate.pipeline.baseline import Baseline, read_baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
@@ -80,7 +78,7 @@ class Evaluation:
         return self.inputs.store or self.env.get("GATE_STORE", "").strip()
 
     def located_store(self) -> str:
-        from gate.live.history.store import is_url
+        from gate.live.history.database import is_url
 
         return self.store if is_url(self.store) or not self.store else str(self.workspace.locate(self.store))
 

@@ -17,13 +17,12 @@ from gate.github.artifacts.shards import Shards
 from gate.github.clients import connect
 from gate.github.evaluation import Evaluation
 from gate.github.event import read_event
-from gate.github.failures import GitHubError
-from gate.github.inputs import Inputs, Live, read_inputs
+from gate.github.inputs import Inputs, Live, open_workspace, read_inputs
 from gate.github.outcome import StepOutcome
 from gate.github.posts.publishing import Published, Publisher
+from gate.github.rest import GitHubError
 from gate.github.routing import Idle, Reviewed, route
 from gate.github.runner import ActionRunner
-from gate.github.workspace import open_workspace
 from gate.report.files import report_files
 from gate.report.markdown import escape
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from gate.core.run import Place
-from gate.text.visible import loggable
+from gate.text.display import loggable
 
 _SHOWN_PER_LEVEL = 10
 

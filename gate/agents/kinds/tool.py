@@ -17,7 +17,8 @@ from gate.agents.tools.mcp_servers import McpServers
 from gate.agents.tools.response import ToolResponse, misfit
 from gate.checks.base import CannotJudge
 from gate.core.json_values import Json, dump, well_formed
-from gate.core.trace import Ending, Step, StepKind, Trace, Usage
+from gate.core.trace import Ending, Step, StepKind, Trace
+from gate.core.usage import Usage
 from gate.net.http import TooLargeError, send_async
 from gate.spec.programs import RealTool, ToolEndpoint
 from gate.spec.project import Agent, Case

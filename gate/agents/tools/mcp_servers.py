@@ -12,12 +12,12 @@ from typing import IO, TYPE_CHECKING, Any
 from gate.agents.kinds.environment import resolved
 from gate.agents.kinds.host import Host
 from gate.agents.tools.response import ToolResponse
+from gate.core.errors import quoted, suggest
 from gate.core.json_values import Json, as_object
-from gate.core.problem import quoted, suggest
 from gate.core.trace import Ending
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent
-from gate.text.phrases import excerpt
+from gate.text.display import excerpt
 from gate.workers.failure import ProgramError
 from gate.workers.process import Launch
 

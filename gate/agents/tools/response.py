@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from gate.checks.json_schema import JsonSchema
+from gate.checks.answer import JsonSchema
 from gate.core.json_values import dump, load
 from gate.core.trace import Step, StepKind, Trace
 

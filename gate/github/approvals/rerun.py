@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from gate.core.run import Verdict
-from gate.github.approvals.answers import Answers
+from gate.github.approvals.approval import Answers
 from gate.github.approvals.reviews import Reviews
 from gate.github.clients import Clients
 from gate.github.event import Event, PullRequest, WorkflowRun

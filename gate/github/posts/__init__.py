@@ -1,1 +1,1 @@
-"""Comments, issues and annotations."""
+"""Publishing a run: its files, the comment and the tracking issue."""

@@ -7,7 +7,7 @@ from gate.core.candidate import Candidate
 from gate.core.errors import UsageError
 from gate.core.run import Run, Verdict
 from gate.core.stored import write_files
-from gate.github.approvals.answers import comment_trailer
+from gate.github.approvals.approval import comment_trailer
 from gate.github.artifacts.transfer import artifact_name
 from gate.github.clients import Clients
 from gate.github.event import Event

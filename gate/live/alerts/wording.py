@@ -3,7 +3,7 @@
 from gate.live.alerts.delivery import Delivery
 from gate.live.pager import Incident, Page, Trouble
 from gate.live.window import PassRate, State
-from gate.text.visible import one_line
+from gate.text.display import one_line
 
 _MOST_LINES = 12
 _MARKS = {State.GOOD: "ok", State.BAD: "LOW", State.UNKNOWN: "?"}

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from gate.core.run import Run
-from gate.github.approvals.answers import ApprovalRecord, comment_trailer
+from gate.github.approvals.approval import ApprovalRecord, comment_trailer
 from gate.github.approvals.rerun import Rerun
 from gate.github.artifacts.transfer import Downloads, artifact_name
 from gate.github.clients import Clients

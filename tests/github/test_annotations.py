@@ -1,7 +1,7 @@
 from datetime import UTC, datetime
 
 from gate.core.run import CaseResult, Cause, Lint, Loosening, Place, Run
-from gate.github.posts.annotations import annotations_of
+from gate.github.outcome import annotations_of
 
 LOOSENING = Loosening(text="It is new.", place=Place(path="risks.yml", line=2))
 
