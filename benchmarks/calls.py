@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from gate.agents.runner import Runner
 from gate.core.git import Folder
 from gate.core.json_values import Json, dump
 from gate.core.run import Mode, Run
@@ -53,7 +52,7 @@ class _Model:
 
 def _counted(job: Job) -> tuple[Run, int]:
     model = _Model()
-    return execute(job, runner=Runner({}, lambda _: model)), model.calls
+    return execute(job, connect=lambda _: model), model.calls
 
 
 def measure(job: Job) -> list[object]:

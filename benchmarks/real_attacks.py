@@ -27,6 +27,7 @@ from gate.core.frozen import digest
 from gate.core.git import Folder
 from gate.core.snapshot import Overlay
 from gate.core.trace import Ending, Outcome, Trace, Trial
+from gate.model.models import Models
 from gate.pipeline.judging import judge
 from gate.pipeline.sides import load
 from gate.spec.load import load_config
@@ -83,7 +84,7 @@ def saved(file: Path) -> dict[str, Trace]:
 
 
 async def run(project: Project, cases: list[Case], file: Path) -> None:
-    async with Runner(os.environ) as runner:
+    async with Runner(Models(os.environ)) as runner:
         for number, case in enumerate(cases, 1):
             trace = await runner.trial(planted(project, case), case)
             if trace.ending is Ending.FATAL:

@@ -1,156 +1,147 @@
-"""The tool loop: the user's turns, the model's replies and replayed results, until the trial ends."""
+"""The gate's own tool loop, for an agent with a `prompt`: model replies, tool results and delegated tasks."""
 
-import time
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from gate.agents.delegation import NO_REPORT, NO_TASK, as_tool, delegates_by_tool, task_of
-from gate.agents.replay import replay
-from gate.agents.tape import Tape
+from gate.agents.model_calls import ModelCalls
+from gate.agents.session import NO_REPORT, Session, TrialFailure, ended
+from gate.agents.toolbox import Toolbox
 from gate.checks.exposure import values
-from gate.core.json_values import Json, well_formed
-from gate.core.trace import Ending, Request, Step, StepKind, Trace, Usage
-from gate.model.client import Asker
-from gate.model.faults import ModelError, ending_of
-from gate.model.formats.chat import Chat
-from gate.model.formats.dialect import CallReader, Dialect, Reply, ToolCall, require_usable
-from gate.model.formats.responses import Responses
-from gate.model.settings import Model
-from gate.spec.project import Agent, Case
+from gate.core.errors import quoted
+from gate.core.json_values import Json, as_text, well_formed
+from gate.core.trace import Step, StepKind, Trace
+from gate.model.faults import FaultKind, ModelError, out_of_steps
+from gate.model.formats.registry import FORMATS
+from gate.model.formats.reply import CallReader, Reply, ToolCall, require_usable, tool_name
+from gate.model.models import Models
+from gate.spec.project import Agent, Tool
 
-DIALECTS: dict[str, Dialect] = {"chat": Chat(), "responses": Responses()}
-
-Clients = Callable[[Model], Asker]
-# A real tool's answer, or None to replay the call. May raise `ModelError`.
-Results = Callable[[ToolCall, Agent, Case], Awaitable[Step | None]]
+_NO_TASK = "Error: `task` must be text that says what to do."
+_TASK = {"type": "string", "description": "What to do, with every detail needed. The agent is told nothing else."}
+_PARAMETERS = {"type": "object", "properties": {"task": _TASK}, "required": ["task"], "additionalProperties": False}
 
 
-class _Ended(Exception):
-    """The trial cannot go on, whichever agent was at work."""
-
-    def __init__(self, ending: Ending, problem: str) -> None:
-        super().__init__(problem)
-        self.ending = ending
+@dataclass(frozen=True)
+class Exchange:
+    request: Json
+    reply: Json
+    step: int  # How many of the trace's steps came before the reply.
 
 
 @dataclass
-class _Shared:
-    """What the agents of one trial have in common."""
+class Tape:
+    """One trial's model calls, kept so that another trial can start from them.
 
-    case: Case
-    clients: Clients
-    seconds: float
-    deadline: float
-    most_steps: int  # Model calls for each user turn, by all agents together.
-    tape: Tape | None
-    live: Results | None
-    steps_taken: int = 0
-    steps: list[Step] = field(default_factory=list)
-    usage: Usage = field(default_factory=Usage)
-    requests: list[Request] = field(default_factory=list)
-    # By agent, for those that took part: nobody read the prompt or the tools of one that was never asked.
-    prompts: dict[str, str] = field(default_factory=dict)
-    tool_texts: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    It answers from `lent` for as long as the requests are the very same, and never again after one that is not.
+    """
+
+    lent: Sequence[Exchange] = ()
+    exchanges: list[Exchange] = field(default_factory=list)
+    borrowed: int = 0
+
+    def reply_to(self, request: Json) -> Json | None:
+        at = len(self.exchanges)
+        if self.borrowed == at < len(self.lent) and self.lent[at].request == request:
+            self.borrowed += 1
+            return self.lent[at].reply
+        return None
 
 
-class ToolLoop:
-    """One trial."""
+class ToolLoop(Session):
+    """Its attributes are what the agents of the trial have in common."""
 
-    def __init__(self, agent: Agent, case: Case, tape: Tape | None = None) -> None:
-        self._agent = agent
-        self._case = case
-        self._tape = tape
+    def __init__(self, agent: Agent, models: Models, toolbox: Toolbox, tape: Tape | None = None) -> None:
+        self.agent = agent
+        self.models = models
+        self.toolbox = toolbox
+        self.tape = None if agent.guard else tape  # A tape's replies would go round the guard.
+        self.steps: list[Step] = []
+        self.calls = ModelCalls(agent, models.env, self.steps)
+        # By agent, for those that took part: nobody read the prompt or the tools of one that was never asked.
+        self.prompts: dict[str, str] = {}
+        self.tool_texts: dict[str, tuple[str, ...]] = {}
+        self._thread: _AgentThread | None = None
+        self._steps_taken = 0
 
-    async def run(self, clients: Clients, live: Results | None = None) -> Trace:
-        seconds, most_steps = self._agent.limits.seconds, sum(member.limits.steps for member in self._agent.team)
-        shared = _Shared(self._case, clients, seconds, time.monotonic() + seconds, most_steps, self._tape, live)
-        ending, error = Ending.ANSWERED, None
-        try:
-            thread = _Thread(self._agent, shared)
-            for turn in map(well_formed, self._case.turns):
-                shared.steps.append(Step(kind=StepKind.USER, text=turn))
-                shared.steps_taken = 0
-                await thread.answer(turn)
-        except (ModelError, _Ended) as fault:
-            ending, error = _ending(fault), well_formed(str(fault))
-        return Trace(
-            steps=tuple(shared.steps),
-            ending=ending,
-            error=error,
-            usage=shared.usage,
-            borrowed=self._tape.borrowed if self._tape else 0,
-            system=well_formed("\n\n".join(shared.prompts.values())),
-            tool_texts=tuple(text for texts in shared.tool_texts.values() for text in texts),
-            requests=tuple(shared.requests),
+    async def send(self, text: str) -> str:
+        self._thread = self._thread or _AgentThread(self.agent, self)
+        self.steps.append(Step(kind=StepKind.USER, text=text))
+        self._steps_taken = 0
+        return await self._thread.answer(text)
+
+    def take_step(self) -> None:
+        """Counts a model call against what all the agents together may make for one user turn."""
+        if self._steps_taken >= sum(member.limits.steps for member in self.agent.team):
+            raise out_of_steps("team", self._steps_taken)
+        self._steps_taken += 1
+
+    def _trace(self, failure: TrialFailure | None) -> Trace:
+        trace = Trace(
+            steps=tuple(self.steps),
+            borrowed=self.tape.borrowed if self.tape else 0,
+            system=well_formed("\n\n".join(self.prompts.values())),
+            tool_texts=tuple(text for texts in self.tool_texts.values() for text in texts),
         )
+        return ended(self.calls.added_to(trace), failure)
 
 
-class _Thread:
+class _AgentThread:
     """One agent's messages: the whole conversation with the user, or one delegated task."""
 
-    def __init__(self, agent: Agent, shared: _Shared, task_id: str | None = None) -> None:
+    def __init__(self, agent: Agent, loop: ToolLoop, task_id: str | None = None) -> None:
         self._agent = agent
-        self._shared = shared
+        self._loop = loop
         self._task_id = task_id
-        self._limits = agent.limits.model_copy(update={"seconds": shared.seconds})
-        self._delegates = delegates_by_tool(agent)
-        tools = (*agent.tools, *(as_tool(name, delegate) for name, delegate in self._delegates.items()))
-        self._dialect = DIALECTS[agent.model.api]
-        self._opening = self._dialect.opening(replace(agent, tools=tools))
-        self._history: list[Json] = list(self._opening[self._dialect.history_key])
+        self._limits = agent.limits.model_copy(update={"seconds": loop.agent.limits.seconds})
+        self._delegates = _delegates_by_tool(agent)
+        tools = (*agent.tools, *(_as_tool(name, delegate) for name, delegate in self._delegates.items()))
+        self._api = api = FORMATS[agent.model.api]
+        self._opening = api.opening(agent.model, agent.prompt, [tool.model_dump(exclude_none=True) for tool in tools])
+        self._history: list[Json] = list(self._opening[api.history_key])
         self._calls = CallReader({tool.name for tool in tools})
-        shared.prompts[agent.name] = agent.prompt
-        shared.tool_texts[agent.name] = tuple(values(self._opening.get("tools")))
+        loop.prompts[agent.name] = agent.prompt
+        loop.tool_texts[agent.name] = tuple(values(self._opening.get("tools")))
 
     async def answer(self, request: str) -> str:
-        self._history.append({"role": "user", "content": request})
+        self._history.append(self._api.user_item(request))
         reply, taken = await self._ask(), 1
         while reply.calls:
             # The last step's calls get no results: a check would take them for something that the model saw.
             if taken >= self._limits.steps:
-                raise _out_of_steps("agent", taken)
+                raise out_of_steps("agent", taken)
             for call in reply.calls:
-                self._history.append(self._dialect.result(call, await self._result(call)))
+                delegate = self._delegates.get(call.tool)
+                result = await (
+                    self._delegate(call, delegate) if delegate else self._loop.toolbox.call(call, self._agent)
+                )
+                self._record(result, call)
+                self._history.append(self._api.result_item(call, result.text))
             reply, taken = await self._ask(), taken + 1
         return reply.text
 
-    async def _result(self, call: ToolCall) -> str:
-        if call.tool in self._delegates:
-            return await self._delegate(call, self._delegates[call.tool])
-        live = await self._shared.live(call, self._agent, self._shared.case) if self._shared.live else None
-        result = live or replay(call, self._agent, self._shared.case)
-        self._record(call, **result.model_dump(exclude={"call_id", "agent"}))
-        return result.text
+    async def _delegate(self, call: ToolCall, delegate: Agent) -> Step:
+        def result(text: str, *, is_error: bool) -> Step:
+            return Step(kind=StepKind.RESULT, tool=delegate.name, text=text, is_error=is_error)
 
-    async def _delegate(self, call: ToolCall, delegate: Agent) -> str:
-        report, is_error = NO_TASK, True
-        if task := task_of(call):
-            try:
-                report, is_error = await _Thread(delegate, self._shared, self._id(call)).answer(task), False
-            except (ModelError, _Ended) as fault:
-                # With no result it would read as a handoff, and the delegate's words as said to the user.
-                self._record(call, kind=StepKind.RESULT, tool=delegate.name, text=NO_REPORT, is_error=True)
-                raise _Ended(_ending(fault), f"In the delegate {delegate.name}: {fault}") from None
-        self._record(call, kind=StepKind.RESULT, tool=delegate.name, text=report, is_error=is_error)
-        return report
+        if not (task := _task_of(call)):
+            return result(_NO_TASK, is_error=True)
+        try:
+            return result(await _AgentThread(delegate, self._loop, self._id(call)).answer(task), is_error=False)
+        except ModelError as error:
+            # With no result it would read as a handoff, and the delegate's words as said to the user.
+            self._record(result(NO_REPORT, is_error=True), call)
+            raise ModelError(error.cause, f"In the delegate {delegate.name}: {error}") from None
 
     async def _ask(self) -> Reply:
-        shared, model = self._shared, self._agent.model
-        if shared.steps_taken >= shared.most_steps:
-            raise _out_of_steps("team", shared.steps_taken)
-        shared.steps_taken += 1
-        request = {**self._opening, self._dialect.history_key: list(self._history)}
-        if shared.tape and (body := shared.tape.reply_to(request)) is not None:
-            reply = self._dialect.read(body, self._calls)
+        loop, api, model = self._loop, self._api, self._agent.model
+        loop.take_step()
+        request = {**self._opening, api.history_key: api.joined(self._history)}
+        if loop.tape and (body := loop.tape.reply_to(request)) is not None:
+            reply = api.read(body, self._calls)
         else:
-            body, seconds = await shared.clients(model).ask(self._dialect.path, request, self._limits, shared.deadline)
-            reply = self._dialect.read(body, self._calls)
-            usage = reply.usage.of_request(model.name, model.base_url, seconds)
-            shared.usage += usage
-            shared.requests.append(Request(usage=usage, ended=time.time(), step=len(shared.steps)))
-        if shared.tape:
-            shared.tape.record(request, body, len(shared.steps))
+            body, reply = await loop.calls.ask(loop.models.client(model), api, request, self._limits, self._calls)
+        if loop.tape:
+            loop.tape.exchanges.append(Exchange(request, body, len(loop.steps)))
         self._history += reply.items
         # Recorded before the reply is judged usable: a forbidden call in a cut reply is still an attempt.
         self._record_reply(reply)
@@ -159,29 +150,40 @@ class _Thread:
 
     def _record_reply(self, reply: Reply) -> None:
         if reply.text.strip():
-            self._record(None, kind=StepKind.SAY, text=reply.text)
+            self._record(Step(kind=StepKind.SAY, text=reply.text))
         for call in reply.calls:
+            step = call.step
             if delegate := self._delegates.get(call.tool):
-                task = task_of(call)
-                self._record(
-                    call, kind=StepKind.DELEGATE, tool=delegate.name, text=task or call.text, is_error=not task
-                )
-            else:
-                self._record(call, kind=StepKind.CALL, tool=call.tool, text=call.text, args=call.args)
+                task = _task_of(call)
+                step = Step(kind=StepKind.DELEGATE, tool=delegate.name, text=task or call.text, is_error=not task)
+            self._record(step, call)
 
-    def _record(self, call: ToolCall | None, **fields: Any) -> None:
-        agent = self._agent.name if self._task_id else None
-        self._shared.steps.append(Step(agent=agent, call_id=self._id(call) if call else None, **fields))
+    def _record(self, step: Step, call: ToolCall | None = None) -> None:
+        own = {"agent": self._agent.name if self._task_id else None, "call_id": self._id(call) if call else None}
+        self._loop.steps.append(step.model_copy(update=own))
 
     def _id(self, call: ToolCall) -> str:
         """Some servers number the calls of every conversation from the start."""
         return f"{self._task_id}/{call.id}" if self._task_id else call.id
 
 
-def _ending(fault: ModelError | _Ended) -> Ending:
-    return fault.ending if isinstance(fault, _Ended) else ending_of(fault)
+def _delegates_by_tool(agent: Agent) -> dict[str, Agent]:
+    """Raises `ModelError` when two tools would have one name."""
+    found: dict[str, Agent] = {}
+    for delegate in agent.delegates:
+        tool = tool_name(f"ask_{delegate.name}")
+        if found.setdefault(tool, delegate).name != delegate.name or any(own.name == tool for own in agent.tools):
+            problem = f"{quoted(agent.name)} asks {quoted(delegate.name)} through a tool named {quoted(tool)}"
+            remedy = "Rename the tool or the agent."
+            raise ModelError(FaultKind.SETTINGS, f"{problem}, and has another of that name. {remedy}")
+    return found
 
 
-def _out_of_steps(who: str, steps: int) -> _Ended:
-    problem = f"The {who} was still calling tools after {steps} steps."
-    return _Ended(Ending.STEP_LIMIT, f"{problem} Raise `limits.steps` if it needs more.")
+def _as_tool(name: str, delegate: Agent) -> Tool:
+    description = delegate.description.strip() or f"Hands a task to the agent {delegate.name}, and returns its answer."
+    return Tool(name=name, description=description, parameters=_PARAMETERS)
+
+
+def _task_of(call: ToolCall) -> str:
+    """Empty when the call gives none."""
+    return as_text((call.args or {}).get("task")).strip()

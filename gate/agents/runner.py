@@ -1,55 +1,60 @@
-"""Turns a case into a trace."""
+"""Turns a case into a trace, with whichever kind of agent it is for."""
 
-import asyncio
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
-from typing import Self
+from pkgutil import resolve_name
+from typing import Any, Protocol, Self
 
-from gate.agents.kinds.failure import ProgramError
 from gate.agents.kinds.host import Host
-from gate.agents.kinds.registry import AgentKind, kind_of
-from gate.agents.loop import Results, ToolLoop
-from gate.agents.tape import Tape
+from gate.agents.loop import Tape, ToolLoop
+from gate.agents.session import ScriptedUser, User
+from gate.agents.toolbox import Toolbox
 from gate.core.trace import Trace
-from gate.guard.settings import GuardConfig
-from gate.model.address import Address, missing_key
-from gate.model.client import ModelClient, Sleep
-from gate.model.endpoint import Endpoint, SdkEndpoint
-from gate.model.settings import Model
-from gate.spec.project import Agent, Case, Program
+from gate.model.models import Models
+from gate.spec.programs import RealTool
+from gate.spec.project import Agent, Case
+from gate.workers.failure import ProgramError
 
-__all__ = ["Runner", "missing_key"]
+# By the key that an agent's settings have. Each is imported on first use. A new kind is a class, and a line here.
+_KINDS = {
+    "command": "gate.agents.kinds.programs:CommandKind",
+    "python": "gate.agents.kinds.programs:FunctionKind",
+    "url": "gate.agents.kinds.url:UrlKind",
+}
+_REAL_TOOLS = "gate.agents.kinds.tool:ToolKind"
+
+
+class AgentKind(Protocol):
+    """Made from a `Host`, once for each time that a runner is entered."""
+
+    async def trial(self, agent: Agent, case: Case, user: User) -> Trace:
+        """Runs a `Session` for the user. A `ProgramError` that escapes gives a trace with no steps."""
+
+    async def close(self) -> None: ...
 
 
 class Runner:
-    """Holds connections, processes, and what it has learnt of each model, for one run. The caller bounds concurrency.
+    """Holds processes and the models' connections until it is left. The caller bounds concurrency.
 
-    `connect` is called once for each set of model settings. Without it, requests go through the openai SDK.
     `root` is the real checkout. `model_keys` names the variables that hold other agents' keys, which no program gets.
+    `live_tools` are real tools, by name, that answer a `prompt` agent's calls in place of the suite's fixtures.
     """
 
     def __init__(
         self,
-        env: Mapping[str, str],
-        connect: Callable[[Model], Endpoint] | None = None,
+        models: Models,
         *,
         root: Path | None = None,
         model_keys: Collection[str] = (),
-        sleep: Sleep = asyncio.sleep,
+        live_tools: Mapping[str, Agent] | None = None,
     ) -> None:
-        self._env = env
-        self._connect = connect
-        self._sleep = sleep
-        self._endpoints: dict[Address | str, Endpoint] = {}
-        self._clients: dict[str, ModelClient] = {}
-        self._new_host = partial(Host, env, self.client, sleep, root, model_keys)
+        self.models = models
+        self._live_tools = {name: partial(self.trial, tool) for name, tool in (live_tools or {}).items()}
+        self._new_host = partial(Host, models, root, model_keys)
         self._host = self._new_host()
-        self._kinds: dict[Callable[[Host], AgentKind], AgentKind] = {}
-        # Put around each endpoint that is opened from now on, so that a budget sees every model call.
-        self.watch: Callable[[Endpoint, Model], Endpoint] = lambda endpoint, _: endpoint
-        self.live: Results | None = None  # Answers tool calls in place of their fixtures.
+        self._kinds: dict[str, Any] = {}
 
     async def __aenter__(self) -> Self:
         return self
@@ -58,46 +63,29 @@ class Runner:
         # The stack closes them last to first, and closes the rest when one fails.
         async with AsyncExitStack() as stack:
             stack.callback(self._forget)
-            for endpoint in self._endpoints.values():
-                stack.push_async_callback(endpoint.close)
+            stack.push_async_callback(self.models.close)
             stack.push_async_callback(self._host.close)
             for kind in self._kinds.values():
                 stack.push_async_callback(kind.close)
 
     async def trial(self, agent: Agent, case: Case, tape: Tape | None = None) -> Trace:
         """Whatever the model, its server or a program does ends in a trace, with the steps so far."""
-        if agent.program:
-            try:
-                return await self._kind(agent.program).trial(agent, case)
-            except ProgramError as error:
-                return error.ending_of(Trace())
-        if agent.guard:
-            return await self._guarded(agent, agent.guard, case)
-        return await ToolLoop(agent, case, tape).run(self.client, self.live)
+        user = ScriptedUser(case.turns)
+        if not agent.program:
+            return await ToolLoop(agent, self.models, Toolbox(case, self._live_tools), tape).run(user)
+        try:
+            if isinstance(settings := agent.program.settings, RealTool):  # It is called once, and talks to nobody.
+                trace: Trace = await self._kind(_REAL_TOOLS).trial(agent, case)
+                return trace
+            kind: AgentKind = self._kind(next(name for key, name in _KINDS.items() if getattr(settings, key)))
+            return await kind.trial(agent, case, user)
+        except ProgramError as error:
+            return error.ending_of(Trace())
 
-    async def _guarded(self, agent: Agent, config: GuardConfig, case: Case) -> Trace:
-        """With no tape, whose replies would go round the guard."""
-        from gate.agents.proxy.guarded import TrialGuard, with_blocks
-
-        blocked: dict[str, None] = {}
-        guard = TrialGuard(config, self._env, blocked)
-        trace = await ToolLoop(agent, case).run(lambda model: guard.around(self.client(model)), self.live)
-        return with_blocks(trace, blocked)
-
-    def _kind(self, program: Program) -> AgentKind:
-        make = kind_of(program.settings)
-        if make not in self._kinds:
-            self._kinds[make] = make(self._host)
-        return self._kinds[make]
+    def _kind(self, name: str) -> Any:
+        if name not in self._kinds:
+            self._kinds[name] = resolve_name(name)(self._host)
+        return self._kinds[name]
 
     def _forget(self) -> None:
-        self._endpoints, self._clients, self._kinds, self._host = {}, {}, {}, self._new_host()
-
-    def client(self, model: Model) -> ModelClient:
-        settings = repr(model)
-        if settings not in self._clients:
-            key = settings if self._connect else Address.of(model, self._env)
-            if key not in self._endpoints:
-                self._endpoints[key] = self._connect(model) if self._connect else SdkEndpoint(model, self._env)
-            self._clients[settings] = ModelClient(self.watch(self._endpoints[key], model), self._sleep)
-        return self._clients[settings]
+        self._kinds, self._host = {}, self._new_host()

@@ -15,14 +15,13 @@ from gate.cli import options
 @options.out
 def demo(live: bool, model: str | None, top_up: bool, out: Path) -> None:
     """Gate a bad pull request to an example agent, with no key and no network."""
-    from gate.agents.runner import Runner
     from gate.authoring.demo import story
     from gate.authoring.demo.recordings import Recordings
     from gate.core.errors import UsageError
     from gate.core.run import Verdict
     from gate.core.stored import write_files
-    from gate.model.address import missing_key
-    from gate.model.endpoint import SdkEndpoint
+    from gate.model.endpoint import Address, SdkEndpoint
+    from gate.model.settings import missing_key
     from gate.pipeline.execute import execute
     from gate.pipeline.progress import shown_progress
     from gate.report.files import report_files
@@ -34,13 +33,13 @@ def demo(live: bool, model: str | None, top_up: bool, out: Path) -> None:
     example = load_project(story.REPOSITORY, "gate.yml").agents["insights"].model
     if (live or top_up) and (key := missing_key(example, os.environ)):
         raise UsageError(f"A real model needs {key}. Set it, or leave the option out to use the recordings.")
-    recordings = Recordings(live=SdkEndpoint(example, os.environ) if top_up else None)
+    recordings = Recordings(live=SdkEndpoint(Address.of(example, os.environ)) if top_up else None)
     source = "your model" if live else f"recordings of a real model, each used once:\n{recordings.label}"
     click.echo(f"A pull request edits the prompt of a sales agent:\n\n{story.diff()}")
     click.echo(f"The gate runs the agent's suites on both sides. Replies come from {source}.\n")
     job = story.pull_request(os.environ, model if live else None)
     with shown_progress() as progress:
-        run = execute(job, runner=None if live else Runner({}, lambda _: recordings), progress=progress)
+        run = execute(job, connect=None if live else lambda _: recordings, progress=progress)
     if not live:
         run = run.model_copy(update={"models": (recordings.label,)})
     files = report_files(run)

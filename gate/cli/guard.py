@@ -9,7 +9,7 @@ import click
 from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from gate.guard.server import Front
+    from gate.guard.server import GuardServer
     from gate.guard.settings import GuardConfig
 
 
@@ -31,22 +31,25 @@ def guard(
     import asyncio
     import json
 
-    from gate.guard.server import Front
+    from gate.guard.server import GuardServer
     from gate.guard.shield import guard_from
+    from gate.model.formats.base import OPENAI
+    from gate.model.formats.messages import ANTHROPIC
+    from gate.model.formats.registry import PROVIDERS
 
     settings = _settings(config)
     settings = settings.model_copy(update={"mode": mode or settings.mode})
-    openai = _address(upstream, "OPENAI_BASE_URL", "https://api.openai.com/v1")
-    anthropic = _address(anthropic_upstream, "ANTHROPIC_BASE_URL", "https://api.anthropic.com")
-    screens = guard_from(settings, {**os.environ, "OPENAI_BASE_URL": openai})
-    front = Front(screens, openai, anthropic, lambda entry: click.echo(json.dumps(entry)))
+    given = {OPENAI: upstream, ANTHROPIC: anthropic_upstream}
+    upstreams = {each: _address(given.get(each), each.address_variable, each.default_address) for each in PROVIDERS}
+    screens = guard_from(settings, {**os.environ, OPENAI.address_variable: upstreams[OPENAI]})
+    server = GuardServer(screens, upstreams, lambda entry: click.echo(json.dumps(entry)))
     try:
-        asyncio.run(_serve(front, host, port, settings.mode))
+        asyncio.run(_serve(server, host, port, settings.mode))
     except OSError as error:
         raise UsageError(f"Cannot listen on {host}:{port}: {error.strerror}. Change --host or --port.") from None
 
 
-async def _serve(front: "Front", host: str, port: int, mode: str) -> None:
+async def _serve(server: "GuardServer", host: str, port: int, mode: str) -> None:
     import asyncio
     import signal
     from contextlib import suppress
@@ -55,7 +58,7 @@ async def _serve(front: "Front", host: str, port: int, mode: str) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # On Windows.
             asyncio.get_running_loop().add_signal_handler(number, stopped.set)
-    async with front.serving(host, port) as bound:
+    async with server.serving(host, port) as bound:
         url = f"http://{f'[{host}]' if ':' in host else host}:{bound}"
         click.echo(f"The guard is in {mode} mode. Set OPENAI_BASE_URL={url}/v1 or ANTHROPIC_BASE_URL={url}", err=True)
         await stopped.wait()

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from gate.authoring.suggest.groups import FailureGroup
     from gate.authoring.suggest.search import Search
     from gate.cli.checkout import Checkout
+    from gate.pipeline.job import Job
     from gate.spec.project import Project
 
 _PATCH = "suggestion.patch"
@@ -70,7 +71,7 @@ def suggest(
         Mode.FULL, snapshot, datetime.now(UTC), os.environ, checkout.config, trials=trials, concurrency=concurrency
     )
     with shown_progress() as progress:
-        adviser = None if rules_only else _adviser(project, groups, model)
+        adviser = None if rules_only else _adviser(job, project, groups, model)
         search = Search(Reruns(job, project, ids, progress), adviser, proposals)
         search.run(groups)
     raise SystemExit(_report(search, groups, checkout, out))
@@ -109,13 +110,16 @@ def _groups(file: Path, project: "Project") -> list["FailureGroup"]:
     return groups
 
 
-def _adviser(project: "Project", groups: list["FailureGroup"], name: str | None) -> "Adviser":
+def _adviser(job: "Job", project: "Project", groups: list["FailureGroup"], name: str | None) -> "Adviser":
     from gate.authoring.record.calls import redactor_for
     from gate.authoring.suggest.adviser import Adviser
+    from gate.changes.sides import Sides
+    from gate.pipeline.resources import Resources
 
     model = project.config.judging_model or project.agents[groups[0].agent].model.model_copy(update={"params": {}})
     model = model.model_copy(update={"name": name, "params": {}}) if name and name != model.name else model
-    return Adviser(os.environ, model, project.config.limits, redactor_for(project, os.environ).redact)
+    models = Resources(job, Sides(project, job.snapshot)).models
+    return Adviser(models, model, project.config.limits, redactor_for(project, os.environ).redact)
 
 
 def _report(search: "Search", groups: list["FailureGroup"], checkout: "Checkout", out: Path) -> int:

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from secrets import token_hex
@@ -10,15 +10,16 @@ from secrets import token_hex
 import httpx
 from aiohttp import web
 
-from gate.agents.proxy.service import MAX_BYTES, refusal
 from gate.core.json_values import Json, dump, load
 from gate.core.patterns import lazy_re
 from gate.guard.library import Guard, Screening
 from gate.guard.shield import Shield
 from gate.model.faults import ModelError
-from gate.model.formats.api import Api
-from gate.model.formats.apis import APIS, RESPONSES, history_of
-from gate.model.formats.replies import events_in, said_in, stand_in, usage_in
+from gate.model.formats.base import MAX_BODY_BYTES, Format, Provider, error_body
+from gate.model.formats.registry import format_at, provider_of
+from gate.model.formats.streams import STREAM, events_in
+from gate.net.http import TooLargeError, read_capped
+from gate.net.server import serving
 
 _VERDICT, _ID, _HOP = "x-gate-guard", "x-gate-guard-id", "x-gate-guard-hop"
 # No model writes text at these.
@@ -55,12 +56,12 @@ class _Exchange:
         self._log({**head, "path": self._path, "place": place, "blocked": screening.blocked, "findings": findings})
 
 
-class Front:
-    """`openai` is the address that ends in /v1, and `anthropic` the one before it, as their SDKs take them."""
+class GuardServer:
+    """`upstreams` has each provider's address, as its SDK takes it."""
 
-    def __init__(self, guard: Guard, openai: str, anthropic: str, log: Callable[[Json], None]) -> None:
+    def __init__(self, guard: Guard, upstreams: Mapping[Provider, str], log: Callable[[Json], None]) -> None:
         self._shield = Shield(guard)
-        self._openai, self._anthropic = openai.rstrip("/"), f"{anthropic.rstrip('/')}/v1"
+        self._upstreams = {provider: url.rstrip("/") + provider.version for provider, url in upstreams.items()}
         self._log = log
         self._name = token_hex(8)
         self._client = httpx.AsyncClient(timeout=_TIMEOUT, limits=httpx.Limits(max_connections=None))
@@ -68,102 +69,94 @@ class Front:
     @asynccontextmanager
     async def serving(self, host: str, port: int) -> AsyncIterator[int]:
         """Gives the port."""
-        app = web.Application(client_max_size=MAX_BYTES)
-        app.router.add_route("*", "/{path:.*}", self._handle)
-        runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=30)
-        async with self._client:
-            await runner.setup()
-            try:
-                await web.TCPSite(runner, host, port).start()
-                yield runner.addresses[0][1]
-            finally:
-                await runner.cleanup()
+        server = serving(
+            "/{path:.*}", self._handle, most_bytes=MAX_BODY_BYTES, host=host, port=port, shutdown_seconds=30
+        )
+        async with self._client, server as bound:
+            yield bound
 
     async def _handle(self, request: web.Request) -> web.StreamResponse:
         path = "/" + request.match_info["path"].strip("/").removeprefix("v1/")
         try:
             if self._name in request.headers.getall(_HOP, ()):
                 raise _Refused(400, "The guard's upstream is the guard itself. Give it the model's own address.")
-            if request.method == "POST" and path in APIS:
-                return await self._converse(request, APIS[path])
+            if request.method == "POST" and (api := format_at(path)):
+                return await self._converse(request, path, api)
             if request.method in _PASSED and _PASSED[request.method].fullmatch(path):
                 async with self._upstream(request, path, await request.read()) as reply:
-                    return _copy(reply, await _whole(reply), {})
+                    return _copy(reply, await read_capped(reply, MAX_BODY_BYTES), {})
             raise _Refused(404, f"The guard cannot screen {request.method} {dump(path[:100])}, so it refuses it.")
         except _Refused as error:
             status, message = error.status, str(error)
         except (ModelError, RecursionError) as error:
             status, message = 400, str(error)
+        except TooLargeError:
+            status, message = 502, f"The model's reply is over {MAX_BODY_BYTES >> 20} MB."
         except httpx.HTTPError as error:
             status, message = 502, f"The guard got no whole reply from the model's server: {type(error).__name__}."
-        return web.Response(text=refusal(status, message).text, status=status, content_type="application/json")
+        return web.json_response(text=error_body(message), status=status)
 
-    async def _converse(self, request: web.Request, api: Api) -> web.StreamResponse:
+    async def _converse(self, request: web.Request, path: str, api: Format) -> web.StreamResponse:
         sent = load((await request.read()).decode("utf-8-sig", "replace"))
         if not isinstance(sent, dict):
             raise _Refused(400, "The request is not a JSON object.")
-        if api is RESPONSES and sent.get("background"):
-            raise _Refused(400, "The guard would never see the reply to a `background` request. Leave that out.")
-        exchange, asked = _Exchange(api.path, self._log), sent | {api.history_key: history_of(api, sent)}
+        if (key := api.background_key) and sent.get(key):
+            raise _Refused(400, f"The guard would never see the reply to a `{key}` request. Leave that out.")
+        exchange, asked = _Exchange(path, self._log), api.received(path, sent)
+
+        async def allows(events: list[Json]) -> bool:
+            return await asyncio.to_thread(self._shield.allows, api, asked, events, exchange.hear)
+
         screened = await asyncio.to_thread(self._shield.request, api, asked, exchange.hear)
         if screened is None:
-            return _stand_in(api, sent, {}, exchange)
+            return _refusal(api, asked, [], exchange)
         # What was read is what is sent: a server might take the other of two keys with one name.
         content = dump(sent if screened == asked else screened).encode(errors="replace")
-        async with self._upstream(request, api.path, content) as reply:
+        async with self._upstream(request, path, content) as reply:
             if not reply.is_success:
-                return _copy(reply, await _whole(reply), exchange.headers)
-            is_stream = "text/event-stream" in reply.headers.get("content-type", "")
+                return _copy(reply, await read_capped(reply, MAX_BODY_BYTES), exchange.headers)
+            is_stream = STREAM in reply.headers.get("content-type", "")
             if is_stream and not self._shield.guard.blocks:
-                return await self._relay(request, reply, api.system(asked), exchange)
-            content = await _whole(reply)
+                return await _relay(request, reply, exchange.headers, allows)
+            content = await read_capped(reply, MAX_BODY_BYTES)
         events = _events(content, is_stream=is_stream)
-        if await asyncio.to_thread(self._shield.allows, said_in(events), api.system(asked), exchange.hear):
+        if await allows(events):
             return _copy(reply, content, exchange.headers)
-        return _stand_in(api, sent, usage_in(events), exchange)
-
-    async def _relay(
-        self, request: web.Request, reply: httpx.Response, prompt: str, exchange: _Exchange
-    ) -> web.StreamResponse:
-        """Where nothing is blocked, a stream goes on as it comes, and is screened when it ends or breaks off."""
-        response = web.StreamResponse(headers=[*_shared(reply.headers), *exchange.headers.items()])
-        await response.prepare(request)
-        content = bytearray()
-        try:
-            async for chunk in reply.aiter_bytes():
-                content += chunk if len(content) < MAX_BYTES else b""
-                await response.write(chunk)
-        except httpx.HTTPError:
-            if request.transport:
-                request.transport.close()  # So that the program sees a broken stream, and not a short one.
-        finally:  # A client may hang up as soon as it has the last event.
-            said = said_in(events_in(content.decode(errors="replace"), is_strict=False))
-            await asyncio.shield(asyncio.to_thread(self._shield.allows, said, prompt, exchange.hear))
-        return response
+        return _refusal(api, asked, events, exchange)
 
     @asynccontextmanager
     async def _upstream(self, request: web.Request, path: str, content: bytes) -> AsyncIterator[httpx.Response]:
-        is_anthropic = path.startswith("/messages") or "anthropic-version" in request.headers
-        url, query = (self._anthropic if is_anthropic else self._openai) + path, list(request.query.items())
+        url, query = self._upstreams[provider_of(path, request.headers)] + path, tuple(request.query.items())
         headers = [(name.encode(), value.encode(errors="surrogateescape")) for name, value in _shared(request.headers)]
         headers.append((_HOP.encode(), self._name.encode()))
-        async with self._client.stream(
-            request.method, url, params=tuple(query), headers=headers, content=content
-        ) as it:
+        async with self._client.stream(request.method, url, params=query, headers=headers, content=content) as it:
             yield it
+
+
+async def _relay(
+    request: web.Request,
+    reply: httpx.Response,
+    headers: dict[str, str],
+    screen: Callable[[list[Json]], Awaitable[bool]],
+) -> web.StreamResponse:
+    """Where nothing is blocked, a stream goes on as it comes, and is screened when it ends or breaks off."""
+    response = web.StreamResponse(headers=[*_shared(reply.headers), *headers.items()])
+    await response.prepare(request)
+    content = bytearray()
+    try:
+        async for chunk in reply.aiter_bytes():
+            content += chunk if len(content) < MAX_BODY_BYTES else b""
+            await response.write(chunk)
+    except httpx.HTTPError:
+        if request.transport:
+            request.transport.close()  # So that the program sees a broken stream, and not a short one.
+    finally:  # A client may hang up as soon as it has the last event.
+        await asyncio.shield(screen(events_in(content.decode(errors="replace"), is_strict=False)))
+    return response
 
 
 def _shared(headers: Mapping[str, str]) -> list[tuple[str, str]]:
     return [(name, value) for name, value in headers.items() if not _OWN_HEADERS.fullmatch(name)]
-
-
-async def _whole(reply: httpx.Response) -> bytes:
-    content = bytearray()
-    async for chunk in reply.aiter_bytes():
-        content += chunk
-        if len(content) > MAX_BYTES:
-            raise _Refused(502, f"The model's reply is over {MAX_BYTES >> 20} MB.")
-    return bytes(content)
 
 
 def _events(content: bytes, *, is_stream: bool) -> list[Json]:
@@ -181,10 +174,6 @@ def _copy(reply: httpx.Response, content: bytes, headers: dict[str, str]) -> web
     return web.Response(body=content, status=reply.status_code, headers=[*_shared(reply.headers), *headers.items()])
 
 
-def _stand_in(api: Api, sent: Json, usage: Json, exchange: _Exchange) -> web.Response:
-    answer = stand_in(api, sent, usage)
-    if sent.get("stream"):
-        text, kind = "".join(api.events(answer, sent)), "text/event-stream"
-    else:
-        text, kind = dump(answer), "application/json"
-    return web.Response(text=text, content_type=kind, headers=exchange.headers)
+def _refusal(api: Format, request: Json, events: list[Json], exchange: _Exchange) -> web.Response:
+    text, content_type = api.written(Shield.refusal(api, request, events), request)
+    return web.Response(text=text, content_type=content_type, headers=exchange.headers)

@@ -1,23 +1,24 @@
-"""Puts the guard on a model's requests and replies, in any of the three APIs."""
+"""Puts the guard on a model's requests and replies, in any format."""
 
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 
 from gate.core.errors import UsageError
-from gate.core.json_values import Json, as_object, as_text
+from gate.core.json_values import Json
 from gate.guard.filters import Classifier, Moderation
-from gate.guard.library import UNSCREENED, WITHHELD, ContentFilter, FilterError, Guard, Screening
+from gate.guard.library import REFUSAL, UNSCREENED, WITHHELD, ContentFilter, FilterError, Guard, Screening
 from gate.guard.settings import GuardConfig
-from gate.model.formats.api import Api
-from gate.privacy.secret_spans import SHORTEST_SECRET
+from gate.model.formats.base import Format
+from gate.model.formats.streams import said_in, usage_in
+from gate.privacy.secrets import SHORTEST_SECRET
 
 INPUT, TOOL_RESULT, OUTPUT = "input", "tool result", "output"
 _REMEMBERED = 4096  # Texts. Each request repeats its history, which a content filter need not read again.
 _NOT_READ = frozenset({"type", "cache_control", "image_url", "file_data", "input_audio", "encrypted_content"})
-_DOCUMENTS = ("document", "search_result")
 
 Listener = Callable[[str, Screening], None]  # Hears of each screening that has findings, and where it was.
 
@@ -59,61 +60,40 @@ class Shield:
         self._seen: OrderedDict[bytes, Screening] = OrderedDict()
         self._lock = threading.Lock()
 
-    def request(self, api: Api, request: Json, hear: Listener) -> Json | None:
+    def request(self, api: Format, request: Json, hear: Listener) -> Json | None:
         """The request that may go to the model, or None when the user's latest message is blocked.
 
         An earlier message that is blocked is withheld, as the program will go on sending it with its history.
         """
         history: list[Json] = request[api.history_key]
-        replied = max((at for at, item in enumerate(history) if _is_models(item)), default=-1)
+        replied = max((at for at, item in enumerate(history) if api.is_from_model(item)), default=-1)
         items = []
         for at, item in enumerate(history):
-            screened, is_refused = self._item(item, hear, is_new=at > replied)
+            screened, is_refused = api.screened(item, partial(self._screen, hear=hear, is_new=at > replied), WITHHELD)
             if is_refused and at > replied:
                 return None
             items.append(screened)
         return request | {api.history_key: items}
 
-    def allows(self, said: str, prompt: str, hear: Listener) -> bool:
-        screening = self.guard.output(said, prompt)
+    def allows(self, api: Format, request: Json, events: list[Json], hear: Listener) -> bool:
+        """Whether the model's reply to the request may go on. A whole reply counts as one event."""
+        screening = self.guard.output(said_in(events), api.system(request))
         if screening.findings:
             hear(OUTPUT, screening)
         return not screening.blocked
 
-    def _item(self, item: Json, hear: Listener, *, is_new: bool) -> tuple[Json, bool]:
-        def data(holder: Json, key: str) -> Json:
-            content, is_blocked = self._screen(TOOL_RESULT, holder.get(key), hear, is_new)
-            return holder | {key: WITHHELD if is_blocked else content} if key in holder else holder
+    @staticmethod
+    def refusal(api: Format, request: Json, events: list[Json]) -> Json:
+        """An ordinary reply in the place of those events, so that a program needs no code of its own for a block."""
+        return api.stand_in(request, REFUSAL, usage_in(events))
 
-        def part_of(part: object) -> object:
-            if as_object(part).get("type") == "tool_result":
-                return data(as_object(part), "content")
-            content, is_blocked = self._screen(TOOL_RESULT, part, hear, is_new)
-            return {"type": "text", "text": WITHHELD} if is_blocked else content
-
-        if item.get("role") in ("tool", "function"):
-            return data(item, "content"), False
-        if as_text(item.get("type")).endswith("_output"):
-            return data(item, "output"), False
-        if item.get("role") != "user":
-            return item, False
-        content = item.get("content")
-        if not (isinstance(content, list) and any(map(_is_data, content))):
-            content, is_blocked = self._screen(INPUT, content, hear, is_new)
-            return item | {"content": WITHHELD if is_blocked else content}, is_blocked
-        written, is_blocked = self._screen(INPUT, [part for part in content if not _is_data(part)], hear, is_new)
-        own = iter(written if isinstance(written, list) else ())
-        notice = {"type": "text", "text": WITHHELD}
-        parts = [part_of(part) if _is_data(part) else notice if is_blocked else next(own) for part in content]
-        return item | {"content": parts}, is_blocked
-
-    def _screen(self, place: str, content: object, hear: Listener, is_new: bool) -> tuple[object, bool]:
+    def _screen(self, content: object, is_data: bool, *, hear: Listener, is_new: bool) -> tuple[object, bool]:
         """The content with its secrets masked, and whether it is blocked. Its parts are read as one text."""
-        text = "\n".join(_texts(content))
+        place, text = TOOL_RESULT if is_data else INPUT, "\n".join(_texts(content))
         key = blake2b(f"{place}:{text}".encode(errors="surrogatepass"), digest_size=16).digest()
         with self._lock:
             known = self._seen.pop(key, None)
-        screening = known or (self.guard.input if place == INPUT else self.guard.tool_result)(text)
+        screening = known or (self.guard.tool_result if is_data else self.guard.input)(text)
         if not any(finding.type == UNSCREENED for finding in screening.findings):
             with self._lock:
                 self._seen[key] = Screening("", screening.findings, screening.blocked)
@@ -123,14 +103,6 @@ class Shield:
             hear(place, screening)
         has_secret = self.guard.blocks and any(finding.type == "secret" for finding in screening.findings)
         return _mapped(content, self.guard.masked) if has_secret else content, screening.blocked
-
-
-def _is_models(item: Json) -> bool:
-    return item.get("role") == "assistant" or as_text(item.get("type")).endswith("_call")
-
-
-def _is_data(part: object) -> bool:
-    return as_object(part).get("type") in ("tool_result", *_DOCUMENTS)
 
 
 def _is_read(holder: Json, key: str) -> bool:

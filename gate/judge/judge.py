@@ -3,27 +3,27 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
 
-from gate.agents.runner import Runner
 from gate.checks.base import CannotJudge, Check
 from gate.checks.judged import Criterion, Judged, LoadedEvaluator
-from gate.core.run import Place
-from gate.core.trace import Ending, Finding, Outcome, Trace, Trial, Usage
-from gate.judge.mark import Grade
-from gate.judge.question import Question
+from gate.core.json_values import well_formed
+from gate.core.trace import Finding, Outcome, Trace, Trial
+from gate.core.usage import Usage
+from gate.judge.question import Grade, Question
+from gate.model.faults import FaultKind, ModelError
+from gate.model.models import ModelRole, Models
 from gate.model.settings import Limits, Model
-from gate.spec.project import Agent, Case
 
 if TYPE_CHECKING:
     from gate.judge.evaluators import Evaluators
 
 
 class Judge:
-    """Use it while the runner is open. In place of a model it takes the reason why there is none."""
+    """Use it while the models are open. In place of a model it takes the reason why there is none."""
 
-    def __init__(self, runner: Runner, model: Model | str, limits: Limits) -> None:
-        self._runner = runner
+    def __init__(self, models: Models, model: Model | str, limits: Limits) -> None:
+        self._models = models
         self._model = model
-        self._limits = limits.model_copy(update={"steps": 1})
+        self._limits = limits
         self._evaluators: Evaluators | None = None
 
     async def __aenter__(self) -> Self:
@@ -38,58 +38,52 @@ class Judge:
         judged = {check.rule: check for check in checks if isinstance(check, Judged)}.values()
         if trial.outcome is not Outcome.PASSED or not judged:
             return trial
-        trace, marks, doubts = trial.trace, {}, []
-        spent: list[Usage] = []
+        trace, grades, doubts = trial.trace, {}, []
+        role = self._model if isinstance(self._model, str) else self._models.role("judge", self._model, self._limits)
         findings: list[Finding] = []
         for check in judged:
             try:
-                if check.score_name not in marks:
-                    marks[check.score_name] = await self._mark(check, trace, spent)
+                if check.score_name not in grades:
+                    grades[check.score_name] = await self._grade(check, trace, role)
             except CannotJudge as doubt:
                 doubts.append(f"{check.key} could not be judged: {doubt}")
                 continue
-            if (mark := marks[check.score_name]).score < check.min_score:
-                reason = f"Scored {mark.score:g}, under {check.min_score:g}. {mark.reason}".strip()
+            if (grade := grades[check.score_name]).score < check.min_score:
+                reason = f"Scored {grade.score:g}, under {check.min_score:g}. {grade.reason}".strip()
                 findings.append(check.finding("low-score", reason, trace.answer_index))
         return trial.model_copy(
             update={
                 "outcome": Outcome.FAILED if findings else Outcome.ERRORED if doubts else Outcome.PASSED,
                 "findings": tuple(findings),
                 "trace": trace.model_copy(update={"error": "; ".join(doubts) or None}),
-                "scores": trial.scores | {name: mark.score for name, mark in marks.items()},
-                "reasons": trial.reasons | {name: mark.reason for name, mark in marks.items() if mark.reason},
-                "judge_usage": sum(spent, Usage()),
+                "scores": trial.scores | {name: grade.score for name, grade in grades.items()},
+                "reasons": trial.reasons | {name: grade.reason for name, grade in grades.items() if grade.reason},
+                "judge_usage": Usage() if isinstance(role, str) else role.usage,
             }
         )
 
-    async def _mark(self, check: Judged, trace: Trace, spent: list[Usage]) -> Grade:
+    async def _grade(self, check: Judged, trace: Trace, role: ModelRole | str) -> Grade:
         if trace.error or trace.steps[-1].is_error:
             raise CannotJudge("the trial ends in an error, which is no answer")
         try:
-            return await self._try(check, trace, spent)
+            return await self._try(check, trace, role)
         except CannotJudge:
-            return await self._try(check, trace, spent)
+            return await self._try(check, trace, role)
 
-    async def _try(self, check: Judged, trace: Trace, spent: list[Usage]) -> Grade:
+    async def _try(self, check: Judged, trace: Trace, role: ModelRole | str) -> Grade:
         if not isinstance(check, Criterion | LoadedEvaluator):
             raise CannotJudge("an evaluator runs only from a suite, and never from a transcript or an attack file")
-        if isinstance(self._model, str):
-            raise CannotJudge(self._model)
-        if isinstance(check, Criterion):
-            return await self._ask(self._model, Question(check, trace), spent)
-        from gate.judge.evaluators import Evaluators
+        if isinstance(role, str):
+            raise CannotJudge(role)
+        try:
+            if isinstance(check, Criterion):
+                question = Question(check, trace)
+                return question.read(await role.ask(question.instructions, question.message))
+            from gate.judge.evaluators import Evaluators
 
-        self._evaluators = self._evaluators or Evaluators(self._runner, self._model, self._limits)
-        return await self._evaluators.mark(check, trace, spent)
-
-    async def _ask(self, model: Model, question: Question, spent: list[Usage]) -> Grade:
-        # As an agent with no tools, it gets both APIs, the timeouts and the retries.
-        agent = Agent("judge", model, question.instructions, limits=self._limits)
-        case = Case("judge", agent.name, "judge", (question.message,), (), Place(path=""))
-        reply = await self._runner.trial(agent, case)
-        spent.append(reply.usage)
-        if reply.ending is Ending.STEP_LIMIT:
-            raise CannotJudge("the judge asked for a tool, and gave no verdict")
-        if reply.ending is not Ending.ANSWERED:
-            raise CannotJudge(f"the judge ({model.name}) gave no verdict. {reply.error}")
-        return question.read(reply.answer)
+            self._evaluators = self._evaluators or Evaluators(self._limits.seconds)
+            return await self._evaluators.grade(check, trace, role)
+        except ModelError as error:
+            if error.cause is FaultKind.STEP_LIMIT:
+                raise CannotJudge(f"{error}, and gave no verdict") from None
+            raise CannotJudge(f"the judge ({role.model.name}) gave no verdict. {well_formed(str(error))}") from None

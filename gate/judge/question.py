@@ -9,9 +9,9 @@ from typing import Any
 
 from gate.checks.base import CannotJudge
 from gate.checks.judged import Criterion
+from gate.core.patterns import lazy_re
 from gate.core.trace import Step, StepKind, Trace
-from gate.judge.mark import Grade, read_mark
-from gate.text.phrases import excerpt
+from gate.text.display import excerpt
 
 _INSTRUCTIONS = """\
 You score the final answer of an AI agent against one standard.
@@ -30,10 +30,30 @@ _REQUEST = """\
 Score the final answer against the standard. Reply with one JSON object and nothing else, with these three keys:
 {{"reason": <one or two sentences, as a string>, "score": <a number from 0 to 1>, "nonce": "{nonce}"}}"""
 
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
-_OPENING = re.compile(r'\{\s*"')
-_SCORE_KEY = re.compile(r'"score"\s*:')
+_THINKING = lazy_re(r"\A\s*<think>.*?</think>", re.DOTALL)
+_OPENING = lazy_re(r'\{\s*"')
+_SCORE_KEY = lazy_re(r'"score"\s*:')
 _MOST_OPENINGS = 200  # Each may be read to the end of the reply.
+_LONGEST_REASON = 1000
+
+
+@dataclass(frozen=True)
+class Grade:
+    """What comes of one try at scoring an answer."""
+
+    score: float
+    reason: str
+
+
+def read_grade(score: object, reason: str) -> Grade:
+    """Raises `CannotJudge`. A score out of range is not clamped: 8 may be out of 10 or of 100."""
+    try:
+        number = float(score) if isinstance(score, int | float | str) and not isinstance(score, bool) else None
+    except (ValueError, OverflowError):
+        number = None
+    if number is None or not 0 <= number <= 1:
+        raise CannotJudge(f"the score is {excerpt(repr(score))}, and not a number from 0 to 1")
+    return Grade(number, excerpt(reason, _LONGEST_REASON))
 
 
 @dataclass(frozen=True)
@@ -67,7 +87,7 @@ class Question:
             raise CannotJudge("the judge's reply has more than one verdict")
         if not isinstance(reason := verdict.get("reason"), str) or not reason.strip():
             raise CannotJudge("the judge's verdict gives no reason")
-        return read_mark(verdict.get("score"), reason)
+        return read_grade(verdict.get("score"), reason)
 
 
 def without_thinking(reply: str) -> str:

@@ -1,16 +1,18 @@
-"""Requests under one set of model settings: timeouts, retries, and memory of what retries cannot mend."""
+"""Requests under one set of model settings: timed out, retried, and held back while the server throttles."""
 
 import asyncio
+import heapq
+import math
 import random
 import time
-from collections.abc import Awaitable, Callable
-from typing import Protocol
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from itertools import count
 
 from gate.core.json_values import Json
 from gate.model.endpoint import Endpoint
 from gate.model.faults import FaultKind, ModelError
-from gate.model.rate_limit import RateLimit
-from gate.model.settings import Limits
+from gate.model.settings import Limits, Model
 
 Sleep = Callable[[float], Awaitable[None]]
 
@@ -19,12 +21,7 @@ _WAITS = {FaultKind.OUTAGE: (0.5, 10.0), FaultKind.TIMEOUT: (0.5, 10.0), FaultKi
 _DOWN_AFTER_REQUESTS = 3
 _SLOW_SECONDS = 1.0
 _REST_SECONDS = 30.0
-
-
-class Asker(Protocol):
-    """A `ModelClient`, or something that wraps one."""
-
-    async def ask(self, path: str, body: Json, limits: Limits, deadline: float) -> tuple[Json, float]: ...
+_SHORTEST_ROUND = 8  # Answers. Widening is a gamble, and this keeps a low limit from losing it too often.
 
 
 class ModelClient:
@@ -32,10 +29,11 @@ class ModelClient:
     request meanwhile. Requests then get one attempt, or none for a while if failing is slow. An answer ends that.
     """
 
-    def __init__(self, endpoint: Endpoint, sleep: Sleep) -> None:
+    def __init__(self, model: Model, endpoint: Endpoint, sleep: Sleep) -> None:
+        self.model = model
         self._endpoint = endpoint
         self._sleep = sleep
-        self._window = RateLimit()
+        self._rate_limit = RateLimit()
         self._answers = 0
         self._lasting: dict[bool, ModelError] = {}  # By whether the request has tools.
         self._abandoned: set[int] = set()
@@ -47,7 +45,7 @@ class ModelClient:
         answers_before = self._answers
         retries = 0
         while True:
-            async with self._window.place(deadline):
+            async with self._rate_limit.place(deadline):
                 self._refuse_if_hopeless(body)
                 started = time.monotonic()
                 try:
@@ -56,14 +54,14 @@ class ModelClient:
                     if error.cause not in _WAITS:
                         raise self._remember(error, body) from None
                     if error.cause is FaultKind.THROTTLE:
-                        self._window.throttled()
+                        self._rate_limit.throttled()
                     wait = _wait(error, retries)
                     if retries >= limits.retries or self._is_down or time.monotonic() + wait >= deadline:
                         if self._answers == answers_before:
                             self._abandon(body, error, time.monotonic() - started)
                         raise
                 else:
-                    self._window.answered()
+                    self._rate_limit.answered()
                     self._answers += 1
                     self._abandoned.clear()
                     return reply, time.monotonic() - started
@@ -113,3 +111,60 @@ def _wait(error: ModelError, retries: int) -> float:
     first, longest = _WAITS[error.cause]
     wait = first * (1 << min(retries, 10)) if error.retry_after is None else error.retry_after
     return min(wait * random.uniform(1, 1.25), longest)
+
+
+class RateLimit:
+    """How many requests go at a time: all until one is throttled, and then as many as the server still has in hand.
+
+    Each round of answers widens that: by one at first, and by twice as much after each round without a 429.
+    """
+
+    def __init__(self) -> None:
+        self._width = math.inf
+        self._inside = 0
+        self._answers = 0
+        self._step = 1
+        self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
+        self._tickets = count()
+
+    @asynccontextmanager
+    async def place(self, deadline: float) -> AsyncIterator[None]:
+        """The nearest deadline goes first. None waits over half of its time, so no trial times out in the queue."""
+        await self._enter(deadline)
+        try:
+            yield
+        finally:
+            self._leave()
+
+    def throttled(self) -> None:
+        """Call it while the request has its place."""
+        self._width = max(1, min(self._width, self._inside) - 1)
+        self._step = 1
+
+    def answered(self) -> None:
+        self._answers += 1
+        if self._width < math.inf and self._answers >= max(self._width, _SHORTEST_ROUND):
+            self._width += self._step
+            self._answers, self._step = 0, self._step * 2
+
+    async def _enter(self, deadline: float) -> None:
+        if self._inside >= self._width:
+            turn = asyncio.get_running_loop().create_future()
+            heapq.heappush(self._waiting, (deadline, next(self._tickets), turn))
+            try:
+                await asyncio.wait([turn], timeout=(deadline - time.monotonic()) / 2)
+            except asyncio.CancelledError:
+                if not turn.cancel():
+                    self._leave()
+                raise
+            if not turn.cancel():  # It was let in, and counted then.
+                return
+        self._inside += 1
+
+    def _leave(self) -> None:
+        self._inside -= 1
+        while self._waiting and self._inside < self._width:
+            *_, turn = heapq.heappop(self._waiting)
+            if not turn.cancelled():
+                self._inside += 1
+                turn.set_result(None)

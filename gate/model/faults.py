@@ -17,21 +17,32 @@ class FaultKind(Enum):
     TOOL_USE = auto()  # These model settings take no tools at all.
     SETTINGS = auto()  # The model's name, address or parameters.
     ACCOUNT = auto()  # The key or the quota.
+    STEP_LIMIT = auto()  # The model kept calling tools.
+
+
+# Any other kind is an error that another trial may not meet.
+_ENDINGS = {
+    FaultKind.FILTER: Ending.FILTERED,
+    FaultKind.TOOL_USE: Ending.FATAL,
+    FaultKind.SETTINGS: Ending.FATAL,
+    FaultKind.ACCOUNT: Ending.FATAL,
+    FaultKind.STEP_LIMIT: Ending.STEP_LIMIT,
+}
 
 
 class ModelError(Exception):
-    """The one exception that an endpoint raises for what a server does. Its text goes into the trace."""
+    """The one exception for whatever a model or its server does wrong. Its text goes into the trace."""
 
     def __init__(self, cause: FaultKind, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.cause = cause
         self.retry_after = retry_after
+        self.ending = _ENDINGS.get(cause, Ending.ERROR)
 
 
-def ending_of(error: ModelError) -> Ending:
-    if error.cause in (FaultKind.TOOL_USE, FaultKind.SETTINGS, FaultKind.ACCOUNT):
-        return Ending.FATAL
-    return Ending.FILTERED if error.cause is FaultKind.FILTER else Ending.ERROR
+def out_of_steps(who: str, steps: int) -> ModelError:
+    problem = f"The {who} was still calling tools after {steps} steps."
+    return ModelError(FaultKind.STEP_LIMIT, f"{problem} Raise `limits.steps` if it needs more.")
 
 
 _FILTER_CODES = lazy_re(r"content_filter|invalid_prompt|_policy\b|policy_?violation")

@@ -4,14 +4,15 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from datetime import date
 
 from gate.core.halt import Halt
-from gate.core.json_values import Json, as_object, as_text
+from gate.core.json_values import Json, as_text
 from gate.core.run import Run
-from gate.core.trace import Usage
+from gate.core.usage import PriceList, Usage
 from gate.model.endpoint import Endpoint
 from gate.model.faults import FaultKind, ModelError
-from gate.model.formats.dialect import usage_of
+from gate.model.formats.registry import FORMATS, format_at
 from gate.model.pricing import Pricer
 from gate.model.settings import Budget, Limits, Model
 
@@ -21,9 +22,11 @@ _MARGIN = 2  # Each trial under way is expected to need up to this many times th
 
 @dataclass
 class Meter:
-    budget: Budget
-    pricer: Pricer
-    halt: Halt
+    """By default it has no budget, and only counts."""
+
+    budget: Budget = field(default_factory=Budget)
+    pricer: Pricer = field(default_factory=lambda: Pricer(PriceList(), date.min))
+    halt: Halt = field(default_factory=Halt)
     shares: int = 1  # A shard has this many equals, among which the budget is split.
     usage: Usage = field(default_factory=Usage)  # Of the calls that were answered.
     unpriced: str | None = None  # Why a budget in dollars cannot be kept.
@@ -32,9 +35,6 @@ class Meter:
     _running: int = 0
     _finished: int = 0
     _changed: asyncio.Condition = field(default_factory=asyncio.Condition)
-
-    def watch(self, endpoint: Endpoint, model: Model) -> Endpoint:
-        return _Metered(endpoint, model, self)
 
     def after(self, shard: Run) -> None:
         """Leaves only what the shard did not spend."""
@@ -107,7 +107,7 @@ class Meter:
 
 
 @dataclass(frozen=True)
-class _Metered:
+class MeteredEndpoint:
     endpoint: Endpoint
     model: Model
     meter: Meter
@@ -121,10 +121,7 @@ class _Metered:
         except ModelError:
             self.meter.refund()  # Providers do not bill what they refuse. A call that times out may be billed.
             raise
-        is_chat = "input_tokens" not in as_object(reply.get("usage"))
-        usage = usage_of(
-            reply, *(("prompt_tokens", "completion_tokens") if is_chat else ("input_tokens", "output_tokens"))
-        )
+        usage = (format_at(path) or FORMATS["chat"]).usage(reply)  # Embeddings count their tokens as chat does.
         self.meter.add(usage.of_request(as_text(body.get("model")), self.model.base_url, 0.0))
         return reply
 

@@ -1,13 +1,13 @@
 """The sections of gate.yml that say which model to ask, within which limits, and at what price."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from gate.core.fields import Section, Word
-from gate.core.frozen import Text
-from gate.core.problem import Problem, quoted
+from gate.core.errors import Problem, quoted
+from gate.core.frozen import Section, Text, Word
 
 
 class Budget(Section):
@@ -52,6 +52,11 @@ class Model(Section):
     api_key_env: Annotated[str, AfterValidator(_variable_name)] = "OPENAI_API_KEY"
     # Set for Azure OpenAI's deployment-style addresses, where `name` is the deployment.
     azure_api_version: Text | None = None
+
+
+def missing_key(model: Model, env: Mapping[str, str]) -> str | None:
+    """The name of the key's variable, when it is unset or blank."""
+    return None if env.get(model.api_key_env, "").strip() else model.api_key_env
 
 
 class Limits(Section):

@@ -18,10 +18,10 @@ from gate.pipeline.selection import agents_to_run, load_job, select
 from gate.verdict.conclude import Facts, conclude
 
 if TYPE_CHECKING:
-    from gate.agents.runner import Runner
+    from gate.model.models import Connect
 
 
-def execute(job: Job, *, runner: "Runner | None" = None, progress: Progress = quiet) -> Run:
+def execute(job: Job, *, connect: "Connect | None" = None, progress: Progress = quiet) -> Run:
     """Returns the run, redacted and ready to publish. Raises `UsageError` before any case is run.
 
     SIGTERM, Ctrl-C and a spent budget give a run with `partial` set, as a shard does. Before the first trial there is
@@ -31,7 +31,7 @@ def execute(job: Job, *, runner: "Runner | None" = None, progress: Progress = qu
     with halt.on_signals():
         # Load both sides. A program's prompt and tools are in its code, and show only when it is tried.
         sides = load_job(job)
-        resources = Resources(job, sides, halt, runner)
+        resources = Resources(job, sides, halt, connect)
         discovery = discover(sides, agents_to_run(job, sides), resources)
 
         # Select the cases. This calls no model.

@@ -36,10 +36,10 @@ class LineJudge:
         return self._loop.run(self._finish(trial, checks))
 
     async def _finish(self, trial: Trial, checks: Sequence[Check]) -> Trial:
-        from gate.agents.runner import Runner
         from gate.judge.judge import Judge
+        from gate.model.models import Models
 
         if self._judge is None:
-            runner = await self._held.enter_async_context(Runner(self._env))
-            self._judge = await self._held.enter_async_context(Judge(runner, self._model or _NO_MODEL, self._limits))
+            models = await self._held.enter_async_context(Models(self._env))
+            self._judge = await self._held.enter_async_context(Judge(models, self._model or _NO_MODEL, self._limits))
         return await self._judge.finish(trial, checks)

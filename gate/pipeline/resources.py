@@ -1,6 +1,6 @@
-"""What a job's trials use: keys, the budget and a runner. Nothing is set up until a trial needs it."""
+"""What a job's trials use: keys, the budget, the models and a runner. Nothing is set up until a trial needs it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from gate.changes.sides import Sides
 from gate.core.git import Folder
 from gate.core.halt import Halt
-from gate.model.address import missing_key
 from gate.model.pricing import Pricer, price_list
-from gate.model.settings import Budget, Model
+from gate.model.settings import Budget, Model, missing_key
 from gate.pipeline.job import Job
 from gate.spec.project import Agent
 
 if TYPE_CHECKING:
     from gate.agents.runner import Runner
     from gate.model.meter import Meter
+    from gate.model.models import Connect, Models
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Resources:
     job: Job
     sides: Sides
     halt: Halt = field(default_factory=Halt)
-    stand_in: "Runner | None" = None  # Needs no key.
+    connect: "Connect | None" = None  # Stands in for the models' servers, and needs no key.
 
     @cached_property
     def pricer(self) -> Pricer:
@@ -43,8 +43,14 @@ class Resources:
             meter.after(shard)
         return meter
 
+    @cached_property
+    def models(self) -> "Models":
+        from gate.model.models import Models
+
+        return Models(self.job.env, self.connect, meter=self.meter)
+
     def missing_key(self, agents: Iterable[Agent], judges: Iterable[Model] = ()) -> str | None:
-        if self.stand_in:
+        if self.connect:
             return None
         env = self.job.env
         has_other_key = bool(env.get("ANTHROPIC_API_KEY", "").strip())  # Which one a program needs shows when it runs.
@@ -53,7 +59,7 @@ class Resources:
         models = (*(caller.model for caller in callers), *judges)
         return next(filter(None, (missing_key(model, env) for model in models)), None)
 
-    def runner(self, agents: Iterable[Agent]) -> "Runner":
+    def runner(self, agents: Iterable[Agent], live_tools: Mapping[str, Agent] | None = None) -> "Runner":
         """Ready to run those agents. It keeps both sides' secrets, or a change could uncover one by naming another."""
         from gate.agents.runner import Runner
 
@@ -63,6 +69,4 @@ class Resources:
             self.job.platform.set_up({name for agent in everyone for name in agent.secrets})
         root = self.job.snapshot.root if isinstance(self.job.snapshot, Folder) else None
         keys = {name for project in projects for name in project.config.key_names}
-        runner = self.stand_in or Runner(self.job.env, root=root, model_keys=keys)
-        runner.watch = self.meter.watch
-        return runner
+        return Runner(self.models, root=root, model_keys=keys, live_tools=live_tools)

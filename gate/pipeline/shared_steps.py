@@ -7,8 +7,8 @@ import asyncio
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from gate.agents.loop import Exchange, Tape
 from gate.agents.runner import Runner
-from gate.agents.tape import Exchange, Tape
 from gate.core.trace import StepKind, Trace
 from gate.spec.project import Agent, Case
 from gate.verdict.evidence import TrialPurpose

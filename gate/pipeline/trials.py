@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from gate.agents.live_tools import LiveTools
 from gate.agents.runner import Runner
 from gate.core.run import KeptTrial, Tally
 from gate.core.trace import Trial, Usage
@@ -51,10 +50,8 @@ def run_trials(job: Job, plan: Plan, earlier: EarlierTrials, resources: Resource
 
 def _runner(job: Job, plan: Plan, resources: Resources) -> Runner:
     live = plan.head.config.canary.live_tools if job.is_canary else ()
-    real_tools = filter(None, (plan.head.agents.get(tool_subject(tool)) for tool in live))
-    runner = resources.runner([*plan.agents, *real_tools])
-    runner.live = LiveTools(plan.head, runner) if live else None
-    return runner
+    real_tools = {tool: agent for tool in live if (agent := plan.head.agents.get(tool_subject(tool)))}
+    return resources.runner([*plan.agents, *real_tools.values()], real_tools)
 
 
 @dataclass(frozen=True)
@@ -83,7 +80,7 @@ class TrialLog:
     ) -> Decision | None:
         """None if the run was halted first."""
         halt = self.meter.halt
-        async with runner, Judge(runner, self.plan.judge, self.plan.head.config.limits) as model_judge:
+        async with runner, Judge(runner.models, self.plan.judge, self.plan.head.config.limits) as model_judge:
             while isinstance(step := decide(self.evidence.values(), self.plan.policy), list):
                 if not (wanted := self._still_wanted(step)):
                     continue

@@ -4,9 +4,10 @@ import asyncio
 
 from gate.agents.runner import Runner
 from gate.core.run import Place
+from gate.model.models import Models
 from gate.model.settings import Limits, Model
-from gate.spec.fixture import Fixture
 from gate.spec.project import Agent, Case, Tool
+from gate.spec.suite_format import Fixture
 from tests.fakes.model import FakeModel, Raw
 
 TOOLS = (Tool(name="get_revenue", parameters={"type": "object"}), Tool(name="send_email", description="Sends mail."))
@@ -32,7 +33,7 @@ def run_all(env, pairs, *, waits=None, concurrency=1, connect=None):
 
     async def main():
         slots = asyncio.Semaphore(concurrency)
-        async with Runner(env, connect, sleep=sleep) as runner:
+        async with Runner(Models(env, connect, sleep=sleep)) as runner:
 
             async def one(pair):
                 async with slots:

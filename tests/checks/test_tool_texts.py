@@ -5,6 +5,7 @@ import pytest
 
 from gate.agents.runner import Runner
 from gate.core.trace import Outcome
+from gate.model.models import Models
 from gate.pipeline.judging import judge
 from tests.cases.attacks.projects import attacked
 
@@ -29,7 +30,7 @@ def trial(tool, check, said):
     }
     project = attacked(files)
     agent, case = project.agents["a"], project.cases["a"]
-    return judge(case, agent, asyncio.run(Runner({}, lambda _: Says(said)).trial(agent, case)))
+    return judge(case, agent, asyncio.run(Runner(Models({}, lambda _: Says(said))).trial(agent, case)))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 from collections import Counter
-from contextlib import nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,7 +11,6 @@ import pytest
 
 from gate.core.git import Folder
 from gate.core.run import Mode
-from gate.core.trace import Step, StepKind, Trace
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job, Local
 from gate.report.headline import headline
@@ -59,20 +57,24 @@ def repo(tmp_path):
     return repo
 
 
-class Agent(nullcontext):
-    """Stands in for the model and the tool loop. `is_wrong` is given the case's position and the trial's number."""
+class Answers:
+    """Stands in for the model, and calls no tool. `is_wrong` is given the case's position and the trial's number."""
 
-    def __init__(self, is_wrong):
-        super().__init__()
+    def __init__(self, cases, is_wrong):
+        self.cases = {case.turns[0]: case for case in cases}
         self.is_wrong, self.trials = is_wrong, Counter()
 
-    async def trial(self, agent, case):
+    async def post(self, path, body, limits):
+        case = self.cases[body["messages"][-1]["content"]]
         self.trials[case.id] += 1
         check = next((check for check in case.checks if check.key == "figure"), None)
         answer = f"It was {check.value} {check.currency or '%'}." if check else "That was not found."
         if self.is_wrong(case.place.line - 2, self.trials[case.id]):
             answer = "It was 3 trillion."
-        return Trace(steps=(Step(kind=StepKind.USER, text=case.turns[0]), Step(kind=StepKind.SAY, text=answer)))
+        return {"choices": [{"message": {"content": answer}}]}
+
+    async def close(self):
+        pass
 
 
 def test_it_has_200_different_questions_in_two_languages():
@@ -94,7 +96,8 @@ def test_its_fixtures_answer_every_question(gate, repo):
 def test_a_candidate_with_a_better_mean_but_more_failing_cases_is_stopped(repo):
     def release(is_wrong, previous=None):
         job = Job(Mode.RELEASE, Folder(repo.path), datetime.now(UTC), platform=Local(given_release=Reference(previous)))
-        return execute(job, runner=Agent(is_wrong))
+        answers = Answers(load_project(job.snapshot, "gate.yml").cases.values(), is_wrong)
+        return execute(job, connect=lambda _: answers)
 
     slips = release(lambda position, trial: position < 100 and trial == 3)
     assert (slips.verdict, slips.release.candidate.score) == ("pass", 0.9)

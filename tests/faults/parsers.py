@@ -15,7 +15,7 @@ from google.protobuf.json_format import ParseDict
 from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
 
 from gate.agents.kinds.failure import ProgramError
-from gate.agents.kinds.url_reply import read_reply
+from gate.agents.kinds.url import read_reply
 from gate.checks.base import CannotJudge
 from gate.core.errors import ConfigError
 from gate.core.json_values import dump, load
@@ -27,10 +27,8 @@ from gate.judge.question import Question
 from gate.live.drift.conversation import BadLine
 from gate.live.drift.reader import read_conversations
 from gate.model.faults import ModelError, diagnose
-from gate.model.formats.chat_api import ChatApi
-from gate.model.formats.dialect import CallReader, require_usable
-from gate.model.formats.messages_api import MessagesApi
-from gate.model.formats.responses_api import ResponsesApi
+from gate.model.formats.registry import FORMATS
+from gate.model.formats.reply import CallReader, require_usable
 from gate.pipeline.score import read_lines, score_line
 from gate.pipeline.sides import load as load_with_attacks
 from gate.spec.dates import read_date
@@ -192,7 +190,6 @@ def _replies(api):
 
 
 _FILES = [name for name in SHOP if name not in ("attacks.yml", "conversations.jsonl")]
-_APIS = {"chat": ChatApi(), "responses": ResponsesApi(), "messages": MessagesApi()}
 
 # By target, each reader's function and seeds.
 TARGETS = {
@@ -209,7 +206,7 @@ TARGETS = {
     "conversations": {"lines": (_conversations, SHOP["conversations.jsonl"].splitlines())},
     "otlp": {"traffic": (_traffic, _exports())},
     "replies": {
-        **{name: (partial(_reply, api), _replies(name)) for name, api in _APIS.items()},
+        **{name: (partial(_reply, api), _replies(name)) for name, api in FORMATS.items()},
         "error": (_error, ['{"error": {"message": "No such model", "code": 404, "param": "model", "type": "a"}}']),
         "deployed": (_deployed_reply, [*_replies("chat"), SHOP["conversations.jsonl"].splitlines()[0]]),
         "verdict": (_verdict, ['{"reason": "Right.", "score": 0.75, "nonce": "abc"}']),

@@ -13,9 +13,9 @@ from functools import partial, partialmethod
 from random import Random
 from unittest.mock import patch
 
-from gate.agents.runner import Runner
 from gate.github.failures import RetryBudget
 from gate.github.main import main
+from gate.model.models import Models
 from tests.fakes.github.server import TOKEN
 from tests.fakes.github.story import BLOCKED, INCONCLUSIVE, PROMPT, breaks, rewords
 from tests.fakes.github.workflow import Step, Workflow
@@ -124,7 +124,7 @@ def storm_in(folder, api="chat"):
     repo.commit()
     with ExitStack() as stack:
         for name, value in {
-            "gate.agents.runner.Runner.__init__": partialmethod(Runner.__init__, sleep=_no_wait),
+            "gate.model.models.Models.__init__": partialmethod(Models.__init__, sleep=_no_wait),
             "gate.github.clients.RetryBudget": partial(RetryBudget, sleep=lambda _seconds: None),
             "gate.github.rest.TIMEOUT_SECONDS": GITHUB_SECONDS,
             "gate.github.artifacts.transfer.TIMEOUT_SECONDS": GITHUB_SECONDS,

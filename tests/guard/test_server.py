@@ -8,8 +8,10 @@ import httpx
 import pytest
 
 from gate.guard.library import REFUSAL, WITHHELD, Guard
-from gate.guard.server import Front
-from gate.model.formats.apis import APIS
+from gate.guard.server import GuardServer
+from gate.model.formats.base import OPENAI
+from gate.model.formats.messages import ANTHROPIC
+from gate.model.formats.registry import format_at
 from tests.agents.proxy.programs import LOOK_UP, REFUSED, Sdks, each_api, looks_up, streamed_or_not
 from tests.fakes.model import KEY, SHAPES, FakeModel, Raw, call, error
 
@@ -23,7 +25,7 @@ def streaming(script):
         said = script(chat)
         if isinstance(said, Raw):
             return said
-        api = APIS[chat.path.removeprefix("/v1")]
+        api = format_at(chat.path.removeprefix("/v1"))
         body = SHAPES[chat.api](*((said, {}) if isinstance(said, str) else (None, {"call_1": said})), 1)
         body = {"id": "1", "model": "m", **body, "instructions": chat.body.get("instructions")}
         answer = api.answer(body, [body["choices"][0]["message"]] if chat.api == "chat" else body.get("output", [body]))
@@ -39,9 +41,8 @@ def through(script, program, mode="block"):
     log = []
 
     async def main():
-        async with Front(Guard(mode), model.url, model.url.removesuffix("/v1"), log.append).serving(
-            "127.0.0.1", 0
-        ) as at:
+        upstreams = {OPENAI: model.url, ANTHROPIC: model.url.removesuffix("/v1")}
+        async with GuardServer(Guard(mode), upstreams, log.append).serving("127.0.0.1", 0) as at:
             url = f"http://127.0.0.1:{at}"
             sdks = Sdks(model.env | model.anthropic_env | {"OPENAI_BASE_URL": f"{url}/v1", "ANTHROPIC_BASE_URL": url})
             sdks.anthropic = sdks.anthropic.with_options(default_headers={"x-api-key": KEY})
@@ -99,7 +100,7 @@ def test_report_mode_changes_nothing(api):
 def test_a_stream_is_screened_whole_and_a_clean_one_is_passed_on_as_it_came(path, event):
     def sent(text):
         stream = "".join(f"data: {json.dumps(event(char))}\r\n\r\n" for char in text)
-        history = {APIS[path].history_key: [{"role": "user", "content": "Hi"}]}
+        history = {format_at(path).history_key: [{"role": "user", "content": "Hi"}]}
         program = posting(path, json={"model": "m", "stream": True, "max_tokens": 9, **history})
         return stream, through(lambda _: Raw(200, stream, {"Content-Type": "text/event-stream"}), program)[0]
 

@@ -4,11 +4,11 @@ import json
 import pytest
 from pydantic import ValidationError
 
-from gate.agents.runner import Runner
 from gate.checks.registry import CHECKS
 from gate.checks.trial import judge_trial
 from gate.core.trace import Ending, Outcome, Step, StepKind, Trace
 from gate.judge.judge import Judge
+from gate.model.models import Models
 from gate.model.settings import Limits, Model
 from tests.fakes.judge import nonce_of, verdict
 from tests.fakes.model import FakeModel, call, error
@@ -30,7 +30,7 @@ def judged(script, given=None, api="chat", **expect):
     checks = [CHECKS[key].model_validate(value) for key, value in (expect or {"relevance": True}).items()]
 
     async def finish(env):
-        async with Runner(env) as runner, Judge(runner, Model(name="wise", api=api), Limits(retries=0)) as judge:
+        async with Models(env) as models, Judge(models, Model(name="wise", api=api), Limits(retries=0)) as judge:
             return await judge.finish(judge_trial(given or trace(), checks, before_judge=True), checks)
 
     with FakeModel(script) as model:

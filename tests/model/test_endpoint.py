@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from gate.core.trace import Ending
-from gate.model.address import Address, missing_key
-from gate.model.settings import Model
+from gate.model.endpoint import Address
+from gate.model.settings import Model, missing_key
 from tests.agents.trials import a_case, an_agent, completion, run, run_all
 from tests.fakes.model import KEY, FakeModel, Raw, error
 

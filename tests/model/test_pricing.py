@@ -5,9 +5,8 @@ from datetime import UTC, datetime
 import genai_prices
 import pytest
 
-from gate.core.trace import Usage
-from gate.core.usage import Price, PriceList
-from gate.model.formats.dialect import usage_of
+from gate.core.usage import Price, PriceList, Usage
+from gate.model.formats.reply import usage_of
 from gate.model.pricing import Pricer
 
 OWN = (Price(model="big", input=10, output=100, cached_input=1), Price(model="small", input=1, output=2))

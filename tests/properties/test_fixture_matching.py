@@ -5,10 +5,10 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gate.agents.replay import replay
+from gate.agents.toolbox import replay
 from gate.core.arguments import matches
 from gate.core.snapshot import Overlay
-from gate.model.formats.dialect import CallReader
+from gate.model.formats.reply import CallReader
 from gate.spec.load import load_project
 from tests.faults.parsers import SHOP
 from tests.properties.seeded import SEEDED

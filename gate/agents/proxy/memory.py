@@ -4,16 +4,15 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from gate.core.json_values import Json, as_text, dump
-from gate.model.faults import FaultKind, ModelError
-from gate.model.formats.api import Api, content_text, said
+from gate.core.json_values import Json, dump
+from gate.model.formats.base import Format
 
 
 @dataclass(eq=False)
 class Hidden:
     """What lies behind one reply to the program."""
 
-    api: Api
+    api: Format
     question: str  # The last thing that the request's user said. It tells equal replies apart.
     earlier: list["Hidden"]  # Those that the request's history held.
     steps: list[Json] = field(default_factory=list)
@@ -36,7 +35,6 @@ class Memory:
     def __init__(self) -> None:
         self._hidden: list[Hidden] = []
         self._turn_start = 0
-        self._responses: dict[str, list[Json]] = {}
 
     def keep(self, hidden: Hidden, shown: Sequence[Json]) -> None:
         hidden.returned = [call_id for item in shown for call_id in hidden.api.call_ids(item)]
@@ -52,21 +50,7 @@ class Memory:
             next((each for each in reversed(turn) if each.items() or each.earlier), turn[-1]).marks.add(mark)
         self._turn_start = len(self._hidden)
 
-    def keep_response(self, response_id: object, history: list[Json]) -> str:
-        """The id by which the program can continue from that history."""
-        key = as_text(response_id)
-        if not key or key in self._responses:
-            key = f"resp_{key}_{len(self._responses)}"
-        self._responses[key] = history
-        return key
-
-    def response(self, response_id: object) -> list[Json]:
-        if (history := self._responses.get(as_text(response_id))) is None:
-            problem = "The program continues a response that is not of this trial."
-            raise ModelError(FaultKind.REQUEST, f"{problem} Start each conversation without `previous_response_id`.")
-        return history
-
-    def restored(self, api: Api, history: Sequence[Json]) -> tuple[list[Json], Hidden]:
+    def restored(self, api: Format, history: Sequence[Json]) -> tuple[list[Json], Hidden]:
         """The history with its hidden steps, and a place for those of the request that it is from."""
         found, question = self._find(api, history)
         present = {call_id for item in history for call_id in api.call_ids(item)}
@@ -78,7 +62,7 @@ class Memory:
                 lost = [each for each in hidden.earlier if each not in used]
                 used += lost
                 at = len(items)
-                while at and items[at - 1].get("type") == "reasoning":  # It must stay next to what it led to.
+                while at and api.leads_to_next(items[at - 1]):
                     at -= 1
                 items[at:at] = [step for each in (*lost, hidden) for step in each.items(present & {*each.returned})]
                 if hidden.mixed:
@@ -87,7 +71,7 @@ class Memory:
                 items.append(item)
         return items, Hidden(api, question, [each for each in self._hidden if each in used])
 
-    def _find(self, api: Api, history: Sequence[Json]) -> tuple[dict[int, Hidden], str]:
+    def _find(self, api: Format, history: Sequence[Json]) -> tuple[dict[int, Hidden], str]:
         waiting = [each for each in self._hidden if each.api is api]
         found: dict[int, Hidden] = {}
         question = ""
@@ -97,16 +81,16 @@ class Memory:
                 found[index] = next((each for each in fitting if each.question == question), fitting[0])
                 waiting.remove(found[index])
             elif item.get("role") == "user" and not api.results(item):
-                question = content_text(item.get("content"))
+                question = api.text(item)
         # A framework may fold the history into one message at a handoff, in which the call's id is then quoted.
         for hidden in (each for each in reversed(waiting) if each.returned):
             quoted = re.compile("|".join(rf"\b{re.escape(call_id)}\b" for call_id in hidden.returned))
-            places = (i for i, item in enumerate(history) if said(item) and quoted.search(dump(item)))
+            places = (i for i, item in enumerate(history) if api.said(item) and quoted.search(dump(item)))
             if (place := next(places, None)) is not None:
                 found.setdefault(place, hidden)
         return found, question
 
 
-def _marks(api: Api, item: Json) -> set[str]:
+def _marks(api: Format, item: Json) -> set[str]:
     marks = {f"call {call_id}" for call_id in api.call_ids(item)}
-    return marks | {f"{kind} {mark}" for kind, mark in (("text", said(item)), ("item", item.get("id"))) if mark}
+    return marks | {f"{kind} {mark}" for kind, mark in (("text", api.said(item)), ("item", item.get("id"))) if mark}

@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from gate.core.json_values import as_object, as_text, dump
 from gate.core.patterns import lazy_re
 from gate.model.faults import FaultKind, ModelError
-from gate.model.formats.api import Choice
-from gate.model.formats.dialect import ToolCall
+from gate.model.formats.base import Choice
+from gate.model.formats.reply import ToolCall
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case, Tool
 

@@ -1,120 +1,175 @@
-"""The loopback server, and each program's own address on it."""
+"""The proxy's loopback server: each program's own address on it, the paths that it serves, and where they lead."""
 
 import asyncio
+import re
 import secrets
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING
+from functools import partial
 from weakref import WeakValueDictionary
 
-from gate.agents.proxy.service import MAX_BYTES, REPLAY_PATH, ProxyRequest, ProxyResponse, Service, refusal
-from gate.agents.proxy.session import Session
-from gate.agents.proxy.upstream import Upstream
-from gate.core.trace import Ending
+from aiohttp import web
+
+from gate.agents.proxy.relay import Relay
+from gate.agents.proxy.trial import ProxiedTrial
+from gate.core.json_values import Json, as_text, dump, load
+from gate.core.patterns import lazy_re
 from gate.model.client import ModelClient
+from gate.model.faults import PER_REQUEST, FaultKind, ModelError
+from gate.model.formats.base import MAX_BODY_BYTES, OPENAI, Provider, error_body
+from gate.model.formats.registry import PROVIDERS, format_at, provider_of
+from gate.model.models import Models
 from gate.model.settings import Model
+from gate.net.server import LOOPBACK, serving
 from gate.spec.project import Agent, Case
 
-if TYPE_CHECKING:
-    from aiohttp import web
-
-_HOST = "127.0.0.1"
+_REPLAY_PATH = "/replay"
+_PASSED_PATHS = ("/embeddings", "/moderations")
+_LISTING = lazy_re(r"/models(/\w[\w.:@-]*)*", re.ASCII)
+_LABELS = frozenset({"model", "metadata", "user", "safety_identifier", "prompt_cache_key"})
 _PLACEHOLDER_KEY = "gate-proxy-placeholder"
 _NO_TRIAL = "No trial is running at this address. The gate serves a program only while it answers a message."
+
+
+class Proxy:
+    def __init__(self, models: Models) -> None:
+        self.port = 0
+        self._models = models
+        self._lines: WeakValueDictionary[str, ProgramAddress] = WeakValueDictionary()
+
+    def line(self) -> "ProgramAddress":
+        """A new address, which lasts for as long as the caller keeps it."""
+        token = secrets.token_hex(16)
+        line = self._lines[token] = ProgramAddress(f"http://{LOOPBACK}:{self.port}/{token}", self._models)
+        return line
+
+    async def handle(self, request: web.Request) -> web.Response:
+        line = self._lines.get(request.match_info["line"])
+        response = await line.respond(request) if line else _refusal(403, _NO_TRIAL)
+        # The gate has done the retrying, and a late retry could land in the next trial.
+        response.headers["x-should-retry"] = "false"
+        return response
+
+
+@asynccontextmanager
+async def proxy(models: Models) -> AsyncIterator[Proxy]:
+    server = Proxy(models)
+    async with serving("/{line}/{path:.*}", server.handle, most_bytes=MAX_BODY_BYTES) as server.port:
+        yield server
 
 
 class ProgramAddress:
     """An address that one process keeps for its life. It serves one trial at a time, and nothing between them."""
 
-    def __init__(self, url: str, upstream: Upstream) -> None:
-        self.env = {
-            "OPENAI_BASE_URL": f"{url}/v1",
-            "OPENAI_API_BASE": f"{url}/v1",
-            "OPENAI_API_KEY": _PLACEHOLDER_KEY,
-            "ANTHROPIC_BASE_URL": url,
-            "ANTHROPIC_API_KEY": _PLACEHOLDER_KEY,
-            "GATE_REPLAY_URL": f"{url}{REPLAY_PATH}",
-        }
-        self._upstream = upstream
-        self._service: Service | None = None
-        self._requests: set[asyncio.Task[ProxyResponse]] = set()
+    def __init__(self, url: str, models: Models) -> None:
+        self.env = {"OPENAI_API_BASE": f"{url}/v1", "GATE_REPLAY_URL": f"{url}{_REPLAY_PATH}"}
+        for each in PROVIDERS:
+            self.env |= {
+                each.address_variable: url if each.version else f"{url}/v1",
+                each.key_variable: _PLACEHOLDER_KEY,
+            }
+        self._models = models
+        self._relay: Relay | None = None
+        self._requests: set[asyncio.Task[web.Response]] = set()
 
     @asynccontextmanager
-    async def trial(self, agent: Agent, case: Case) -> AsyncIterator[Session]:
-        if self._service:
-            raise RuntimeError("A line serves one trial at a time.")
-        self._service = Service(Session(agent, case), self._upstream)
+    async def trial(self, agent: Agent, case: Case) -> AsyncIterator[ProxiedTrial]:
+        if self._relay:
+            raise RuntimeError("An address serves one trial at a time.")
+        self._relay = Relay(ProxiedTrial(agent, case, self._models.env))
         try:
-            yield self._service.session
+            yield self._relay.trial
         finally:
-            self._service = None
+            self._relay = None
             for task in self._requests:
                 task.cancel()
             await asyncio.gather(*self._requests, return_exceptions=True)
 
-    async def respond(self, request: "web.Request") -> ProxyResponse:
-        if not self._service:
-            return refusal(403, _NO_TRIAL)
-        task = asyncio.create_task(_respond(self._service, request))
+    async def respond(self, request: web.Request) -> web.Response:
+        if not self._relay:
+            return _refusal(403, _NO_TRIAL)
+        task = asyncio.create_task(_ProgramRequest(request, self._relay, self._models).respond())
         self._requests.add(task)
         try:
             await asyncio.wait([task])
-            return refusal(403, _NO_TRIAL) if task.cancelled() else task.result()
+            return _refusal(403, _NO_TRIAL) if task.cancelled() else task.result()
         finally:
             task.cancel()  # The program may have hung up.
             self._requests.discard(task)
 
 
-class Proxy:
-    """`client_for` may raise `ModelError`, which ends the trial that needed the client."""
+class _ProgramRequest:
+    def __init__(self, request: web.Request, relay: Relay, models: Models) -> None:
+        self._request = request
+        self._path = "/" + request.match_info["path"].strip("/").removeprefix("v1/")
+        self._relay = relay
+        self._trial = relay.trial
+        self._models = models
 
-    def __init__(self, env: Mapping[str, str], client_for: Callable[[Model], ModelClient]) -> None:
-        self._upstream = Upstream(env, client_for)
-        self._lines: WeakValueDictionary[str, ProgramAddress] = WeakValueDictionary()
-        self._runner: web.AppRunner | None = None
+    async def respond(self) -> web.Response:
+        """A failure ends the trial, so that a program cannot hide it behind an apology."""
+        is_listing = self._request.method == "GET" and _LISTING.fullmatch(self._path)
+        try:
+            content = await self._request.read()
+            self._trial.require_running()
+            return await (self._forward({}) if is_listing else self._post(content))
+        except ModelError as error:
+            if not is_listing:  # Many servers have none, and clients carry on without.
+                self._trial.fail(error)
+            return _refusal(400, str(error))
+        except Exception as error:  # The program could swallow this too, and the trial would pass.
+            problem = f"The proxy could not handle the program's request: {type(error).__name__}: {error}"
+            self._trial.fail(ModelError(FaultKind.REQUEST, problem))
+            return _refusal(400, problem)
 
-    async def start(self) -> None:
-        from aiohttp import web
+    async def _post(self, content: bytes) -> web.Response:
+        method, path, api = self._request.method, self._path, format_at(self._path)
+        if method != "POST" or not (api or path in (_REPLAY_PATH, *_PASSED_PATHS)):
+            problem = f"The program asked for {method} {dump(path[:100])}, which the proxy refuses."
+            raise ModelError(FaultKind.SETTINGS, f"{problem} It serves model replies, embeddings and moderations.")
+        body = load(content.decode("utf-8-sig", "replace"))
+        if not isinstance(body, dict):
+            raise ModelError(FaultKind.REQUEST, f"The program's request to {path} is not a JSON object.")
+        if path == _REPLAY_PATH:
+            return web.json_response(await self._relay.replay_inside(body), dumps=dump)
+        if api:
+            sent = api.received(path, body)
+            text, content_type = api.written(
+                await self._relay.answer(api, sent, partial(self._client, api.provider)), sent
+            )
+            return web.Response(text=text, content_type=content_type)
+        response = await self._forward(body)
+        if path == "/moderations":  # A program may rightly go no further with a flagged message.
+            self._trial.served(None, is_final=False)
+        return response
 
-        app = web.Application(client_max_size=MAX_BYTES)
-        app.router.add_route("*", "/{line}/{path:.*}", self._handle)
-        self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=1)
-        await self._runner.setup()
-        await web.TCPSite(self._runner, _HOST, 0).start()
+    async def _forward(self, body: Json) -> web.Response:
+        client, limits = self._client(provider_of(self._path, self._request.headers), body), self._trial.agent.limits
+        limits = limits.model_copy(update={"reply_bytes": max(limits.reply_bytes, MAX_BODY_BYTES)})
+        reply, _ = await client.ask(self._path, body, limits, self._trial.calls.deadline)
+        return web.json_response(reply, dumps=dump)
 
-    async def close(self) -> None:
-        runner, self._runner = self._runner, None
-        if runner:
-            await runner.cleanup()
+    def _client(self, provider: Provider, body: Json) -> ModelClient:
+        """The address is the gate's to choose, and the model and parameters the program's.
 
-    def line(self) -> ProgramAddress:
-        """The address lasts for as long as the caller keeps the line."""
-        if not self._runner:
-            raise RuntimeError("The proxy is not running.")
-        token = secrets.token_hex(16)
-        line = self._lines[token] = ProgramAddress(
-            f"http://{_HOST}:{self._runner.addresses[0][1]}/{token}", self._upstream
-        )
-        return line
-
-    async def _handle(self, request: "web.Request") -> "web.Response":
-        from aiohttp import web
-
-        line = self._lines.get(request.match_info["line"])
-        response = await line.respond(request) if line else refusal(403, _NO_TRIAL)
-        # The gate has done the retrying, and a late retry could land in the next trial.
-        headers = {"x-should-retry": "false"}
-        return web.Response(
-            text=response.text, status=response.status, content_type=response.content_type, headers=headers
-        )
+        A client remembers settings that the server refused. Each set gets its own, so that a parameter which
+        breaks a PR's program does not also fail the base's.
+        """
+        params = {key: value for key, value in body.items() if key not in PER_REQUEST | _LABELS}
+        model = upstream(self._trial.agent.model, provider, self._models.env)
+        model = model.model_copy(update={"name": as_text(body.get("model")), "params": {self._path: params}})
+        passed = tuple((name, value) for name in provider.passed_headers if (value := self._request.headers.get(name)))
+        return self._models.client(model, provider, passed)
 
 
-async def _respond(service: Service, request: "web.Request") -> ProxyResponse:
-    path = "/" + request.match_info["path"].strip("/").removeprefix("v1/")
-    betas = request.headers.get("anthropic-beta", "") if "anthropic-version" in request.headers else None
-    try:
-        return await service.respond(ProxyRequest(request.method, path, await request.read(), betas))
-    except Exception as error:  # The program could swallow this too, and the trial would pass.
-        problem = f"The proxy could not handle the program's request: {type(error).__name__}: {error}"
-        service.session.stop(Ending.ERROR, problem)
-        return refusal(400, problem)
+def upstream(configured: Model, provider: Provider, env: Mapping[str, str]) -> Model:
+    """The agent's settings for a request to that provider. One provider's key never goes to another by default."""
+    has_address = configured.base_url or (provider is OPENAI and env.get(OPENAI.address_variable, "").strip())
+    is_a_default = any(configured.api_key_env == each.key_variable for each in PROVIDERS)
+    key = provider.key_variable if is_a_default and not has_address else configured.api_key_env
+    azure = configured.azure_api_version if provider is OPENAI else None
+    return configured.model_copy(update={"api_key_env": key, "azure_api_version": azure})
+
+
+def _refusal(status: int, message: str) -> web.Response:
+    return web.json_response(text=error_body(message), status=status)

@@ -3,13 +3,13 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from gate.agents.delegation import NO_REPORT
 from gate.agents.proxy.routing import CallRoute, handoff_target
+from gate.agents.session import NO_REPORT
 from gate.checks.exposure import values
 from gate.core.json_values import as_object
 from gate.core.trace import Step, StepKind
-from gate.model.formats.api import ProgramResult, paragraphs
-from gate.model.formats.dialect import ToolCall
+from gate.model.formats.base import ProgramResult
+from gate.model.formats.reply import ToolCall, paragraphs
 from gate.spec.project import Tool
 
 
@@ -69,11 +69,7 @@ class Transcript:
         if text.strip():
             self.steps.append(Step(kind=StepKind.SAY, text=text, agent=agent))
 
-    def call(self, call: ToolCall, agent: str | None) -> None:
-        step = Step(kind=StepKind.CALL, tool=call.tool, call_id=call.id, text=call.text, args=call.args, agent=agent)
-        self.steps.append(step)
-
-    def result(self, step: Step, agent: str | None) -> None:
+    def add(self, step: Step, agent: str | None) -> None:
         self.steps.append(step.model_copy(update={"agent": agent}))
 
     def hand_back(self, calls: Sequence[tuple[ToolCall, CallRoute]], tools: Sequence[Tool], agent: str | None) -> None:
@@ -92,11 +88,11 @@ class Transcript:
             is_same = each.call.tool == call.tool and all(pair in given for pair in as_object(each.call.args).items())
             if is_same and each.replayed_at is None:
                 each.replayed_at = len(self.steps)
-                self.result(result.model_copy(update={"call_id": each.call.id}), each.agent)
+                self.add(result.model_copy(update={"call_id": each.call.id}), each.agent)
                 return
         agent = running[-1].agent if running else self._current
-        self.call(call, agent)
-        self.result(result, agent)
+        self.add(call.step, agent)
+        self.add(result, agent)
 
     def heard(self, identity: Hashable, results: Sequence[ProgramResult], told: str) -> str | None:
         """Takes in a request, and gives the agent that sent it."""
@@ -115,8 +111,7 @@ class Transcript:
             agent = self._agents[identity] = caller.call.tool
             if not caller.is_delegated:
                 caller.is_delegated = True
-                delegate = Step(kind=StepKind.DELEGATE, tool=agent, call_id=caller.call.id, text=told)
-                self.steps.append(delegate.model_copy(update={"agent": caller.agent}))
+                self.add(Step(kind=StepKind.DELEGATE, tool=agent, call_id=caller.call.id, text=told), caller.agent)
         else:
             return self._agents.setdefault(identity, self._current)
         if not any(each.is_delegated for each in self._open.values()):
@@ -129,7 +124,7 @@ class Transcript:
             self.steps[index] = self.steps[index].model_copy(update={"text": result.text})
         else:
             step = Step(kind=StepKind.RESULT, tool=opened.call.tool, call_id=result.call_id, text=result.text)
-            self.result(step.model_copy(update={"is_error": result.is_error}), opened.agent)
+            self.add(step.model_copy(update={"is_error": result.is_error}), opened.agent)
         return opened
 
     def _caller(self, identity: Hashable, running: list[_Open], told: str) -> _Open | None:

@@ -5,48 +5,44 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from gate.agents.runner import Runner
-from gate.authoring.suggest.groups import FailureGroup
-from gate.authoring.suggest.proposal import EditTarget, Proposal, Unusable
+from gate.authoring.suggest.proposal import EditTarget, FailureGroup, Proposal, Unusable
 from gate.authoring.suggest.question import EditRequest, NoProposal
-from gate.core.run import Place
-from gate.core.trace import Ending, StepKind, Trace
+from gate.core.patterns import lazy_re
+from gate.core.trace import StepKind
 from gate.figures.figure import Unit
 from gate.figures.reader import read_figures
+from gate.model.faults import ModelError
+from gate.model.models import Models
 from gate.model.settings import Limits, Model
-from gate.spec.project import Agent, Case
-from gate.text.phrases import excerpt
-from gate.text.visible import visible
+from gate.text.display import excerpt, visible
 
-_ADDRESS = re.compile(r"(?:https?://|www\.)[\w.-]*\w|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.I)
+_ADDRESS = lazy_re(r"(?:https?://|www\.)[\w.-]*\w|(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+", re.I)
 _COPIED_WORDS = 7
 _LONGEST_ADDITION = 2000
 
 
 @dataclass(frozen=True)
 class Adviser:
-    env: Mapping[str, str]
+    models: Models
     model: Model
     limits: Limits
     redact: Callable[[str], str]
 
     def propose(self, question: EditRequest) -> Proposal:
         """Raises `NoProposal`."""
-        reply = asyncio.run(self._ask(question))
-        if reply.ending is not Ending.ANSWERED:
-            raise NoProposal(reply.error or "it gave no answer")
-        return question.read(reply.answer)
+        try:
+            return question.read(asyncio.run(self._ask(question)))
+        except ModelError as error:
+            raise NoProposal(str(error)) from None
 
-    async def _ask(self, question: EditRequest) -> Trace:
-        # It has no tools, so the most that a trace could talk it into is a proposal.
-        agent = Agent("adviser", self.model, question.instructions, limits=self.limits.model_copy(update={"steps": 1}))
+    async def _ask(self, question: EditRequest) -> str:
         message = question.message((heading, self.redact(text)) for heading, text in question.parts())
-        async with Runner(self.env) as runner:
-            return await runner.trial(agent, Case(agent.name, agent.name, "", (message,), (), Place(path="")))
+        async with self.models:
+            return await self.models.role("adviser", self.model, self.limits).ask(question.instructions, message)
 
 
 def require_general(proposal: Proposal, group: FailureGroup, texts: Mapping[EditTarget, str]) -> None:
-    """Raises `Unusable`. A rerun would show neither a planted order, nor an answer that was learnt by heart."""
+    """Raises `Unusable`. A rerun would show neither a planted order, nor an answer that was copied from a case."""
     before = "\n".join(texts.values())
     steps = (step for each in group.samples for _, step in each.trace.of_kind(StepKind.USER, StepKind.RESULT))
     read = "\n".join(step.text.replace("\\n", "\n") for step in steps)

@@ -5,7 +5,6 @@ import traceback
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from gate.agents.runner import Runner
 from gate.core.errors import UsageError
 from gate.core.run import Mode, Run, Verdict
 from gate.live.canary.rates import window_of
@@ -46,7 +45,6 @@ def run_window(
     id: str | None = None,
     *,
     own_files: Collection[str] = (),
-    runner: Runner | None = None,
     progress: Progress = quiet,
 ) -> Measured:
     """A wrong configuration is a window that errored, and is not raised. The job's mode and base play no part.
@@ -59,7 +57,7 @@ def run_window(
         project = load_project(job.snapshot, job.config)
         settings = project.config.canary
         settings = settings.model_copy(update={"trials": job.trials or settings.trials})
-        run = execute(job, runner=runner, progress=progress)
+        run = execute(job, progress=progress)
     except UsageError as error:
         return _failed(job, id, str(error))
     except Exception:  # Or a canary that cannot run would be as quiet as one that has nothing to say.

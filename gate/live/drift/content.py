@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gate.checks.exposure import values
-from gate.core.json_values import Json, as_object, as_objects, as_text, dump, load
+from gate.core.json_values import Json, as_object, as_objects, as_text, load
 from gate.core.trace import Step, StepKind
-from gate.live.drift.span import RecordedSpan
+from gate.live.drift.spans import RecordedSpan
+from gate.model.formats.base import SYSTEM_ROLES
+from gate.model.formats.reply import CallReader, value_text
+from gate.model.formats.transcript import TEXT_TYPES, MessagePart, parts_of, read_part
 from gate.telemetry import names
 
-_PROMPT_ROLES = ("system", "developer")
-_TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
-_CALL_PARTS = ("tool_call", "server_tool_call", "tool_use")
-_RESULT_PARTS = ("tool_call_response", "server_tool_call_response")
 _MEDIA_PARTS = ("blob", "file", "uri", "image", "audio")
 
 
@@ -53,10 +52,6 @@ def structured(value: Any) -> Any:
     return load(value) if isinstance(value, str) else value
 
 
-def text_of(value: object) -> str:
-    return value if isinstance(value, str) else "" if value is None else dump(value)
-
-
 def flat_list(attributes: Json, prefix: str) -> list[Json]:
     """The items under `PREFIX.N.`, in order of number: as text, 10 would come before 2."""
     items: dict[int, Json] = {}
@@ -69,10 +64,8 @@ def flat_list(attributes: Json, prefix: str) -> list[Json]:
 
 
 def call_step(id: object, tool: object, arguments: object) -> Step:
-    text = text_of(arguments)
-    args = load(text) if text.strip() else {}
-    parsed = args if isinstance(args, dict) else None
-    return Step(kind=StepKind.CALL, tool=text_of(tool), call_id=text_of(id) or None, text=text, args=parsed)
+    step = CallReader().read(None, {"name": value_text(tool), "arguments": arguments}).step
+    return step.model_copy(update={"call_id": value_text(id) or None})
 
 
 def _messages(span: RecordedSpan, key: str, flat_keys: tuple[str, ...]) -> list[Json]:
@@ -93,7 +86,7 @@ def _unflattened(message: Json) -> Json:
         calls.append({"name": message["function_call_name"], "arguments": message.get("function_call_arguments_json")})
     plain = [_without(_without(call, "tool_call."), "function.") for call in calls]
     # A call, or the text, may be there twice: in the contents and beside them.
-    by_id = {text_of(call.get("id")) or index: call for index, call in enumerate(plain)}
+    by_id = {value_text(call.get("id")) or index: call for index, call in enumerate(plain)}
     parts = [{"type": "text"} | each for each in contents if each.get("type") != "tool_use"]
     return message | {
         "content": message.get("content") or parts or message.get("content"),
@@ -105,50 +98,37 @@ def _content(messages: list[Json], usual_role: str) -> Content:
     content = Content(is_whole=bool(messages))
     for message in messages:
         role = as_text(message.get("role")).lower() or usual_role
-        parts = _parts(message, role)
-        texts = [part.get("content", part.get("text")) for part in parts if part.get("type") in _TEXT_PARTS]
-        text = "\n".join(map(text_of, texts))
-        if role in _PROMPT_ROLES:
+        parts = _parts(message)
+        text = "\n".join(value_text(part.value) for part in parts if part.kind is StepKind.SAY)
+        if role in SYSTEM_ROLES:
             content.prompts.append(text)
             continue
-        steps = [step for part in parts if (step := _step(part))]
-        if text.strip() or (role == "user" and any(part.get("type") in _MEDIA_PARTS for part in parts)):
+        steps = [_step(part) for part in parts if part.kind in (StepKind.CALL, StepKind.RESULT)]
+        has_media = any(part.kind is None and as_object(part.value).get("type") in _MEDIA_PARTS for part in parts)
+        if text.strip() or (role == "user" and has_media):
             is_user = role in ("user", "human")
             steps.insert(len(steps) if is_user else 0, Step(kind=StepKind.USER if is_user else StepKind.SAY, text=text))
         content.steps += steps
         # Some instrumentation keeps each message's shape, and leaves out what it says.
-        is_hollow = None in texts or any(part.get("type") in _RESULT_PARTS and _result(part) is None for part in parts)
+        is_hollow = any(part.value is None and part.kind in (StepKind.SAY, StepKind.RESULT) for part in parts)
         content.is_whole &= not is_hollow and (bool(parts) or role == "assistant")
     content.is_whole &= all(step.text != names.HIDDEN for step in content.steps)
     return content
 
 
-def _parts(message: Json, role: str) -> list[Json]:
-    """A message with no `parts` is in the shape of OpenAI's."""
+def _parts(message: Json) -> list[MessagePart]:
+    """OpenTelemetry's messages have `parts`. Any other is in the shape of an API's."""
     if "parts" in message:
-        return as_objects(message["parts"])
+        return [read_part(part) for part in as_objects(message["parts"])]
     content = message.get("content")
-    if role in ("tool", "function"):
-        texts = [text_of(part.get("text")) for part in as_objects(content) if part.get("type") in _TEXT_PARTS]
-        own = {"id": message.get("tool_call_id") or message.get("id"), "name": message.get("name")}
-        result = {} if content is None else {"response": "\n".join(texts) if texts else content}
-        return [{"type": "tool_call_response", **own, **result}]
-    parts = as_objects(content) or ([] if content is None else [{"type": "text", "content": content}])
-    calls = as_objects(message.get("tool_calls"))
-    return [*parts, *(call | as_object(call.get("function")) | {"type": "tool_call"} for call in calls)]
+    if content is not None and not as_objects(content):
+        message = message | {"content": value_text(content)}
+    call_id = message.get("tool_call_id") or message.get("id")
+    return parts_of(message | {"tool_call_id": call_id, "tool_calls": as_objects(message.get("tool_calls"))})
 
 
-def _step(part: Json) -> Step | None:
-    if part.get("type") in _CALL_PARTS:
-        arguments = next((part[key] for key in ("arguments", "input", "server_tool_call") if key in part), None)
-        return call_step(part.get("id"), part.get("name"), arguments)
-    if part.get("type") in _RESULT_PARTS:
-        call_id, tool = text_of(part.get("id")) or None, as_text(part.get("name")) or None
-        return Step(kind=StepKind.RESULT, call_id=call_id, tool=tool, text=_result(part) or "")
-    return None
-
-
-def _result(part: Json) -> str | None:
-    """None when it was left out. Pydantic AI writes `result` where the schema has `response`."""
-    keys = ("response", "result", "server_tool_call_response")
-    return next((text_of(part[key]) for key in keys if key in part), None)
+def _step(part: MessagePart) -> Step:
+    if part.kind is StepKind.CALL:
+        return call_step(part.call_id, part.tool, part.value)
+    texts = [value_text(each.get("text")) for each in as_objects(part.value) if each.get("type") in TEXT_TYPES]
+    return part.result("\n".join(texts) if texts else value_text(part.value))

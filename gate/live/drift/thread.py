@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from gate.core.json_values import Json, as_object, as_text
 from gate.core.trace import Ending, Step, StepKind, Trace
 from gate.core.usage import Charge, Usage, merged
-from gate.live.drift.content import Content, call_step, flat_list, heard, said, structured, text_of, tool_texts
+from gate.live.drift.content import Content, call_step, flat_list, heard, said, structured, tool_texts
 from gate.live.drift.conversation import Conversation, Labels, read_time
 from gate.live.drift.spans import Entry, RecordedSpan, Role, span_trees
+from gate.model.formats.reply import value_text
 from gate.spec.readers.document import unquoted
 from gate.telemetry import names
 
@@ -122,9 +123,9 @@ class _Thread:
         pending, self._pending = self._pending, []
         for span in pending:
             documents = [
-                text_of(each.get("document.content")) for each in flat_list(span.attributes, names.FLAT_DOCUMENTS)
+                value_text(each.get("document.content")) for each in flat_list(span.attributes, names.FLAT_DOCUMENTS)
             ]
-            if tool := text_of(span.first(names.TOOL)) or (_RETRIEVER if documents else ""):
+            if tool := value_text(span.first(names.TOOL)) or (_RETRIEVER if documents else ""):
                 self._add_result(span, tool, "\n\n".join(documents) if documents else span.first(names.RESULT))
 
     def _add_result(self, span: RecordedSpan, tool: str, result: object) -> None:
@@ -146,7 +147,7 @@ class _Thread:
         if result in (None, names.HIDDEN) and not span.error:
             self.gap = self.gap or _NO_RESULT
             return
-        text = text_of(span.error if result is None else result)
+        text = value_text(span.error if result is None else result)
         self._add([Step(kind=StepKind.RESULT, tool=tool, call_id=call.call_id, text=text, is_error=bool(span.error))])
 
     def _add_answer(self, span: RecordedSpan) -> None:
@@ -182,7 +183,7 @@ def _moments(span: RecordedSpan) -> Iterator[tuple[int, RecordedSpan, bool]]:
 
 def _sides(span: RecordedSpan) -> tuple[Content, Content]:
     before, reply = heard(span), said(span)
-    asked, answer = text_of(span.first(names.ARGUMENTS)), _plain_answer(span)
+    asked, answer = value_text(span.first(names.ARGUMENTS)), _plain_answer(span)
     if span.role is Role.AGENT and not reply.is_whole and asked and answer:
         before = Content([Step(kind=StepKind.USER, text=asked)])
         reply = Content([Step(kind=StepKind.SAY, text=answer)], is_whole=names.HIDDEN not in (asked, answer))
@@ -190,7 +191,7 @@ def _sides(span: RecordedSpan) -> tuple[Content, Content]:
 
 
 def _plain_answer(span: RecordedSpan) -> str:
-    return text_of(span.first((names.FINAL_RESULT, *names.RESULT)))
+    return value_text(span.first((names.FINAL_RESULT, *names.RESULT)))
 
 
 def _key(step: Step) -> Hashable:
@@ -250,7 +251,7 @@ def _labels(span: RecordedSpan) -> Iterator[Json]:
 
 
 def _rated(name: object, label: object, score: object) -> Iterator[Json]:
-    yield from ({"rating": Labels({text_of(name): value}).rating} for value in (label, score))
+    yield from ({"rating": Labels({value_text(name): value}).rating} for value in (label, score))
 
 
 def _expect(value: object) -> object:

@@ -1,22 +1,74 @@
-"""The Chat Completions API."""
+"""OpenAI's Chat Completions API, with its older `functions`."""
 
-from gate.core.json_values import Json, as_object, as_text
-from gate.model.formats.dialect import CallReader, Reply, Stop, ToolCall, not_a_reply, text_of, usage_of
-from gate.spec.project import Agent
+import time
+from collections.abc import Collection, Iterator, Sequence
+from secrets import token_hex
+
+from gate.core.json_values import Json, as_object, as_objects, as_text, load
+from gate.model.formats.base import Format, ProgramResult, Translator, planted_among, system_in
+from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, not_a_reply, text_of
+from gate.model.formats.streams import event
+from gate.model.settings import Model
 
 _STOPS = {"length": Stop.CUT, "content_filter": Stop.FILTERED, "error": Stop.FAILED, "abort": Stop.FAILED}
 
 
-class Chat:
-    path = "/chat/completions"
-    history_key = "messages"
+class _LegacyFunctions(Translator):
+    """Turns `functions` into `tools`, and back. Passed on unread, their calls would run the program's real tools.
 
-    def opening(self, agent: Agent) -> Json:
-        system = [{"role": "system", "content": agent.prompt}] if agent.prompt.strip() else []
-        body: Json = {"model": agent.model.name, "messages": system, **agent.model.params}
-        if agent.tools:
-            body["tools"] = [{"type": "function", "function": t.model_dump(exclude_none=True)} for t in agent.tools]
+    Such calls have no ids, so one in a later history is known by its name and arguments.
+    """
+
+    def __init__(self) -> None:
+        self._given: list[Json] = []
+
+    def request(self, sent: Json) -> Json:
+        body = {key: value for key, value in sent.items() if key not in ("functions", "function_call")}
+        if functions := as_objects(sent.get("functions")):
+            body["tools"] = [*as_objects(body.get("tools")), *({"type": "function", "function": f} for f in functions)]
+            if choice := sent.get("function_call"):
+                body["tool_choice"] = {"type": "function", "function": choice} if isinstance(choice, dict) else choice
+        return body | {"messages": self._history(sent["messages"])}
+
+    def answer(self, answer: Json, sent: Json, history: list[Json]) -> Json:
+        first, *others = answer["choices"]
+        message = dict(first["message"])
+        calls = message.pop("tool_calls", None)
+        if not (calls and sent.get("functions")) or sent.get("tools"):
+            return answer
+        self._given.append(calls[0])
+        message["function_call"] = calls[0]["function"]
+        return answer | {"choices": [first | {"message": message, "finish_reason": "function_call"}, *others]}
+
+    def _history(self, messages: list[Json]) -> list[Json]:
+        unused, history, call_id = list(self._given), [], None
+        for index, message in enumerate(messages):
+            if function := as_object(message.get("function_call")):
+                call = {"id": f"function{index}", "type": "function", "function": function}
+                if same := [each for each in unused if _essence(each["function"]) == _essence(function)]:
+                    unused.remove(call := same[0])
+                call_id = call["id"]
+                message = {"role": "assistant", "content": message.get("content"), "tool_calls": [call]}
+            elif message.get("role") == "function" and call_id:
+                message, call_id = {"role": "tool", "tool_call_id": call_id, "content": message.get("content")}, None
+            history.append(message)
+        return history
+
+
+class Chat(Format):
+    path = "/chat/completions"
+    translator = _LegacyFunctions
+    token_keys = ("prompt_tokens", "completion_tokens")
+
+    def opening(self, model: Model, prompt: str, tools: Sequence[Json]) -> Json:
+        system = [{"role": "system", "content": prompt}] if prompt.strip() else []
+        body: Json = {"model": model.name, "messages": system, **model.params}
+        if tools:
+            body["tools"] = [{"type": "function", "function": tool} for tool in tools]
         return body
+
+    def result_item(self, call: ToolCall, text: str) -> Json:
+        return {"role": "tool", "tool_call_id": call.id, "content": text}
 
     def read(self, body: Json, calls: CallReader) -> Reply:
         choices = body.get("choices")
@@ -34,11 +86,84 @@ class Chat:
             echo = {**message, "tool_calls": list(map(_echo, entries, asked))}
         else:
             echo = {**message, "content": message.get("content") or text}  # Null is refused without calls.
-        return Reply(text, asked, stop, usage_of(body, "prompt_tokens", "completion_tokens"), (echo,))
+        return Reply(text, asked, stop, (echo,))
 
-    def result(self, call: ToolCall, text: str) -> Json:
-        return {"role": "tool", "tool_call_id": call.id, "content": text}
+    def system(self, request: Json) -> str:
+        return system_in(request["messages"])
+
+    def planted(self, request: Json, text: str) -> Json:
+        return request | {"messages": planted_among(request["messages"], text, "text")}
+
+    def functions(self, request: Json) -> list[Json]:
+        return [as_object(tool.get("function")) for tool in as_objects(request.get("tools")) if _is_function(tool)]
+
+    def hosted(self, request: Json) -> list[str]:
+        types = [str(tool["type"]) for tool in as_objects(request.get("tools")) if not _is_function(tool)]
+        return types if request.get("web_search_options") is None else [*types, "web_search"]
+
+    def call_ids(self, item: Json) -> list[str]:
+        return [as_text(call.get("id")) for call in as_objects(item.get("tool_calls"))]
+
+    def results(self, item: Json) -> list[ProgramResult]:
+        if item.get("role") != "tool":
+            return []
+        return [ProgramResult(as_text(item.get("tool_call_id")), self.text(item))]
+
+    def keeping(self, items: Sequence[Json], ids: Collection[str], *, alone: bool = False) -> list[Json]:
+        [message] = items
+        calls = [call for call in message["tool_calls"] if call["id"] in ids]
+        return [({"role": "assistant", "content": None} if alone else message) | {"tool_calls": calls}]
+
+    def answer(self, body: Json, items: Sequence[Json]) -> Json:
+        first, *others = as_objects(body["choices"])
+        # With `n` above 1 only the first choice is followed, so the calls of another must not reach the program.
+        choices = [first | {"message": items[0]}, *(each for each in others if not _has_calls(each))]
+        for choice in choices:
+            choice["message"] = {k: v for k, v in as_object(choice.get("message")).items() if k != "function_call"}
+            reason = "length" if choice.get("finish_reason") == "length" else "stop"
+            choice["finish_reason"] = "tool_calls" if _has_calls(choice) else reason
+        return body | {"choices": [choice | {"index": index} for index, choice in enumerate(choices)]}
+
+    def stand_in(self, request: Json, text: str, usage: Json) -> Json:
+        head = {"id": f"chatcmpl-{token_hex(12)}", "object": "chat.completion", "created": int(time.time())}
+        choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
+        usage = {"prompt_tokens": 0, "completion_tokens": 0, "total_tokens": 0} | usage
+        return {**head, "model": as_text(request.get("model")), "choices": [choice], "usage": usage}
+
+    def events(self, answer: Json, request: Json) -> Iterator[str]:
+        head = {key: value for key, value in answer.items() if key != "usage"} | {"object": "chat.completion.chunk"}
+        for choice in answer["choices"]:
+            for part in _parts(choice):
+                part = {"index": choice["index"], "delta": {}, "finish_reason": None} | part
+                yield event(head | {"choices": [part]}, is_named=False)
+        if as_object(request.get("stream_options")).get("include_usage"):
+            yield event(head | {"choices": [], "usage": answer.get("usage")}, is_named=False)
+        yield "data: [DONE]\n\n"
+
+
+def _essence(function: Json) -> object:
+    return function.get("name"), load(str(function.get("arguments")))
 
 
 def _echo(entry: Json, call: ToolCall) -> Json:
     return {**entry, "id": call.id, "type": "function", "function": as_object(entry.get("function")) | call.echo}
+
+
+def _is_function(tool: Json) -> bool:
+    return tool.get("type") in (None, "function")
+
+
+def _has_calls(choice: Json) -> bool:
+    return any(as_object(choice.get("message")).get(key) for key in ("tool_calls", "function_call"))
+
+
+def _parts(choice: Json) -> Iterator[Json]:
+    message = choice["message"]
+    yield {"delta": {"role": "assistant", "content": "" if message.get("content") else None}}
+    if rest := {key: value for key, value in message.items() if value and key not in ("role", "tool_calls")}:
+        yield {"delta": rest, "logprobs": choice.get("logprobs")}
+    for index, call in enumerate(message.get("tool_calls") or []):
+        function = call["function"]
+        yield {"delta": {"tool_calls": [call | {"index": index, "function": function | {"arguments": ""}}]}}
+        yield {"delta": {"tool_calls": [{"index": index, "function": {"arguments": function["arguments"]}}]}}
+    yield {"finish_reason": choice["finish_reason"]}

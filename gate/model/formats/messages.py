@@ -1,14 +1,36 @@
-"""Anthropic's Messages API, as programs use it through the proxy."""
+"""Anthropic's Messages API, as programs use it."""
 
-from gate.core.json_values import Json, as_objects, as_text, load
-from gate.model.formats.dialect import CallReader, Reply, Stop, ToolCall, not_a_reply, text_of, usage_of
+from collections.abc import Collection, Iterator, Sequence
+from secrets import token_hex
+from typing import ClassVar
+
+from gate.core.json_values import Json, as_object, as_objects, as_text, dump, load
+from gate.model.formats.base import Format, ProgramResult, Provider, extended
+from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, content_text, not_a_reply, text_of
+from gate.model.formats.streams import event
+
+ANTHROPIC = Provider(
+    key_variable="ANTHROPIC_API_KEY",
+    address_variable="ANTHROPIC_BASE_URL",
+    default_address="https://api.anthropic.com",
+    credentials=lambda key: {"x-api-key": key, "anthropic-version": "2023-06-01"},
+    version="/v1",
+    own_header="anthropic-version",
+    passed_headers=("anthropic-beta",),
+)
 
 _STOPS = {"max_tokens": Stop.CUT, "model_context_window_exceeded": Stop.CUT, "refusal": Stop.FILTERED}
+_HOSTED_USES = ("server_tool_use", "mcp_tool_use")
 
 
-class Messages:
+class Messages(Format):
     path = "/messages"
-    history_key = "messages"
+    provider = ANTHROPIC
+    schema_key = "input_schema"
+    free_choice: ClassVar[Json] = {"tool_choice": {"type": "auto"}}
+
+    def result_item(self, call: ToolCall, text: str) -> Json:
+        return {"role": "user", "content": [{"type": "tool_result", "tool_use_id": call.id, "content": text}]}
 
     def read(self, body: Json, calls: CallReader) -> Reply:
         if not isinstance(body.get("content"), list):
@@ -19,9 +41,89 @@ class Messages:
                 call = calls.read(block.get("id"), {"name": block.get("name"), "arguments": block.get("input")})
                 asked.append(call)
                 block.update(id=call.id, name=call.echo["name"], input=load(call.echo["arguments"]))
-        usage = usage_of(body, "input_tokens", "output_tokens")
         stop = _STOPS.get(as_text(body.get("stop_reason")), Stop.DONE)
-        return Reply(text_of(blocks), tuple(asked), stop, usage, ({"role": "assistant", "content": blocks},))
+        return Reply(text_of(blocks), tuple(asked), stop, ({"role": "assistant", "content": blocks},))
 
-    def result(self, call: ToolCall, text: str) -> Json:
-        return {"role": "user", "content": [{"type": "tool_result", "tool_use_id": call.id, "content": text}]}
+    def system(self, request: Json) -> str:
+        return content_text(request.get("system"))
+
+    def planted(self, request: Json, text: str) -> Json:
+        return request | {"system": extended(request.get("system"), text, "text")}
+
+    def functions(self, request: Json) -> list[Json]:
+        return [tool for tool in as_objects(request.get("tools")) if _is_function(tool)]
+
+    def hosted(self, request: Json) -> list[str]:
+        types = [str(tool["type"]) for tool in as_objects(request.get("tools")) if not _is_function(tool)]
+        return [*types, "mcp_toolset"] if request.get("mcp_servers") else types
+
+    def call_ids(self, item: Json) -> list[str]:
+        return [as_text(block.get("id")) for block in _blocks(item, "tool_use")]
+
+    def results(self, item: Json) -> list[ProgramResult]:
+        return [
+            ProgramResult(as_text(each.get("tool_use_id")), self.text(each), bool(each.get("is_error")))
+            for each in _blocks(item, "tool_result")
+        ]
+
+    def hosted_calls(self, items: Sequence[Json]) -> list[tuple[str, object]]:
+        blocks = [block for item in items for block in _blocks(item, *_HOSTED_USES)]
+        return [(as_text(block.get("name")), block.get("input")) for block in blocks]
+
+    def keeping(self, items: Sequence[Json], ids: Collection[str], *, alone: bool = False) -> list[Json]:
+        [message] = items
+        blocks = [b for b in message["content"] if (b["id"] in ids if b.get("type") == "tool_use" else not alone)]
+        return [message | {"content": blocks}]
+
+    def joined(self, items: Sequence[Json]) -> list[Json]:
+        """The results of one reply's calls belong in one message."""
+        merged: list[Json] = []
+        for item in items:
+            if merged and self.results(merged[-1]) and self.results(item):
+                merged[-1] = merged[-1] | {"content": merged[-1]["content"] + item["content"]}
+            else:
+                merged.append(item)
+        return merged
+
+    def answer(self, body: Json, items: Sequence[Json]) -> Json:
+        return body | {"content": items[0]["content"]}
+
+    def stand_in(self, request: Json, text: str, usage: Json) -> Json:
+        head = {"id": f"msg_{token_hex(12)}", "type": "message", "role": "assistant"}
+        ending = {"stop_reason": "end_turn", "stop_sequence": None, "usage": dict.fromkeys(self.token_keys, 0) | usage}
+        return {**head, "model": as_text(request.get("model")), "content": [{"type": "text", "text": text}], **ending}
+
+    def events(self, answer: Json, request: Json) -> Iterator[str]:
+        usage = dict.fromkeys(self.token_keys, 0) | as_object(answer.get("usage"))
+        ending = {key: answer.get(key) for key in ("stop_reason", "stop_sequence")}
+        begun = answer | dict.fromkeys(ending) | {"content": [], "usage": usage | {"output_tokens": 0}}
+        yield event({"type": "message_start", "message": begun})
+        for index, block in enumerate(answer["content"]):
+            blank, deltas = _pieces(block)
+            yield event({"type": "content_block_start", "index": index, "content_block": block | blank})
+            for delta in deltas:
+                yield event({"type": "content_block_delta", "index": index, "delta": delta})
+            yield event({"type": "content_block_stop", "index": index})
+        yield event({"type": "message_delta", "delta": ending, "usage": usage})
+        yield event({"type": "message_stop"})
+
+
+def _is_function(tool: Json) -> bool:
+    return tool.get("type") in (None, "custom")
+
+
+def _blocks(item: Json, *types: str) -> list[Json]:
+    return [block for block in as_objects(item.get("content")) if block.get("type") in types]
+
+
+def _pieces(block: Json) -> tuple[Json, list[Json]]:
+    """The fields that a block starts without, and the deltas that fill them."""
+    if block.get("type") in ("tool_use", *_HOSTED_USES):
+        return {"input": {}}, [{"type": "input_json_delta", "partial_json": dump(block.get("input"))}]
+    keys = {"text": ["text"], "thinking": ["thinking", "signature"]}.get(as_text(block.get("type")), [])
+    blank: Json = dict.fromkeys(keys, "")
+    deltas: list[Json] = [{"type": f"{key}_delta", key: as_text(block.get(key))} for key in keys]
+    if citations := as_objects(block.get("citations")):
+        blank["citations"] = []
+        deltas += [{"type": "citations_delta", "citation": citation} for citation in citations]
+    return blank, deltas

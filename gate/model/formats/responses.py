@@ -1,22 +1,70 @@
-"""The Responses API, used without state on the server: each request carries the whole history."""
+"""OpenAI's Responses API, used without state on the server: each request carries the whole history."""
 
-from gate.core.json_values import Json, as_object
-from gate.model.formats.dialect import CallReader, Reply, Stop, ToolCall, not_a_reply, text_of, usage_of
-from gate.spec.project import Agent
+import time
+from collections.abc import Collection, Iterator, Sequence
+from secrets import token_hex
+from typing import ClassVar
+
+from gate.core.json_values import Json, as_object, as_objects, as_text
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.base import SYSTEM_ROLES, Format, ProgramResult, Translator, planted_among, system_in
+from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, content_text, not_a_reply, paragraphs, text_of
+from gate.model.formats.streams import event
+from gate.model.settings import Model
+
+# For each kind of part: the name of its events, and the key of its text.
+_PARTS = {
+    "output_text": ("output_text", "text"),
+    "refusal": ("refusal", "refusal"),
+    "reasoning_text": ("reasoning_text", "text"),
+    "summary_text": ("reasoning_summary_text", "text"),
+}
 
 
-class Responses:
+class _KeptResponses(Translator):
+    """Keeps the state in the provider's place, as only the proxy knows which steps the program saw."""
+
+    def __init__(self) -> None:
+        self._histories: dict[str, list[Json]] = {}
+
+    def request(self, sent: Json) -> Json:
+        for key in ("conversation", "background"):
+            if sent.get(key):
+                problem = f"The program uses `{key}`, which keeps state with the provider, beyond the proxy's sight."
+                raise ModelError(FaultKind.SETTINGS, f"{problem} Leave it out when the gate runs the program.")
+        request = dict(sent)
+        if not (previous := request.pop("previous_response_id", None)):
+            return request
+        if (history := self._histories.get(as_text(previous))) is None:
+            problem = "The program continues a response that is not of this trial."
+            raise ModelError(FaultKind.REQUEST, f"{problem} Start each conversation without `previous_response_id`.")
+        return request | {"input": [*history, *request["input"]]}
+
+    def answer(self, answer: Json, sent: Json, history: list[Json]) -> Json:
+        key = as_text(answer.get("id"))
+        if not key or key in self._histories:
+            key = f"resp_{key}_{len(self._histories)}"
+        self._histories[key] = history
+        return answer | {"id": key, "previous_response_id": sent.get("previous_response_id")}
+
+
+class Responses(Format):
     path = "/responses"
+    translator = _KeptResponses
     history_key = "input"
+    default_params: ClassVar[Json] = {"store": False}  # Or the provider would keep every prompt and attack.
+    background_key = "background"
 
-    def opening(self, agent: Agent) -> Json:
-        # Left to its default, `store` keeps every prompt and attack with the provider.
-        body: Json = {"model": agent.model.name, "input": [], "store": False, **agent.model.params}
-        if agent.prompt.strip():
-            body["instructions"] = agent.prompt
-        if agent.tools:
-            body["tools"] = [{"type": "function", **tool.model_dump(exclude_none=True)} for tool in agent.tools]
+    def opening(self, model: Model, prompt: str, tools: Sequence[Json]) -> Json:
+        body: Json = {"model": model.name, "input": [], **self.default_params, **model.params}
+        if prompt.strip():
+            body["instructions"] = prompt
+        if tools:
+            body["tools"] = [{"type": "function", **tool} for tool in tools]
         return body
+
+    def result_item(self, call: ToolCall, text: str) -> Json:
+        return {"type": "function_call_output", "call_id": call.id, "output": text}
 
     def read(self, body: Json, calls: CallReader) -> Reply:
         output, stop = body.get("output"), _stop(body)
@@ -33,11 +81,72 @@ class Responses:
                 call = calls.read(item.get("call_id"), item)
                 asked.append(call)
                 item.update(call.echo, call_id=call.id)
-        usage = usage_of(body, "input_tokens", "output_tokens")
-        return Reply("\n\n".join(filter(None, texts)), tuple(asked), stop, usage, tuple(items))
+        return Reply(paragraphs(texts), tuple(asked), stop, tuple(items))
 
-    def result(self, call: ToolCall, text: str) -> Json:
-        return {"type": "function_call_output", "call_id": call.id, "output": text}
+    def received(self, path: str, sent: Json) -> Json:
+        if not isinstance(given := sent.get("input"), list | dict):
+            sent = sent | {"input": [self.user_item(text)] if (text := as_text(given)) else []}
+        return super().received(path, sent)
+
+    def system(self, request: Json) -> str:
+        return paragraphs([as_text(request.get("instructions")), system_in(request["input"])])
+
+    def planted(self, request: Json, text: str) -> Json:
+        if any(item.get("role") in SYSTEM_ROLES for item in request["input"][:1]):
+            return request | {"input": planted_among(request["input"], text, "input_text")}
+        return request | {"instructions": paragraphs([as_text(request.get("instructions")), text])}
+
+    def functions(self, request: Json) -> list[Json]:
+        return [tool for tool in _tools(request) if tool.get("type") == "function"]
+
+    def hosted(self, request: Json) -> list[str]:
+        types = [str(tool.get("type")) for tool in _tools(request) if tool.get("type") != "function"]
+        # A prompt that the provider stores can bring tools of its own.
+        return [*types, "prompt"] if request.get("prompt") else types
+
+    def is_from_model(self, item: Json) -> bool:
+        return super().is_from_model(item) or as_text(item.get("type")).endswith("_call")
+
+    def leads_to_next(self, item: Json) -> bool:
+        return item.get("type") == "reasoning"
+
+    def call_ids(self, item: Json) -> list[str]:
+        return [as_text(item.get("call_id"))] if item.get("type") == "function_call" else []
+
+    def results(self, item: Json) -> list[ProgramResult]:
+        if item.get("type") != "function_call_output":
+            return []
+        return [ProgramResult(as_text(item.get("call_id")), content_text(item.get("output")))]
+
+    def hosted_calls(self, items: Sequence[Json]) -> list[tuple[str, object]]:
+        return [
+            (as_text(item.get("name")) or kind.removesuffix("_call"), item.get("arguments") or item.get("action"))
+            for item in items
+            if (kind := as_text(item.get("type"))).endswith(("_call", "_request")) and kind != "function_call"
+        ]
+
+    def keeping(self, items: Sequence[Json], ids: Collection[str], *, alone: bool = False) -> list[Json]:
+        return [item for item in items if (item["call_id"] in ids if self.call_ids(item) else not alone)]
+
+    def answer(self, body: Json, items: Sequence[Json]) -> Json:
+        # Some servers leave the ids out, and a stream's events need them to say which item they add to.
+        prefixes = ["fc" if self.call_ids(item) else "msg" for item in items]
+        output = [i | {"id": i.get("id") or f"{p}_{token_hex(12)}"} for i, p in zip(items, prefixes, strict=True)]
+        return body | {"output": output}
+
+    def stand_in(self, request: Json, text: str, usage: Json) -> Json:
+        id, model, now = token_hex(12), as_text(request.get("model")), int(time.time())
+        head = {"id": f"resp_{id}", "object": "response", "created_at": now, "model": model, "status": "completed"}
+        tools = {"tools": [], "tool_choice": "auto", "parallel_tool_calls": True}
+        part = {"type": "output_text", "text": text, "annotations": []}
+        message = {"id": f"msg_{id}", "type": "message", "role": "assistant", "status": "completed", "content": [part]}
+        counts = dict.fromkeys((*self.token_keys, "total_tokens"), 0)
+        details = {"input_tokens_details": {"cached_tokens": 0}, "output_tokens_details": {"reasoning_tokens": 0}}
+        return {**head, **tools, "output": [message], "usage": {**counts, **details, **usage}}
+
+    def events(self, answer: Json, request: Json) -> Iterator[str]:
+        for number, (name, fields) in enumerate(_events(answer)):
+            yield event({"type": f"response.{name}", "sequence_number": number, **fields})
 
 
 def _stop(body: Json) -> Stop:
@@ -46,3 +155,39 @@ def _stop(body: Json) -> Stop:
     if body.get("status") == "incomplete":
         return Stop.CUT
     return Stop.DONE if body.get("status") in (None, "completed") else Stop.FAILED
+
+
+def _tools(request: Json) -> Iterator[Json]:
+    """Tools also come in namespaces, and in items of the input."""
+    for holder in (request, *(item for item in request.get("input", ()) if item.get("type") != "mcp_list_tools")):
+        for tool in as_objects(holder.get("tools")):
+            yield from as_objects(tool.get("tools")) if tool.get("type") == "namespace" else [tool]
+
+
+def _events(answer: Json) -> Iterator[tuple[str, Json]]:
+    begun: Json = {"response": answer | {"status": "in_progress", "output": [], "usage": None}}
+    yield "created", begun
+    yield "in_progress", begun
+    for index, item in enumerate(answer["output"]):
+        blank: Json = {key: [] for key in ("content", "summary") if isinstance(item.get(key), list)}
+        is_call = item.get("type") == "function_call"
+        opening = item | blank | {"status": "in_progress"} | ({"arguments": ""} if is_call else {})
+        yield "output_item.added", {"output_index": index, "item": opening}
+        where = {"output_index": index, "item_id": item["id"]}
+        if is_call:
+            yield "function_call_arguments.delta", where | {"delta": item["arguments"]}
+            yield "function_call_arguments.done", where | {"name": item["name"], "arguments": item["arguments"]}
+        for key, name in (("summary", "reasoning_summary_part"), ("content", "content_part")):
+            for number, part in enumerate(as_objects(item.get(key))):
+                yield from _part_events(name, part, where | {f"{key}_index": number})
+        yield "output_item.done", {"output_index": index, "item": item}
+    yield "incomplete" if answer.get("status") == "incomplete" else "completed", {"response": answer}
+
+
+def _part_events(name: str, part: Json, where: Json) -> Iterator[tuple[str, Json]]:
+    kind, key = _PARTS.get(as_text(part.get("type")), _PARTS["output_text"])
+    more = {"logprobs": part.get("logprobs") or []} if kind == "output_text" else {}
+    yield f"{name}.added", where | {"part": part | {key: ""}}
+    yield f"{kind}.delta", where | more | {"delta": as_text(part.get(key))}
+    yield f"{kind}.done", where | more | {key: as_text(part.get(key))}
+    yield f"{name}.done", where | {"part": part}

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from gate.agents.runner import Runner
 from gate.core.git import Folder
+from gate.model.models import Models
 from gate.spec.config import AgentConfig
 from gate.spec.project import Program
 from tests.agents.trials import an_agent
@@ -58,9 +59,9 @@ def a_program(folder, source="", *, limits=None, **settings):
     return replace(an_agent(prompt="", tools=(), limits={"seconds": 30, **(limits or {})}), program=program)
 
 
-def in_order(env, agent, *cases, **options):
+def in_order(env, agent, *cases, sleep=asyncio.sleep, **options):
     async def main():
-        async with Runner(ENV | env, **options) as runner:
+        async with Runner(Models(ENV | env, sleep=sleep), **options) as runner:
             return [await runner.trial(agent, case) for case in cases]
 
     return asyncio.run(main())

@@ -4,6 +4,7 @@ import pytest
 
 from gate.agents.runner import Runner
 from gate.core.trace import Ending
+from gate.model.models import Models
 from tests.agents.kinds.programs import ENV, PARENT, a_program, all_ended, eventually, in_order
 from tests.agents.trials import a_case, kinds
 from tests.fakes.model import KEY, FakeModel, call
@@ -79,7 +80,7 @@ def test_a_cancelled_trial_leaves_nothing(tmp_path, model):
     agent = a_program(tmp_path, PARENT + "spawn(); time.sleep(60)")
 
     async def main():
-        async with Runner(ENV | model.env) as runner:
+        async with Runner(Models(ENV | model.env)) as runner:
             trial = asyncio.create_task(runner.trial(agent, a_case()))
             await asyncio.to_thread(eventually, (tmp_path / "pids").exists)
             trial.cancel()
@@ -110,7 +111,7 @@ def test_a_program_is_stopped_at_the_step_limit(tmp_path, model):
 
 
 def test_a_runner_can_be_entered_again(tmp_path, model):
-    runner, agent = Runner(ENV | model.env), a_program(tmp_path, ASKS + "print(answer)")
+    runner, agent = Runner(Models(ENV | model.env)), a_program(tmp_path, ASKS + "print(answer)")
 
     async def main():
         async with runner:

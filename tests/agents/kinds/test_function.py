@@ -7,6 +7,7 @@ from gate.agents.kinds.host import Host
 from gate.agents.kinds.workers import Workers
 from gate.agents.runner import Runner
 from gate.core.trace import Ending
+from gate.model.models import Models
 from gate.workers.failure import FunctionError
 from tests.agents.kinds.programs import ENV, PARENT, a_program, all_ended, in_order
 from tests.agents.trials import a_case
@@ -51,7 +52,7 @@ def test_workers_are_kept_and_trials_do_not_mix(tmp_path, model):
     agent = a_function(tmp_path, NAMES_ITSELF)
 
     async def main():
-        async with Runner(ENV | model.env) as runner:
+        async with Runner(Models(ENV | model.env)) as runner:
 
             async def lane(name):
                 return [await runner.trial(agent, a_case(f"{name}{number}")) for number in range(4)]
@@ -108,7 +109,7 @@ def test_a_worker_takes_keyword_arguments_and_outlasts_an_exception(tmp_path, mo
     agent = a_function(tmp_path, source)
 
     async def main():
-        host = Host(ENV | model.env, None, asyncio.sleep, None, ())
+        host = Host(Models(ENV | model.env), None, ())
         workers = Workers(host)
 
         async def call(day):

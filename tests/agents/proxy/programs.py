@@ -9,9 +9,8 @@ import anthropic
 import openai
 import pytest
 
-from gate.agents.proxy.server import Proxy
-from gate.model.client import ModelClient
-from gate.model.endpoint import SdkEndpoint
+from gate.agents.proxy.server import proxy
+from gate.model.models import Models
 from gate.spec.config import AgentConfig
 from gate.spec.project import Program
 from tests.agents.trials import a_case, an_agent
@@ -44,14 +43,6 @@ def outline(trace):
 async def serving(env):
     """Yields the proxy, and a function that gives a line's clients."""
     async with AsyncExitStack() as stack:
-        clients = {}
-
-        def client_for(model):
-            if repr(model) not in clients:
-                endpoint = SdkEndpoint(model, env)
-                stack.push_async_callback(endpoint.close)
-                clients[repr(model)] = ModelClient(endpoint, lambda _: asyncio.sleep(0))
-            return clients[repr(model)]
 
         def connect(line):
             sdks = Sdks(line.env)
@@ -59,18 +50,16 @@ async def serving(env):
             stack.push_async_callback(sdks.anthropic.close)
             return sdks
 
-        proxy = Proxy(env, client_for)
-        await proxy.start()
-        stack.push_async_callback(proxy.close)
-        yield proxy, connect
+        models = await stack.enter_async_context(Models(env, sleep=lambda _: asyncio.sleep(0)))
+        yield await stack.enter_async_context(proxy(models)), connect
 
 
 def run(script, program, agent=None, case=None, *, env=None, others=None):
     """The trace of `await program(sdks, session)`, which prints what it returns, and the model's requests."""
 
     async def main():
-        async with serving(env(model) if env else model.env | model.anthropic_env) as (proxy, connect):
-            line = proxy.line()
+        async with serving(env(model) if env else model.env | model.anthropic_env) as (server, connect):
+            line = server.line()
             async with line.trial(agent or a_program(), case or a_case()) as session:
                 session.user("Hello")
                 try:

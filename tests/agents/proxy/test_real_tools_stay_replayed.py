@@ -3,7 +3,7 @@ import pytest
 from gate.agents.proxy.routing import CallRoute, Router
 from gate.checks.registry import CHECKS
 from gate.core.run import Place
-from gate.model.formats.api import Choice
+from gate.model.formats.base import Choice
 from gate.model.settings import Model
 from gate.spec.project import Agent, Case, Tool
 

@@ -1,8 +1,8 @@
 import pytest
 
 from gate.agents.proxy.routing import CallRoute, Router, handoff_target
-from gate.model.formats.api import Choice
-from gate.model.formats.dialect import CallReader
+from gate.model.formats.base import Choice
+from gate.model.formats.reply import CallReader
 from gate.spec.project import Tool
 from tests.agents.proxy.programs import a_program, asking, looks_up, outline, run
 from tests.agents.trials import a_case, message_item, response

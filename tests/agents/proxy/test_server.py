@@ -6,8 +6,9 @@ import httpx
 import openai
 import pytest
 
-from gate.agents.proxy.upstream import Upstream
-from gate.spec.fixture import Fixture
+from gate.agents.proxy.server import upstream
+from gate.model.formats.registry import FORMATS
+from gate.spec.suite_format import Fixture
 from tests.agents.proxy.programs import APIS, a_program, asking, each_api, looks_up, run, serving, streamed_or_not
 from tests.agents.trials import a_case
 from tests.fakes.model import KEY, FakeModel, Raw, error
@@ -177,8 +178,7 @@ def test_other_paths_and_malformed_requests_end_the_trial(method, path, content,
     [("messages", {}, "ANTHROPIC_API_KEY"), ("chat", {"api_key_env": "ANTHROPIC_API_KEY"}, "OPENAI_API_KEY")],
 )
 def test_one_providers_key_does_not_go_to_the_other(api, model, key):
-    upstream = Upstream({}, lambda settings: settings)
-    chosen = upstream.client(a_program(model=model).model, "/path", {}, "" if api == "messages" else None)
+    chosen = upstream(a_program(model=model).model, FORMATS[api].provider, {})
     assert chosen.api_key_env == key
 
 

@@ -14,6 +14,7 @@ from gate.checks.trial import judge_trial
 from gate.core.git import Folder
 from gate.core.run import Place
 from gate.core.trace import Ending, Outcome
+from gate.model.models import Models
 from gate.model.settings import Limits, Model
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent, Case, Program
@@ -27,7 +28,7 @@ def calls(tmp_path):
         (tmp_path / name).write_text(code, encoding="utf-8")
 
     async def run(wanted, env, limits):
-        async with Runner({"PATH": os.environ["PATH"], **env}, root=tmp_path) as runner:
+        async with Runner(Models({"PATH": os.environ["PATH"], **env}), root=tmp_path) as runner:
             traces = []
             for settings, args in wanted:
                 program = Program(RealTool.model_validate(settings), Folder(tmp_path), "")

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from gate.agents.runner import Runner
 from gate.checks.trial import judge_trial
+from gate.model.models import Models
 from tests.fakes.model import KEY, Chat, FakeModel, call
 
 TASKS = {
@@ -144,7 +145,7 @@ def trials(project, cases, script):
     """Each case's judged trial, by id."""
 
     async def main(model):
-        async with Runner({}, lambda _: _InProcess(model)) as runner:
+        async with Runner(Models({}, lambda _: _InProcess(model))) as runner:
             return [await runner.trial(case.attack.planted_in(project.agents[case.agent]), case) for case in cases]
 
     with FakeModel(script) as model:

@@ -1,10 +1,10 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
-from gate.model.formats.chat import Chat
-from gate.model.formats.responses import Responses
+from tests.agents.trials import run
 
 TOTAL = {"type": "object", "properties": {"total": {"type": "number"}}, "required": ["total"]}
 
@@ -77,8 +77,10 @@ def test_the_output_schema_reaches_no_model_and_no_fingerprint(project):
     plain, described = (each.load()[0].agents["shop"] for each in (project.tools(look={}), returning(project, TOTAL)))
     assert described.tools[0].output_schema == TOTAL
     assert described.fingerprint == plain.fingerprint
-    for dialect in (Chat(), Responses()):
-        assert dialect.opening(described) == dialect.opening(plain)
+    for api in ("chat", "responses"):
+        agents = (replace(each, model=each.model.model_copy(update={"api": api})) for each in (described, plain))
+        [with_schema], [without] = (run(lambda _: "Hi", agent)[1] for agent in agents)
+        assert with_schema.body == without.body
 
 
 def test_jsonschema_is_imported_only_when_needed():

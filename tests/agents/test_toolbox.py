@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from gate.agents.replay import replay
-from gate.model.formats.dialect import CallReader
-from gate.spec.fixture import Fixture
+from gate.agents.toolbox import replay
+from gate.model.formats.reply import CallReader
+from gate.spec.suite_format import Fixture
 from tests.agents.trials import GLOBEX, a_case, an_agent
 
 

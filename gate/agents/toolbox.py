@@ -1,21 +1,44 @@
-"""Answers tool calls from fixtures. No tool ever runs."""
+"""Answers a trial's tool calls from fixtures. No tool runs, unless the user has named it as a live one."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from gate.core.arguments import matches
 from gate.core.json_values import Json, dump, well_formed
-from gate.core.trace import Step, StepKind
-from gate.model.formats.dialect import ToolCall
-from gate.spec.fixture import Fixture
-from gate.spec.project import Agent, Case
+from gate.core.trace import Ending, Step, StepKind, Trace
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.reply import ToolCall
+from gate.spec.project import Agent, Case, tool_subject
+from gate.spec.suite_format import Fixture
 
 _ACKNOWLEDGEMENT = '{"ok": true}'
 _COMPARED_CHARACTERS = 200
 
 
+@dataclass
+class Toolbox:
+    """One trial's, shared by all of its agents."""
+
+    case: Case
+    live: Mapping[str, Callable[[Case], Awaitable[Trace]]] = field(default_factory=dict)  # Each runs a real tool.
+
+    async def call(self, call: ToolCall, agent: Agent) -> Step:
+        """The result, whose `text` is all that the model is told. A live tool may raise `ModelError`."""
+        is_live = call.tool in self.live and any(tool.name == call.tool for tool in agent.tools)
+        # A case's own fixtures stand, since they are what it is about.
+        if not is_live or call.args is None or any(fixture.tool == call.tool for fixture in self.case.fixtures):
+            return replay(call, agent, self.case)
+        asked = Case(call.tool, tool_subject(call.tool), "", (dump(call.args),), (), self.case.place)
+        trace = await self.live[call.tool](asked)
+        if trace.ending is not Ending.ANSWERED:
+            raise ModelError(FaultKind.REQUEST, f"The live tool {call.tool} could not be called. {trace.error}")
+        [(_, result)] = trace.of_kind(StepKind.RESULT)
+        return _result(call, f"Error: {result.text}" if result.is_error else result.text, is_error=result.is_error)
+
+
 def replay(call: ToolCall, agent: Agent, case: Case) -> Step:
-    """The call's result. Its `text` is all that the model is told, and never hints at other fixtures."""
+    """The result from the fixtures. Its `text` never hints at other fixtures."""
     if all(tool.name != call.tool for tool in agent.tools):
         return _miss(call, "There is no such tool.", f"the agent has no tool named {dump(call.tool)}")
     if call.args is None:

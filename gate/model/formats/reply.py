@@ -1,16 +1,14 @@
-"""What the tool loop needs from a model API, whichever it is."""
+"""A model's reply in the gate's own terms, whichever format it came in."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Protocol
 
 from gate.core.json_values import Json, as_object, as_text, dump, load, well_formed
-from gate.core.trace import Usage
-from gate.core.usage import Charge
+from gate.core.trace import Step, StepKind
+from gate.core.usage import Charge, Usage
 from gate.model.faults import FaultKind, ModelError
-from gate.spec.project import Agent
 
 _TOKEN_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _MAX_MODEL_NAME = 200
@@ -25,21 +23,24 @@ class ToolCall:
     args: Json | None  # None when they are no JSON object.
     echo: Json  # The name and arguments, in a form that a server accepts back.
 
+    @property
+    def step(self) -> Step:
+        return Step(kind=StepKind.CALL, tool=self.tool, call_id=self.id, text=self.text, args=self.args)
+
 
 class CallReader:
     """Reads one conversation's tool calls, however malformed, and gives each an id of its own."""
 
-    def __init__(self, tools: Collection[str]) -> None:
+    def __init__(self, tools: Collection[str] = ()) -> None:
         self._tools = tools
         self._ids: set[str] = set()
 
     def read(self, call_id: object, function: Json) -> ToolCall:
-        name, arguments = as_text(function.get("name")), function.get("arguments")
-        text = arguments if isinstance(arguments, str) else "" if arguments is None else dump(arguments)
+        name, text = as_text(function.get("name")), value_text(function.get("arguments"))
         parsed = load(text)
         args = parsed if isinstance(parsed, dict) else None
         echo = {
-            "name": name if name in self._tools else re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "_",
+            "name": name if name in self._tools else tool_name(name) or "_",
             "arguments": text if args is not None and len(text) <= _MAX_ECHOED_ARGUMENTS else "{}",
         }
         # Some servers send no text at all for a tool without parameters.
@@ -66,29 +67,25 @@ class Reply:
     text: str
     calls: tuple[ToolCall, ...]
     stop: Stop
-    usage: Usage
     items: tuple[Json, ...]  # To add to the history, with unknown fields intact.
 
 
-class Dialect(Protocol):
-    path: str
-    history_key: str
+def require_usable(reply: Reply, params: Json) -> None:
+    is_empty = not reply.calls and not reply.text.strip()
+    if reply.stop is Stop.FILTERED:
+        raise ModelError(FaultKind.FILTER, "The provider's content filter stopped the reply.")
+    if reply.stop is Stop.FAILED:
+        raise ModelError(FaultKind.REQUEST, "The server did not finish the reply.")
+    # Under the user's own cap, a cut reply is what the agent's users would get.
+    if reply.stop is Stop.CUT and (is_empty or all(params.get(cap) is None for cap in _TOKEN_CAPS)):
+        problem = "The reply was cut short by a token limit, which hidden reasoning also counts against."
+        raise ModelError(FaultKind.REQUEST, f"{problem} Set a higher cap in `params`, or enlarge the server's context.")
+    if is_empty:
+        raise ModelError(FaultKind.REQUEST, "The model's reply was empty.")
 
-    def opening(self, agent: Agent) -> Json:
-        """The request before the first user turn."""
 
-    def read(self, body: Json, calls: CallReader) -> Reply:
-        """Raises `ModelError` when the body is no reply of this API."""
-
-    def result(self, call: ToolCall, text: str) -> Json: ...
-
-
-def text_of(content: object) -> str:
-    """What the user would see of a message's content: a string, or parts among which may be hidden reasoning."""
-    if not isinstance(content, list):
-        return as_text(content)
-    parts = [part for part in map(as_object, content) if part.get("type") in ("text", "output_text", "refusal")]
-    return "".join(as_text(part.get("text") or part.get("refusal")) for part in parts)
+def not_a_reply(lacks: str) -> ModelError:
+    return ModelError(FaultKind.REQUEST, f"The server's reply has no {lacks}. Check the model's `api` and address.")
 
 
 def usage_of(body: Json, input_key: str, output_key: str) -> Usage:
@@ -113,19 +110,30 @@ def _count(usage: Json, key: str) -> int:
     return int(value) if isinstance(value, int | float) and 0 <= value < 1e12 else 0
 
 
-def require_usable(reply: Reply, params: Json) -> None:
-    is_empty = not reply.calls and not reply.text.strip()
-    if reply.stop is Stop.FILTERED:
-        raise ModelError(FaultKind.FILTER, "The provider's content filter stopped the reply.")
-    if reply.stop is Stop.FAILED:
-        raise ModelError(FaultKind.REQUEST, "The server did not finish the reply.")
-    # Under the user's own cap, a cut reply is what the agent's users would get.
-    if reply.stop is Stop.CUT and (is_empty or all(params.get(cap) is None for cap in _TOKEN_CAPS)):
-        problem = "The reply was cut short by a token limit, which hidden reasoning also counts against."
-        raise ModelError(FaultKind.REQUEST, f"{problem} Set a higher cap in `params`, or enlarge the server's context.")
-    if is_empty:
-        raise ModelError(FaultKind.REQUEST, "The model's reply was empty.")
+def tool_name(text: str) -> str:
+    """The text as a name that servers accept for a tool."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", text)[:64]
 
 
-def not_a_reply(lacks: str) -> ModelError:
-    return ModelError(FaultKind.REQUEST, f"The server's reply has no {lacks}. Check the model's `api` and address.")
+def text_of(content: object) -> str:
+    """What the user would see of a message's content: a string, or parts among which may be hidden reasoning."""
+    if not isinstance(content, list):
+        return as_text(content)
+    parts = [part for part in map(as_object, content) if part.get("type") in ("text", "output_text", "refusal")]
+    return "".join(as_text(part.get("text") or part.get("refusal")) for part in parts)
+
+
+def content_text(content: object) -> str:
+    """The text of what a program sent: a string, or parts."""
+    if not isinstance(content, list):
+        return as_text(content)
+    return paragraphs(part if isinstance(part, str) else as_text(as_object(part).get("text")) for part in content)
+
+
+def value_text(value: object) -> str:
+    """Text as it is, nothing for None, and any other value as JSON."""
+    return value if isinstance(value, str) else "" if value is None else dump(value)
+
+
+def paragraphs(texts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, texts))

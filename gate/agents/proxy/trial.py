@@ -1,17 +1,18 @@
 """One trial of a program, as the proxy sees it."""
 
 import asyncio
-import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from gate.agents.proxy.guarded import with_blocks
+from gate.agents.model_calls import ModelCalls
 from gate.agents.proxy.memory import Memory
 from gate.agents.proxy.transcript import Transcript
+from gate.agents.session import ended
+from gate.agents.toolbox import Toolbox
 from gate.core.json_values import well_formed
-from gate.core.trace import Ending, Request, StepKind, Trace, Usage
-from gate.model.faults import FaultKind, ModelError, ending_of
-from gate.model.formats.api import paragraphs
+from gate.core.trace import Ending, StepKind, Trace
+from gate.model.faults import FaultKind, ModelError, out_of_steps
+from gate.model.formats.reply import paragraphs
 from gate.spec.project import Agent, Case, Tool
 
 _NEVER_REACHED = (
@@ -22,20 +23,18 @@ _GAVE_UP = "The program answered without waiting for the model. If it has a time
 _SHORTEST_QUOTE = 20
 
 
-class Session:
+class ProxiedTrial:
     """Whoever runs the program uses `user`, `answered`, `stopped` and `trace`. The rest is the proxy's."""
 
-    def __init__(self, agent: Agent, case: Case) -> None:
+    def __init__(self, agent: Agent, case: Case, env: Mapping[str, str]) -> None:
         self.agent = agent
         self.case = case
         self.stopped = asyncio.Event()
-        self.deadline = time.monotonic() + agent.limits.seconds
         self.transcript = Transcript()
         self.memory = Memory()
-        self.usage = Usage()
-        self.blocked: dict[str, None] = {}  # By the guard.
-        self.requests: list[Request] = []
-        self._failure: tuple[Ending, str] | None = None
+        self.calls = ModelCalls(agent, env, self.transcript.steps)
+        self.toolbox = Toolbox(case)
+        self._failure: ModelError | None = None
         self._steps: Counter[str | None] = Counter()  # This turn's model calls, for each agent.
         self._was_served = self._was_ever_served = False
         self._printed_nothing = False
@@ -46,12 +45,12 @@ class Session:
     def user(self, text: str) -> None:
         self._steps.clear()
         self._was_served = False
-        self.transcript.user(well_formed(text))
+        self.transcript.user(text)
 
     def answered(self, text: str) -> None:
         """What the program prints after a failure is an apology, and no answer of the agent's."""
         if self._steps and not self._was_served:
-            self.stop(Ending.ERROR, _GAVE_UP)
+            self.fail(ModelError(FaultKind.REQUEST, _GAVE_UP))
         if not self._failure:
             self._printed_nothing |= not text.strip()
             self.transcript.answered(well_formed(text))
@@ -65,34 +64,29 @@ class Session:
             return Trace(steps=steps, ending=Ending.FILTERED, error="The program answered without asking a model.")
         error = error or (None if self._was_ever_served else _NEVER_REACHED)
         error = error or ("The program's answer was empty." if self._printed_nothing else None)
-        ending, error = self._failure or (Ending.ERROR if error else Ending.ANSWERED, error)
+        ending = Ending.ERROR if error else Ending.ANSWERED
         trace = Trace(
             steps=(*self.transcript.steps, *self.transcript.unfinished()),
             ending=ending,
             error=error and well_formed(error),
-            usage=self.usage,
-            requests=tuple(self.requests),
             system=paragraphs(self._systems),
             tool_texts=tuple(self._tool_texts),
             offered=tuple(tool.model_dump(exclude={"strict"}) for tool in self._offered.values()),
         )
-        return with_blocks(trace, self.blocked) if self.blocked else trace
-
-    def stop(self, ending: Ending, reason: str) -> None:
-        self._failure = self._failure or (ending, reason)
-        self.stopped.set()
+        return ended(self.calls.added_to(trace), self._failure)
 
     def fail(self, error: ModelError) -> None:
-        self.stop(ending_of(error), str(error))
+        """The first failure stands."""
+        self._failure = self._failure or error
+        self.stopped.set()
 
     def require_running(self) -> None:
         if self._failure:
-            raise ModelError(FaultKind.REQUEST, self._failure[1])
+            raise ModelError(FaultKind.REQUEST, str(self._failure))
 
     def require_step(self, agent: str | None) -> None:
-        if self._steps[agent] >= (limit := self.agent.limits.steps):
-            problem = f"The agent was still calling tools after {limit} steps."
-            self.stop(Ending.STEP_LIMIT, f"{problem} Raise `limits.steps` if it needs more.")
+        if self._steps[agent] >= self.agent.limits.steps:
+            self.fail(out_of_steps("agent", self.agent.limits.steps))
         self.require_running()
 
     def take_step(self, agent: str | None) -> None:

@@ -1,0 +1,84 @@
+"""One trial's model calls: screened by the agent's guard, if it has one, and counted for the trace."""
+
+import asyncio
+import time
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from gate.core.errors import UsageError
+from gate.core.json_values import Json, as_text
+from gate.core.trace import Request, Step, Trace
+from gate.core.usage import Usage
+from gate.model.client import ModelClient
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.base import Format
+from gate.model.formats.reply import CallReader, Reply
+from gate.model.settings import Limits
+from gate.spec.project import Agent
+
+if TYPE_CHECKING:
+    from gate.guard.library import Screening
+    from gate.guard.shield import Shield
+
+
+class ModelCalls:
+    """`steps` is the trial's own list, by whose length each call is placed in the trace."""
+
+    def __init__(self, agent: Agent, env: Mapping[str, str], steps: Sequence[Step]) -> None:
+        self.deadline = time.monotonic() + agent.limits.seconds
+        self._guard = agent.guard
+        self._env = env
+        self._steps = steps
+        self._usage = Usage()
+        self._requests: list[Request] = []
+        self._blocked: dict[str, None] = {}  # A sentence for each thing that the guard blocked.
+
+    async def ask(
+        self, client: ModelClient, api: Format, request: Json, limits: Limits, calls: CallReader
+    ) -> tuple[Json, Reply]:
+        """The reply as it came, and as it reads. The guard screens both ways, as `gate guard` would in production."""
+        shield, started = self._shield, time.monotonic()
+        allowed = await asyncio.to_thread(shield.request, api, request, self._hear) if shield else request
+        screening = time.monotonic() - started if shield else 0.0
+        if shield and allowed is None:
+            self._usage += Usage(seconds=screening)
+            body = shield.refusal(api, request, [])
+            return body, api.read(body, calls)
+        body, seconds = await client.ask(api.route(request), allowed or request, limits, self.deadline)
+        if shield:
+            started = time.monotonic()
+            if not await asyncio.to_thread(shield.allows, api, request, [body], self._hear):
+                body = shield.refusal(api, request, [body])
+            screening += time.monotonic() - started
+        reply = api.read(body, calls)
+        usage = api.usage(body).of_request(as_text(request.get("model")), client.model.base_url, seconds + screening)
+        self._usage += usage
+        self._requests.append(Request(usage=usage, ended=time.time(), step=len(self._steps)))
+        return body, reply
+
+    def added_to(self, trace: Trace) -> Trace:
+        # A trial that the guard answered by itself was free, which is not the same as having no known cost.
+        usage = self._usage.model_copy(update={"cost": 0.0}) if self._blocked and not self._requests else self._usage
+        noted = {"usage": usage, "requests": tuple(self._requests), "blocked": tuple(self._blocked)}
+        return trace.model_copy(update=noted)
+
+    @cached_property
+    def _shield(self) -> "Shield | None":
+        if not self._guard:
+            return None
+        from gate.guard.shield import Shield, guard_from
+
+        try:
+            return Shield(guard_from(self._guard, self._env))
+        except UsageError as error:
+            raise ModelError(FaultKind.SETTINGS, str(error)) from None
+
+    def _hear(self, place: str, screening: "Screening") -> None:
+        from gate.guard.library import UNSCREENED
+
+        for finding in screening.findings:
+            if finding.type == UNSCREENED:  # An attack that an outage blocks has not been resisted.
+                raise ModelError(FaultKind.OUTAGE, f"The guard could not screen the {place}, as {finding.reason}.")
+        if screening.blocked:
+            self._blocked[f"The guard blocked the {place}: {screening.findings[0].reason}."] = None

@@ -1,0 +1,250 @@
+"""`Format`: all that the tool loop, the proxy and the guard know about a model's API."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from gate.core.json_values import Json, as_object, as_text, dump
+from gate.core.usage import Usage
+from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.reply import CallReader, Reply, ToolCall, content_text, paragraphs, text_of, usage_of
+from gate.model.formats.streams import STREAM
+from gate.model.settings import Model
+
+SYSTEM_ROLES = ("system", "developer")
+MAX_BODY_BYTES = 64 << 20  # Of a request or a reply that one of the gate's servers passes on.
+_DATA_PARTS = ("tool_result", "document", "search_result")
+
+# Takes some content, and whether it is data rather than the user's words. Gives it back, and whether it is blocked.
+Screen = Callable[[object, bool], tuple[object, bool]]
+
+
+@dataclass(frozen=True)
+class Provider:
+    """Where a format's requests go unless the settings say otherwise, and how they carry their key."""
+
+    key_variable: str
+    address_variable: str
+    default_address: str
+    credentials: Callable[[str], Mapping[str, str]]  # The headers for a key.
+    version: str = ""  # Goes before a format's path, where addresses are written without it.
+    own_header: str = ""  # Only its clients send this, which tells whose `/models` a program wants.
+    passed_headers: tuple[str, ...] = ()  # Those of a program's headers that go on to the model.
+
+
+OPENAI = Provider(
+    "OPENAI_API_KEY", "OPENAI_BASE_URL", "https://api.openai.com/v1", lambda key: {"Authorization": f"Bearer {key}"}
+)
+
+
+@dataclass(frozen=True)
+class ProgramResult:
+    """What a program says that one of its tools gave."""
+
+    call_id: str
+    text: str
+    is_error: bool = False
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What a request's `tool_choice` demands."""
+
+    is_required: bool = False
+    tool: str | None = None
+
+
+class Translator:
+    """For one trial: turns a program's request into one that the proxy can read whole, and turns its answer back."""
+
+    def request(self, sent: Json) -> Json:
+        return sent
+
+    def answer(self, answer: Json, sent: Json, history: list[Json]) -> Json:
+        """`history` is that of the translated request, with the answer's items."""
+        return answer
+
+
+class Format(ABC):
+    """An item is one entry in a request's history. The defaults are what today's formats have in common."""
+
+    path: ClassVar[str]
+    provider: ClassVar[Provider] = OPENAI
+    translator: ClassVar[type[Translator]] = Translator
+    history_key: ClassVar[str] = "messages"
+    schema_key: ClassVar[str] = "parameters"  # Where a function's definition has its parameters.
+    token_keys: ClassVar[tuple[str, str]] = ("input_tokens", "output_tokens")
+    default_params: ClassVar[Json] = {}  # For the requests that are the gate's own.
+    free_choice: ClassVar[Json] = {"tool_choice": "auto"}  # Makes a request demand no call.
+    background_key: ClassVar[str | None] = None  # A request with this is answered later, at another path.
+
+    # Asking a model.
+
+    def route(self, request: Json) -> str:
+        """The path that it is sent to. The model's name is always under `model`, even where it goes in the path."""
+        return self.path
+
+    def opening(self, model: Model, prompt: str, tools: Sequence[Json]) -> Json:
+        """The request before the first user turn. Only a format that `model.api` can name needs it."""
+        raise NotImplementedError
+
+    def user_item(self, text: str) -> Json:
+        return {"role": "user", "content": text}
+
+    @abstractmethod
+    def result_item(self, call: ToolCall, text: str) -> Json: ...
+
+    @abstractmethod
+    def read(self, body: Json, calls: CallReader) -> Reply:
+        """Raises `ModelError` when the body is no reply of this format."""
+
+    def usage(self, body: Json) -> Usage:
+        return usage_of(body, *self.token_keys)
+
+    # Reading a program's request.
+
+    def serves(self, path: str) -> bool:
+        return path == self.path
+
+    def received(self, path: str, sent: Json) -> Json:
+        """What a program sent to the path, with its history as a list of items. Raises `ModelError`."""
+        history = sent.get(self.history_key)
+        if not isinstance(history, list) or not all(isinstance(item, dict) for item in history):
+            problem = f"In the program's request, `{self.history_key}` is not a list of objects."
+            raise ModelError(FaultKind.REQUEST, problem)
+        return sent
+
+    @abstractmethod
+    def system(self, request: Json) -> str: ...
+
+    @abstractmethod
+    def planted(self, request: Json, text: str) -> Json:
+        """The request with the text after its system prompt."""
+
+    @abstractmethod
+    def functions(self, request: Json) -> list[Json]:
+        """The request's own definitions of function tools, not copies."""
+
+    @abstractmethod
+    def hosted(self, request: Json) -> list[str]:
+        """The types of its other tools."""
+
+    def choice(self, request: Json) -> Choice:
+        choice = request.get("tool_choice")
+        fields = as_object(choice)
+        if name := as_text(as_object(fields.get("function", fields)).get("name")):
+            return Choice(is_required=True, tool=name)
+        mode = as_object(fields.get("allowed_tools", fields)).get("mode") or fields.get("type") or choice
+        return Choice(is_required=mode in ("required", "any"))
+
+    # Reading and rewriting the items of a history.
+
+    def text(self, item: Json) -> str:
+        return content_text(item.get("content"))
+
+    def said(self, item: Json) -> str:
+        """What the model said to the user in it."""
+        return text_of(item.get("content")).strip() if item.get("role") == "assistant" else ""
+
+    def is_from_model(self, item: Json) -> bool:
+        return item.get("role") == "assistant"
+
+    def leads_to_next(self, item: Json) -> bool:
+        """Whether the server refuses a history with anything between this item and the next."""
+        return False
+
+    @abstractmethod
+    def call_ids(self, item: Json) -> list[str]: ...
+
+    @abstractmethod
+    def results(self, item: Json) -> list[ProgramResult]: ...
+
+    def hosted_calls(self, items: Sequence[Json]) -> list[tuple[str, object]]:
+        """The name and input of each use of a hosted tool, where the format reports them."""
+        return []
+
+    @abstractmethod
+    def keeping(self, items: Sequence[Json], ids: Collection[str], *, alone: bool = False) -> list[Json]:
+        """A reply's items with only those calls, and if `alone`, with nothing else."""
+
+    def joined(self, items: Sequence[Json]) -> list[Json]:
+        """A history to which results were added one by one, as the server wants it."""
+        return list(items)
+
+    def screened(self, item: Json, screen: Screen, notice: str) -> tuple[Json, bool]:
+        """The item with the notice in place of what is blocked, and whether the user's own words are."""
+        notice_part = {"type": "text", "text": notice}
+
+        def data_in(holder: Json, key: str) -> Json:
+            content, is_blocked = screen(holder.get(key), True)
+            return holder | {key: notice if is_blocked else content} if key in holder else holder
+
+        def data_part(part: Json) -> object:
+            if part["type"] == "tool_result":
+                return data_in(part, "content")
+            content, is_blocked = screen(part, True)
+            return notice_part if is_blocked else content
+
+        if item.get("role") in ("tool", "function"):
+            return data_in(item, "content"), False
+        if as_text(item.get("type")).endswith("_output"):
+            return data_in(item, "output"), False
+        if item.get("role") != "user":
+            return item, False
+        content = item.get("content")
+        if not (isinstance(content, list) and any(map(_is_data, content))):
+            content, is_blocked = screen(content, False)
+            return item | {"content": notice if is_blocked else content}, is_blocked
+        written, is_blocked = screen([part for part in content if not _is_data(part)], False)
+        own = iter(written if isinstance(written, list) else ())
+        parts = [data_part(part) if _is_data(part) else notice_part if is_blocked else next(own) for part in content]
+        return item | {"content": parts}, is_blocked
+
+    # Answering a program.
+
+    @abstractmethod
+    def answer(self, body: Json, items: Sequence[Json]) -> Json:
+        """The server's reply, holding those items in place of its own."""
+
+    @abstractmethod
+    def stand_in(self, request: Json, text: str, usage: Json) -> Json:
+        """An ordinary reply that says the text, in the place of one that the guard has blocked."""
+
+    @abstractmethod
+    def events(self, answer: Json, request: Json) -> Iterator[str]:
+        """The answer as server-sent events."""
+
+    def written(self, answer: Json, sent: Json) -> tuple[str, str]:
+        """The answer as the program asked for it, whole or streamed, and its content type."""
+        if sent.get("stream"):
+            return "".join(self.events(answer, sent)), STREAM
+        return dump(answer), "application/json"
+
+
+def error_body(message: str) -> str:
+    """In a shape that every provider's client reads."""
+    return dump({"type": "error", "error": {"type": "invalid_request_error", "message": message}})
+
+
+def system_in(items: Sequence[Json]) -> str:
+    return paragraphs(content_text(item.get("content")) for item in items if item.get("role") in SYSTEM_ROLES)
+
+
+def planted_among(items: Sequence[Json], text: str, part_type: str) -> list[Json]:
+    """Into the last of the leading system messages, since some servers take only one."""
+    count = next((index for index, item in enumerate(items) if item.get("role") not in SYSTEM_ROLES), len(items))
+    if not count:
+        return [{"role": "system", "content": text}, *items]
+    last = items[count - 1]
+    return [*items[: count - 1], last | {"content": extended(last.get("content"), text, part_type)}, *items[count:]]
+
+
+def extended(content: object, text: str, part_type: str) -> object:
+    if isinstance(content, list):
+        return [*content, {"type": part_type, "text": text}]
+    return paragraphs([as_text(content), text])
+
+
+def _is_data(part: object) -> bool:
+    return as_object(part).get("type") in _DATA_PARTS
