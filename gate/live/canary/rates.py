@@ -6,8 +6,8 @@ from gate.core.run import Run, Status
 from gate.core.trace import Outcome
 from gate.live.window import Failure, PassRate, State, Window, WindowSource
 from gate.report.wording import count, listing
-from gate.spec.canary import Canary
-from gate.text.visible import one_line
+from gate.spec.monitoring import Canary
+from gate.text.display import one_line
 from gate.verdict.rates import counted_trials, pass_rates, rates_of
 
 
