@@ -7,12 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from gate.github.artifacts.baselines import Artifact
-from gate.github.artifacts.uploads import artifact_name
+from gate.github.artifacts.transfer import Artifact, artifact_name
 from gate.github.clients import Clients
 from gate.github.evaluation import Evaluation
 from gate.github.event import Event
-from gate.github.failures import GitHubError, UnansweredError
+from gate.github.rest import GitHubError, UnansweredError
 from gate.github.routing import BASELINE_EVENTS
 from gate.live.window import WindowSource
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from gate.github.event import Event
-from gate.github.failures import GitHubError
-from gate.github.posts.markers import Author
-from gate.github.rest import Rest
+from gate.github.posts.own_posts import Author
+from gate.github.rest import GitHubError, Rest
 from gate.live.alerts.delivery import DeliveryError
 from gate.live.alerts.wording import facts, quotation, title
 from gate.live.pager import Page

@@ -16,11 +16,10 @@ from gate.core.frozen import Record, digest
 from gate.core.run import Verdict
 from gate.github.evaluation import Evaluation
 from gate.github.event import Event, Tip
-from gate.github.failures import GitHubError, UnansweredError
 from gate.github.live.carried_history import CarriedHistory
 from gate.github.outcome import StepOutcome
 from gate.github.posts.publishing import Published
-from gate.github.rest import Commit, Rest, read_reply
+from gate.github.rest import Commit, GitHubError, Rest, UnansweredError, read_reply
 from gate.live.history.store import History, open_history
 from gate.live.window import WindowSource
 from gate.report.markdown import blocks, escape, fence

@@ -9,11 +9,11 @@ from datetime import datetime
 from gate.core.errors import UsageError
 from gate.core.run import Mode
 from gate.github.evaluation import Evaluation
-from gate.github.failures import UnansweredError
 from gate.github.live.carried_history import CarriedHistory
 from gate.github.live.incident_issues import IncidentIssues
 from gate.github.outcome import StepOutcome
 from gate.github.posts.publishing import Published, Publisher
+from gate.github.rest import UnansweredError
 from gate.github.routing import Route
 from gate.live.alerts.delivery import Delivery, deliver
 from gate.live.alerts.webhook import webhook_channels
