@@ -11,7 +11,6 @@ from pydantic import BaseModel, ValidationError
 from gate.core.frozen import Record
 from gate.core.trace import Outcome
 from gate.live.history.database import Database, StoreError, connect, migrate
-from gate.live.history.database import is_url as is_url  # forward
 from gate.live.pager import Incident, Page, Pager, step
 from gate.live.window import Failure, Window, WindowSource
 from gate.privacy.redact import rewritten
