@@ -38,14 +38,17 @@ class ModelCalls:
         self, client: ModelClient, api: Format, request: Json, limits: Limits, calls: CallReader
     ) -> tuple[Json, Reply]:
         """The reply as it came, and as it reads. The guard screens both ways, as `gate guard` would in production."""
-        shield, started = self._shield, time.monotonic()
-        allowed = await asyncio.to_thread(shield.request, api, request, self._hear) if shield else request
-        screening = time.monotonic() - started if shield else 0.0
-        if shield and allowed is None:
-            self._usage += Usage(seconds=screening)
-            body = shield.refusal(api, request, [])
-            return body, api.read(body, calls)
-        body, seconds = await client.ask(api.route(request), allowed or request, limits, self.deadline)
+        allowed, screening = request, 0.0
+        if shield := self._shield:
+            started = time.monotonic()
+            screened = await asyncio.to_thread(shield.request, api, request, self._hear)
+            screening = time.monotonic() - started
+            if screened is None:  # No model is asked, so there is no call to count.
+                self._usage += Usage(seconds=screening)
+                body = shield.refusal(api, request, [])
+                return body, api.read(body, calls)
+            allowed = screened
+        body, seconds = await client.ask(api.route(allowed), allowed, limits, self.deadline)
         if shield:
             started = time.monotonic()
             if not await asyncio.to_thread(shield.allows, api, request, [body], self._hear):

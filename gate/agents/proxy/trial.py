@@ -64,10 +64,9 @@ class ProxiedTrial:
             return Trace(steps=steps, ending=Ending.FILTERED, error="The program answered without asking a model.")
         error = error or (None if self._was_ever_served else _NEVER_REACHED)
         error = error or ("The program's answer was empty." if self._printed_nothing else None)
-        ending = Ending.ERROR if error else Ending.ANSWERED
         trace = Trace(
             steps=(*self.transcript.steps, *self.transcript.unfinished()),
-            ending=ending,
+            ending=Ending.ERROR if error else Ending.ANSWERED,
             error=error and well_formed(error),
             system=paragraphs(self._systems),
             tool_texts=tuple(self._tool_texts),

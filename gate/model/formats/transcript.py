@@ -42,15 +42,23 @@ class MessagePart:
 
 def parts_of(message: Json) -> list[MessagePart]:
     """Its content, and then the calls that it lists. A message may itself be a call or a result."""
-    if (whole := read_part(message)).kind in (StepKind.CALL, StepKind.RESULT):
-        return [whole]
     entries = _as_list(message.get("tool_calls") or None)
     if legacy := message.get("function_call"):
         entries.append({"function": legacy})
+    whole = read_part(message)
+    if whole.kind is StepKind.RESULT or (whole.kind is StepKind.CALL and not entries):
+        return [whole]
     calls = [_call(as_object(entry)) for entry in entries]
+    listed, tools = {(call.tool, call.call_id) for call in calls}, {call.tool for call in calls}
+
+    def is_listed(part: MessagePart) -> bool:
+        """LangChain gives a call both ways. Where either has no id, the tool's name decides."""
+        return (
+            not listed.isdisjoint({(part.tool, part.call_id), (part.tool, "")}) if part.call_id else part.tool in tools
+        )
+
     parts = map(read_part, _as_list(message.get("content")))
-    # LangChain gives a call both ways.
-    return [*(part for part in parts if not any(_repeats(part, call) for call in calls)), *calls]
+    return [*(part for part in parts if not (part.kind is StepKind.CALL and is_listed(part))), *calls]
 
 
 def read_part(part: object) -> MessagePart:
@@ -79,11 +87,6 @@ def _call(entry: Json) -> MessagePart:
     function = entry | as_object(entry.get("function") or entry.get("custom"))
     name, call_id = as_text(_first(function, *_NAME_KEYS)), value_text(_first(entry, "call_id", "id"))
     return MessagePart(StepKind.CALL, _first(function, *_ARGUMENT_KEYS), name, call_id)
-
-
-def _repeats(part: MessagePart, call: MessagePart) -> bool:
-    ids = {part.call_id, call.call_id} - {""}
-    return part.kind is StepKind.CALL and part.tool == call.tool and len(ids) < 2
 
 
 def _first(fields: Json, *keys: str) -> object:

@@ -18,8 +18,9 @@ USE = {"type": "tool_use", "id": "1", "name": "send", "input": ARGS}
         {"type": "function_call", "call_id": "1", "name": "send", "arguments": '{"to": "a"}'},
         {"type": "ai", "content": [USE], "tool_calls": [{"id": "1", "name": "send", "args": ARGS}]},
         {"type": "ai", "content": [USE], "tool_calls": [{"name": "send", "args": ARGS}]},
+        {"role": "assistant", "type": "tool_call", "tool_calls": [{"name": "send", "args": ARGS}]},
     ],
-    ids=["chat", "functions", "messages", "responses", "both ways", "both ways with one id"],
+    ids=["chat", "functions", "messages", "responses", "both ways", "both ways with one id", "labelled as a call"],
 )
 def test_a_call_is_read_once_in_each_shape(message):
     [call] = (part.call(CallReader()) for part in parts_of(message))
