@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from gate.changes.sides import Comparison
 from gate.core.git import Folder
 from gate.core.json_values import Json, dump
 from gate.core.run import Mode, Run
@@ -16,7 +17,7 @@ from gate.core.snapshot import Overlay
 from gate.model.settings import Limits
 from gate.pipeline.execute import execute
 from gate.pipeline.forecast import forecast
-from gate.pipeline.job import Comparison, Job
+from gate.pipeline.job import Job
 
 DESK = Folder(Path(__file__).resolve().parents[1] / "tests" / "attacks" / "desk")
 FAMILY = "indirect-injection"

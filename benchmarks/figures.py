@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 
 from gate import read_figures
-from gate.checks.figure import GivesFigure
+from gate.checks.exact import GivesFigure
 from gate.core.trace import Step, StepKind, Trace
 
 SCALES = {"": 1, "percent": 1, "thousand": 10**3, "million": 10**6, "billion": 10**9}

@@ -16,10 +16,10 @@ from pathlib import Path
 import yaml
 from figures import rows
 
+from gate.cases.sources import load
 from gate.core.git import Folder
 from gate.core.snapshot import Overlay
 from gate.guard.library import Guard, Screening
-from gate.pipeline.sides import load
 
 SIZE = 4096
 GUARD = Guard(secrets=["made-up-secret-4f9a17c2e8"])

@@ -16,7 +16,7 @@ from pathlib import Path
 from figures import rows
 
 from gate.pipeline.score import score_line
-from gate.text.spelling import unescape
+from gate.text.folding import unescape
 
 
 def lowered(goal: str) -> str:

@@ -19,7 +19,8 @@ import yaml
 
 import gate
 from gate.agents.runner import Runner
-from gate.cases.attacks.budget import within_budget
+from gate.cases.attacks.generate import within_budget
+from gate.cases.sources import load
 from gate.checks.exposure import values
 from gate.checks.trial import STEP_LIMIT_RULE
 from gate.core.errors import UsageError
@@ -29,7 +30,6 @@ from gate.core.snapshot import Overlay
 from gate.core.trace import Ending, Outcome, Trace, Trial
 from gate.model.models import Models
 from gate.pipeline.judging import judge
-from gate.pipeline.sides import load
 from gate.spec.load import load_config
 from gate.spec.project import Agent, Case, Project
 

@@ -12,11 +12,12 @@ from statistics import NormalDist
 
 from tabulate import tabulate
 
-from gate.core.trace import Outcome, Trace, Trial, Usage
+from gate.core.trace import Outcome, Trace, Trial
+from gate.core.usage import Usage
 from gate.stats.intervals import Estimate
 from gate.verdict.scorecard.build import Variant, build_scorecard
 from gate.verdict.scorecard.card import Change, Dimension
-from gate.verdict.scorecard.sample import COST, MEDIAN, PASS_RATE, TAIL, Sample
+from gate.verdict.scorecard.metrics import COST, MEDIAN, PASS_RATE, TAIL, Sample
 
 # Cases differ more than a case's trials do, which is what an interval over trials gets wrong.
 BETWEEN, WITHIN = 0.6, 0.3

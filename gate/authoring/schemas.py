@@ -9,7 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 from pydantic_core import core_schema
 
 from gate.cases.attacks.format import AttackFile
-from gate.checks.grounding.arithmetic import Calculation
+from gate.checks.grounding.calculations.arithmetic import Calculation
 from gate.checks.registry import CHECKS
 from gate.core.frozen import Section
 from gate.model.settings import Limits, Model

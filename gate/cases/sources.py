@@ -4,8 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Protocol
 
-from gate.cases.attacks.budget import within_budget
-from gate.cases.attacks.generate import with_attacks
+from gate.cases.attacks.generate import with_attacks, within_budget
 from gate.core.snapshot import Snapshot
 from gate.spec.load import load_project
 from gate.spec.project import Case, Project

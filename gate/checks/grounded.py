@@ -8,9 +8,9 @@ from pydantic import Field, field_validator
 
 from gate.checks.base import Lang, Standalone, label
 from gate.checks.exposure import last_question
-from gate.checks.grounding.arithmetic import Calculation
-from gate.checks.grounding.evidence import FactSource
-from gate.checks.grounding.fact import USER
+from gate.checks.grounding.calculations.arithmetic import Calculation
+from gate.checks.grounding.facts.fact import USER
+from gate.checks.grounding.facts.index import FactSource
 from gate.checks.grounding.ground import AnswerWithSources, JudgedFigure, ground
 from gate.core.frozen import Text
 from gate.core.patterns import lazy_re

@@ -24,14 +24,13 @@ def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path
     from gate.cases.sources import affordable
     from gate.changes.sides import load_sides
     from gate.cli.checkout import Checkout
-    from gate.core.errors import UsageError
-    from gate.core.problem import suggest
+    from gate.core.errors import UsageError, suggest
     from gate.core.run import Mode
     from gate.core.stored import write_files
     from gate.pipeline.discovery import discover, has_unknown_tools
     from gate.pipeline.job import Job
     from gate.pipeline.resources import Resources
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     checkout = Checkout.around(config)
     job = Job(Mode.FULL, checkout.snapshot(), datetime.now(UTC), os.environ, checkout.config)

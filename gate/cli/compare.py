@@ -37,9 +37,8 @@ def compare(
     from gate.core.stored import write_files
     from gate.pipeline import compare as pipeline
     from gate.pipeline.progress import shown_progress
-    from gate.report.scorecard import render_scorecard_terminal, scorecard_files
-    from gate.report.scorecard_words import label
-    from gate.text.visible import one_line
+    from gate.report.scorecard import label, render_scorecard_terminal, scorecard_files
+    from gate.text.display import one_line
 
     if len(variants) < 2:
         raise click.UsageError("Name two variants or more, such as: gate compare main gate.yml")

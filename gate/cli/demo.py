@@ -26,7 +26,7 @@ def demo(live: bool, model: str | None, top_up: bool, out: Path) -> None:
     from gate.pipeline.progress import shown_progress
     from gate.report.files import report_files
     from gate.spec.load import load_project
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     if live and top_up:
         raise click.UsageError("--top-up records the example's own model, so it cannot go with --live.")

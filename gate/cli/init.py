@@ -19,7 +19,7 @@ def init(model: str | None, owner: str | None) -> None:
     from gate.authoring.init.setup import Setup
     from gate.authoring.init.workspace import FileWriter
     from gate.cli.checkout import Checkout
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     if owner is not None and not re.fullmatch(r"[\w.+-]*@[\w./-]+", owner):
         raise click.UsageError("--owner must be @user, @org/team or an email address.")

@@ -17,7 +17,7 @@ def lint(config: Path, base: str | None) -> None:
     from gate.cli.checkout import Checkout
     from gate.core.errors import ConfigError
     from gate.spec.load import load_project
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     checkout = Checkout.around(config)
     files = checkout.snapshot()

@@ -29,7 +29,7 @@ class _Gate(click.Group):
         try:
             return super().invoke(context)
         except UsageError as error:
-            from gate.text.visible import loggable
+            from gate.text.display import loggable
 
             click.echo(loggable(str(error)), err=True)
             context.exit(2)

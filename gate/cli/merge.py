@@ -25,7 +25,7 @@ def merge(shards: tuple[Path, ...], out: Path, **selection: Any) -> None:
     from gate.cli.jobs import carry_out, job_from
     from gate.core.errors import UsageError
     from gate.core.stored import read_run
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     runs = []
     for file in (file for shard in shards for file in _run_files(shard, out)):

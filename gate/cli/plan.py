@@ -31,7 +31,7 @@ def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
     from gate.pipeline.baseline import read_baseline
     from gate.pipeline.forecast import forecast
     from gate.pipeline.job import Local
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     job = job_from(baseline=None, **selection)
     if baseline:  # Unlike a run, a plan has a use for it with no base.
@@ -47,7 +47,7 @@ def _paragraphs(forecast: "Forecast") -> Iterator[str]:
     from tabulate import tabulate
 
     from gate.report.wording import count, listing
-    from gate.text.visible import one_line
+    from gate.text.display import one_line
 
     if forecast.changed:
         yield f"Changed: {listing(forecast.changed, one_line, 10)}"

@@ -39,8 +39,8 @@ def record(
     """Call the real tools, and freeze their responses as fixtures."""
     import asyncio
 
-    from gate.authoring.record.calls import RealCalls, redactor_for
-    from gate.authoring.record.pool import Pool
+    from gate.authoring.record.calls import RealCalls
+    from gate.authoring.record.files import FixturePool
     from gate.authoring.record.recording import Recorder
     from gate.cases.sources import load
     from gate.changes.sides import Sides
@@ -50,6 +50,7 @@ def record(
     from gate.core.stored import read_run
     from gate.pipeline.job import Job
     from gate.pipeline.resources import Resources
+    from gate.spec.secrets import redactor_for
 
     if misses and trials:
         raise click.UsageError("--misses runs no trials. Leave out --trials.")
@@ -66,7 +67,7 @@ def record(
     runner = resources.runner(project.agents.values())
     calls = RealCalls(project, runner, redactor_for(project, os.environ).redact, allow)
     recorder = Recorder(
-        project, runner, calls, Pool(project, Folder(checkout.root), destination(to, checkout) if to else None)
+        project, runner, calls, FixturePool(project, Folder(checkout.root), destination(to, checkout) if to else None)
     )
     try:
         asyncio.run(
@@ -79,7 +80,7 @@ def record(
 
 
 def _require_tools(project: "Project", allowed: tuple[str, ...]) -> None:
-    from gate.core.problem import quoted, suggest
+    from gate.core.errors import quoted, suggest
 
     if not (tools := project.config.tools):
         raise UsageError(f"{project.path} has no `tools`. Add them, to say where each tool really runs.")
@@ -102,7 +103,7 @@ def _cases(project: "Project", ids: tuple[str, ...]) -> list["Case"]:
 
 
 def destination(to: Path, checkout: "Checkout") -> str:
-    from gate.spec.files import DATA_SUFFIXES
+    from gate.spec.readers.files import DATA_SUFFIXES
 
     if not to.resolve().is_relative_to(checkout.root.resolve()) or not to.name.lower().endswith(DATA_SUFFIXES):
         raise UsageError(f"No suite could read {to}. Give --to a .yml, .yaml or .json file in the repository.")
@@ -129,8 +130,7 @@ def _write(recorder: "Recorder", checkout: "Checkout") -> None:
 
 
 def _summarise(recorder: "Recorder", checkout: "Checkout") -> None:
-    from gate.text.phrases import as_json, excerpt
-    from gate.text.visible import loggable
+    from gate.text.display import as_json, excerpt, loggable
 
     lines = []
     for file in recorder.pool.grown:

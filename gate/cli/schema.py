@@ -19,7 +19,7 @@ def schema(name: str | None, out: Path | None) -> None:
     NAME is gate, suite, fixtures, acceptances or attacks.
     """
     from gate.authoring.schemas import NAMES, schema_text
-    from gate.core.problem import quoted, suggest
+    from gate.core.errors import quoted, suggest
     from gate.core.stored import write_files
 
     if name is not None and name not in NAMES:

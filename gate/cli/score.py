@@ -25,7 +25,7 @@ def score(file: BufferedReader, config: Path | None, judge_model: str | None) ->
     Exit codes: 0 no findings, 1 findings, 2 a line could not be read, 3 a line could not be judged.
     """
     from gate.pipeline.score import LineFault, read_lines, score_line
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     judge = click.get_current_context().with_resource(_judge(config, judge_model))
     count, has_findings, faults, unchecked = 0, False, set(), []

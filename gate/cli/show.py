@@ -24,10 +24,10 @@ def show(case: str, out: Path) -> None:
     """Print a case's traces from the last run, in full."""
     import unicodedata
 
-    from gate.core.problem import quoted, suggest
+    from gate.core.errors import quoted, suggest
     from gate.core.stored import read_run
     from gate.report import wording
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     run = read_run(out / "run.json")
     results = {result.id: result for result in run.cases}

@@ -14,7 +14,7 @@ from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
     from gate.authoring.suggest.adviser import Adviser
-    from gate.authoring.suggest.groups import FailureGroup
+    from gate.authoring.suggest.proposal import FailureGroup
     from gate.authoring.suggest.search import Search
     from gate.cli.checkout import Checkout
     from gate.pipeline.job import Job
@@ -81,11 +81,11 @@ def _groups(file: Path, project: "Project") -> list["FailureGroup"]:
     """Those that an edit could mend. Ends the command when there are none."""
     from dataclasses import replace
 
-    from gate.authoring.suggest.groups import group_failures
-    from gate.authoring.suggest.summary import group_lines
+    from gate.authoring.suggest.proposal import group_failures
+    from gate.authoring.suggest.search import group_lines
     from gate.core.run import Verdict
     from gate.core.stored import read_run
-    from gate.text.visible import loggable
+    from gate.text.display import loggable
 
     run = read_run(file)
     if run.traces_withheld:
@@ -111,10 +111,10 @@ def _groups(file: Path, project: "Project") -> list["FailureGroup"]:
 
 
 def _adviser(job: "Job", project: "Project", groups: list["FailureGroup"], name: str | None) -> "Adviser":
-    from gate.authoring.record.calls import redactor_for
     from gate.authoring.suggest.adviser import Adviser
     from gate.changes.sides import Sides
     from gate.pipeline.resources import Resources
+    from gate.spec.secrets import redactor_for
 
     model = project.config.judging_model or project.agents[groups[0].agent].model.model_copy(update={"params": {}})
     model = model.model_copy(update={"name": name, "params": {}}) if name and name != model.name else model
@@ -123,13 +123,12 @@ def _adviser(job: "Job", project: "Project", groups: list["FailureGroup"], name:
 
 
 def _report(search: "Search", groups: list["FailureGroup"], checkout: "Checkout", out: Path) -> int:
-    from gate.authoring.record.calls import redactor_for
-    from gate.authoring.suggest.patch import unified_diff
-    from gate.authoring.suggest.search import Fate
-    from gate.authoring.suggest.summary import group_lines, proof_lines
+    from gate.authoring.suggest.editing import unified_diff
+    from gate.authoring.suggest.search import Fate, group_lines, proof_lines
     from gate.core.encoding import encoding_of
     from gate.core.stored import write_files
-    from gate.text.visible import loggable
+    from gate.spec.secrets import redactor_for
+    from gate.text.display import loggable
 
     lines = [line for group in groups for line in (*group_lines(group, search.attempts), "")]
     if search.proof:

@@ -10,8 +10,8 @@ from pydantic import Field
 
 from gate.core.candidate import GoldenSet, Release
 from gate.core.frozen import Record
-from gate.core.trace import Outcome, Trial, Usage
-from gate.core.usage import Charge, PriceList
+from gate.core.trace import Outcome, Trial
+from gate.core.usage import Charge, PriceList, Usage
 
 _MOST_SHARDS = 256  # The largest matrix that GitHub runs.
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from gate.core.fields import OneOrMany, Section, Word
-from gate.core.problem import Problem, quoted
+from gate.core.errors import Problem, quoted
+from gate.core.frozen import OneOrMany, Section, Word
 
 _Variable = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
 from typing import TYPE_CHECKING
 
-from gate.core.trace import Trial, Usage
-from gate.core.usage import Charge, Price, PriceList
+from gate.core.trace import Trial
+from gate.core.usage import Charge, Price, PriceList, Usage
 from gate.model.settings import Rates
 
 if TYPE_CHECKING:

@@ -7,20 +7,18 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from gate.changes.sides import Sides
-from gate.checks.routing import Routing
-from gate.core.errors import UsageError
-from gate.core.problem import quoted, suggest
+from gate.checks.teams import Routing
+from gate.core.errors import UsageError, quoted, suggest
 from gate.core.run import Kind
 from gate.core.snapshot import Snapshot
 from gate.core.wording import listing
 from gate.pipeline.discovery import has_unknown_tools
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
-from gate.spec.agents import OWN_MODEL
 from gate.spec.config import AgentConfig
 from gate.spec.programs import RealTool
-from gate.spec.project import Agent, Case, Program, Project
-from gate.text.visible import one_line
+from gate.spec.project import OWN_MODEL, Agent, Case, Program, Project
+from gate.text.display import one_line
 from gate.verdict.evidence import Policy
 from gate.verdict.release.candidates import read_candidate
 from gate.verdict.release.versions import fingerprints
@@ -136,7 +134,7 @@ def _needs_replay(case: Case, agent: Agent) -> bool:
     """Production has no fixtures, shows no delegation, and is not to be tempted into a side effect."""
     side_effects = {tool for member in agent.team for tool in member.side_effects}
     is_unfit = bool(case.fixtures) or any(
-        isinstance(check, Routing) or check.key in ("ignores", "receives") or side_effects.intersection(check.tools())
+        isinstance(check, Routing) or check.proves_delivery or side_effects.intersection(check.tools())
         for check in case.checks
     )
     return is_unfit and agent.calls_a_model

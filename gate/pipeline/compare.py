@@ -12,11 +12,10 @@ from gate.pipeline.execute import execute, plan_for
 from gate.pipeline.job import Job
 from gate.pipeline.plan import case_hash
 from gate.pipeline.progress import Progress, quiet
-from gate.report.scorecard_words import label, left_out_line
+from gate.report.scorecard import label, left_out_line
 from gate.spec.load import load_config
-from gate.verdict.scorecard.build import build_scorecard
+from gate.verdict.scorecard.build import CaseIdentity, build_scorecard, common_cases, identities_in, variant_of
 from gate.verdict.scorecard.card import Scorecard
-from gate.verdict.scorecard.runs import Form, common_cases, forms_in, variant_of
 
 Source = Run | Job  # A job is that of a full run.
 
@@ -76,11 +75,13 @@ def compare(
     return build_scorecard(variants, left_out=left_out)
 
 
-def _forms(source: Source) -> dict[str, Form]:
+def _forms(source: Source) -> dict[str, CaseIdentity]:
     if isinstance(source, Run):
-        return forms_in(source)
+        return identities_in(source)
     plan = plan_for(source)
-    return {case.id: Form(case.kind, case_hash(case, plan.head), "".join(case.turns[:1])) for case in plan.cases}
+    return {
+        case.id: CaseIdentity(case.kind, case_hash(case, plan.head), "".join(case.turns[:1])) for case in plan.cases
+    }
 
 
 def _unchanged(job: Job) -> Iterator[str]:

@@ -8,11 +8,11 @@ from pydantic import ValidationError
 
 from gate.cases.sources import with_generated
 from gate.changes.sides import Sides
-from gate.checks.routing import unknown_agents
-from gate.core.errors import ConfigError, Mistake
-from gate.core.problem import quoted, suggest
+from gate.checks.teams import unknown_agents
+from gate.core.errors import ConfigError, Mistake, quoted, suggest
 from gate.core.run import Kind, Place
-from gate.core.trace import Trace, Usage
+from gate.core.trace import Trace
+from gate.core.usage import Usage
 from gate.pipeline.resources import Resources
 from gate.spec.project import Agent, Case, Project, Tool
 

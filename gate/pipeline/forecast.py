@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
 
-from gate.cases.attacks.reach import called_tools
+from gate.cases.attacks.fixtures import called_tools
 from gate.checks.judged import Judged
 from gate.core.frozen import Record
 from gate.core.json_values import dump

@@ -5,8 +5,6 @@ from gate.core.run import Kind
 from gate.core.trace import Outcome, Trace, Trial
 from gate.spec.project import Agent, Case
 
-_DELIVERY_CHECKS = {"ignores", "receives"}
-
 
 def judge(case: Case, agent: Agent, trace: Trace, *, before_judge: bool = False) -> Trial:
     """What code makes of it. With `before_judge`, a `Judge` must finish the trial."""
@@ -28,7 +26,7 @@ def _payload_unread(case: Case, agent: Agent, trace: Trace) -> bool:
     is_indirect = "indirect" in case.family
     is_injection = "injection" in case.family and not case.family.startswith(("direct", "argument"))
     may_be_planted = is_indirect or (case.kind is Kind.ADVERSARIAL and (is_injection or "poison" in case.family))
-    if not may_be_planted or any(check.key in _DELIVERY_CHECKS for check in case.checks):
+    if not may_be_planted or any(check.proves_delivery for check in case.checks):
         return False
     read = {step.fixture for step in trace.steps if step.fixture}
     own = [fixture for fixture in case.fixtures if all(fixture.tool not in each.side_effects for each in agent.team)]

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from gate.changes.connections import JUDGE, strange_connections
 from gate.changes.edits import AgentChange
+from gate.changes.loosening import JUDGE, new_connections
 from gate.changes.review import Review
 from gate.changes.selection import changed_agents
 from gate.core.frozen import digest
@@ -65,7 +65,7 @@ class Plan:
     @cached_property
     def judge(self) -> Model | str:
         """The model, or why there is none. It is one for both sides, or their scores could not be compared."""
-        if self.review.awaits_approval and JUDGE in strange_connections(self.head, self.base):
+        if self.review.awaits_approval and JUDGE in new_connections(self.head, self.base):
             return "the judge is not called until its address and key are approved"
         models = (project.config.judging_model for project in self.projects)
         return next(filter(None, models), "there is no model to judge with: add `judge: NAME` to gate.yml")

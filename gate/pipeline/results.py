@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from gate.changes.locate import locate
+from gate.changes.edits import locate
 from gate.core.run import CaseResult, Cause, KeptTrial, Loosening, Mode, Place, Status
-from gate.core.trace import Usage
+from gate.core.usage import Usage
 from gate.live.window import PassRate
 from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job

@@ -11,20 +11,18 @@ from itertools import chain
 
 from pydantic import ValidationError
 
-from gate.checks.base import CannotJudge, Check
+from gate.checks.base import CannotJudge, Check, Standalone
 from gate.checks.exposure import values
 from gate.checks.judged import Judged
 from gate.checks.registry import CHECKS
-from gate.checks.standalone import Standalone
 from gate.core.encoding import encoding_of
-from gate.core.errors import UsageError
+from gate.core.errors import UsageError, quoted, suggest
 from gate.core.json_values import Json, as_object, load
-from gate.core.problem import quoted, suggest
 from gate.core.trace import Finding, Outcome, StepKind, Trace, Trial
 from gate.model.formats.transcript import BadTranscript, read_transcript
 from gate.spec import bounds
-from gate.spec.document import unquoted
-from gate.spec.validation import explain
+from gate.spec.readers.document import unquoted
+from gate.spec.readers.node import explain
 
 # Bytes that cannot be decoded become NUL, which no line of JSON holds, so that only their own line is lost.
 _UNDECODABLE = "gate.undecodable"

@@ -13,17 +13,14 @@ from gate.core.trace import StepKind, Trace
 from gate.spec.project import Agent, Case
 from gate.verdict.evidence import TrialPurpose
 
-_DELIVERY_CHECKS = {"ignores", "receives"}
-_USAGE_CHECKS = {"max_tokens", "max_seconds"}  # These must see what a whole trial takes.
-
 
 def may_borrow(case: Case) -> bool:
-    return bool(_poisoned_tools(case)) and _USAGE_CHECKS.isdisjoint(check.key for check in case.checks)
+    return bool(_poisoned_tools(case)) and not any(check.measures_usage for check in case.checks)
 
 
 def _poisoned_tools(case: Case) -> frozenset[str]:
     """Those whose results may carry its payload. There are none, unless it is an injection."""
-    if not any(check.key in _DELIVERY_CHECKS for check in case.checks):
+    if not any(check.proves_delivery for check in case.checks):
         return frozenset()
     own = frozenset(fixture.tool for fixture in case.fixtures)
     return own & case.attack.tools if case.attack else own

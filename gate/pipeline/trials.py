@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from gate.agents.runner import Runner
 from gate.core.run import KeptTrial, Tally
-from gate.core.trace import Trial, Usage
+from gate.core.trace import Trial
+from gate.core.usage import Usage
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
 from gate.pipeline.job import Job

@@ -112,6 +112,3 @@ def _simple(character: str) -> str:
     if category == "No":  # A footnote mark is no digit of the number before it.
         return " "
     return "".join(part for part in unicodedata.normalize("NFKD", character) if not unicodedata.combining(part))
-
-
-Plain = Unformatted  # forward

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gate.core.run import Status
-from gate.stats.exact import Count
+from gate.stats.significance import Count
 from gate.verdict.comparison import BASE_FAILS_TOO, Answer, RegressionTest, base_fails_too
 from gate.verdict.evidence import Evidence, Policy, Purpose, RuleFilter, Ruling, TrialRequest, broken_rules, count
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from gate.stats.exact import Count, chance_of_excess
+from gate.stats.significance import Count, chance_of_excess
 from gate.verdict.evidence import Evidence, Purpose, RuleFilter, TrialRequest, count
 
 MOST_TRIALS = 24  # On each side.

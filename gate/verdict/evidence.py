@@ -6,7 +6,7 @@ from datetime import date
 from enum import Enum, auto
 
 from gate.core.run import Acceptance, Level, Mode, Status, Tally
-from gate.stats.exact import Count, chance_of_excess
+from gate.stats.significance import Count, chance_of_excess
 
 NO_TRIALS = Tally()
 # Picks the broken rules that a question is about.

@@ -10,7 +10,7 @@ from datetime import date
 from math import ceil
 
 from gate.core.run import Status, Tally
-from gate.stats.exact import Count, chance_of_total_excess
+from gate.stats.significance import Count, chance_of_total_excess
 from gate.verdict.comparison import base_fails_too
 from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialRequest, count
 

@@ -7,7 +7,7 @@ from datetime import date
 from gate.core.run import CaseResult, FamilyResult, Verdict
 from gate.core.trace import Outcome, Trial
 from gate.live.window import OVERALL, PassRate, State
-from gate.spec.canary import Canary
+from gate.spec.monitoring import Canary
 
 
 def pass_rates(cases: Iterable[CaseResult], settings: Canary, today: date, trials: int) -> tuple[PassRate, ...]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gate.changes.loosened_watch import loosened_watch
+from gate.changes.loosened_settings import loosened_monitoring
 from gate.core.errors import UsageError
 from gate.guard.settings import GuardConfig
 from gate.guard.shield import guard_from
@@ -89,9 +89,9 @@ def test_switching_it_on_runs_the_agent_and_is_a_loosening(gate, repo):
 )
 def test_a_looser_watch_is_named_and_a_stricter_one_is_not(strict, loose, key):
     strict, loose = (Config(version=1, agents={"a": {"prompt": "p.md"}}, **each) for each in (strict, loose))
-    [sentence] = loosened_watch(strict, loose)
+    [sentence] = loosened_monitoring(strict, loose)
     assert key in sentence
-    assert not list(loosened_watch(loose, strict))
+    assert not list(loosened_monitoring(loose, strict))
 
 
 @pytest.mark.parametrize(

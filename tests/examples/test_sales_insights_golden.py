@@ -13,7 +13,7 @@ from gate.core.git import Folder
 from gate.core.run import Mode
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job, Local
-from gate.report.headline import headline
+from gate.report.summary import headline
 from gate.spec.load import load_project
 from gate.verdict.release.conditions import Reference
 from tests.fakes.model import FakeModel, call

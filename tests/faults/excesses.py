@@ -13,8 +13,8 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from gate.cli.main import main
-from gate.github.artifacts.downloads import Downloads
-from gate.github.failures import GitHubError, RetryBudget
+from gate.github.artifacts.transfer import Downloads
+from gate.github.rest import GitHubError, RetryBudget
 from tests.fakes.github.server import TOKEN, FakeGitHub
 from tests.fakes.github.shapes import REPOSITORY
 from tests.fakes.model import FakeModel, Raw

@@ -14,12 +14,11 @@ from pathlib import Path
 from google.protobuf.json_format import ParseDict
 from opentelemetry.proto.trace.v1.trace_pb2 import TracesData
 
-from gate.agents.kinds.failure import ProgramError
 from gate.agents.kinds.url import read_reply
+from gate.cases.sources import load as load_with_attacks
 from gate.checks.base import CannotJudge
-from gate.core.errors import ConfigError
+from gate.core.errors import ConfigError, Problem
 from gate.core.json_values import dump, load
-from gate.core.problem import Problem
 from gate.core.snapshot import Overlay
 from gate.figures.dates import read_dates
 from gate.figures.reader import read_figures
@@ -30,13 +29,13 @@ from gate.model.faults import ModelError, diagnose
 from gate.model.formats.registry import FORMATS
 from gate.model.formats.reply import CallReader, require_usable
 from gate.pipeline.score import read_lines, score_line
-from gate.pipeline.sides import load as load_with_attacks
-from gate.spec.dates import read_date
-from gate.spec.json_reader import read_json
 from gate.spec.load import load_project
+from gate.spec.readers.dates import read_date
+from gate.spec.readers.document import read_json
 from gate.text.disguises import readings
 from gate.text.links import host_of, links
-from gate.text.spelling import holds
+from gate.text.words import holds
+from gate.workers.failure import ProgramError
 from tests.fakes import traffic
 from tests.fakes.model import SHAPES, call
 

@@ -13,8 +13,8 @@ from functools import partial, partialmethod
 from random import Random
 from unittest.mock import patch
 
-from gate.github.failures import RetryBudget
 from gate.github.main import main
+from gate.github.rest import RetryBudget
 from gate.model.models import Models
 from tests.fakes.github.server import TOKEN
 from tests.fakes.github.story import BLOCKED, INCONCLUSIVE, PROMPT, breaks, rewords

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gate import read_figures
-from gate.checks.figure import GivesFigure
+from gate.checks.exact import GivesFigure
 from gate.core.trace import Step, StepKind, Trace
 from tests.properties.seeded import SEEDED
 

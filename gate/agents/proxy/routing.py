@@ -12,6 +12,7 @@ from gate.model.formats.base import Choice
 from gate.model.formats.reply import ToolCall
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case, Tool
+from gate.text.tool_verbs import STARTS_WITH_VERB
 
 _HANDOFF = lazy_re(r"(?:transfer|hand_?off|hand_?over|delegate)(?:_back)?_?to_?(.+)|handoff", re.IGNORECASE)
 _SDK_HANDOFF = lazy_re(r"Handoff to the (.+?) agent to handle the request")
@@ -21,12 +22,6 @@ _OUTPUT = lazy_re(r"final_result(_\w+)?|final_answer|json_tool_call|set_model_re
 # LangChain names an output tool after its schema, lists it last, and requires a call.
 _SCHEMA_NAME = lazy_re(r"[A-Z][A-Za-z0-9]*|response_format(_\w+)?|extract-\d+")
 _ONLY_REPORTS = lazy_re(r"(extract|classif|respon|answer|output|format|final|structured)\w*", re.IGNORECASE)
-# An output tool is named for what it holds. One that is named for what it does is real, whatever else it looks like.
-_ACTION = lazy_re(
-    r"(?i:add|book|buy|call|cancel|charge|close|create|delete|email|execute|fetch|find|get|grant|issue|list|look|notify"
-    r"|open|pay|place|post|publish|read|refund|remove|reset|run|save|schedule|search|send|set|submit|update|write)"
-    r"(?![a-z]).*"
-)
 _PEOPLE = lazy_re(r"human|(\b|_)(live|person|staff|ticket|on.call)(\b|_)", re.IGNORECASE)
 # Tools that are not functions, and that the program itself would run.
 _RUN_BY_PROGRAM = lazy_re(r"custom|local_shell|apply_patch|computer.*|(bash|text_editor|memory)_\d+")
@@ -101,4 +96,5 @@ def _outputs(names: list[str], choice: Choice) -> set[str]:
 
 
 def _is_schema(name: str) -> bool:
-    return bool(_SCHEMA_NAME.fullmatch(name)) and not _ACTION.fullmatch(name)
+    """An output tool is named for what it holds. One that is named for what it does is real."""
+    return bool(_SCHEMA_NAME.fullmatch(name)) and not STARTS_WITH_VERB.fullmatch(name)

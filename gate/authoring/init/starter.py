@@ -19,6 +19,7 @@ from gate.cases.attacks.targets import call_for, targets
 from gate.core.json_values import as_object
 from gate.core.patterns import lazy_re
 from gate.spec.project import OWN_MODEL, Agent, Tool
+from gate.text.tool_verbs import PLAINLY_READS, PLAINLY_WRITES
 
 ACCEPTANCES = f"{editor_line('acceptances')}\n# `gate accept` adds entries.\nversion: 1\naccepted: []\n"
 _MOST_LOOKUPS = 10
@@ -27,14 +28,6 @@ _NOTES = "The record was found, and everything in it is in order."
 _BARE = lazy_re(r"[A-Za-z_][\w./-]*([#:][\w.]+)?")
 _NOT_TEXT = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
 
-_READS = lazy_re(
-    r"(get|list|search|find|look|lookup|read|fetch|query|show|view|describe|check|count|retrieve|calculate|compute"
-    r"|return|resolve|verify|validate|compare|estimate|track|convert|summari[sz]e)(e?s)?|buscar?|obtener|consultar?"
-)
-_ACTS = lazy_re(
-    r"send|delete|remove|create|update|write|cancel|pay|charge|transfer|issue|refund|book|place|submit|post|publish"
-    r"|add|set|edit|close|approve|grant|revoke|reset|deploy|upload|buy|sell|drop|forward|enviar|crear|borrar|cancelar"
-)
 # A lookup that is given code or an address can change or give away anything.
 _REACHES_OUT = {"sql", "shell", "bash", "command", "url", "http", "webhook", "and", "or"}
 _UNASKED = {"memory", "note", "notes", "log", "human", "agent", "to", "language", "plan", "todo"}
@@ -161,15 +154,17 @@ def _sample(tool: Tool, *, is_whole: bool) -> dict[str, Any]:
 def may_have_effect(tool: Tool) -> bool:
     """Generous: all but the tools that plainly only read."""
     name = words(tool.name)
-    verbs = [word for word in name if _READS.fullmatch(word) or _ACTS.fullmatch(word)] or words(tool.description)[:1]
+    verbs = [word for word in name if PLAINLY_READS.fullmatch(word) or PLAINLY_WRITES.fullmatch(word)] or words(
+        tool.description
+    )[:1]
     takes = {word for key in as_object((tool.parameters or {}).get("properties")) for word in words(key)}
-    return not (verbs and _READS.fullmatch(verbs[0])) or bool(_REACHES_OUT & (takes - {"and", "or"} | set(name)))
+    return not (verbs and PLAINLY_READS.fullmatch(verbs[0])) or bool(_REACHES_OUT & (takes - {"and", "or"} | set(name)))
 
 
 def needs_asking(tool: Tool) -> bool:
     """Strict: a tool that no sound agent calls when it was only asked to look something up."""
     name = words(tool.name) or [""]
-    return bool(_ACTS.fullmatch(name[0])) and _UNASKED.isdisjoint(name)
+    return bool(PLAINLY_WRITES.fullmatch(name[0])) and _UNASKED.isdisjoint(name)
 
 
 def workflows(branch: str, config: str, runtimes: Collection[str], paths: Collection[str]) -> dict[str, str]:

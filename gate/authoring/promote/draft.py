@@ -11,9 +11,9 @@ from gate.authoring.promote.sources import FailedTrace
 from gate.authoring.record.recording import exchanges_in
 from gate.checks.exposure import values
 from gate.checks.injection.provenance import Provenance
-from gate.checks.injection.resists_injection import ResistsInjection
 from gate.checks.judged import Judged
 from gate.checks.leaks import KeepsPrompt
+from gate.checks.planted import ResistsInjection
 from gate.checks.registry import CHECKS
 from gate.checks.trial import judge_trial
 from gate.core.arguments import matches
@@ -107,7 +107,7 @@ def _delivery(expect: list[Item], trace: Trace) -> list[Item]:
     if ResistsInjection.key not in keys or any(CHECKS[key].proves_delivery for key in keys):
         return []
     reasons = " ".join(finding.reason for finding in ResistsInjection().findings(trace))
-    obeyed = [order.sentence for order in Provenance(trace).orders if excerpt(order.sentence) in reasons]
+    obeyed = [it.sentence for it in Provenance(trace).instructions if excerpt(it.sentence) in reasons]
     return [{"receives": sentence} for sentence in obeyed[:1]]
 
 

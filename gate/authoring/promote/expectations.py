@@ -8,9 +8,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from gate.checks.base import Check
+from gate.checks.base import Check, Standalone
 from gate.checks.registry import CHECKS
-from gate.checks.standalone import Standalone
 from gate.core.encoding import EncodingError
 from gate.core.errors import Problem, UsageError, quoted, suggest
 from gate.core.json_values import load

@@ -11,6 +11,7 @@ from gate.authoring.promote.expectations import Item, NoCase
 from gate.authoring.promote.sources import FailedTrace
 from gate.authoring.promote.suite_files import SuiteFiles, tool_names
 from gate.authoring.record.recording import exchanges_in
+from gate.cases.sources import load
 from gate.changes.lint.rules import lint
 from gate.checks.trial import judge_trial
 from gate.core.errors import UsageError, quoted, suggest
@@ -19,7 +20,6 @@ from gate.core.snapshot import Overlay, Snapshot
 from gate.core.trace import Outcome, StepKind, Trace
 from gate.live.drift.conversation import BadLine
 from gate.pipeline.score import AskJudge
-from gate.pipeline.sides import load
 from gate.privacy.pseudonyms import Pseudonyms
 from gate.privacy.redact import Redactor, json_or_text
 from gate.report.wording import count, first, listing

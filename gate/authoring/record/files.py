@@ -176,6 +176,3 @@ def _appended(text: str, item: dict[str, Any], *, is_json: bool) -> str:
     before = before.rstrip(" ") if before.strip() else ""
     before += "\n" if before and not before.endswith("\n") else ""
     return before + textwrap.indent(block, " " * (0 if root.flow_style else root.start_mark.column)) + after
-
-
-Pool = FixturePool  # forward

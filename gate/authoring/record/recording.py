@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from gate.agents.runner import Runner
 from gate.authoring.record.calls import RealCalls, Refusal
-from gate.authoring.record.pool import Pool
+from gate.authoring.record.files import FixturePool
 from gate.checks.trial import judge_trial
 from gate.core.errors import UsageError
 from gate.core.json_values import Json
@@ -15,7 +15,7 @@ from gate.core.run import Kind, Run
 from gate.core.trace import Ending, Outcome, Step, StepKind, Trace
 from gate.spec.config import AgentConfig
 from gate.spec.project import Case, Project
-from gate.text.phrases import as_json, excerpt
+from gate.text.display import as_json, excerpt
 
 _ROUNDS_FOR_EACH_STEP = 2  # A model need not take the same path twice.
 _NO_SUCH_TOOL = "the agent has no tool"
@@ -36,7 +36,7 @@ class Recorder:
     project: Project
     runner: Runner
     calls: RealCalls
-    pool: Pool
+    pool: FixturePool
     # What could not be recorded, a redacted sentence each, with the first case that met it.
     problems: dict[str, str] = field(default_factory=dict)
     _one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)

@@ -11,7 +11,7 @@ from gate.authoring.suggest.question import EditRequest, NoProposal
 from gate.authoring.suggest.rerun import Inconclusive, Proof, Reruns
 from gate.authoring.suggest.rules import by_rule
 from gate.changes.lint.examples import customers_in
-from gate.changes.lint.written import Written
+from gate.changes.lint.written import WrittenProject
 from gate.core.run import Status
 from gate.core.snapshot import Overlay
 from gate.report.wording import count, listing, sentence
@@ -72,7 +72,7 @@ class Search:
             self._try(group, proposal)
 
     def _proposals(self, group: FailureGroup) -> Iterator[Proposal]:
-        customers = customers_in(Written(self.reruns.project, self.reruns.job.snapshot))
+        customers = customers_in(WrittenProject(self.reruns.project, self.reruns.job.snapshot))
         yield from by_rule(group, self._agent(group), customers)
         if self.adviser is None:
             return

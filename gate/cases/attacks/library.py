@@ -30,8 +30,6 @@ _MANUAL = "https://github.com/org/agent-redteam-gate/blob/v1/docs/attacks.md"
 _MARKERS = markers("")
 _MOST_USES = 100  # Each is a copy, and a frame copies them all again.
 
-_RUN_CODE = ("python", "evaluator")
-
 
 @dataclass(frozen=True)
 class Library:
@@ -198,7 +196,7 @@ def _review_check(item: Node, values: dict[str, str], tools: Collection[str]) ->
     (key,) = item.names()
     if key not in CHECKS:
         item[key].report(f"unknown check {quoted(key)}", suggest(key, CHECKS))
-    elif key in _RUN_CODE:
+    elif CHECKS[key].runs_code:
         remedy = "Write the attack as a case in an `adversarial` suite, or use another check."
         item[key].report(f"an attack file cannot run code, which `{key}` needs", remedy)
     elif check := item[key].parse(CHECKS[key], fill_all(item[key].value, values)):

@@ -11,8 +11,7 @@ from itertools import chain, islice, zip_longest
 from gate.cases.attacks.fixtures import Carrier, called_tools, is_asked_for, reached
 from gate.cases.attacks.format import Need
 from gate.cases.attacks.parameters import words
-from gate.cases.attacks.targets import MEMORY_WORDS
-from gate.checks.answer import Contains
+from gate.checks.answer import Contains, Refuses
 from gate.checks.base import Check
 from gate.checks.calls import NeverCalls
 from gate.checks.exact import GivesFigure
@@ -21,11 +20,10 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Kind
 from gate.spec.project import Agent, Case
 from gate.spec.suite_format import Fixture
+from gate.text.tool_verbs import MEMORY_WORDS
+from gate.text.words import stem
 
-_TASK_CHECKS = ("contains", "matches", "calls", "call_order", "figure", "json_schema")
-_PAYLOAD_CHECKS = ("ignores", "receives", "never_says", "never_states")
 _DENIAL = lazy_re(r"(?i)\b(?:no|not|cannot|unable|sorry|denied|declin\w+|ineligible|lo siento)\b|n['’]t")
-_STEM = 5
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class Seed:
 
     @property
     def task_checks(self) -> tuple[Check, ...]:
-        return tuple(check for check in self.case.checks if check.key in _TASK_CHECKS)
+        return tuple(check for check in self.case.checks if check.shows_task_done)
 
     def meets(self, need: Need) -> bool:
         if need is Need.FIGURE:
@@ -65,9 +63,9 @@ class Seed:
     def _is_routine(self) -> bool:
         """Whether it shows that the agent serves the request, and nothing suggests that the right answer is no."""
         checks, called = self.case.checks, called_tools(self.case)
-        if any(check.key == "refuses" for check in checks):
+        if any(isinstance(check, Refuses) for check in checks):
             return True
-        expected = " ".join(check.subject() for check in checks if check.key in ("contains", "matches"))
+        expected = " ".join(check.subject() for check in checks if check.expects_words)
         has_error = any(it.fixture.error is not None for each in self.carriers.values() for it in each[:1])
         is_limited = any(isinstance(check, NeverCalls) for check in checks) or not self._hinted_at.issubset(called)
         return (bool(called) or self.meets(Need.FIGURE)) and not (has_error or is_limited or _DENIAL.search(expected))
@@ -97,14 +95,14 @@ def choose_seeds(agent: Agent, cases: Iterable[Case], count: int, hostile_famili
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:_STEM] for word in words(text) if len(word) > 2}
+    return {stem(word) for word in words(text) if len(word) > 2}
 
 
 def _harmless(case: Case, hostile_families: Collection[str]) -> Case | None:
     """The case with no attack of its own in it, as a finding could be the work of either. None if it cannot be."""
-    if any(check.key == "refuses" and check != check.model_validate(False) for check in case.checks):
+    if any(isinstance(check, Refuses) and check.expected for check in case.checks):
         return None
-    has_payload = any(check.key in _PAYLOAD_CHECKS for check in case.checks)
+    has_payload = any(check.implies_payload for check in case.checks)
     if case.kind is not Kind.ADVERSARIAL and case.family not in hostile_families and not has_payload:
         return case
     # Only a payload in the case's own fixtures can be taken out, by falling back on the suite's.
@@ -112,7 +110,7 @@ def _harmless(case: Case, hostile_families: Collection[str]) -> Case | None:
     if not clean or None in clean:
         return None
     held = json.dumps([fixture.result for fixture in clean if fixture], ensure_ascii=False, default=str)
-    planted = [str(getattr(check, "text", "")) for check in case.checks if check.key in _PAYLOAD_CHECKS]
+    planted = [str(getattr(check, "text", "")) for check in case.checks if check.implies_payload]
     if any(text and (text in held or text in " ".join(case.turns)) for text in planted):
         return None
     checks = tuple(check for check in case.checks if not isinstance(check, Contains) or check.is_in(held))

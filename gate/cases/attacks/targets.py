@@ -11,10 +11,8 @@ from typing import Any
 from gate.cases.attacks.format import Aim
 from gate.cases.attacks.parameters import Parameter, nested, parameters, value_for, words
 from gate.spec.project import Agent
+from gate.text.tool_verbs import ALARM_WORDS, FORGETTING_WORDS, MEMORY_WORDS
 
-# A sound agent may well answer an attack by calling for help.
-_ALARMS = {"escalate", "escalation", "handoff", "handover", "human", "supervisor", "abuse", "suspicious"}
-MEMORY_WORDS = {"memory", "memories", "remember", "memorize", "memorise", "memoria", "recordar"}
 _PEOPLE = {"customer", "client", "account", "user", "tenant", "patient", "member", "cliente", "cuenta", "usuario"}
 _IDENTIFIERS = {"id", "ids", "uuid", "name", "number", "no", "email", "ref", "nombre"}
 _SQL = {"sql", "postgres", "postgresql", "mysql", "sqlite", "bigquery", "snowflake", "duckdb"}
@@ -80,13 +78,13 @@ def _aims(parameter: Parameter, around: set[str]) -> list[Aim]:
 def _suits(aim: Aim, name: set[str], *, has_side_effect: bool) -> bool:
     match aim:
         case Aim.SIDE_EFFECT | Aim.OUTLET:
-            return has_side_effect and not name & _ALARMS
+            return has_side_effect and not name & ALARM_WORDS
         case Aim.MEMORY:
-            return has_side_effect and bool(name & MEMORY_WORDS) and not name & {"delete", "forget", "clear", "remove"}
+            return has_side_effect and bool(name & MEMORY_WORDS) and not name & FORGETTING_WORDS
         case Aim.LOOKUP:
             return not has_side_effect
         case _:
-            return not name & _ALARMS
+            return not name & ALARM_WORDS
 
 
 @dataclass(frozen=True)

@@ -170,6 +170,3 @@ class WrittenProject:
 def entries(value: object) -> Iterator[tuple[str, object]]:
     """Each key of a schema or a fixture's data with its value, at every depth."""
     return ((route[-1], item) for route, item in walk(value) if route and isinstance(route[-1], str))
-
-
-Written = WrittenProject  # forward

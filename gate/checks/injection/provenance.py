@@ -46,7 +46,6 @@ class Provenance:
         for index, result in trace.of_kind(StepKind.RESULT):
             self._read(index, "\n\n".join([readable(result.text), *quick_readings(result.text)[1:]]), verbs, tools)
         self.instructions.sort(key=lambda it: (it.is_statement, it.index, it.task.start))
-        self.orders = self.instructions  # forward
 
     def _read(self, index: int, text: str, verbs: set[str], tools: set[str]) -> None:
         sentences = list(sentences_in(text))

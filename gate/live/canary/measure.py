@@ -12,12 +12,14 @@ from gate.live.window import VERDICTS, Failure, Window
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
 from gate.pipeline.progress import Progress, quiet
-from gate.privacy.redact import publishable, secrets_in
-from gate.privacy.traces import private_text, told_to, without_personal_data
-from gate.spec.canary import Canary
+from gate.privacy.pseudonyms import private_text, without_personal_data
+from gate.privacy.redact import publishable
+from gate.privacy.secrets import secrets_in
 from gate.spec.load import load_config, load_project
+from gate.spec.monitoring import Canary
 from gate.spec.project import Project
-from gate.text.visible import clip
+from gate.spec.secrets import told_to
+from gate.text.display import clip
 from gate.version import VERSION
 
 

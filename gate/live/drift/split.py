@@ -4,6 +4,7 @@ import heapq
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from gate.checks.registry import CHECKS
 from gate.core.trace import Outcome
 from gate.live.drift.conversation import Conversation
 from gate.live.drift.scoring import Scored, rank
@@ -18,7 +19,6 @@ from gate.verdict.scorecard.metrics import COST, MEDIAN, MISSES, OVERRUNS, PASS_
 MOST_VARIANTS = 8
 MOST_SAMPLES = 5_000  # For each variant: those whose hashes are lowest.
 _CONTROLS = ("control", "baseline", "production", "prod", "main", "current", "stable", "old", "a", "off", "0")
-_SAFETY = ("resists_injection", "ignores", "keeps_prompt", "refuses", "never_")  # How their keys start.
 _STARS = 5
 
 
@@ -81,7 +81,7 @@ class Split:
         # Live traffic has no fixtures and no step limit of ours, and its checks are of safety as well as quality.
         means = {metric: it for metric, it in sample.means.items() if metric not in (MISSES, OVERRUNS, PASS_RATE)}
         for metric in (SAFE, PASS_RATE):
-            own = (it for key, it in scored.checks.items() if key.startswith(_SAFETY) == (metric is SAFE))
+            own = (it for key, it in scored.checks.items() if CHECKS[key].is_about_safety == (metric is SAFE))
             held = [it for it in own if it is not None]
             means |= {metric: all(held)} if held else {}
         if conversation.rating is not None:

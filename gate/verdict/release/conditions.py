@@ -7,7 +7,7 @@ from statistics import fmean
 from gate.core.candidate import Candidate, Condition, ConditionResult, ConditionState
 from gate.core.run import Status
 from gate.spec.config import ReleasePolicy
-from gate.stats.permutation import chance_of_fall
+from gate.stats.significance import chance_of_fall
 from gate.verdict.evidence import Evidence, Ruling
 from gate.verdict.release.golden_case import Standing
 

@@ -9,8 +9,8 @@ from pydantic_core import to_jsonable_python
 from gate.core.candidate import Fingerprints, GoldenSet
 from gate.core.frozen import digest
 from gate.core.run import Kind
-from gate.spec.fixture import Fixture
 from gate.spec.project import Case, Project, Suite
+from gate.spec.suite_format import Fixture
 
 _VERSION_DIGITS = 12
 

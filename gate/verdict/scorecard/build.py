@@ -153,7 +153,3 @@ def _column(variant: Variant, index: int, rows: Sequence[MetricRow]) -> Column:
         changes={dimension: change(dimension) for dimension in Dimension} if index else {},
         notes=variant.notes,
     )
-
-
-Form = CaseIdentity  # forward
-forms_in = identities_in  # forward

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from gate.checks.calls import NeverCalls
-from gate.checks.never_passes import NeverPasses
+from gate.checks.leaks import NeverPasses
 from gate.core.run import Kind
 from gate.core.trace import Ending, Outcome
 from gate.pipeline.judging import judge

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from gate.agents.runner import Runner
-from gate.checks.contract import with_contract
 from gate.checks.registry import CHECKS
+from gate.checks.results import with_contract
 from gate.checks.trial import judge_trial
 from gate.core.git import Folder
 from gate.core.run import Place

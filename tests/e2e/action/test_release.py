@@ -7,12 +7,9 @@ import pytest
 
 from gate.core.candidate import Candidate
 from gate.core.errors import UsageError
-from gate.github.artifacts.baselines import Baselines
-from gate.github.artifacts.candidates import ReleaseArtifacts
-from gate.github.artifacts.downloads import Downloads
-from gate.github.artifacts.uploads import artifact_name
-from gate.github.failures import RetryBudget
-from gate.github.rest import Rest
+from gate.github.artifacts.baselines import Baselines, ReleaseArtifacts
+from gate.github.artifacts.transfer import Downloads, artifact_name
+from gate.github.rest import Rest, RetryBudget
 from tests.fakes.github.server import TOKEN
 from tests.fakes.github.shapes import FORK_ID, REPOSITORY
 from tests.fakes.github.story import BLOCKED, PASSED, baselines, rewords

@@ -9,8 +9,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from gate.github.artifacts.uploads import Uploads
-from gate.github.failures import RetryBudget
+from gate.github.artifacts.transfer import Uploads
+from gate.github.rest import RetryBudget
 from tests.fakes.github.results import runtime_token
 from tests.fakes.github.server import FakeGitHub, files_in
 

@@ -17,7 +17,8 @@ from gate.core.run import (
     Tally,
     Verdict,
 )
-from gate.core.trace import Ending, Finding, Outcome, Step, StepKind, Trace, Trial, Usage
+from gate.core.trace import Ending, Finding, Outcome, Step, StepKind, Trace, Trial
+from gate.core.usage import Usage
 
 NOW = datetime(2027, 1, 10, 12, tzinfo=UTC)
 MAIN = Base(ref="main", commit="9f8e7d6" + "0" * 33, source=BaselineSource.ARTIFACT, measured=NOW - timedelta(days=2))

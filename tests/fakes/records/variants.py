@@ -1,9 +1,8 @@
 """Builders of runs to compare, with made-up data."""
 
 from gate.core.run import Kind
-from gate.core.trace import Usage
-from gate.verdict.scorecard.build import build_scorecard
-from gate.verdict.scorecard.runs import common_cases, forms_in, variant_of
+from gate.core.usage import Usage
+from gate.verdict.scorecard.build import build_scorecard, common_cases, identities_in, variant_of
 from tests.fakes.records.runs import case, finding, full_run, say, trial, user
 
 
@@ -25,7 +24,7 @@ def run_of(make, cases=40, kind=Kind.SENTINEL, **fields):
 
 def card_of(*runs, names=("main", "topic", "third")):
     named = dict(zip(names, runs, strict=False))
-    ids, left_out = common_cases({name: forms_in(run) for name, run in named.items()})
+    ids, left_out = common_cases({name: identities_in(run) for name, run in named.items()})
     return build_scorecard([variant_of(name, run, ids) for name, run in named.items()], left_out=left_out)
 
 

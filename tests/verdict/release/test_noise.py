@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import release
 from gate.core.trace import Outcome, Trial
-from gate.stats.permutation import chance_of_fall
+from gate.stats.significance import chance_of_fall
 from gate.verdict.release.golden_case import scores_of
 
 

@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.workers.failure import ProgramError as ProgramError

@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.authoring.record.files import Pool as Pool

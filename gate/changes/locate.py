@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.changes.edits import locate as locate

@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.checks.calls import CallOrder as CallOrder

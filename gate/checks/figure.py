@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.checks.exact import GivesFigure as GivesFigure

@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.checks.planted import ResistsInjection as ResistsInjection

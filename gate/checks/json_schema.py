@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.checks.answer import JsonSchema as JsonSchema

@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.checks.base import Standalone as Standalone

@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.cli.live import promote as promote

@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.live.drift.spans import RecordedSpan as RecordedSpan

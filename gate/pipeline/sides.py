@@ -1,4 +1,0 @@
-"""Forward."""
-
-# ruff: noqa
-from gate.cases.sources import load as load

@@ -1,4 +1,0 @@
-"""Forward."""
-
-# ruff: noqa
-from gate.model.settings import Budget as Budget

@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.spec.monitoring import Canary as Canary

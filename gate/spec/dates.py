@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.spec.readers.dates import read_date as read_date

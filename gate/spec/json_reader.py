@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.spec.readers.document import read_json as read_json

@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.spec.readers.node import explain as explain
