@@ -81,7 +81,7 @@ def _settings(config: Path | None) -> "GuardConfig":
         if not Path("gate.yml").is_file():
             return GuardConfig()
         config = Path("gate.yml")
-    from gate.cli.checkout import Checkout
+    from gate.cli.jobs import Checkout
     from gate.spec.load import load_config
 
     checkout = Checkout.around(config)

@@ -17,7 +17,7 @@ from gate.live.pulse import CHARTED_WINDOWS
 
 if TYPE_CHECKING:
     from gate.authoring.promote.promotion import Promotion
-    from gate.cli.checkout import Checkout
+    from gate.cli.jobs import Checkout
     from gate.live.host import LocalHost, Watched
 
 _STORE_HELP = "The history: a SQLite file, or a PostgreSQL URL."
@@ -46,7 +46,7 @@ def _window_id(context: click.Context, parameter: click.Parameter, id: str | Non
 @options.config
 @_store_option
 @click.option("--window", "id", metavar="ID", callback=_window_id, help="Name the window. One name counts only once.")
-@click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Trials at a time.")
+@options.concurrency
 @click.option("--trials", type=click.IntRange(min=1), metavar="N", help="Trials for each case.")
 @options.out
 def canary(config: Path, store: str, id: str | None, concurrency: int | None, trials: int | None, out: Path) -> None:
@@ -55,23 +55,12 @@ def canary(config: Path, store: str, id: str | None, concurrency: int | None, tr
     Pages and recoveries go to GATE_ALERT_WEBHOOK. Exit codes: 0 good, 1 under a threshold, 2 wrong usage or
     configuration, 3 not judged or a page not delivered.
     """
-    from gate.cli.checkout import Checkout
-    from gate.core.run import Mode
+    from gate.cli.jobs import Checkout
     from gate.live.canary.watch import watch_canary
     from gate.live.host import LocalHost
-    from gate.pipeline.job import Job
 
     checkout = Checkout.around(config)
-    job = Job(
-        mode=Mode.FULL,
-        snapshot=checkout.snapshot(),
-        now=datetime.now(UTC),
-        env=os.environ,
-        config=checkout.config,
-        commit=checkout.commit(),
-        trials=trials,
-        concurrency=concurrency,
-    )
+    job = checkout.job(trials=trials, concurrency=concurrency)
     host = LocalHost(store, out, os.environ)
     _end(watch_canary(job, host, id, host.own_files(checkout.root)), host)
 
@@ -94,7 +83,7 @@ def drift(paths: tuple[Path, ...], config: Path | None, store: str, dry_run: boo
     recoveries go to GATE_ALERT_WEBHOOK. Exit codes: 0 good, 1 the last window is under a threshold or a candidate
     loses, 2 wrong usage or nothing readable, 3 cannot tell or a page not delivered.
     """
-    from gate.cli.checkout import Checkout
+    from gate.cli.jobs import Checkout
     from gate.live.drift.files import files_in
     from gate.live.drift.watch import DriftJob, watch_drift
     from gate.live.host import LocalHost
@@ -207,7 +196,7 @@ def promote(
     from gate.authoring.promote.expectations import read_item
     from gate.authoring.promote.gather import FailureSources, promote_failures
     from gate.authoring.promote.promotion import Options
-    from gate.cli.checkout import Checkout
+    from gate.cli.jobs import Checkout
     from gate.live.history.store import open_history
     from gate.text.display import loggable
 

@@ -10,11 +10,29 @@ from gate.core.errors import UsageError
 from gate.core.startup import collect_less_often
 from gate.version import VERSION
 
-# Each is the function of that name in the module of that name.
-_COMMANDS = (
-    *("init", "run", "plan", "merge", "show", "accept", "lint", "attacks", "score", "record", "compare", "release"),
-    *("canary", "drift", "pulse", "guard", "promote", "suggest", "schema", "demo"),
-)
+# Each is the function of that name in its module. This is their order in `--help`.
+_COMMANDS = {
+    "init": "project",
+    "run": "run",
+    "plan": "run",
+    "merge": "run",
+    "show": "traces",
+    "accept": "project",
+    "lint": "project",
+    "attacks": "project",
+    "score": "traces",
+    "record": "record",
+    "compare": "release",
+    "release": "release",
+    "canary": "live",
+    "drift": "live",
+    "pulse": "live",
+    "guard": "guard",
+    "promote": "live",
+    "suggest": "suggest",
+    "schema": "project",
+    "demo": "demo",
+}
 
 
 class _Gate(click.Group):
@@ -22,7 +40,7 @@ class _Gate(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        return getattr(import_module(f"gate.cli.{name}"), name) if name in _COMMANDS else None
+        return getattr(import_module(f"gate.cli.{_COMMANDS[name]}"), name) if name in _COMMANDS else None
 
     def invoke(self, context: click.Context) -> object:
         collect_less_often()

@@ -47,6 +47,7 @@ out = click.option(
     show_default=True,
     help="The folder for run.json and the reports.",
 )
+concurrency = click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Trials at a time.")
 shard = click.option(
     "--shard", metavar="I/N", callback=_shard, help="Only screen this share of the cases, for `gate merge` to decide."
 )
@@ -66,7 +67,7 @@ def selection(command: F) -> F:
             help="An earlier run.json of the base, or its folder, which saves running the base again.",
         ),
         click.option("--case", "cases", metavar="ID", multiple=True, help="Run only this case. Can be repeated."),
-        click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Trials at a time."),
+        concurrency,
         click.option("--trials", type=click.IntRange(min=1), metavar="N", help="First trials for each case."),
         click.option("--budget-calls", type=click.IntRange(min=1), metavar="N", help="Stop after N model calls."),
         click.option(

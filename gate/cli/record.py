@@ -3,7 +3,6 @@
 import os
 import posixpath
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +14,7 @@ from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
     from gate.authoring.record.recording import Recorder
-    from gate.cli.checkout import Checkout
+    from gate.cli.jobs import Checkout
     from gate.spec.project import Case, Project
 
 
@@ -44,24 +43,20 @@ def record(
     from gate.authoring.record.recording import Recorder
     from gate.cases.sources import load
     from gate.changes.sides import Sides
-    from gate.cli.checkout import Checkout
+    from gate.cli.jobs import Checkout
     from gate.core.git import Folder
-    from gate.core.run import Mode
     from gate.core.stored import read_run
-    from gate.pipeline.job import Job
     from gate.pipeline.resources import Resources
     from gate.spec.secrets import redactor_for
 
     if misses and trials:
         raise click.UsageError("--misses runs no trials. Leave out --trials.")
     checkout = Checkout.around(config)
-    snapshot = checkout.snapshot()
-    project = load(snapshot, checkout.config)
+    job = checkout.job()
+    project = load(job.snapshot, job.config)
     _require_tools(project, allow)
     cases = _cases(project, ids)
-    resources = Resources(
-        Job(Mode.FULL, snapshot, datetime.now(UTC), os.environ, checkout.config), Sides(project, snapshot)
-    )
+    resources = Resources(job, Sides(project, job.snapshot))
     if not misses and (key := resources.missing_key(project.agents[case.agent] for case in cases)):
         raise UsageError(f"There is no model key: set {key}. With --misses, none is needed.")
     runner = resources.runner(project.agents.values())

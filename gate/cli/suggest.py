@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
     from gate.authoring.suggest.adviser import Adviser
     from gate.authoring.suggest.proposal import FailureGroup
     from gate.authoring.suggest.search import Search
-    from gate.cli.checkout import Checkout
+    from gate.cli.jobs import Checkout
     from gate.pipeline.job import Job
     from gate.spec.project import Project
 
@@ -31,7 +30,7 @@ _PATCH = "suggestion.patch"
 @click.option(
     "--proposals", type=click.IntRange(min=1), default=8, show_default=True, metavar="N", help="Try at most so many."
 )
-@click.option("--concurrency", type=click.IntRange(min=1), metavar="N", help="Trials at a time.")
+@options.concurrency
 @click.option("--trials", type=click.IntRange(min=1), metavar="N", help="First trials for each case in a rerun.")
 @options.out
 def suggest(
@@ -52,24 +51,19 @@ def suggest(
     from gate.authoring.suggest.rerun import Reruns
     from gate.authoring.suggest.search import Search
     from gate.cases.sources import load
-    from gate.cli.checkout import Checkout
-    from gate.core.run import Mode
+    from gate.cli.jobs import Checkout
     from gate.core.stored import write_files
-    from gate.pipeline.job import Job
     from gate.pipeline.progress import shown_progress
 
     if rules_only and model:
         raise click.UsageError("--rules-only asks no model. Leave out --model.")
     checkout = Checkout.around(config)
-    snapshot = checkout.snapshot()
-    project = load(snapshot, checkout.config)
+    job = checkout.job(trials=trials, concurrency=concurrency)
+    project = load(job.snapshot, job.config)
     write_files(out, {})  # A folder that cannot be made should fail before the model is paid.
     (out / _PATCH).unlink(missing_ok=True)  # An earlier one must not pass for this one's.
     groups = _groups(file or out / "run.json", project)
     ids = tuple(dict.fromkeys(id for group in groups for id in group.ids))
-    job = Job(
-        Mode.FULL, snapshot, datetime.now(UTC), os.environ, checkout.config, trials=trials, concurrency=concurrency
-    )
     with shown_progress() as progress:
         adviser = None if rules_only else _adviser(job, project, groups, model)
         search = Search(Reruns(job, project, ids, progress), adviser, proposals)
@@ -125,7 +119,7 @@ def _adviser(job: "Job", project: "Project", groups: list["FailureGroup"], name:
 def _report(search: "Search", groups: list["FailureGroup"], checkout: "Checkout", out: Path) -> int:
     from gate.authoring.suggest.editing import unified_diff
     from gate.authoring.suggest.search import Fate, group_lines, proof_lines
-    from gate.core.encoding import encoding_of
+    from gate.core.encoding import decode
     from gate.core.stored import write_files
     from gate.spec.secrets import redactor_for
     from gate.text.display import loggable
@@ -140,7 +134,7 @@ def _report(search: "Search", groups: list["FailureGroup"], checkout: "Checkout"
         }
         write_files(out, {_PATCH: unified_diff(changes)})
         shown = {
-            path: (old.decode(encoding_of(old), "replace").encode(), new.decode(encoding_of(old), "replace").encode())
+            path: (decode(old, "replace").encode(), decode(new, "replace").encode())
             for path, (old, new) in changes.items()
         }
         within = "" if root == Path.cwd().resolve() else f"-C {shlex.quote(str(root))} "

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationError
 
 from gate.core.errors import UsageError
 from gate.core.frozen import Record
-from gate.github.rest import User
+from gate.github.rest import Account
 
 
 class Repo(Record):
@@ -27,7 +27,7 @@ class PullRequest(Record):
     number: int
     head: Tip
     base: Tip
-    user: User | None = None
+    user: Account | None = None
     state: str = "open"
     commits: int = 1
     changed_files: int | None = None

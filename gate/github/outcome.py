@@ -11,10 +11,10 @@ from datetime import datetime
 
 from gate.core.errors import ConfigError, UsageError
 from gate.core.run import AcceptanceNews, Cause, Place, Run, Status, Verdict
+from gate.core.wording import count, listing
 from gate.github.posts.publishing import Published
 from gate.github.runner import ActionRunner, Annotation, AnnotationLevel
-from gate.privacy.redact import publishable
-from gate.privacy.secrets import secrets_in
+from gate.pipeline.record import failed_run
 from gate.report import triage, wording
 from gate.report.comment import render_comment
 from gate.report.markdown import blocks, escape
@@ -49,12 +49,7 @@ class StepOutcome:
     @classmethod
     def failed(cls, error: BaseException, config: str, now: datetime, env: Mapping[str, str]) -> "StepOutcome":
         reason, details = _explained(error)
-        notes = tuple(text for text, _ in details)
-        run = Run(
-            verdict=Verdict.INCONCLUSIVE, reason=reason, notes=notes, config=config, created=now, gate_version=VERSION
-        )
-        # A mistake can quote the user's file, and a bug can quote anything.
-        run = publishable(run, secrets=secrets_in(env), patterns=(), traces=True)
+        run = failed_run(reason, config, now, env, [text for text, _ in details])
         marks = (
             Annotation(AnnotationLevel.ERROR, text, place) for text, (_, place) in zip(run.notes, details, strict=True)
         )
@@ -81,7 +76,7 @@ def _explained(error: BaseException) -> tuple[str, Sequence[tuple[str, Place | N
             )
             for each in error.mistakes
         ]
-        return f"the configuration has {wording.count(len(details), 'mistake')}", details
+        return f"the configuration has {count(len(details), 'mistake')}", details
     if isinstance(error, UsageError):
         return "the gate is not set up for this run", [(str(error), None)]
     if isinstance(error, KeyboardInterrupt):
@@ -131,7 +126,7 @@ def _causes(run: Run, level: AnnotationLevel) -> Iterator[Annotation]:
             other = _place(cause.along_with) if cause.along_with else None
             broken.setdefault((_place(cause), other, cause.is_only_one), []).append(case.id)
     for (place, other, is_only_one), cases in sorted(broken.items(), key=lambda item: -len(item[1])):
-        effect = f"breaks {wording.count(len(cases), 'case')}: {wording.listing(cases, str)}."
+        effect = f"breaks {count(len(cases), 'case')}: {listing(cases, str)}."
         effect += "" if is_only_one else " Putting it back is not enough."
         if other is None:
             yield _marked(level, f"This change {effect}", place)

@@ -86,7 +86,7 @@ class RetryBudget:
         return pause
 
 
-class User(Record):
+class Account(Record):
     login: str = ""
     type: str = "User"
 
@@ -148,7 +148,7 @@ class Rest:
     def login(self) -> str | None:
         """The token's user. None for the workflow's token and an app's, which may not ask."""
         try:
-            return read_reply(User, self._get("/user", {})[1]).login or None
+            return read_reply(Account, self._get("/user", {})[1]).login or None
         except GitHubError as error:
             if error.status in (401, 403, 404):
                 return None

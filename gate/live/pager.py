@@ -13,9 +13,10 @@ from pydantic import Field
 
 from gate.core.frozen import Record, digest
 from gate.core.trace import Outcome
-from gate.live.window import Failure, PassRate, State, Window, WindowSource
+from gate.live.window import Failure, Window, WindowSource
 from gate.report.excerpt import excerpt
 from gate.text.display import clip
+from gate.verdict.rates import PassRate, State
 
 WINDOWS = 3
 _ERRORS = ""  # Whether windows can be judged at all is tracked like a metric, under a name that none has.

@@ -8,8 +8,7 @@ from urllib.parse import quote
 from gate.core.frozen import Record
 from gate.core.run import Verdict
 from gate.core.trace import Trial
-
-OVERALL = "overall"  # The metric that every trial counts towards.
+from gate.verdict.rates import PassRate, State
 
 
 class WindowSource(StrEnum):
@@ -17,39 +16,7 @@ class WindowSource(StrEnum):
     DRIFT = "drift"
 
 
-class State(StrEnum):
-    GOOD = "good"
-    BAD = "bad"
-    UNKNOWN = "unknown"  # Cannot tell: too little was judged.
-
-
 VERDICTS = {State.GOOD: Verdict.PASS, State.BAD: Verdict.BLOCKED, State.UNKNOWN: Verdict.INCONCLUSIVE}
-
-
-class PassRate(Record):
-    """One pass rate in one window."""
-
-    name: str
-    passed: int = 0
-    judged: int = 0
-    unjudged: int = 0  # Errored, or with no content.
-    threshold: float = 0.9
-    min_samples: int = 1
-    # False for a sample. True where every trial matters: the state is known only if the unjudged could not change it.
-    is_census: bool = False
-
-    @property
-    def rate(self) -> float | None:
-        return self.passed / self.judged if self.judged else None
-
-    @property
-    def state(self) -> State:
-        if self.rate is None or self.judged < self.min_samples:
-            return State.UNKNOWN
-        total = self.judged + self.unjudged
-        if self.is_census and self.passed / total < self.threshold <= (self.passed + self.unjudged) / total:
-            return State.UNKNOWN
-        return State.BAD if self.rate < self.threshold else State.GOOD
 
 
 class Failure(Record):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     import httpx
+    import httpx2
 
 
 class TooLargeError(Exception):
@@ -64,7 +65,13 @@ def send(
 
 
 async def send_async(
-    client: "httpx.AsyncClient", method: str, url: str, *, seconds: float | None, most_bytes: int, **request: Any
+    client: "httpx.AsyncClient | httpx2.AsyncClient",
+    method: str,
+    url: str,
+    *,
+    seconds: float | None,
+    most_bytes: int,
+    **request: Any,
 ) -> HttpReply:
     """As `send`, but `seconds` limits the whole exchange, with a `TimeoutError`. None leaves that to the caller."""
     import asyncio

@@ -40,11 +40,11 @@ def discover(sides: Sides, names: Collection[str], resources: Resources) -> Disc
     agents = [agent for name, agent in sides.head.agents.items() if name in names and has_unknown_tools(agent)]
     if not agents or resources.missing_key(agents):
         return Discovery(sides)
-    search, halt = _Search(resources.runner(agents), names), resources.halt
+    explorer, halt = _Explorer(resources.runner(agents), names), resources.halt
 
     async def unless_halted() -> list[Discovery]:
-        async with search.runner:
-            work = search.head_alone(sides) if resources.job.is_canary else search.both_sides(sides)
+        async with explorer.runner:
+            work = explorer.head_alone(sides) if resources.job.is_canary else explorer.both_sides(sides)
             try:
                 return await halt.together([work])
             except ConfigError:
@@ -53,11 +53,11 @@ def discover(sides: Sides, names: Collection[str], resources: Resources) -> Disc
                 return []
 
     found = halt.run(unless_halted())
-    return Discovery(sides, search.usage, tuple(sorted(agent.name for agent in agents))) if halt.reason else found[0]
+    return Discovery(sides, explorer.usage, tuple(sorted(agent.name for agent in agents))) if halt.reason else found[0]
 
 
 @dataclass
-class _Search:
+class _Explorer:
     runner: "Runner"
     names: Collection[str]
     usage: Usage = field(default_factory=Usage)

@@ -1,10 +1,11 @@
 """Builds the `Run`, once, and redacts it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
 
 from gate.changes import acceptances
 from gate.changes.review import Review
-from gate.core.run import Base, CaseResult, FamilyResult, Partial, Run, Verdict
+from gate.core.run import Base, CaseResult, FamilyResult, Mode, Partial, Run, Verdict
 from gate.core.usage import PriceList
 from gate.model.pricing import price_list
 from gate.pipeline.discovery import Discovery
@@ -14,9 +15,8 @@ from gate.pipeline.release import release_of
 from gate.pipeline.resources import Resources
 from gate.pipeline.results import Results
 from gate.pipeline.resume import EarlierTrials
-from gate.privacy.redact import publishable
-from gate.spec.secrets import secrets_of
-from gate.verdict.conclude import Conclusion
+from gate.spec.secrets import Redaction
+from gate.verdict.conclude import Conclusion, Facts, conclude
 from gate.verdict.rates import with_rates
 from gate.verdict.release.versions import golden_sets
 from gate.version import VERSION
@@ -68,14 +68,29 @@ def record(
         approved_by=review.approved_by,
         partial=_partial(job, plan, earlier, results, is_halted=resources.halt.reason is not None),
     )
-    reports = [project.config.report for project in plan.projects]
-    agents = (agent for project in plan.projects for agent in project.agents.values())
-    return publishable(
-        run,
-        secrets=secrets_of(job.env, (project.config for project in plan.projects), agents),
-        patterns=[pattern for report in reports for pattern in report.redact],
-        traces=all(report.traces for report in reports),
+    return plan.redaction(job).run(run)
+
+
+def failed_run(
+    reason: str,
+    config: str,
+    now: datetime,
+    env: Mapping[str, str],
+    notes: Sequence[str] = (),
+    commit: str | None = None,
+) -> Run:
+    """For a job that ended in an error. A mistake can quote the user's file, and a bug can quote anything."""
+    verdict = conclude(Facts(Mode.FULL, unfinished=reason)).verdict
+    run = Run(
+        verdict=verdict,
+        reason=reason,
+        notes=tuple(notes),
+        config=config,
+        commit=commit,
+        created=now,
+        gate_version=VERSION,
     )
+    return Redaction.of(env, ()).run(run)
 
 
 def _partial(job: Job, plan: Plan, earlier: EarlierTrials, results: Results, *, is_halted: bool) -> Partial | None:

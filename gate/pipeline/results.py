@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 from gate.changes.edits import locate
 from gate.core.run import CaseResult, Cause, KeptTrial, Loosening, Mode, Place, Status
 from gate.core.usage import Usage
-from gate.live.window import PassRate
 from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan, case_hash, former_id
 from gate.spec.project import Case
 from gate.verdict.decide import Decision
 from gate.verdict.evidence import Culprit, Purpose, Ruling
-from gate.verdict.rates import pass_rates
+from gate.verdict.rates import PassRate, pass_rates
 
 if TYPE_CHECKING:
     from gate.pipeline.trials import TrialLog

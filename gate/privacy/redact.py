@@ -18,7 +18,6 @@ from gate.core.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Par
 from gate.core.trace import Finding, Step, Trace, Trial
 from gate.core.usage import Usage
 from gate.privacy.secrets import Span, disguises, secret_spans, through_escapes
-from gate.privacy.secrets import secrets_in as secrets_in  # forward
 
 M = TypeVar("M", bound=BaseModel)
 

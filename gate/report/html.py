@@ -16,6 +16,7 @@ from markupsafe import Markup
 
 from gate.core.run import Run
 from gate.core.trace import Ending, Finding, Outcome, Step, StepKind, Trial
+from gate.core.wording import listing
 from gate.report import summary, triage, wording
 from gate.report.excerpt import speaker, step_text
 from gate.text.display import visible
@@ -60,7 +61,7 @@ def render_html(run: Run) -> str:
         run=run,
         headline=summary.headline(run),
         reason=summary.reason_left_out(run),
-        changed=wording.listing(run.changed, str, most=10),
+        changed=listing(run.changed, str, most=10),
         table=summary.family_table(run),
         cases=triage.worst_first(run.cases),
         statuses={status: statuses[status] for status in triage.URGENCY if statuses[status]},

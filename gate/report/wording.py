@@ -21,6 +21,7 @@ from gate.core.run import (
     Tally,
     Verdict,
 )
+from gate.core.wording import count, listing
 from gate.text.display import one_line
 
 T = TypeVar("T")
@@ -43,27 +44,11 @@ _NEWS = {
 _ACCEPTED_FOR = timedelta(days=30)
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def dollars(amount: float) -> str:
     """Three significant digits under a dollar, so that a small cost never reads as none."""
     places = 2 - floor(log10(amount)) if 0 < amount < 1 else 2
     whole, _, cents = f"{amount:,.{places}f}".partition(".")
     return f"${whole}.{cents.rstrip('0'):0<2}"
-
-
-def listing(items: Sequence[T], show: Callable[[T], str], most: int = 3) -> str:
-    """`a, b and c`, or `a, b, c and 4 more`."""
-    words = first(items, show, most, more="{:,} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def first(items: Sequence[T], show: Callable[[T], str], most: int, more: str = "… and {:,} more") -> list[str]:
-    """The first items, shown, and then how many were left out."""
-    left_out = [more.format(len(items) - most)] if len(items) > most else []
-    return [show(item) for item in items[:most]] + left_out
 
 
 def sentence(text: str) -> str:

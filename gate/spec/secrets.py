@@ -1,13 +1,15 @@
 """What the environment and the user's settings make secret, and what they make public."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from string import Template
 
 from gate.checks.exposure import values
+from gate.core.run import Run
 from gate.core.trace import Trial
 from gate.privacy.pseudonyms import without_personal_data
-from gate.privacy.redact import Redactor, without_trace
+from gate.privacy.redact import Redactor, publishable, without_trace
 from gate.privacy.secrets import secrets_in
 from gate.spec.config import Config
 from gate.spec.project import Agent, Project
@@ -43,16 +45,22 @@ def _secrets_given(setting: Mapping[str, str], env: Mapping[str, str]) -> list[s
 
 @dataclass(frozen=True)
 class Redaction:
-    redactor: Redactor
+    secrets: Sequence[str] = field(repr=False)
+    patterns: Sequence[str]
     traces: bool  # False when nothing that a model or a tool said may be shown.
 
     @classmethod
     def of(cls, env: Mapping[str, str], configs: Iterable[Config], agents: Iterable[Agent] = ()) -> "Redaction":
         configs = list(configs)
         patterns = [pattern for config in configs for pattern in config.report.redact]
-        return cls(
-            Redactor(secrets_of(env, configs, agents), patterns), all(config.report.traces for config in configs)
-        )
+        return cls(secrets_of(env, configs, agents), patterns, all(config.report.traces for config in configs))
+
+    @cached_property
+    def redactor(self) -> Redactor:
+        return Redactor(self.secrets, self.patterns)
+
+    def run(self, run: Run) -> Run:
+        return publishable(run, secrets=self.secrets, patterns=self.patterns, traces=self.traces)
 
     def trial(self, trial: Trial) -> Trial:
         return self.redactor.record(trial if self.traces else without_trace(trial))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from gate.core.candidate import ConditionState
 from gate.core.run import Mode, Verdict, make_a_baseline
 from gate.core.wording import listing
-from gate.live.window import PassRate, State
 from gate.verdict.decide import Decision
+from gate.verdict.rates import PassRate, State
 
 _FORK = "a PR from a fork gets no model key, so it was not evaluated"
 

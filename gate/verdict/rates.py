@@ -1,13 +1,48 @@
-"""A canary's pass rates: overall, by level and by family."""
+"""Pass rates against their thresholds, and a canary's: overall, by level and by family."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from enum import StrEnum
 
+from gate.core.frozen import Record
 from gate.core.run import CaseResult, FamilyResult, Verdict
 from gate.core.trace import Outcome, Trial
-from gate.live.window import OVERALL, PassRate, State
 from gate.spec.monitoring import Canary
+
+OVERALL = "overall"  # The metric that every trial counts towards.
+
+
+class State(StrEnum):
+    GOOD = "good"
+    BAD = "bad"
+    UNKNOWN = "unknown"  # Cannot tell: too little was judged.
+
+
+class PassRate(Record):
+    """One pass rate in one window."""
+
+    name: str
+    passed: int = 0
+    judged: int = 0
+    unjudged: int = 0  # Errored, or with no content.
+    threshold: float = 0.9
+    min_samples: int = 1
+    # False for a sample. True where every trial matters: the state is known only if the unjudged could not change it.
+    is_census: bool = False
+
+    @property
+    def rate(self) -> float | None:
+        return self.passed / self.judged if self.judged else None
+
+    @property
+    def state(self) -> State:
+        if self.rate is None or self.judged < self.min_samples:
+            return State.UNKNOWN
+        total = self.judged + self.unjudged
+        if self.is_census and self.passed / total < self.threshold <= (self.passed + self.unjudged) / total:
+            return State.UNKNOWN
+        return State.BAD if self.rate < self.threshold else State.GOOD
 
 
 def pass_rates(cases: Iterable[CaseResult], settings: Canary, today: date, trials: int) -> tuple[PassRate, ...]:

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from gate.cli.checkout import Checkout
+from gate.cli.jobs import Checkout
 from gate.core.run import Mode
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job, Local

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from gate.cli.checkout import Checkout
+from gate.cli.jobs import Checkout
 from gate.core.run import Mode, Run
 from gate.pipeline.baseline import Baseline
 from gate.pipeline.execute import execute

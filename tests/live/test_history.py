@@ -11,7 +11,8 @@ import pytest
 from gate.live.alerts.delivery import deliver
 from gate.live.history.database import StoreError
 from gate.live.history.store import open_history
-from gate.live.window import Failure, PassRate, WindowSource
+from gate.live.window import Failure, WindowSource
+from gate.verdict.rates import PassRate
 from tests.fakes.records.windows import Inbox, failed_trial, window
 
 CONFIG = "gate.yml"

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from gate.live.alerts.wording import title
 from gate.live.pager import Pager, step
-from gate.live.window import PassRate, State, WindowSource
+from gate.live.window import WindowSource
+from gate.verdict.rates import PassRate, State
 from tests.fakes.records.windows import START, window
 
 

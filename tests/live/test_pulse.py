@@ -7,7 +7,8 @@ import pytest
 
 from gate.live.history.store import open_history
 from gate.live.pulse.page import BOTTOM, RIGHT, TOP, charts, read_streams, render_pulse, summary
-from gate.live.window import Failure, PassRate, WindowSource
+from gate.live.window import Failure, WindowSource
+from gate.verdict.rates import PassRate
 from tests.fakes.records.windows import START, failed_trial, window
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import time
 from contextlib import AsyncExitStack
 from functools import cached_property
@@ -25,7 +24,7 @@ from gate.spec.project import Agent, Case
 from gate.workers.failure import FunctionError, ProgramError
 
 if TYPE_CHECKING:
-    import httpx
+    import httpx2
 
 _CALL_ID = "call_1"
 
@@ -89,13 +88,13 @@ class ToolKind:
                 return ToolResponse(error.summary, is_error=True)
 
     async def _request(self, endpoint: ToolEndpoint, args: Json, most_bytes: int) -> ToolResponse:
-        import httpx
+        import httpx2
 
         url, headers = resolved(endpoint, self._env)
         try:
             self._client.cookies.clear()  # No case depends on another.
             if endpoint.method == "GET":
-                url, body = str(httpx.URL(url).copy_merge_params(_query(args))), None
+                url, body = str(httpx2.URL(url).copy_merge_params(_query(args))), None
             else:
                 body = args
             reply = await send_async(
@@ -103,7 +102,7 @@ class ToolKind:
             )
         except TooLargeError:
             raise _too_large(most_bytes) from None
-        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
+        except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
             raise ProgramError(f"The tool could not be reached: {str(error) or type(error).__name__}") from None
         if reply.status >= 400:
             return ToolResponse(f"HTTP {reply.status} {reply.text}".strip(), is_error=True)
@@ -114,13 +113,11 @@ class ToolKind:
         return ToolResponse.of_text(reply.text)
 
     @cached_property
-    def _client(self) -> "httpx.AsyncClient":
-        import httpx
+    def _client(self) -> "httpx2.AsyncClient":
+        import httpx2
 
-        tls = httpx.create_ssl_context()
-        if not (os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")):
-            tls.load_default_certs()  # A company's own authority is in the system's store, which httpx ignores.
-        client = httpx.AsyncClient(timeout=None, verify=tls)
+        # Unlike httpx, it trusts the system's authorities, and unpacks a compressed body a little at a time.
+        client = httpx2.AsyncClient(timeout=None)
         self._opened.push_async_callback(client.aclose)
         return client
 

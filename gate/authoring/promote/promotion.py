@@ -18,11 +18,11 @@ from gate.core.errors import UsageError, quoted, suggest
 from gate.core.run import Kind
 from gate.core.snapshot import Overlay, Snapshot
 from gate.core.trace import Outcome, StepKind, Trace
+from gate.core.wording import count, first, listing
 from gate.live.drift.conversation import BadLine
 from gate.pipeline.score import AskJudge
 from gate.privacy.pseudonyms import Pseudonyms
 from gate.privacy.redact import Redactor, json_or_text
-from gate.report.wording import count, first, listing
 from gate.spec.project import Agent, Case, Project
 from gate.spec.secrets import redactor_for
 from gate.text.display import as_json, one_line

@@ -15,7 +15,6 @@ from gate.core.run import Place
 from gate.core.trace import Ending, StepKind, Trace
 from gate.privacy.redact import REDACTED, json_or_text, redacted_json
 from gate.spec.project import Case, Project, tool_subject
-from gate.spec.secrets import redactor_for as redactor_for  # forward
 from gate.spec.suite_format import Fixture
 from gate.text.display import as_json, excerpt
 

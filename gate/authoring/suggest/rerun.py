@@ -10,11 +10,11 @@ from gate.changes.sides import Comparison
 from gate.core.errors import ConfigError
 from gate.core.run import CaseResult, Mode, Run, Status, Verdict
 from gate.core.snapshot import Overlay
+from gate.core.wording import listing
 from gate.pipeline.baseline import Baseline
 from gate.pipeline.execute import execute, plan_for
 from gate.pipeline.job import Job, Local
 from gate.pipeline.progress import Progress
-from gate.report.wording import listing
 from gate.spec.load import load_project
 from gate.spec.project import Project
 

@@ -14,7 +14,8 @@ from gate.changes.lint.examples import customers_in
 from gate.changes.lint.written import WrittenProject
 from gate.core.run import Status
 from gate.core.snapshot import Overlay
-from gate.report.wording import count, listing, sentence
+from gate.core.wording import count, listing
+from gate.report.wording import sentence
 from gate.spec.load import load_project
 from gate.spec.project import Agent
 from gate.text.display import one_line

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from gate.core.frozen import Record
 from gate.github.event import MergeGroup, PullRequest
-from gate.github.rest import GitHubError, GitRef, Rest, UnansweredError, User, needing
+from gate.github.rest import Account, GitHubError, GitRef, Rest, UnansweredError, needing
 
 _BRANCH = re.compile(r"(?:refs/heads/)?gh-readonly-queue/.+/pr-(?P<number>[0-9]{1,10})-(?P<parent>\w+)")
 _MOST_ENTRIES = 100
@@ -15,7 +15,7 @@ _MOST_ENTRIES = 100
 
 class _Review(Record):
     state: str
-    user: User | None = None  # None once the account is deleted.
+    user: Account | None = None  # None once the account is deleted.
     commit_id: str | None = None
 
 

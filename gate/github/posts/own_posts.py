@@ -10,7 +10,7 @@ from typing import Literal
 from gate.core.frozen import Record
 from gate.core.run import AcceptanceNews, Run, Verdict
 from gate.github.event import Event, PullRequest
-from gate.github.rest import GitHubError, Rest, User
+from gate.github.rest import Account, GitHubError, Rest
 
 _WORKFLOW_BOT = "github-actions[bot]"
 _STAMP = re.compile(r"<!-- gate-run:(\d{1,20})\.(\d{1,9}) -->\s*\Z")
@@ -24,7 +24,7 @@ class Post(Record):
     id: int  # Required, so that a list of anything else is not taken for a list without the gate's own.
     number: int = 0
     body: str | None = None
-    user: User | None = None
+    user: Account | None = None
     pull_request: object = None  # Pull requests are listed among the issues.
 
     @property

@@ -2,8 +2,8 @@
 
 from gate.live.alerts.delivery import Delivery
 from gate.live.pager import Incident, Page, Trouble
-from gate.live.window import PassRate, State
 from gate.text.display import one_line
+from gate.verdict.rates import PassRate, State
 
 _MOST_LINES = 12
 _MARKS = {State.GOOD: "ok", State.BAD: "LOW", State.UNKNOWN: "?"}

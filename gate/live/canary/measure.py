@@ -2,25 +2,25 @@
 
 import secrets
 import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from gate.core.errors import UsageError
-from gate.core.run import Mode, Run, Verdict
-from gate.live.canary.rates import window_of
-from gate.live.window import VERDICTS, Failure, Window
+from gate.core.run import Mode, Run, Status
+from gate.core.trace import Outcome
+from gate.core.wording import count, listing
+from gate.live.window import VERDICTS, Failure, Window, WindowSource
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
 from gate.pipeline.progress import Progress, quiet
+from gate.pipeline.record import failed_run
 from gate.privacy.pseudonyms import private_text, without_personal_data
-from gate.privacy.redact import publishable
-from gate.privacy.secrets import secrets_in
 from gate.spec.load import load_config, load_project
 from gate.spec.monitoring import Canary
 from gate.spec.project import Project
 from gate.spec.secrets import told_to
-from gate.text.display import clip
-from gate.version import VERSION
+from gate.text.display import clip, one_line
+from gate.verdict.rates import PassRate, State, counted_trials, pass_rates, rates_of
 
 
 @dataclass(frozen=True)
@@ -94,13 +94,35 @@ def _private(window: Window, project: Project) -> Window:
 
 
 def _failed(job: Job, id: str, problem: str) -> Measured:
-    run = Run(
-        verdict=Verdict.INCONCLUSIVE,
-        reason=problem,
-        created=job.now,
-        gate_version=VERSION,
-        config=job.config,
-        commit=job.commit,
-    )
-    run = publishable(run, secrets=secrets_in(job.env), patterns=(), traces=True)
+    run = failed_run(problem, job.config, job.now, job.env, commit=job.commit)
     return Measured(window_of(run, id, Canary()).model_copy(update={"error": clip(run.reason or "", 4000)}), run)
+
+
+def window_of(run: Run, id: str, settings: Canary) -> Window:
+    """Give it a redacted run."""
+    today, failures = run.created.date(), []
+    for case in run.cases:
+        trials = counted_trials(case, today, settings.trials)
+        if bad := [trial for outcome, trial in trials if outcome is not Outcome.PASSED]:
+            worst = min(bad, key=lambda trial: trial.outcome is not Outcome.FAILED)
+            failures.append(Failure(id=case.id, metrics=rates_of(case), trial=worst))
+    metrics = pass_rates(run.cases, settings, today, settings.trials)
+    return Window(
+        id=id,
+        source=WindowSource.CANARY,
+        config=run.config,
+        started=run.created,
+        metrics=metrics,
+        error=_error(run, metrics),
+        failures=tuple(failures),
+        notes=run.notes,
+    )
+
+
+def _error(run: Run, metrics: Sequence[PassRate]) -> str | None:
+    if errored := [case for case in run.cases if case.status is Status.ERRORED]:
+        cause = next((trial.trace.error for case in errored for trial in case.trials if trial.trace.error), "")
+        return one_line(f"{len(errored)} of {count(len(run.cases), 'case')} errored. {cause}", 600)
+    if unknown := [metric.name for metric in metrics if metric.state is State.UNKNOWN]:
+        return f"Too little could be judged in {listing(unknown, str)}."
+    return None if metrics else f"Nothing was judged: {run.reason}."

@@ -4,14 +4,15 @@ from collections.abc import Collection
 
 from gate.core.run import Run
 from gate.core.trace import Outcome
+from gate.core.wording import listing
 from gate.live.alerts.wording import incident_line, metric_line
 from gate.live.canary.measure import repeated_exit_code, run_window
 from gate.live.host import LiveHost, Watched
 from gate.live.pager import Pager
-from gate.live.window import VERDICTS, State, Window, WindowSource
+from gate.live.window import VERDICTS, Window, WindowSource
 from gate.pipeline.job import Job
 from gate.pipeline.progress import shown_progress
-from gate.report.wording import listing
+from gate.verdict.rates import State
 
 _STATES = {State.GOOD: "good", State.BAD: "bad", State.UNKNOWN: "could not be judged"}
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib.resources import files
 
+from gate.core.wording import count
 from gate.live.alerts.wording import incident_line, metric_line, reading
 from gate.live.drift.scoring import Sampler
 from gate.live.drift.split import SplitResult
 from gate.live.pager import Pager
-from gate.live.window import VERDICTS, State, Window
+from gate.live.window import VERDICTS, Window
 from gate.report.html import asset, render_page, render_trial
 from gate.report.scorecard import render_scorecard_terminal
-from gate.report.wording import count
+from gate.verdict.rates import State
 
 _STATES = {State.GOOD: "good", State.BAD: "bad", State.UNKNOWN: "cannot tell"}
 _SHOWN = 24  # Windows.

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from gate.checks.registry import CHECKS
 from gate.core.trace import Outcome
+from gate.core.wording import count, listing
 from gate.live.drift.conversation import Conversation
 from gate.live.drift.scoring import Scored, rank
-from gate.live.window import State
 from gate.model.pricing import Pricer
-from gate.report.wording import count, listing
 from gate.text.display import one_line
+from gate.verdict.rates import State
 from gate.verdict.scorecard.build import Variant, build_scorecard
 from gate.verdict.scorecard.card import Change, Dimension, Scorecard
 from gate.verdict.scorecard.metrics import COST, MEDIAN, MISSES, OVERRUNS, PASS_RATE, RATING, SAFE, Sample

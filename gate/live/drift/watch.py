@@ -14,23 +14,24 @@ from gate.core.frozen import digest
 from gate.core.run import Run
 from gate.core.snapshot import Snapshot
 from gate.core.usage import PriceList
+from gate.core.wording import count
 from gate.live.drift.result import DriftResult, render_window, summary
 from gate.live.drift.scoring import Sampler
 from gate.live.drift.split import Split
 from gate.live.drift.windows import WindowCounts
 from gate.live.history.store import History
 from gate.live.host import LiveHost, Watched
-from gate.live.window import VERDICTS, State, WindowSource
+from gate.live.window import VERDICTS, WindowSource
 from gate.model.pricing import Pricer, price_list
 from gate.model.settings import Limits
 from gate.pipeline.line_judge import LineJudge
 from gate.report.scorecard import scorecard_files
-from gate.report.wording import count
 from gate.spec.config import Config
 from gate.spec.load import load_config, load_project
 from gate.spec.monitoring import Drift
 from gate.spec.readers.node import explain
 from gate.spec.secrets import Redaction, told_to
+from gate.verdict.rates import State
 from gate.version import VERSION
 
 _ReportUrl = Callable[[str, str], str]  # Given a window's id, and the name of its report's file.

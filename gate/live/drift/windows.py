@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from gate.core.frozen import digest
+from gate.core.wording import count
 from gate.live.drift.conversation import Conversation
 from gate.live.drift.scoring import UNCHECKED, Sampler, Scored
 from gate.live.drift.spans import scratch_database
-from gate.live.window import OVERALL, Failure, PassRate, Window, WindowSource
+from gate.live.window import Failure, Window, WindowSource
 from gate.privacy.pseudonyms import private_text
-from gate.report.wording import count
 from gate.spec.monitoring import Drift, minutes_in
 from gate.spec.secrets import Redaction, private_trial
 from gate.text.display import one_line
+from gate.verdict.rates import OVERALL, PassRate
 
 _TABLES = """
 CREATE TABLE seen (key TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -4,7 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 from gate.core.trace import Finding, Outcome, Step, StepKind, Trace, Trial
 from gate.live.alerts.delivery import DeliveryError
-from gate.live.window import Failure, PassRate, Window, WindowSource
+from gate.live.window import Failure, Window, WindowSource
+from gate.verdict.rates import PassRate
 
 START = datetime(2026, 1, 5, tzinfo=UTC)
 _COUNTS = {"G": (10, 10), "B": (8, 10), "?": (0, 0)}

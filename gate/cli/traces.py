@@ -1,7 +1,9 @@
-"""`gate show`."""
+"""The commands on conversations that have happened: `gate show` and `gate score`."""
 
+import os
 import textwrap
 from collections.abc import Iterator, Sequence
+from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
     from gate.core.trace import Finding, Trial
+    from gate.pipeline.line_judge import LineJudge
 
 _ORDER = ("failed", "errored", "undelivered", "passed")
 
@@ -70,3 +73,53 @@ def _fault(finding: "Finding") -> str:
 def _block(label: str, text: str) -> str:
     """Later lines are indented, so that a model's text cannot pass for a step or a trial."""
     return label + textwrap.indent(text, " " * len(label), lambda _: True)[len(label) :]
+
+
+@click.command()
+@click.argument("file", type=click.File("rb"))
+@click.option("--config", type=click.Path(exists=True, path_type=Path), help="A gate.yml whose judge to use.")
+@click.option("--judge-model", metavar="NAME", help="The judge's model, at OPENAI_BASE_URL.")
+def score(file: BufferedReader, config: Path | None, judge_model: str | None) -> None:
+    """Judge recorded conversations.
+
+    FILE is JSON Lines of {id, messages, expect, lang}, or - for standard input. Prints a line of findings for each.
+    No model is called unless a judge check asks for one.
+    Exit codes: 0 no findings, 1 findings, 2 a line could not be read, 3 a line could not be judged.
+    """
+    from gate.pipeline.score import LineFault, read_lines, score_line
+    from gate.text.display import loggable
+
+    judge = click.get_current_context().with_resource(_judge(config, judge_model))
+    count, has_findings, faults, unchecked = 0, False, set(), []
+    for number, line in read_lines(iter(file.read1, b"")):
+        result = score_line(line, judge.finish)
+        click.echo(result.as_line())
+        if result.fault:
+            click.echo(loggable(f"line {number}: {result.error}"), err=True)
+            faults.add(result.fault)
+        if result.is_unchecked:
+            unchecked.append(number)
+        count += 1
+        has_findings |= bool(result.findings)
+    if not count:
+        raise UsageError("The input is empty, so nothing was judged. Give one JSON object on each line.")
+    if unchecked:
+        lines = f"{len(unchecked):,} of {count:,} lines (the first is line {unchecked[0]})"
+        click.echo(f"No check applied to {lines}, so they were not judged. Give them an `expect`.", err=True)
+    raise SystemExit(1 if has_findings else 2 if LineFault.BAD_INPUT in faults else 3 if faults else 0)
+
+
+def _judge(config: Path | None, name: str | None) -> "LineJudge":
+    from gate.model.settings import Limits, Model
+    from gate.pipeline.line_judge import LineJudge
+
+    if config is None:
+        return LineJudge(os.environ, Model(name=name) if name and name.strip() else None, Limits())
+    if name is not None:
+        raise click.UsageError("--config and --judge-model both name the judge. Give one of them.")
+    from gate.cli.jobs import Checkout
+    from gate.spec.load import load_config
+
+    checkout = Checkout.around(config)
+    settings = load_config(checkout.snapshot(), checkout.config)
+    return LineJudge(os.environ, settings.judging_model, settings.limits)
