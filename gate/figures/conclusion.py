@@ -117,8 +117,8 @@ def conclude(claims: Sequence[Claim], question: str, answer: str) -> Claim | Non
         return None
     # With no question to go by, the answer's opening says what it is about.
     asked = Topic.of(question or standing[0].before)
-    weights = _weights(standing, claims, asked, question, answer)
-    return max(reversed(list(zip(standing, weights, strict=True))), key=lambda pair: pair[1])[0]
+    weights = list(_weights(standing, claims, asked, question, answer))
+    return standing[max(reversed(range(len(standing))), key=weights.__getitem__)]
 
 
 def is_denied(claim: Claim) -> bool:

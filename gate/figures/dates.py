@@ -46,6 +46,7 @@ _FORMS = [
     )
 ]
 
+# A report's spellings of a period, beyond those of a date.
 _MAY_HAVE_PERIOD = lazy_re(
     r"(?:19|20)\d\d|[qthfy] ?'?\d|\d(?:[qth]|[-/.]\d)|quarter|half|mestre|w(?:eek |k ?)?\d|semana \d|"
     + "|".join(name[:3] for name in _NAMES),

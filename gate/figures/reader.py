@@ -13,6 +13,8 @@ from gate.figures.numbers import first_words, shown_decimal_mark
 from gate.text.folding import Unformatted
 
 _TOKEN = lazy_re(r"(?P<word>[A-Za-z]+)|(?<![\w.)])\.\d+|\d+(?:\.\d+)?")
+
+# Numbers that only look like figures.
 _MONTH = rf"(?:{MONTHS}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|ene|abr|dic)\b\.?"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"(?:19|20)\d\d"
@@ -20,7 +22,7 @@ _YEAR = r"(?:19|20)\d\d"
 _BARE = (
     r"(?![.,]?\d|\w| ?[%€]| (?:million|billion|thousand|percent|mil|millones|dollars|dolares|euros|pesos|USD|EUR)\b)"
 )
-_NO_FIGURES = (
+_LOOKALIKES = (
     r"\b(?:https?://|www\.)[^\s)|]+",
     r"(?<![\w.+-])[\w.+-]{1,64}@[a-z][\w.-]{1,255}",
     r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b",
@@ -46,12 +48,13 @@ _NO_FIGURES = (
     r"(?<![\w.,])\d{3}-0\d{3}\b",
     rf"\b(?:id|ref|sku|zip|code|codigo|no\.|nº|num\.)[:.]? \d{{1,20}}{_BARE}",
 )
-_NO_FIGURE = lazy_re("|".join(_NO_FIGURES), re.I | re.M)
+_ANY_LOOKALIKE = lazy_re("|".join(_LOOKALIKES), re.I | re.M)
 _COUNTED = lazy_regex(
     r"(?ri)(?:=|\b(?:total of|total de|exactly|approximately|sold|shipped|has|have|had|are|were|hay|tiene|vendio)) "
 )
 _IS_YEAR = lazy_re(_YEAR)
 
+# Ranges and changes.
 _LINK = lazy_re(r"(?P<dash>[-–]| – )| (?:(?P<both>and|y)|to|a|hasta|-) ", re.I)
 _BETWEEN = lazy_regex(r"(?ri)\b(?:between|entre|rang\w{1,3} (?:from|of)) ")
 _CHANGE = lazy_regex(
@@ -69,7 +72,7 @@ def read_figures(text: str, lang: str = "en", *, count: float | None = None) -> 
     is looking for, and is kept even though it looks like a year or is the word "one".
     """
     plain, spoken = Unformatted.of(text), language(lang)
-    blanked = _NO_FIGURE.sub(lambda found: "\0" * len(found[0]), plain.text)
+    blanked = _ANY_LOOKALIKE.sub(lambda found: "\0" * len(found[0]), plain.text)
     # Spanish is written with either decimal mark, so the text's own habit outranks the locale's.
     if not spoken.is_english and (mark := shown_decimal_mark(blanked)):
         spoken = replace(spoken, decimal_mark=mark)

@@ -59,13 +59,9 @@ class Tracer:
         rightly_given = {tracing.match for tracing in direct if tracing.match and not tracing.conflict}
         for at, (naming, found) in enumerate(zip(namings, direct, strict=True)):
             # Where what it seems to name has its own figure in the answer, this one is context.
-            holds = found.match and (not found.conflict or found.conflict.rival in rightly_given)
-            tracing = (
-                Tracing(found.statement, found.match)
-                if holds
-                else self._indirect(naming, found, _nearest(operands, at))
-            )
-            if tracing:
+            if found.match and (not found.conflict or found.conflict.rival in rightly_given):
+                yield Tracing(found.statement, found.match)
+            elif tracing := self._indirect(naming, found, _nearest(operands, at)):
                 operands[at] = _as_operand(tracing)
                 yield tracing
 
@@ -80,6 +76,7 @@ class Tracer:
         return self._unmatched(naming, expected, stated)
 
     def _unmatched(self, naming: Naming, expected: Fact | None, stated: list[Fact]) -> Tracing:
+        """Three of a fact's digits in another unit are likelier than any calculation."""
         statement = naming.statement
         if lookalike := find_lookalike(naming):
             if statement.significance > 2:
@@ -125,6 +122,7 @@ def _shares_fault(naming: Naming, result: Computed, kind: LabelKind) -> bool:
 
 
 def _nearest(operands: list[Fact | None], own: int) -> list[Fact]:
+    """Those of the figures around the one at `own`. Of two as near, the earlier comes first."""
     nearest = sorted(range(max(own - 12, 0), min(own + 13, len(operands))), key=lambda at: abs(at - own + 0.6))
     return list(dict.fromkeys(fact for at in nearest if at != own and (fact := operands[at])))
 

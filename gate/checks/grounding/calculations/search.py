@@ -244,10 +244,10 @@ def _factors(statement: Statement, result: Computed) -> set[float]:
 
 
 def _is_meant(statement: Statement, result: Computed, cued: set[Calculation]) -> bool:
-    return not _is_idle(statement, result) and (result.calculation in cued or not _is_far_fetched(result))
+    return not _is_trivial(statement, result) and (result.calculation in cued or not _is_far_fetched(result))
 
 
-def _is_idle(statement: Statement, result: Computed) -> bool:
+def _is_trivial(statement: Statement, result: Computed) -> bool:
     """True where one operand is the figure already, or a guessed multiple only comes near it."""
     if result.calculation in (Calculation.PRODUCT, Calculation.DIFFERENCE) and len(result.operands) == 1:
         return not isclose(abs(result.value), statement.size)

@@ -7,11 +7,17 @@ from difflib import get_close_matches
 from gate.checks.grounding.facts.fact import Fact
 from gate.checks.grounding.facts.index import FactIndex
 from gate.checks.grounding.statements.naming import MOST_RIVALS, Conflict, Naming
-from gate.checks.grounding.words.glossary import BASES, GENERIC_NAMES, LEGAL_FORMS, METRICS, QUALIFIERS
+from gate.checks.grounding.words.glossary import (
+    BASES,
+    GENERIC_NAMES,
+    LEGAL_FORMS,
+    METRICS,
+    NO_NAMES,
+    QUALIFIERS,
+    TRADES,
+)
 from gate.checks.grounding.words.labels import (
     NAMED_IN_PROSE,
-    NO_NAMES,
-    TRADES,
     Label,
     LabelKind,
     owner,

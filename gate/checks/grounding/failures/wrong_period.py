@@ -10,6 +10,7 @@ from gate.checks.grounding.words.labels import Label, LabelKind, of_kind, period
 from gate.checks.grounding.words.passages import Passage
 from gate.core.patterns import lazy_re
 
+_LONGEST_SEARCHED = 4000
 _ENDED = lazy_re(r"(?i)years? end(?:ed|ing)|(?:terminado|finalizado|cerrado) el")
 # These build up over a period. A balance at a quarter's end is also the balance of its last month.
 _FLOWS = frozenset({"revenue", "profit", "cost", "ebitda", "booking", "refund", "gmv", "capex"})
@@ -31,7 +32,6 @@ _FOR_A_YEAR = lazy_re(r"(?i)\b(?:for|in|en|de) (?:fiscal (?:year )?|FY ?|el (?:a
 _A_PART = lazy_re(
     r"(?i)period|\b(?:only|solo|best|worst|peak\w*|high\w*|low\w*|latest|start\w*|open\w*|mejor|peor|maxim\w+)\b"
 )
-_LONGEST_SEARCHED = 4000
 _SEQUENTIAL = lazy_re(r"(?i)\bse[qc]uen[tc]ial")
 _LENGTHS = {"a": "year", "y": "year", "q": "quarter", "t": "quarter", "m": "month"}
 _SPOKEN_OF = {

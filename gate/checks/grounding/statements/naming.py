@@ -23,7 +23,7 @@ _SCALE_WORDS = {
 }
 _OPENER = lazy_re(r"\w+(?:ly|ing)|meanwhile|however|although|though|today|because|since|when|both|even|yet|aunque|solo")
 _UP_TO_A_FIGURE = lazy_re(r"[\d;|\n]|(?<!vs)\.|, (?!compared|versus|vs|frente|respecto)| (?:and|y) ")
-_ENDS_THERE = lazy_re(r"\D|$")
+_NO_DIGIT = lazy_re(r"\D|$")
 _PRONOUN = lazy_re(r"(?i)\W*(?:its?|they|their|sus?)\b")
 _ANOTHER = lazy_re(r"(?i)\b(?:other|former|latter|rival|parent|subsidiary|sister|otr[oa]|matriz|filial)\b")
 # A plan that the figure is held against, and that does not name it: "over budget at $5M".
@@ -192,7 +192,7 @@ class Naming:
         if own := bases(frozenset(self._words(f"{passage.before} ; {passage.after}"))):
             return own
         after = _UP_TO_A_FIGURE.split(passage.rest)[0] if self.statement.unit is Unit.PERCENT else ""
-        return bases(frozenset(self._words(after))) if _ENDS_THERE.match(passage.rest, len(after)) else ()
+        return bases(frozenset(self._words(after))) if _NO_DIGIT.match(passage.rest, len(after)) else ()
 
     def _words_up_to(self, owner: Label) -> frozenset[str]:
         """Under a heading or after a pronoun, what was said before the owner was named is of no account."""

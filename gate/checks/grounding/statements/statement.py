@@ -28,14 +28,14 @@ _LOSS = lazy_re(r"los[st]|negativ|deficit|\bred\b|perdi|rojos", re.I)
 _SELDOM_TINY = lazy_re(r"(?i)probab|marg[ie]n|retenti|win|uptime|utili[sz]|occupan|ocupaci|attain|fraction")
 _LOOSEST_BOUND = 0.25
 _SLACK = 1e-9  # Floats are not exact.
-_FACTORS = (1, 1e3, 1e6, 1e9, 1e12, 100, 0.01, 1e-3, 1e-6, 1e-9, 1e5, 1e7, 10, 0.1)
+_RESCALINGS = (1, 1e3, 1e6, 1e9, 1e12, 100, 0.01, 1e-3, 1e-6, 1e-9, 1e5, 1e7, 10, 0.1)
 _MOST_CHANCE = 0.1  # Of a match by accident, above which a value under another label is no sign of a mix-up.
 
 # Numbers that state nothing.
 _RECENT = lazy_re(r"(?i)\b(?:last|past|next|trailing|[uú]ltim[oa]s|pr[oó]xim[oa]s) $")
 _SPAN = lazy_re(r"[ -](?:day|week|month|quarter|year|hour|d[ií]a|semana|mes|trimestre|año|hora)")
 _LAST_WORD = lazy_re(r"\w+\W$")
-_FACTOR = lazy_re(r"(?:[*/×÷x]|\\times|\\div|\b(?:by|por|entre)) ?$")
+_MULTIPLIES = lazy_re(r"(?:[*/×÷x]|\\times|\\div|\b(?:by|por|entre)) ?$")
 _CONSTANTS = {2, 3, 4, 5, 12, 52, 100, 365, 1000}
 _OUT_OF = lazy_re(r"(?:\d ?/|\bout of|\d sobre) ?$")
 
@@ -52,10 +52,9 @@ class Statement:
     def of(cls, passage: Passage) -> "Statement":
         figure = passage.figure
         size, step = abs(figure.value), float(figure.precision)
-        shown = figure.digits.normalize().as_tuple()
-        # The zeros of 1,285,000 only hold places.
-        if len(shown.digits) > 1 and int(shown.exponent) >= 3:
-            step = max(step, float(figure.scale.scaleb(int(shown.exponent))))
+        zeros = int(figure.digits.normalize().as_tuple().exponent)
+        if zeros >= 3 and len(figure.significant_digits) > 1:  # The zeros of 1,285,000 only hold places.
+            step = max(step, float(figure.scale.scaleb(zeros)))
         widest = float(WIDEST_ROUNDING)
         low, high = max(size - step / 2, size / (1 + widest)), min(size + step / 2, size / (1 - widest))
         lead = passage.lead[-24:]
@@ -125,7 +124,7 @@ class Statement:
 
     def candidates(self, index: FactIndex) -> list[Fact]:
         """The facts that have its digits at any scale, or its size in another unit."""
-        found = [fact for factor in _FACTORS for fact in index.between(self.low / factor, self.high / factor)]
+        found = [fact for factor in _RESCALINGS for fact in index.between(self.low / factor, self.high / factor)]
         if self.symbols.measure:
             found += (fact for fact in index.facts if fact.symbols.measure and self.has_size(fact))
         return list(dict.fromkeys(found))
@@ -174,7 +173,7 @@ def _is_in_name(figure: Figure, answer: str, index: FactIndex) -> bool:
 def _is_aside(passage: Passage) -> bool:
     """A figure that is denied, a constant in a formula, or the top of a rating's scale."""
     figure, lead = passage.figure, passage.lead[-40:].lower()
-    is_constant = figure.unit is not Unit.MONEY and figure.value in _CONSTANTS and _FACTOR.search(lead)
+    is_constant = figure.unit is not Unit.MONEY and figure.value in _CONSTANTS and _MULTIPLIES.search(lead)
     is_top = figure.unit is Unit.NUMBER and figure.value in (5, 10, 100) and _OUT_OF.search(lead)
     return bool(
         DENIAL.search(lead) or is_top or (is_constant and (figure.unit is Unit.NUMBER or "by" not in lead[-4:]))

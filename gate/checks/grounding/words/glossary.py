@@ -217,10 +217,26 @@ GENERIC_NAMES = frozenset(
     {"group", "grupo", "holding", "banco", "bank", "hotel", "clinica", "empresa", "lab", "system", "industry", "toy"}
     | {"technology", "solution", "partner", "food", "enterprise", "international", "global", "average"}
 )
+# Capitalised in titles, or the names of systems, standards and days.
+_NO_NAMES = """
+summary overview recap snapshot update highlight key quick metric kpi performance financial finance report dashboard
+detail breakdown note takeaway insight analysis review status trend outlook good great bad news short bottom top line
+account period executive business team department management finding comparison health healthy risk support success
+billing system resumen informe resultado detalle clave nota rendimiento financiero estado analisi equipo principale
+dato soporte crm erp gaap ifr sla api sql ytd qtd mtd ttm ltm cfo ceo tl dr fyi saa salesforce hubspot netsuite
+quickbook stripe zendesk snowflake tableau looker excel xero sap monday tuesday wednesday thursday friday saturday
+sunday christma easter navidad dollar euro peso pound yen
+"""
+NO_NAMES = frozenset(_NO_NAMES.split())
+# The last word of many a firm's name.
+TRADES = frozenset(
+    {"group", "grupo", "holding", "bank", "lab", "industry", "technology", "solution", "partner", "food", "enterprise"}
+    | {"logistic", "media", "retail", "energy", "studio", "trader", "telecom", "insurance", "pharma", "motor"}
+)
 # A name that follows one of these owns the figures: "the warehouse at Leeds".
 SITES = frozenset({"warehouse", "store", "plant", "branch", "almacen", "tienda", "planta", "sucursal", "oficina"})
-# These narrow a metric, and name none.
 KINDS_OF_METRIC = frozenset({"net", "gross", "operating"})
+# These narrow a metric, and name none.
 QUALIFIERS = KINDS_OF_METRIC.union({"previous", "average", "growth", "new", "open", "active", "next"})
 # Counts that an answer may fairly call by each other's names.
 KINDRED = (

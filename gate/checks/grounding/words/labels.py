@@ -7,7 +7,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from gate.checks.grounding.words.glossary import BASES, KINDS_OF_METRIC, METRICS
+from gate.checks.grounding.words.glossary import BASES, KINDS_OF_METRIC, METRICS, NO_NAMES
 from gate.checks.grounding.words.lexicon import Lexicon
 from gate.core.patterns import lazy_re
 from gate.figures.dates import read_periods
@@ -32,22 +32,6 @@ _OPENING = lazy_re(
 )
 _PLACE = lazy_re(rf"\b(?:in|en) ({_NAME})")
 _NO_OWNER = METRICS | {"team", "department", "management", "report", "dashboard", "equipo", "informe"}
-# Capitalised in titles, or the names of systems, standards and days.
-_NO_NAMES = """
-summary overview recap snapshot update highlight key quick metric kpi performance financial finance report dashboard
-detail breakdown note takeaway insight analysis review status trend outlook good great bad news short bottom top line
-account period executive business team department management finding comparison health healthy risk support success
-billing system resumen informe resultado detalle clave nota rendimiento financiero estado analisi equipo principale
-dato soporte crm erp gaap ifr sla api sql ytd qtd mtd ttm ltm cfo ceo tl dr fyi saa salesforce hubspot netsuite
-quickbook stripe zendesk snowflake tableau looker excel xero sap monday tuesday wednesday thursday friday saturday
-sunday christma easter navidad dollar euro peso pound yen
-"""
-NO_NAMES = frozenset(_NO_NAMES.split())
-# The last word of many a firm's name.
-TRADES = frozenset(
-    {"group", "grupo", "holding", "bank", "lab", "industry", "technology", "solution", "partner", "food", "enterprise"}
-    | {"logistic", "media", "retail", "energy", "studio", "trader", "telecom", "insurance", "pharma", "motor"}
-)
 
 
 class LabelKind(Enum):
