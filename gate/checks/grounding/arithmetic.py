@@ -1,3 +1,0 @@
-"""Forward."""
-# ruff: noqa
-from gate.checks.grounding.calculations.arithmetic import Calculation as Calculation
