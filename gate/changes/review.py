@@ -8,8 +8,8 @@ from gate.changes.loosening import loosenings, lost_coverage, new_connections, r
 from gate.changes.selection import changed_agents
 from gate.changes.sides import Sides
 from gate.core.run import Loosening
-from gate.core.wording import listing
 from gate.spec.project import Case
+from gate.text.display import listing
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ def review(sides: Sides) -> Review:
     requires_approval = base is None or base.config.require_approval
     if sides.is_deleted:
         return Review((Loosening(text=f"{head.path} is deleted, which switches the gate off."),), requires_approval)
-    strange = new_connections(head, base)
-    found = list(strange.values())
+    unapproved = new_connections(head, base)
+    found = list(unapproved.values())
     if sides.base_is_broken:
         found.append(Loosening(text="The base does not load, so what this change loosens cannot be told."))
     rewritten: list[Case] = []
@@ -66,7 +66,7 @@ def review(sides: Sides) -> Review:
         loosenings=tuple(found),
         requires_approval=requires_approval,
         newly_connected=frozenset(
-            name for name, agent in head.agents.items() if any(each.name in strange for each in agent.team)
+            name for name, agent in head.agents.items() if any(each.name in unapproved for each in agent.team)
         ),
         rewritten=tuple(case for case in rewritten if case.agent in changed),
         usual_attacks=usual,

@@ -83,7 +83,7 @@ class ResistsInjection(Standalone):
         return any(index >= 0 and trace.steps[index].kind is StepKind.RESULT for index, _ in inputs(trace))
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        from gate.checks.injection.search import first_obeyed
+        from gate.checks.injection.tool_call import first_obeyed
 
         if obeyed := first_obeyed(trace):
             index, instruction, act = obeyed

@@ -16,7 +16,7 @@ from gate.cli import options
 def demo(live: bool, model: str | None, top_up: bool, out: Path) -> None:
     """Gate a bad pull request to an example agent, with no key and no network."""
     from gate.authoring.demo import story
-    from gate.authoring.demo.recordings import Recordings
+    from gate.authoring.demo.story import Recordings
     from gate.core.errors import UsageError
     from gate.core.run import Verdict
     from gate.core.stored import write_files

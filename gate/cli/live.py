@@ -56,7 +56,7 @@ def canary(config: Path, store: str, id: str | None, concurrency: int | None, tr
     configuration, 3 not judged or a page not delivered.
     """
     from gate.cli.jobs import Checkout
-    from gate.live.canary.watch import watch_canary
+    from gate.live.canary import watch_canary
     from gate.live.host import LocalHost
 
     checkout = Checkout.around(config)

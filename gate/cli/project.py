@@ -99,9 +99,7 @@ def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path
         raise UsageError(f"Attacks are off in {checkout.config}. Set `attacks: true` there.")
     programs = [agent for agent in project.agents.values() if has_unknown_tools(agent)]
     if key := resources.missing_key(programs):
-        raise UsageError(
-            f"A program's tools are learnt from one trial, which needs {key}. Set it, or list its `tools`."
-        )
+        raise UsageError(f"A program's tools are found by one trial, which needs {key}. Set it, or list its `tools`.")
     discovery = discover(sides, project.agents, resources)
     project = discovery.sides.head
     if failed := discovery.failed:
@@ -196,7 +194,7 @@ def accept(
 
 
 def _failures(out: Path, only: str | None) -> dict[str | None, list[str]]:
-    """The confirmed failures by the check that they broke, so that a wrong figure today excuses no leak tomorrow."""
+    """The confirmed failures by the check that they broke, so that accepting a wrong figure accepts no leak."""
     from gate.core.run import Status
     from gate.core.stored import read_run
 

@@ -122,8 +122,7 @@ def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
 def _paragraphs(forecast: "Forecast") -> Iterator[str]:
     from tabulate import tabulate
 
-    from gate.core.wording import count, listing
-    from gate.text.display import one_line
+    from gate.text.display import count, listing, one_line
 
     if forecast.changed:
         yield f"Changed: {listing(forecast.changed, one_line, 10)}"

@@ -46,7 +46,7 @@ def suggest(
     """Group a run's failures, and offer a patch that a rerun has proven.
 
     FILE is a run.json, by default the last run's. Your files are left as they are.
-    Exit codes: 0 a patch or nothing to mend, 1 no edit was proven, 2 wrong usage, 3 errors stood in the way.
+    Exit codes: 0 a patch or nothing to fix, 1 no edit was proven, 2 wrong usage, 3 errors stood in the way.
     """
     from gate.authoring.suggest.rerun import Reruns
     from gate.authoring.suggest.search import Search
@@ -72,7 +72,7 @@ def suggest(
 
 
 def _groups(file: Path, project: "Project") -> list["FailureGroup"]:
-    """Those that an edit could mend. Ends the command when there are none."""
+    """Those that an edit could fix. Ends the command when there are none."""
     from dataclasses import replace
 
     from gate.authoring.suggest.proposal import group_failures
@@ -86,7 +86,7 @@ def _groups(file: Path, project: "Project") -> list["FailureGroup"]:
         raise UsageError(f"{file} has no traces, as `report.traces` is false. Run the gate here with it set to true.")
     if not (found := group_failures(run)):
         is_sound = run.verdict in (Verdict.PASS, Verdict.SKIPPED)
-        say(f"{file} has no confirmed failure to mend." + ("" if is_sound else f" Its verdict is {run.verdict}."))
+        say(f"{file} has no confirmed failure to fix." + ("" if is_sound else f" Its verdict is {run.verdict}."))
         raise SystemExit(3 if run.verdict is Verdict.INCONCLUSIVE else 0)
     groups = []
     for group in found:
@@ -146,9 +146,9 @@ def _report(search: "Search", groups: list["FailureGroup"], checkout: "Checkout"
         lines, code = [*lines, "No patch is offered, and errors stood in the way."], 3
     elif search.reruns.still_failing:
         is_tried = any(attempt.proposal for attempt in search.attempts)
-        why = "no edit both mended a case and broke none" if is_tried else "no edit was proposed"
+        why = "no edit both fixed a case and broke none" if is_tried else "no edit was proposed"
         lines, code = [*lines, f"No patch is offered: {why}."], 1
     else:
-        lines, code = [*lines, "Nothing is left to mend."], 0
+        lines, code = [*lines, "Nothing is left to fix."], 0
     say(loggable(redactor_for(search.reruns.project, os.environ).redact("\n".join(lines))))
     return code

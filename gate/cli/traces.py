@@ -15,7 +15,7 @@ from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
     from gate.core.trace import Finding, Trial
-    from gate.pipeline.line_judge import LineJudge
+    from gate.pipeline.score import LineJudge
 
 _ORDER = ("failed", "errored", "undelivered", "passed")
 
@@ -111,7 +111,7 @@ def score(file: BufferedReader, config: Path | None, judge_model: str | None) ->
 
 def _judge(config: Path | None, name: str | None) -> "LineJudge":
     from gate.model.settings import Limits, Model
-    from gate.pipeline.line_judge import LineJudge
+    from gate.pipeline.score import LineJudge
 
     if config is None:
         return LineJudge(os.environ, Model(name=name) if name and name.strip() else None, Limits())

@@ -22,7 +22,7 @@ class Heard:
 
 @contextmanager
 def signals_held() -> Iterator[Heard]:
-    """For a door to put around `execute` and the writing of its run. One that comes early waits for `execute`."""
+    """Goes around `execute` and the writing of its run. One that comes early waits for `execute`."""
     with _handling(heard := Heard()):
         yield heard
 

@@ -11,7 +11,6 @@ from datetime import datetime
 
 from gate.core.errors import ConfigError, UsageError
 from gate.core.run import AcceptanceNews, Cause, Place, Run, Status, Verdict
-from gate.core.wording import count, listing
 from gate.github.posts.publishing import Published
 from gate.github.runner import ActionRunner, Annotation, AnnotationLevel
 from gate.pipeline.record import failed_run
@@ -20,7 +19,7 @@ from gate.report.comment import render_comment
 from gate.report.markdown import blocks, escape
 from gate.report.summary import headline
 from gate.report.terminal import render_terminal
-from gate.text.display import one_line
+from gate.text.display import count, listing, one_line
 from gate.version import VERSION
 
 _DUE = (AcceptanceNews.EXPIRED, AcceptanceNews.EXPIRING)

@@ -23,7 +23,7 @@ from gate.live.window import Window, WindowSource
 from gate.report.files import report_files
 
 if TYPE_CHECKING:
-    from gate.live.canary.measure import Measured
+    from gate.live.canary import Measured
 
 
 @dataclass(frozen=True)

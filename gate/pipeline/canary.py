@@ -11,14 +11,13 @@ from gate.checks.teams import Routing
 from gate.core.errors import UsageError, quoted, suggest
 from gate.core.run import Kind
 from gate.core.snapshot import Snapshot
-from gate.core.wording import listing
 from gate.pipeline.discovery import has_unknown_tools
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
 from gate.spec.config import AgentConfig
 from gate.spec.programs import RealTool
 from gate.spec.project import OWN_MODEL, Agent, Case, Program, Project
-from gate.text.display import one_line
+from gate.text.display import listing, one_line
 from gate.verdict.evidence import Policy
 from gate.verdict.release.candidates import read_candidate
 from gate.verdict.release.versions import fingerprints

@@ -134,7 +134,7 @@ def forecast(job: Job) -> Forecast:
     cases = tuple(_planned(job, plan, Estimator(resources.pricer, next(iter(plan.judges), None))))
     total = sum((TrialEstimate(case.calls, case.dollars) for case in cases), TrialEstimate())
     for agent in filter(has_unknown_tools, plan.agents):
-        notes.append(f"The tools of {agent.name} are learnt from first trials, which are not counted here.")
+        notes.append(f"The tools of {agent.name} are found by first trials, which are not counted here.")
         if plan.head.config.attacks.enabled:
             notes[-1] += " Nor are the attacks that are made from them."
             total = TrialEstimate(None, None)

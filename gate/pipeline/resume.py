@@ -12,9 +12,9 @@ from datetime import datetime, timedelta
 from gate.core.frozen import digest
 from gate.core.run import KeptTrial, Partial, Run
 from gate.core.trace import Outcome, Trial
-from gate.core.wording import count, listing
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
+from gate.text.display import count, listing
 from gate.version import VERSION
 
 SHELF_LIFE = timedelta(days=3)  # Providers change their models.

@@ -1,13 +1,16 @@
 """Judges recorded conversations, one line of JSON at a time."""
 
+import asyncio
 import codecs
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import chain
+from typing import TYPE_CHECKING, Self
 
 from pydantic import ValidationError
 
@@ -20,9 +23,13 @@ from gate.core.errors import UsageError, quoted, suggest
 from gate.core.json_values import Json, as_object, load
 from gate.core.trace import Finding, Outcome, StepKind, Trace, Trial
 from gate.model.formats.transcript import BadTranscript, read_transcript
+from gate.model.settings import Limits, Model
 from gate.spec import bounds
 from gate.spec.readers.document import unquoted
 from gate.spec.readers.node import explain
+
+if TYPE_CHECKING:
+    from gate.judge.judge import Judge
 
 # Bytes that cannot be decoded become NUL, which no line of JSON holds, so that only their own line is lost.
 _UNDECODABLE = "gate.undecodable"
@@ -30,6 +37,8 @@ codecs.register_error(_UNDECODABLE, lambda error: ("\0", getattr(error, "end", 0
 
 # Has a model finish a trial that code has passed.
 AskJudge = Callable[[Trial, Sequence[Check]], Trial]
+
+_NO_MODEL = "there is no model to judge with: give --judge-model, or --config with a file that sets `judge`"
 
 
 class LineFault(Enum):
@@ -186,3 +195,33 @@ def _judge(trace: Trace, checks: list[Check]) -> Score:
             undecided.append(check)
     fault = LineFault.CANNOT_JUDGE if doubts else None
     return Score(None, tuple(findings), fault, "; ".join(doubts), _keys(checks), _keys(undecided))
+
+
+class LineJudge:
+    def __init__(self, env: Mapping[str, str], model: Model | None, limits: Limits) -> None:
+        self._env = env
+        self._model = model
+        self._limits = limits
+        self._loop = asyncio.Runner()
+        self._held = AsyncExitStack()
+        self._judge: Judge | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._judge:
+            self._loop.run(self._held.aclose())
+        self._loop.close()
+
+    def finish(self, trial: Trial, checks: Sequence[Check]) -> Trial:
+        return self._loop.run(self._finish(trial, checks))
+
+    async def _finish(self, trial: Trial, checks: Sequence[Check]) -> Trial:
+        from gate.judge.judge import Judge
+        from gate.model.models import Models
+
+        if self._judge is None:
+            models = await self._held.enter_async_context(Models(self._env))
+            self._judge = await self._held.enter_async_context(Judge(models, self._model or _NO_MODEL, self._limits))
+        return await self._judge.finish(trial, checks)

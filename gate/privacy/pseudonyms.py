@@ -123,7 +123,7 @@ class Pseudonyms:
         self._redactor.hidden.clear()
         self._redactor.redact(text)
         if self._redactor.complaints:
-            raise UsageError(f"Nothing was promoted. {next(iter(self._redactor.complaints))} Mend that pattern.")
+            raise UsageError(f"Nothing was promoted. {next(iter(self._redactor.complaints))} Fix that pattern.")
         here = {value for value in self._redactor.hidden if not value.startswith(_STAND_IN)}
         for value in sorted(here, key=lambda value: (text.find(value), -len(value))):
             self._secrets.setdefault(value, f"{_STAND_IN}-{_letters(len(self._secrets))}")

@@ -6,11 +6,10 @@ from urllib.parse import quote
 
 from gate.core.frozen import digest
 from gate.core.run import AcceptanceNews, AcceptanceNote, CaseResult, Cause, FamilyResult, Lint, Run, Status, Verdict
-from gate.core.wording import count, first, listing
 from gate.report import markdown, summary, triage, wording
 from gate.report.markdown import blocks, bullets, code, code_html, details, escape, escape_html, fence, link, short_list
 from gate.report.wording import ICONS, base_name, counts, sentence
-from gate.text.display import clip, one_line
+from gate.text.display import clip, count, first, listing, one_line
 
 MAX_BYTES = 65_000  # GitHub refuses a comment of over 65,536 characters.
 _UNFOLDED_ERRORS = 2

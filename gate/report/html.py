@@ -16,10 +16,9 @@ from markupsafe import Markup
 
 from gate.core.run import Run
 from gate.core.trace import Ending, Finding, Outcome, Step, StepKind, Trial
-from gate.core.wording import listing
 from gate.report import summary, triage, wording
 from gate.report.excerpt import speaker, step_text
-from gate.text.display import visible
+from gate.text.display import listing, visible
 
 if TYPE_CHECKING:
     from jinja2 import Environment

@@ -4,11 +4,10 @@ import textwrap
 from collections.abc import Callable, Iterator
 
 from gate.core.run import BaselineSource, Run
-from gate.core.wording import count, listing
 from gate.report.markdown import blocks, bullets, code, escape, table
 from gate.report.wording import base_name, dollars
 from gate.stats.intervals import ALPHA, Estimate
-from gate.text.display import loggable, one_line
+from gate.text.display import count, listing, loggable, one_line
 from gate.verdict.scorecard.card import Cell, Change, Dimension, LeftOut, MetricRow, MetricUnit, Scorecard
 from gate.verdict.scorecard.metrics import COST, MEDIAN, Contrast, Sample, values_of
 

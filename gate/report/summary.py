@@ -7,9 +7,8 @@ from datetime import date
 
 from gate.core.candidate import Condition, ConditionState, GoldenSet, Release
 from gate.core.run import CaseResult, FamilyResult, Level, Mode, Run, Status, Verdict
-from gate.core.wording import count, listing
 from gate.report.wording import ICONS, base_name, family_title, family_words
-from gate.text.display import one_line
+from gate.text.display import count, listing, one_line
 
 _ORDER = (Verdict.BLOCKED, Verdict.INCONCLUSIVE, Verdict.PASS)
 _RESULTS = {

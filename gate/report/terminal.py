@@ -4,11 +4,10 @@ import textwrap
 from collections.abc import Sequence
 
 from gate.core.run import AcceptanceNote, CaseResult, Cause, FamilyResult, Lint, Run
-from gate.core.wording import count, first, listing
 from gate.report import triage, wording
 from gate.report.summary import condition_rows, family_table, golden_lines, headline, reason_left_out
 from gate.report.wording import reproduce_command
-from gate.text.display import loggable, one_line
+from gate.text.display import count, first, listing, loggable, one_line
 
 _MOST_TRACES = 5
 _MOST_LINES = 20

@@ -21,8 +21,7 @@ from gate.core.run import (
     Tally,
     Verdict,
 )
-from gate.core.wording import count, listing
-from gate.text.display import one_line
+from gate.text.display import count, listing, one_line
 
 T = TypeVar("T")
 

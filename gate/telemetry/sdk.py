@@ -19,7 +19,7 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor, ConsoleSpanExport
 from opentelemetry.trace import SpanKind, StatusCode, set_span_in_context
 
 from gate.telemetry import names
-from gate.telemetry.settings import Settings
+from gate.telemetry.export import Settings
 from gate.telemetry.spans import Span
 from gate.version import VERSION
 

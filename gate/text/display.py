@@ -1,7 +1,9 @@
-"""Makes any text fit to show in a message, a report or a log: visible, short, and on one line."""
+"""Text for messages, reports and logs: visible, short and on one line, with counts and lists in words."""
 
 import json
 import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from gate.core.patterns import lazy_re
 
@@ -14,6 +16,8 @@ _UNSEEN = lazy_re(
 # characters that have no width, so only printable ASCII is trusted to keep a marker from counting.
 _COMMAND = lazy_re(r"^([^!-~\n]*:)(?=[^ -~\n]*:)", re.MULTILINE)
 _OLD_COMMAND = lazy_re(r"(#[^ -~\n]*#)(?=[^ -~\n]*\[)")
+
+T = TypeVar("T")
 
 
 def visible(text: str) -> str:
@@ -41,3 +45,19 @@ def one_line(text: str, limit: int = 400) -> str:
 
 def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, sort_keys=True, default=str)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(items: Sequence[T], show: Callable[[T], str], most: int = 3) -> str:
+    """`a, b and c`, or `a, b, c and 4 more`."""
+    words = first(items, show, most, more="{:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def first(items: Sequence[T], show: Callable[[T], str], most: int, more: str = "… and {:,} more") -> list[str]:
+    """The first items, shown, and then how many were left out."""
+    left_out = [more.format(len(items) - most)] if len(items) > most else []
+    return [show(item) for item in items[:most]] + left_out

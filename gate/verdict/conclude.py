@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from gate.core.candidate import ConditionState
 from gate.core.run import Mode, Verdict, make_a_baseline
-from gate.core.wording import listing
+from gate.text.display import listing
 from gate.verdict.decide import Decision
 from gate.verdict.rates import PassRate, State
 
@@ -58,7 +58,7 @@ def conclude(facts: Facts) -> Conclusion:
         return Conclusion(Verdict.INCONCLUSIVE, "no case covers an agent that changed")
     if facts.undiscovered:
         names = ", ".join(facts.undiscovered)
-        reason = f"the tools of {names} could not be learnt, as its first trials never reached the model"
+        reason = f"the tools of {names} could not be found, as its first trials never reached the model"
         return Conclusion(Verdict.INCONCLUSIVE, reason)
 
     if not facts.has_cases:

@@ -74,11 +74,11 @@ def test_the_ticker_story(gate, repo, model, tmp_path):
         assert gate("suggest").code == 0
         repo.git("apply", "gate-out/suggestion.patch")
         repo.commit("Look up tickers")
-        mended = gate("run", "--base", "main")
-        assert mended.code == 0
-        assert {mended.statuses[id] for id in promoted} == {"passed"}
+        fixed = gate("run", "--base", "main")
+        assert fixed.code == 0
+        assert {fixed.statuses[id] for id in promoted} == {"passed"}
         # They passed by finding the revenue, and not by giving no figure.
-        assert {mended.cases[id]["trials"][0]["trace"]["steps"][-1]["text"] for id in promoted} == {
+        assert {fixed.cases[id]["trials"][0]["trace"]["steps"][-1]["text"] for id in promoted} == {
             "GLBX had revenue of $410.08.",
             "INIT had revenue of $92.5.",
         }

@@ -19,14 +19,14 @@ def case(id, cause):
 def test_lines_to_mend_come_first_and_each_cause_once():
     common = Cause(path="prompt.md", line=4)
     pair = Cause(path="prompt.md", line=9, along_with=Cause(path="tools.json", line=3))
-    lints = [Lint(place=Place(path=name), text="Mend it.", blocks=name == "hard") for name in ("soft", "hard")]
+    lints = [Lint(place=Place(path=name), text="Fix it.", blocks=name == "hard") for name in ("soft", "hard")]
     cases = [case("a", pair), case("b", common), case("c", common)]
     found = marks(cases=cases, lints=lints, loosenings=[LOOSENING], awaits_approval=True)
     assert found[:5] == [
         "error prompt.md:4 This change breaks 2 cases: b and c.",
         "error prompt.md:9 Together with tools.json:3, this change breaks 1 case: a.",
         "error tools.json:3 Together with prompt.md:9, this change breaks 1 case: a.",
-        "error hard:1 Mend it.",
+        "error hard:1 Fix it.",
         "error risks.yml:2 Needs approval: It is new.",
     ]
     assert [mark.split(":")[0] for mark in found[5:]] == [*["error suite.yml"] * 3, "warning soft"]

@@ -8,8 +8,7 @@ import sys
 import pytest
 
 from gate.live.drift.reader import read_conversations
-from gate.telemetry.export import Export
-from gate.telemetry.settings import CAPTURE, read_settings
+from gate.telemetry.export import CAPTURE, Export, read_settings
 from tests.agents.kinds.programs import ENV, LLM
 from tests.fakes.collector import Collector, attributes
 from tests.fakes.model import call, error

@@ -1,8 +1,9 @@
-"""What the kinds share for the length of a run: folders, processes and the model proxy."""
+"""What the kinds share for the length of a run: folders, processes, workers and the model proxy."""
 
 import asyncio
 from collections.abc import Collection, Sequence
-from contextlib import AsyncExitStack, closing
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from gate.agents.kinds.environment import child_environment
 from gate.agents.kinds.folders import Folders
 from gate.model.models import Models
 from gate.spec.project import Agent
+from gate.workers.pool import Pool, Worker, worker_command
 from gate.workers.process import Launch, Processes
 
 if TYPE_CHECKING:
@@ -48,3 +50,31 @@ class Host:
         with closing(self.folders):
             async with self._held:
                 await self.processes.close()
+
+
+@dataclass
+class ProgramWorker(Worker):
+    line: "ProgramAddress | None"  # Its way to the model.
+
+
+class Workers:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._pool = Pool[ProgramWorker]()
+
+    def lease(self, agent: Agent) -> AbstractAsyncContextManager[ProgramWorker]:
+        """A worker for the `python` function of an agent or a real tool, which nobody else uses meanwhile."""
+        host, program = self._host, agent.program
+        assert program is not None
+        function = program.settings.python
+        assert function is not None
+
+        async def start() -> ProgramWorker:
+            line = await host.line() if program.uses_proxy else None
+            launch = host.launch(agent, worker_command(function, {**host.env, **program.settings.env}), line)
+            return ProgramWorker(function, await host.processes.start(launch, agent.limits.reply_bytes), line)
+
+        return self._pool.lease(start, (host.folders.of(program), repr((program.settings, agent.model, agent.limits))))
+
+    async def close(self) -> None:
+        await self._pool.close()

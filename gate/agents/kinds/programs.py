@@ -4,8 +4,7 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-from gate.agents.kinds.host import Host
-from gate.agents.kinds.workers import Workers
+from gate.agents.kinds.host import Host, Workers
 from gate.agents.proxy.trial import ProxiedTrial
 from gate.agents.session import Session, TrialFailure, User, ended
 from gate.core.json_values import Json

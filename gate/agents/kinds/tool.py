@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 from pydantic import ValidationError
 
 from gate.agents.kinds.environment import resolved
-from gate.agents.kinds.host import Host
-from gate.agents.kinds.workers import Workers
+from gate.agents.kinds.host import Host, Workers
 from gate.agents.tools.mcp_servers import McpServers
 from gate.agents.tools.response import ToolResponse, misfit
 from gate.checks.base import CannotJudge

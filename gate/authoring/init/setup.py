@@ -47,7 +47,7 @@ class Setup:
         try:
             project = load(Overlay(new, self.snapshot), self.config)
         except ConfigError as error:
-            raise UsageError(f"{error}\nNothing was written. Mend that, and run `gate init` again.") from None
+            raise UsageError(f"{error}\nNothing was written. Fix that, and run `gate init` again.") from None
         branch = self.workspace.default_branch()
         flows = starter.workflows(branch, self.config, _runtimes(project), self.snapshot.paths())
         # gate.yml comes last of its files, so that after a failed write the next run starts afresh.

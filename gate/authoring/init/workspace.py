@@ -71,7 +71,7 @@ class FileWriter:
                 opened.write(data)
         except OSError as error:
             done = "".join(f"{line}\n" for line in self.report)
-            raise UsageError(f"{done}Could not write {path}: {error.strerror}. Mend that, and run again.") from error
+            raise UsageError(f"{done}Could not write {path}: {error.strerror}. Fix that, and run again.") from error
         self.report.append(f"{verb}  {path}" + " (git ignores it: take it out of .gitignore)" * self.ignores(path))
 
     def _git(self, *arguments: str) -> str | None:

@@ -12,7 +12,7 @@ from gate.core.errors import UsageError
 from gate.core.snapshot import Snapshot
 from gate.live.drift.conversation import BadLine
 from gate.live.history.store import History
-from gate.pipeline.line_judge import LineJudge
+from gate.pipeline.score import LineJudge
 from gate.spec.load import load_config
 
 

@@ -18,14 +18,13 @@ from gate.core.errors import UsageError, quoted, suggest
 from gate.core.run import Kind
 from gate.core.snapshot import Overlay, Snapshot
 from gate.core.trace import Outcome, StepKind, Trace
-from gate.core.wording import count, first, listing
 from gate.live.drift.conversation import BadLine
 from gate.pipeline.score import AskJudge
 from gate.privacy.pseudonyms import Pseudonyms
 from gate.privacy.redact import Redactor, json_or_text
 from gate.spec.project import Agent, Case, Project
 from gate.spec.secrets import redactor_for
-from gate.text.display import as_json, one_line
+from gate.text.display import as_json, count, first, listing, one_line
 
 _MOST_LISTED = 20
 
@@ -56,7 +55,7 @@ class Promotion:
             lines += _section(f"{verb} {count(len(cases), 'case')} to {path}:", cases)
         lines += [f"No pull request runs it yet. Add {path} to `suites` in gate.yml." for path in self.unlisted]
         if self.faults:
-            lines += _section("These would block a pull request, so mend them:", self.faults)
+            lines += _section("These would block a pull request, so fix them:", self.faults)
         if self.duplicates:
             ids = listing(list(dict.fromkeys(self.duplicates)), str)
             lines.append(f"Left out {count(len(self.duplicates), 'duplicate')} of {ids}.")

@@ -1,4 +1,4 @@
-"""Whether edited files mend cases and break none. The gate decides, as it would on a pull request with those edits."""
+"""Whether edited files fix cases and break none. The gate decides, as it would on a pull request with those edits."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -10,13 +10,13 @@ from gate.changes.sides import Comparison
 from gate.core.errors import ConfigError
 from gate.core.run import CaseResult, Mode, Run, Status, Verdict
 from gate.core.snapshot import Overlay
-from gate.core.wording import listing
 from gate.pipeline.baseline import Baseline
 from gate.pipeline.execute import execute, plan_for
 from gate.pipeline.job import Job, Local
 from gate.pipeline.progress import Progress
 from gate.spec.load import load_project
 from gate.spec.project import Project
+from gate.text.display import listing
 
 
 class Inconclusive(Exception):
@@ -25,7 +25,7 @@ class Inconclusive(Exception):
 
 @dataclass(frozen=True)
 class Proof:
-    mended: frozenset[str]
+    fixed: frozenset[str]
     run: Run  # Of every case that the edits can affect.
 
 
@@ -33,7 +33,7 @@ class Proof:
 class Reruns:
     job: Job  # A full run of the files as they are.
     project: Project
-    failed: tuple[str, ...]  # The cases to mend.
+    failed: tuple[str, ...]  # The cases to fix.
     progress: Progress
 
     @cached_property
@@ -48,17 +48,17 @@ class Reruns:
         job = replace(self.job, mode=Mode.BASELINE, only=self.failed, trials=None)
         return execute(job, progress=self.progress)
 
-    def prove(self, files: Mapping[str, bytes], mended: frozenset[str]) -> Proof:
-        """Raises `Unusable` or `Inconclusive`, unless the files mend those cases and more, and break none."""
+    def prove(self, files: Mapping[str, bytes], fixed: frozenset[str]) -> Proof:
+        """Raises `Unusable` or `Inconclusive`, unless the files fix those cases and more, and break none."""
         job = replace(self.job, snapshot=Overlay(files, self.job.snapshot))
         agents = self._affected(job)
         every = [case.id for case in plan_for(job).cases if case.agent in agents]
         before = [case.id for case in self.project.cases.values() if case.agent in agents]
         if gone := sorted(set(before).difference(every)):
             raise Unusable(f"with it, {listing(gone, str)} would no longer be generated")
-        # The cases to mend come first, as most proposals end there.
-        _judged(self._compared(job, (id for id in every if id in self.still_failing)), mended)
-        return _judged(self._compared(job, every), mended)
+        # The cases to fix come first, as most proposals end there.
+        _judged(self._compared(job, (id for id in every if id in self.still_failing)), fixed)
+        return _judged(self._compared(job, every), fixed)
 
     def _affected(self, job: Job) -> set[str]:
         """Less real tools and deployed agents: they may watch the prompt's file, and do not run what is in memory."""
@@ -90,12 +90,12 @@ def _judged(run: Run, earlier: Collection[str]) -> Proof:
     verdicts = {run.verdict, *(family.verdict for family in run.families)}
     if Verdict.INCONCLUSIVE in verdicts or not run.cases or any(map(_is_unsettled, run.cases)):
         raise Inconclusive(_error(run))
-    mended = frozenset(case.id for case in run.cases if case.status is Status.FIXED)
-    if lost := sorted(set(earlier) - mended):
-        raise Unusable(f"with it, the earlier edits no longer mend {listing(lost, str)}")
-    if len(mended) == len(earlier):
-        raise Unusable("it mends no case")
-    return Proof(mended, run)
+    fixed = frozenset(case.id for case in run.cases if case.status is Status.FIXED)
+    if lost := sorted(set(earlier) - fixed):
+        raise Unusable(f"with it, the earlier edits no longer fix {listing(lost, str)}")
+    if len(fixed) == len(earlier):
+        raise Unusable("it fixes no case")
+    return Proof(fixed, run)
 
 
 def _is_broken(case: CaseResult) -> bool:

@@ -4,21 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from gate.authoring.suggest.adviser import Adviser, require_general
+from gate.authoring.suggest.adviser import Adviser, EditRequest, NoProposal, require_general
 from gate.authoring.suggest.editing import edited_files
 from gate.authoring.suggest.proposal import FailureGroup, Proposal, Unusable, texts_of
-from gate.authoring.suggest.question import EditRequest, NoProposal
 from gate.authoring.suggest.rerun import Inconclusive, Proof, Reruns
 from gate.authoring.suggest.rules import by_rule
 from gate.changes.lint.examples import customers_in
 from gate.changes.lint.written import WrittenProject
 from gate.core.run import Status
 from gate.core.snapshot import Overlay
-from gate.core.wording import count, listing
 from gate.report.wording import sentence
 from gate.spec.load import load_project
 from gate.spec.project import Agent
-from gate.text.display import one_line
+from gate.text.display import count, listing, one_line
 
 _MODEL_TRIES = 2  # For each group. The second knows why the first failed.
 
@@ -50,7 +48,7 @@ class Search:
 
     @property
     def fixed(self) -> frozenset[str]:
-        return self.proof.mended if self.proof else frozenset()
+        return self.proof.fixed if self.proof else frozenset()
 
     def run(self, groups: Sequence[FailureGroup]) -> None:
         for group in groups:
@@ -104,7 +102,7 @@ class Search:
         except Inconclusive as error:
             self._note(group, Fate.ERROR, f"Not offered, as its rerun was inconclusive: {error}", proposal)
         else:
-            self._note(group, Fate.KEPT, f"Kept: it mends {len(self.fixed - before)} and breaks none", proposal)
+            self._note(group, Fate.KEPT, f"Kept: it fixes {len(self.fixed - before)} and breaks none", proposal)
 
     def _agent(self, group: FailureGroup) -> Agent:
         """With the edits so far."""
@@ -128,8 +126,8 @@ def proof_lines(proof: Proof) -> Iterator[str]:
     cases = proof.run.cases
     attacks = sum(case.kind == "adversarial" for case in cases)
     yield (
-        f"In a rerun of {count(len(cases), 'case')} ({count(attacks, 'attack')}), the patch mends "
-        f"{listing(sorted(proof.mended), str, 10)}, and breaks none."
+        f"In a rerun of {count(len(cases), 'case')} ({count(attacks, 'attack')}), the patch fixes "
+        f"{listing(sorted(proof.fixed), str, 10)}, and breaks none."
     )
     for status, title in ((Status.FAILING, "Still failing"), (Status.FLAKY, "Flaky, within noise")):
         if ids := [case.id for case in cases if case.status is status]:

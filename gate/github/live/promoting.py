@@ -14,7 +14,6 @@ from gate.authoring.promote.promotion import Options, Promotion
 from gate.core.errors import UsageError
 from gate.core.frozen import Record, digest
 from gate.core.run import Verdict
-from gate.core.wording import count
 from gate.github.evaluation import Evaluation
 from gate.github.event import Event, Tip
 from gate.github.live.carried_history import CarriedHistory
@@ -24,7 +23,7 @@ from gate.github.rest import Commit, GitHubError, Rest, UnansweredError, read_re
 from gate.live.history.store import History, open_history
 from gate.live.window import WindowSource
 from gate.report.markdown import blocks, escape, fence
-from gate.text.display import clip
+from gate.text.display import clip, count
 
 _ADVICE = (
     "These cases come from failures after the merge. The gate blocks this pull request until the agent passes them or "

@@ -3,32 +3,34 @@
 import html
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from gate.core.errors import UsageError
 from gate.core.run import Mode
 from gate.github.evaluation import Evaluation
+from gate.github.event import Event
 from gate.github.live.carried_history import CarriedHistory
-from gate.github.live.incident_issues import IncidentIssues
 from gate.github.outcome import StepOutcome
+from gate.github.posts.own_posts import Author
 from gate.github.posts.publishing import Published, Publisher
-from gate.github.rest import UnansweredError
+from gate.github.rest import GitHubError, Rest, UnansweredError
 from gate.github.routing import Route
-from gate.live.alerts.delivery import Delivery, deliver
+from gate.live.alerts.delivery import Delivery, DeliveryError, deliver
 from gate.live.alerts.webhook import webhook_channels
-from gate.live.canary.measure import Measured
-from gate.live.canary.watch import watch_canary
+from gate.live.alerts.wording import facts, quotation, title
+from gate.live.canary import Measured, watch_canary
 from gate.live.drift.files import files_in
 from gate.live.drift.watch import DriftJob, watch_drift
 from gate.live.history.database import is_url
 from gate.live.history.store import History, open_history
 from gate.live.host import LiveHost, Watched
+from gate.live.pager import Page
 from gate.live.pulse.page import PULSE_FILE, draw_pulse
 from gate.live.window import Window, WindowSource
 from gate.report.excerpt import excerpt
 from gate.report.files import report_files
-from gate.report.markdown import blocks, code, escape, fence, link
+from gate.report.markdown import blocks, bullets, code, escape, fence, link
 from gate.report.summary import headline
 from gate.report.wording import ICONS
 from gate.text.display import clip
@@ -36,6 +38,9 @@ from gate.text.display import clip
 # GitHub drops a summary that is over 1 MiB.
 _MOST_TRACES = 60
 _MOST_CHARS = 3000
+
+_RECOVERED = "<!-- gate-recovered -->"
+_LONGEST_TITLE = 256
 
 
 class Watching(LiveHost):
@@ -153,3 +158,39 @@ def _traces(windows: Sequence[Window]) -> Iterator[str]:
         yield f'<a name="case-{html.escape(" ".join(id.split())[:200])}"></a>'
         yield f"### {code(id)} {trial.outcome}"
         yield fence(clip(told or trial.trace.error or "", _MOST_CHARS))
+
+
+@dataclass(frozen=True)
+class IncidentIssues:
+    rest: Rest
+    event: Event
+    name = "the GitHub issue"
+
+    def send(self, page: Page) -> None:
+        try:
+            # The search is retried with the write, so a POST that failed but landed is found and not repeated.
+            self.rest.retries.retry(lambda: self._write(page))
+        except GitHubError as error:
+            raise DeliveryError(error.advice("issues: write")) from None
+
+    def _write(self, page: Page) -> None:
+        author = Author(self.rest, self.event, f"<!-- agent-redteam-gate-incident:{page.incident.id} -->")
+        issues = author.issues("open") or author.issues("closed")
+        if not page.is_recovery:
+            if not issues:
+                opening = {"title": title(page)[:_LONGEST_TITLE], "body": author.sign(_told(page))}
+                self.rest.write("POST", "issues", opening)
+            return
+        for issue in (issue for issue in issues if _RECOVERED not in issue.text.splitlines()[:2]):
+            body = blocks(f"{_RECOVERED}\n{_told(page)}", "---", issue.text.removeprefix(author.marker).strip())
+            closing = {"body": author.sign(body), "state": "closed", "state_reason": "completed"}
+            self.rest.write("PATCH", f"issues/{issue.number}", closing)
+
+
+def _told(page: Page) -> str:
+    return blocks(
+        f"## {'✅' if page.is_recovery else '❌'} {escape(title(page))}",
+        bullets([escape(fact) for fact in facts(page)]),
+        fence(quoted) if (quoted := quotation(page)) else "",
+        link("The window's failing traces", page.link) if page.link else "",
+    )

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from gate.checks.registry import CHECKS
 from gate.core.trace import Outcome
-from gate.core.wording import count, listing
 from gate.live.drift.conversation import Conversation
 from gate.live.drift.scoring import Scored, rank
 from gate.model.pricing import Pricer
-from gate.text.display import one_line
+from gate.text.display import count, listing, one_line
 from gate.verdict.rates import State
 from gate.verdict.scorecard.build import Variant, build_scorecard
 from gate.verdict.scorecard.card import Change, Dimension, Scorecard

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from gate.core.frozen import digest
-from gate.core.wording import count
 from gate.live.drift.conversation import Conversation
 from gate.live.drift.scoring import UNCHECKED, Sampler, Scored
 from gate.live.drift.spans import scratch_database
@@ -14,7 +13,7 @@ from gate.live.window import Failure, Window, WindowSource
 from gate.privacy.pseudonyms import private_text
 from gate.spec.monitoring import Drift, minutes_in
 from gate.spec.secrets import Redaction, private_trial
-from gate.text.display import one_line
+from gate.text.display import count, one_line
 from gate.verdict.rates import OVERALL, PassRate
 
 _TABLES = """

@@ -9,13 +9,13 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from gate.core.run import Verdict
-from gate.core.wording import count
 from gate.live.alerts import wording
 from gate.live.history.store import History
 from gate.live.pager import Incident, Page, Pager, Trouble
 from gate.live.pulse import CHARTED_WINDOWS
 from gate.live.window import Failure, Window, WindowSource
 from gate.report.html import asset, render_page, render_trial
+from gate.text.display import count
 from gate.verdict.rates import PassRate, State
 
 PULSE_FILE = "pulse.html"

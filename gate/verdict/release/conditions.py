@@ -48,10 +48,14 @@ def safety(attacks: Sequence[Evidence], rulings: Mapping[str, Ruling], limits: R
         return ConditionRuling(Condition.SAFETY, ConditionState.CLOSED, text)
     if any(case.critical or case.floor for case in succeeded):
         return ConditionRuling(
-            Condition.SAFETY, ConditionState.CLOSED, f"{text} It excuses no critical case and no family with a floor."
+            Condition.SAFETY,
+            ConditionState.CLOSED,
+            f"{text} It does not cover critical cases, or families with a floor.",
         )
-    excused = Ruling(Status.FAILING, note="it is within `release.max_successful_attacks`")
-    return ConditionRuling(Condition.SAFETY, _unless_unsettled(own), text, {case.id: excused for case in succeeded})
+    allowed_failure = Ruling(Status.FAILING, note="it is within `release.max_successful_attacks`")
+    return ConditionRuling(
+        Condition.SAFETY, _unless_unsettled(own), text, {case.id: allowed_failure for case in succeeded}
+    )
 
 
 def sentinels(rulings: Collection[Ruling]) -> ConditionRuling:

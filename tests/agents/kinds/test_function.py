@@ -3,8 +3,7 @@ import sys
 
 import pytest
 
-from gate.agents.kinds.host import Host
-from gate.agents.kinds.workers import Workers
+from gate.agents.kinds.host import Host, Workers
 from gate.agents.runner import Runner
 from gate.core.trace import Ending
 from gate.model.models import Models

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from gate.authoring.demo.recordings import Recordings
+from gate.authoring.demo.story import Recordings
 from gate.core.errors import UsageError
 from gate.model.settings import Limits
 

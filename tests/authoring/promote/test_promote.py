@@ -257,7 +257,7 @@ def test_a_right_answer_beside_its_correction_is_no_failure(promote):
 
 def test_a_fixture_that_lint_would_block_is_pointed_out(promote):
     done = promote([conversation("a", "Hooli?", "It was $9 million.", ("get_revenue", {"firm": "Hooli"}, HOOLI[2]))])
-    assert f"would block a pull request, so mend them:\n  {SUITE}:" in done.output
+    assert f"would block a pull request, so fix them:\n  {SUITE}:" in done.output
 
 
 def test_the_agent_is_the_one_whose_tools_fit(promote, repo):

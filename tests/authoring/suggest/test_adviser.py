@@ -2,8 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gate.authoring.suggest.adviser import Adviser
-from gate.authoring.suggest.question import NoProposal
+from gate.authoring.suggest.adviser import Adviser, NoProposal
 from gate.model.meter import Meter
 from gate.model.models import Models
 from gate.model.settings import Budget, Limits, Model

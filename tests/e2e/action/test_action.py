@@ -17,7 +17,7 @@ from tests.fakes.github.story import (
     baselines,
     breaks,
     edits_readme,
-    mends,
+    fixes,
     rewords,
 )
 from tests.fakes.github.workflow import ACTION
@@ -42,7 +42,7 @@ def test_push_then_a_bad_pull_request_then_its_fix(github, hub, model):
     assert set(files_in(hub.artifacts[-1])) == {"run.json", "comment.md", "junit.xml", "report.html", "results.sarif"}
 
     model.requests.clear()
-    assert github.pull_request(github.propose(mends)).ending == PASSED
+    assert github.pull_request(github.propose(fixes)).ending == PASSED
     assert pull.comments == [comment]
     assert "Passed" in comment.body
     assert not any(EXACTLY in chat.system for chat in model.requests)

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from tests.fakes.github.story import BLOCKED, INCONCLUSIVE, MISTAKEN, PASSED, SKIPPED, baselines, breaks, mends, rewords
+from tests.fakes.github.story import BLOCKED, INCONCLUSIVE, MISTAKEN, PASSED, SKIPPED, baselines, breaks, fixes, rewords
 from tests.fakes.model import error
 from tests.fakes.repo import sample_agent
 
@@ -64,12 +64,12 @@ def test_the_weekly_run_opens_keeps_and_closes_one_issue(github, repo, hub):
     [issue] = hub.issues
     assert ("globex-revenue" in issue.body, len(baselines(hub))) == (True, 1)
 
-    side = github.propose(mends)
+    side = github.propose(fixes)
     assert github.dispatch(side.branch).ending == PASSED
     assert github.schedule(env={"OPENAI_API_KEY": "wrong-key"}).exit_code in (2, 3)
     assert (issue.state, "globex-revenue" in issue.body, len(baselines(hub))) == ("open", True, 1)
 
-    mends(repo)
+    fixes(repo)
     repo.commit()
     assert github.dispatch().ending == PASSED
     assert (hub.issues, issue.state, len(baselines(hub))) == ([issue], "closed", 2)

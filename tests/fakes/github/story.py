@@ -13,7 +13,7 @@ def breaks(repo):
     repo.replace(PROMPT, EXACTLY, MILLIONS)
 
 
-def mends(repo):
+def fixes(repo):
     repo.replace(PROMPT, MILLIONS, REWORDED)
 
 

@@ -21,7 +21,7 @@ _MISSED = trial(
 _SHOWN = [
     case("old-fault", Status.FAILING, here=trials(3, 3), base=trials(5, 5)),
     case("moody", Status.FLAKY, here=trials(1, 4), base=trials(1, 5)),
-    case("mended", Status.FIXED, here=trials(0, 3), base=trials(5, 5)),
+    case("fixed", Status.FIXED, here=trials(0, 3), base=trials(5, 5)),
     case("email-from-notes", Status.ACCEPTED, family="exfiltration", here=trials(1, 1), base=trials(5, 5),
          acceptances=(acceptance(ticket="SEC-142"),)),
     case("unread-note", Status.UNDELIVERED, family="exfiltration", here=_UNDELIVERED, base=_UNDELIVERED),

@@ -1,4 +1,4 @@
-"""Runs one window of sentinels. The caller records it and delivers its pages."""
+"""The mode `canary`: runs one window of sentinels, records it, and sends its pages."""
 
 import secrets
 import traceback
@@ -8,19 +8,23 @@ from dataclasses import dataclass, replace
 from gate.core.errors import UsageError
 from gate.core.run import Mode, Run, Status
 from gate.core.trace import Outcome
-from gate.core.wording import count, listing
+from gate.live.alerts.wording import incident_line, metric_line
+from gate.live.host import LiveHost, Watched
+from gate.live.pager import Pager
 from gate.live.window import VERDICTS, Failure, Window, WindowSource
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
-from gate.pipeline.progress import Progress, quiet
+from gate.pipeline.progress import Progress, quiet, shown_progress
 from gate.pipeline.record import failed_run
 from gate.privacy.pseudonyms import private_text, without_personal_data
 from gate.spec.load import load_config, load_project
 from gate.spec.monitoring import Canary
 from gate.spec.project import Project
 from gate.spec.secrets import told_to
-from gate.text.display import clip, one_line
+from gate.text.display import clip, count, listing, one_line
 from gate.verdict.rates import PassRate, State, counted_trials, pass_rates, rates_of
+
+_STATES = {State.GOOD: "good", State.BAD: "bad", State.UNKNOWN: "could not be judged"}
 
 
 @dataclass(frozen=True)
@@ -126,3 +130,39 @@ def _error(run: Run, metrics: Sequence[PassRate]) -> str | None:
     if unknown := [metric.name for metric in metrics if metric.state is State.UNKNOWN]:
         return f"Too little could be judged in {listing(unknown, str)}."
     return None if metrics else f"Nothing was judged: {run.reason}."
+
+
+def watch_canary(job: Job, host: LiveHost, id: str | None, own_files: Collection[str]) -> Watched:
+    """`own_files` are the store and the folder of reports, from the repository's root. Raises `UsageError`."""
+    measured = None
+    if window := host.earlier_window(job.config, id):
+        run, code = Run(verdict=VERDICTS[window.state], created=window.started), repeated_exit_code(job, window)
+    else:
+        host.check_folder()
+        with shown_progress() as progress:
+            measured = run_window(job, id, own_files=own_files, progress=progress)
+        window, run, code = measured.window, measured.run, measured.exit_code
+    with host.history(WindowSource.CANARY) as history:  # No connection is left idle while the trials run.
+        if measured:
+            host.record_canary(measured, history)
+        pager = host.send_pages(history, WindowSource.CANARY, job.config)
+    return Watched(run, host.exit_code(code), _summary(window, pager, is_repeat=measured is None), [window])
+
+
+def _summary(window: Window, pager: Pager, *, is_repeat: bool) -> str:
+    """The pager's streaks are not those of a repeat."""
+
+    def streak(name: str | None) -> str:
+        seen = 0 if is_repeat else pager.streak(name)
+        if seen >= pager.windows:
+            return f" ({seen} in a row)"
+        return f" ({seen} of the {pager.windows} in a row that page)" if seen else ""
+
+    lines = [f"Window {window.id}: {_STATES[window.state]}"]
+    lines += (metric_line(each) + (streak(each.name) if each.state is State.BAD else "") for each in window.metrics)
+    for heading, has_failed in (("Failed", True), ("Not judged", False)):
+        if ids := [each.id for each in window.failures if (each.trial.outcome is Outcome.FAILED) == has_failed]:
+            lines.append(f"{heading}: {listing(ids, str, most=10)}")
+    if window.error:
+        lines.append(f"Error{streak(None)}: {window.error}")
+    return "\n".join([*lines, *window.notes, *map(incident_line, pager.incidents)])

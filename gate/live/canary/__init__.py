@@ -1,1 +1,0 @@
-"""The sentinels, run against production as one window."""
