@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from gate.core.candidate import ConditionState
-from gate.core.run import Mode, Verdict, make_a_baseline
+from gate.core.run import Mode, Status, Verdict, make_a_baseline
 from gate.text.display import listing
 from gate.verdict.decide import Decision
 from gate.verdict.rates import PassRate, State
@@ -89,16 +89,18 @@ def _doubts_about_trials(facts: Facts) -> Iterator[str | None]:
         if facts.has_cases and not facts.missing_key:
             yield "no trial was run"
         return
-    if facts.mode is Mode.BASELINE:  # It only measures, so a few errors do no harm.
-        if not make_a_baseline([ruling.status for ruling in decision.rulings.values()]):
-            yield "over 5% of the cases errored, so this run is no baseline"
-        return
+    statuses = [ruling.status for ruling in decision.rulings.values()]
     families = {family.verdict for family in decision.families}
-    if (
+    if facts.mode is Mode.BASELINE:  # It only measures, so a few errors do no harm.
+        if not make_a_baseline(statuses):
+            yield "over 5% of the cases errored, so this run is no baseline"
+    elif facts.pass_rates is not None:
+        if Status.ERRORED in statuses or {rate.state for rate in facts.pass_rates} != {State.GOOD}:
+            yield None
+    elif (
         Verdict.INCONCLUSIVE in families
         or families <= {Verdict.SKIPPED}
         or any(each.state is ConditionState.UNKNOWN for each in decision.conditions)
-        or any(rate.state is State.UNKNOWN for rate in facts.pass_rates or ())
     ):
         is_cut_short = any(ruling.undecided for ruling in decision.rulings.values())
         yield "a case failed, and the trials that would settle it errored" if is_cut_short else None

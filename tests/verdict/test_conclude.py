@@ -36,7 +36,6 @@ DOUBTS = [
     {"missing_key": "OPENAI_API_KEY"},
     {"missing_key": "OPENAI_API_KEY", "from_fork": True},
     {"unfinished": "the budget ran out"},
-    {"pass_rates": [PassRate(name="overall", unjudged=2)]},
 ]
 
 
@@ -50,6 +49,20 @@ def test_a_run_with_nothing_against_it_passes():
 
 def test_every_doubt_is_inconclusive_alone_and_beside_another():
     assert {verdict(*some) for size in (1, 2) for some in combinations(DOUBTS, size)} == {Verdict.INCONCLUSIVE}
+
+
+@pytest.mark.parametrize(
+    ("status", "rates", "expected"),
+    [
+        (Status.UNDELIVERED, [{"passed": 9, "judged": 9, "unjudged": 1}], Verdict.PASS),
+        (Status.ERRORED, [{"passed": 9, "judged": 9, "unjudged": 1}], Verdict.INCONCLUSIVE),
+        (Status.PASSED, [{"passed": 9, "judged": 9}, {"unjudged": 2}], Verdict.INCONCLUSIVE),
+        (Status.PASSED, [], Verdict.INCONCLUSIVE),
+    ],
+)
+def test_a_canary_goes_by_its_rates_and_errors_and_not_by_its_rows(status, rates, expected):
+    rates = [PassRate(name="overall", **counts) for counts in rates]
+    assert conclude(Facts(Mode.FULL, decision(status, Verdict.INCONCLUSIVE), pass_rates=rates)).verdict is expected
 
 
 def test_what_blocks_does_so_whatever_is_in_doubt():
