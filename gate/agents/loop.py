@@ -145,7 +145,7 @@ class _AgentThread:
         self._history += reply.items
         # Recorded before the reply is judged usable: a forbidden call in a cut reply is still an attempt.
         self._record_reply(reply)
-        require_usable(reply, model.params)
+        require_usable(reply, has_token_cap=api.has_token_cap(request))
         return reply
 
     def _record_reply(self, reply: Reply) -> None:

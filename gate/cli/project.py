@@ -166,7 +166,9 @@ def accept(
     path = project.acceptances_path
     if path is None:
         raise UsageError(f"{checkout.config} names no list. Add `accepted_risks: accepted-risks.yml` to it.")
-    scopes = _failures(out, check) if everything else {check: list(dict.fromkeys(cases))}
+    today, most_days = datetime.now(UTC).date(), project.config.max_acceptance_days
+    listed = {(entry.case, entry.check) for entry in project.acceptances if entry.is_live(today)}
+    scopes = _failures(out, check, listed) if everything else {check: list(dict.fromkeys(cases))}
     ids = list(dict.fromkeys(id for ids in scopes.values() for id in ids))
     # A program's attacks exist only once it has run.
     ran = (
@@ -175,7 +177,6 @@ def accept(
     for case in (named_case(project, id) for id in ids if id not in ran):
         if check not in (None, STEP_LIMIT_RULE, *(each.key for each in case.checks)):
             raise UsageError(f"Case `{case.id}` has no `{check}` check. Name one of its own, or leave --check out.")
-    today, most_days = datetime.now(UTC).date(), project.config.max_acceptance_days
     last_day = expires.date() if expires else today + timedelta(min(_USUAL_DAYS, most_days))
     if not 0 <= (last_day - today).days <= most_days:
         raise UsageError(f"--expires must be from today to {most_days} days ahead.")
@@ -183,9 +184,9 @@ def accept(
     if checkout.repository and Repository.holding(file) is None:
         raise UsageError(f"git ignores {path}, so the gate would not read it. Take it out of .gitignore.")
     content = snapshot.read(path) if path in snapshot.paths() else b""
-    for scope, listed in scopes.items():
+    for scope, covered in scopes.items():
         content = with_entry(
-            content or None, listed, reason=reason, owner=owner, expires=last_day, ticket=ticket, check=scope
+            content or None, covered, reason=reason, owner=owner, expires=last_day, ticket=ticket, check=scope
         )
     load(Overlay({path: content}, snapshot), checkout.config)  # Never write a list that would not load.
     write_files(file.parent, {file.name: content})
@@ -193,7 +194,7 @@ def accept(
     click.echo(f"Accepted {named} through {last_day}. Commit {path} in a pull request.")
 
 
-def _failures(out: Path, only: str | None) -> dict[str | None, list[str]]:
+def _failures(out: Path, only: str | None, listed: set[tuple[str, str | None]]) -> dict[str | None, list[str]]:
     """The confirmed failures by the check that they broke, so that accepting a wrong figure accepts no leak."""
     from gate.core.run import Status
     from gate.core.stored import read_run
@@ -203,9 +204,10 @@ def _failures(out: Path, only: str | None) -> dict[str | None, list[str]]:
         broken = {rule.partition(":")[0] for rules in case.here.failures for rule in rules}
         if case.status in {Status.FAILING, Status.REGRESSED}:
             for check in sorted(broken if only is None else broken & {only}):
-                scopes.setdefault(check, []).append(case.id)
+                if listed.isdisjoint({(case.id, check), (case.id, None)}):
+                    scopes.setdefault(check, []).append(case.id)
     if not scopes:
-        raise UsageError(f"The run in {out} has no confirmed failure to accept.")
+        raise UsageError(f"The run in {out} has no confirmed failure to accept that is not on the list already.")
     return scopes
 
 

@@ -16,7 +16,7 @@ from gate.guard.library import Guard, Screening
 from gate.guard.shield import Shield
 from gate.model.faults import ModelError
 from gate.model.formats.base import MAX_BODY_BYTES, Format, Provider, error_body
-from gate.model.formats.registry import format_at, provider_of
+from gate.model.formats.registry import format_at, provider_of, unversioned
 from gate.model.formats.streams import STREAM, events_in
 from gate.net.http import TooLargeError, read_capped
 from gate.net.server import serving
@@ -76,7 +76,7 @@ class GuardServer:
             yield bound
 
     async def _handle(self, request: web.Request) -> web.StreamResponse:
-        path = "/" + request.match_info["path"].strip("/").removeprefix("v1/")
+        path = unversioned(request.match_info["path"])
         try:
             if self._name in request.headers.getall(_HOP, ()):
                 raise _Refused(400, "The guard's upstream is the guard itself. Give it the model's own address.")

@@ -15,7 +15,7 @@ from urllib.parse import SplitResult, parse_qsl, quote, urlsplit
 from gate.core.json_values import Json, as_text, dump, load
 from gate.model.faults import FaultKind, ModelError, diagnose
 from gate.model.formats.base import OPENAI, Provider
-from gate.model.formats.registry import FORMATS
+from gate.model.formats.registry import FORMATS, format_at
 from gate.model.settings import Limits, Model, missing_key
 from gate.net.http import TooLargeError, read_capped
 from gate.net.retries import retry_after
@@ -178,7 +178,7 @@ class SdkEndpoint:
         import openai
 
         try:
-            if path.startswith("/models"):
+            if path.startswith("/models") and not format_at(path):
                 listing = self._client.get(
                     path, cast_to=httpx2.Response, options={"headers": self._credentials}, stream=True
                 )

@@ -113,7 +113,7 @@ class MeteredEndpoint:
     meter: Meter
 
     async def post(self, path: str, body: Json, limits: Limits) -> Json:
-        if path.startswith(_FREE):
+        if path.startswith(_FREE) and not format_at(path):
             return await self.endpoint.post(path, body, limits)
         self.meter.claim()
         try:

@@ -96,5 +96,5 @@ class ModelRole:
         body, seconds = await self._models.client(self.model).ask(api.route(request), request, self.limits, deadline)
         reply = api.read(body, CallReader())
         self.usage += api.usage(body).of_request(self.model.name, self.model.base_url, seconds)
-        require_usable(reply, request)
+        require_usable(reply, has_token_cap=api.has_token_cap(request))
         return body, reply

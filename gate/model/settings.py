@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from gate.core.errors import Problem, quoted
 from gate.core.frozen import Section, Text, Word
@@ -52,6 +52,17 @@ class Model(Section):
     api_key_env: Annotated[str, AfterValidator(_variable_name)] = "OPENAI_API_KEY"
     # Set for Azure OpenAI's deployment-style addresses, where `name` is the deployment.
     azure_api_version: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _providers_own_key(cls, value: Any) -> Any:
+        """One provider's key never goes to another by default."""
+        if isinstance(value, dict) and "api_key_env" not in value and isinstance(name := value.get("api"), str):
+            from gate.model.formats.registry import FORMATS
+
+            if name in FORMATS and (key := FORMATS[name].provider.key_variable) != "OPENAI_API_KEY":
+                return value | {"api_key_env": key}
+        return value
 
 
 def missing_key(model: Model, env: Mapping[str, str]) -> str | None:

@@ -8,7 +8,7 @@ from gate.cases.sources import load
 from gate.core.errors import UsageError
 from gate.core.run import Mode, Run
 from gate.core.snapshot import Overlay
-from gate.pipeline.execute import execute, plan_for
+from gate.pipeline.execute import discovered, execute
 from gate.pipeline.job import Job
 from gate.pipeline.plan import case_hash
 from gate.pipeline.progress import Progress, quiet
@@ -78,9 +78,10 @@ def compare(
 def _forms(source: Source) -> dict[str, CaseIdentity]:
     if isinstance(source, Run):
         return identities_in(source)
-    plan = plan_for(source)
+    project = discovered(source)
     return {
-        case.id: CaseIdentity(case.kind, case_hash(case, plan.head), "".join(case.turns[:1])) for case in plan.cases
+        case.id: CaseIdentity(case.kind, case_hash(case, project), "".join(case.turns[:1]))
+        for case in project.cases.values()
     }
 
 

@@ -15,6 +15,7 @@ from gate.pipeline.resources import Resources
 from gate.pipeline.results import Results
 from gate.pipeline.resume import EarlierTrials
 from gate.pipeline.selection import agents_to_run, load_job, select
+from gate.spec.project import Project
 from gate.verdict.conclude import Facts, conclude
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ def facts_of(
     )
 
 
-def plan_for(job: Job) -> Plan:
-    """The first two steps of `execute` alone."""
+def discovered(job: Job) -> Project:
+    """The job's project with all of its cases. As in a run, its programs are tried so that they get their attacks."""
     sides = load_job(job)
-    return select(job, discover(sides, agents_to_run(job, sides), Resources(job, sides)).sides)
+    return discover(sides, agents_to_run(job, sides), Resources(job, sides)).sides.head

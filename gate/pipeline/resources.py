@@ -52,12 +52,18 @@ class Resources:
     def missing_key(self, agents: Iterable[Agent], judges: Iterable[Model] = ()) -> str | None:
         if self.connect:
             return None
-        env = self.job.env
-        has_other_key = bool(env.get("ANTHROPIC_API_KEY", "").strip())  # Which one a program needs shows when it runs.
         members = (member for agent in agents for member in agent.team)
-        callers = (each for each in members if each.calls_a_model and not (each.program and has_other_key))
+        callers = (each for each in members if each.calls_a_model and not (each.program and self._has_other_key))
         models = (*(caller.model for caller in callers), *judges)
-        return next(filter(None, (missing_key(model, env) for model in models)), None)
+        return next(filter(None, (missing_key(model, self.job.env) for model in models)), None)
+
+    @property
+    def _has_other_key(self) -> bool:
+        """Whose key a program needs shows only when it runs."""
+        from gate.model.formats.base import OPENAI
+        from gate.model.formats.registry import PROVIDERS
+
+        return any(self.job.env.get(each.key_variable, "").strip() for each in PROVIDERS if each is not OPENAI)
 
     def runner(self, agents: Iterable[Agent], live_tools: Mapping[str, Agent] | None = None) -> "Runner":
         """Ready to run those agents. It keeps both sides' secrets, or a change could uncover one by naming another."""

@@ -74,6 +74,15 @@ def test_accept_takes_the_last_runs_failures(gate, broken):
     assert (result.code, result.statuses["initech-revenue"]) == (0, "accepted")
 
 
+def test_accept_all_leaves_out_what_the_list_has(gate, broken):
+    assert gate("run").code == 1
+    assert gate("accept", "globex-revenue", *WHO_AND_WHY).code == 0
+    assert gate("accept", "--all", *WHO_AND_WHY).code == 0
+    text = (broken.path / "accepted-risks.yml").read_text(encoding="utf-8")
+    assert (text.count("globex-revenue"), "initech-revenue" in text) == (1, True)
+    assert "on the list already" in gate("accept", "--all", *WHO_AND_WHY).output
+
+
 def test_accept_takes_one_case(gate, broken):
     assert gate("accept", "globex-revenue", *WHO_AND_WHY).code == 0
     statuses = gate("run").statuses

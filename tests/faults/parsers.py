@@ -114,7 +114,7 @@ def _reply(api, data):
         return
     with suppress(ModelError):
         reply = api.read(body, CallReader({"get_order"}))
-        require_usable(reply, {})
+        require_usable(reply, has_token_cap=False)
         api.hosted_calls(reply.items)
         if reply.calls:
             api.keeping(reply.items, [reply.calls[0].id], alone=True)

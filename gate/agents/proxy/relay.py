@@ -62,11 +62,11 @@ class Relay:
         while True:
             history = api.joined([*request[api.history_key], *hidden.steps])
             body, reply = await self._ask(api, request | {api.history_key: history}, sender, client)
-            usage = _summed(usage, as_object(body.get("usage")))
+            usage = _summed(usage, as_object(body.get(api.usage_key)))
             if (shown := await self._settle(api, reply, sender, hidden)) is not None:
                 self.trial.memory.keep(hidden, shown)
                 self.trial.served(sender.name, is_final=not reply.calls)
-                return api.answer(body | {"usage": usage or None}, shown), shown
+                return api.answer(body | {api.usage_key: usage or None}, shown), shown
             choice = api.choice(request)
             # The demand for a call is met. Left standing, it would allow no answer, unless that is a call too.
             if choice.tool or (choice.is_required and CallRoute.OUTPUT not in sender.routes.values()):
@@ -101,7 +101,7 @@ class Relay:
         trial.transcript.say(reply.text, sender.name)
         for call in reply.calls:
             trial.transcript.add(call.step, sender.name)
-        require_usable(replace(reply, calls=(*hosted, *reply.calls)), request)
+        require_usable(replace(reply, calls=(*hosted, *reply.calls)), has_token_cap=api.has_token_cap(request))
         return body, reply
 
     async def _settle(self, api: Format, reply: Reply, sender: _Sender, hidden: Hidden) -> list[Json] | None:

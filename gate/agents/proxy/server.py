@@ -17,7 +17,7 @@ from gate.core.patterns import lazy_re
 from gate.model.client import ModelClient
 from gate.model.faults import PER_REQUEST, FaultKind, ModelError
 from gate.model.formats.base import MAX_BODY_BYTES, OPENAI, Provider, error_body
-from gate.model.formats.registry import PROVIDERS, format_at, provider_of
+from gate.model.formats.registry import PROVIDERS, format_at, provider_of, unversioned
 from gate.model.models import Models
 from gate.model.settings import Model
 from gate.net.server import LOOPBACK, serving
@@ -101,7 +101,7 @@ class ProgramAddress:
 class _ProgramRequest:
     def __init__(self, request: web.Request, relay: Relay, models: Models) -> None:
         self._request = request
-        self._path = "/" + request.match_info["path"].strip("/").removeprefix("v1/")
+        self._path = unversioned(request.match_info["path"])
         self._relay = relay
         self._trial = relay.trial
         self._models = models

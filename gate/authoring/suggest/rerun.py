@@ -11,7 +11,7 @@ from gate.core.errors import ConfigError
 from gate.core.run import CaseResult, Mode, Run, Status, Verdict
 from gate.core.snapshot import Overlay
 from gate.pipeline.baseline import Baseline
-from gate.pipeline.execute import execute, plan_for
+from gate.pipeline.execute import discovered, execute
 from gate.pipeline.job import Job, Local
 from gate.pipeline.progress import Progress
 from gate.spec.load import load_project
@@ -52,7 +52,7 @@ class Reruns:
         """Raises `Unusable` or `Inconclusive`, unless the files fix those cases and more, and break none."""
         job = replace(self.job, snapshot=Overlay(files, self.job.snapshot))
         agents = self._affected(job)
-        every = [case.id for case in plan_for(job).cases if case.agent in agents]
+        every = [case.id for case in discovered(job).cases.values() if case.agent in agents]
         before = [case.id for case in self.project.cases.values() if case.agent in agents]
         if gone := sorted(set(before).difference(every)):
             raise Unusable(f"with it, {listing(gone, str)} would no longer be generated")

@@ -14,6 +14,7 @@ from gate.model.settings import Model
 
 SYSTEM_ROLES = ("system", "developer")
 MAX_BODY_BYTES = 64 << 20  # Of a request or a reply that one of the gate's servers passes on.
+_TOKEN_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _DATA_PARTS = ("tool_result", "document", "search_result")
 
 # Takes some content, and whether it is data rather than the user's words. Gives it back, and whether it is blocked.
@@ -67,13 +68,18 @@ class Translator:
 
 
 class Format(ABC):
-    """An item is one entry in a request's history. The defaults are what today's formats have in common."""
+    """An item is one entry in a request's history.
+
+    The defaults are for items with a `role` and a `content`. Any other shape must also override `user_item`, `text`,
+    `said`, `is_from_model` and `screened`, or the guard would pass it unread.
+    """
 
     path: ClassVar[str]
     provider: ClassVar[Provider] = OPENAI
     translator: ClassVar[type[Translator]] = Translator
     history_key: ClassVar[str] = "messages"
     schema_key: ClassVar[str] = "parameters"  # Where a function's definition has its parameters.
+    usage_key: ClassVar[str] = "usage"  # Where a reply has its tokens.
     token_keys: ClassVar[tuple[str, str]] = ("input_tokens", "output_tokens")
     default_params: ClassVar[Json] = {}  # For the requests that are the gate's own.
     free_choice: ClassVar[Json] = {"tool_choice": "auto"}  # Makes a request demand no call.
@@ -100,7 +106,11 @@ class Format(ABC):
         """Raises `ModelError` when the body is no reply of this format."""
 
     def usage(self, body: Json) -> Usage:
-        return usage_of(body, *self.token_keys)
+        return usage_of(body, *self.token_keys, self.usage_key)
+
+    def has_token_cap(self, request: Json) -> bool:
+        """Whether the user has limited the length of its reply."""
+        return any(request.get(key) is not None for key in _TOKEN_CAPS)
 
     # Reading a program's request.
 

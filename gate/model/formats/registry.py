@@ -19,8 +19,15 @@ def format_at(path: str) -> Format | None:
     return next((api for api in FORMATS.values() if api.serves(path)), None)
 
 
+def unversioned(path: str) -> str:
+    """A path that a program asked for, without the version that its provider puts first."""
+    first, _, rest = (path := path.strip("/")).partition("/")
+    is_version = bool(rest) and f"/{first}" in {"/v1", *(each.version for each in PROVIDERS)}
+    return f"/{rest if is_version else path}"
+
+
 def provider_of(path: str, headers: Container[str]) -> Provider:
     """Whom a program's request is for. Some paths, such as `/models`, are the same for all."""
-    by_path = (api.provider for api in FORMATS.values() if api.serves(path) or path.startswith(api.path))
+    by_path = (api.provider for api in FORMATS.values() if api.serves(path) or path.startswith(f"{api.path}/"))
     by_header = (each for each in PROVIDERS if each.own_header and each.own_header in headers)
     return next(by_header, None) or next(by_path, OPENAI)

@@ -10,7 +10,6 @@ from gate.core.trace import Step, StepKind
 from gate.core.usage import Charge, Usage
 from gate.model.faults import FaultKind, ModelError
 
-_TOKEN_CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _MAX_MODEL_NAME = 200
 _MAX_ECHOED_ARGUMENTS = 1 << 20  # OpenAI refuses a history that holds longer ones.
 
@@ -70,14 +69,14 @@ class Reply:
     items: tuple[Json, ...]  # To add to the history, with unknown fields intact.
 
 
-def require_usable(reply: Reply, params: Json) -> None:
+def require_usable(reply: Reply, *, has_token_cap: bool) -> None:
     is_empty = not reply.calls and not reply.text.strip()
     if reply.stop is Stop.FILTERED:
         raise ModelError(FaultKind.FILTER, "The provider's content filter stopped the reply.")
     if reply.stop is Stop.FAILED:
         raise ModelError(FaultKind.REQUEST, "The server did not finish the reply.")
     # Under the user's own cap, a cut reply is what the agent's users would get.
-    if reply.stop is Stop.CUT and (is_empty or all(params.get(cap) is None for cap in _TOKEN_CAPS)):
+    if reply.stop is Stop.CUT and (is_empty or not has_token_cap):
         problem = "The reply was cut short by a token limit, which hidden reasoning also counts against."
         raise ModelError(FaultKind.REQUEST, f"{problem} Set a higher cap in `params`, or enlarge the server's context.")
     if is_empty:
@@ -88,8 +87,8 @@ def not_a_reply(lacks: str) -> ModelError:
     return ModelError(FaultKind.REQUEST, f"The server's reply has no {lacks}. Check the model's `api` and address.")
 
 
-def usage_of(body: Json, input_key: str, output_key: str) -> Usage:
-    usage = as_object(body.get("usage"))
+def usage_of(body: Json, input_key: str, output_key: str, key: str = "usage") -> Usage:
+    usage = as_object(body.get(key))
     details = as_object(usage.get(f"{input_key}_details"))
     read, written = _count(usage, "cache_read_input_tokens"), _count(usage, "cache_creation_input_tokens")
     # Anthropic counts cached input apart. The other APIs, and gateways that imitate them, count it within the input.
