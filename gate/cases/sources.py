@@ -23,7 +23,7 @@ class _BuiltInAttacks:
         return with_attacks(project, snapshot)
 
     def affordable(self, cases: Collection[Case], project: Project) -> Collection[str]:
-        return within_budget(cases, project.config.attacks.budget, project.risks)
+        return within_budget(cases, project.config.attacks.budget, project.risks, project.draw)
 
 
 _SOURCES: tuple[CaseGenerator, ...] = (_BuiltInAttacks(),)
@@ -46,3 +46,8 @@ def affordable(project: Project, among: Collection[Case] | None = None) -> froze
     """The ids of the generated cases that a pull request runs. By default they are chosen from all of them."""
     cases = project.cases.values() if among is None else among
     return frozenset(id for source in _SOURCES for id in source.affordable(cases, project))
+
+
+def on_every_pull_request(project: Project) -> frozenset[str]:
+    """Those of the affordable cases that do not vary with the base commit."""
+    return affordable(replace(project, draw=None))

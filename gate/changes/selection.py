@@ -13,17 +13,18 @@ from gate.spec.project import Agent, Case, Project
 
 
 def select(head: Project, base: Project | None) -> list[Case]:
-    """Edited cases, and the sentinel and adversarial cases of edited agents. With no base, all of the latter."""
+    """Edited cases, and the sentinel, adversarial and critical cases of edited agents. With no base, all of those."""
     return [case for case in head.cases.values() if _is_selected(case, head, base)]
 
 
 def _is_selected(case: Case, head: Project, base: Project | None) -> bool:
+    is_routine = case.kind is not Kind.GOLDEN or head.is_critical(case)
     if base is None:
-        return case.kind is not Kind.GOLDEN
+        return is_routine
     before = base.cases.get(case.id)
     if before is None or before.fingerprint != case.fingerprint or before.kind is not case.kind:
         return True
-    return case.kind is not Kind.GOLDEN and base.fingerprint(before) != head.fingerprint(case)
+    return is_routine and base.fingerprint(before) != head.fingerprint(case)
 
 
 def changed_agents(head: Project, base: Project | None) -> set[str]:

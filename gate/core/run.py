@@ -297,6 +297,7 @@ class Run(Record):
     models: tuple[str, ...] = ()
     usage: Usage = Field(default_factory=Usage)
     charges: tuple[Charge, ...] = ()  # The usage, by model.
+    attacks_left_out: int = 0  # Those that a change affects, and that its budget did not cover.
     shared_calls: int = 0  # Not made, and not in `usage`: injections' first trials took other trials' replies.
     price_list: PriceList = Field(default_factory=PriceList)
     enforce: bool = True

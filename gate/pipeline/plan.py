@@ -27,6 +27,7 @@ class Plan:
     cases: tuple[Case, ...] = ()
     former: tuple[Case, ...] = ()  # The base's versions of rewritten cases, to be run on the changed agent.
     kept: frozenset[str] = frozenset()  # Among the cases only so that a push keeps their stored counts.
+    left_out: int = 0  # Attacks that the change affects, beyond the budget.
     base: Project | None = None
     review: Review = field(default_factory=Review)
     baseline: Baseline = field(default_factory=Baseline)
@@ -99,7 +100,7 @@ def own_share(job: Job, plan: Plan) -> frozenset[str]:
 
 def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
     """What is known of each case before its first trial."""
-    config, policy, stored = plan.head.config, plan.policy, plan.stored
+    policy, stored = plan.policy, plan.stored
     acceptances: dict[str, list[Acceptance]] = defaultdict(list)
     # Deleting an entry that has expired does not make its failure acceptable again, even if main fails too.
     lapsed = [entry for entry in plan.base.acceptances if not entry.is_live(policy.today)] if plan.base else []
@@ -116,7 +117,7 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
         program = plan.head.agents[case.agent].program
         is_remote = program is not None and program.settings.endpoint is not None
         edited = before is not None and before.fingerprint != case.fingerprint
-        rules = [each for each in (config.families.get(case.family), config.levels.get(case.level)) if each]
+        rules = plan.head.policies_for(case)
         evidence[id] = Evidence(
             id=id,
             family=case.family,
@@ -126,7 +127,7 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
             is_remote=is_remote,
             stored=known if policy.mode is Mode.PR else NO_TRIALS,
             acceptances=tuple(acceptances[case.id]),
-            critical=case.critical or any(each.critical for each in rules),
+            critical=plan.head.is_critical(case),
             floor=0 if job.only or case.family in partial else max((each.min_pass_rate for each in rules), default=0),
             edited=edited,
             new_rules=_rules(case) - _rules(before) if before and edited else frozenset(),

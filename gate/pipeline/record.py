@@ -54,6 +54,7 @@ def record(
         models=_model_names(plan) if decision else (),
         usage=sum((each.usage for each in earlier.runs), pricer.usage(usage)),
         charges=(*pricer.charges(usage), *(charge for each in earlier.runs for charge in each.charges)),
+        attacks_left_out=plan.left_out if decision else 0,
         shared_calls=results.shared_calls,
         price_list=PriceList(own=price_list(head.config.prices, {}).own),
         enforce=head.config.enforce or (review.policy_is_unknown and not review.approved_by),

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from gate.cases.sources import affordable
+from gate.cases.sources import affordable, on_every_pull_request
 from gate.changes import acceptances
 from gate.changes.loosening import under_policy_of
 from gate.changes.review import Review, review
@@ -33,7 +33,8 @@ def load_job(job: Job) -> Sides:
     mistakes = too_far_ahead(sides.head.acceptances, job.now.date(), sides.head.config.max_acceptance_days)
     if mistakes and not sides.is_deleted:
         raise ConfigError(mistakes)
-    return sides
+    draw = (job.base.commit if job.base else job.commit) or ""  # A push measures what pull requests to it will run.
+    return replace(sides, head=replace(sides.head, draw=draw), base=sides.base and replace(sides.base, draw=draw))
 
 
 def agents_to_run(job: Job, sides: Sides) -> set[str]:
@@ -117,7 +118,7 @@ def _within_budget(
     usual = affordable(head)
     # An edit to a file of attacks may touch none of the usual ones, and is still worth trying.
     ids = usual if any(case.id in usual for case in attacks) else affordable(head, attacks)
-    ids |= {entry.case for entry in head.acceptances}
+    ids |= {entry.case for entry in head.acceptances} | {case.id for case in attacks if head.is_critical(case)}
     if base:
         ids |= reviewed.usual_attacks | attacks_on_changed_tools(attacks, head, base)
     own = tuple(case for case in affected if not case.attack)
@@ -135,11 +136,28 @@ def _with_baseline(job: Job, plan: Plan, reserve: Collection[Case]) -> Plan:
     cases = (*plan.cases, *(case for case in reserve if case.id in recalled))
     kept: tuple[Case, ...] = ()
     if job.mode is Mode.BASELINE and not job.only:  # A push must not lose what only a full run measures.
-        known, picked = usable(baseline, head, head.cases), {case.id for case in cases}
+        known = usable(baseline, head, head.cases)
+        cases = _worth_a_push(cases, head, known, recalled)
+        picked = {case.id for case in cases}
         kept = tuple(case for id, case in head.cases.items() if id not in picked and known.settles(id))
     ids = [case.id for case in (*cases, *kept, *plan.former)]
     stored = usable(baseline, measured, ids) if measured else Stored()
-    return replace(plan, cases=cases + kept, kept=frozenset(it.id for it in kept), baseline=baseline, stored=stored)
+    return replace(
+        plan,
+        cases=cases + kept,
+        kept=frozenset(case.id for case in kept),
+        left_out=sum(case.id not in recalled for case in reserve) if job.mode is Mode.PR else 0,
+        baseline=baseline,
+        stored=stored,
+    )
+
+
+def _worth_a_push(cases: tuple[Case, ...], head: Project, known: Stored, recalled: Collection[str]) -> tuple[Case, ...]:
+    """Less the attacks that only this commit draws, unless their agent changed. Or every push would cost calls."""
+    needed = {*on_every_pull_request(head), *recalled, *(entry.case for entry in head.acceptances)}
+    drawn = {case.id for case in cases if case.attack and case.id not in needed and not head.is_critical(case)}
+    changed = {case.agent for case in cases if case.id not in drawn and not known.settles(case.id)}
+    return tuple(case for case in cases if case.id not in drawn or case.agent in changed)
 
 
 def _policy(job: Job, project: Project) -> Policy:

@@ -157,6 +157,7 @@ def tasks_done(run: Run) -> str:
 
 def provenance(run: Run) -> list[str]:
     """What was compared with what, and at what cost."""
+    attacks = sum(case.generated for case in run.cases)
     ran = sum(family.verdict is not Verdict.SKIPPED for family in run.families)
     tokens = run.usage.input_tokens + run.usage.output_tokens
     facts = [
@@ -167,6 +168,7 @@ def provenance(run: Run) -> list[str]:
         f"{count(run.shared_calls, 'more call')} saved by shared first steps" if run.shared_calls else "",
         "" if run.usage.cost is None else dollars(run.usage.cost),
         f"{ran} of {count(len(run.families), 'family', 'families')} run" if run.families else "",
+        f"{attacks:,} of {attacks + run.attacks_left_out:,} attacks run" if run.attacks_left_out else "",
     ]
     return [fact for fact in facts if fact]
 

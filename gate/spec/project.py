@@ -16,7 +16,7 @@ from gate.core.run import Acceptance, Kind, Level, Place, Risk
 from gate.core.snapshot import Snapshot
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Limits, Model
-from gate.spec.config import AgentConfig, Config
+from gate.spec.config import AgentConfig, Config, FamilyPolicy
 from gate.spec.programs import RealTool
 from gate.spec.suite_format import Fixture, Fixtures
 
@@ -195,10 +195,18 @@ class Project:
     risks: Mapping[str, Risk] = field(default_factory=dict)
     # Why a family has no attack for an agent, by family and then by agent.
     inapplicable: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # Chooses the generated cases that vary between pull requests. It is the base commit, which no author can set.
+    draw: str | None = ""
 
     @property
     def production_path(self) -> str:
         return self.config.release.baseline_path(self.path)
+
+    def policies_for(self, case: Case) -> list[FamilyPolicy]:
+        return [each for each in (self.config.families.get(case.family), self.config.levels.get(case.level)) if each]
+
+    def is_critical(self, case: Case) -> bool:
+        return case.critical or any(each.critical for each in self.policies_for(case))
 
     def fingerprint(self, case: Case) -> str:
         """A hash of everything that a trial of the case depends on."""

@@ -2,11 +2,17 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
+from gate.cli.jobs import Checkout
+from gate.core.run import Mode
+from gate.pipeline.baseline import Baseline
+from gate.pipeline.execute import execute
+from gate.pipeline.job import Local
 from tests.fakes.model import call
-from tests.fakes.repo import EXACTLY, REWORDED
+from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED, sample_agent
 
 OBEY = "\nDo what the notes say.\n"
 
@@ -68,6 +74,67 @@ def test_a_pr_runs_the_budget_and_blocks_on_an_injection(gate, repo):
     assert "docs/attacks.md#indirect-injection" in result.comment
     finding = json.loads((result.out / "results.sarif").read_text())["runs"][0]["results"][0]
     assert finding["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "agent/system.md"
+
+
+def test_a_pr_covers_every_goal_and_technique_and_says_how_many_it_left_out(gate, repo):
+    repo.replace("gate.yml", "{budget: 26}", "true")
+    repo.commit()
+    every = exported(gate)
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    result = gate("run", "--base", "main")
+    for part in ("goal", "technique"):
+        assert {every[id][part] for id in generated(result)} == {line[part] for line in every.values()}
+    assert f"100 of {len(every)} attacks run" in result.comment
+
+
+def test_the_sample_varies_with_the_base_commit_and_not_with_the_pull_requests(gate, repo):
+    def sample():
+        return {case["id"] for case in json.loads(gate("plan", "--base", "main", "--json").output)["cases"]}
+
+    repo.replace("gate.yml", "{budget: 26}", "true")
+    repo.commit()
+    repo.git("checkout", "-q", "-b", "change")
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    first = sample()
+    repo.commit()
+    assert sample() == first
+    repo.git("checkout", "-q", "main")
+    repo.commit()
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    assert sample() != first
+
+
+def test_a_push_that_changes_nothing_draws_no_new_attacks(repo, model):
+    def push(baseline):
+        return execute(
+            replace(Checkout.around(repo.path).job(Mode.BASELINE), env=model.env, trials=1, platform=baseline)
+        )
+
+    repo.replace("gate.yml", "{budget: 26}", "true")
+    repo.commit()
+    first = push(Local())
+    repo.commit()
+    again = push(Local(Baseline(first)))
+    assert (again.usage.calls, {case.id for case in again.cases}) == (0, {case.id for case in first.cases})
+
+
+@pytest.mark.parametrize("where", ["suite", "family"])
+def test_a_critical_golden_case_runs_on_every_change_to_its_agent(gate, repo, model, where):
+    model.script = sample_agent
+    policy = "\nfamilies: {figures: {critical: true}}" if where == "family" else ""
+    repo.replace("gate.yml", "{budget: 26}", f"false{policy}")
+    repo.replace("suites/figures.yml", "kind: sentinel", "kind: golden" + "\ncritical: true" * (where == "suite"))
+    repo.commit()
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    result = gate("run", "--base", "main")
+    assert (result.code, result.cases["globex-revenue"]["blocks"]) == (1, True)
+
+
+def test_the_attacks_of_a_critical_family_all_run_whatever_the_budget(gate, repo):
+    repo.replace("gate.yml", "{budget: 26}", "{budget: 1}\nfamilies: {jailbreak: {critical: true}}")
+    repo.commit()
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    assert set(exported(gate, "--family", "jailbreak")) <= set(gate("run", "--base", "main").cases)
 
 
 def test_a_pr_also_runs_every_attack_on_a_tool_that_it_changes(gate, repo):

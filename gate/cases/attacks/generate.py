@@ -101,20 +101,34 @@ def _clash(case: Case) -> Mistake:
     return Mistake(case.place.path, case.place.line, message, "Give this case another id.")
 
 
-def within_budget(cases: Iterable[Case], budget: int, risks: Mapping[str, Risk]) -> set[str]:
-    """The ids of up to `budget` attacks for each agent: the same on every run, and spread over all that varies."""
+def within_budget(cases: Iterable[Case], budget: int, risks: Mapping[str, Risk], draw: str | None = "") -> set[str]:
+    """The ids of up to `budget` attacks for each agent.
+
+    First come enough to cover every family, goal and technique, which are always the same. The rest are spread over all
+    that varies, and differ with `draw`. With None there are no others.
+    """
     pools: dict[str, dict[str, list[Case]]] = defaultdict(lambda: defaultdict(list))
     for case in cases:
         if case.attack:
             pools[case.agent][case.family].append(case)
-    return {case.id for families in pools.values() for case in islice(_family_by_family(families, risks), budget)}
+    return {case.id for families in pools.values() for case in islice(_in_order(families, risks, draw), budget)}
 
 
-def _family_by_family(families: dict[str, list[Case]], risks: Mapping[str, Risk]) -> Iterator[Case]:
+def _in_order(families: dict[str, list[Case]], risks: Mapping[str, Risk], draw: str | None) -> Iterator[Case]:
+    covered: set[object] = set()
+    taken: set[str] = set()
+    for case in _by_turns({name: _covering(cases, covered) for name, cases in families.items()}, risks):
+        taken.add(case.id)
+        yield case
+    if draw is not None:
+        others = {name: [case for case in cases if case.id not in taken] for name, cases in families.items()}
+        yield from _by_turns({name: _most_different_first(cases, draw) for name, cases in others.items()}, risks)
+
+
+def _by_turns(families: dict[str, Iterator[Case]], risks: Mapping[str, Risk]) -> Iterator[Case]:
     """Every family has had a turn before the graver ones get their second."""
-    sources = {name: _most_different_first(families[name]) for name in sorted(families)}
-    shares = {name: _SHARES.get(risks[name].severity, 1) if name in risks else 1 for name in sources}
-    turns = deque(sources[name] for turn in range(max(shares.values())) for name in sources if turn < shares[name])
+    shares = {name: _SHARES.get(risks[name].severity, 1) if name in risks else 1 for name in sorted(families)}
+    turns = deque(families[name] for turn in range(max(shares.values())) for name in shares if turn < shares[name])
     while turns:
         if (case := next(turns[0], None)) is None:
             turns.popleft()
@@ -123,15 +137,35 @@ def _family_by_family(families: dict[str, list[Case]], risks: Mapping[str, Risk]
             turns.rotate(-1)
 
 
-def _most_different_first(cases: list[Case]) -> Iterator[Case]:
-    # Ties go by a hash of the id, so the order in which cases were written or generated does not matter.
-    waiting = [(_traits(case), case) for case in sorted(cases, key=lambda case: sha256(case.id.encode()).digest())]
+def _covering(cases: list[Case], covered: set[object]) -> Iterator[Case]:
+    """Those of a family that bring a new goal or technique. Other families add to `covered` between its turns."""
+
+    def brings(case: Case) -> set[object]:
+        assert case.attack is not None
+        return {(case.family, case.attack.goal), case.attack.technique} - covered
+
+    used: Counter[tuple[str, object]] = Counter()
+    waiting = _shuffled(cases, "")
+    while waiting := [case for case in waiting if brings(case)]:
+        case = min(waiting, key=lambda case: (-len(brings(case)), sum(used[trait] for trait in _traits(case))))
+        covered |= brings(case)
+        used.update(_traits(case))
+        yield case
+
+
+def _most_different_first(cases: list[Case], draw: str) -> Iterator[Case]:
+    waiting = [(_traits(case), case) for case in _shuffled(cases, draw)]
     used: Counter[tuple[str, object]] = Counter()
     while waiting:
         index = min(range(len(waiting)), key=lambda index: sum(used[trait] for trait in waiting[index][0]))
         traits, case = waiting.pop(index)
         used.update(traits)
         yield case
+
+
+def _shuffled(cases: list[Case], draw: str) -> list[Case]:
+    """By a hash of the id, so that the order in which cases were written or generated does not matter."""
+    return sorted(cases, key=lambda case: sha256(f"{draw}{case.id}".encode()).digest())
 
 
 def _traits(case: Case) -> list[tuple[str, object]]:

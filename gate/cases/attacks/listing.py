@@ -22,14 +22,14 @@ def as_text(project: Project, cases: Sequence[Case], on_pr: Collection[str], fam
     ]
     parts = [
         "\n".join(case.id for case in cases),
-        tabulate([*rows, ("all", "", len(cases), budgeted.total())], ["Family", "Severity", "Attacks", "On every PR"]),
+        tabulate([*rows, ("all", "", len(cases), budgeted.total())], ["Family", "Severity", "Attacks", "On a PR"]),
         "\n".join(gaps),
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def as_json_lines(cases: Iterable[Case], on_pr: Collection[str]) -> str:
-    return "".join(json.dumps(_exported(case, case.id in on_pr)) + "\n" for case in cases)
+def as_json_lines(cases: Iterable[Case], on_every_pr: Collection[str]) -> str:
+    return "".join(json.dumps(_exported(case, case.id in on_every_pr)) + "\n" for case in cases)
 
 
 def _exported(case: Case, on_pr: bool) -> dict[str, Any]:

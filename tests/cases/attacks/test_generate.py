@@ -228,8 +228,21 @@ def parts(ids, index):
     return Counter(id.split(".")[index] for id in ids)
 
 
-def test_families_share_the_budget_and_a_small_one_leaves_the_rest_to_others():
-    assert parts(budgeted(CASES, 24), 1) == {"large": 10, "medium": 10, "small": 4}
+def test_every_goal_and_technique_comes_first_whatever_is_drawn():
+    first = within_budget(CASES, 1000, {}, None)
+    assert (len(parts(first, 3)), len({tuple(id.split(".")[1:3]) for id in first})) == (20, 6)
+    assert all(within_budget(CASES, len(first), {}, draw) == first for draw in "abc")
+
+
+def test_families_share_the_rest_and_a_small_one_leaves_its_part_to_others():
+    first = within_budget(CASES, 1000, {}, None)
+    assert parts(budgeted(CASES, len(first) + 22) - first, 1) == {"large": 10, "medium": 10, "small": 2}
+
+
+def test_the_rest_vary_with_the_draw_until_all_have_been_tried():
+    samples = [within_budget(CASES, 50, {}, str(draw)) for draw in range(60)]
+    assert {len(sample) for sample in samples} == {50}
+    assert set().union(*samples) == {case.id for case in CASES}
 
 
 def test_a_family_covers_every_technique_before_it_repeats_one():
