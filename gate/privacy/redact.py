@@ -17,7 +17,7 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Partial, Place, Run, Tally
 from gate.core.trace import Finding, Step, Trace, Trial
 from gate.core.usage import Usage
-from gate.privacy.secrets import Span, disguises, secret_spans, through_escapes
+from gate.privacy.secrets import Span, disguises, password_spans, secret_spans, through_escapes
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -57,7 +57,7 @@ def publishable(run: Run, *, secrets: Iterable[str], patterns: Iterable[str], tr
 
 
 class Redactor:
-    """Hides those secrets, anything shaped like a key, and what the patterns of `report.redact` match."""
+    """Hides those secrets, anything shaped like a key, passwords in addresses, and what `report.redact` matches."""
 
     def __init__(self, secrets: Iterable[str], patterns: Iterable[str]) -> None:
         self._forms = disguises(secrets)
@@ -78,7 +78,7 @@ class Redactor:
         return _blanked(text, spans)
 
     def _spans(self, text: str) -> list[Span]:
-        return [*secret_spans(text, self._forms), *self._pattern_spans(text)]
+        return [*secret_spans(text, self._forms), *password_spans(text), *self._pattern_spans(text)]
 
     def _pattern_spans(self, text: str) -> list[Span]:
         """The whole text when a pattern cannot say what to hide."""

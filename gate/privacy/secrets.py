@@ -37,6 +37,25 @@ _KEY_SHAPES = lazy_re(
     """,
     re.VERBOSE | re.ASCII | re.DOTALL,
 )
+_USER = r"""://[^\s:/?\#\["]*+ : (?!\d{1,5}[/?\#,;'")…])"""  # Not a host and its port.
+# Each has the password as its one group that matches.
+_PASSWORDS = tuple(
+    lazy_re(pattern, re.VERBOSE | re.IGNORECASE)
+    for pattern in (
+        rf"""{_USER} ([^\s/?"]+) [@…]""",
+        # One that holds a `/` or an `@` unescaped is the likeliest to be quoted, as it breaks the address.
+        rf"""{_USER} ((?:(?!://)[^\s"])+) @""",
+        r"://([\w-]{20,}+) (?::[^\s@/]*+)? @",  # A token in the user's place.
+        r":([^\s:]{1,200}) @(?:tcp|unix)\(",  # MySQL, as Go writes it.
+        r"""(?: \boracle:\w+:\w+/([^\s@]{1,200})@ | \b\w{1,64}/([^\s@/]{1,200})@(?://|[\w.-]+:\d+[/:]\w) )""",
+        # A setting of a connection string, or of a query.
+        r"""(?: pass(?:word|wd|phrase) | (?<=[;?&])[ ]?(?:pwd|pass) | (?:account|sharedaccess)key
+              | (?<=[;?&])(?:api[_-]?key|(?:access|auth)?[_-]?token|client_secret|sig|(?:x-\w+-)?signature) )
+            (?: [ ]?=[ ]? (?: "([^"\n]{1,200})" | '([^'\n]{1,200})' | \{((?:[^}\n]|\}\}){1,200})\} )
+              | = (?![=\s]) (?: ([^;"'\n=]{1,200})(?=;) | ([^\s;&"'`\\]+) )
+              | [ ]=[ ] ([^\s;"']{1,200})(?=;) )""",
+    )
+)
 _MOST_LAYERS = 3  # As in JSON inside JSON inside an address.
 # Each match stands for one character.
 _ESCAPE = lazy_re(
@@ -49,14 +68,31 @@ _ESCAPE = lazy_re(
 
 
 def secrets_in(env: Mapping[str, str]) -> list[str]:
-    """The values of the variables whose names say that they are keys, tokens, secrets or passwords."""
-    return [
+    """The values of the variables whose names say that they are secret, and the passwords inside any other's."""
+    named = [
         value
         for name, value in env.items()
         if _SECRET_NAME.search(name.upper())
         and not _POINTER_NAME.search(name.upper())
         and len(value.strip()) >= SHORTEST_SECRET
     ]
+    return [*named, *dict.fromkeys(password for value in env.values() for password in _passwords_in(value))]
+
+
+def _passwords_in(value: str) -> Iterator[str]:
+    """A driver may quote one alone, and decoded."""
+    for start, end in password_spans(value):
+        password = value[start:end]
+        # As in postgres://postgres:postgres@db, it may be an ordinary word, which is then hidden only in its address.
+        is_word = password.isalpha() and password.lower() in f"{value[:start]} {value[end:]} password".lower()
+        if len(password) >= SHORTEST_SECRET and not is_word:
+            yield from (password, unquote(password))
+
+
+def password_spans(text: str) -> Iterator[Span]:
+    """The passwords in URLs and connection strings, however short."""
+    if "@" in text or "=" in text or "…" in text:
+        yield from (found.span(found.lastindex or 0) for pattern in _PASSWORDS for found in pattern.finditer(text))
 
 
 def disguises(secrets: Iterable[str]) -> frozenset[str]:
