@@ -36,13 +36,14 @@ def guard(
     from gate.model.formats.base import OPENAI
     from gate.model.formats.messages import ANTHROPIC
     from gate.model.formats.registry import PROVIDERS
+    from gate.text.display import loggable_json
 
     settings = _settings(config)
     settings = settings.model_copy(update={"mode": mode or settings.mode})
     given = {OPENAI: upstream, ANTHROPIC: anthropic_upstream}
     upstreams = {each: _address(given.get(each), each.address_variable, each.default_address) for each in PROVIDERS}
     screens = guard_from(settings, {**os.environ, OPENAI.address_variable: upstreams[OPENAI]})
-    server = GuardServer(screens, upstreams, lambda entry: click.echo(json.dumps(entry)))
+    server = GuardServer(screens, upstreams, lambda entry: click.echo(loggable_json(json.dumps(entry))))
     try:
         asyncio.run(_serve(server, host, port, settings.mode))
     except OSError as error:

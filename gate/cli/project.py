@@ -89,7 +89,7 @@ def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path
     from gate.core.stored import write_files
     from gate.pipeline.discovery import discover, has_unknown_tools
     from gate.pipeline.resources import Resources
-    from gate.text.display import loggable
+    from gate.text.display import loggable, loggable_json
 
     checkout = Checkout.around(config)
     job = checkout.job()
@@ -116,7 +116,7 @@ def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path
     if export is None:
         click.echo(loggable(as_text(project, cases, on_pr, families or list(project.risks))))
     elif str(export) == "-":
-        click.echo(as_json_lines(cases, on_pr), nl=False)
+        click.echo(loggable_json(as_json_lines(cases, on_pr)), nl=False)
     else:
         write_files(export.parent, {export.name: as_json_lines(cases, on_pr)})
         click.echo(f"Wrote {len(cases):,} attacks to {click.format_filename(export)}.")
@@ -157,6 +157,7 @@ def accept(
     from gate.core.stored import read_run, write_files
     from gate.pipeline.selection import named_case
     from gate.spec.acceptances import with_entry
+    from gate.text.display import loggable
 
     if everything == bool(cases):
         raise click.UsageError("Name the cases to accept, or give --all.")
@@ -191,7 +192,7 @@ def accept(
     load(Overlay({path: content}, snapshot), checkout.config)  # Never write a list that would not load.
     write_files(file.parent, {file.name: content})
     named = ", ".join(ids) if len(ids) <= 3 else f"{len(ids):,} cases"
-    click.echo(f"Accepted {named} through {last_day}. Commit {path} in a pull request.")
+    click.echo(loggable(f"Accepted {named} through {last_day}. Commit {path} in a pull request."))
 
 
 def _failures(out: Path, only: str | None, listed: set[tuple[str, str | None]]) -> dict[str | None, list[str]]:

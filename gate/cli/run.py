@@ -107,7 +107,7 @@ def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
     from gate.pipeline.baseline import read_baseline
     from gate.pipeline.forecast import forecast
     from gate.pipeline.job import Local
-    from gate.text.display import loggable
+    from gate.text.display import loggable, loggable_json
 
     job = job_from(baseline=None, **selection)
     if baseline:  # Unlike a run, a plan has a use for it with no base.
@@ -116,7 +116,10 @@ def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
         if earlier.note and job.base is None:
             click.echo(loggable(earlier.note), err=True)
     result = forecast(job)
-    say(json.dumps(result.model_dump(mode="json")) if as_json else loggable("\n\n".join(_paragraphs(result))))
+    if as_json:
+        say(loggable_json(json.dumps(result.model_dump(mode="json"))))
+    else:
+        say(loggable("\n\n".join(_paragraphs(result))))
 
 
 def _paragraphs(forecast: "Forecast") -> Iterator[str]:

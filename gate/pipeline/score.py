@@ -27,6 +27,7 @@ from gate.model.settings import Limits, Model
 from gate.spec import bounds
 from gate.spec.readers.document import unquoted
 from gate.spec.readers.node import explain
+from gate.text.display import loggable_json
 
 if TYPE_CHECKING:
     from gate.judge.judge import Judge
@@ -65,7 +66,8 @@ class Score:
     def as_line(self) -> str:
         findings = [finding.model_dump(include={"check", "type", "reason"}) for finding in self.findings]
         extras = {"scores": self.scores, "reasons": self.reasons, "error": self.error}
-        return json.dumps({"id": self.id, "findings": findings} | {key: it for key, it in extras.items() if it})
+        line = {"id": self.id, "findings": findings} | {key: it for key, it in extras.items() if it}
+        return loggable_json(json.dumps(line))
 
 
 def read_lines(chunks: Iterable[bytes]) -> Iterator[tuple[int, str]]:

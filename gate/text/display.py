@@ -30,6 +30,11 @@ def loggable(text: str) -> str:
     return _OLD_COMMAND.sub(r"\1 ", _COMMAND.sub(r"\1 ", visible(text)))
 
 
+def loggable_json(text: str) -> str:
+    """The same for what `json.dumps` wrote in ASCII. It still reads back as the same value."""
+    return text.replace("##[", "#\\u0023[")
+
+
 def clip(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
