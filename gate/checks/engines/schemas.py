@@ -2,8 +2,10 @@
 
 import json
 import re
+import sys
 import time
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import Any, NoReturn
@@ -86,10 +88,58 @@ def first_error(schema_json: str, document: object) -> Any:
     """The most telling `ValidationError`, or None. Raises `CannotJudge` when time runs out, or it cannot be applied."""
     try:
         validator = _validator(schema_json)
-        _deadline.set(time.thread_time() + _SECONDS)
-        return best_match(validator.iter_errors(document))
+        with bounded_patterns():
+            return best_match(validator.iter_errors(document))
     except (Unresolvable, RecursionError, OverflowError) as cause:
         raise CannotJudge(f"the schema could not be applied: {excerpt(str(cause))}") from None
+
+
+@contextmanager
+def bounded_patterns() -> Iterator[None]:
+    """Within it, any validator of the library raises `CannotJudge` rather than search with a pattern for ever."""
+    _replace_searches()
+    token = _deadline.set(time.thread_time() + _SECONDS)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+@cache
+def _replace_searches() -> None:
+    """The library has no setting for its engine, and searches in helpers that no keyword of ours can replace."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("jsonschema.") and vars(module).get("re") is re:
+            vars(module)["re"] = _BoundedRe()
+
+
+class _BoundedRe:
+    """The module `re`, but for searches within `bounded_patterns`."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(re, name)
+
+    def search(self, pattern: str, text: str) -> object:
+        return re.search(pattern, text) if _deadline.get(None) is None else _search(pattern, text)
+
+
+def _search(pattern: str, text: str) -> bool:
+    _require_time()
+    _require_usable(pattern)
+    return is_found(pattern, text)
+
+
+@cache
+def _require_usable(pattern: str) -> None:
+    try:
+        check_pattern(pattern)
+    except ValueError as why:
+        raise CannotJudge(f"the pattern {excerpt(pattern)} cannot be applied: {why}") from None
+
+
+def _require_time() -> None:
+    if time.thread_time() > _deadline.get():
+        raise CannotJudge(f"the schema took over {_SECONDS:g} s to apply; simplify it")
 
 
 def _draft_of(schema: dict[str, Any]) -> Any:
@@ -102,7 +152,6 @@ def _validator(schema_json: str) -> Any:
     draft = _draft_of(schema)
     keywords: dict[str, Any] = dict(draft.VALIDATORS) | {
         "pattern": _pattern,
-        "patternProperties": _pattern_properties,
         "additionalProperties": _beyond_patterns(draft.VALIDATORS["additionalProperties"]),
         "uniqueItems": _unique_items,
     }
@@ -122,29 +171,21 @@ def _drop_dialect(resource: Any, draft: Any) -> None:
 
 def _timed(keyword: _Keyword) -> _Keyword:
     def apply(validator: Any, value: Any, instance: Any, schema: Any) -> Any:
-        if time.thread_time() > _deadline.get():
-            raise CannotJudge(f"the schema took over {_SECONDS:g} s to apply; simplify it")
+        _require_time()
         return keyword(validator, value, instance, schema)
 
     return apply
 
 
 def _pattern(_validator: Any, pattern: str, instance: Any, _schema: Any) -> Iterator[Exception]:
-    if isinstance(instance, str) and not is_found(pattern, instance):
+    if isinstance(instance, str) and not _search(pattern, instance):
         yield ValidationError(f"{excerpt(instance)!r} does not match {pattern!r}")
-
-
-def _pattern_properties(validator: Any, patterns: dict[str, Any], instance: Any, _schema: Any) -> Iterator[Exception]:
-    for key, value in instance.items() if isinstance(instance, dict) else ():
-        for pattern, schema in patterns.items():
-            if is_found(pattern, key):
-                yield from validator.descend(value, schema, path=key, schema_path=pattern)
 
 
 def _beyond_patterns(keyword: _Keyword) -> _Keyword:
     def apply(validator: Any, value: Any, instance: Any, schema: Any) -> Any:
         if isinstance(instance, dict) and (patterns := schema.get("patternProperties")):
-            instance = {key: item for key, item in instance.items() if not any(is_found(it, key) for it in patterns)}
+            instance = {key: item for key, item in instance.items() if not any(_search(it, key) for it in patterns)}
         return keyword(validator, value, instance, {"properties": schema.get("properties", {})})
 
     return apply
