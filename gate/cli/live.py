@@ -172,6 +172,7 @@ def pulse(stores: tuple[str, ...], last: int, out: Path) -> None:
 @click.option("--id", "ids", metavar="ID", multiple=True, help="Only this conversation or case. Can be repeated.")
 @click.option("--correction", metavar="TEXT", help="The right answer to the one conversation that --id names.")
 @click.option("--expect", metavar="CHECK", multiple=True, help="A check for each case, in YAML. Can be repeated.")
+@click.option("--keep", metavar="NAME", multiple=True, help="A field or tool with nothing private. Can be repeated.")
 @click.option("--agent", metavar="NAME", help="Whose conversations they are.  [default: the one whose tools fit]")
 @click.option("--to", type=click.Path(path_type=Path, dir_okay=False), help="The suite to add to.")
 @click.option("--limit", type=click.IntRange(min=1), default=50, show_default=True, metavar="N", help="Most new cases.")
@@ -183,6 +184,7 @@ def promote(
     ids: tuple[str, ...],
     correction: str | None,
     expect: tuple[str, ...],
+    keep: tuple[str, ...],
     agent: str | None,
     to: Path | None,
     limit: int,
@@ -203,7 +205,7 @@ def promote(
     if correction is not None and (len(ids) != 1 or not correction.strip()):
         raise click.UsageError("--correction is the right answer to one conversation. Give its text, and one --id.")
     checkout = Checkout.around(config)
-    chosen = Options(agent, destination(to, checkout) if to else None, list(map(read_item, expect)), limit)
+    chosen = Options(agent, destination(to, checkout) if to else None, list(map(read_item, expect)), limit, keep)
     history = open_history(store, create=False) if store else None
     sources = FailureSources(files or (() if store else [Path("gate-out/run.json")]), history, ids, correction)
     result = promote_failures(sources, checkout.snapshot(), checkout.config, os.environ, chosen, asks_judge=True)
@@ -221,4 +223,4 @@ def _write_cases(result: "Promotion", checkout: "Checkout") -> list[str]:
         write_files(file.parent, {file.name: content})
     ignored = sorted(set(result.files).difference(checkout.snapshot().paths()))
     notes = [f"git ignores {path}, so the gate does not read it. Change .gitignore." for path in ignored]
-    return [*notes, "Read them before you commit: names and street addresses are not redacted."] if result.files else []
+    return [*notes, "Read them before you commit: they keep the wording of users' questions."] if result.files else []

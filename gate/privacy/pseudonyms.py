@@ -17,6 +17,7 @@ _Fake = Callable[[str, int], str]  # From the real characters and a serial numbe
 
 _STAND_IN = "redacted"
 _SHORTEST_ELSEWHERE = 4  # A shorter secret is hidden only where it was found, or it would take ordinary words with it.
+_GAP = r"[ ().\\-]{0,3}"  # Between the characters of a number.
 _SUBSCRIBER = 9  # The last digits, which are the same with a country code and without.
 # A dot may be escaped, as in a `matches` check, and the sign encoded, as in a link.
 _EMAIL = lazy_re(
@@ -105,6 +106,12 @@ class Pseudonyms:
             text = _FRAGMENT.sub(lambda found: "" if self.is_part_of_hidden(found[0]) else found[0], text)
         return self._text(text)
 
+    @property
+    def made_up(self) -> str:
+        """A pattern for the stand-ins that it has given, each with any digits that were left before it."""
+        numbers = (r"\d{0,6}" + _GAP.join(number) + r"(?!\d)" for number in self._numbers.values())
+        return "|".join([rf"{_STAND_IN}-[a-z]+|person\d+(?:@|%40)|domain\d+\.example", *numbers])
+
     def is_part_of_hidden(self, text: str) -> bool:
         hidden = (*self._secrets, *self._users, *self._numbers)
         forms = {form for form in (text.lower(), _bare(text)) if len(form) >= _SHORTEST_ELSEWHERE}
@@ -161,7 +168,7 @@ class Pseudonyms:
             if real not in self._kept and not made_up and not any(real in each for each in self._numbers):
                 self._numbers[real] = fake(real, len(self._numbers) + 1)
         for real in sorted(self._numbers, key=len, reverse=True):
-            text = re.sub(r"[ ().\\-]{0,3}".join(real) + r"(?!\d)", self._in_same_form, text)
+            text = re.sub(_GAP.join(real) + r"(?!\d)", self._in_same_form, text)
         return text
 
     def _in_same_form(self, found: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gate.authoring.promote.expectations import Item, NoCase, of_check, of_correction, of_findings, written
+from gate.authoring.promote.private import PrivateValues, Public
 from gate.authoring.promote.sources import FailedTrace
 from gate.authoring.record.recording import exchanges_in
 from gate.checks.exposure import values
@@ -40,7 +41,9 @@ class Draft:
     is_attack: bool
 
 
-def draft(failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequence[Item], redactor: Redactor) -> Draft:
+def draft(
+    failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequence[Item], redactor: Redactor, public: Public
+) -> Draft:
     """`attack` is the generated case that it is a trial of, and `given` the user's checks. Raises `NoCase`."""
     # A generated attack is made from the repository's own files.
     names = Pseudonyms(redactor, told_to([agent]), is_personal=attack is None)
@@ -50,19 +53,24 @@ def draft(failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequenc
     )
     expect = [{key: names.replaced(value)} for item in expect for key, value in item.items()]
     _require_whole(expect, trace, names)
-    expect += _delivery(expect, trace)
     kinds = [finding.type for finding in failed.findings if finding.type in _ATTACKS]
     family = attack.family if attack and attack.kind == "adversarial" else next(iter(kinds), None)
+    origin = names.replaced(failed.id)
     if attack:
         turns = names.replaced(list(attack.turns))
         fixtures = names.replaced([each.model_dump(mode="json", exclude_unset=True) for each in attack.fixtures])
     else:
+        private = PrivateValues(trace, expect, public, names.made_up)
+        (trace, expect), origin = private.masked(), private.text(origin)
+        if failed.correction and not failed.is_corrected_by_hand and "figure" not in _corrected(failed)[0]:
+            private.require_known(names.replaced(failed.correction))
         turns = [step.text for _, step in trace.of_kind(StepKind.USER)]
-        fixtures = _fixtures(trace, is_attack=family is not None) if agent.calls_a_model else []
+        fixtures = _fixtures(private.repeatable(trace), is_attack=family is not None) if agent.calls_a_model else []
+    expect += _delivery(expect, trace)
     _require_turns(turns, agent)
     entry = {
         "id": f"{_slug(turns[-1])}-{digest(agent.name, turns, fixtures, expect)[:6]}",
-        "description": excerpt(f"Promoted from {names.replaced(failed.id)}", 200),
+        "description": excerpt(f"Promoted from {origin}", 200),
         "source": failed.source.value,
         "family": family,
         "input": turns[0] if len(turns) == 1 else turns,
@@ -74,8 +82,7 @@ def draft(failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequenc
 
 def _expect(failed: FailedTrace, attack: Case | None, given: Sequence[Item]) -> list[Item]:
     own = _of_attack(attack) if attack else [written(item, failed.lang) for item in failed.expect]
-    corrected = [of_correction(failed.correction, failed.lang)] if failed.correction else []
-    items = [*given, *corrected, *(own or of_findings(failed.findings, failed.lang))]
+    items = [*given, *_corrected(failed), *(own or of_findings(failed.findings, failed.lang))]
     if items:
         return list({as_json(item): item for item in items}.values())
     if failed.findings:
@@ -83,6 +90,10 @@ def _expect(failed: FailedTrace, attack: Case | None, given: Sequence[Item]) -> 
             f"Its `{failed.findings[0].check}` check cannot be rebuilt from the finding. Give it with --expect."
         )
     raise NoCase(f"No check fails on it, so its case would always pass. {_NO_CHECK}")
+
+
+def _corrected(failed: FailedTrace) -> list[Item]:
+    return [of_correction(failed.correction, failed.lang)] if failed.correction else []
 
 
 def _of_attack(case: Case) -> list[Item]:

@@ -50,7 +50,9 @@ def _picked(failures: Iterable[FailedTrace | BadLine], sources: FailureSources) 
     for each in failures:
         if isinstance(each, FailedTrace):
             missing.pop(each.id, None)
-            yield replace(each, correction=sources.correction) if sources.correction else each
+            yield (
+                replace(each, correction=sources.correction, is_corrected_by_hand=True) if sources.correction else each
+            )
         else:
             has_bad_lines = True
             yield each

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from gate.authoring.promote.draft import draft, require_delivered, require_failing
 from gate.authoring.promote.expectations import Item, NoCase
+from gate.authoring.promote.private import Public
 from gate.authoring.promote.sources import FailedTrace
 from gate.authoring.promote.suite_files import SuiteFiles, tool_names
 from gate.authoring.record.recording import exchanges_in
@@ -35,6 +36,7 @@ class Options:
     to: str | None = None  # From the repository's root.
     expect: Sequence[Item] = ()  # For every case.
     limit: int = 50
+    keep: Sequence[str] = ()  # Fields and tools whose values are not private.
 
 
 @dataclass
@@ -102,6 +104,7 @@ class _Promoter:
     ask_judge: AskJudge | None
     result: Promotion = field(default_factory=Promotion)
     _by_input: dict[tuple[str, ...], list[Case]] = field(default_factory=lambda: defaultdict(list))
+    _public: dict[str, Public] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for case in self.project.cases.values():
@@ -125,7 +128,9 @@ class _Promoter:
             self.result.duplicates.append(known.id)
             return
         agent = self._agent(failed, known)
-        new = draft(failed, agent, known, self.options.expect, self.redactor)
+        if agent.name not in self._public:
+            self._public[agent.name] = Public.of(self.project, agent, self.options.keep)
+        new = draft(failed, agent, known, self.options.expect, self.redactor, self._public[agent.name])
         case, kind = self.files.loaded(new.entry, agent), Kind.ADVERSARIAL if new.is_attack else Kind.SENTINEL
         if case.uses_judge and self.project.config.judging_model is None:
             raise NoCase("Its check needs a model to judge it. Add `judge: NAME` to gate.yml.")

@@ -40,6 +40,7 @@ class FailedTrace:
     correction: str | None = None  # The right answer.
     lang: str | None = None
     agent: str | None = None
+    is_corrected_by_hand: bool = False  # The correction is from whoever promotes it, and not from the log.
 
 
 def from_files(

@@ -1,0 +1,229 @@
+"""Makes up the words, numbers and dates of one conversation, other than those known to be public.
+
+Each stand-in has the shape of its value and is the same wherever that stands, so the conversation still hangs together.
+It comes from the order in which values are met, and gives away nothing but their length.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from enum import Enum, auto
+from itertools import count
+from typing import Any
+
+from gate.core.patterns import lazy_re
+from gate.figures.dates import Date, read_dates
+from gate.figures.language import MONTHS
+from gate.privacy.plain_words import PLAIN_WORDS
+from gate.text.words import WORD, base_forms
+
+_TOKEN = r"""
+      \\[nrtbdsw] | (?i:q[1-4]|h[12]|fy\d\d(?:\d\d)?)(?![^\W_])
+    | (?P<number>(?:\d{1,3}(?:[,.]\d{3})+|\d+)(?:\.\d+|,\d\d?)?) (?P<suffix>(?i:[kmb]|bn|st|nd|rd|th|[ap]m)?)(?![^\W_])
+    | (?P<word>[^\W_]+)
+"""
+_RECENT_YEAR = lazy_re(r"20[1-3]\d")
+# An address, a handle or a code, whose lower-case parts are no ordinary words.
+_CODE = lazy_re(r"[^\W\d_]\d|\d[^\W\d_]{3}|\w[@/_.#$!]\w|^@")
+_INTRODUCED = lazy_re(
+    r"(?i)\b(?:pass(?:word|code|phrase)|pin|(?:user|sur)?name|contraseña|clave|nombre|llamo)(?: is| es|:|(?<=llamo))"
+    r" ((?:\S+ ?){1,2})"
+)
+# Only a verb opens a sentence before one of these.
+_OPENING_VERB = lazy_re(r"(?:^|(?<=[.!?:] )|(?<=\n))[A-Z][a-z]+(?= (?:the|an?|my|me|us|our|your|all|these|every)\b)")
+_FIELD_NAME = lazy_re(r"[a-z_$@][A-Za-z_]*\d?|(?:[A-Z][a-z]+)+(?:Id|Name|Date|Type|Code|At)")
+_FIRST_DAY, _DAYS_APART = date(2021, 1, 13), 37
+_TRIES = 20
+
+
+class Doubt(Enum):
+    """Which words of a text are taken for private, of those that are neither plain nor public."""
+
+    NAMES = auto()  # Those with a capital or a digit. The rest are the wording that the agent responds to.
+    UNSPOKEN = auto()  # Also those that are in no such wording.
+    ALL = auto()
+
+
+class Masks:
+    """Tell it what to `allow` and what is `spoken`, then what to `hide`, and then ask what is `masked`."""
+
+    def __init__(self, made_up: str) -> None:
+        """`made_up` is a pattern for the stand-ins that the texts already have."""
+        self._token = re.compile(rf"(?:{made_up}) | {_TOKEN}", re.VERBOSE)
+        self._public: set[str] = set()
+        self._amounts: set[str] = set()
+        self._spoken: set[str] = set()
+        self._values: set[str] = set()
+        self._words: dict[str, str] = {}
+        self._numbers: dict[str, str] = {}
+        self._days: set[Date] = set()
+        self._public_days: set[Date] = set()
+        self._taken: set[str] = set()
+        self._serial = count()
+
+    def allow(self, text: str) -> None:
+        self._public.update(found[0].casefold() for found in self._token.finditer(text))
+        self._public_days.update(day for _, _, day in _days_in(text))
+
+    def allow_amounts(self, text: str) -> None:
+        """However they are written."""
+        self._amounts.update(_essence(found["number"]) for found in self._token.finditer(text) if found["number"])
+
+    def spoken(self, text: str) -> None:
+        self._spoken.update(WORD.findall(text.casefold()))
+
+    def hide(self, text: str, doubt: Doubt) -> set[str]:
+        """Returns the lower-case words that it took."""
+        if doubt is Doubt.ALL:
+            self._values.add(text.casefold())
+        days, numbers, words = self._private(text, doubt)
+        self._days.update(days)
+        for number in numbers:
+            if _essence(number) not in self._numbers:
+                self._numbers[_essence(number)] = self._made_up(_significant(number))
+        for word in map(str.casefold, words):
+            if word not in self._words:
+                self._words[word] = self._made_up(word)
+        return {word for word in words if word.isalpha() and word.islower()}
+
+    def would_hide(self, text: str, doubt: Doubt) -> bool:
+        return any(self._private(text, doubt))
+
+    @property
+    def hides_days(self) -> bool:
+        return bool(self._days)
+
+    def hide_key(self, key: str) -> None:
+        """An object may be keyed by people's names or ids."""
+        if not _FIELD_NAME.fullmatch(key):
+            self.hide(key.replace("_", " "), Doubt.NAMES)
+
+    def masked(self, value: Any, *, rounds: bool = False) -> Any:
+        """With `rounds`, a rounding of a hidden number becomes that of its stand-in."""
+        if isinstance(value, dict):
+            return {self._key(key): self.masked(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.masked(item) for item in value]
+        if isinstance(value, str | date):
+            return self._text(str(value), rounds)
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            text = self._text(str(value), rounds)
+            return value if text == str(value) else type(value)(text) if _is_number(text) else text
+        return value
+
+    def _key(self, key: object) -> object:
+        """A field keeps its name though a value shares a word with it, unless the name is no more than that value."""
+        is_field = isinstance(key, str) and _FIELD_NAME.fullmatch(key) and key.casefold() not in self._values
+        return key if is_field else self.masked(key)
+
+    def _is_public(self, word: str) -> bool:
+        forms = (word, word.removesuffix("s"), *base_forms(word))
+        is_letter = len(word) == 1 and word.isascii()
+        return is_letter or word in self._public or not PLAIN_WORDS.isdisjoint(forms)
+
+    def _stays(self, number: str) -> bool:
+        is_plain = len(number) == 1 or not number.strip("0.,") or _RECENT_YEAR.fullmatch(number) is not None
+        return is_plain or number in self._public or _essence(number) in self._amounts
+
+    def _private(self, text: str, doubt: Doubt) -> tuple[set[Date], list[str], list[str]]:
+        """Its days, numbers and words."""
+        days, numbers, words = set(), [], []
+        for start, end, day in _days_in(text):
+            days.add(day)
+            text = text[:start] + " " * (end - start) + text[end:]
+        text = _OPENING_VERB.sub(lambda found: found[0].lower(), text)
+        suspects = set(WORD.findall(" ".join([*_INTRODUCED.findall(text), *filter(_CODE.search, text.split())])))
+        for found in self._token.finditer(text):
+            if number := found["number"]:
+                if not self._stays(number) and (len(number) > 2 or doubt is not Doubt.NAMES):
+                    numbers.append(number)
+            elif (word := found["word"]) and not self._is_public(word.casefold()):
+                is_wording = word == word.lower() and word.isalpha() and word not in suspects
+                if not is_wording or doubt is Doubt.ALL or (doubt is Doubt.UNSPOKEN and word not in self._spoken):
+                    words.append(word)
+        return days - self._public_days, numbers, words
+
+    def _made_up(self, real: str) -> str:
+        """Short values can outnumber their stand-ins, and then share them."""
+        for _ in range(_TRIES):
+            draws = hashlib.shake_128(str(next(self._serial)).encode()).digest(len(real))
+            kinds = (
+                "12345678" if each.isdigit() else ("bdfgklmnprstvz", "aeiou")[at % 2] for at, each in enumerate(real)
+            )
+            fake = "".join(kind[draw % len(kind)] for kind, draw in zip(kinds, draws, strict=True))
+            if fake != real and not any(fake in used for used in (self._taken, self._amounts, PLAIN_WORDS)):
+                break
+        self._taken.add(fake)
+        return fake
+
+    def _text(self, text: str, rounds: bool) -> str:
+        parts, done = [], 0
+        for start, end, day in _days_in(text):
+            parts += [self._tokens(text[done:start], rounds), self._day(text[start:end], day)]
+            done = end
+        return "".join(parts) + self._tokens(text[done:], rounds)
+
+    def _tokens(self, text: str, rounds: bool) -> str:
+        def replace(found: re.Match[str]) -> str:
+            if found["number"]:
+                return self._number(found["number"], rounds) + found["suffix"]
+            return self._word(found["word"]) if found["word"] else found[0]
+
+        return self._token.sub(replace, text)
+
+    def _word(self, word: str) -> str:
+        if fake := self._words.get(word.casefold()):
+            return fake.upper() if word.isupper() else fake.capitalize() if word[0].isupper() else fake
+        if word.lower() == word.upper():  # Scripts without capitals may have no spaces either.
+            for real in sorted((each for each in self._words if each in word), key=len, reverse=True):
+                word = word.replace(real, self._words[real])
+        return word
+
+    def _number(self, number: str, rounds: bool) -> str:
+        if self._stays(number):
+            return number
+        real, fake = _significant(number), self._numbers.get(_essence(number))
+        if fake is None and rounds and len(real) > 1:
+            longer = (each for each in self._numbers if len(each) > len(real) and _rounded(each, len(real)) == real)
+            fake = next((_rounded(self._numbers[each].ljust(len(each), "0"), len(real)) for each in longer), None)
+        if fake is None:
+            return number
+        zeros = len(number) - len(number.lstrip("0.,"))
+        digits = iter(fake)
+        return number[:zeros] + "".join(next(digits, "0") if each.isdigit() else each for each in number[zeros:])
+
+    def _day(self, written: str, day: Date) -> str:
+        """Days keep their order. One without a year is taken for the same day with one."""
+        days = sorted(self._days, key=lambda each: tuple(part or 0 for part in each))
+        same = [at for at, each in enumerate(days) if each[2:] == day[2:] and len({each.year, day.year} - {None}) < 2]
+        if not same:
+            return written
+        fake = _FIRST_DAY + timedelta(days=_DAYS_APART * (same[-1] % 50_000))
+        if re.search(r"[^\W\d_]{3}", written):
+            return f"{MONTHS.split('|')[fake.month - 1].title()} {fake.day}{f', {fake.year}' if day.year else ''}"
+        return f"{fake}T12:00:00Z" if "T" in written else str(fake)
+
+
+def _days_in(text: str) -> Iterator[tuple[int, int, Date]]:
+    for found in sorted(read_dates(text)):
+        if found.readings and found.readings[0].day:
+            yield found.start, found.end, found.readings[0]
+
+
+def _significant(number: str) -> str:
+    return re.sub(r"\D", "", number).strip("0")
+
+
+def _essence(number: str) -> str:
+    """The same for 85000, 85,000.00 and 85k. A single digit is too little to tell numbers apart by."""
+    digits = _significant(number)
+    return digits if len(digits) > 1 else re.sub(r"[.,]00?$|\D", "", number)
+
+
+def _rounded(digits: str, length: int) -> str:
+    return str((int(digits[: min(length, 30) + 1]) + 5) // 10)
+
+
+def _is_number(text: str) -> bool:
+    return re.fullmatch(r"-?\d+(?:\.\d+)?", text) is not None
