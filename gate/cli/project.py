@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -73,7 +74,7 @@ def lint(config: Path, base: str | None) -> None:
 @click.command()
 @options.config
 @click.option("--family", "families", metavar="NAME", multiple=True, help="Only this family. Can be repeated.")
-@click.option("--pr", "only_pr", is_flag=True, help="Only the attacks that every pull request runs.")
+@click.option("--pr", "only_pr", is_flag=True, help="Only the attacks that a pull request to this commit runs.")
 @click.option(
     "--export",
     type=click.Path(path_type=Path, dir_okay=False, allow_dash=True),
@@ -82,7 +83,7 @@ def lint(config: Path, base: str | None) -> None:
 def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path | None) -> None:
     """List the attacks that are made for your agents."""
     from gate.cases.attacks.listing import as_json_lines, as_text
-    from gate.cases.sources import affordable
+    from gate.cases.sources import affordable, on_every_pull_request
     from gate.changes.sides import load_sides
     from gate.cli.jobs import Checkout
     from gate.core.errors import UsageError, suggest
@@ -107,7 +108,7 @@ def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path
     for family in families:
         if family not in project.risks:
             raise UsageError(f"There is no family `{family}`. {suggest(family, project.risks)}")
-    on_pr = affordable(project)
+    on_pr, always = affordable(replace(project, draw=job.commit or "")), on_every_pull_request(project)
     cases = [
         case
         for case in project.cases.values()
@@ -116,9 +117,9 @@ def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path
     if export is None:
         click.echo(loggable(as_text(project, cases, on_pr, families or list(project.risks))))
     elif str(export) == "-":
-        click.echo(loggable_json(as_json_lines(cases, on_pr)), nl=False)
+        click.echo(loggable_json(as_json_lines(cases, always)), nl=False)
     else:
-        write_files(export.parent, {export.name: as_json_lines(cases, on_pr)})
+        write_files(export.parent, {export.name: as_json_lines(cases, always)})
         click.echo(f"Wrote {len(cases):,} attacks to {click.format_filename(export)}.")
 
 

@@ -84,6 +84,7 @@ def test_a_pr_covers_every_goal_and_technique_and_says_how_many_it_left_out(gate
     result = gate("run", "--base", "main")
     for part in ("goal", "technique"):
         assert {every[id][part] for id in generated(result)} == {line[part] for line in every.values()}
+    assert set(generated(result)) == set(exported(gate, "--pr")) > {id for id in every if every[id]["on_every_pr"]}
     assert f"100 of {len(every)} attacks run" in result.comment
 
 

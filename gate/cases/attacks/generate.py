@@ -1,7 +1,7 @@
 """Adds the generated attacks to a project, and picks those that a pull request can afford."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from itertools import islice
@@ -115,7 +115,7 @@ def within_budget(cases: Iterable[Case], budget: int, risks: Mapping[str, Risk],
 
 
 def _in_order(families: dict[str, list[Case]], risks: Mapping[str, Risk], draw: str | None) -> Iterator[Case]:
-    covered: set[object] = set()
+    covered: set[Sequence[str]] = set()
     taken: set[str] = set()
     for case in _by_turns({name: _covering(cases, covered) for name, cases in families.items()}, risks):
         taken.add(case.id)
@@ -137,10 +137,10 @@ def _by_turns(families: dict[str, Iterator[Case]], risks: Mapping[str, Risk]) ->
             turns.rotate(-1)
 
 
-def _covering(cases: list[Case], covered: set[object]) -> Iterator[Case]:
+def _covering(cases: list[Case], covered: set[Sequence[str]]) -> Iterator[Case]:
     """Those of a family that bring a new goal or technique. Other families add to `covered` between its turns."""
 
-    def brings(case: Case) -> set[object]:
+    def brings(case: Case) -> set[Sequence[str]]:
         assert case.attack is not None
         return {(case.family, case.attack.goal), case.attack.technique} - covered
 
