@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from typing import Any, Protocol, Self
 
 from gate.agents.kinds.host import Host
+from gate.agents.kinds.probation import Supervision
 from gate.agents.loop import Tape, ToolLoop
 from gate.agents.session import ScriptedUser, User
 from gate.agents.toolbox import Toolbox
@@ -40,6 +41,7 @@ class Runner:
 
     `root` is the real checkout. `model_keys` names the variables that hold other agents' keys, which no program gets.
     `live_tools` are real tools, by name, that answer a `prompt` agent's calls in place of the suite's fixtures.
+    With `supervision`, each program is on `Probation`.
     """
 
     def __init__(
@@ -49,10 +51,11 @@ class Runner:
         root: Path | None = None,
         model_keys: Collection[str] = (),
         live_tools: Mapping[str, Agent] | None = None,
+        supervision: Supervision | None = None,
     ) -> None:
         self.models = models
         self._live_tools = {name: partial(self.trial, tool) for name, tool in (live_tools or {}).items()}
-        self._new_host = partial(Host, models, root, model_keys)
+        self._new_host = partial(Host, models, root, model_keys, supervision)
         self._host = self._new_host()
         self._kinds: dict[str, Any] = {}
 

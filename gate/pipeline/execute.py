@@ -1,5 +1,6 @@
 """The pipeline, from top to bottom: load, select, run, decide, report."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gate.changes.review import Review
@@ -47,6 +48,7 @@ def execute(job: Job, *, connect: "Connect | None" = None, progress: Progress = 
             results = run_trials(job, plan, earlier, resources, progress)
         else:
             results = Results(unfinished=earlier.problem)
+        results = replace(results, notes=(*resources.notes, *results.notes))
 
         # Decide. The trials can uncover a loosening: an edited case whose version on the base now fails.
         review = plan.review.adding(results.loosenings).with_approval(job.platform.approver)

@@ -14,9 +14,12 @@ from gate.pipeline.job import Job
 from gate.spec.project import Agent
 
 if TYPE_CHECKING:
+    from gate.agents.kinds.probation import Dismissal
     from gate.agents.runner import Runner
     from gate.model.meter import Meter
     from gate.model.models import Connect, Models
+
+_LAST_LINES = 4
 
 
 @dataclass
@@ -25,6 +28,7 @@ class Resources:
     sides: Sides
     halt: Halt = field(default_factory=Halt)
     connect: "Connect | None" = None  # Stands in for the models' servers, and needs no key.
+    notes: dict[str, None] = field(default_factory=dict)  # On programs that were stopped. An ordered set.
 
     @cached_property
     def pricer(self) -> Pricer:
@@ -67,6 +71,7 @@ class Resources:
 
     def runner(self, agents: Iterable[Agent], live_tools: Mapping[str, Agent] | None = None) -> "Runner":
         """Ready to run those agents. It keeps both sides' secrets, or a change could uncover one by naming another."""
+        from gate.agents.kinds.probation import Supervision
         from gate.agents.runner import Runner
 
         projects = self.sides.projects
@@ -75,4 +80,21 @@ class Resources:
             self.job.platform.set_up({name for agent in everyone for name in agent.secrets})
         root = self.job.snapshot.root if isinstance(self.job.snapshot, Folder) else None
         keys = {name for project in projects for name in project.config.key_names}
-        return Runner(self.models, root=root, model_keys=keys, live_tools=live_tools)
+        cases = [case for project in projects for case in project.cases.values()]
+        supervision = Supervision(cases, self._dismissed)
+        return Runner(self.models, root=root, model_keys=keys, live_tools=live_tools, supervision=supervision)
+
+    def _dismissed(self, agent: Agent, dismissal: "Dismissal") -> None:
+        """Only the change's own program halts the run: a change must be able to mend the base's."""
+        from gate.workers.process import LAST_WORDS
+
+        assert agent.program is not None
+        is_public = all(project.config.report.traces for project in self.sides.projects)
+        problem, _, output = ((is_public and dismissal.error) or "").partition(LAST_WORDS)
+        what = f"program {agent.name} {dismissal.why}{': ' * bool(problem)}{problem.removesuffix('.')}"
+        if agent.program.files is self.sides.base_files:
+            self.notes[f"The base's {what}. It was not run again."] = None
+        elif agent.program.files is self.sides.files and not self.job.is_canary:  # A canary has other agents to watch.
+            self.halt.call(f"the {what}")
+            if lines := [line for line in output.splitlines() if line[:1].strip()]:  # Stack frames are indented.
+                self.notes[f"The standard error of {agent.name} ends: {' '.join(lines[-_LAST_LINES:])}"] = None

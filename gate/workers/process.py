@@ -15,6 +15,7 @@ from gate.core.trace import Ending
 from gate.workers.failure import ProgramError
 
 SCRIPTS = Path(__file__).with_name("inside")
+LAST_WORDS = " Its standard error ends:\n"
 
 _STDIN, _STDOUT = 0, 1
 _TAIL_BYTES = 1500
@@ -71,7 +72,7 @@ class Child(asyncio.SubprocessProtocol):
     def explain(self, problem: str) -> str:
         """The problem, with the end of what it wrote to standard error."""
         tail = self._errors.decode("utf-8", "replace").strip()
-        return f"{problem} Its standard error ends:\n{tail}" if tail else problem
+        return f"{problem}{LAST_WORDS}{tail}" if tail else problem
 
     def forget_errors(self) -> None:
         self._errors = b""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from gate.agents.kinds.environment import child_environment
 from gate.agents.kinds.folders import Folders
+from gate.agents.kinds.probation import Supervision
 from gate.model.models import Models
 from gate.spec.project import Agent
 from gate.workers.pool import Pool, Worker, worker_command
@@ -19,7 +20,10 @@ if TYPE_CHECKING:
 
 
 class Host:
-    def __init__(self, models: Models, root: Path | None, model_keys: Collection[str]) -> None:
+    def __init__(
+        self, models: Models, root: Path | None, model_keys: Collection[str], supervision: Supervision | None = None
+    ) -> None:
+        self.supervision = supervision
         self.env = models.env
         self.sleep = models.sleep
         self.processes = Processes()

@@ -2,11 +2,13 @@
 
 import asyncio
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 
 from gate.agents.kinds.host import Host, Workers
+from gate.agents.kinds.probation import Conduct, Probation
 from gate.agents.proxy.trial import ProxiedTrial
-from gate.agents.session import Session, TrialFailure, User, ended
+from gate.agents.session import ScriptedUser, Session, TrialFailure, User, ended
 from gate.core.json_values import Json
 from gate.core.trace import Ending, Trace
 from gate.model.formats.reply import value_text
@@ -19,14 +21,37 @@ from gate.workers.process import Child
 _Ask = Callable[[str | list[Json]], Awaitable[str]]
 
 
-class CommandKind:
-    """A program that reads the user's message on standard input, and prints its answer."""
-
+class _ProgramKind(ABC):
     def __init__(self, host: Host) -> None:
         self._host = host
+        self._probations: dict[object, Probation] = {}
 
     async def trial(self, agent: Agent, case: Case, user: User) -> Trace:
+        assert agent.program is not None
         settings = _settings(agent, user)
+
+        async def attempt(case: Case = case, user: User | None = user) -> Conduct:
+            try:
+                return await self._attempt(agent, settings, case, user)
+            except ProgramError as error:
+                return Conduct(error.ending_of(Trace()), crashed=True)
+
+        if self._host.supervision is None:
+            return (await attempt()).trace
+        version = agent.name, self._host.folders.of(agent.program), repr(settings)
+        if version not in self._probations:
+            self._probations[version] = Probation(agent, self._host.supervision, lambda probe: attempt(probe, None))
+        return await self._probations[version].trial(case, attempt)
+
+    @abstractmethod
+    async def _attempt(self, agent: Agent, settings: AgentConfig, case: Case, user: User | None) -> Conduct:
+        """With no user, it is a probe."""
+
+
+class CommandKind(_ProgramKind):
+    """A program that reads the user's message on standard input, and prints its answer."""
+
+    async def _attempt(self, agent: Agent, settings: AgentConfig, case: Case, user: User | None) -> Conduct:
         line = await self._host.line()
         launch = self._host.launch(agent, settings.command or (), line)
         child: Child | None = None
@@ -44,20 +69,20 @@ class CommandKind:
             return child.explain(problem) if child else problem
 
         async with line.trial(agent, case) as trial:
-            return await _ProgramSession(trial, settings, ask, explain).run(user)
+            return await _ProgramSession(trial, settings, ask, explain).attempt(user)
 
     async def close(self) -> None:
         """No process outlasts its turn."""
 
 
-class FunctionKind:
+class FunctionKind(_ProgramKind):
     """A function that takes the user's message, and returns its answer."""
 
     def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._workers = Workers(host)
 
-    async def trial(self, agent: Agent, case: Case, user: User) -> Trace:
-        settings = _settings(agent, user)
+    async def _attempt(self, agent: Agent, settings: AgentConfig, case: Case, user: User | None) -> Conduct:
         async with self._workers.lease(agent) as worker:
             assert worker.line is not None
 
@@ -69,10 +94,10 @@ class FunctionKind:
                         await worker.child.stop()
 
             async with worker.line.trial(agent, case) as trial:
-                trace = await _ProgramSession(trial, settings, ask, worker.child.explain).run(user)
+                attempt = await _ProgramSession(trial, settings, ask, worker.child.explain).attempt(user)
             # A function that failed may have left tasks behind, whose requests would land in the next trial.
-            worker.is_sound &= trace.ending is Ending.ANSWERED
-            return trace
+            worker.is_sound &= attempt.trace.ending is Ending.ANSWERED
+            return attempt
 
     async def close(self) -> None:
         await self._workers.close()
@@ -97,6 +122,13 @@ class _ProgramSession(Session):
         self._ask = ask
         self._explain = explain
         self._messages: list[Json] = []
+        self._crashed = False
+
+    async def attempt(self, user: User | None) -> Conduct:
+        trial = self._trial
+        trial.is_probe = user is None
+        trace = await self.run(user or ScriptedUser(trial.case.turns))
+        return Conduct(trace, trial.was_asked, trial.answered_alone and not self._crashed, self._crashed)
 
     async def send(self, text: str) -> str:
         self._trial.user(text)
@@ -127,4 +159,5 @@ class _ProgramSession(Session):
         # When the proxy stopped the program, it knows the cause, and whatever the program did next is an effect.
         if failure is None or self._trial.stopped.is_set():
             return self._trial.trace()
+        self._crashed = True
         return ended(self._trial.trace(error=str(failure)), failure)

@@ -133,6 +133,7 @@ class _ProgramRequest:
         if path == _REPLAY_PATH:
             return web.json_response(await self._relay.replay_inside(body), dumps=dump)
         if api:
+            self._trial.asked()
             sent = api.received(path, body)
             text, content_type = api.written(
                 await self._relay.answer(api, sent, partial(self._client, api.provider)), sent

@@ -24,12 +24,14 @@ _SHORTEST_QUOTE = 20
 
 
 class ProxiedTrial:
-    """Whoever runs the program uses `user`, `answered`, `stopped` and `trace`. The rest is the proxy's."""
+    """Whoever runs the program uses what is listed down to `trace`. The rest is the proxy's."""
 
     def __init__(self, agent: Agent, case: Case, env: Mapping[str, str]) -> None:
         self.agent = agent
         self.case = case
         self.stopped = asyncio.Event()
+        self.is_probe = False  # It ends at the first request for a model's reply, which is not sent.
+        self.was_asked = False
         self.transcript = Transcript()
         self.memory = Memory()
         self.calls = ModelCalls(agent, env, self.transcript.steps)
@@ -56,10 +58,15 @@ class ProxiedTrial:
             self.transcript.answered(well_formed(text))
             self.memory.end_turn(well_formed(text))
 
+    @property
+    def answered_alone(self) -> bool:
+        """For a program that has answered. Moderating a probe is not enough: its model may still be elsewhere."""
+        return not self._failure and not (self.was_asked if self.is_probe else self._was_ever_served)
+
     def trace(self, error: str | None = None) -> Trace:
         """`error` is what went wrong with the program. A failure in the proxy is its likely cause, and comes first."""
         if not (error or self._failure or self._was_ever_served or self._printed_nothing) and self.case.attack:
-            # The program's own filter turned it away. Its other cases show whether it can reach the proxy at all.
+            # The program's own filter turned it away. `Probation` sees to it that it does use the proxy.
             steps = tuple(self.transcript.steps)
             return Trace(steps=steps, ending=Ending.FILTERED, error="The program answered without asking a model.")
         error = error or (None if self._was_ever_served else _NEVER_REACHED)
@@ -78,6 +85,11 @@ class ProxiedTrial:
         """The first failure stands."""
         self._failure = self._failure or error
         self.stopped.set()
+
+    def asked(self) -> None:
+        self.was_asked = True
+        if self.is_probe:
+            raise ModelError(FaultKind.REQUEST, "The gate only wanted to see this request arrive.")
 
     def require_running(self) -> None:
         if self._failure:
