@@ -5,22 +5,23 @@ import os
 import shutil
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Generic, TypeVar
 
-from gate.core.json_values import as_object, dump, load
+from gate.core.json_values import Json, as_object, dump, load
 from gate.core.trace import Ending
 from gate.workers.failure import FunctionError, ProgramError
-from gate.workers.inside.gate_worker import MARK
+from gate.workers.inside.gate_worker import FORK, MARK
 from gate.workers.process import SCRIPTS, Child, Launch, Processes
 
 W = TypeVar("W", bound="Worker")
 
 _SCRIPT = str(SCRIPTS / "gate_worker.py")
 _SPARE_WORKERS = 8  # Kept idle, beyond the most that were ever busy at once.
+_DEATH_SECONDS = 10
 _ISOLATED_VARIABLES = ("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "SYSTEMROOT", "TZ")
 _ISOLATED_REPLY_BYTES = 2**16
 
@@ -35,18 +36,10 @@ class Worker:
         """The function's value, as JSON. The caller sets the timeout. Raises `ProgramError`."""
         self.is_sound = False
         self.child.forget_errors()
-        self.child.send(dump({"args": args, "kwargs": kwargs}).encode() + b"\n")
-        while not (line := await self.child.line()).startswith(MARK):
-            continue
-        reply = as_object(load(line.removeprefix(MARK).decode("utf-8", "replace")))
-        stage, error = reply.get("stage"), reply.get("error", "it nests too deeply")
-        if stage == "import":
-            await self.stop()
-            remedy = "Check the name, and that its dependencies are installed for the `python` on the PATH."
-            problem = f"{self.function} could not be imported: {error}. {remedy}"
-            raise ProgramError(self.child.explain(problem), Ending.FATAL)
+        reply = await self._ask(dump({"args": args, "kwargs": kwargs}).encode() + b"\n")
+        error = reply.get("error", "it nests too deeply")
         self.is_sound = True
-        if stage == "call":
+        if reply.get("stage") == "call":
             raise FunctionError(self.child.explain(f"{self.function} raised {error}."), error)
         if "value" not in reply:
             raise ProgramError(f"What {self.function} returned cannot be read: {error}. Return text or plain data.")
@@ -54,6 +47,60 @@ class Worker:
 
     async def stop(self) -> None:
         await self.child.stop()
+
+    async def _ask(self, line: bytes) -> Json:
+        self.child.send(line)
+        reply = await self._reply()
+        if reply.get("stage") == "import":
+            await self.stop()
+            remedy = "Check the name, and that its dependencies are installed for the `python` on the PATH."
+            problem = f"{self.function} could not be imported: {reply['error']}. {remedy}"
+            raise ProgramError(self.child.explain(problem), Ending.FATAL)
+        if "ended" in reply:
+            raise self.child.ended(reply["ended"])
+        return reply
+
+    async def _reply(self) -> Json:
+        while not (line := await self.child.line()).startswith(MARK):
+            continue
+        return as_object(load(line.removeprefix(MARK).decode("utf-8", "replace")))
+
+
+@dataclass
+class ForgetfulWorker(Worker):
+    """Its calls share a process until `forget`, and the next ones find the module as its import left it."""
+
+    _has_begun: bool = field(default=False, init=False)
+    _is_forked: bool = field(default=False, init=False)
+    _fork_has_ended: bool = field(default=False, init=False)
+
+    async def call(self, /, *args: object, **kwargs: object) -> Any:
+        if not self._has_begun:
+            self._has_begun, self._is_forked, self._fork_has_ended, self.is_sound = True, False, False, False
+            if fork := (await self._ask(b"\n" + FORK)).get("fork"):
+                self.child.adopt_fork(fork)
+                self._is_forked = True
+        return await super().call(*args, **kwargs)
+
+    async def forget(self) -> None:
+        """Ends all that the calls left running. A worker that could not fork is of no more use."""
+        if not self._has_begun:
+            return
+        self._has_begun = self.is_sound = False
+        if self._is_forked:
+            self.child.end_fork()
+            with suppress(ProgramError, TimeoutError):
+                async with asyncio.timeout(_DEATH_SECONDS):
+                    while not self._fork_has_ended:
+                        await self._reply()
+                self.is_sound = True
+        if not self.is_sound:
+            await self.stop()
+
+    async def _reply(self) -> Json:
+        reply = await super()._reply()
+        self._fork_has_ended |= "ended" in reply
+        return reply
 
 
 class Pool(Generic[W]):

@@ -58,7 +58,7 @@ class Child(asyncio.SubprocessProtocol):
         """All that it printed, once it has ended well. Raises `ProgramError` otherwise."""
         await self._until(lambda: False)
         if self.status:
-            raise self._ended()
+            raise self.ended(self.status)
         return bytes(self._output)
 
     async def line(self) -> bytes:
@@ -66,7 +66,7 @@ class Child(asyncio.SubprocessProtocol):
         await self._until(lambda: b"\n" in self._output)
         line, found, self._output = self._output.partition(b"\n")
         if not found:
-            raise self._ended()
+            raise self.ended(self.status or 0)
         return bytes(line)
 
     def explain(self, problem: str) -> str:
@@ -76,6 +76,17 @@ class Child(asyncio.SubprocessProtocol):
 
     def forget_errors(self) -> None:
         self._errors = b""
+
+    def ended(self, status: int) -> ProgramError:
+        how = f"was killed by signal {-status}" if status < 0 else f"exited with code {status}"
+        return ProgramError(self.explain(f"The program {how}."))
+
+    def adopt_fork(self, group: int) -> None:
+        """A group that it has started, and that ends with it at the latest."""
+        self._owner.adopt_fork(self, group)
+
+    def end_fork(self) -> None:
+        self._owner.end_fork(self)
 
     async def stop(self) -> None:
         self._owner.end(self, self._transport.get_pid())
@@ -115,17 +126,13 @@ class Child(asyncio.SubprocessProtocol):
             problem = f"The program's output is over {self._limit:,} bytes."
             raise ProgramError(f"{problem} Raise `limits.reply_bytes` if that is expected.")
 
-    def _ended(self) -> ProgramError:
-        status = self.status or 0
-        how = f"was killed by signal {-status}" if status < 0 else f"exited with code {status}"
-        return ProgramError(self.explain(f"The program {how}."))
-
 
 class Processes:
     """A reaper process knows each group, and ends them if the gate is killed: no signal handler could promise that."""
 
     def __init__(self) -> None:
         self._running: set[Child] = set()
+        self._forks: dict[Child, int] = {}
         self._reaper: subprocess.Popen[bytes] | None = None
 
     async def start(self, launch: Launch, limit: int) -> Child:
@@ -151,12 +158,16 @@ class Processes:
         # Only once, as the id may later be another group's.
         if child in self._running:
             self._running.remove(child)
-            with suppress(ProcessLookupError, PermissionError):
-                if hasattr(os, "killpg"):
-                    os.killpg(group, signal.SIGKILL)
-                else:  # Windows, where Python checks still run.
-                    os.kill(group, signal.SIGTERM)
-            self._tell(-group)
+            self._kill(group)
+        self.end_fork(child)
+
+    def adopt_fork(self, child: Child, group: int) -> None:
+        self._forks[child] = group
+        self._tell(group)
+
+    def end_fork(self, child: Child) -> None:
+        if group := self._forks.pop(child, None):
+            self._kill(group)
 
     async def close(self) -> None:
         try:
@@ -165,6 +176,14 @@ class Processes:
             reaper, self._reaper = self._reaper, None
             if reaper:
                 reaper.communicate()
+
+    def _kill(self, group: int) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            if hasattr(os, "killpg"):
+                os.killpg(group, signal.SIGKILL)
+            else:  # Windows, where Python checks still run.
+                os.kill(group, signal.SIGTERM)
+        self._tell(-group)
 
     def _tell(self, number: int) -> None:
         if self._reaper and self._reaper.stdin:

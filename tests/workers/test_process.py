@@ -21,6 +21,18 @@ async def main():
 
 asyncio.run(main())
 """
+FORKING_GATE = """
+import asyncio, pathlib, sys
+from gate.workers.pool import ForgetfulWorker, worker_command
+from gate.workers.process import Launch, Processes
+
+async def main():
+    pathlib.Path(sys.argv[2], "agent.py").write_text(f"def answer(): exec({sys.argv[1]!r}, {{}})")
+    launch = Launch(worker_command("agent:answer", {}), pathlib.Path(sys.argv[2]), {})
+    await ForgetfulWorker("agent:answer", await Processes().start(launch, 1000)).call()
+
+asyncio.run(main())
+"""
 CHECKING_GATE = """
 import marshal, sys
 from gate.checks.python_host import CheckWorker
@@ -53,7 +65,7 @@ def test_a_helper_that_holds_the_pipes_neither_delays_the_answer_nor_stays(tmp_p
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
-@pytest.mark.parametrize("source", [GATE, CHECKING_GATE], ids=["program", "check"])
+@pytest.mark.parametrize("source", [GATE, FORKING_GATE, CHECKING_GATE], ids=["program", "fork", "check"])
 def test_nothing_outlives_a_gate_that_is_killed(tmp_path, source, how):
     env = os.environ | {"TMPDIR": str(tmp_path)}
     with subprocess.Popen([sys.executable, "-c", source, HANGS, tmp_path], env=env) as gate:

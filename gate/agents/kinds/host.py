@@ -1,8 +1,8 @@
 """What the kinds share for the length of a run: folders, processes, workers and the model proxy."""
 
 import asyncio
-from collections.abc import Collection, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from gate.agents.kinds.folders import Folders
 from gate.agents.kinds.probation import Supervision
 from gate.model.models import Models
 from gate.spec.project import Agent
-from gate.workers.pool import Pool, Worker, worker_command
+from gate.workers.pool import ForgetfulWorker, Pool, worker_command
 from gate.workers.process import Launch, Processes
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Host:
 
 
 @dataclass
-class ProgramWorker(Worker):
+class ProgramWorker(ForgetfulWorker):
     line: "ProgramAddress | None"  # Its way to the model.
 
 
@@ -66,8 +66,9 @@ class Workers:
         self._host = host
         self._pool = Pool[ProgramWorker]()
 
-    def lease(self, agent: Agent) -> AbstractAsyncContextManager[ProgramWorker]:
-        """A worker for the `python` function of an agent or a real tool, which nobody else uses meanwhile."""
+    @asynccontextmanager
+    async def lease(self, agent: Agent) -> AsyncIterator[ProgramWorker]:
+        """A worker for the `python` function of an agent or a real tool. No lease sees what another has left."""
         host, program = self._host, agent.program
         assert program is not None
         function = program.settings.python
@@ -78,7 +79,12 @@ class Workers:
             launch = host.launch(agent, worker_command(function, {**host.env, **program.settings.env}), line)
             return ProgramWorker(function, await host.processes.start(launch, agent.limits.reply_bytes), line)
 
-        return self._pool.lease(start, (host.folders.of(program), repr((program.settings, agent.model, agent.limits))))
+        key = host.folders.of(program), repr((program.settings, agent.model, agent.limits))
+        async with self._pool.lease(start, key) as worker:
+            try:
+                yield worker
+            finally:
+                await worker.forget()
 
     async def close(self) -> None:
         await self._pool.close()

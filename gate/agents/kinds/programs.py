@@ -91,13 +91,10 @@ class FunctionKind(_ProgramKind):
                     return value_text(await worker.call(message))
                 finally:
                     if not worker.is_sound:
-                        await worker.child.stop()
+                        await worker.forget()
 
             async with worker.line.trial(agent, case) as trial:
-                attempt = await _ProgramSession(trial, settings, ask, worker.child.explain).attempt(user)
-            # A function that failed may have left tasks behind, whose requests would land in the next trial.
-            worker.is_sound &= attempt.trace.ending is Ending.ANSWERED
-            return attempt
+                return await _ProgramSession(trial, settings, ask, worker.child.explain).attempt(user)
 
     async def close(self) -> None:
         await self._workers.close()

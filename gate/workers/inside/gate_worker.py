@@ -2,6 +2,9 @@
 
 The argument is a user's `module:function`, or a `/path/file.py:function` of the gate's and folders to import from.
 A request is `{args, kwargs}`. A reply is a marked line: `{value}`, or `{error}` with the stage that failed.
+
+The line FORK begins a trial. The reply `{fork}` names a copy of this process, which answers until it is killed, and
+`{ended}` then gives its status. Where a copy would not be as good as a new process, `fork` is null and none is made.
 """
 
 from __future__ import annotations
@@ -17,13 +20,17 @@ import inspect
 import json
 import os
 import runpy
+import selectors
+import stat
 import sys
 import traceback
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO
 
 MARK = b"gate-reply "  # Python itself, or a wrapper around it, may print before this script starts.
+FORK = b"fork\n"
 
 
 def private_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -96,6 +103,78 @@ def answer(function: Any, request: Any, loop: asyncio.AbstractEventLoop) -> str:
         return failure(stage, error)
 
 
+def descriptors() -> set[str]:
+    """Those through which one copy could affect another. A log that is only added to is not among them."""
+    import fcntl
+
+    def is_shared(number: int) -> bool:
+        try:
+            flags, mode = fcntl.fcntl(number, fcntl.F_GETFL), os.fstat(number).st_mode
+        except OSError:  # The listing's own.
+            return False
+        is_log = flags & os.O_WRONLY and (flags & os.O_APPEND or os.path.sameopenfile(number, 2))
+        return not (is_log or stat.S_ISCHR(mode))
+
+    return {name for name in os.listdir("/proc/self/fd") if is_shared(int(name))}  # noqa: PTH208
+
+
+def has_children() -> bool:
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return False
+    return True
+
+
+class Footprint:
+    """What the user's code does outside its own memory, from now on."""
+
+    def __init__(self) -> None:
+        # Elsewhere, threads cannot be counted, and macOS's own libraries crash in a copy.
+        self._can_look = sys.platform == "linux" and Path("/proc/self/task").exists()
+        self._descriptors = descriptors() if self._can_look else set()
+        self._temporary: list[Any] = []
+        sys.addaudithook(self._hear)
+
+    def _hear(self, event: str, args: tuple[Any, ...]) -> None:
+        if event in ("tempfile.mkstemp", "tempfile.mkdtemp"):
+            self._temporary.append(args[0])
+
+    def allows_copies(self) -> bool:
+        """A copy has no other thread, and shares open files, event loops, helpers and temporary folders."""
+        if not self._can_look or has_children() or descriptors() - self._descriptors:
+            return False
+        if any(map(os.path.exists, self._temporary)) or b" rw-s " in Path("/proc/self/maps").read_bytes():
+            return False
+        # Threads are counted after a fork, since libraries that can start theirs again, like NumPy's, end them for it.
+        pid = os.fork()
+        if not pid:
+            os._exit(0)
+        status_of(pid)
+        return len(list(Path("/proc/self/task").iterdir())) == 1
+
+
+def status_of(pid: int) -> int:
+    try:
+        _, status = os.waitpid(pid, 0)
+    except ChildProcessError:  # The user's code ignores SIGCHLD.
+        return 0
+    return -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
+
+
+def fork_for_each_trial(requests: BinaryIO, reply: Callable[[str], None]) -> None:
+    """Returns only in a copy, which leads a process group of its own. This process never calls the function."""
+    while True:
+        pid = os.fork()
+        if not pid:
+            os.setpgid(0, 0)
+            reply(json.dumps({"fork": os.getpid()}))
+            return
+        reply(json.dumps({"ended": status_of(pid)}))
+        if FORK not in requests:  # This passes over whatever the copy left unread.
+            os._exit(0)
+
+
 def main() -> None:
     requests, replies = private_pipes()
 
@@ -104,15 +183,23 @@ def main() -> None:
         replies.flush()
 
     # One loop for all calls, since a client that a module keeps is tied to the loop that first used it.
-    loop = asyncio.new_event_loop()
+    # Copies would share the kernel's side of epoll, and poll has none.
+    loop = asyncio.SelectorEventLoop(selectors.PollSelector()) if sys.platform == "linux" else asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
+    footprint = Footprint()
     try:
         function = find(*sys.argv[1:])
     except Exception as error:
         reply(failure("import", error))
         return
     for line in requests:
-        reply(answer(function, json.loads(line), loop))
+        if line == FORK and footprint.allows_copies():
+            fork_for_each_trial(requests, reply)
+            asyncio.set_event_loop(loop)
+        elif line == FORK:
+            reply(json.dumps({"fork": None}))
+        elif line.strip():
+            reply(answer(function, json.loads(line), loop))
 
 
 if __name__ == "__main__":

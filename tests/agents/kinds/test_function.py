@@ -12,7 +12,7 @@ from tests.agents.kinds.programs import ENV, PARENT, a_program, all_ended, in_or
 from tests.agents.trials import a_case
 from tests.fakes.model import FakeModel
 
-NAMES_ITSELF = "def answer(text): return f'{chat(text)} {os.getpid()}'\n"
+NAMES_ITSELF = "def answer(text): return f'{chat(text)} {os.getppid()}'\n"
 
 
 @pytest.fixture
@@ -47,6 +47,7 @@ def test_with_json_it_gets_the_messages(tmp_path, model):
     assert trace.answer == '{"said": "b", "of": 3}'
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there are workers forked")
 def test_workers_are_kept_and_trials_do_not_mix(tmp_path, model):
     agent = a_function(tmp_path, NAMES_ITSELF)
 
@@ -61,6 +62,45 @@ def test_workers_are_kept_and_trials_do_not_mix(tmp_path, model):
     traces = asyncio.run(main())
     assert all(step.text.startswith(trace.steps[0].text) for trace in traces for step in trace.steps)
     assert len({trace.answer.split()[1] for trace in traces}) == 3
+
+
+@pytest.mark.parametrize(
+    ("setup", "remember"),
+    [
+        ("seen = []", "seen.append(text) or len(seen)"),
+        ("", "len(os.environ.__setitem__('SEEN', os.environ.get('SEEN', '') + 'x') or os.environ['SEEN'])"),
+        ("import tempfile; file = tempfile.TemporaryFile(buffering=0)", "file.write(b'x') and file.tell()"),
+        ("import tempfile; at = tempfile.mkdtemp(dir='.')", "tempfile.mkdtemp(dir=at) and len(os.listdir(at))"),
+        ("import mmap; memory = mmap.mmap(-1, 9)", "memory.__setitem__(0, memory[0] + 1) or memory[0]"),
+        (
+            "from concurrent.futures import ThreadPoolExecutor as P; pool = P(1); seen = pool.submit(list).result()",
+            "pool.submit(seen.append, text).result() or len(seen)",
+        ),
+        (
+            "import asyncio; loop = asyncio.new_event_loop(); seen = []",
+            "loop.run_until_complete(asyncio.to_thread(seen.append, text)) or len(seen)",
+        ),
+        (
+            "import asyncio; loop = asyncio.get_event_loop(); seen = []",
+            "loop.run_until_complete(asyncio.to_thread(seen.append, text)) or len(seen)",
+        ),
+    ],
+    ids=["global", "variable", "open file", "folder", "shared memory", "thread", "own loop", "our loop"],
+)
+def test_turns_share_state_and_trials_do_not(tmp_path, model, setup, remember):
+    agent = a_function(tmp_path, f"{setup}\ndef answer(text): return chat(str({remember}))", stdin="json")
+    traces = in_order(model.env, agent, *[a_case("a", "b")] * 3)
+    assert [trace.error or trace.answer for trace in traces] == ["2"] * 3
+
+
+def test_what_a_trial_leaves_running_ends_with_it(tmp_path, model):
+    agent = a_function(tmp_path, PARENT + "def answer(text): spawn(); return chat(text)")
+
+    async def main():
+        async with Runner(Models(ENV | model.env)) as runner:
+            return (await runner.trial(agent, a_case("Hi"))).answer, await asyncio.to_thread(all_ended, tmp_path)
+
+    assert asyncio.run(main()) == ("Hi", True)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +144,7 @@ def test_it_runs_in_the_user_s_python_or_else_in_ours(tmp_path, model, variable,
 
 
 def test_a_worker_takes_keyword_arguments_and_outlasts_an_exception(tmp_path, model):
-    source = "import datetime\ndef answer(*, day): return [datetime.date(2025, 1, day), os.getpid()]"
+    source = "import datetime\ndef answer(*, day): return [datetime.date(2025, 1, day), os.getppid()]"
     agent = a_function(tmp_path, source)
 
     async def main():
