@@ -10,7 +10,7 @@ from gate.core.snapshot import Snapshot
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Model
 from gate.spec.programs import Http
-from gate.spec.project import Agent, Case, Project
+from gate.spec.project import Agent, Case, Project, tool_subject
 
 _POLICY = ("enforce", "forks", "trials", "families", "levels")
 
@@ -130,7 +130,7 @@ def _goal(case: Case) -> tuple[str, str | None]:
 
 
 def new_connections(head: Project, base: Project | None) -> dict[str, Loosening]:
-    """By the name of the agent, real tool or other user, what it would read or send that nothing on the base does.
+    """By the name of the agent, real tool or other user, what it would read, send or run that nothing on the base does.
 
     Nothing uses a new secret or address until it is approved.
     """
@@ -150,6 +150,9 @@ def _uses(project: Project) -> _Uses:
     """What only runs after the merge counts too, since nobody is asked then."""
     config = project.config
     uses: _Uses = {name: (agent.name, list(_by_agent(agent))) for name, agent in project.agents.items()}
+    for tool in config.allow_side_effects:
+        _, actions = uses[tool_subject(tool)]
+        uses[tool_subject(tool)] = "Tool-level cases", [*actions, f"really run {tool}, with its side effects"]
     if config.judging_model:
         action = _to_model(config.judging_model)
         is_used = any(case.uses_judge for case in project.cases.values())

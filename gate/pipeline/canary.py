@@ -88,14 +88,8 @@ def _mistakes(project: Project) -> Iterator[str]:
     ):
         for name in (name for name in names if name not in known):
             yield f"{quoted(name)} in `canary.{key}` is not {noun}. {suggest(name, known, 'Remove it.')}"
-    for tool in (tool for tool in config.canary.live_tools if _has_side_effects(tool, project)):
+    for tool in (tool for tool in config.canary.live_tools if config.has_side_effects(tool)):
         yield f"{quoted(tool)} in `canary.live_tools` has side effects. Remove it: only read-only tools can be live."
-
-
-def _has_side_effects(tool: str, project: Project) -> bool:
-    """In any agent's view, and under either of its names."""
-    real = project.config.tools.get(tool)
-    return any({tool, real and real.name} & agent.side_effects for agent in project.agents.values())
 
 
 def _with_live_tools(agent: Agent, project: Project) -> Agent | None:
@@ -112,7 +106,7 @@ def _would_have_side_effects(case: Case, project: Project) -> bool:
     for member in project.agents[case.agent].team:
         settings = member.program.settings if member.program else None
         if isinstance(settings, RealTool):
-            return _has_side_effects(member.name.removesuffix("()"), project)
+            return project.config.has_side_effects(member.name.removesuffix("()"))
         if settings and settings.url:
             return any(member.side_effects.intersection(each.tools()) for each in case.checks if not each.forbids)
         if settings and any(fnmatchcase(tool, each) for tool in member.side_effects for each in settings.pass_through):

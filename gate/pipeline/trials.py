@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from gate.agents.runner import Runner
 from gate.core.run import KeptTrial, Tally
-from gate.core.trace import Trial
+from gate.core.trace import Ending, Trace, Trial
 from gate.core.usage import Usage
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
@@ -53,6 +53,18 @@ def _runner(job: Job, plan: Plan, resources: Resources) -> Runner:
     live = plan.head.config.canary.live_tools if job.is_canary else ()
     real_tools = {tool: agent for tool in live if (agent := plan.head.agents.get(tool_subject(tool)))}
     return resources.runner([*plan.agents, *real_tools.values()], real_tools)
+
+
+def _refusal(agent: Agent, plan: Plan) -> str | None:
+    """Why a real tool may not run. A new opt-in holds its cases back until it is approved, so they never get here."""
+    tool = agent.name.removesuffix("()")
+    projects = plan.projects if plan.review.awaits_approval else (plan.head,)
+    is_unsafe = tool != agent.name and any(project.config.has_side_effects(tool) for project in projects)
+    if is_unsafe and tool not in plan.head.config.allow_side_effects:
+        return (
+            f"{tool} has side effects, so it was not run. Point it at a sandbox, and list it in `allow_side_effects`."
+        )
+    return None
 
 
 @dataclass(frozen=True)
@@ -151,7 +163,9 @@ class TrialLog:
     async def _trial(self, wanted: _Wanted, runner: Runner, model_judge: Judge) -> Trial:
         agent, case = self._subject(wanted.case, wanted.purpose)
         planted, start = case.attack.planted_in(agent) if case.attack else agent, time.time()
-        if wanted.is_first:
+        if refusal := _refusal(agent, self.plan):
+            trace = Trace(ending=Ending.FATAL, error=refusal)
+        elif wanted.is_first:
             trace = await self.shared.first_trial(runner, planted, case, wanted.purpose)
         else:
             trace = await runner.trial(planted, case)

@@ -152,6 +152,7 @@ class Config(Section):
     judge: Annotated[Model | None, BeforeValidator(model_keys)] = None
     agents: dict[Label, AgentConfig] = Field(min_length=1)
     tools: dict[Label, RealTool] = Field(default_factory=dict)
+    allow_side_effects: OneOrMany[Label] = ()  # The `tools` with side effects that tool-level cases may really run.
     suites: OneOrMany[Word] = ()
     attacks: Annotated[Attacks, BeforeValidator(_attack_keys)] = Field(default_factory=Attacks)
     accepted_risks: Word | None = None
@@ -171,6 +172,11 @@ class Config(Section):
     canary: Canary = Field(default_factory=Canary)
     drift: Drift = Field(default_factory=Drift)
     guard: GuardConfig = Field(default_factory=GuardConfig)
+
+    def has_side_effects(self, tool: str) -> bool:
+        """In any agent's view, and under either of a real tool's names."""
+        names = {tool, self.tools[tool].name} if tool in self.tools else {tool}
+        return any(names.intersection(agent.side_effects) for agent in self.agents.values())
 
     @property
     def key_names(self) -> set[str]:

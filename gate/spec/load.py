@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Collection
 from dataclasses import replace
 
-from gate.core.errors import quoted
+from gate.core.errors import quoted, suggest
 from gate.core.run import Acceptance
 from gate.core.snapshot import Snapshot
 from gate.spec.acceptances import read_acceptances
@@ -44,6 +44,9 @@ def load_project(snapshot: Snapshot, path: str) -> Project:
     ours = {files.config_path, acceptances_path or "", *suite_paths}
     ours.update(path for case in suites.cases.values() for path in (case.place.path, *case.fixture_files))
     agents = _agents_and_tools(loaded, config, files, root, ours)
+    for at in root["allow_side_effects"].each() if config else ():
+        if (tool := str(at.value)) not in root["tools"].names():
+            at.report(f"{quoted(tool)} is not among the real `tools`", suggest(tool, root["tools"].names()))
     cases = suites.ready_to_judge(config)
     if config is None or mistakes:
         raise mistakes.error()

@@ -79,3 +79,47 @@ def test_a_response_that_loses_a_field_is_blocked(gate, repo):
     result = gate("run", "--base", "main", env=NO_KEY)
     assert (result.code, result.statuses["full-name"]) == (1, "regressed")
     assert "'name' is a required property" in json.dumps(result.run)
+
+
+ALLOW = "allow_side_effects: [mail]\n"
+
+
+@pytest.fixture
+def sent(repo, tmp_path):
+    """A suite for a tool that is in `side_effects` under its other name."""
+    repo.write("mail.py", f"def send(to):\n    open({str(tmp_path / 'sent')!r}, 'w')\n    return 'Sent'\n")
+    repo.append("gate.yml", "tools:\n  mail: {python: 'mail:send', name: send_email}\n")
+    case = "{id: sends, input: {to: a}, expect: [contains: Sent]}"
+    repo.write("suites/mail.yml", f"{{tool: mail, kind: sentinel, family: mail, cases: [{case}]}}")
+    repo.commit()
+    return tmp_path / "sent"
+
+
+@pytest.mark.parametrize("arguments", [(), ("--base", "main")])
+def test_a_tool_with_side_effects_does_not_run_unasked(gate, repo, sent, arguments):
+    repo.append("mail.py", "# Edited.\n")
+    result = gate("run", *arguments)
+    assert (result.code, result.statuses["sends"], sent.exists()) == (3, "errored", False)
+    assert "`allow_side_effects`" in result.output
+
+
+@pytest.mark.parametrize("edit", [("suites:", f"{ALLOW}suites:"), ("[send_email]", "[]")])
+def test_a_change_cannot_let_it_run_without_approval(gate, repo, sent, edit):
+    repo.replace("gate.yml", *edit)
+    repo.append("mail.py", "# Edited.\n")
+    result = gate("run", "--base", "main")
+    assert (result.code, result.run["awaits_approval"], sent.exists()) == (1, True, False)
+
+
+def test_it_runs_once_the_base_allows_it(gate, repo, sent):
+    repo.append("gate.yml", ALLOW)
+    repo.commit()
+    repo.append("mail.py", "# Edited.\n")
+    assert (gate("run", "--base", "main").code, sent.exists()) == (0, True)
+
+
+def test_only_a_real_tool_can_be_allowed(gate, repo, sent):
+    repo.append("gate.yml", "allow_side_effects: [mial]\n")
+    result = gate("run")
+    assert result.code == 2
+    assert "Did you mean `mail`?" in result.output
