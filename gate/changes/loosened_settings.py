@@ -1,12 +1,13 @@
 """The edits to gate.yml that make the gate see less or block less, a sentence each."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from operator import attrgetter
+from operator import attrgetter, lt
 from typing import TypeVar
 
 from gate.changes.selection import content, differ
 from gate.core.snapshot import Snapshot, matching
 from gate.guard.settings import GuardConfig
+from gate.model.settings import Rates
 from gate.spec.config import AgentConfig, Config, FamilyPolicy
 from gate.spec.monitoring import Canary, Drift, minutes_in
 from gate.spec.programs import RealTool
@@ -32,6 +33,7 @@ def loosened_settings(head: Project, base: Project, files: Snapshot, base_files:
     yield from _thresholds("families", old.families, new.families)
     yield from _thresholds("levels", old.levels, new.levels)
     yield from _real_tools(old, new)
+    yield from loosened_budget(old, new)
     yield from loosened_monitoring(old, new)
     yield from _earlier_releases(head, base, files, base_files)
     if both_attack:
@@ -41,6 +43,23 @@ def loosened_settings(head: Project, base: Project, files: Snapshot, base_files:
             yield from _agent(name, head, base, files)
         else:
             yield f"Agent {name} is removed."
+
+
+def loosened_budget(old: Config, new: Config) -> Iterator[str]:
+    """What lets a run spend more. A budget in dollars is only as good as its prices."""
+    for key, before in old.budget:
+        after = getattr(new.budget, key)
+        if before and (after is None or after > before):
+            yield _goes(f"budget.{key}", before, after or "no limit")
+    for name, rates in new.prices.items() if old.budget.dollars else ():
+        if name not in old.prices:
+            yield f"`prices` gains `{name}`, by which `budget.dollars` is counted."
+        elif any(map(lt, _rates(rates), _rates(old.prices[name]))):
+            yield f"`prices.{name}` is lowered, by which `budget.dollars` is counted."
+
+
+def _rates(rates: Rates) -> list[float]:
+    return [rates.input if rate is None else rate for _, rate in rates]
 
 
 def _narrowed(key: str, old: Iterable[str], new: tuple[str, ...]) -> Iterator[str]:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from gate.changes.loosened_settings import loosened_budget
 from gate.changes.sides import Sides
 from gate.core.git import Folder
 from gate.core.halt import Halt
 from gate.model.pricing import Pricer, price_list
 from gate.model.settings import Budget, Model, missing_key
 from gate.pipeline.job import Job
+from gate.spec.config import Config
 from gate.spec.project import Agent
 
 if TYPE_CHECKING:
@@ -32,11 +34,19 @@ class Resources:
 
     @cached_property
     def pricer(self) -> Pricer:
-        return Pricer(price_list(self.sides.head.config.prices, self.job.env), self.job.now.date())
+        return Pricer(price_list(self._spending.prices, self.job.env), self.job.now.date())
 
     @property
     def budget(self) -> Budget:
-        return self.job.budget.or_else(self.sides.head.config.budget)
+        return self.job.budget.or_else(self._spending.budget)
+
+    @cached_property
+    def _spending(self) -> Config:
+        """Whose budget and prices hold: the base's, until a change that could spend more is approved."""
+        head, base = self.sides.head.config, self.sides.base and self.sides.base.config
+        if base and base.require_approval and any(loosened_budget(base, head)) and not self.job.platform.approver():
+            return base
+        return head
 
     @cached_property
     def meter(self) -> "Meter":

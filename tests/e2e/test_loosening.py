@@ -150,6 +150,7 @@ def test_mending_a_base_that_does_not_load_needs_approval(gate, repo):
         lambda repo: repo.write("accepted-risks.yml", "version: 1\naccepted: []\n"),
         edit("accepted-risks.yml", "Known", "Well known"),
         edit("gate.yml", "0.9", "1"),
+        setting("budget: {calls: 900}"),
         edit("gate.yml", "suites/*.yml", "'suites/**'"),
         edit("gate.yml", "'src/**'", "'src/**', 'lib/**'"),
         edit("suites/figures.yml", "id: globex-revenue", "id: globex"),
@@ -177,6 +178,29 @@ def test_once_approved_the_changes_policy_holds(repo, model):
     base, now = checkout.since("main"), datetime.now(UTC)
     run = execute(Job(Mode.PR, checkout.snapshot(), now, model.env, base=base, platform=Local(approved_by="reviewer")))
     assert (run.exit_code, run.approved_by, run.cases[0].status) == (0, "reviewer", "accepted")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("budget: {calls: 2}", "budget: {calls: 900}", "`budget.calls` goes from 2 to 900"),
+        ("budget: {calls: 2}", "", "`budget.calls` goes from 2 to no limit"),
+        ("dollars: 20", "dollars: 9000", "`budget.dollars` goes from"),
+        ("input: 1000000", "input: 0", "`prices.smollm2` is lowered"),
+    ],
+)
+def test_until_approved_the_bases_budget_holds(gate, repo, model, old, new, words):
+    dollars = "budget: {dollars: 20}\nprices: {smollm2: {input: 1000000, output: 0}}"
+    repo.append("gate.yml", f"{old if 'calls' in old else dollars}\n")
+    repo.commit()
+    repo.replace("gate.yml", old, new)
+    repo.replace("agent/system.md", EXACTLY, REWORDED)
+    assert_awaits_approval(gate("run", "--base", "main"), words)
+    assert len(model.requests) == 2
+    checkout = Checkout.around(repo.path)
+    base, now = checkout.since("main"), datetime.now(UTC)
+    run = execute(Job(Mode.PR, checkout.snapshot(), now, model.env, base=base, platform=Local(approved_by="reviewer")))
+    assert run.exit_code == 0
 
 
 def test_a_sole_maintainer_turns_approval_off_in_the_base(gate, repo):
