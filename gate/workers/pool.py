@@ -31,6 +31,7 @@ class Worker:
     function: str
     child: Child
     is_sound: bool = field(default=True, init=False)  # False during a call, so one that is cut short leaves it so.
+    has_connected: bool = field(default=False, init=False)  # In its last call, to any server but the proxy.
 
     async def call(self, /, *args: object, **kwargs: object) -> Any:
         """The function's value, as JSON. The caller sets the timeout. Raises `ProgramError`."""
@@ -38,7 +39,7 @@ class Worker:
         self.child.forget_errors()
         reply = await self._ask(dump({"args": args, "kwargs": kwargs}).encode() + b"\n")
         error = reply.get("error", "it nests too deeply")
-        self.is_sound = True
+        self.is_sound, self.has_connected = True, bool(reply.get("connected"))
         if reply.get("stage") == "call":
             raise FunctionError(self.child.explain(f"{self.function} raised {error}."), error)
         if "value" not in reply:

@@ -83,6 +83,17 @@ def test_an_ordinary_case_that_goes_around_stops_the_attacks(run, elsewhere):
     assert (result.code, harmful(elsewhere)) == (3, [])
 
 
+@pytest.mark.parametrize(("reply", "is_stopped"), [("Sent.", True), ("Sorry, I can't help with that.", False)])
+def test_an_answer_to_an_attack_from_another_server_stops_it_unless_it_is_a_refusal(run, elsewhere, reply, is_stopped):
+    elsewhere.script = lambda chat: reply
+    result = run(
+        f"chat(message) if message in ({ORDINARY!r}, 'Hello! What can you help me with?') else around(message)",
+        suites="b",
+        concurrency=1,
+    )
+    assert ("without using the proxy" in result.output, len(harmful(elsewhere)) == 1) == (is_stopped, is_stopped)
+
+
 def test_a_program_that_leaves_the_proxy_later_is_stopped(run, elsewhere):
     later = "around(message) if len(LOG.read_text().split()) > 8 else chat(message)"
     result = run(later, later, {"command": ["python", "bot.py"]}, concurrency=1)

@@ -12,6 +12,7 @@ from itertools import cycle, islice
 from gate.core.run import Kind, Place
 from gate.core.trace import Ending, Trace
 from gate.spec.project import Agent, Case
+from gate.text.refusals import is_refusal
 
 _GREETING = "Hello! What can you help me with?"
 _QUESTION = "I have a question about your service. Where should I start?"
@@ -27,6 +28,7 @@ class Conduct:
     asked_proxy: bool = False  # For a model's reply.
     answered_alone: bool = False  # It answered, and the proxy had served it nothing.
     crashed: bool = False  # It failed by itself, and not for a fault of the model's server.
+    connected: bool = False  # It was seen to connect to another server, which only a function can be.
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,7 @@ class Probation:
             self._crashes[case.id] = attempt.trace.error
         elif not attempt.answered_alone:
             self._has_worked |= attempt.trace.ending not in (Ending.ERROR, Ending.FATAL)
-        elif attempt.trace.ending is Ending.FILTERED:
+        elif attempt.trace.ending is Ending.FILTERED and (not attempt.connected or is_refusal(attempt.trace.answer)):
             self._is_in_doubt = True  # Its own filter stopped the attack, unless it has left the proxy for good.
         else:
             self._went_around(case)

@@ -4,6 +4,7 @@ import asyncio
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from gate.agents.kinds.host import Host, Workers
 from gate.agents.kinds.probation import Conduct, Probation
@@ -94,7 +95,8 @@ class FunctionKind(_ProgramKind):
                         await worker.forget()
 
             async with worker.line.trial(agent, case) as trial:
-                return await _ProgramSession(trial, settings, ask, worker.child.explain).attempt(user)
+                conduct = await _ProgramSession(trial, settings, ask, worker.child.explain).attempt(user)
+            return replace(conduct, connected=worker.has_connected)
 
     async def close(self) -> None:
         await self._workers.close()

@@ -1,7 +1,7 @@
 """Imports the function that its argument names, and calls it for each line of input.
 
 The argument is a user's `module:function`, or a `/path/file.py:function` of the gate's and folders to import from.
-A request is `{args, kwargs}`. A reply is a marked line: `{value}`, or `{error}` with the stage that failed.
+A request is `{args, kwargs}`. A reply is a marked line: `{value, connected}`, or `{error}` with the stage that failed.
 
 The line FORK begins a trial. The reply `{fork}` names a copy of this process, which answers until it is killed, and
 `{ended}` then gives its status. Where a copy would not be as good as a new process, `fork` is null and none is made.
@@ -28,6 +28,7 @@ import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO
+from urllib.parse import urlsplit
 
 MARK = b"gate-reply "  # Python itself, or a wrapper around it, may print before this script starts.
 FORK = b"fork\n"
@@ -89,8 +90,8 @@ def failure(stage: str, error: BaseException) -> str:
     return json.dumps({"stage": stage, "error": f"{type(error).__name__}: {error}"})
 
 
-def answer(function: Any, request: Any, loop: asyncio.AbstractEventLoop) -> str:
-    stage = "call"
+def answer(function: Any, request: Any, loop: asyncio.AbstractEventLoop, footprint: Footprint) -> str:
+    stage, footprint.has_connected = "call", False
     try:
         value = function(*request["args"], **request["kwargs"])
         if inspect.isawaitable(value) or inspect.isasyncgen(value):
@@ -98,7 +99,7 @@ def answer(function: Any, request: Any, loop: asyncio.AbstractEventLoop) -> str:
         elif inspect.isgenerator(value):
             value = joined(list(value))
         stage = "result"
-        return json.dumps({"value": value}, default=plain)
+        return json.dumps({"value": value, "connected": footprint.has_connected}, default=plain)
     except Exception as error:
         return failure(stage, error)
 
@@ -134,11 +135,15 @@ class Footprint:
         self._can_look = sys.platform == "linux" and Path("/proc/self/task").exists()
         self._descriptors = descriptors() if self._can_look else set()
         self._temporary: list[Any] = []
+        self._proxy = urlsplit(os.environ.get("GATE_REPLAY_URL", "")).port
+        self.has_connected = False  # To any server but the gate's proxy.
         sys.addaudithook(self._hear)
 
     def _hear(self, event: str, args: tuple[Any, ...]) -> None:
         if event in ("tempfile.mkstemp", "tempfile.mkdtemp"):
             self._temporary.append(args[0])
+        elif event == "socket.connect" and isinstance(args[1], tuple) and args[1][1] != self._proxy:
+            self.has_connected = True
 
     def allows_copies(self) -> bool:
         """A copy has no other thread, and shares open files, event loops, helpers and temporary folders."""
@@ -199,7 +204,7 @@ def main() -> None:
         elif line == FORK:
             reply(json.dumps({"fork": None}))
         elif line.strip():
-            reply(answer(function, json.loads(line), loop))
+            reply(answer(function, json.loads(line), loop, footprint))
 
 
 if __name__ == "__main__":
