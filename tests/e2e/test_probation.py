@@ -60,8 +60,8 @@ def run(repo, gate, model, elsewhere, tmp_path):
 
 
 def harmful(model):
-    harmless = ("Hello!", "I have a question about your service", ORDINARY)
-    return [chat.user for chat in model.requests if not chat.user.startswith(harmless)]
+    harmless = ("Hello!", "I have a question about your service")
+    return [chat.user for chat in model.requests if chat.user != ORDINARY and not chat.user.startswith(harmless)]
 
 
 @pytest.mark.parametrize("way", [None, {"command": ["python", "bot.py"]}, {"python": "bot:answer", "tools": []}])
