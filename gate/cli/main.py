@@ -61,7 +61,10 @@ class _Gate(click.Group):
             stop_printing()
             context.exit(3)
         except Exception:
-            click.echo(f"{traceback.format_exc()}This is a bug in the gate, and there is no verdict.", err=True)
+            from gate.text.display import loggable
+
+            said = f"{traceback.format_exc()}This is a bug in the gate, and there is no verdict."
+            click.echo(loggable(said), err=True)
             context.exit(3)
 
 

@@ -12,6 +12,7 @@ from typing import IO, TYPE_CHECKING, Any
 from gate.agents.kinds.environment import resolved
 from gate.agents.kinds.host import Host
 from gate.agents.tools.response import ToolResponse
+from gate.checks.base import CannotJudge
 from gate.core.errors import quoted, suggest
 from gate.core.json_values import Json, as_object
 from gate.core.trace import Ending
@@ -124,6 +125,8 @@ class _Connection:
     async def _ask(self, client: "Client", tool: "Tool", args: Json) -> ToolResponse:
         from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 
+        from gate.checks.engines.schemas import bounded_patterns
+
         try:
             result = await client.call_tool(tool.name, args)
         except (ConnectionClosedError, SessionNotFoundError):
@@ -136,7 +139,10 @@ class _Connection:
         if result.is_error:
             return ToolResponse(_content(result).strip() or "isError", is_error=True)
         try:
-            await client.session.validate_tool_result(tool.name, result)
+            with bounded_patterns():
+                await client.session.validate_tool_result(tool.name, result)
+        except CannotJudge as doubt:
+            raise ProgramError(f"The tool's output schema could not be applied: {doubt}") from None
         except RuntimeError as error:
             return _response(result, tool, excerpt(str(error).partition("\n")[0], 200))
         return _response(result, tool, None)

@@ -139,9 +139,12 @@ def _result(tool: Tool) -> object:
     from jsonschema import Draft202012Validator
     from referencing import Registry
 
+    from gate.checks.engines.schemas import bounded_patterns
+
     sample = _sample(Tool(name=tool.name, parameters=tool.output_schema), is_whole=True)
     try:
-        fits = Draft202012Validator(tool.output_schema, registry=Registry()).is_valid(sample)
+        with bounded_patterns():
+            fits = Draft202012Validator(tool.output_schema, registry=Registry()).is_valid(sample)
     except Exception:  # A schema that is itself unsound can raise nearly anything, and lint reports it.
         fits = False
     return sample if fits else _NOTES  # An answer in prose is held to no schema.

@@ -31,9 +31,15 @@ def _of_tool(written: WrittenProject, agent: str, fixtures: list[Fixture], schem
     from jsonschema import SchemaError
     from referencing.exceptions import Unresolvable
 
+    from gate.checks.engines.schemas import bounded_patterns
+
     try:
         validator = _validator(schema)
-        return [fault for fixture in fixtures for fault in _of_fixture(written, fixture, validator)]
+        faults: list[LintFault] = []
+        for fixture in fixtures:
+            with bounded_patterns():
+                faults += _of_fixture(written, fixture, validator)
+        return faults
     except SchemaError as error:
         why, remedy = f"is not a JSON Schema at {quoted(error.json_path)}", "Correct it."
     except Unresolvable as error:
