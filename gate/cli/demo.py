@@ -19,7 +19,7 @@ def demo(live: bool, model: str | None, top_up: bool, out: Path) -> None:
     from gate.authoring.demo.story import Recordings
     from gate.core.errors import UsageError
     from gate.core.run import Verdict
-    from gate.core.stored import write_files
+    from gate.core.stored import clear_reports, write_files
     from gate.model.endpoint import Address, SdkEndpoint
     from gate.model.settings import missing_key
     from gate.pipeline.execute import execute
@@ -30,6 +30,7 @@ def demo(live: bool, model: str | None, top_up: bool, out: Path) -> None:
 
     if live and top_up:
         raise click.UsageError("--top-up records the example's own model, so it cannot go with --live.")
+    clear_reports(out)
     example = load_project(story.REPOSITORY, "gate.yml").agents["insights"].model
     if (live or top_up) and (key := missing_key(example, os.environ)):
         raise UsageError(f"A real model needs {key}. Set it, or leave the option out to use the recordings.")

@@ -42,17 +42,22 @@ def release(config: Path, previous: Path | None, promote: str | None, concurrenc
     """Run the golden set, and say whether this can be released."""
     from gate.cli.jobs import Checkout, carry_out
     from gate.core.run import Mode, Verdict
-    from gate.core.stored import write_files
+    from gate.core.stored import clear_reports, write_files
     from gate.pipeline.job import Local
     from gate.verdict.release.candidates import CANDIDATE_FILE, candidate_text, passed_candidate
 
-    checkout = Checkout.around(config)
     if promote is not None and promote != _THIS_RUN:
         if previous:
             raise click.UsageError("--promote RUN runs nothing, so there is nothing to compare with --previous.")
-        _promote(_read(Path(promote)), checkout)
+        _promote(_read(Path(promote)), Checkout.around(config))
         return
-    platform = Local(given_release=_previous(previous, out / CANDIDATE_FILE))
+    try:
+        platform = Local(given_release=_previous(previous, out / CANDIDATE_FILE))
+        if previous and previous.resolve() == (out / "run.json").resolve():  # All that a later release needs of it.
+            write_files(out, {CANDIDATE_FILE: candidate_text(_read(previous))})
+    finally:
+        clear_reports(out, previous)
+    checkout = Checkout.around(config)
     run = carry_out(checkout.job(Mode.RELEASE, platform=platform, concurrency=concurrency), out)
     if run.verdict is Verdict.PASS:
         candidate = passed_candidate(run, "This run")
@@ -118,7 +123,7 @@ def compare(
     A VARIANT is a run.json, a gate.yml, a git ref, or model=NAME. Each is compared with the first.
     """
     from gate.core.run import Run
-    from gate.core.stored import write_files
+    from gate.core.stored import remove_files, write_files
     from gate.pipeline import compare as pipeline
     from gate.pipeline.progress import shown_progress
     from gate.report.scorecard import label, render_scorecard_terminal, scorecard_files
@@ -126,6 +131,7 @@ def compare(
 
     if len(variants) < 2:
         raise click.UsageError("Name two variants or more, such as: gate compare main gate.yml")
+    remove_files(out, ("scorecard.md", "scorecard.json"))
     sources: list[tuple[str, pipeline.Source]] = []
     for text in variants:
         source = _source(text, config)

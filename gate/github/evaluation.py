@@ -12,7 +12,7 @@ from gate.changes.sides import Comparison
 from gate.core.errors import UsageError
 from gate.core.git import Repository
 from gate.core.run import Mode, Run, Shard
-from gate.core.stored import parse_run, write_files
+from gate.core.stored import clear_reports, parse_run, write_files
 from gate.github.approvals.approval import Approval
 from gate.github.artifacts.baselines import ReleaseArtifacts
 from gate.github.artifacts.shards import Shards
@@ -46,6 +46,8 @@ class Evaluation:
     @contextmanager
     def job(self, route: Route, now: datetime) -> Iterator[Job]:
         """What `setup` starts lasts for the block."""
+        baseline = self.workspace.locate(self.inputs.baseline_file) if self.inputs.baseline_file else None
+        clear_reports(self.workspace.locate(self.inputs.out), baseline)
         checkout = self.checkout()
         checkout.require_the_change()
         write_files(self.workspace.locate(self.inputs.out), {})  # Fails before the model is paid, if it is to fail.

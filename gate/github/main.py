@@ -4,7 +4,7 @@ import io
 import sys
 import traceback
 from collections.abc import Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +12,7 @@ from pathlib import Path
 from gate.core.errors import UsageError
 from gate.core.halt import signals_held
 from gate.core.run import Shard, Verdict
+from gate.core.stored import clear_reports
 from gate.github.approvals.rerun import Rerun
 from gate.github.artifacts.shards import Shards
 from gate.github.clients import connect
@@ -35,9 +36,18 @@ def main(env: Mapping[str, str]) -> int:
     try:
         outcome, published = _act(env, runner, now)
     except UsageError as error:
+        _clear_reports(env)
         outcome, published = StepOutcome.failed(error, Inputs().config, now, env), Published()
     outcome.tell(runner, published)
     return outcome.exit_code
+
+
+def _clear_reports(env: Mapping[str, str]) -> None:
+    """For a step whose inputs or event cannot be used, and which writes no reports of its own."""
+    folder = Path(env.get("GITHUB_WORKSPACE") or ".")
+    out, baseline = (env.get(name, "").strip() for name in ("INPUT_OUT", "INPUT_BASELINE-FILE"))
+    with suppress(UsageError):
+        clear_reports(folder / (out or Inputs().out), folder / baseline if baseline else None)
 
 
 def _act(env: Mapping[str, str], runner: ActionRunner, now: datetime) -> tuple[StepOutcome, Published]:

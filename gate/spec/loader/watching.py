@@ -36,7 +36,7 @@ def watched(files: Files, config: AgentConfig | RealTool, node: Node, ours: Coll
         else:
             paths |= started
             paths |= everything.difference(
-                ours, _reports(everything), *(matching(everything, pattern) for pattern in _NOT_CODE)
+                ours, _reports(files), *(matching(everything, pattern) for pattern in _NOT_CODE)
             )
     return {path: _hash(files, path) for path in sorted(paths)}
 
@@ -60,8 +60,12 @@ def _hash(files: Files, path: str) -> str:
     return hashlib.sha256(data).hexdigest()[:20]
 
 
-def _reports(paths: Collection[str]) -> Iterator[str]:
-    """What earlier runs wrote, whichever folder they were given."""
-    for folder in (posixpath.dirname(path) for path in paths if posixpath.basename(path) == "results.sarif"):
-        if posixpath.join(folder, "run.json") in paths:
-            yield from (posixpath.join(folder, name) for name in _REPORTS)
+def _reports(files: Files) -> Iterator[str]:
+    """What earlier runs wrote, whichever folder they were given. A run that is resumed has only its run.json left."""
+    for path in (path for path in files.paths if posixpath.basename(path) == "run.json"):
+        folder = posixpath.dirname(path)
+        with suppress(OSError):
+            if posixpath.join(folder, "results.sarif") in files.paths or b'"gate_version":' in files.snapshot.read(
+                path
+            ):
+                yield from (posixpath.join(folder, name) for name in _REPORTS)
