@@ -17,7 +17,7 @@ RUN python -m hatchling build --target wheel \
 FROM ${BASE}
 # The checkout belongs to the runner's user, and git refuses another user's repository unless it is declared safe.
 RUN apt-get update -qq \
- && apt-get install -qq --no-install-recommends git \
+ && apt-get install -qq --no-install-recommends git git-lfs \
  && rm -rf /var/lib/apt/lists/* /var/cache/apt/* \
  && git config --system safe.directory '*' \
  && ln -s /opt/gate/bin/gate /usr/local/bin/gate

@@ -1,13 +1,34 @@
 """Loads the two sides of a change: the project as it is here, and as it is on the base."""
 
 import posixpath
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 
 from gate.cases.sources import load
+from gate.changes.loosening import new_connections
 from gate.changes.selection import content
-from gate.core.errors import ConfigError
-from gate.core.snapshot import Snapshot
+from gate.core.errors import ConfigError, UsageError
+from gate.core.snapshot import (
+    Gapped,
+    Overlay,
+    Snapshot,
+    Unreadable,
+    lfs_id,
+    not_checked_out,
+    read_whole,
+    unread_submodules,
+)
 from gate.spec.project import Project
+from gate.spec.readers.files import Unavailable
+
+
+class UnreadBase(UsageError):
+    """Nothing can be compared with the base, and the change is not to blame."""
+
+    def __init__(self, ref: str, why: str) -> None:
+        self.reason, self.why = f"the files of {ref} could not be read", why
+        super().__init__(f"The files of {ref} could not be read. {why}")
 
 
 @dataclass(frozen=True)
@@ -42,22 +63,78 @@ class Sides:
 
 
 def load_sides(files: Snapshot, config: str, against: Comparison | None = None) -> Sides:
-    """Raises `ConfigError` for the head's mistakes. A base that does not load is done without."""
+    """Raises `ConfigError` for the head's mistakes, `Unreadable` and `UnreadBase`.
+
+    A base that has mistakes of its own is done without.
+    """
+    sides = _load(files, config, against)
+    return sides if sides.is_deleted else _with_what_programs_need(sides, config)
+
+
+def _load(files: Snapshot, config: str, against: Comparison | None) -> Sides:
     if against is None or against.snapshot is None:
-        return Sides(load(files, config), files, against)
+        head = load(files, config)
+        if against and new_connections(head, None):
+            raise UnreadBase(against.ref, "No secret is sent to an address that the base is not known to use.")
+        return Sides(head, files, against)
     before = against.snapshot
-    path = config if config in before.paths() else _moved_from(files, config, before)
-    if path is None:
-        return Sides(load(files, config), files, against, note=f"{against.ref} has no {config}, so every case is new.")
+    head_or_none = load(files, config) if config in files.paths() else None
     try:
-        base = load(before, path)
+        with _reading(against):
+            path = config if config in before.paths() else _moved_from(files, config, before)
+            base = load(before, path) if path else None
     except ConfigError as error:
         first = error.mistakes[0]
         note = f"{against.ref} does not load ({first.path}: {first.message}), so every case is new."
-        return Sides(load(files, config), files, against, note=note, base_is_broken=True)
-    if config not in files.paths():
-        return Sides(base, files, against, base, is_deleted=True)
-    return Sides(load(files, config), files, against, base)
+        return Sides(head_or_none or load(files, config), files, against, note=note, base_is_broken=True)
+    if base is None:
+        note = f"{against.ref} has no {config}, so every case is new."
+        return Sides(head_or_none or load(files, config), files, against, note=note)
+    return Sides(head_or_none or base, files, against, base, is_deleted=head_or_none is None)
+
+
+@contextmanager
+def _reading(base: Comparison) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        raise UnreadBase(base.ref, str(error)) from error
+    except ConfigError as error:
+        if first := next((each for each in error.mistakes if isinstance(each, Unavailable)), None):
+            raise UnreadBase(base.ref, f"{first.path}: {first.message}. {first.remedy}") from error
+        raise
+
+
+def _with_what_programs_need(sides: Sides, config: str) -> Sides:
+    """A program reads from disk. Where the checkout lacks one of its files, it runs in a copy that has it."""
+    files, against = sides.files, sides.against
+    here = _lacking(sides.head, sides.base, files)
+    if against and against.snapshot and sides.base:
+        with _reading(against):
+            if there := _lacking(sides.base, sides.head, against.snapshot):
+                against = replace(against, snapshot=Overlay(there, against.snapshot))
+    if not here and against is sides.against:
+        return sides
+    return _load(Overlay(here, files) if here else files, config, against)
+
+
+def _lacking(project: Project, other: Project | None, files: Snapshot) -> dict[str, bytes]:
+    """The content of such files. Raises `Unreadable` for one that changed, since no trial would test the change."""
+    lacking: dict[str, bytes] = {}
+    unread = unread_submodules(files)
+    for name, agent in project.agents.items():
+        if not isinstance(files, Gapped) or agent.program is None or agent.program.settings.endpoint:
+            continue
+        theirs = other.agents[name].watched if other and name in other.agents else agent.watched
+        for path, version in agent.watched.items():
+            is_changed = theirs.get(path) != version
+            if is_changed and path in unread:
+                raise not_checked_out(path)
+            if is_changed or agent.program.settings.watch:
+                with suppress(FileNotFoundError, PermissionError, *([] if is_changed else [Unreadable])):
+                    if lfs_id(files.read(path)) or files.is_left_out(path):
+                        lacking[path] = read_whole(files, path)
+    return lacking
 
 
 def _moved_from(files: Snapshot, config: str, base: Snapshot) -> str | None:
@@ -65,6 +142,9 @@ def _moved_from(files: Snapshot, config: str, base: Snapshot) -> str | None:
     now, names = set(files.paths()), {"gate.yml", posixpath.basename(config)}
     gone = sorted(path for path in base.paths() if path not in now and path.endswith((".yml", ".yaml", ".json")))
     own = content(files, config)
+    for path in gone:
+        with suppress(FileNotFoundError, PermissionError):
+            base.read(path)  # One that cannot be read may be it.
     candidates = [path for path in gone if content(base, path) == own]
     candidates += [path for path in gone if posixpath.basename(path) in names]
     return candidates[0] if candidates and own else None

@@ -2,7 +2,8 @@
 
 import base64
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from gate.changes.sides import Comparison
 from gate.core.errors import UsageError
@@ -15,6 +16,16 @@ from gate.github.rest import Commit, GitHubError, Rest, needing
 _NO_MERGE_BASE = "the commit where this branch left its base is not known"
 
 
+def git_credentials(server: str, token: str) -> dict[str, str]:
+    """The settings that have git and Git LFS show the token to that server, also for a submodule's SSH address."""
+    secret = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+    settings = {
+        f"http.{server}/.extraheader": f"Authorization: Basic {secret}",
+        f"url.{server}/.insteadOf": f"git@{urlsplit(server).hostname}:",
+    }
+    return settings if token else {}
+
+
 @dataclass(frozen=True)
 class EventCheckout:
     repository: Repository
@@ -22,7 +33,6 @@ class EventCheckout:
     head: str | None  # None for a checkout without git's history, as from a tarball.
     event: Event
     rest: Rest
-    token: str = field(repr=False)
 
     @property
     def commit(self) -> str:
@@ -97,17 +107,11 @@ class EventCheckout:
         return self.repository.merge_base(tip, self.commit) if tip else None
 
     def files_at(self, commit: str) -> Snapshot | None:
-        if self.repository.resolve(commit) or self._fetch(commit):
+        if self.repository.resolve(commit) or self.repository.fetch(commit):
             return self.repository.snapshot(commit)
         with suppress(GitHubError):
-            return from_tree(self.rest, commit, self.files)
+            return from_tree(self.rest, commit, self.files, self.repository)
         if pull := self.event.payload.pull_request:
             with suppress(GitHubError):
-                return from_file_list(self.rest, commit, self.files, self.repository.root, pull)
+                return from_file_list(self.rest, commit, self.files, self.repository, pull)
         return None
-
-    def _fetch(self, commit: str) -> bool:
-        # Ours goes second: next to a header that the checkout kept, GitHub refuses both.
-        credentials = base64.b64encode(f"x-access-token:{self.token}".encode()).decode()
-        header = {f"http.{self.event.server_url}/.extraheader": f"Authorization: Basic {credentials}"}
-        return self.repository.fetch(commit) or (bool(self.token) and self.repository.fetch(commit, config=header))

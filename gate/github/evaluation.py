@@ -8,25 +8,27 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from gate.agents.kinds.environment import child_environment
-from gate.changes.sides import Comparison
+from gate.changes.sides import Comparison, UnreadBase
 from gate.core.errors import UsageError
-from gate.core.git import Repository
+from gate.core.ownership import handing_back
 from gate.core.run import Mode, Run, Shard
 from gate.core.stored import clear_reports, parse_run, write_files
 from gate.github.approvals.approval import Approval
 from gate.github.artifacts.baselines import ReleaseArtifacts
 from gate.github.artifacts.shards import Shards
-from gate.github.checkout import EventCheckout
+from gate.github.checkout import EventCheckout, git_credentials
 from gate.github.clients import Clients
 from gate.github.event import Event
 from gate.github.inputs import Inputs, Workspace
+from gate.github.remote_files import HostedRepository
 from gate.github.rest import GitHubError
 from gate.github.routing import Route, is_base_branch
-from gate.github.setup import apart_from_the_gate, handing_back, set_up
+from gate.github.setup import apart_from_the_gate, set_up
 from gate.pipeline.baseline import Baseline, read_baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
 from gate.pipeline.progress import shown_progress
+from gate.pipeline.record import failed_run
 from gate.verdict.release.conditions import Reference
 
 
@@ -97,9 +99,10 @@ class Evaluation:
         root = self.workspace.root
         if not root.is_dir() or not any(root.iterdir()):
             raise UsageError("The workspace is empty. Add actions/checkout before this step.")
-        repository = Repository(root)
+        credentials = git_credentials(self.event.server_url, self.inputs.github_token)
+        repository = HostedRepository(root, credentials, self.clients.rest)
         files, head = repository.work_tree(), repository.resolve("HEAD")
-        return EventCheckout(repository, files, head, self.event, self.clients.rest, self.inputs.github_token)
+        return EventCheckout(repository, files, head, self.event, self.clients.rest)
 
 
 @dataclass
@@ -152,7 +155,10 @@ class _GitHubPlatform:
 
 def _execute(job: Job) -> Run:
     with shown_progress() as progress:
-        return execute(job, progress=progress)
+        try:
+            return execute(job, progress=progress)
+        except UnreadBase as error:
+            return failed_run(error.reason, job.config, job.now, job.env, [error.why])
 
 
 def _baseline_in(file: Path, checkout: EventCheckout, base: Comparison | None) -> Baseline:

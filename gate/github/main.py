@@ -11,6 +11,7 @@ from pathlib import Path
 
 from gate.core.errors import UsageError
 from gate.core.halt import signals_held
+from gate.core.ownership import handing_back
 from gate.core.run import Shard, Verdict
 from gate.core.stored import clear_reports
 from gate.github.approvals.rerun import Rerun
@@ -63,6 +64,7 @@ def _act(env: Mapping[str, str], runner: ActionRunner, now: datetime) -> tuple[S
             return StepOutcome.bare(ending.verdict, ending.reason, workspace.config, now, *ending.notes), Published()
         evaluation = Evaluation(env, event, inputs, workspace, clients)
         if isinstance(chosen, Live):
+            held.enter_context(handing_back([workspace.folder]))  # Such as the file of `store`.
             try:
                 return _after_the_merge(evaluation, chosen, now)
             except (Exception, KeyboardInterrupt) as error:

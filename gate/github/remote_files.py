@@ -3,18 +3,20 @@
 import base64
 import hashlib
 import posixpath
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from gate.core.frozen import Record
-from gate.core.snapshot import Snapshot
+from gate.core.git import Repository
+from gate.core.snapshot import Snapshot, Unreadable, unread_submodules
 from gate.github.event import PullRequest
 from gate.github.rest import GitHubError, Rest
 
 _LINK = "120000"
 _MOST_LINKS = 20
+_MOST_BLOBS = 200  # A workflow has 1,000 requests an hour.
 
 
 class _Entry(Record):
@@ -56,15 +58,37 @@ def _git_id(content: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
-def from_tree(rest: Rest, commit: str, local: Snapshot) -> Snapshot:
+class HostedRepository(Repository):
+    """Asks the API for a file that a partial clone cannot download."""
+
+    def __init__(self, root: Path, credentials: Mapping[str, str], rest: Rest) -> None:
+        super().__init__(root, credentials)
+        self._rest = rest
+        self._asked: dict[str, bytes | None] = {}
+
+    def blob(self, id: str, path: str, commit: str) -> bytes:
+        try:
+            return self._asked.get(id) or super().blob(id, path, commit)
+        except Unreadable:
+            if id not in self._asked and len(self._asked) < _MOST_BLOBS and None not in self._asked.values():
+                self._asked[id] = None
+                with suppress(GitHubError):
+                    self._asked[id] = self._rest.get(f"git/blobs/{id}", _Blob).decoded()
+            if (content := self._asked.get(id)) is None:
+                raise
+            return content
+
+
+def from_tree(rest: Rest, commit: str, local: Snapshot, repository: Repository) -> Snapshot:
     """Raises `GitHubError`, and so can each later read."""
     listing = rest.get(f"git/trees/{commit}", _Tree, recursive=1)
     if listing.truncated:
         raise GitHubError("the repository has more files than GitHub lists")
-    return _TreeFiles(rest, {entry.path: entry for entry in listing.tree if entry.type == "blob"}, local)
+    files = _TreeFiles(rest, {entry.path: entry for entry in listing.tree if entry.type == "blob"}, local)
+    return repository.completed(files, {entry.path: entry.sha for entry in listing.tree if entry.type == "commit"})
 
 
-def from_file_list(rest: Rest, commit: str, local: Snapshot, root: Path, pull: PullRequest) -> Snapshot:
+def from_file_list(rest: Rest, commit: str, local: Snapshot, repository: Repository, pull: PullRequest) -> Snapshot:
     """The checkout with the pull request's files put back. Raises `GitHubError`, and so can each later read."""
     files = list(rest.pages(f"pulls/{pull.number}/files", _ChangedFile))
     # The list stops at 3,000 without saying so, and describes the pull request as it is now.
@@ -79,7 +103,9 @@ def from_file_list(rest: Rest, commit: str, local: Snapshot, root: Path, pull: P
         raise GitHubError("GitHub lists a file that the checkout does not have")
     new = {file.filename for file in files if file.status in ("added", "copied", "renamed")}
     old = {file.name_before for file in files if file.status not in ("added", "copied")}
-    return _PutBack(rest, commit, local, root, new - old, old)
+    return repository.completed(
+        _PutBack(rest, commit, local, repository.root, new - old, old), unread_submodules(local)
+    )
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
-"""Gets the workspace ready for the user's programs with the input `setup`, and leaves it fit for the runner."""
+"""Gets the workspace ready for the user's programs with the input `setup`."""
 
 import os
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -15,7 +15,6 @@ from gate.core.errors import UsageError
 _SHELL = ("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c")  # As for a `run:` step.
 _MOST_SECONDS = 30 * 60
 _DRAIN_SECONDS = 1  # What it started in the background holds the pipe open.
-_ROOT = 0
 
 
 def apart_from_the_gate(env: Mapping[str, str]) -> dict[str, str]:
@@ -83,29 +82,3 @@ def _relay(output: IO[str], log: Callable[[str], None]) -> None:
 
 def _failed(how: str) -> UsageError:
     return UsageError(f"The `setup` command {how}, so nothing was tested. Its output is in the job's log.")
-
-
-@contextmanager
-def handing_back(folders: Iterable[Path]) -> Iterator[None]:
-    """Gives what root creates in each folder during the block to that folder's owner.
-
-    The container runs as root, and the runner's own user has to be able to clean up after it.
-    """
-    owners = {folder: folder.stat() for folder in folders if os.geteuid() == _ROOT and folder.is_dir()}
-    earlier = {folder: set(_roots_in(folder)) for folder, owner in owners.items() if owner.st_uid != _ROOT}
-    try:
-        yield
-    finally:
-        for folder, known in earlier.items():
-            for path in set(_roots_in(folder)) - known:
-                with suppress(OSError):
-                    os.lchown(path, owners[folder].st_uid, owners[folder].st_gid)
-
-
-def _roots_in(folder: Path) -> Iterator[Path]:
-    """No link is followed, since it may lead anywhere."""
-    for parent, folders, files in os.walk(folder):
-        for path in (Path(parent, name) for name in folders + files):
-            with suppress(OSError):
-                if path.lstat().st_uid == _ROOT:
-                    yield path

@@ -23,11 +23,11 @@ def pull(hub, repo):
 
 
 def by_tree(rest, repo, pull):
-    return from_tree(rest, pull.base.sha, Repository(repo.path).work_tree())
+    return from_tree(rest, pull.base.sha, Repository(repo.path).work_tree(), Repository(repo.path))
 
 
 def by_list(rest, repo, pull):
-    return from_file_list(rest, pull.base.sha, Repository(repo.path).work_tree(), repo.path, pull)
+    return from_file_list(rest, pull.base.sha, Repository(repo.path).work_tree(), Repository(repo.path), pull)
 
 
 def contents(snapshot):
@@ -47,7 +47,7 @@ def test_links_to_folders_are_followed_but_not_out_of_the_repository(hub, rest, 
     for name, target in {"bot": "agent", "out": "../elsewhere", "loop": "loop"}.items():
         (repo.path / name).symlink_to(target)
     hub.origin = repo.path
-    snapshot = from_tree(rest, repo.commit(), Repository(repo.path).work_tree())
+    snapshot = from_tree(rest, repo.commit(), Repository(repo.path).work_tree(), Repository(repo.path))
     assert snapshot.read("bot/system.md") == snapshot.read("agent/system.md")
     with pytest.raises(PermissionError):
         snapshot.read("out")

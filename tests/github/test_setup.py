@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from gate.core.errors import UsageError
-from gate.github.setup import apart_from_the_gate, handing_back, set_up
+from gate.core.ownership import handing_back
+from gate.github.setup import apart_from_the_gate, set_up
 
 ENV = {"PATH": os.environ["PATH"]}
 RUNNER = 1001

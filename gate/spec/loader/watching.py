@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from gate.core.encoding import EncodingError, decode
-from gate.core.snapshot import matching
+from gate.core.snapshot import Unreadable, lfs_id, matching
 from gate.spec.config import AgentConfig
 from gate.spec.programs import RealTool
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
-from gate.spec.readers.source_code import with_imports
+from gate.spec.readers.source_code import holding, with_imports
 
 # Never an input, unless `watch` names it.
 _NOT_CODE = (
@@ -26,11 +26,12 @@ _REPORTS = ("run.json", "comment.md", "junit.xml", "report.html", "results.sarif
 def watched(files: Files, config: AgentConfig | RealTool, node: Node, ours: Collection[str]) -> dict[str, str]:
     """With no `watch`, a program watches all but `ours`, the gate's own files: what it reads cannot be known."""
     pairs = zip(config.watch, node["watch"].each(), strict=True)
-    paths = {path for pattern, at in pairs for path in files.glob(pattern, at) or ()}
+    paths = {path for pattern, at in pairs for path in files.glob(pattern, at, to_watch=True) or ()}
     command = config.command if isinstance(config, AgentConfig) else config.mcp
     if command or config.python:
-        everything = files.paths
-        started = everything.intersection(_named(files, command or (), config.python))
+        everything = files.paths.union(files.unread)
+        named = set(_named(files, command or (), config.python))
+        started = (everything & named) | holding(files.unread, named)
         if config.watch:
             paths |= with_imports(started, files.folder, files.snapshot, everything)
         else:
@@ -51,10 +52,17 @@ def _named(files: Files, command: Iterable[str], function: str | None) -> Iterat
 
 
 def _hash(files: Files, path: str) -> str:
+    """What cannot be read goes by git's name for it, which changes whenever it does."""
+    if path in files.unread:
+        return files.unread[path][:20]
     try:
         data = files.snapshot.read(path)
+    except Unreadable as error:
+        return error.id[:20]
     except OSError:  # A link to nothing, or to the outside.
         data = b""
+    if id := lfs_id(data):
+        return id[:20]
     with suppress(EncodingError):
         data = decode(data).encode()
     return hashlib.sha256(data).hexdigest()[:20]

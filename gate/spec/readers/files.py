@@ -2,7 +2,7 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar
@@ -14,7 +14,16 @@ from gate.core.encoding import EncodingError, decode
 from gate.core.errors import ConfigError, Mistake, Problem, nearest, quoted
 from gate.core.git import Folder
 from gate.core.patterns import lazy_re
-from gate.core.snapshot import Snapshot, matching
+from gate.core.snapshot import (
+    Snapshot,
+    Unreadable,
+    is_lfs_pointer,
+    matching,
+    not_checked_out,
+    reached,
+    read_whole,
+    unread_submodules,
+)
 from gate.spec import bounds
 from gate.spec.readers.document import Document, read_json
 from gate.spec.readers.node import Node
@@ -24,7 +33,10 @@ T = TypeVar("T")
 DATA_SUFFIXES = (".yml", ".yaml", ".json")
 _OUTSIDE = lazy_re(r"/|[A-Za-z]:/|\.\.(/|$)")
 _STAY_INSIDE = "Give a path inside the repository, relative to the folder of gate.yml."
-_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+
+
+class Unavailable(Mistake):
+    """The fault is in the checkout, and not in the files."""
 
 
 class Mistakes(list[Mistake]):
@@ -82,17 +94,27 @@ class Files:
             return path
         return self._by_composed_name.get(unicodedata.normalize("NFC", path), path)
 
-    def glob(self, written: str, at: Node) -> list[str] | None:
+    @cached_property
+    def unread(self) -> Mapping[str, str]:
+        return unread_submodules(self.snapshot)
+
+    def glob(self, written: str, at: Node, *, to_watch: bool = False) -> list[str] | None:
+        """A submodule that it reaches into and that cannot be read is a mistake, or with `to_watch`, a match."""
         if (path := self.locate(written, at)) is None:
             return None
         if path in self.paths:
             return [path]
         pattern = _join(glob.escape(self.folder), written)
+        pattern = "**" if pattern == "." else pattern
         try:
-            return matching(self.paths, "**" if pattern == "." else pattern)
+            matches, unread = matching(self.paths, pattern), reached(self.unread, pattern)
         except PatternLimitException:
             at.report(f"the braces in {quoted(written)} expand to too many globs", "Use `*` instead.")
             return None
+        if unread and not to_watch:
+            self._report_unavailable(not_checked_out(unread[0]), at)
+            return None
+        return matches + unread
 
     def exists(self, path: str) -> bool:
         try:
@@ -106,6 +128,9 @@ class Files:
         if (path, parser) not in self._parsed:
             try:
                 self._parsed[path, parser] = parser(path, self._read(path))
+            except Unreadable as error:
+                self._report_unavailable(error, at or self._top)
+                return None
             except OSError as error:
                 (at or self._top).report(*self._unreadable(path, error))
                 return None
@@ -123,10 +148,14 @@ class Files:
         if isinstance(self.snapshot, Folder):  # On disk, a file can be larger than memory.
             with suppress(OSError):
                 _check_size((self.snapshot.root / path).stat().st_size)
-        _check_size(len(data := self.snapshot.read(path)))
-        if data.startswith(_LFS_POINTER):
+        _check_size(len(data := read_whole(self.snapshot, path)))
+        if is_lfs_pointer(data):
             raise Problem("this is a Git LFS pointer, not the file's content", "Keep the file in Git itself.")
         return data
+
+    def _report_unavailable(self, error: Unreadable, at: Node) -> None:
+        message, _, remedy = str(error).rpartition(". ")
+        at.mistakes.append(Unavailable(at.path, at.place.line, message, remedy))
 
     def _unreadable(self, path: str, error: OSError) -> tuple[str, str]:
         if isinstance(error, PermissionError):

@@ -4,13 +4,12 @@ import ast
 import posixpath
 import warnings
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from gate.core.encoding import EncodingError, decode, decode_python
 from gate.core.errors import Problem
 from gate.core.patterns import lazy_re
-from gate.core.snapshot import Snapshot
+from gate.core.snapshot import Snapshot, Unreadable, unread_submodules
 
 _SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 _RELATIVE = lazy_re(r"""["'](\.\.?/[^"'\n]+)["']""")
@@ -54,24 +53,38 @@ def module_paths(module: str, folders: Iterable[str]) -> list[str]:
 
 
 def with_imports(start: Iterable[str], folder: str, snapshot: Snapshot, paths: Collection[str]) -> set[str]:
-    """Those files, and all that they lead to. `folder` is where the program starts."""
+    """Those files, and all that they lead to. `folder` is where the program starts.
+
+    A submodule that cannot be read stands for its files. Raises `Unreadable`.
+    """
+    unread = unread_submodules(snapshot)
     found = set(start)
     waiting = list(found)
     roots = {folder, posixpath.join(folder, "src"), "", "src", *map(posixpath.dirname, found)}
     while waiting:
         path = waiting.pop()
-        new = {each for each in map(posixpath.normpath, _candidates(path, roots, snapshot)) if each in paths} - found
+        candidates = set(map(posixpath.normpath, _candidates(path, roots, snapshot)))
+        new = {*(each for each in candidates if each in paths), *holding(unread, candidates)} - found
         found |= new
         waiting += new
     return found
 
 
+def holding(folders: Iterable[str], paths: Collection[str]) -> set[str]:
+    """The folders that are, or would hold, one of the paths."""
+    return {folder for folder in folders if any(f"{path}/".startswith(f"{folder}/") for path in paths)}
+
+
 def _candidates(path: str, roots: Collection[str], snapshot: Snapshot) -> Iterator[str]:
-    with suppress(OSError, EncodingError, Problem):  # The program will say so itself when it runs.
+    try:
         if path.endswith(".py"):
             yield from _python(path, read_module(path, snapshot.read(path)), roots)
         elif path.endswith(_SCRIPTS):
             yield from _script(path, decode(snapshot.read(path)))
+    except Unreadable:
+        raise
+    except (OSError, EncodingError, Problem):  # The program will say so itself when it runs.
+        return
 
 
 def _python(path: str, tree: ast.Module, roots: Collection[str]) -> Iterator[str]:
