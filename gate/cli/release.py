@@ -127,7 +127,7 @@ def compare(
     from gate.pipeline import compare as pipeline
     from gate.pipeline.progress import shown_progress
     from gate.report.scorecard import label, render_scorecard_terminal, scorecard_files
-    from gate.text.display import one_line
+    from gate.text.display import loggable, one_line
 
     if len(variants) < 2:
         raise click.UsageError("Name two variants or more, such as: gate compare main gate.yml")
@@ -148,7 +148,7 @@ def compare(
         with shown_progress() as progress:
             card = pipeline.compare(sources, only=cases, progress=progress, keep=keep)
     except pipeline.Unfinished as stop:
-        click.echo(one_line(str(stop), 600), err=True)
+        click.echo(loggable(one_line(str(stop), 600)), err=True)
         raise SystemExit(3) from None
     write_files(out, scorecard_files(card))
     say(f"{render_scorecard_terminal(card)}\nThe scorecard is in {click.format_filename(out)}.")

@@ -33,8 +33,9 @@ def run(resume: str | None, out: Path, **selection: Any) -> None:
     from dataclasses import replace
 
     from gate.cli.jobs import carry_out, job_from
-    from gate.core.stored import read_run, run_file
+    from gate.core.stored import clear_reports, read_run, run_file
 
+    clear_reports(out, out if resume else selection["baseline"])  # Even an unknown --base must not leave a pass.
     job = job_from(**selection)
     if resume == _IN_OUT and not (out / "run.json").exists():
         click.echo(f"There is no run to resume in {click.format_filename(out)}, so this one starts afresh.", err=True)
