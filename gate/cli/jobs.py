@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from gate.changes.sides import Comparison, UnreadBase
+from gate.changes.sides import Comparison
 from gate.cli.output import say
 from gate.core.errors import UsageError
 from gate.core.git import Folder, Repository
@@ -21,7 +21,6 @@ from gate.pipeline.baseline import Baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job, Local
 from gate.pipeline.progress import shown_progress
-from gate.pipeline.record import failed_run
 from gate.report.files import report_files
 from gate.report.terminal import render_terminal
 
@@ -98,12 +97,7 @@ def carry_out(job: Job, out: Path) -> Run:
     clear_reports(out, baseline if isinstance(baseline, Path) else None)
     write_files(out, {})  # A folder that cannot be made should fail before the model is paid.
     with shown_progress() as progress, signals_held():
-        try:
-            run = execute(job, progress=progress)
-        except UnreadBase as error:
-            if job.resumed:  # Its trials are in the run.json that this would replace.
-                raise
-            run = failed_run(error.reason, job.config, job.now, job.env, [error.why])
+        run = execute(job, progress=progress)
         write_files(out, report_files(run))
     say(f"{render_terminal(run)}\nReports are in {click.format_filename(out)}.")
     if (

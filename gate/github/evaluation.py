@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from gate.agents.kinds.environment import child_environment
-from gate.changes.sides import Comparison, UnreadBase
+from gate.changes.sides import Comparison
 from gate.core.errors import UsageError
 from gate.core.ownership import handing_back
 from gate.core.run import Mode, Run, Shard
@@ -28,7 +28,6 @@ from gate.pipeline.baseline import Baseline, read_baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
 from gate.pipeline.progress import shown_progress
-from gate.pipeline.record import failed_run
 from gate.verdict.release.conditions import Reference
 
 
@@ -155,10 +154,7 @@ class _GitHubPlatform:
 
 def _execute(job: Job) -> Run:
     with shown_progress() as progress:
-        try:
-            return execute(job, progress=progress)
-        except UnreadBase as error:
-            return failed_run(error.reason, job.config, job.now, job.env, [error.why])
+        return execute(job, progress=progress)
 
 
 def _baseline_in(file: Path, checkout: EventCheckout, base: Comparison | None) -> Baseline:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from gate.changes.review import Review
+from gate.changes.sides import UnreadBase
 from gate.core.halt import Halt
 from gate.core.run import Run
 from gate.pipeline.canary import select_sentinels
@@ -11,7 +12,7 @@ from gate.pipeline.discovery import Discovery, discover
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
 from gate.pipeline.progress import Progress, quiet
-from gate.pipeline.record import record
+from gate.pipeline.record import failed_run, record
 from gate.pipeline.resources import Resources
 from gate.pipeline.results import Results
 from gate.pipeline.resume import EarlierTrials
@@ -32,7 +33,12 @@ def execute(job: Job, *, connect: "Connect | None" = None, progress: Progress = 
     halt = Halt()
     with halt.on_signals():
         # Load both sides. A program's prompt and tools are in its code, and show only when it is tried.
-        sides = load_job(job)
+        try:
+            sides = load_job(job)
+        except UnreadBase as error:
+            if job.resumed:  # Its trials are in the run.json that this would replace.
+                raise
+            return failed_run(error.reason, job.config, job.now, job.env, [error.why])
         resources = Resources(job, sides, halt, connect)
         discovery = discover(sides, agents_to_run(job, sides), resources)
 

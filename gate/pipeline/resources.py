@@ -95,7 +95,7 @@ class Resources:
         return Runner(self.models, root=root, model_keys=keys, live_tools=live_tools, supervision=supervision)
 
     def _dismissed(self, agent: Agent, dismissal: "Dismissal") -> None:
-        """Only the change's own program halts the run: a change must be able to mend the base's."""
+        """Only the change's own program halts the run: a change must be able to fix the base's."""
         from gate.workers.process import LAST_WORDS
 
         assert agent.program is not None
