@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from enum import StrEnum
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
 
 from gate.core.candidate import GoldenSet, Release
 from gate.core.frozen import Record
-from gate.core.trace import Outcome, Trial
+from gate.core.trace import Ending, Outcome, Trial
 from gate.core.usage import Charge, PriceList, Usage
 
 _MOST_SHARDS = 256  # The largest matrix that GitHub runs.
@@ -31,6 +32,7 @@ class Status(StrEnum):
     FLAKY = "flaky"
     ACCEPTED = "accepted"
     UNDELIVERED = "undelivered"
+    STOPPED = "stopped"
     ERRORED = "errored"
 
 
@@ -71,6 +73,7 @@ class Tally(Record):
     failures: tuple[tuple[str, ...], ...] = ()
     errored: int = 0
     undelivered: int = 0
+    stopped: int = Field(default=0, exclude_if=not_)  # Of the undelivered, those that the provider's filter stopped.
 
     @classmethod
     def of(cls, trials: Iterable[Trial]) -> "Tally":
@@ -81,6 +84,7 @@ class Tally(Record):
             failures=tuple(trial.broken_rules for trial in trials if trial.outcome is Outcome.FAILED),
             errored=outcomes.count(Outcome.ERRORED),
             undelivered=outcomes.count(Outcome.UNDELIVERED),
+            stopped=sum(it.outcome is Outcome.UNDELIVERED and it.trace.ending is Ending.FILTERED for it in trials),
         )
 
     @property
@@ -97,6 +101,7 @@ class Tally(Record):
             failures=self.failures + other.failures,
             errored=self.errored + other.errored,
             undelivered=self.undelivered + other.undelivered,
+            stopped=self.stopped + other.stopped,
         )
 
 

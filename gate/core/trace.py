@@ -9,6 +9,9 @@ from pydantic import Field
 from gate.core.frozen import Record
 from gate.core.usage import Usage
 
+# The rule that a trial breaks when the agent itself gives no answer: an empty one, a crash, its own time-out.
+NO_ANSWER = "answers: at all"
+
 
 class StepKind(StrEnum):
     USER = "user"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from gate.core.run import Status
+from gate.core.run import Status, Tally
 from gate.stats.significance import Count
 from gate.verdict.comparison import BASE_FAILS_TOO, Answer, RegressionTest, base_fails_too
 from gate.verdict.evidence import Evidence, Policy, Purpose, RuleFilter, Ruling, TrialRequest, broken_rules, count
@@ -51,7 +51,12 @@ def _screen(evidence: Evidence, policy: Policy) -> Step:
     screen = evidence.tally(Purpose.SCREEN)
     if screen.undelivered < DELIVERY_TRIES and evidence.can_run(Purpose.SCREEN):
         return [TrialRequest(evidence.id, Purpose.SCREEN, 1)]
-    return Ruling(Status.UNDELIVERED if screen.undelivered else Status.ERRORED)
+    return Ruling(unjudged(screen))
+
+
+def unjudged(tally: Tally) -> Status:
+    """The status of a case that has no judged trial."""
+    return Status.STOPPED if tally.stopped else Status.UNDELIVERED if tally.undelivered else Status.ERRORED
 
 
 def _passed_or_fixed(evidence: Evidence) -> Step:

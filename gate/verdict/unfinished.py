@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 from gate.core.run import Level, Status, Tally
+from gate.verdict.case import unjudged
 from gate.verdict.decide import Decision, decide, family_result
 from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialPurpose, TrialRequest
 from gate.verdict.family import FamilyRuling
@@ -75,9 +76,7 @@ def _unsettled(case: Evidence, ruling: Ruling) -> Ruling:
         return ruling
     if case.here.failures or case.tally(Purpose.FAMILY).failures:
         return Ruling(Status.FLAKY, note="it failed, and has not had the trials that would settle it")
-    return Ruling(
-        Status.PASSED if case.here.passed else Status.UNDELIVERED if case.here.undelivered else Status.ERRORED
-    )
+    return Ruling(Status.PASSED if case.here.passed else unjudged(case.here))
 
 
 def _is_short(case: Evidence, policy: Policy) -> bool:
