@@ -21,6 +21,7 @@ from opentelemetry.trace import SpanKind, StatusCode, set_span_in_context
 from gate.telemetry import names
 from gate.telemetry.export import Settings
 from gate.telemetry.spans import Span
+from gate.text.display import loggable_json
 from gate.version import VERSION
 
 _SERVICE = "agent-redteam-gate"
@@ -42,13 +43,12 @@ class Sender:
         self._logs = LoggerProvider(resource=resource, shutdown_on_exit=False)
         self._exporters: dict[str, list[_CountingExporter]] = {"spans": [], "events": []}
         self._made = {"spans": 0, "events": 0}
+        console: dict[str, Any] = {"out": sys.stderr, "formatter": lambda it: loggable_json(it.to_json()) + "\n"}
         for name in settings.traces.exporters:
-            spans = (
-                OTLPSpanExporter(settings.traces.endpoint) if name == "otlp" else ConsoleSpanExporter(out=sys.stderr)
-            )
+            spans = OTLPSpanExporter(settings.traces.endpoint) if name == "otlp" else ConsoleSpanExporter(**console)
             self._traces.add_span_processor(BatchSpanProcessor(self._counted("spans", spans), **_sizes("BSP")))
         for name in settings.logs.exporters:
-            logs = OTLPLogExporter(settings.logs.endpoint) if name == "otlp" else ConsoleLogRecordExporter(sys.stderr)
+            logs = OTLPLogExporter(settings.logs.endpoint) if name == "otlp" else ConsoleLogRecordExporter(**console)
             processor = BatchLogRecordProcessor(self._counted("events", logs), **_sizes("BLRP"))
             self._logs.add_log_record_processor(processor)
         self._tracer = self._traces.get_tracer("gate", VERSION)

@@ -148,6 +148,13 @@ def test_the_console_exporter(gate):
     assert "did not reach" not in result.output
 
 
+def test_the_console_exporter_prints_no_workflow_command(gate, model):
+    model.script = lambda chat: "##[error]Forged"
+    env = {"OTEL_TRACES_EXPORTER": "console", "OTEL_LOGS_EXPORTER": "console", CAPTURE: "SPAN_AND_EVENT"}
+    output = gate("run", *CASE, env=env).output
+    assert ("#\\u0023[error]Forged" in output, "##[" in output) == (True, False)
+
+
 def test_a_collector_that_refuses_changes_no_verdict(gate):
     with Collector(status=401) as collector:
         result = gate("run", *CASE, env=collector.env)
