@@ -15,7 +15,7 @@ from gate.core.git import Folder, Repository
 from gate.core.halt import signals_held
 from gate.core.run import Mode, Run, Shard
 from gate.core.snapshot import Snapshot
-from gate.core.stored import clear_reports, write_files
+from gate.core.stored import write_files
 from gate.model.settings import Budget
 from gate.pipeline.baseline import Baseline
 from gate.pipeline.execute import execute
@@ -92,9 +92,7 @@ def job_from(
 
 
 def carry_out(job: Job, out: Path) -> Run:
-    """Runs it, writes its reports and prints its result."""
-    baseline = job.platform.given_baseline if isinstance(job.platform, Local) else None
-    clear_reports(out, baseline if isinstance(baseline, Path) else None)
+    """Runs it, writes its reports and prints its result. Clear the last run's before making the job, which can fail."""
     write_files(out, {})  # A folder that cannot be made should fail before the model is paid.
     with shown_progress() as progress, signals_held():
         run = execute(job, progress=progress)

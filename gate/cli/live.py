@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -56,12 +56,20 @@ def canary(config: Path, store: str, id: str | None, concurrency: int | None, tr
     configuration, 3 not judged or a page not delivered.
     """
     from gate.cli.jobs import Checkout
+    from gate.core.errors import UsageError
+    from gate.core.stored import clear_reports
     from gate.live.canary import watch_canary
     from gate.live.host import LocalHost
 
-    checkout = Checkout.around(config)
+    host, is_repeat = LocalHost(store, out, os.environ), False
+    try:
+        checkout = Checkout.around(config)
+        is_repeat = bool(id and host.earlier_window(checkout.config, id))
+    finally:
+        if not is_repeat:  # A repeat writes no reports.
+            with suppress(UsageError):  # That must not keep a page from going out. Writing them will say why.
+                clear_reports(out)
     job = checkout.job(trials=trials, concurrency=concurrency)
-    host = LocalHost(store, out, os.environ)
     _end(watch_canary(job, host, id, host.own_files(checkout.root)), host)
 
 

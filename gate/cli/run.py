@@ -58,13 +58,15 @@ def merge(shards: tuple[Path, ...], out: Path, **selection: Any) -> None:
 
     from gate.cli.jobs import Checkout, carry_out, job_from
     from gate.core.errors import UsageError
-    from gate.core.stored import read_run
+    from gate.core.stored import clear_reports, read_run
     from gate.text.display import loggable
 
+    files = [file for shard in shards for file in _run_files(shard, out)]
+    if own := next((file for file in files if file.resolve() == (out / "run.json").resolve()), None):
+        raise UsageError(f"The merge would overwrite the shard {own}. Give it another folder with --out.")
+    clear_reports(out, selection["baseline"])
     runs = []
-    for file in (file for shard in shards for file in _run_files(shard, out)):
-        if file.resolve() == (out / "run.json").resolve():
-            raise UsageError(f"The merge would overwrite the shard {file}. Give it another folder with --out.")
+    for file in files:
         try:
             runs.append(read_run(file))
         except UsageError as error:  # The merge then finds that shard missing, and says so in its reports.
@@ -87,8 +89,20 @@ def _run_files(path: Path, out: Path) -> list[Path]:
     from gate.core.stored import run_file
 
     own = run_file(path)
-    inner = [] if own.exists() else sorted(path.glob("*/run.json"))
+    is_earlier_merge = path.resolve() == out.resolve() and not _is_shard(own)
+    inner = [] if own.exists() and not is_earlier_merge else sorted(path.glob("*/run.json"))
     return [file for file in inner if file.parent.resolve() != out.resolve()] or [own]
+
+
+def _is_shard(file: Path) -> bool:
+    from gate.core.errors import UsageError
+    from gate.core.stored import read_run
+
+    try:
+        partial = read_run(file).partial
+    except UsageError:
+        return False
+    return bool(partial and partial.shard)
 
 
 @click.command()

@@ -44,6 +44,26 @@ def test_a_run_that_cannot_start_leaves_no_pass(gate, repo, out, command):
     assert (gate(*command).code, names(out)) == (2, set())
 
 
+@pytest.mark.parametrize(
+    "command",
+    [["canary", "--store", "suites"], ["canary", "--config", "absent/gate.yml"], ["merge", "absent", "--base", "none"]],
+)
+def test_a_canary_or_a_merge_that_cannot_start_leaves_no_pass(gate, repo, command):
+    stale(repo)
+    assert (gate(*command).code, names(repo.path / "gate-out")) == (2, set())
+
+
+def test_a_repeated_canary_window_keeps_its_reports(gate):
+    first = gate("canary", "--window", "w").run
+    assert gate("canary", "--window", "w").run == first
+
+
+def test_shards_inside_the_folder_of_reports_are_merged_whatever_ran_there_before(gate, repo):
+    gate("run", "--shard", "1/1", "--out", "gate-out/shard")
+    stale(repo)
+    assert [gate("merge", "gate-out").code for _ in range(2)] == [0, 0]
+
+
 def test_a_comparison_that_fails_leaves_no_scorecard_and_keeps_the_run(gate, out):
     (out / "scorecard.md").write_text("B is better")
     assert gate("compare", "gate-out", "no-such-ref").code == 2
