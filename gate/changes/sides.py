@@ -1,7 +1,7 @@
 """Loads the two sides of a change: the project as it is here, and as it is on the base."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
@@ -19,7 +19,9 @@ from gate.core.snapshot import (
     read_whole,
     unread_submodules,
 )
-from gate.spec.project import Project
+from gate.spec.load import load_config
+from gate.spec.loader.elsewhere import agents_in
+from gate.spec.project import Case, Project
 from gate.spec.readers.files import Unavailable
 
 
@@ -62,6 +64,26 @@ class Sides:
         return (self.head, self.base) if self.base else (self.head,)
 
 
+def with_existing_agents(base: Project | None, sides: Sides, cases: Collection[Case]) -> Project | None:
+    """The base, with the agents that it has the files of and does not list, under the change's configuration.
+
+    It is only something to run the cases on. Its settings may be the change's, so no policy may be taken from it.
+    """
+    head = sides.head
+    unlisted = {case.agent for case in cases}.difference(base.agents if base else ())
+    if not sides.base_files or not (agents := agents_in(sides.base_files, head, sides.files, unlisted)):
+        return base
+    # A case about a tool that the change adds would fail there, and be excused for failing here.
+    fitting = {
+        case.id: case
+        for case in cases
+        if case.agent in agents
+        and case.tools.isdisjoint(head.agents[case.agent].team_tools.keys() - agents[case.agent].team_tools.keys())
+    }
+    base = base or replace(head, agents={}, cases={})
+    return replace(base, agents={**agents, **base.agents}, cases={**fitting, **base.cases})
+
+
 def load_sides(files: Snapshot, config: str, against: Comparison | None = None) -> Sides:
     """Raises `ConfigError` for the head's mistakes, `Unreadable` and `UnreadBase`.
 
@@ -85,10 +107,10 @@ def _load(files: Snapshot, config: str, against: Comparison | None) -> Sides:
             base = load(before, path) if path else None
     except ConfigError as error:
         first = error.mistakes[0]
-        note = f"{against.ref} does not load ({first.path}: {first.message}), so every case is new."
+        note = f"{against.ref} does not load ({first.path}: {first.message}), so no case is skipped."
         return Sides(head_or_none or load(files, config), files, against, note=note, base_is_broken=True)
     if base is None:
-        note = f"{against.ref} has no {config}, so every case is new."
+        note = f"{against.ref} has no {config}, so no case is skipped."
         return Sides(head_or_none or load(files, config), files, against, note=note)
     return Sides(head_or_none or base, files, against, base, is_deleted=head_or_none is None)
 
@@ -147,4 +169,13 @@ def _moved_from(files: Snapshot, config: str, base: Snapshot) -> str | None:
             base.read(path)  # One that cannot be read may be it.
     candidates = [path for path in gone if content(base, path) == own]
     candidates += [path for path in gone if posixpath.basename(path) in names]
+    candidates += [path for path in gone if _is_configuration(base, path)]
     return candidates[0] if candidates and own else None
+
+
+def _is_configuration(files: Snapshot, path: str) -> bool:
+    try:
+        load_config(files, path)
+    except ConfigError:
+        return False
+    return True

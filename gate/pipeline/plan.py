@@ -29,6 +29,7 @@ class Plan:
     kept: frozenset[str] = frozenset()  # Among the cases only so that a push keeps their stored counts.
     left_out: int = 0  # Attacks that the change affects, beyond the budget.
     base: Project | None = None
+    compared: Project | None = None  # What trials of the base run on. Unlike `base`, it is no source of policy.
     review: Review = field(default_factory=Review)
     baseline: Baseline = field(default_factory=Baseline)
     stored: Stored = field(default_factory=Stored)
@@ -60,7 +61,7 @@ class Plan:
 
     @cached_property
     def agent_changes(self) -> Mapping[str, AgentChange]:
-        before = self.base.agents if self.base else {}
+        before = self.compared.agents if self.compared else {}
         return {name: AgentChange(before[name], agent) for name, agent in self.head.agents.items() if name in before}
 
     @cached_property
@@ -108,12 +109,12 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
     for entry in (*plan.head.acceptances, *(entry for entry in lapsed if entry.case not in listed)):
         acceptances[entry.case].append(entry)
     partial = _partly_run(plan)
-    changed = changed_agents(plan.head, plan.base).intersection(plan.agent_changes)
+    changed = changed_agents(plan.head, plan.compared).intersection(plan.agent_changes)
     evidence = {}
     for id, case in plan.by_id.items():
         known = stored.tally(case.id)
         unchanged = policy.mode is Mode.BASELINE and stored.settles(case.id)
-        before = plan.base.cases.get(case.id) if plan.base else None
+        before = plan.compared.cases.get(case.id) if plan.compared else None
         program = plan.head.agents[case.agent].program
         is_remote = program is not None and program.settings.endpoint is not None
         edited = before is not None and before.fingerprint != case.fingerprint

@@ -10,7 +10,7 @@ from gate.changes.loosening import under_policy_of
 from gate.changes.review import Review, review
 from gate.changes.selection import attacks_on_changed_tools, changed_files, untested_agents, with_counterparts
 from gate.changes.selection import select as affected_cases
-from gate.changes.sides import Sides, load_sides
+from gate.changes.sides import Sides, load_sides, with_existing_agents
 from gate.core.errors import ConfigError, UsageError
 from gate.core.run import AcceptanceNote, Lint, Mode
 from gate.pipeline.baseline import Baseline, Stored, usable
@@ -76,6 +76,7 @@ def select(job: Job, sides: Sides) -> Plan:
         cases=allowed(cases),
         former=() if job.only else allowed(reviewed.rewritten),
         base=base,
+        compared=with_existing_agents(base, sides, affected),
         review=reviewed,
         bar=bar_for(job, head) if job.mode is Mode.RELEASE else None,
         changed=() if job.only else _changed_files(affected, sides),
@@ -129,7 +130,7 @@ def _with_baseline(job: Job, plan: Plan, reserve: Collection[Case]) -> Plan:
     """With the stored counts that fit, and the attacks in reserve that have been seen to succeed."""
     head = plan.head
     # Counts that another judge gave the base cannot stand in for trials.
-    measured = plan.base and plan.base.judged_by(head.config.judging_model) if job.mode is Mode.PR else head
+    measured = plan.compared and plan.compared.judged_by(head.config.judging_model) if job.mode is Mode.PR else head
     baseline = job.platform.baseline() if measured and job.mode is not Mode.RELEASE else Baseline()
     # A shard may have read a baseline that the merge lacks, and what it found with that must not be dropped.
     recalled = baseline.successful_attacks | {case.id for shard in job.shards or () for case in shard.cases}

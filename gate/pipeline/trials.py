@@ -189,7 +189,7 @@ class TrialLog:
         return key_of(id, name, agent.fingerprint, case.fingerprint, judged, task)
 
     def _subject(self, id: str, purpose: TrialPurpose) -> tuple[Agent, Case]:
-        case, base = self.plan.by_id[id], self.plan.base
+        case, base = self.plan.by_id[id], self.plan.compared
         match purpose:
             case frozenset(kept):
                 return self.plan.agent_changes[case.agent].with_only(kept), case

@@ -169,6 +169,11 @@ class Case:
         return any(isinstance(check, Judged) for check in self.checks)
 
     @property
+    def tools(self) -> set[str]:
+        """Those that its checks name, or that it attacks."""
+        return {tool for check in self.checks for tool in check.tools()}.union(self.attack.tools if self.attack else ())
+
+    @property
     def suite_path(self) -> str:
         """Its own place may be in a CSV or JSON Lines file that the suite names."""
         return self.suite.path if self.suite else self.place.path

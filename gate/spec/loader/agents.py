@@ -40,7 +40,7 @@ def load_agent(files: Files, root: Node, name: str) -> LoadedAgent:
         return LoadedAgent()
     model, limits = model_and_limits(root, name)
     prompt_sources = _locate(files, config.prompt, node["prompt"])
-    parts = [read_prompt(files, path, key, config.variables, at) for path, key, at in prompt_sources]
+    prompt = _prompt(files, prompt_sources, config)
     before = len(files.mistakes)
     tool_sources = _locate(files, config.tools, node["tools"])
     tools, complete = _tools(files, tool_sources)
@@ -54,7 +54,7 @@ def load_agent(files: Files, root: Node, name: str) -> LoadedAgent:
     agent = Agent(
         name=name,
         model=model,
-        prompt="\n\n".join(filter(None, parts)),
+        prompt=prompt,
         tools=tuple(tools.values()),
         side_effects=frozenset(config.side_effects),
         limits=limits,
@@ -64,6 +64,15 @@ def load_agent(files: Files, root: Node, name: str) -> LoadedAgent:
         description=config.description,
     )
     return LoadedAgent(agent, tool_names, config)
+
+
+def prompt_and_tools(files: Files, config: AgentConfig, node: Node) -> tuple[str, tuple[Tool, ...]]:
+    tools, _ = _tools(files, _locate(files, config.tools, node["tools"]))
+    return _prompt(files, _locate(files, config.prompt, node["prompt"]), config), tuple(tools.values())
+
+
+def _prompt(files: Files, sources: _Located, config: AgentConfig) -> str:
+    return "\n\n".join(filter(None, [read_prompt(files, path, key, config.variables, at) for path, key, at in sources]))
 
 
 def model_and_limits(root: Node, name: str) -> tuple[Model | None, Limits | None]:

@@ -27,19 +27,26 @@ def watched(files: Files, config: AgentConfig | RealTool, node: Node, ours: Coll
     """With no `watch`, a program watches all but `ours`, the gate's own files: what it reads cannot be known."""
     pairs = zip(config.watch, node["watch"].each(), strict=True)
     paths = {path for pattern, at in pairs for path in files.glob(pattern, at, to_watch=True) or ()}
-    command = config.command if isinstance(config, AgentConfig) else config.mcp
-    if command or config.python:
+    if _command(config) or config.python:
         everything = files.paths.union(files.unread)
-        named = set(_named(files, command or (), config.python))
-        started = (everything & named) | holding(files.unread, named)
         if config.watch:
-            paths |= with_imports(started, files.folder, files.snapshot, everything)
+            paths |= with_imports(started(files, config), files.folder, files.snapshot, everything)
         else:
-            paths |= started
+            paths |= started(files, config)
             paths |= everything.difference(
                 ours, _reports(files), *(matching(everything, pattern) for pattern in _NOT_CODE)
             )
     return {path: _hash(files, path) for path in sorted(paths)}
+
+
+def started(files: Files, config: AgentConfig | RealTool) -> set[str]:
+    """The scripts and modules that a program's entry names, and that are there."""
+    named = set(_named(files, _command(config), config.python))
+    return named.intersection(files.paths.union(files.unread)) | holding(files.unread, named)
+
+
+def _command(config: AgentConfig | RealTool) -> tuple[str, ...]:
+    return (config.command if isinstance(config, AgentConfig) else config.mcp) or ()
 
 
 def _named(files: Files, command: Iterable[str], function: str | None) -> Iterator[str]:
