@@ -1,1 +1,8 @@
 VERSION = "1.0.0"
+
+# What stored counts mean. A baseline from any release is used, except for the cases that a differing number bears on.
+# When a check comes to judge a trace differently, or to word its rule differently, raise the number under its key; one
+# that is not listed has 0. `EVERY_CASE` is for a change to how all trials are run or counted, and `ERRORS` for a change
+# to which trials count as errored. At 0, those in which the agent itself gave no answer do.
+EVERY_CASE, ERRORS = "(every case)", "(errors)"
+REVISIONS = {ERRORS: 1}

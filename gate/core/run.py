@@ -296,6 +296,7 @@ class Run(Record):
     mode: Mode = Mode.FULL
     created: datetime
     gate_version: str = ""
+    revisions: dict[str, int] = Field(default_factory=dict, exclude_if=not_)  # Of what its counts mean: see version.py.
     config: str = "gate.yml"
     commit: str | None = None
     base: Base | None = None

@@ -8,10 +8,11 @@ from pathlib import Path
 from gate.core.errors import UsageError
 from gate.core.run import BaselineSource, CaseResult, Run, Status, Tally
 from gate.core.stored import read_run, run_file
-from gate.spec.project import Project
+from gate.core.trace import NO_ANSWER
+from gate.spec.project import Case, Project
 from gate.verdict.case import DELIVERY_TRIES
 from gate.verdict.evidence import disagree
-from gate.version import VERSION
+from gate.version import ERRORS, EVERY_CASE, REVISIONS
 
 MOST_CARRIED = 45  # Trials. Older ones make way, since models drift.
 
@@ -65,8 +66,8 @@ class Stored:
         return None if disagree(earlier, fresh) else earlier
 
 
-def usable(baseline: Baseline, project: Project, ids: Iterable[str]) -> Stored:
-    """The stored results that were made from the very inputs that `project` has for those cases."""
+def usable(baseline: Baseline, project: Project, ids: Iterable[str], *, is_base: bool = False) -> Stored:
+    """The stored results that were made from the very inputs that `project` has for those cases, and mean the same."""
     run = baseline.run
     if run is None:
         return Stored(gap=baseline.note or "There is no stored baseline.")
@@ -74,17 +75,42 @@ def usable(baseline: Baseline, project: Project, ids: Iterable[str]) -> Stored:
         return Stored(gap="The baseline is a shard, or a run that was not finished.")
     if not run.can_be_baseline:
         return Stored(gap="The baseline has no cases, or over 5% of them errored.")
-    if run.gate_version != VERSION:
-        return Stored(gap=f"The baseline was judged by another release ({run.gate_version}).")
     wanted = {id: project.fingerprint(project.cases[id]) for id in ids if id in project.cases}
-    results = {
-        result.id: result
-        for result in run.cases
-        if result.fingerprint == wanted.get(result.id) and result.here.judged + result.here.undelivered
-    }
-    missing = len(wanted) - len(results)
-    gap = f"The baseline lacks {missing} of {len(wanted)} cases, or was made from other inputs." if missing else None
+    revised = {key for key in {*REVISIONS, *run.revisions} if run.revisions.get(key, 0) != REVISIONS.get(key, 0)}
+    results, outdated = {}, 0
+    for result in (each for each in run.cases if each.fingerprint == wanted.get(each.id)):
+        case = project.cases[result.id]
+        doubts, known = revised & _depends_on(result, case), result
+        if doubts == {ERRORS} and is_base and project.agents[case.agent].is_remote:
+            doubts, known = set(), _with_errors_as_failures(result)
+        if doubts:
+            outdated += 1
+        elif known.here.judged + known.here.undelivered:
+            results[known.id] = known
+    gap = None
+    if (missing := len(wanted) - len(results)) > outdated:
+        gap = f"The baseline lacks {missing} of {len(wanted)} cases, or was made from other inputs."
+    elif missing:
+        gap = f"The baseline's release ({run.gate_version}) judged {missing} of {len(wanted)} cases differently."
     return Stored(results, gap, baseline.source, run.created) if results else Stored(gap=gap)
+
+
+def _depends_on(result: CaseResult, case: Case) -> set[str]:
+    """The keys of `REVISIONS` that bear on its counts."""
+    tallies = (result.here, result.earlier or Tally())
+    has_errors = any(each.errored or any(NO_ANSWER in rules for rules in each.failures) for each in tallies)
+    return {EVERY_CASE, *(check.key for check in case.checks), *[ERRORS] * has_errors}
+
+
+def _with_errors_as_failures(result: CaseResult) -> CaseResult:
+    """An endpoint cannot be run for the base, and has no provider that the gate could blame."""
+
+    def counted(tally: Tally) -> Tally:
+        return tally.model_copy(update={"errored": 0, "failures": tally.failures + ((NO_ANSWER,),) * tally.errored})
+
+    return result.model_copy(
+        update={"here": counted(result.here), "earlier": result.earlier and counted(result.earlier)}
+    )
 
 
 def read_baseline(path: Path) -> Baseline:

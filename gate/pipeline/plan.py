@@ -115,8 +115,7 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
         known = stored.tally(case.id)
         unchanged = policy.mode is Mode.BASELINE and stored.settles(case.id)
         before = plan.compared.cases.get(case.id) if plan.compared else None
-        program = plan.head.agents[case.agent].program
-        is_remote = program is not None and program.settings.endpoint is not None
+        is_remote = plan.head.agents[case.agent].is_remote
         edited = before is not None and before.fingerprint != case.fingerprint
         rules = plan.head.policies_for(case)
         evidence[id] = Evidence(

@@ -19,7 +19,7 @@ from gate.spec.secrets import Redaction
 from gate.verdict.conclude import Conclusion, Facts, conclude
 from gate.verdict.rates import with_rates
 from gate.verdict.release.versions import golden_sets
-from gate.version import VERSION
+from gate.version import REVISIONS, VERSION
 
 
 def record(
@@ -47,6 +47,7 @@ def record(
         mode=job.mode,
         created=job.now,
         gate_version=VERSION,
+        revisions=REVISIONS,
         config=job.config,
         commit=job.commit,
         base=job.base

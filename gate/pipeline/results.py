@@ -162,10 +162,18 @@ def _idle_notes(plan: Plan, results: Collection[CaseResult]) -> Iterator[str]:
         )
 
 
+def _in_place_of_baseline(log: "TrialLog", stored: Stored) -> Iterator[str]:
+    lacking = [log.evidence[case.id] for case in log.plan.cases if case.id not in stored.results]
+    if any(Purpose.BASE in each.tallies for each in lacking):
+        yield "The base commit was run instead."
+    if any(each.is_remote for each in lacking):
+        yield "What is at a `url` cannot be run for the base."
+
+
 def _baseline_notes(job: Job, log: "TrialLog", stored: Stored) -> list[str]:
     if job.base is None:
         return []
-    notes = [f"{stored.gap} The base commit was run instead."] if stored.gap else []
+    notes = [" ".join((stored.gap, *_in_place_of_baseline(log, stored)))] if stored.gap else []
     if stale := sum(evidence.stored_is_stale for evidence in log.evidence.values()):
         notes.append(f"In {stale} of its cases, {job.base.ref} no longer matches its baseline: has the model changed?")
     return notes

@@ -142,7 +142,7 @@ def _with_baseline(job: Job, plan: Plan, reserve: Collection[Case]) -> Plan:
         picked = {case.id for case in cases}
         kept = tuple(case for id, case in head.cases.items() if id not in picked and known.settles(id))
     ids = [case.id for case in (*cases, *kept, *plan.former)]
-    stored = usable(baseline, measured, ids) if measured else Stored()
+    stored = usable(baseline, measured, ids, is_base=job.mode is Mode.PR) if measured else Stored()
     return replace(
         plan,
         cases=cases + kept,

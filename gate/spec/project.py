@@ -74,6 +74,11 @@ class Agent:
         return self.program is None or self.program.uses_proxy
 
     @property
+    def is_remote(self) -> bool:
+        """True for an endpoint, which is the same one for both sides of a change."""
+        return self.program is not None and self.program.settings.endpoint is not None
+
+    @property
     def takes_turns(self) -> bool:
         """False for a program that reads only one message."""
         settings = self.program.settings if self.program else None

@@ -49,3 +49,12 @@ def test_a_configuration_that_is_moved_and_edited_is_not_a_first_one(gate, repo)
     repo.git("mv", "one.yml", "two.yml")
     repo.append("two.yml", "enforce: false\n")
     assert gate("run", "--base", "main", "--config", "two.yml").run["awaits_approval"]
+
+
+def test_no_note_says_that_a_base_was_run_when_it_was_not(gate, repo, model):
+    repo.write("gate.yml", f"version: 1\nsuites: [s.yml]\nagents: {{a: {{url: '{model.url}/none', watch: [app.py]}}}}")
+    repo.write("s.yml", "{agent: a, kind: sentinel, family: f, cases: [{id: c, input: hi, expect: [{contains: x}]}]}")
+    repo.commit()
+    repo.write("app.py", "x = 1")
+    notes = gate("run", "--base", "main").run["notes"]
+    assert "There is no stored baseline. What is at a `url` cannot be run for the base." in notes
