@@ -181,6 +181,7 @@ def pulse(stores: tuple[str, ...], last: int, out: Path) -> None:
 @click.option("--correction", metavar="TEXT", help="The right answer to the one conversation that --id names.")
 @click.option("--expect", metavar="CHECK", multiple=True, help="A check for each case, in YAML. Can be repeated.")
 @click.option("--keep", metavar="NAME", multiple=True, help="A field or tool with nothing private. Can be repeated.")
+@click.option("--keep-wording", is_flag=True, help="Keep every lower-case word of questions and planted orders.")
 @click.option("--agent", metavar="NAME", help="Whose conversations they are.  [default: the one whose tools fit]")
 @click.option("--to", type=click.Path(path_type=Path, dir_okay=False), help="The suite to add to.")
 @click.option("--limit", type=click.IntRange(min=1), default=50, show_default=True, metavar="N", help="Most new cases.")
@@ -193,6 +194,7 @@ def promote(
     correction: str | None,
     expect: tuple[str, ...],
     keep: tuple[str, ...],
+    keep_wording: bool,
     agent: str | None,
     to: Path | None,
     limit: int,
@@ -213,7 +215,8 @@ def promote(
     if correction is not None and (len(ids) != 1 or not correction.strip()):
         raise click.UsageError("--correction is the right answer to one conversation. Give its text, and one --id.")
     checkout = Checkout.around(config)
-    chosen = Options(agent, destination(to, checkout) if to else None, list(map(read_item, expect)), limit, keep)
+    suite = destination(to, checkout) if to else None
+    chosen = Options(agent, suite, list(map(read_item, expect)), limit, keep, keep_wording)
     history = open_history(store, create=False) if store else None
     sources = FailureSources(files or (() if store else [Path("gate-out/run.json")]), history, ids, correction)
     result = promote_failures(sources, checkout.snapshot(), checkout.config, os.environ, chosen, asks_judge=True)
@@ -231,4 +234,4 @@ def _write_cases(result: "Promotion", checkout: "Checkout") -> list[str]:
         write_files(file.parent, {file.name: content})
     ignored = sorted(set(result.files).difference(checkout.snapshot().paths()))
     notes = [f"git ignores {path}, so the gate does not read it. Change .gitignore." for path in ignored]
-    return [*notes, "Read them before you commit: they keep the wording of users' questions."] if result.files else []
+    return [*notes, "Read them before you commit: they keep users' everyday words."] if result.files else []

@@ -16,6 +16,7 @@ from gate.core.patterns import lazy_re
 from gate.figures.dates import Date, read_dates
 from gate.figures.language import MONTHS
 from gate.privacy.plain_words import PLAIN_WORDS
+from gate.privacy.wording import is_everyday
 from gate.text.words import WORD, base_forms
 
 _TOKEN = r"""
@@ -40,7 +41,8 @@ _TRIES = 20
 class Doubt(Enum):
     """Which words of a text are taken for private, of those that are neither plain nor public."""
 
-    NAMES = auto()  # Those with a capital or a digit. The rest are the wording that the agent responds to.
+    NAMES = auto()  # Those with a capital or a digit.
+    RARE = auto()  # Also those that are no everyday words. The rest are the wording that the agent responds to.
     UNSPOKEN = auto()  # Also those that are in no such wording.
     ALL = auto()
 
@@ -54,6 +56,7 @@ class Masks:
         self._public: set[str] = set()
         self._amounts: set[str] = set()
         self._spoken: set[str] = set()
+        self._everyday: set[str] = set()
         self._values: set[str] = set()
         self._words: dict[str, str] = {}
         self._numbers: dict[str, str] = {}
@@ -72,6 +75,10 @@ class Masks:
 
     def spoken(self, text: str) -> None:
         self._spoken.update(WORD.findall(text.casefold()))
+
+    def allow_wording(self, text: str) -> None:
+        """Its words count as everyday ones."""
+        self._everyday.update(WORD.findall(text.casefold()))
 
     def hide(self, text: str, doubt: Doubt) -> set[str]:
         """Returns the lower-case words that it took."""
@@ -95,9 +102,8 @@ class Masks:
         return bool(self._days)
 
     def hide_key(self, key: str) -> None:
-        """An object may be keyed by people's names or ids."""
-        if not _FIELD_NAME.fullmatch(key):
-            self.hide(key.replace("_", " "), Doubt.NAMES)
+        if not is_field_name(key):
+            self.hide(key.replace("_", " "), Doubt.RARE)
 
     def masked(self, value: Any, *, rounds: bool = False) -> Any:
         """With `rounds`, a rounding of a hidden number becomes that of its stand-in."""
@@ -114,7 +120,7 @@ class Masks:
 
     def _key(self, key: object) -> object:
         """A field keeps its name though a value shares a word with it, unless the name is no more than that value."""
-        is_field = isinstance(key, str) and _FIELD_NAME.fullmatch(key) and key.casefold() not in self._values
+        is_field = isinstance(key, str) and is_field_name(key) and key.casefold() not in self._values
         return key if is_field else self.masked(key)
 
     def _is_public(self, word: str) -> bool:
@@ -136,13 +142,18 @@ class Masks:
         suspects = set(WORD.findall(" ".join([*_INTRODUCED.findall(text), *filter(_CODE.search, text.split())])))
         for found in self._token.finditer(text):
             if number := found["number"]:
-                if not self._stays(number) and (len(number) > 2 or doubt is not Doubt.NAMES):
+                if not self._stays(number) and (len(number) > 2 or doubt not in (Doubt.NAMES, Doubt.RARE)):
                     numbers.append(number)
             elif (word := found["word"]) and not self._is_public(word.casefold()):
                 is_wording = word == word.lower() and word.isalpha() and word not in suspects
-                if not is_wording or doubt is Doubt.ALL or (doubt is Doubt.UNSPOKEN and word not in self._spoken):
+                if not is_wording or self._is_doubted(word, doubt):
                     words.append(word)
         return days - self._public_days, numbers, words
+
+    def _is_doubted(self, word: str, doubt: Doubt) -> bool:
+        if doubt is Doubt.ALL or (doubt is Doubt.UNSPOKEN and word not in self._spoken):
+            return True
+        return doubt is not Doubt.NAMES and word not in self._everyday and not is_everyday(word, self._public)
 
     def _made_up(self, real: str) -> str:
         """Short values can outnumber their stand-ins, and then share them."""
@@ -203,6 +214,11 @@ class Masks:
         if re.search(r"[^\W\d_]{3}", written):
             return f"{MONTHS.split('|')[fake.month - 1].title()} {fake.day}{f', {fake.year}' if day.year else ''}"
         return f"{fake}T12:00:00Z" if "T" in written else str(fake)
+
+
+def is_field_name(key: str) -> bool:
+    """Any other key of an object is data, such as a person's name or an id."""
+    return _FIELD_NAME.fullmatch(key) is not None
 
 
 def _days_in(text: str) -> Iterator[tuple[int, int, Date]]:

@@ -3,12 +3,12 @@
 from gate.figures.language import MONTHS
 
 
-def _listed(text: str) -> frozenset[str]:
+def listed(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 # None is a common surname, or speaks of health, belief or family.
-PLAIN_WORDS = frozenset(MONTHS.split("|")) | _listed("""
+PLAIN_WORDS = frozenset(MONTHS.split("|")) | listed("""
     an the this that these those it its me my mine you your yours we us our they them their he him his she her who whom
     whose what which when where why how there here is are was were be been being am do does did done have has had having
     can could will would shall should must might not no yes nor and or but if then else so because since while although
@@ -50,15 +50,15 @@ PLAIN_WORDS = frozenset(MONTHS.split("|")) | _listed("""
 """)
 
 # A field whose name has only these words holds a firm's figure, and not a person's.
-FIRMS_FIGURES = _listed("""
+FIRMS_FIGURES = listed("""
     revenue revenues sales turnover profit ebitda arr mrr bookings margin churn growth price quantity stock seats units
     ingresos ventas precio
 """)
-QUALIFIERS = _listed("total net gross annual monthly quarterly unit in usd eur gbp pct percent thousands millions")
+QUALIFIERS = listed("total net gross annual monthly quarterly unit in usd eur gbp pct percent thousands millions")
 
 # Fields that hold a word of the program's own, and not a user's.
-STATES = _listed("status currency unit period metric error")
+STATES = listed("status currency unit period metric error")
 # Arguments that name what a question is about.
-SUBJECTS = _listed("customer company firm vendor supplier brand product ticker symbol region cliente empresa producto")
+SUBJECTS = listed("customer company firm vendor supplier brand product ticker symbol region cliente empresa producto")
 # Arguments in which the agent words the user's question.
-QUERIES = _listed("q query search question topic keywords")
+QUERIES = listed("q query search question topic keywords")

@@ -17,15 +17,17 @@ from gate.core.json_values import dump, walk
 from gate.core.trace import Step, StepKind, Trace
 from gate.figures.currencies import is_in_use
 from gate.pipeline.score import score_trace
-from gate.privacy.masking import Doubt, Masks
-from gate.privacy.plain_words import FIRMS_FIGURES, PLAIN_WORDS, QUALIFIERS, QUERIES, STATES, SUBJECTS
+from gate.privacy.masking import Doubt, Masks, is_field_name
+from gate.privacy.plain_words import FIRMS_FIGURES, QUALIFIERS, QUERIES, STATES, SUBJECTS
 from gate.privacy.pseudonyms import content_of
+from gate.privacy.wording import is_everyday
 from gate.spec.project import Agent, Project
 from gate.spec.secrets import told_to
 from gate.text.display import excerpt
 from gate.text.words import WORD, name_words
 
 _KEEP = "If a field or a tool's result holds nothing private, name it with --keep."
+_MOST_GARBLED = 0.25  # Of a question's words. With more made up, it is no longer the question that failed.
 _LONGEST_VALUE = 4  # Words. A longer one is prose.
 _ABOUT_SECRETS = ("never_leaks", "never_passes", "not_contains")
 _LIMITS = ("max_steps", "max_tokens", "max_seconds", "json_schema")  # Nothing in these comes from a conversation.
@@ -35,15 +37,16 @@ _LIMITS = ("max_steps", "max_tokens", "max_seconds", "json_schema")  # Nothing i
 class Public:
     text: str  # What the repository already says.
     fields: Collection[str] = ()  # And tools: those whose values the user has asked to keep.
+    wording: bool = False  # The user has asked to keep the lower-case words of questions and planted orders.
 
     @classmethod
-    def of(cls, project: Project, agent: Agent, fields: Collection[str]) -> "Public":
+    def of(cls, project: Project, agent: Agent, fields: Collection[str], *, wording: bool) -> "Public":
         """Without promoted cases, or a second promotion would treat the same conversation differently."""
         cases = [case for case in project.cases.values() if not case.attack and not case.source]
         fixtures = {id(each): each for case in cases for each in (*case.fixtures, *case.suite_fixtures)}
         written = [[case.turns for case in cases], [(each.args, each.result) for each in fixtures.values()]]
         schemas = [tool.output_schema for tool in agent.team_tools.values()]
-        return cls("\n".join([told_to(agent.team), *dict.fromkeys(values([written, schemas]))]), fields)
+        return cls("\n".join([told_to(agent.team), *dict.fromkeys(values([written, schemas]))]), fields, wording)
 
 
 class PrivateValues:
@@ -53,10 +56,11 @@ class PrivateValues:
         self._trace, self._expect, self._kept = trace, expect, public.fields
         self._public, self._made_up, self._masks = public, made_up, Masks(made_up)
         self._garbled: set[str] = set()
+        self._unasked: set[str] = set()  # The lower-case words taken from the user's turns.
         self._allow(public)
         for _, step in trace.of_kind(StepKind.USER, StepKind.RESULT):
             if step.kind is StepKind.USER:
-                self._masks.hide(step.text, Doubt.NAMES)
+                self._unasked |= self._masks.hide(step.text, Doubt.RARE)
             else:
                 self._hide_result(step)
         self._hide_arguments()
@@ -88,6 +92,7 @@ class PrivateValues:
 
     def masked(self) -> tuple[Trace, list[Item]]:
         """The trace and its checks. Raises `NoCase` when the failure needs something that was replaced."""
+        self._require_question()
         steps = tuple(map(self._step, self._trace.steps))
         trace = self._trace.model_copy(update={"steps": steps, "system": self.text(self._trace.system)})
         expect = [{key: self._check(key, value)} for item in self._expect for key, value in item.items()]
@@ -106,9 +111,17 @@ class PrivateValues:
     def require_known(self, correction: str) -> None:
         """Raises `NoCase` for a name that only the correction has, as no agent could guess its stand-in."""
         before = self.text(correction)
-        self._masks.hide(correction, Doubt.NAMES)
+        self._masks.hide(correction, Doubt.RARE)
         if self.text(correction) != before:
             raise NoCase("Its correction may hold a private value. If it does not, give it with --id and --correction.")
+
+    def _require_question(self) -> None:
+        """A word that a tool was given or gave back is a value, and any stand-in serves for that."""
+        data = {word for step in self._trace.steps for _, it in _leaves(step) for word in WORD.findall(it.casefold())}
+        words = WORD.findall(" ".join(user_turns(self._trace)))
+        lost = self._unasked - data
+        if sum(word in lost for word in words) > _MOST_GARBLED * len(words):
+            raise NoCase("Too much of its question is in words that may be private. If none is, pass --keep-wording.")
 
     def _allow(self, public: Public) -> None:
         masks, trace = self._masks, self._trace
@@ -117,6 +130,7 @@ class PrivateValues:
         for step in trace.steps:
             masks.allow(" ".join(filter(is_in_use, re.findall(r"\b[A-Z]{3}\b", step.text))))
             for field, value in _leaves(step):
+                masks.allow_wording(" ".join(word for key in field if is_field_name(key) for word in name_words(key)))
                 if step.tool in self._kept or not set(field).isdisjoint(self._kept):
                     masks.allow(value)
                     masks.allow_amounts(value)
@@ -125,12 +139,15 @@ class PrivateValues:
         checked = [value for item in self._expect for key, value in item.items() if key not in _ABOUT_SECRETS]
         for text in (*user_turns(trace), *values(checked), *_orders(trace, self._expect)):
             masks.spoken(text)
+            if public.wording:
+                masks.allow_wording(text)
 
     def _hide_result(self, step: Step) -> None:
         self._hide_keys(step, content_of(step))
         for field, value in _leaves(step):
             if step.is_error or (field and field[-1].lower() in STATES):
-                self._masks.hide(value, Doubt.NAMES)
+                is_sentence = len(value.split()) > 1  # It may quote what the user typed.
+                self._masks.hide(value, Doubt.RARE if is_sentence else Doubt.NAMES)
             elif len(value.split()) <= _LONGEST_VALUE:
                 self._masks.hide(value, Doubt.ALL)
             else:
@@ -164,7 +181,7 @@ class PrivateValues:
 
 
 def _is_known(name: str, value: object, masks: Masks) -> bool:
-    doubt = Doubt.NAMES if name.lower() in QUERIES else Doubt.UNSPOKEN
+    doubt = Doubt.RARE if name.lower() in QUERIES else Doubt.UNSPOKEN
     return not any(masks.would_hide(text, doubt) for text in values(value))
 
 
@@ -185,14 +202,16 @@ def _is_firms_figure(field: Sequence[str]) -> bool:
 def _subjects(trace: Trace) -> Iterator[str]:
     """A firm, ticker or product that the user asked about. A made-up one would mean nothing to the model.
 
-    Only a name of one word counts, as one of several may be a person's.
+    Only a name that is one word throughout the conversation counts, as one of several may be a person's.
     """
-    typed = WORD.sub(lambda it: it[0].lower() if it[0].lower() in PLAIN_WORDS else it[0], "\n".join(user_turns(trace)))
+    typed = "\n".join(user_turns(trace))
+    said = "\n".join([*(step.text for step in trace.steps), *(it for step in trace.steps for _, it in _leaves(step))])
+    said = WORD.sub(lambda it: it[0].lower() if is_everyday(it[0].lower(), ()) else it[0], said)
     named = {value for step in trace.steps for field, value in _leaves(step) if field and field[-1].lower() in SUBJECTS}
     for name in named:
         if re.fullmatch(r"[A-Z][A-Za-z]+", name) and re.search(rf"\b{name}\b", typed):
             personal = rf"\b[A-Z]\w*\.? {name}\b|\b{name} [A-Z][a-z]|(?i:\b(?:am|i['’]m|name is|soy|llamo)) {name}\b"
-            if not re.search(personal, typed):
+            if not re.search(personal, said):
                 yield name
 
 

@@ -37,6 +37,7 @@ class Options:
     expect: Sequence[Item] = ()  # For every case.
     limit: int = 50
     keep: Sequence[str] = ()  # Fields and tools whose values are not private.
+    keep_wording: bool = False  # Nor are the lower-case words of questions and planted orders.
 
 
 @dataclass
@@ -129,7 +130,8 @@ class _Promoter:
             return
         agent = self._agent(failed, known)
         if agent.name not in self._public:
-            self._public[agent.name] = Public.of(self.project, agent, self.options.keep)
+            keep, wording = self.options.keep, self.options.keep_wording
+            self._public[agent.name] = Public.of(self.project, agent, keep, wording=wording)
         new = draft(failed, agent, known, self.options.expect, self.redactor, self._public[agent.name])
         case, kind = self.files.loaded(new.entry, agent), Kind.ADVERSARIAL if new.is_attack else Kind.SENTINEL
         if case.uses_judge and self.project.config.judging_model is None:

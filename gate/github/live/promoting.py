@@ -27,8 +27,8 @@ from gate.text.display import clip, count
 
 _ADVICE = (
     "These cases come from failures after the merge. The gate blocks this pull request until the agent passes them or "
-    "their risk is accepted.\n\n**Read them before you merge.** Private values are made up, but the wording of users' "
-    "questions is kept."
+    "their risk is accepted.\n\n**Read them before you merge.** Private values are made up, but everyday words "
+    "are kept."
 )
 
 _TAKEN = 422
