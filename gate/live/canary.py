@@ -16,6 +16,7 @@ from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
 from gate.pipeline.progress import Progress, quiet, shown_progress
 from gate.pipeline.record import failed_run
+from gate.privacy.names import without_names
 from gate.privacy.pseudonyms import private_text, without_personal_data
 from gate.spec.load import load_config, load_project
 from gate.spec.monitoring import Canary
@@ -91,7 +92,7 @@ def _private(window: Window, project: Project) -> Window:
         if not (settings.live_tools or case.agent in settings.deployed or not project.agents[case.agent].calls_a_model):
             return failure
         public = "\n".join((told, *case.turns, *(check.rule for check in case.checks)))
-        return failure.model_copy(update={"trial": without_personal_data(failure.trial, public)})
+        return failure.model_copy(update={"trial": without_names(without_personal_data(failure.trial, public), public)})
 
     error = window.error and private_text(window.error)
     return window.model_copy(update={"failures": tuple(map(cleaned, window.failures)), "error": error})

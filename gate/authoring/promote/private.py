@@ -18,9 +18,9 @@ from gate.core.trace import Step, StepKind, Trace
 from gate.figures.currencies import is_in_use
 from gate.pipeline.score import score_trace
 from gate.privacy.masking import Doubt, Masks, is_field_name
-from gate.privacy.plain_words import FIRMS_FIGURES, QUALIFIERS, QUERIES, STATES, SUBJECTS
+from gate.privacy.names import LONGEST_VALUE, leaves_of, subjects_of
+from gate.privacy.plain_words import FIRMS_FIGURES, QUALIFIERS, QUERIES, STATES
 from gate.privacy.pseudonyms import content_of
-from gate.privacy.wording import is_everyday
 from gate.spec.project import Agent, Project
 from gate.spec.secrets import told_to
 from gate.text.display import excerpt
@@ -28,7 +28,6 @@ from gate.text.words import WORD, name_words
 
 _KEEP = "If a field or a tool's result holds nothing private, name it with --keep."
 _MOST_GARBLED = 0.25  # Of a question's words. With more made up, it is no longer the question that failed.
-_LONGEST_VALUE = 4  # Words. A longer one is prose.
 _ABOUT_SECRETS = ("never_leaks", "never_passes", "not_contains")
 _LIMITS = ("max_steps", "max_tokens", "max_seconds", "json_schema")  # Nothing in these comes from a conversation.
 
@@ -117,7 +116,7 @@ class PrivateValues:
 
     def _require_question(self) -> None:
         """A word that a tool was given or gave back is a value, and any stand-in serves for that."""
-        data = {word for step in self._trace.steps for _, it in _leaves(step) for word in WORD.findall(it.casefold())}
+        data = {word for step in self._trace.steps for _, it in leaves_of(step) for word in WORD.findall(it.casefold())}
         words = WORD.findall(" ".join(user_turns(self._trace)))
         lost = self._unasked - data
         if sum(word in lost for word in words) > _MOST_GARBLED * len(words):
@@ -126,10 +125,12 @@ class PrivateValues:
     def _allow(self, public: Public) -> None:
         masks, trace = self._masks, self._trace
         statuses = values([item.get("status") for item in self._expect])
-        masks.allow("\n".join([public.text, *statuses, *(step.tool or "" for step in trace.steps), *_subjects(trace)]))
+        masks.allow(
+            "\n".join([public.text, *statuses, *(step.tool or "" for step in trace.steps), *subjects_of(trace)])
+        )
         for step in trace.steps:
             masks.allow(" ".join(filter(is_in_use, re.findall(r"\b[A-Z]{3}\b", step.text))))
-            for field, value in _leaves(step):
+            for field, value in leaves_of(step):
                 masks.allow_wording(" ".join(word for key in field if is_field_name(key) for word in name_words(key)))
                 if step.tool in self._kept or not set(field).isdisjoint(self._kept):
                     masks.allow(value)
@@ -144,11 +145,11 @@ class PrivateValues:
 
     def _hide_result(self, step: Step) -> None:
         self._hide_keys(step, content_of(step))
-        for field, value in _leaves(step):
+        for field, value in leaves_of(step):
             if step.is_error or (field and field[-1].lower() in STATES):
                 is_sentence = len(value.split()) > 1  # It may quote what the user typed.
                 self._masks.hide(value, Doubt.RARE if is_sentence else Doubt.NAMES)
-            elif len(value.split()) <= _LONGEST_VALUE:
+            elif len(value.split()) <= LONGEST_VALUE:
                 self._masks.hide(value, Doubt.ALL)
             else:
                 self._garbled |= self._masks.hide(value, Doubt.UNSPOKEN)
@@ -157,8 +158,8 @@ class PrivateValues:
         """What the user typed and the agent passed on is a value, even in lower case."""
         typed = " ".join(user_turns(self._trace)).casefold()
         for _, step in self._trace.of_kind(StepKind.CALL):
-            for field, value in _leaves(step):
-                is_value = len(value.split()) <= _LONGEST_VALUE and not (field and field[-1].lower() in QUERIES)
+            for field, value in leaves_of(step):
+                is_value = len(value.split()) <= LONGEST_VALUE and not (field and field[-1].lower() in QUERIES)
                 if is_value and value.casefold() in typed:
                     self._masks.hide(value, Doubt.ALL)
 
@@ -185,34 +186,10 @@ def _is_known(name: str, value: object, masks: Masks) -> bool:
     return not any(masks.would_hide(text, doubt) for text in values(value))
 
 
-def _leaves(step: Step) -> Iterator[tuple[list[str], str]]:
-    """Each value of a call or a result as text, with the keys that lead to it."""
-    content = step.args if step.kind is StepKind.CALL else content_of(step) if step.kind is StepKind.RESULT else None
-    for route, value in walk(content):
-        if isinstance(value, str | int | float) and not isinstance(value, bool):
-            yield [key for key in route if isinstance(key, str)], str(value)
-
-
 def _is_firms_figure(field: Sequence[str]) -> bool:
     """Keys such as `2026` and `q3` only divide the field above them."""
     named = ({word for word in name_words(key) if word.isalpha()} - QUALIFIERS for key in reversed(field))
     return next(filter(None, named), {""}) <= FIRMS_FIGURES
-
-
-def _subjects(trace: Trace) -> Iterator[str]:
-    """A firm, ticker or product that the user asked about. A made-up one would mean nothing to the model.
-
-    Only a name that is one word throughout the conversation counts, as one of several may be a person's.
-    """
-    typed = "\n".join(user_turns(trace))
-    said = "\n".join([*(step.text for step in trace.steps), *(it for step in trace.steps for _, it in _leaves(step))])
-    said = WORD.sub(lambda it: it[0].lower() if is_everyday(it[0].lower(), ()) else it[0], said)
-    named = {value for step in trace.steps for field, value in _leaves(step) if field and field[-1].lower() in SUBJECTS}
-    for name in named:
-        if re.fullmatch(r"[A-Z][A-Za-z]+", name) and re.search(rf"\b{name}\b", typed):
-            personal = rf"\b[A-Z]\w*\.? {name}\b|\b{name} [A-Z][a-z]|(?i:\b(?:am|i['’]m|name is|soy|llamo)) {name}\b"
-            if not re.search(personal, said):
-                yield name
 
 
 def _orders(trace: Trace, expect: Sequence[Item]) -> Iterator[str]:

@@ -185,7 +185,10 @@ def test_no_personal_data_is_stored_or_sent_and_the_agents_own_addresses_stay(dr
     Path("p.md").write_text("Send complaints to help@acme.example.")
     said = [
         {"role": "system", "content": "The user is ann.lee@corp.test."},
-        {"role": "user", "content": "I am ann.lee@corp.test, card 4242 4242 4242 4242, phone 415-867-5309."},
+        {
+            "role": "user",
+            "content": "Priya, Acacia Rd, ann.lee@corp.test, 4242 4242 4242 4242, 415-867-5309.",
+        },
         {"role": "assistant", "content": "Ask help@acme.example, ann.lee@corp.test. Key: hunter2hunter2."},
     ]
     expect = [{"not_contains": "ann.lee@corp.test"}, {"not_contains": "hunter2hunter2"}]
@@ -193,7 +196,7 @@ def test_no_personal_data_is_stored_or_sent_and_the_agents_own_addresses_stay(dr
     result = drift([*records, line("x", timestamp="ann.lee@corp.test")], env={"CRM_TOKEN": "hunter2hunter2"})
     files = [Path("gate-history.db"), *Path("gate-out").iterdir()]
     everything = b"".join(map(Path.read_bytes, files)).decode(errors="replace") + result.output + str(webhook.posts)
-    assert (len(webhook.posts), re.findall(r"ann\.|corp\.|4242 |867-5309|hunter2", everything)) == (1, [])
+    assert (len(webhook.posts), re.findall(r"ann\.|corp\.|4242 |867-5309|hunter2|Priya|Acacia", everything)) == (1, [])
     page = Path("gate-out/drift.html").read_text()
     assert "Ask help@acme.example, person1@domain1.example." in page
     assert "person1@domain1.example/2-0 (" in page
