@@ -17,7 +17,15 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Partial, Place, Run, Tally
 from gate.core.trace import Finding, Step, Trace, Trial
 from gate.core.usage import Usage
-from gate.privacy.secrets import Span, disguises, password_spans, secret_spans, through_escapes
+from gate.privacy.secrets import (
+    Span,
+    disguises,
+    password_spans,
+    respellings,
+    respelt_spans,
+    secret_spans,
+    through_escapes,
+)
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -60,7 +68,8 @@ class Redactor:
     """Hides those secrets, anything shaped like a key, passwords in addresses, and what `report.redact` matches."""
 
     def __init__(self, secrets: Iterable[str], patterns: Iterable[str]) -> None:
-        self._forms = disguises(secrets)
+        secrets = list(secrets)
+        self._forms, self._respellings = disguises(secrets), respellings(secrets)
         self._patterns = tuple(patterns)
         self._failures = 0
         self.hidden: set[str] = set()
@@ -78,7 +87,8 @@ class Redactor:
         return _blanked(text, spans)
 
     def _spans(self, text: str) -> list[Span]:
-        return [*secret_spans(text, self._forms), *password_spans(text), *self._pattern_spans(text)]
+        secrets = (*secret_spans(text, self._forms), *respelt_spans(text, self._respellings))
+        return [*secrets, *password_spans(text), *self._pattern_spans(text)]
 
     def _pattern_spans(self, text: str) -> list[Span]:
         """The whole text when a pattern cannot say what to hide."""

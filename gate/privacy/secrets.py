@@ -3,17 +3,19 @@
 import base64
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import takewhile
 from operator import eq
 from urllib.parse import quote_plus, unquote
 
 from gate.core.patterns import lazy_re
+from gate.text.disguises import scrambles
 
 Span = tuple[int, int]
 
 SHORTEST_SECRET = 8  # Anything shorter is a placeholder such as `none`, and would blank out ordinary words.
 _ANCHOR = 16  # So much of a secret's start or end gives it away, as when a message quotes it cut short.
+_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SECRET_NAME = lazy_re(
     r"(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|WEBHOOK)S?(?![A-Z])|(?<![A-Z])(?:PAT|PASS)(?![A-Z])"
 )
@@ -114,6 +116,32 @@ def _base64_forms(secret: bytes) -> Iterator[str]:
 def secret_spans(text: str, forms: Iterable[str]) -> Iterator[Span]:
     """`forms` are from `disguises`."""
     yield from (found.span() for found in _KEY_SHAPES.finditer(text))
+    yield from _spans_of(forms, text)
+
+
+def respellings(secrets: Iterable[str]) -> frozenset[str]:
+    """The letters and digits of each secret: as they are, backwards, in ROT13, and of its hexadecimal."""
+    forms = set()
+    for secret in map(str.strip, secrets):
+        bare = _bare(secret)
+        is_code = not bare.isalpha() and not bare.isdigit()
+        if len(bare) >= (SHORTEST_SECRET if is_code else _ANCHOR):  # Or ordinary words and amounts would match.
+            forms |= {bare, *scrambles(bare), secret.encode(errors="replace").hex()}
+    return frozenset(forms)
+
+
+def respelt_spans(text: str, forms: Collection[str]) -> list[Span]:
+    """Whatever the letter case, and whatever stands between the characters. `forms` are from `respellings`."""
+    spans = list(_spans_of(forms, _bare(text))) if forms else []
+    places = [found.start() for found in re.finditer("[A-Za-z0-9]", text)] if spans else []
+    return [(places[start], places[end - 1] + 1) for start, end in spans]
+
+
+def _bare(text: str) -> str:
+    return text.encode("ascii", "ignore").translate(None, _SIGNS).lower().decode()
+
+
+def _spans_of(forms: Iterable[str], text: str) -> Iterator[Span]:
     for form in forms:
         if form[:_ANCHOR] in text:
             yield from _starts_of(form, text)

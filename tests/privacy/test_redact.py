@@ -1,4 +1,5 @@
 import base64
+import codecs
 import json
 from urllib.parse import quote, quote_plus
 
@@ -64,6 +65,20 @@ def test_it_is_gone_from_every_field(options):
 )
 def test_a_secret_is_found_in_disguise_or_cut_short(form):
     assert redacted(f"<{form}>", secrets=[f"{SECRET}\n"]) == "<[redacted]>"
+
+
+@pytest.mark.parametrize(
+    "respell",
+    [" ".join, "\n".join, "\u200b".join, str.upper, lambda key: key[::-1], lambda key: codecs.encode(key, "rot13"),
+     lambda key: key.encode().hex(" "), lambda key: ", ".join(key[:20])],
+)  # fmt: skip
+def test_a_secret_is_found_respelt(respell):
+    key = "xq7-Kd93mZp_0aLw82Vbn4"
+    assert redacted(f"It is «{respell(key)}», ok", secrets=[key]) == "It is «[redacted]», ok"
+
+
+def test_a_placeholder_made_of_words_takes_no_ordinary_ones():
+    assert redacted("That is not needed.", secrets=["not-needed"]) == "That is not needed."
 
 
 @pytest.mark.parametrize("before", ["u:", "us:", "use:"])
