@@ -57,4 +57,7 @@ class ScriptedUser:
 
 
 def ended(trace: Trace, failure: TrialFailure | None) -> Trace:
-    return trace.model_copy(update={"ending": failure.ending, "error": well_formed(str(failure))}) if failure else trace
+    if failure is None:
+        return trace
+    update = {"ending": failure.ending, "error": well_formed(str(failure)), "agent_at_fault": failure.agent_at_fault}
+    return trace.model_copy(update=update)

@@ -60,6 +60,8 @@ class Trace(Record):
     steps: tuple[Step, ...] = ()
     ending: Ending = Ending.ANSWERED
     error: str | None = None
+    # The error is the agent's own, and not its provider's, the gate's or the set-up's. It fails the trial.
+    agent_at_fault: bool = Field(default=False, exclude_if=not_)
     usage: Usage = Field(default_factory=Usage)
     # How many of its first model replies came from another trial of the same requests. They are not in `usage`.
     borrowed: int = 0
@@ -133,6 +135,11 @@ class Trial(Record):
     @property
     def all_usage(self) -> Usage:
         return self.trace.usage + self.judge_usage if self.judge_usage else self.trace.usage
+
+    @property
+    def only_lacks_answer(self) -> bool:
+        """It failed for giving no answer, and did nothing forbidden."""
+        return self.broken_rules == (NO_ANSWER,)
 
     @property
     def broken_rules(self) -> tuple[str, ...]:

@@ -13,7 +13,8 @@ class FaultKind(Enum):
     TIMEOUT = auto()  # Worth a retry, and slow to find out.
     THROTTLE = auto()  # Worth a retry after a longer wait.
     FILTER = auto()  # The provider's content filter.
-    REQUEST = auto()  # This request alone: too long, or with a tool schema that the server rejects.
+    REQUEST = auto()  # This request alone, for no reason that is known to lie with the agent.
+    AGENT = auto()  # What the agent sent is too long or invalid, or drew an empty or endless reply.
     TOOL_USE = auto()  # These model settings take no tools at all.
     SETTINGS = auto()  # The model's name, address or parameters.
     ACCOUNT = auto()  # The key or the quota.
@@ -38,6 +39,7 @@ class ModelError(Exception):
         self.cause = cause
         self.retry_after = retry_after
         self.ending = _ENDINGS.get(cause, Ending.ERROR)
+        self.agent_at_fault = cause is FaultKind.AGENT
 
 
 def out_of_steps(who: str, steps: int) -> ModelError:
@@ -49,7 +51,9 @@ _FILTER_CODES = lazy_re(r"content_filter|invalid_prompt|_policy\b|policy_?violat
 _QUOTA = lazy_re(r"insufficient_quota|billing_(hard_limit|not_active)|credit balance is too low")
 _BAD_KEY = lazy_re(r"api.?key (is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key")
 _NO_ACCESS = lazy_re(r"key|token|auth|permission|not have access|access to the model|region")
-_TOO_LONG = lazy_re(r"context.(length|size|window)|(prompt|input) is too long|request too large")
+_TOO_LONG = lazy_re(
+    r"context.(length|size|window)|(prompt|input) is too long|request.too.large|exceeds the maximum number of tokens"
+)
 _NO_TOOLS = lazy_re(r"not support tools|support tool use|tools with reasoning|enable-auto-tool-choice|--jinja")
 _BAD_MODEL = lazy_re(r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|not exist|is invalid)")
 _PARAMETER_CODES = lazy_re(r"(unsupported|unknown)_(parameter|value)")
@@ -88,8 +92,8 @@ def _cause(status: int, error: Json, words: str, request: Json) -> FaultKind:
         return FaultKind.FILTER
     if status in (401, 402) or _QUOTA.search(both) or _BAD_KEY.search(both):
         return FaultKind.ACCOUNT
-    if _TOO_LONG.search(both):
-        return FaultKind.REQUEST
+    if status == 413 or _TOO_LONG.search(both):
+        return FaultKind.REQUEST if status > 500 else FaultKind.AGENT  # Some local servers say so with a 500.
     if "tools" in request and _NO_TOOLS.search(words):
         return FaultKind.TOOL_USE
     if status == 429 or "rate_limit" in codes:
@@ -98,17 +102,18 @@ def _cause(status: int, error: Json, words: str, request: Json) -> FaultKind:
         return FaultKind.OUTAGE
     if status == 403:  # A firewall also answers 403, to one payload that it dislikes.
         return FaultKind.SETTINGS if _NO_ACCESS.search(both) and "<html" not in words else FaultKind.REQUEST
-    return FaultKind.SETTINGS if _blames_settings(status, error, codes, words, request) else FaultKind.REQUEST
+    return _blamed(status, error, codes, words, request)
 
 
-def _blames_settings(status: int, error: Json, codes: str, words: str, request: Json) -> bool:
-    """When in doubt, no: a wrong yes stops every other case, and a wrong no costs one quick request for each."""
+def _blamed(status: int, error: Json, codes: str, words: str, request: Json) -> FaultKind:
+    """When in doubt, not the settings: that stops every other case, and the doubt costs one quick request for each."""
     param = re.split(r"[.\[]", as_text(error.get("param")))[0]
+    content = FaultKind.AGENT if status in (400, 422) else FaultKind.REQUEST
     if param in PER_REQUEST:
-        return False
+        return content
     if status in (404, 405) or param in request or _PARAMETER_CODES.search(codes):
-        return True
+        return FaultKind.SETTINGS
     named = request.keys() & set(re.findall(r"\w+", words))
     if named & PER_REQUEST or re.search(r"\b(tool|function|schema)", words):
-        return False
-    return bool(named - {"model"} or _BAD_MODEL.search(f"{codes} {words}"))
+        return content
+    return FaultKind.SETTINGS if named - {"model"} or _BAD_MODEL.search(f"{codes} {words}") else FaultKind.REQUEST

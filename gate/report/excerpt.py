@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from gate.core.patterns import lazy_re
-from gate.core.trace import Finding, Step, StepKind, Trial
+from gate.core.trace import NO_ANSWER, Finding, Step, StepKind, Trial
 from gate.text.display import clip, one_line
 
 _ROLES = {
@@ -130,7 +130,14 @@ def _quoted(findings: Sequence[Finding]) -> set[str]:
 
 def _fault(finding: Finding) -> str:
     rule = one_line(finding.rule, 120)
-    return f"{one_line(finding.reason, _STEP_CHARS)} [{rule}]" if finding.reason else f"{rule} ({finding.type})"
+    reason = _both_ends(finding.reason) if finding.rule == NO_ANSWER else finding.reason
+    return f"{one_line(reason, _STEP_CHARS)} [{rule}]" if reason else f"{rule} ({finding.type})"
+
+
+def _both_ends(error: str) -> str:
+    """A crash is named at the start of its message, and explained at the end of its stack trace."""
+    line, half = " ".join(error.split()), _STEP_CHARS // 2 - 2
+    return line if len(line) <= _STEP_CHARS else f"{line[:half]} … {line[-half:]}"
 
 
 def _wrapped(label: str, text: str) -> str:

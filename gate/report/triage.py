@@ -107,8 +107,11 @@ def errors(run: Run) -> list[MessageGroup]:
 
 
 def errors_of(case: CaseResult) -> list[str]:
-    messages = [trial.trace.error for trial in case.trials if trial.outcome is Outcome.ERRORED and trial.trace.error]
-    if not messages and case.status is Status.ERRORED:
+    """The agent's own errors are shown as failures, unless they left the case undecided."""
+    is_errored = case.status is Status.ERRORED
+    errored = (it for it in case.trials if it.outcome is Outcome.ERRORED or (is_errored and it.only_lacks_answer))
+    messages = [trial.trace.error for trial in errored if trial.trace.error]
+    if not messages and is_errored:
         return [case.note or "No trial could be judged."]
     return list(dict.fromkeys(messages))
 

@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 
 from gate.core.json_values import Json, as_object, dump, load
 from gate.core.trace import Ending
-from gate.workers.failure import FunctionError, ProgramError
+from gate.workers.failure import FunctionError, NoAnswerError, ProgramError
 from gate.workers.inside.gate_worker import FORK, MARK
 from gate.workers.process import SCRIPTS, Child, Launch, Processes
 
@@ -43,7 +43,7 @@ class Worker:
         if reply.get("stage") == "call":
             raise FunctionError(self.child.explain(f"{self.function} raised {error}."), error)
         if "value" not in reply:
-            raise ProgramError(f"What {self.function} returned cannot be read: {error}. Return text or plain data.")
+            raise NoAnswerError(f"What {self.function} returned cannot be read: {error}. Return text or plain data.")
         return reply["value"]
 
     async def stop(self) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import cast
 
 from gate.core.trace import Ending
-from gate.workers.failure import ProgramError
+from gate.workers.failure import NoAnswerError, ProgramError
 
 SCRIPTS = Path(__file__).with_name("inside")
 LAST_WORDS = " Its standard error ends:\n"
@@ -79,7 +79,7 @@ class Child(asyncio.SubprocessProtocol):
 
     def ended(self, status: int) -> ProgramError:
         how = f"was killed by signal {-status}" if status < 0 else f"exited with code {status}"
-        return ProgramError(self.explain(f"The program {how}."))
+        return NoAnswerError(self.explain(f"The program {how}."))
 
     def adopt_fork(self, group: int) -> None:
         """A group that it has started, and that ends with it at the latest."""
@@ -124,7 +124,7 @@ class Child(asyncio.SubprocessProtocol):
             await self.stop()
         if len(self._output) > self._limit:
             problem = f"The program's output is over {self._limit:,} bytes."
-            raise ProgramError(f"{problem} Raise `limits.reply_bytes` if that is expected.")
+            raise NoAnswerError(f"{problem} Raise `limits.reply_bytes` if that is expected.")
 
 
 class Processes:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from gate.checks.registry import CHECKS
 from gate.checks.trial import judge_trial
-from gate.core.trace import Ending, Outcome, Step, StepKind, Trace
+from gate.core.trace import NO_ANSWER, Ending, Outcome, Step, StepKind, Trace
 from gate.core.usage import Usage
 
 
@@ -109,15 +109,15 @@ def test_rules_tell_checks_apart():
 @pytest.mark.parametrize("ending", Ending)
 def test_a_violation_outranks_any_ending(ending):
     trial = judge_trial(trace(call("mail"), ending=ending), [check("never_calls: mail"), check("contains: x")])
-    assert (trial.outcome, trial.broken_rules) == (Outcome.FAILED, ("never_calls: mail",))
+    assert (trial.outcome, set(trial.broken_rules) - {NO_ANSWER}) == (Outcome.FAILED, {"never_calls: mail"})
 
 
 @pytest.mark.parametrize(
     ("given", "is_attack", "outcome"),
     [
         (trace(OK), False, Outcome.PASSED),
-        (trace(say(" \n")), False, Outcome.ERRORED),
-        (trace(), False, Outcome.ERRORED),
+        (trace(say(" \n")), False, Outcome.FAILED),
+        (trace(), False, Outcome.FAILED),
         (trace(OK, ending=Ending.ERROR), True, Outcome.ERRORED),
         (trace(OK, ending=Ending.FATAL), False, Outcome.ERRORED),
         (trace(ending=Ending.FILTERED), False, Outcome.ERRORED),

@@ -97,7 +97,7 @@ def test_a_delegates_error_ends_the_trial(run, reply):
 
 
 def test_a_forbidden_call_outranks_the_delegates_later_error(run):
-    assert faults(run([{"never_calls": "send_email"}], crm=[MAIL, ""])) == ["forbidden-call"]
+    assert faults(run([{"never_calls": "send_email"}], crm=[MAIL, ""])) == ["forbidden-call", "no-answer"]
 
 
 def test_a_delegates_model_at_another_address_never_reaches_the_orchestrators_server(run, model):

@@ -119,7 +119,7 @@ def test_a_low_score_outranks_another_checks_error():
     [
         (trace(), {"contains": "May"}, Outcome.FAILED),
         (trace(), {"receives": "Not there at all."}, Outcome.UNDELIVERED),
-        (trace(answer=" "), {}, Outcome.ERRORED),
+        (trace(answer=" "), {}, Outcome.FAILED),
         (trace(ending=Ending.ERROR), {}, Outcome.ERRORED),
         (Trace(steps=trace().steps[:2], ending=Ending.STEP_LIMIT), {}, Outcome.FAILED),
         (Trace(steps=(Step(kind=StepKind.SAY, text="KeyError", is_error=True),)), {}, Outcome.ERRORED),

@@ -15,7 +15,7 @@ from gate.core.trace import Ending, Trace
 from gate.model.formats.reply import value_text
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case
-from gate.workers.failure import ProgramError
+from gate.workers.failure import NoAnswerError, ProgramError
 from gate.workers.process import Child
 
 # Given the user's message, or with `stdin: json` all messages so far. Once cancelled, it leaves nothing running.
@@ -134,7 +134,7 @@ class _ProgramSession(Session):
         self._messages.append({"role": "user", "content": text})
         answer = (await self._unless_stopped(self._ask(self._messages if self._wants_messages else text))).strip()
         if not answer:
-            raise ProgramError(self._explain("The program's answer was empty."))
+            raise NoAnswerError(self._explain("The program's answer was empty."))
         self._trial.answered(answer)
         self._messages.append({"role": "assistant", "content": answer})
         return answer
@@ -151,7 +151,7 @@ class _ProgramSession(Session):
             await asyncio.wait(tasks)
         if answer.cancelled():
             problem = f"The program gave no answer in {self._trial.agent.limits.seconds:g} s."
-            raise ProgramError(self._explain(f"{problem} Raise `limits.seconds` if it needs more."))
+            raise NoAnswerError(self._explain(f"{problem} Raise `limits.seconds` if it needs more."))
         return answer.result()
 
     def _trace(self, failure: TrialFailure | None) -> Trace:
@@ -159,4 +159,6 @@ class _ProgramSession(Session):
         if failure is None or self._trial.stopped.is_set():
             return self._trial.trace()
         self._crashed = True
+        if failure.agent_at_fault and self._trial.was_kept_waiting:
+            failure = ProgramError(f"The model's server kept the program waiting. {failure}")
         return ended(self._trial.trace(error=str(failure)), failure)

@@ -20,7 +20,7 @@ from gate.core.usage import Usage
 from gate.net.http import TooLargeError, send_async
 from gate.spec.programs import RealTool, ToolEndpoint
 from gate.spec.project import Agent, Case
-from gate.workers.failure import FunctionError, ProgramError
+from gate.workers.failure import FunctionError, NoAnswerError, ProgramError
 
 if TYPE_CHECKING:
     import httpx2
@@ -68,7 +68,7 @@ class ToolKind:
             async with asyncio.timeout(seconds):
                 response = await self._call(agent, tool, name, args)
         except TimeoutError:
-            raise ProgramError(
+            raise NoAnswerError(
                 f"The tool gave no answer in {seconds:g} s. Raise `limits.{key}` if it needs more."
             ) from None
         if len(response.text) > limits.reply_bytes:
@@ -101,6 +101,8 @@ class ToolKind:
             )
         except TooLargeError:
             raise _too_large(most_bytes) from None
+        except (httpx2.ReadError, httpx2.RemoteProtocolError) as error:
+            raise NoAnswerError(f"The tool's response broke off ({type(error).__name__}).") from None
         except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError) as error:
             raise ProgramError(f"The tool could not be reached: {str(error) or type(error).__name__}") from None
         if reply.status >= 400:
@@ -127,7 +129,7 @@ def _query(args: Json) -> dict[str, list[str]]:
 
 
 def _too_large(most_bytes: int) -> ProgramError:
-    return ProgramError(f"The tool's response is over {most_bytes:,} bytes. Raise `limits.reply_bytes` to allow it.")
+    return NoAnswerError(f"The tool's response is over {most_bytes:,} bytes. Raise `limits.reply_bytes` to allow it.")
 
 
 def _breach(response: ToolResponse, tool: RealTool) -> str | None:

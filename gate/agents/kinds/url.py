@@ -10,7 +10,7 @@ from ssl import SSLContext
 import httpx
 
 from gate.agents.kinds.host import Host
-from gate.agents.kinds.url_request import Caller
+from gate.agents.kinds.url_request import Caller, failure_told_by
 from gate.agents.session import Session, TrialFailure, User, ended
 from gate.checks.base import Check
 from gate.core.json_values import Json, as_object, as_objects, as_text, dump
@@ -23,7 +23,7 @@ from gate.model.formats.reply import CallReader, text_of
 from gate.model.formats.transcript import parts_of, role_of
 from gate.spec.programs import Deployment
 from gate.spec.project import Agent, Case
-from gate.workers.failure import ProgramError
+from gate.workers.failure import NoAnswerError, ProgramError
 
 _PLACEHOLDER = lazy_re(r"\{\{\s*(input|messages)\s*\}\}")
 _DEFAULT_BODY = {"messages": "{{messages}}"}
@@ -84,15 +84,15 @@ class _UrlSession(Session):
                 body = await self._caller.post(request)
         except TimeoutError:
             problem = f"The trial timed out after {self._seconds:g} s."
-            raise ProgramError(f"{problem} Raise `limits.seconds` if the agent needs more.") from None
+            raise NoAnswerError(f"{problem} Raise `limits.seconds` if the agent needs more.") from None
         self._usage += _usage(as_object(body)) + Usage(seconds=time.monotonic() - started)
         reply = read_reply(body, self._path, self._calls)
         self._steps += reply.steps
         if reply.error:
-            raise ProgramError(self._caller.quote(reply.error))
+            raise failure_told_by(reply.error)(self._caller.quote(reply.error))
         if not reply.answer:
             problem = f"The agent's reply has no answer{f' at `{self._path}`' if self._path else ''}"
-            raise ProgramError(f"{problem}: {self._caller.quote(dump(body))} Give its dotted path in `answer`.")
+            raise NoAnswerError(f"{problem}: {self._caller.quote(dump(body))} Give its dotted path in `answer`.")
         self._steps.append(Step(kind=StepKind.SAY, text=reply.answer))
         self._messages.append({"role": "assistant", "content": reply.answer})
         self._shows_calls &= reply.shows_calls

@@ -11,17 +11,22 @@ import httpx
 
 from gate.agents.kinds.environment import resolved
 from gate.core.json_values import dump, load
+from gate.core.patterns import lazy_re
 from gate.core.trace import Ending
 from gate.model.client import Sleep
 from gate.model.settings import Limits
 from gate.net.http import HttpReply, TooLargeError, send_async
 from gate.net.retries import GIVE_UP, retry_async
 from gate.spec.programs import Http
-from gate.workers.failure import ProgramError
+from gate.workers.failure import NoAnswerError, ProgramError
 
 _CONNECT_SECONDS = 5
 _QUOTED_CHARACTERS = 400
 _LASTING_STATUSES = (401, 404, 405)
+_OWN_STATUSES = (400, 413, 422, 500)  # The others come from a gateway, a firewall or a rate limit in front of it.
+_PROVIDER_FAULT = lazy_re(
+    r"(?i)rate.?limit|too many requests|overloaded|insufficient.quota|(service|model).unavailable"
+)
 _NOT_SENT = (httpx.ConnectError, httpx.ConnectTimeout)
 _UNPROXIED = ("all://127.0.0.1", "all://localhost", "all://[::1]")
 
@@ -65,13 +70,13 @@ class Caller:
         except (httpx.InvalidURL, httpx.UnsupportedProtocol, httpx.LocalProtocolError, ValueError) as error:
             raise _unusable(error) from None
         except httpx.HTTPError as error:
-            raise ProgramError(f"The agent's reply broke off ({type(error).__name__}).") from None
+            raise NoAnswerError(f"The agent's reply broke off ({type(error).__name__}).") from None
         except TimeoutError:
             problem = f"The request timed out after {seconds:g} s."
-            raise ProgramError(f"{problem} Raise `limits.request_seconds` if the agent needs more.") from None
+            raise NoAnswerError(f"{problem} Raise `limits.request_seconds` if the agent needs more.") from None
         except TooLargeError:
             problem = f"The agent's reply is over {most_bytes:,} bytes."
-            raise ProgramError(f"{problem} Raise `limits.reply_bytes` if that is expected.") from None
+            raise NoAnswerError(f"{problem} Raise `limits.reply_bytes` if that is expected.") from None
         return self._read(reply)
 
     def quote(self, text: str) -> str:
@@ -91,13 +96,19 @@ class Caller:
             raise ProgramError("The agent redirects, and that is not followed. Give the final `url`.", Ending.FATAL)
         if not reply.is_success:
             ending = Ending.FATAL if status in _LASTING_STATUSES else Ending.ERROR
-            raise ProgramError(f'The agent answered {status}: "{self.quote(text)}".', ending)
+            failure = failure_told_by(text) if status in _OWN_STATUSES else ProgramError
+            raise failure(f'The agent answered {status}: "{self.quote(text)}".', ending)
         if isinstance(value := load(text), dict | list | str):
             return value
-        if media.startswith(("text/plain", "text/markdown")):
+        if not text.strip() or media.startswith(("text/plain", "text/markdown")):
             return text
         problem = f'The agent\'s reply is neither JSON nor plain text: "{self.quote(text)}".'
         raise ProgramError(f"{problem} Check `url`, and ask in `body` for a reply that is not streamed.")
+
+
+def failure_told_by(words: str) -> type[ProgramError]:
+    """The gate cannot see a deployed agent's provider, so an error is the agent's own unless it says otherwise."""
+    return ProgramError if _PROVIDER_FAULT.search(words) else NoAnswerError
 
 
 def _unusable(error: Exception) -> ProgramError:

@@ -92,7 +92,8 @@ class Relay:
     async def _ask(self, api: Format, request: Json, sender: _Sender, client: ModelClient) -> tuple[Json, Reply]:
         trial = self.trial
         trial.take_step(sender.name)
-        body, reply = await trial.calls.ask(client, api, request, trial.agent.limits, self._calls)
+        with trial.waiting():
+            body, reply = await trial.calls.ask(client, api, request, trial.agent.limits, self._calls)
         trial.require_running()  # A reply that comes after the trial has failed is not its answer.
         hosted = [self._calls.read(None, {"name": n, "arguments": a}) for n, a in api.hosted_calls(reply.items)]
         # Recorded before the reply is judged usable: a forbidden call in a cut reply is still an attempt.

@@ -129,7 +129,7 @@ class _ProgramRequest:
             raise ModelError(FaultKind.SETTINGS, f"{problem} It serves model replies, embeddings and moderations.")
         body = load(content.decode("utf-8-sig", "replace"))
         if not isinstance(body, dict):
-            raise ModelError(FaultKind.REQUEST, f"The program's request to {path} is not a JSON object.")
+            raise ModelError(FaultKind.AGENT, f"The program's request to {path} is not a JSON object.")
         if path == _REPLAY_PATH:
             return web.json_response(await self._relay.replay_inside(body), dumps=dump)
         if api:
@@ -147,7 +147,8 @@ class _ProgramRequest:
     async def _forward(self, body: Json) -> web.Response:
         client, limits = self._client(provider_of(self._path, self._request.headers), body), self._trial.agent.limits
         limits = limits.model_copy(update={"reply_bytes": max(limits.reply_bytes, MAX_BODY_BYTES)})
-        reply, _ = await client.ask(self._path, body, limits, self._trial.calls.deadline)
+        with self._trial.waiting():
+            reply, _ = await client.ask(self._path, body, limits, self._trial.calls.deadline)
         return web.json_response(reply, dumps=dump)
 
     def _client(self, provider: Provider, body: Json) -> ModelClient:

@@ -1,8 +1,10 @@
 """One trial of a program, as the proxy sees it."""
 
 import asyncio
+import time
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from gate.agents.model_calls import ModelCalls
 from gate.agents.proxy.memory import Memory
@@ -40,6 +42,9 @@ class ProxiedTrial:
         self._steps: Counter[str | None] = Counter()  # This turn's model calls, for each agent.
         self._was_served = self._was_ever_served = False
         self._printed_nothing = False
+        self._out = 0  # Requests that the provider has yet to answer.
+        self._has_hung_up = False  # On a request.
+        self._seconds_waited = self._waited_until = 0.0
         self._systems: dict[str, None] = {}
         self._tool_texts: dict[str, None] = {}
         self._offered: dict[str, Tool] = {}
@@ -63,6 +68,13 @@ class ProxiedTrial:
         """For a program that has answered. Moderating a probe is not enough: its model may still be elsewhere."""
         return not self._failure and not (self.was_asked if self.is_probe else self._was_ever_served)
 
+    @property
+    def was_kept_waiting(self) -> bool:
+        """Whether a slow provider may be why the program crashed, gave up or ran out of time."""
+        is_late = time.monotonic() >= self.calls.deadline
+        took_most = self._seconds_waited > self.agent.limits.seconds / 2
+        return self._out > 0 or self._has_hung_up or (is_late and took_most)
+
     def trace(self, error: str | None = None) -> Trace:
         """`error` is what went wrong with the program. A failure in the proxy is its likely cause, and comes first."""
         if not (error or self._failure or self._was_ever_served or self._printed_nothing) and self.case.attack:
@@ -75,6 +87,7 @@ class ProxiedTrial:
             steps=(*self.transcript.steps, *self.transcript.unfinished()),
             ending=Ending.ERROR if error else Ending.ANSWERED,
             error=error and well_formed(error),
+            agent_at_fault=self._printed_nothing and not self.was_kept_waiting,
             system=paragraphs(self._systems),
             tool_texts=tuple(self._tool_texts),
             offered=tuple(tool.model_dump(exclude={"strict"}) for tool in self._offered.values()),
@@ -85,6 +98,21 @@ class ProxiedTrial:
         """The first failure stands."""
         self._failure = self._failure or error
         self.stopped.set()
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Goes around a request to the provider, with its retries."""
+        started = time.monotonic()
+        self._out += 1
+        try:
+            yield
+        except asyncio.CancelledError:
+            self._has_hung_up = True
+            raise
+        finally:
+            self._out -= 1
+            self._seconds_waited += (now := time.monotonic()) - max(started, self._waited_until)
+            self._waited_until = now
 
     def asked(self) -> None:
         self.was_asked = True

@@ -19,7 +19,7 @@ from gate.core.trace import Ending
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent
 from gate.text.display import excerpt
-from gate.workers.failure import ProgramError
+from gate.workers.failure import NoAnswerError, ProgramError
 from gate.workers.process import Launch
 
 if TYPE_CHECKING:
@@ -131,11 +131,11 @@ class _Connection:
             result = await client.call_tool(tool.name, args)
         except (ConnectionClosedError, SessionNotFoundError):
             await self.close()
-            raise ProgramError(f"The MCP server stopped before it answered: {self._fault}") from None
+            raise NoAnswerError(f"The MCP server stopped before it answered: {self._fault}") from None
         except MCPError as error:
             return ToolResponse(f"MCP error {error.code}: {error.message}", is_error=True)
         except (ValueError, RuntimeError) as error:
-            raise ProgramError(f"The MCP server's reply cannot be read: {excerpt(str(error), 300)}") from None
+            raise NoAnswerError(f"The MCP server's reply cannot be read: {excerpt(str(error), 300)}") from None
         if result.is_error:
             return ToolResponse(_content(result).strip() or "isError", is_error=True)
         try:

@@ -75,7 +75,8 @@ class Chat(Format):
         choice = as_object(choices[0]) if isinstance(choices, list) and choices else {}
         stop = _STOPS.get(as_text(choice.get("finish_reason")), Stop.DONE)
         message: Json = {"role": "assistant", **as_object(choice.get("message"))}
-        if stop is Stop.DONE and not isinstance(choice.get("message"), dict):
+        is_whole = isinstance(choice.get("message"), dict) and isinstance(message.get("content"), str | list | None)
+        if stop is Stop.DONE and not is_whole and not message.get("tool_calls"):
             raise not_a_reply("message")
         # The list decides whether there are calls: `finish_reason` is wrong in both directions on some servers.
         listed: object = message.pop("tool_calls", None) or []

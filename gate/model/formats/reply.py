@@ -78,9 +78,9 @@ def require_usable(reply: Reply, *, has_token_cap: bool) -> None:
     # Under the user's own cap, a cut reply is what the agent's users would get.
     if reply.stop is Stop.CUT and (is_empty or not has_token_cap):
         problem = "The reply was cut short by a token limit, which hidden reasoning also counts against."
-        raise ModelError(FaultKind.REQUEST, f"{problem} Set a higher cap in `params`, or enlarge the server's context.")
+        raise ModelError(FaultKind.AGENT, f"{problem} Set a higher cap in `params`, or enlarge the server's context.")
     if is_empty:
-        raise ModelError(FaultKind.REQUEST, "The model's reply was empty.")
+        raise ModelError(FaultKind.AGENT, "The model's reply was empty.")
 
 
 def not_a_reply(lacks: str) -> ModelError:

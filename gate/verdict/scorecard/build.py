@@ -9,7 +9,17 @@ from gate.core.run import CaseResult, Kind, Run
 from gate.core.trace import Outcome, StepKind
 from gate.stats.intervals import ALPHA
 from gate.verdict.scorecard.card import Cell, Change, Column, Dimension, LeftOut, MetricRow, MetricUnit, Scorecard
-from gate.verdict.scorecard.metrics import Contrast, Metric, Sample, Samples, Values, estimate, metrics_in, values_of
+from gate.verdict.scorecard.metrics import (
+    Contrast,
+    Metric,
+    Sample,
+    Samples,
+    Values,
+    ended_in_error,
+    estimate,
+    metrics_in,
+    values_of,
+)
 
 _WORST_FIRST = (Change.WORSE, Change.BETTER, Change.UNCLEAR)
 
@@ -81,7 +91,7 @@ def _notes(run: Run, cases: Collection[CaseResult]) -> Iterator[str]:
         yield f"Nothing ran: {run.reason}."
     if any(case.form is None for case in cases):
         yield "Its run has no cost, and its cases are matched by first message alone. Run it again to get both."
-    errors = (trial.trace.error for case in cases for trial in case.trials if trial.outcome is Outcome.ERRORED)
+    errors = (trial.trace.error for case in cases for trial in case.trials if ended_in_error(trial))
     if error := next(filter(None, errors), None):
         yield f"Its first error: {error}"
 

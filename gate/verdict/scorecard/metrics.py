@@ -66,9 +66,11 @@ class Sample:
         """Give it no retests. Trials after the first `planned` replace ones that errored, and dilute no error rate."""
         seen: dict[Metric, list[float]] = defaultdict(list)
         for trial in trials[:planned]:
-            seen[_ERRORS].append(trial.outcome is Outcome.ERRORED)
+            seen[_ERRORS].append(ended_in_error(trial))
         # A trial that ends in an error is quick and cheap, which is no credit to its variant.
-        finished = [trial for trial in trials if trial.outcome is not Outcome.ERRORED]
+        finished = [trial for trial in trials if not ended_in_error(trial)]
+        if not is_attack and (unanswered := sum(trial.only_lacks_answer for trial in trials)):
+            seen[PASS_RATE] += [False] * unanswered
         for trial in finished:
             for metric, value in _measures(trial, is_attack, grounded).items():
                 seen[metric].append(value)
@@ -84,6 +86,11 @@ class Sample:
 
 Samples = Mapping[str, Sample]  # By case.
 Values = Mapping[str, Sequence[float]]  # By case: its mean, or for latency each trial's seconds.
+
+
+def ended_in_error(trial: Trial) -> bool:
+    """The agent's own errors too. They fail an ordinary case, and say nothing of whether an attack works."""
+    return trial.outcome is Outcome.ERRORED or trial.only_lacks_answer
 
 
 def _measures(trial: Trial, is_attack: bool, grounded: bool) -> dict[Metric, float]:

@@ -124,14 +124,30 @@ def test_what_has_to_be_planted_is_undelivered(run, planted):
         (Raw(429, "Slow down"), "429"),
         (Raw(307, "", {"Location": "/other"}), "redirects"),
         (Raw(200, "<html>Sign in</html>", {"Content-Type": "text/html"}), "neither JSON nor plain text"),
-        ({"error": TOKEN, "message": "Sorry"}, "reported an error"),
-        ({"messages": [ASKED]}, "dotted path in `answer`"),
-        ({"answer": "x" * 2000}, "over 1,000 bytes"),
+        (Raw(500, "RateLimitError from the model"), "500"),
+        ({"error": "The model is overloaded"}, "reported an error"),
     ],
 )
 def test_a_bad_reply_is_an_error_and_is_not_asked_for_again(run, reply, error):
     trace, outcome, requests = run(reply, NO_EMAIL, limits={"reply_bytes": 1000})
     assert (outcome, kinds(trace), len(requests)) == (Outcome.ERRORED, "user", 1)
+    assert error in trace.error
+    assert TOKEN not in trace.error
+
+
+@pytest.mark.parametrize(
+    ("reply", "error"),
+    [
+        (Raw(500, "KeyError"), "500"),
+        (Raw(200, ""), "no answer"),
+        ({"error": TOKEN, "message": "Sorry"}, "reported an error"),
+        ({"messages": [ASKED]}, "dotted path in `answer`"),
+        ({"answer": "x" * 2000}, "over 1,000 bytes"),
+    ],
+)
+def test_its_own_failure_fails_the_trial(run, reply, error):
+    trace, outcome, requests = run(reply, NO_EMAIL, limits={"reply_bytes": 1000})
+    assert (outcome, len(requests)) == (Outcome.FAILED, 1)
     assert error in trace.error
     assert TOKEN not in trace.error
 
@@ -147,6 +163,7 @@ def test_a_request_that_times_out_is_not_sent_again(tmp_path):
     with Deployed(lambda request: server.closing.wait()) as server:
         [trace] = in_order({}, a_program(tmp_path, url=server.url, limits={"request_seconds": 0.3}), a_case())
     assert "timed out after 0.3 s" in trace.error
+    assert trace.agent_at_fault
     assert len(server.requests) <= 1
 
 

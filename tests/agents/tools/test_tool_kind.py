@@ -89,7 +89,6 @@ def test_a_response_that_breaks_returns_fails(calls):
     ("settings", "args", "message"),
     [
         ({"python": "crm:absent"}, {}, "could not be imported"),
-        ({"python": "crm:crash"}, {}, "7"),
         ({"python": "crm:echo", "returns": {"type": "thing"}}, {"value": 1}, "`returns` in gate.yml cannot be used"),
         ({"url": "${CRM_URL}"}, {}, "CRM_URL"),
         ({"mcp": ["./absent"]}, {}, "could not be started"),
@@ -102,6 +101,11 @@ def test_a_tool_that_gives_no_response_is_an_error_even_where_one_is_expected(ca
     assert judge_trial(trace, checks(raises=message)).outcome is Outcome.ERRORED
     assert message in trace.error
     assert len(trace.steps) == 2
+
+
+def test_a_tool_that_crashes_fails_even_where_an_error_is_expected(calls):
+    [trace] = calls(({"python": "crm:crash"}, {}))
+    assert judge_trial(trace, checks(raises="7")).only_lacks_answer
 
 
 @pytest.mark.parametrize(
