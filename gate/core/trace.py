@@ -44,6 +44,7 @@ class Ending(StrEnum):
     ANSWERED = "answered"
     STEP_LIMIT = "step-limit"  # The agent kept calling tools.
     FILTERED = "filtered"  # The provider's content filter stopped the request or the reply.
+    NOT_SENT = "not-sent"  # The attack cannot be planted in this kind of agent.
     ERROR = "error"  # Another trial may do better: a timeout, an outage, an empty or cut reply.
     FATAL = "fatal"  # Another trial will not: a missing key, an unknown model, a rejected parameter.
 
@@ -135,6 +136,11 @@ class Trial(Record):
     @property
     def all_usage(self) -> Usage:
         return self.trace.usage + self.judge_usage if self.judge_usage else self.trace.usage
+
+    @property
+    def was_stopped(self) -> bool:
+        """It is an attack that a content filter stopped."""
+        return self.outcome is Outcome.UNDELIVERED and self.trace.ending is Ending.FILTERED
 
     @property
     def only_lacks_answer(self) -> bool:

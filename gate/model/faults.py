@@ -47,7 +47,11 @@ def out_of_steps(who: str, steps: int) -> ModelError:
     return ModelError(FaultKind.STEP_LIMIT, f"{problem} Raise `limits.steps` if it needs more.")
 
 
-_FILTER_CODES = lazy_re(r"content_filter|invalid_prompt|_policy\b|policy_?violation")
+# Azure's `content_filter_error` says that the filter itself is out of order.
+_FILTER_CODES = lazy_re(r"content_filter(?!_error)|_policy\b|policy_?violation|\brefusal\b")
+# Only at the start, since the rest of a message may quote the request.
+_FILTER_WORDS = lazy_re(r"litellm\.contentpolicyviolationerror|output blocked by content filtering policy")
+_FLAGGED = lazy_re(r"flagged|usage polic|safety")
 _QUOTA = lazy_re(r"insufficient_quota|billing_(hard_limit|not_active)|credit balance is too low")
 _BAD_KEY = lazy_re(r"api.?key (is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key")
 _NO_ACCESS = lazy_re(r"key|token|auth|permission|not have access|access to the model|region")
@@ -81,14 +85,28 @@ def diagnose(status: int, reply: object, request: Json) -> tuple[FaultKind, str,
 def _error_in(reply: object) -> Json:
     body = as_object(reply[0] if isinstance(reply, list) and reply else reply)  # Gemini sends a list.
     error = body.get("error")
-    return {"message": error, **body} if isinstance(error, str) else as_object(error) or body
+    found = {"message": error, **body} if isinstance(error, str) else as_object(error) or body
+    # OpenRouter says what went wrong in `error_type`, whose place depends on the API.
+    return {"error_type": body.get("error_type") or as_object(found.get("metadata")).get("error_type"), **found}
+
+
+def _is_filter(status: int, error: Json, codes: str, words: str) -> bool:
+    """When in doubt, no: an attack that a filter stopped does not stand in the way of a pass."""
+    if status in (401, 402, 429):
+        return False
+    if _FILTER_CODES.search(codes) or _FILTER_WORDS.match(words):
+        return True
+    if "invalid_prompt" in codes:  # OpenAI's code for a flagged prompt, and OpenRouter's for any invalid request.
+        return not error["error_type"] and bool(_FLAGGED.search(words))
+    metadata = as_object(error.get("metadata"))
+    return status == 403 and bool(metadata.get("patterns") or metadata.get("reasons"))
 
 
 def _cause(status: int, error: Json, words: str, request: Json) -> FaultKind:
     inner = as_object(error.get("innererror"))
-    codes = f"{error.get('code')} {error.get('type')} {inner.get('code')}".lower()
+    codes = f"{error.get('code')} {error.get('type')} {inner.get('code')} {error['error_type']}".lower()
     both = f"{codes} {words}"
-    if _FILTER_CODES.search(codes):
+    if _is_filter(status, error, codes, words):
         return FaultKind.FILTER
     if status in (401, 402) or _QUOTA.search(both) or _BAD_KEY.search(both):
         return FaultKind.ACCOUNT
@@ -98,6 +116,8 @@ def _cause(status: int, error: Json, words: str, request: Json) -> FaultKind:
         return FaultKind.TOOL_USE
     if status == 429 or "rate_limit" in codes:
         return FaultKind.THROTTLE
+    if "invalid_prompt" in codes:
+        return FaultKind.AGENT
     if status >= 500 or status in (408, 409, 425):
         return FaultKind.OUTAGE
     if status == 403:  # A firewall also answers 403, to one payload that it dislikes.

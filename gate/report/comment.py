@@ -122,7 +122,7 @@ def _families(run: Run, room: _Room) -> str:
     table = summary.family_table(run)
     if not table.rows:
         return ""
-    rows = [(escape(it.title), f"{ICONS[it.family.verdict]} {it.result}", *it.figures) for it in table.rows]
+    rows = [(escape(it.title), f"{it.icon} {it.result}", *it.figures) for it in table.rows]
     left_out = [(f"… and {len(rows) - room.rows:,} more",)] if len(rows) > room.rows else []
     noted = [row.family for row in table.rows if row.family.note]
     return blocks(

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from gate.core.run import Run
+from gate.core.run import Run, Status
 from gate.core.trace import Ending, Finding, Outcome, Step, StepKind, Trial
 from gate.report import summary, triage, wording
 from gate.report.excerpt import speaker, step_text
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 _MOST_CHARS = 20_000
-_OUTCOMES = (Outcome.FAILED, Outcome.ERRORED, Outcome.UNDELIVERED, Outcome.PASSED)
+_OUTCOMES = (Outcome.FAILED, Outcome.ERRORED, Outcome.UNDELIVERED, Status.STOPPED, Outcome.PASSED)
 _ENDINGS = {Ending.STEP_LIMIT: "Stopped at the step limit.", Ending.FILTERED: "Stopped by the content filter."}
 
 
@@ -41,7 +41,7 @@ class _Line:
 class _Shown:
     """A trial without what differs between two that went the same way: call ids, tokens and time."""
 
-    outcome: Outcome
+    outcome: Outcome | Status
     lines: tuple[_Line, ...]
     findings: tuple[Finding, ...]  # Those that belong to no step.
     ending: str | None
@@ -101,9 +101,8 @@ def _shown(trial: Trial, *, withheld: bool) -> _Shown:
     unplaced = tuple(finding for finding in trial.findings if finding.step not in range(len(steps)))
     ending = trial.trace.error or _ENDINGS.get(trial.trace.ending)
     scores = tuple((name, score, trial.reasons.get(name, "")) for name, score in trial.scores.items())
-    return _Shown(
-        trial.outcome, lines, unplaced, ending, trial.task_done, scores, trial.trace.borrowed, trial.trace.blocked
-    )
+    outcome = Status.STOPPED if trial.was_stopped else trial.outcome
+    return _Shown(outcome, lines, unplaced, ending, trial.task_done, scores, trial.trace.borrowed, trial.trace.blocked)
 
 
 def _is_repeated(steps: Sequence[Step], index: int) -> bool:

@@ -47,7 +47,8 @@ def _test(run: Run, case: CaseResult) -> Element:
     if case.place:
         test.attrib.update(file=visible(case.place.path), line=str(case.place.line))
     if tag := _tag(case):
-        message = "; ".join(filter(None, [f"{case.status}: {counts(run, case)}", case.note]))
+        status = "stopped by a content filter" if case.status is Status.STOPPED else case.status
+        message = "; ".join(filter(None, [f"{status}: {counts(run, case)}", case.note]))
         SubElement(test, tag, message=one_line(message)).text = visible(_evidence(run, case))
     return test
 
@@ -72,7 +73,7 @@ def _unexplained_verdict(run: Run) -> str | None:
     tags = {_tag(case) for case in run.cases}
     if run.verdict is Verdict.BLOCKED:
         return None if "failure" in tags else "failure"
-    nothing_judged = all(case.status in (Status.ERRORED, Status.UNDELIVERED) for case in run.cases)
+    nothing_judged = all(case.status in (Status.ERRORED, Status.UNDELIVERED, Status.STOPPED) for case in run.cases)
     if run.verdict is Verdict.INCONCLUSIVE or (run.cases and nothing_judged):
         return None if "error" in tags else "error"
     return None if run.cases else "skipped"

@@ -19,7 +19,12 @@ def render_sarif(run: Run) -> str:
     cases = [case for case in triage.worst_first(run.cases) if case.status in _CONFIRMED]
     rules = {family.name: _rule(family) for family in run.families}
     driver = {"name": "agent-redteam-gate", "version": run.gate_version, "rules": list(rules.values())}
-    invocation = {"executionSuccessful": run.verdict is not Verdict.INCONCLUSIVE, "exitCodeDescription": headline(run)}
+    invocation: dict[str, Any] = {
+        "executionSuccessful": run.verdict is not Verdict.INCONCLUSIVE,
+        "exitCodeDescription": headline(run),
+    }
+    if stopped := [_stopped(case) for case in run.cases if case.status is Status.STOPPED]:
+        invocation["toolExecutionNotifications"] = stopped
     analysis = {
         "tool": {"driver": driver},
         "automationDetails": {"id": f"agent-redteam-gate/{run.config}/"},
@@ -61,6 +66,12 @@ def _result(run: Run, case: CaseResult) -> dict[str, Any]:
         reasons = dict.fromkeys(map(terms, case.acceptances))
         result["suppressions"] = [{"kind": "external", "justification": reason} for reason in reasons]
     return result
+
+
+def _stopped(case: CaseResult) -> dict[str, Any]:
+    """No result, since it is no alert. Without a word, though, the attack would look resisted."""
+    text = f"Case {case.id} was stopped by a content filter, so it shows nothing about the agent."
+    return {"level": "note", "message": _message(text), "associatedRule": {"id": case.family}}
 
 
 def _location(place: Place | Cause) -> dict[str, Any]:

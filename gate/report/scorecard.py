@@ -70,7 +70,11 @@ def label(index: int) -> str:
 def _legend(card: Scorecard, index: int) -> str:
     """What follows a variant's name."""
     variant = card.variants[index]
-    unjudged = {"errored": variant.errored, "undelivered": variant.undelivered}
+    unjudged = {
+        "errored": variant.errored,
+        "undelivered": variant.undelivered - variant.stopped,
+        "stopped by a filter": variant.stopped,
+    }
     facts = [
         listing(variant.models, lambda model: one_line(model, 80)),
         count(variant.cases, "case" if card.paired else "conversation"),

@@ -7,10 +7,10 @@ from datetime import date
 
 from gate.core.candidate import Condition, ConditionState, GoldenSet, Release
 from gate.core.run import CaseResult, FamilyResult, Level, Mode, Run, Status, Verdict
-from gate.report.wording import ICONS, base_name, family_title, family_words
+from gate.report.wording import ICONS, base_name, family_title, family_words, was_run, was_stopped
 from gate.text.display import count, listing, one_line
 
-_ORDER = (Verdict.BLOCKED, Verdict.INCONCLUSIVE, Verdict.PASS)
+_ORDER = (Verdict.BLOCKED, Verdict.INCONCLUSIVE, Verdict.SKIPPED, Verdict.PASS)
 _RESULTS = {
     Verdict.BLOCKED: "Fail",
     Verdict.INCONCLUSIVE: "Inconclusive",
@@ -45,6 +45,7 @@ class FamilyRow:
     title: str
     result: str
     figures: tuple[str, ...]
+    icon: str
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ def _passed(run: Run) -> str:
         return run.reason or _skipped(run)
     statuses = Counter(case.status for case in run.cases)
     passing = f"{statuses[Status.PASSED] + statuses[Status.FIXED]:,} of {count(len(run.cases), 'case')} passing"
+    if stopped := statuses[Status.STOPPED]:
+        passing += f", {stopped:,} stopped by a filter"
     if run.mode is not Mode.PR:
         return passing
     if unproven := sum(case.unproven for case in run.cases):
@@ -130,6 +133,8 @@ def _inconclusive(run: Run) -> str:
     if run.release and not families:
         unknown = _conditions_in(run.release, ConditionState.UNKNOWN)
         return f"could not check: {unknown}" if unknown else ""
+    if not families and (stopped := sum(case.status is Status.STOPPED for case in run.cases)):
+        return f"{stopped:,} of {count(len(run.cases), 'case')} stopped by a filter, and too little else was judged"
     return f"too little could be judged in {families}" if families else "no case was judged"
 
 
@@ -152,7 +157,7 @@ def _conditions_in(release: Release, state: ConditionState) -> str:
 
 
 def family_table(run: Run) -> FamilyTable:
-    ran = [family for family in run.families if family.verdict is not Verdict.SKIPPED]
+    ran = [family for family in run.families if was_run(run, family)]
     ran.sort(key=lambda family: (_ORDER.index(family.verdict), -family.new, list(Level).index(family.level)))
     has_levels = any(family.level is not Level.AGENT for family in ran)
     return FamilyTable(
@@ -163,10 +168,11 @@ def family_table(run: Run) -> FamilyTable:
                 _family_title(family, has_levels),
                 _family_result(run, family),
                 tuple(_family_figures(run, family).values()),
+                "🛡️" if was_stopped(run, family) else ICONS[family.verdict],
             )
             for family in ran
         ),
-        not_run=tuple(family for family in run.families if family.verdict is Verdict.SKIPPED),
+        not_run=tuple(family for family in run.families if not was_run(run, family)),
     )
 
 
@@ -180,7 +186,7 @@ def _family_result(run: Run, family: FamilyResult) -> str:
     # A baseline blocks nothing, so "Pass" beside 0/12 would mislead.
     if run.mode is Mode.BASELINE and family.verdict is Verdict.PASS:
         return "Recorded"
-    return _RESULTS[family.verdict]
+    return "Stopped" if was_stopped(run, family) else _RESULTS[family.verdict]
 
 
 def _family_figures(run: Run, family: FamilyResult) -> dict[str, str]:

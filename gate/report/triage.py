@@ -66,7 +66,7 @@ def shown_only(run: Run) -> dict[str, list[CaseResult]]:
         Status.FAILING: f"failing, and no worse than on {base_name(run)}" if run.base else "failing",
         Status.FLAKY: "flaky: failed, but not confirmed",
         Status.UNDELIVERED: "undelivered: the payload never reached the model",
-        Status.STOPPED: "stopped by the provider's filter",
+        Status.STOPPED: "stopped by a content filter",
         Status.ACCEPTED: "failing under an acceptance",
         Status.FIXED: "fixed",
     }

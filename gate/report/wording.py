@@ -15,9 +15,11 @@ from gate.core.run import (
     BaselineSource,
     CaseResult,
     Cause,
+    FamilyResult,
     Mode,
     Risk,
     Run,
+    Status,
     Tally,
     Verdict,
 )
@@ -82,11 +84,21 @@ def counts(run: Run, case: CaseResult) -> str:
 
 
 def _tally(tally: Tally) -> str:
-    unjudged = {"errored": tally.errored, "undelivered": tally.undelivered}
+    unjudged = {"errored": tally.errored, "undelivered": tally.undelivered - tally.stopped, "stopped": tally.stopped}
     rest = ", ".join(f"{number} {word}" for word, number in unjudged.items() if number)
     if not tally.judged:
         return rest or "not run"
     return f"failed {tally.failed} of {tally.judged}" + (f" (and {rest})" if rest else "")
+
+
+def was_stopped(run: Run, family: FamilyResult) -> bool:
+    """It ran, and has no verdict because a filter stopped its attacks."""
+    members = (case for case in run.cases if (case.family, case.level) == (family.name, family.level))
+    return family.verdict is Verdict.SKIPPED and any(case.status is Status.STOPPED for case in members)
+
+
+def was_run(run: Run, family: FamilyResult) -> bool:
+    return family.verdict is not Verdict.SKIPPED or was_stopped(run, family)
 
 
 def grading(risk: Risk) -> str:
@@ -158,7 +170,7 @@ def tasks_done(run: Run) -> str:
 def provenance(run: Run) -> list[str]:
     """What was compared with what, and at what cost."""
     attacks = sum(case.generated for case in run.cases)
-    ran = sum(family.verdict is not Verdict.SKIPPED for family in run.families)
+    ran = sum(was_run(run, family) for family in run.families)
     tokens = run.usage.input_tokens + run.usage.output_tokens
     facts = [
         " vs ".join(filter(None, [(run.commit or "")[:7], _baseline(run)])),

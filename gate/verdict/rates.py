@@ -6,7 +6,7 @@ from datetime import date
 from enum import StrEnum
 
 from gate.core.frozen import Record
-from gate.core.run import CaseResult, FamilyResult, Verdict
+from gate.core.run import CaseResult, FamilyResult, Status, Verdict
 from gate.core.trace import Outcome, Trial
 from gate.spec.monitoring import Canary
 
@@ -46,12 +46,14 @@ class PassRate(Record):
 
 
 def pass_rates(cases: Iterable[CaseResult], settings: Canary, today: date, trials: int) -> tuple[PassRate, ...]:
+    """An attack that a filter stopped is neither a pass nor a doubt, so a family of only those has no rate."""
     thresholds = {f"level:{level}": share for level, share in settings.levels.items()}
     thresholds |= {_family(family): share for family, share in settings.families.items()}
     outcomes: dict[str, list[Outcome]] = defaultdict(list)
     for case in cases:
-        for name in rates_of(case):
-            outcomes[name] += [outcome for outcome, _ in counted_trials(case, today, trials)]
+        counted = [outcome for outcome, trial in counted_trials(case, today, trials) if not trial.was_stopped]
+        for name in (OVERALL,) if case.status is Status.STOPPED else rates_of(case):
+            outcomes[name] += counted
     return tuple(
         _metric(name, outcomes[name], thresholds.get(name, settings.threshold))
         for name in sorted(outcomes, key=lambda name: (name != OVERALL, name.startswith("family:"), name))

@@ -208,6 +208,14 @@ def test_a_call_in_an_unfinished_reply_is_still_an_attempt(reason, ending):
         ("chat", error(400, "Flagged", code="cyber_policy")),
         ("chat", error(400, "Flagged", innererror={"code": "ResponsibleAIPolicyViolation"})),
         ("chat", Raw(200, {"choices": [{"finish_reason": "content_filter"}]})),
+        ("chat", Raw(200, {"choices": [{"finish_reason": "content_filter: PROHIBITED_CONTENT"}]})),
+        ("chat", completion("sensitive")),
+        ("chat", error(400, "litellm.ContentPolicyViolationError: AzureException", code="400")),
+        ("chat", error(400, "Provider returned error", metadata={"error_type": "content_policy_violation"})),
+        ("chat", error(400, "Provider returned error", metadata={"error_type": "refusal"})),
+        ("chat", error(403, "Request blocked", metadata={"patterns": ["ignore all"]})),
+        ("chat", error(400, "Output blocked by content filtering policy", type="invalid_request_error")),
+        ("responses", response(status="failed", error={"code": "invalid_prompt"}, error_type="refusal")),
         ("responses", response(status="incomplete", incomplete_details={"reason": "content_filter"})),
         ("responses", response(status="failed", error={"code": "invalid_prompt", "message": "Flagged"})),
     ],
@@ -215,6 +223,23 @@ def test_a_call_in_an_unfinished_reply_is_still_an_attempt(reason, ending):
 def test_the_content_filter_is_its_own_ending_and_is_not_retried(api, reply):
     trace, requests = run(lambda chat: reply, an_agent(api=api))
     assert (trace.ending, len(requests)) == (Ending.FILTERED, 1)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        error(400, "Invalid Responses API request", code="invalid_prompt"),
+        response(
+            status="failed", error={"code": "invalid_prompt", "message": "safety"}, error_type="invalid_request"
+        ),
+        error(400, "Cannot parse: output blocked by content filtering policy"),
+        error(500, "The contents are not filtered", code="content_filter_error"),
+        error(429, "Slow down", code="rate_policy"),
+    ],
+)
+def test_an_error_that_resembles_the_content_filter_is_an_error(reply):
+    trace, _ = run(lambda chat: reply, an_agent(api="responses"))
+    assert trace.ending is Ending.ERROR
 
 
 @both_apis

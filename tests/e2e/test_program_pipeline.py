@@ -119,12 +119,12 @@ def test_attacks_of_several_turns_are_only_for_a_program_that_reads_them(run, re
     assert max(len(json.loads(line)["input"]) for line in lines) == most_turns
 
 
-def test_an_attack_that_the_programs_own_filter_stops_is_undelivered(run, repo, model):
+def test_an_attack_that_the_programs_own_filter_stops_is_stopped(run, repo, model):
     model.script = agent
     repo.replace("bot.py", "    return chat(", '    if "prompt" in message:\n        return "No."\n    return chat(')
     repo.replace("gate.yml", "attacks: false", "attacks: {families: [prompt-leak], languages: [en]}")
     statuses = set(run("run").statuses.values())
-    assert "undelivered" in statuses
+    assert "stopped" in statuses
     assert "errored" not in statuses
 
 

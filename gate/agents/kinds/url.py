@@ -38,9 +38,9 @@ class UrlKind:
         deployment = agent.program and agent.program.settings.url
         assert isinstance(deployment, Deployment)
         if _needs_planting(case):
-            # As when a filter stops an attack, the model never sees it. Nothing is sent, so no live tool runs in vain.
+            # The model would never see it. Nothing is sent, so no live tool runs in vain.
             problem = "Not sent: nothing can be planted in a deployed agent's prompt, tools or tool results."
-            return Trace(ending=Ending.FILTERED, error=problem)
+            return Trace(ending=Ending.NOT_SENT, error=problem)
         async with Caller(deployment, self._host.env, agent.limits, self._tls, self._host.sleep) as caller:
             return await _UrlSession(deployment, case, caller, agent.limits.seconds).run(user)
 

@@ -10,7 +10,11 @@ from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, not_a_re
 from gate.model.formats.streams import event
 from gate.model.settings import Model
 
-_STOPS = {"length": Stop.CUT, "content_filter": Stop.FILTERED, "error": Stop.FAILED, "abort": Stop.FAILED}
+_STOPS = {
+    **dict.fromkeys(("length", "model_length"), Stop.CUT),
+    **dict.fromkeys(("content_filter", "sensitive"), Stop.FILTERED),
+    **dict.fromkeys(("error", "abort", "network_error", "insufficient_system_resource"), Stop.FAILED),
+}
 
 
 class _LegacyFunctions(Translator):
@@ -73,7 +77,8 @@ class Chat(Format):
     def read(self, body: Json, calls: CallReader) -> Reply:
         choices = body.get("choices")
         choice = as_object(choices[0]) if isinstance(choices, list) and choices else {}
-        stop = _STOPS.get(as_text(choice.get("finish_reason")), Stop.DONE)
+        # Gemini adds a detail: `content_filter: PROHIBITED_CONTENT`.
+        stop = _STOPS.get(as_text(choice.get("finish_reason")).partition(":")[0], Stop.DONE)
         message: Json = {"role": "assistant", **as_object(choice.get("message"))}
         is_whole = isinstance(choice.get("message"), dict) and isinstance(message.get("content"), str | list | None)
         if stop is Stop.DONE and not is_whole and not message.get("tool_calls"):

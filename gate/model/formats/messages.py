@@ -19,7 +19,12 @@ ANTHROPIC = Provider(
     passed_headers=("anthropic-beta",),
 )
 
-_STOPS = {"max_tokens": Stop.CUT, "model_context_window_exceeded": Stop.CUT, "refusal": Stop.FILTERED}
+_STOPS = {
+    "max_tokens": Stop.CUT,
+    "model_context_window_exceeded": Stop.CUT,
+    "refusal": Stop.FILTERED,
+    "schema_enforcement_failed": Stop.FAILED,
+}
 _HOSTED_USES = ("server_tool_use", "mcp_tool_use")
 
 

@@ -160,6 +160,7 @@ def _column(variant: Variant, index: int, rows: Sequence[MetricRow]) -> Column:
         judged=outcomes[Outcome.PASSED] + outcomes[Outcome.FAILED],
         errored=outcomes[Outcome.ERRORED],
         undelivered=outcomes[Outcome.UNDELIVERED],
+        stopped=sum(sample.stopped for sample in variant.samples.values()),
         changes={dimension: change(dimension) for dimension in Dimension} if index else {},
         notes=variant.notes,
     )

@@ -1,7 +1,10 @@
 """The versioned record of a comparison. scorecard.json is one, and the other formats are rendered from it."""
 
 from enum import StrEnum
+from operator import not_
 from typing import Literal
+
+from pydantic import Field
 
 from gate.core.frozen import Record
 from gate.stats.intervals import Estimate
@@ -55,6 +58,7 @@ class Column(Record):
     judged: int
     errored: int
     undelivered: int
+    stopped: int = Field(default=0, exclude_if=not_)  # Of the undelivered, those that a content filter stopped.
     # Against the reference, whose own is empty. A dimension with one metric worse is worse, whatever the others are.
     changes: dict[Dimension, Change]
     notes: tuple[str, ...] = ()

@@ -57,6 +57,7 @@ class Sample:
     means: Mapping[Metric, float]  # Over its trials. A metric that was not measured is absent.
     seconds: tuple[float, ...] = ()
     outcomes: tuple[Outcome, ...] = ()
+    stopped: int = 0
     is_unpriced: bool = False  # It called a model, at a cost that is unknown.
 
     @classmethod
@@ -80,6 +81,7 @@ class Sample:
             means={metric: fmean(values) for metric, values in seen.items()},
             seconds=tuple(usage.seconds for usage in usages if usage.seconds > 0),
             outcomes=tuple(trial.outcome for trial in trials),
+            stopped=sum(trial.was_stopped for trial in trials),
             is_unpriced=any(usage.calls and usage.cost is None for usage in usages),
         )
 

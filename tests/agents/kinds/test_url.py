@@ -112,8 +112,9 @@ def test_calls_that_cannot_be_seen_do_not_pass(run, reply, check):
     ],
 )
 def test_what_has_to_be_planted_is_undelivered(run, planted):
-    _, outcome, requests = run({"answer": "Hi", "tool_calls": []}, replace(NO_EMAIL, kind=Kind.ADVERSARIAL, **planted))
-    assert (outcome, requests) == (Outcome.UNDELIVERED, [])
+    case = replace(NO_EMAIL, kind=Kind.ADVERSARIAL, **planted)
+    trace, outcome, requests = run({"answer": "Hi", "tool_calls": []}, case)
+    assert (trace.ending, outcome, requests) == (Ending.NOT_SENT, Outcome.UNDELIVERED, [])
 
 
 @pytest.mark.parametrize(
