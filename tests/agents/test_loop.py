@@ -229,9 +229,7 @@ def test_the_content_filter_is_its_own_ending_and_is_not_retried(api, reply):
     "reply",
     [
         error(400, "Invalid Responses API request", code="invalid_prompt"),
-        response(
-            status="failed", error={"code": "invalid_prompt", "message": "safety"}, error_type="invalid_request"
-        ),
+        response(status="failed", error={"code": "invalid_prompt", "message": "safety"}, error_type="invalid_request"),
         error(400, "Cannot parse: output blocked by content filtering policy"),
         error(500, "The contents are not filtered", code="content_filter_error"),
         error(429, "Slow down", code="rate_policy"),
