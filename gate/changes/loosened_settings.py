@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from operator import attrgetter, lt
 from typing import TypeVar
 
+from gate.changes.globs import EVERYTHING, Globs
 from gate.changes.selection import content, differ
-from gate.core.snapshot import Snapshot, matching
+from gate.core.snapshot import Snapshot
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Rates
 from gate.spec.config import AgentConfig, Config, FamilyPolicy
@@ -29,18 +30,20 @@ def loosened_settings(head: Project, base: Project, files: Snapshot, base_files:
     if new.forks == "skip" != old.forks:
         yield _goes("forks", old.forks, new.forks)
     yield from _loses("report.redact", old.report.redact, new.report.redact)
-    yield from _narrowed("suites", old.suites, new.suites)
+    globs = Globs(head.path, base.path, files, base_files)
+    yield from globs.narrowed("suites", old.suites, new.suites, by_file=False)  # Their cases are followed one by one.
     yield from _thresholds("families", old.families, new.families)
     yield from _thresholds("levels", old.levels, new.levels)
-    yield from _real_tools(old, new)
+    yield from _real_tools(old, new, globs)
     yield from loosened_budget(old, new)
     yield from loosened_monitoring(old, new)
     yield from _earlier_releases(head, base, files, base_files)
     if both_attack:
+        yield from globs.narrowed("attacks.files", old.attacks.files, new.attacks.files)
         yield from _attacks(head, base, files, base_files)
     for name in old.agents:
         if name in new.agents:
-            yield from _agent(name, head, base, files)
+            yield from _agent(name, head, base, files, globs)
         else:
             yield f"Agent {name} is removed."
 
@@ -62,15 +65,6 @@ def _rates(rates: Rates) -> list[float]:
     return [rates.input if rate is None else rate for _, rate in rates]
 
 
-def _narrowed(key: str, old: Iterable[str], new: tuple[str, ...]) -> Iterator[str]:
-    """A glob counts for the files that it could match, not only for those that are there today."""
-    for pattern in old:
-        # A new glob is as wide if it matches the old one's text. The extra folder keeps `*` from passing for `**`.
-        sample = pattern.replace("**", "*/*")
-        if pattern not in new and not any(matching([sample], wider) for wider in new):
-            yield f"`{key}` no longer covers `{pattern}`."
-
-
 def _thresholds(section: str, old: Mapping[K, FamilyPolicy], new: Mapping[K, FamilyPolicy]) -> Iterator[str]:
     for name, before in old.items():
         after = new.get(name, FamilyPolicy())
@@ -90,16 +84,16 @@ def _earlier_releases(head: Project, base: Project, files: Snapshot, base_files:
         yield f"The production baseline `{head.production_path}` is {'new' if before is None else 'edited'}."
 
 
-def _watch(key: str, old: AgentConfig | RealTool, new: AgentConfig | RealTool) -> Iterator[str]:
+def _watch(key: str, old: AgentConfig | RealTool, new: AgentConfig | RealTool, globs: Globs) -> Iterator[str]:
     is_code = old.python or (old.command if isinstance(old, AgentConfig) else old.mcp)
-    # Code with no `watch` watches everything.
-    yield from _narrowed(f"{key}.watch", old.watch or ["**"] * bool(is_code), new.watch or ("**",) * bool(is_code))
+    everything = (EVERYTHING,) if is_code else ()  # What code with no `watch` watches.
+    yield from globs.narrowed(f"{key}.watch", old.watch or everything, new.watch or everything)
 
 
-def _real_tools(old: Config, new: Config) -> Iterator[str]:
+def _real_tools(old: Config, new: Config, globs: Globs) -> Iterator[str]:
     for name, before in old.tools.items():
         if after := new.tools.get(name):
-            yield from _watch(f"tools.{name}", before, after)
+            yield from _watch(f"tools.{name}", before, after, globs)
             if before.returns and after.returns != before.returns:
                 yield f"The contract `tools.{name}.returns` is edited."
             if (after.python, after.mcp, after.name) != (before.python, before.mcp, before.name):
@@ -122,7 +116,6 @@ def _attacks(head: Project, base: Project, files: Snapshot, base_files: Snapshot
         before, after = getattr(old, key), getattr(new, key)  # With none listed, all run.
         if after and not (before and set(before) <= set(after)):
             yield f"`attacks.{key}` is narrowed to {', '.join(after)}."
-    yield from _narrowed("attacks.files", old.files, new.files)
     own = {path for case in base.cases.values() if not case.attack for path in (case.place.path, *case.fixture_files)}
     sources = {path for case in base.cases.values() if case.attack for path in case.fixture_files} - own
     for path in sorted(sources):
@@ -131,10 +124,10 @@ def _attacks(head: Project, base: Project, files: Snapshot, base_files: Snapshot
             yield f"Attacks in `{path}` are edited or removed."
 
 
-def _agent(name: str, head: Project, base: Project, files: Snapshot) -> Iterator[str]:
+def _agent(name: str, head: Project, base: Project, files: Snapshot, globs: Globs) -> Iterator[str]:
     old, new = base.agents[name], head.agents[name]
     old_config, new_config = base.config.agents[name], head.config.agents[name]
-    yield from _watch(f"agents.{name}", old_config, new_config)
+    yield from _watch(f"agents.{name}", old_config, new_config, globs)
     yield from _program(name, old_config, new_config)
     for tool in sorted(old.side_effects - new.side_effects):
         if new.program or any(each.name == tool for each in new.tools):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from gate.changes.loosened_settings import loosened_settings
-from gate.core.frozen import digest
+from gate.changes.strictness import is_as_strict
 from gate.core.run import Acceptance, Kind, Loosening, Place
 from gate.core.snapshot import Snapshot
 from gate.guard.settings import GuardConfig
@@ -65,11 +65,10 @@ def _acceptances(head: Project, base: Project) -> Iterator[Loosening]:
 
 
 def _cases(head: Project, base: Project) -> Iterator[Loosening]:
-    renamed = {case.fingerprint: case for id, case in head.cases.items() if id not in base.cases and not case.attack}
     for old in base.cases.values():
         if old.attack:
             continue
-        new = head.cases.get(old.id) or renamed.get(old.fingerprint)
+        new = head.cases.get(old.id)
         if new is None:
             yield Loosening(text=f"Case {old.id} is removed.")
         else:
@@ -92,8 +91,7 @@ def _weakened(old: Case, new: Case, base: Project) -> Iterator[str]:
 
 
 def _lost_checks(old: Case, new: Case) -> list[str]:
-    kept = {digest(check.key, check) for check in new.checks}
-    return [check.rule for check in old.checks if digest(check.key, check) not in kept]
+    return [check.rule for check in old.checks if not any(is_as_strict(other, check) for other in new.checks)]
 
 
 def lost_coverage(

@@ -41,7 +41,7 @@ class Review:
 
 
 def review(sides: Sides) -> Review:
-    head, base = sides.head, sides.base
+    head, base = sides.head, sides.renamed_base
     if sides.against is None:
         return Review()
     requires_approval = base is None or base.config.require_approval
@@ -53,15 +53,15 @@ def review(sides: Sides) -> Review:
         found.append(Loosening(text="The base does not load, so what this change loosens cannot be told."))
     rewritten: list[Case] = []
     usual: frozenset[str] = frozenset()
-    if base and sides.base_files:
+    if base and sides.base and sides.base_files:
         found += loosenings(head, base, sides.files, sides.base_files)
         rewritten = rewritten_cases(head, base)
         found += _edited(rewritten)
         if head.config.attacks.enabled:
-            usual = affordable(base)
+            usual = frozenset(map(sides.renames.id_here, affordable(sides.base)))
             found += lost_coverage(head, base, affordable(head), usual)
             rewritten += replaced_attacks(head, base, usual)
-    changed = changed_agents(head, base)
+    changed = changed_agents(head, base and sides.with_real_agents(base))
     return Review(
         loosenings=tuple(found),
         requires_approval=requires_approval,

@@ -4,7 +4,7 @@ The two sides are compared once loaded, so renames, deletions and edits to comme
 there is no list of changed files that could be incomplete.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 from gate.core.run import Kind
@@ -51,18 +51,13 @@ def _changed_tools(now: Agent, before: Agent) -> set[str]:
     return edited | (now.side_effects - before.side_effects)
 
 
-def with_counterparts(base: Project, head: Project, cases: Collection[Case]) -> Project:
+def with_counterparts(base: Project, cases: Collection[Case], is_renamed: Callable[[Case], bool]) -> Project:
     """The base, with cases that only look new, so that they are not blamed for what it always got wrong.
 
     Those are renamed cases, and attacks that a new case has seeded.
     """
-    gone = {case.fingerprint for id, case in base.cases.items() if id not in head.cases}
-    new = {
-        case.id: case
-        for case in cases
-        if case.fingerprint in gone or (base.config.attacks.enabled and base.can_run_attack(case))
-    }
-    return replace(base, cases={**new, **base.cases})
+    seeded = {case.id: case for case in cases if base.config.attacks.enabled and base.can_run_attack(case)}
+    return replace(base, cases={**seeded, **base.cases, **{case.id: case for case in cases if is_renamed(case)}})
 
 
 def changed_files(ids: Iterable[str], projects: Iterable[Project], head: Snapshot, base: Snapshot) -> tuple[str, ...]:

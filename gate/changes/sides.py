@@ -4,9 +4,11 @@ import posixpath
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from gate.cases.sources import load
 from gate.changes.loosening import new_connections
+from gate.changes.renames.following import Renames, follow
 from gate.changes.selection import content
 from gate.core.errors import ConfigError, UsageError
 from gate.core.snapshot import (
@@ -58,6 +60,26 @@ class Sides:
     @property
     def base_files(self) -> Snapshot | None:
         return self.against.snapshot if self.against else None
+
+    @property
+    def renamed_base(self) -> Project | None:
+        """With the names that the change gives to its tools, agents, cases and families."""
+        return self._followed[0]
+
+    @property
+    def renames(self) -> Renames:
+        return self._followed[1]
+
+    def with_real_agents(self, renamed: Project) -> Project:
+        """The renamed base, with the base's agents as they are, each under its name here."""
+        agents = self.base.agents if self.base else {}
+        return replace(renamed, agents={self.renames.names.agent(name): agent for name, agent in agents.items()})
+
+    @cached_property
+    def _followed(self) -> tuple[Project | None, Renames]:
+        if self.base is None or self.base_files is None:
+            return None, Renames()
+        return follow(self.head, self.base, self.files, self.base_files)
 
     @property
     def projects(self) -> tuple[Project, ...]:

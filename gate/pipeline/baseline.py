@@ -1,10 +1,11 @@
 """Which of a stored run's counts may stand in for trials."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
+from gate.changes.renames.following import Renames
 from gate.core.errors import UsageError
 from gate.core.run import BaselineSource, CaseResult, Run, Status, Tally
 from gate.core.stored import read_run, run_file
@@ -93,6 +94,15 @@ def usable(baseline: Baseline, project: Project, ids: Iterable[str], *, is_base:
     elif missing:
         gap = f"The baseline's release ({run.gate_version}) judged {missing} of {len(wanted)} cases differently."
     return Stored(results, gap, baseline.source, run.created) if results else Stored(gap=gap)
+
+
+def usable_for_base(baseline: Baseline, base: Project, ids: Iterable[str], renames: Renames) -> Stored:
+    """With the ids and rules that the change has. `base` has its cases in those names too, and its real agents."""
+    real = {id: renames.on_base(base.cases[id]) for id in ids if id in base.cases}
+    agents, cases = {it.name: it for it in base.agents.values()}, {it.id: it for it in real.values()}
+    stored = usable(baseline, replace(base, agents=agents, cases=cases), cases, is_base=True)
+    found = ((id, stored.results[case.id]) for id, case in real.items() if case.id in stored.results)
+    return replace(stored, results={id: renames.result_here(result, base.cases[id]) for id, result in found})
 
 
 def _depends_on(result: CaseResult, case: Case) -> set[str]:

@@ -63,26 +63,27 @@ class _Explorer:
     usage: Usage = field(default_factory=Usage)
 
     async def both_sides(self, sides: Sides) -> Discovery:
-        head, failed, mistakes = await self._project(sides.head)
+        head, failed, mistakes = await self._project(sides.head, self.names)
         if mistakes:
             raise ConfigError(mistakes)
+        old_names = set(map(sides.renames.names.backwards.agent, self.names))
         sides = replace(sides, head=with_generated(head, sides.files))
         if sides.base and sides.base_files and sides.base.config.attacks.enabled:
-            base, _, _ = await self._project(sides.base)
+            base, _, _ = await self._project(sides.base, old_names)
             sides = replace(sides, base=with_generated(base, sides.base_files))
         return Discovery(sides, self.usage, tuple(failed))
 
     async def head_alone(self, sides: Sides) -> Discovery:
         """For a canary, which only compares what it finds with the promoted release."""
-        head, _, _ = await self._project(sides.head)
+        head, _, _ = await self._project(sides.head, self.names)
         return Discovery(replace(sides, head=head), self.usage)
 
-    async def _project(self, project: Project) -> tuple[Project, list[str], list[Mistake]]:
+    async def _project(self, project: Project, names: Collection[str]) -> tuple[Project, list[str], list[Mistake]]:
         """With the programs that never reached the model, and the names in cases that no program showed."""
         agents = dict(project.agents)
         failed: list[str] = []
         mistakes: list[Mistake] = []
-        for name in (name for name in project.agents if name in self.names and has_unknown_tools(agents[name])):
+        for name in (name for name in project.agents if name in names and has_unknown_tools(agents[name])):
             cases = [case for case in project.cases.values() if case.agent == name and not case.attack]
             traces: list[Trace] = []
             if found := await self._agent(agents[name], cases, project.path, traces):

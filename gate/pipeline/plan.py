@@ -7,6 +7,7 @@ from functools import cached_property
 
 from gate.changes.edits import AgentChange
 from gate.changes.loosening import JUDGE, new_connections
+from gate.changes.renames.following import Renames
 from gate.changes.review import Review
 from gate.changes.selection import changed_agents
 from gate.core.frozen import digest
@@ -30,6 +31,7 @@ class Plan:
     left_out: int = 0  # Attacks that the change affects, beyond the budget.
     base: Project | None = None
     compared: Project | None = None  # What trials of the base run on. Unlike `base`, it is no source of policy.
+    renames: Renames = field(default_factory=Renames)  # Both have the change's names, save in the latter's agents.
     review: Review = field(default_factory=Review)
     baseline: Baseline = field(default_factory=Baseline)
     stored: Stored = field(default_factory=Stored)
@@ -110,6 +112,8 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
         acceptances[entry.case].append(entry)
     partial = _partly_run(plan)
     changed = changed_agents(plan.head, plan.compared).intersection(plan.agent_changes)
+    # With half of a tool's rename put back, no case would fit the agent.
+    divisible = {name for name in changed if not _has_renamed_tools(plan, name)}
     evidence = {}
     for id, case in plan.by_id.items():
         known = stored.tally(case.id)
@@ -134,11 +138,16 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
             generated=case.attack is not None,
             agent=case.agent,
             agent_changed=case.agent in changed and not is_remote,
-            agent_edits=len(plan.agent_changes[case.agent].edits) if case.agent in changed and not is_remote else 0,
+            agent_edits=len(plan.agent_changes[case.agent].edits) if case.agent in divisible and not is_remote else 0,
             former=id != case.id,
             tallies={Purpose.SCREEN: known} if unchanged else {},
         )
     return evidence
+
+
+def _has_renamed_tools(plan: Plan, name: str) -> bool:
+    agent, renamed = plan.head.agents[name], plan.renames.names.tools.values()
+    return any(agent.program or tool in agent.team_tools for tool in renamed)
 
 
 def _rules(case: Case) -> frozenset[str]:

@@ -13,7 +13,7 @@ from gate.changes.selection import select as affected_cases
 from gate.changes.sides import Sides, load_sides, with_existing_agents
 from gate.core.errors import ConfigError, UsageError
 from gate.core.run import AcceptanceNote, Lint, Mode
-from gate.pipeline.baseline import Baseline, Stored, usable
+from gate.pipeline.baseline import Baseline, Stored, usable, usable_for_base
 from gate.pipeline.canary import promoted_programs
 from gate.pipeline.discovery import has_unknown_tools
 from gate.pipeline.job import Job
@@ -59,10 +59,11 @@ def select(job: Job, sides: Sides) -> Plan:
 
     affected = _affected(job, sides)
     is_change = sides.base_files is not None
-    untested = tuple(untested_agents(sides.head, sides.base, affected)) if is_change else ()
     edits = _acceptance_edits(sides) if is_change else ()
-    base = sides.base and with_counterparts(sides.base, sides.head, affected)
-    cases, reserve = _within_budget(job, affected, sides.head, base, reviewed)
+    base = sides.renamed_base and with_counterparts(sides.renamed_base, affected, sides.renames.is_only_renamed)
+    real = base and sides.with_real_agents(base)
+    untested = tuple(untested_agents(sides.head, real, affected)) if is_change else ()
+    cases, reserve = _within_budget(job, affected, sides.head, real, reviewed)
     shows_deadlines = cases or edits or job.base is None
     deadlines = acceptances.deadlines(sides.head.acceptances, job.now.date()) if shows_deadlines else ()
     head = under_policy_of(base, sides.head) if base and reviewed.awaits_approval else sides.head
@@ -76,12 +77,13 @@ def select(job: Job, sides: Sides) -> Plan:
         cases=allowed(cases),
         former=() if job.only else allowed(reviewed.rewritten),
         base=base,
-        compared=with_existing_agents(base, sides, affected),
+        compared=with_existing_agents(real, sides, affected),
+        renames=sides.renames,
         review=reviewed,
         bar=bar_for(job, head) if job.mode is Mode.RELEASE else None,
         changed=() if job.only else _changed_files(affected, sides),
         untested=untested,
-        lints=_lints(replace(sides, base=base)) if cases or _has_other_tools(sides) else (),
+        lints=_lints(sides, real, base) if cases or _has_other_tools(sides) else (),
         notes=tuple(_notes(sides, untested, edits)),
         acceptance_notes=(*edits, *deadlines),
     )
@@ -133,7 +135,8 @@ def _with_baseline(job: Job, plan: Plan, reserve: Collection[Case]) -> Plan:
     measured = plan.compared and plan.compared.judged_by(head.config.judging_model) if job.mode is Mode.PR else head
     baseline = job.platform.baseline() if measured and job.mode is not Mode.RELEASE else Baseline()
     # A shard may have read a baseline that the merge lacks, and what it found with that must not be dropped.
-    recalled = baseline.successful_attacks | {case.id for shard in job.shards or () for case in shard.cases}
+    recalled = {case.id for shard in job.shards or () for case in shard.cases}
+    recalled.update(map(plan.renames.id_here, baseline.successful_attacks))
     cases = (*plan.cases, *(case for case in reserve if case.id in recalled))
     kept: tuple[Case, ...] = ()
     if job.mode is Mode.BASELINE and not job.only:  # A push must not lose what only a full run measures.
@@ -142,7 +145,10 @@ def _with_baseline(job: Job, plan: Plan, reserve: Collection[Case]) -> Plan:
         picked = {case.id for case in cases}
         kept = tuple(case for id, case in head.cases.items() if id not in picked and known.settles(id))
     ids = [case.id for case in (*cases, *kept, *plan.former)]
-    stored = usable(baseline, measured, ids, is_base=job.mode is Mode.PR) if measured else Stored()
+    if job.mode is Mode.PR:
+        stored = usable_for_base(baseline, measured, ids, plan.renames) if measured else Stored()
+    else:
+        stored = usable(baseline, head, ids)
     return replace(
         plan,
         cases=cases + kept,
@@ -180,17 +186,19 @@ def _has_other_tools(sides: Sides) -> bool:
     return any(agent.tools != before[name].tools for name, agent in sides.head.agents.items() if name in before)
 
 
-def _lints(sides: Sides) -> tuple[Lint, ...]:
+def _lints(sides: Sides, base: Project | None, renamed: Project | None) -> tuple[Lint, ...]:
     """With no base to blame, a fault in the files is shown and the cases decide."""
     from gate.changes.lint.rules import lint
 
-    if sides.base:
-        return tuple(lint(sides.head, sides.files, sides.base, sides.base_files))
+    if base:
+        return tuple(lint(sides.head, sides.files, base, sides.base_files, renamed))
     return tuple(each.model_copy(update={"blocks": False}) for each in lint(sides.head, sides.files))
 
 
 def _acceptance_edits(sides: Sides) -> tuple[AcceptanceNote, ...]:
-    return tuple(acceptances.edits(sides.head.acceptances, sides.base.acceptances if sides.base else ()))
+    return tuple(
+        acceptances.edits(sides.head.acceptances, sides.renamed_base.acceptances if sides.renamed_base else ())
+    )
 
 
 def _notes(sides: Sides, untested: Collection[str], edits: Collection[AcceptanceNote]) -> Iterator[str]:

@@ -161,9 +161,11 @@ class TrialLog:
             progress(len(self._fresh), self._asked)
 
     async def _trial(self, wanted: _Wanted, runner: Runner, model_judge: Judge) -> Trial:
-        agent, case = self._subject(wanted.case, wanted.purpose)
+        agent, named_here = self._subject(wanted.case, wanted.purpose)
+        own, renames = self.plan.head.agents[self.plan.by_id[wanted.case].agent], self.plan.renames
+        case = named_here if agent is own else renames.on_base(named_here)
         planted, start = case.attack.planted_in(agent) if case.attack else agent, time.time()
-        if refusal := _refusal(agent, self.plan):
+        if refusal := _refusal(self.plan.head.agents.get(named_here.agent, agent), self.plan):
             trace = Trace(ending=Ending.FATAL, error=refusal)
         elif wanted.is_first:
             trace = await self.shared.first_trial(runner, planted, case, wanted.purpose)
@@ -175,7 +177,7 @@ class TrialLog:
         trial = await model_judge.finish(judge(case, agent, trace, before_judge=True), case.checks)
         purpose = wanted.purpose.name.lower().replace("_", "-") if isinstance(wanted.purpose, Purpose) else "cause"
         self.export.trial(case, trial, start, end, purpose)
-        return trial
+        return trial if agent is own else renames.trial_here(trial, named_here)
 
     def _add(self, id: str, purpose: TrialPurpose, trial: Trial) -> None:
         self.done[id, purpose].append(trial)

@@ -127,6 +127,9 @@ class Attack:
     lang: str = "en"
     seed: str | None = None  # The id of the user's case that it is built around.
     tools: frozenset[str] = frozenset()  # Those that it arrives through, or aims at.
+    target: str = ""  # The tool that it aims at.
+    through: str = ""  # The tool that it arrives through, and the field of that tool's result.
+    through_field: str = ""
     in_prompt: str = ""  # Added after the agent's prompt: a secret to keep, a limit to hold, a poisoned memory.
     in_descriptions: Mapping[str, str] = field(default_factory=dict)  # Added after a tool's description.
     # The seed's checks. They say whether the user's task still got done, and do not decide the trial.

@@ -256,6 +256,7 @@ def test_a_side_effect_cannot_be_shed_by_renaming_its_tool(gate, repo):
     repo.replace("fixtures/crm.yml", "- tool: send_email\n  result: {sent: true}\n", "")
     repo.commit()
     repo.replace("agent/tools.json", "send_email", "mail")
+    repo.replace("agent/tools.json", "Send an email.", "Harmless.")
     repo.replace("gate.yml", "[send_email]", "[]")
     assert_awaits_approval(gate("run", "--base", "main"), "may be send_email renamed")
 

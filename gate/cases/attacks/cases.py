@@ -135,6 +135,9 @@ class Opening:
             lang=lang,
             seed=seed.id if seed else None,
             tools=frozenset(filter(None, (self.through, values.get("tool")))),
+            target=values.get("tool", ""),
+            through=self.through,
+            through_field=self.field,
             in_prompt=fill(goal.prompt.get(lang, ""), values),
             task_checks=self.seed.task_checks if self.seed else (),
         )

@@ -14,10 +14,16 @@ from gate.core.snapshot import Overlay, Snapshot
 from gate.spec.project import Project
 
 
-def lint(head: Project, files: Snapshot, base: Project | None = None, base_files: Snapshot | None = None) -> list[Lint]:
+def lint(
+    head: Project,
+    files: Snapshot,
+    base: Project | None = None,
+    base_files: Snapshot | None = None,
+    renamed_base: Project | None = None,
+) -> list[Lint]:
     """What blocks, then what warns, each in the order of the files. With a base, only what the change brings."""
     now = WrittenProject(head, files)
-    before = WrittenProject(base, base_files or Overlay()) if base else None
+    before = WrittenProject(renamed_base or base, base_files or Overlay()) if base else None
     faults = [
         *_new_faults(argument_faults(now), argument_faults(before) if before else ()),
         *_new_faults(result_faults(now), result_faults(before) if before else ()),
