@@ -21,7 +21,7 @@ from gate.report.excerpt import speaker, step_text
 from gate.text.display import listing, visible
 
 if TYPE_CHECKING:
-    from jinja2 import Environment
+    from jinja2 import Environment, Template
 
 _MOST_CHARS = 20_000
 _OUTCOMES = (Outcome.FAILED, Outcome.ERRORED, Outcome.UNDELIVERED, Status.STOPPED, Outcome.PASSED)
@@ -116,7 +116,12 @@ def render_page(template: str, *, style: str, script: str = "", **context: objec
     script_source = _hash(script) if script else "'none'"
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {script_source}; "
     policy += "base-uri 'none'; form-action 'none'"
-    return _environment().from_string(_unindented(template)).render(context, style=style, script=script, policy=policy)
+    return _compiled(template).render(context, style=style, script=script, policy=policy)
+
+
+@cache
+def _compiled(template: str) -> "Template":
+    return _environment().from_string(_unindented(template))
 
 
 def asset(name: str) -> str:

@@ -20,9 +20,24 @@ from tests.fakes.github.server import TOKEN
 from tests.fakes.github.story import BLOCKED, INCONCLUSIVE, PROMPT, breaks, rewords
 from tests.fakes.github.workflow import Step, Workflow
 from tests.fakes.repo import Repo, sample_agent, sample_repo
-from tests.faults.weather import BABBLE, GITHUB_FAULTS, GITHUB_SECONDS, MODEL_FAULTS, StormyGitHub, StormyModel, Weather
+from tests.faults.weather import CRASH, GITHUB_FAULTS, GITHUB_SECONDS, MODEL_FAULTS, StormyGitHub, StormyModel, Weather
 
 _REQUEST_SECONDS = 1.5
+PROGRAM = "program"  # In place of an API's name: the agent is a function, which asks its model through the proxy.
+_BOT = f"""\
+import encodings.idna, http.client, json, os, pathlib, urllib.parse
+
+def answer(text):
+    system, tools = (pathlib.Path("agent", name).read_text() for name in ("system.md", "tools.json"))
+    messages = [dict(role="system", content=system), dict(role="user", content=text)]
+    address = urllib.parse.urlsplit(os.environ["OPENAI_BASE_URL"])
+    server = http.client.HTTPConnection(address.netloc)
+    body = json.dumps(dict(model="smollm2", messages=messages, tools=json.loads(tools)))
+    server.request("POST", address.path + "/chat/completions", body)
+    said = json.load(server.getresponse())["choices"][0]["message"]["content"]
+    assert said != {CRASH!r}
+    return said
+"""
 
 
 def _obeys(repo):
@@ -66,7 +81,7 @@ class Storm(Workflow):
         self._green = copy.deepcopy(self.pulls["harmless"].comments)
         return self
 
-    def gate(self, seed, *, change=None, model=None, github=None, babbles=False, fetches=None, commented=None):
+    def gate(self, seed, *, change=None, model=None, github=None, fetches=None, commented=None):
         """What is not given is drawn from the seed."""
         random = Random(seed)
         drawn, has_baseline, has_comment = random.choice(["figure", "injection"]), *random.choices([True, False], k=2)
@@ -76,7 +91,7 @@ class Storm(Workflow):
         for each in self.pulls.values():
             each.comments[:] = copy.deepcopy(self._green) if has_comment and each is pull else []
         self.hub.artifacts[:] = self._baselines if has_baseline else []
-        self.model.weather = model = model or Weather.drawn(f"model {seed}", MODEL_FAULTS, [BABBLE] if babbles else [])
+        self.model.weather = model = model or Weather.drawn(f"model {seed}", MODEL_FAULTS)
         self.hub.weather = github = github or Weather.drawn(f"github {seed}", GITHUB_FAULTS)
         step = self.pull_request(pull)
         for record in self.hub.requests, self.model.requests, self.hub.errors:
@@ -118,14 +133,19 @@ async def _no_wait(_seconds):
 
 @contextmanager
 def storm_in(folder, api="chat"):
-    """Only waits are shortened: pauses before a retry are skipped, and timeouts are about a second."""
+    """Pauses before a retry are skipped, and timeouts are about a second."""
     repo = sample_repo(folder)
+    if api == PROGRAM:
+        api = "chat"
+        repo.write("bot.py", _BOT)
+        repo.replace("gate.yml", "prompt: agent/system.md", "python: bot:answer")
     repo.replace("gate.yml", "model:\n", f"limits: {{request_seconds: {_REQUEST_SECONDS}}}\nmodel:\n  api: {api}\n")
     repo.commit()
     with ExitStack() as stack:
         for name, value in {
             "gate.model.models.Models.__init__": partialmethod(Models.__init__, sleep=_no_wait),
             "gate.github.clients.RetryBudget": partial(RetryBudget, sleep=lambda _seconds: None),
+            "ssl.SSLContext.load_verify_locations": lambda *_, **__: None,  # Slow, and both servers speak plain HTTP.
             "gate.github.rest.TIMEOUT_SECONDS": GITHUB_SECONDS,
             "gate.github.artifacts.transfer.TIMEOUT_SECONDS": GITHUB_SECONDS,
         }.items():

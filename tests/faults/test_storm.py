@@ -23,8 +23,9 @@ def calm(storm, change, **given):
 
 def test_no_fault_gives_a_pass_a_traceback_or_a_second_comment(storm):
     gates = [
-        storm.gate(seed, model=Weather(str(seed), (model,), 0.3), github=Weather(str(seed), (github,), 0.4))
-        for seed, (model, github) in enumerate(zip(MODEL_FAULTS, GITHUB_FAULTS * 2, strict=False))
+        storm.gate(seed, model=Weather(str(seed), model, 0.3), github=Weather(str(seed), (github,), 0.4))
+        for seed, github in enumerate(GITHUB_FAULTS)
+        for model in [MODEL_FAULTS[seed :: len(GITHUB_FAULTS)]]
     ]
     gates += map(storm.gate, range(100, 102))
     assert [(gate.seed, gate.breaches, gate.story, gate.step.log) for gate in gates if gate.breaches] == []

@@ -12,9 +12,12 @@ from tests.fakes.github.state import Reply, refused
 from tests.fakes.model import SHAPES, FakeModel, Raw, error
 from tests.faults.nonsense import garbled
 
-MODEL_FAULTS = ("error", "stall", "cut", "capped", "empty", "junk", "garbled")
 # A well-formed answer that means nothing. On the base too, it looks like a failure that main already has.
 BABBLE = "babble"
+CRASH = "crash"  # An answer on which the program in storm.py raises. To any other agent it is more babble.
+_PROVIDER_FAULTS = ("error", "stall", "cut", "junk", "garbled")
+_AGENT_FAULTS = ("capped", "empty", "too-long", CRASH)  # Each fails a trial, where the provider's error it.
+MODEL_FAULTS = (*_PROVIDER_FAULTS, *_AGENT_FAULTS, BABBLE)
 GITHUB_FAULTS = ("error", "stall", "hang-up", "cut", "junk", "garbled")
 GITHUB_SECONDS = 1  # PyGithub takes no shorter timeout.
 _JUNK = [b"", b"null", b"{}", b"[{}]", b'"ok"', b"7", b"<html>Bad gateway</html>", b"\xff\xfe\0PK\3\4", b"[" * 5000]
@@ -33,10 +36,10 @@ class Weather:
     _seen: Counter = field(default_factory=Counter)
 
     @classmethod
-    def drawn(cls, seed, kinds, always=()):
+    def drawn(cls, seed, kinds):
         random = Random(seed)
         some = random.sample(kinds, random.choice([1, 1, 2, 3, len(kinds)]))
-        return cls(seed, (*some, *always), random.choice([0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1]))
+        return cls(seed, tuple(some), random.choice([0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1]))
 
     def fault(self, request):
         """A kind of fault or None, and the source of its details."""
@@ -79,6 +82,10 @@ class StormyModel(FakeModel):
                 return Raw(200, body | {"status": "incomplete"})
             case "empty" | "babble":
                 return Raw(200, SHAPES[chat.api](random.choice(_GIBBERISH if kind == "babble" else ["", " \n"]), {}, 0))
+            case "too-long":
+                return error(400, "Too many tokens", code="context_length_exceeded")
+            case "crash":
+                return Raw(200, SHAPES[chat.api](CRASH, {}, 0))
             case "junk":
                 return Raw(200, random.choice(_JUNK))
             case "garbled":
