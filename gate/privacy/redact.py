@@ -39,7 +39,7 @@ _DEEPEST = 50  # JSON readers give up on deep nesting.
 # What later runs and other programs match on. All of it comes from the repository, and none from a model.
 # Any other field is free text, so one that is added later is rewritten unless it is listed here.
 _IDENTIFIERS: dict[type[BaseModel], set[str]] = {
-    Run: {"config", "commit", "gate_version"},
+    Run: {"config", "commit", "gate_version", "revisions"},
     Base: {"ref", "commit"},
     FamilyResult: {"name"},
     CaseResult: {"id", "family", "agent", "fingerprint", "rule"},
