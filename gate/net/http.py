@@ -5,9 +5,12 @@ httpx's errors pass through, since only the caller knows which parts of an addre
 
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
+    import ssl
+
     import httpx
     import httpx2
 
@@ -58,10 +61,19 @@ def send(
     import httpx
 
     content = bytearray()
-    with (client or httpx).stream(method, url, timeout=seconds, **request) as response:
+    stream = client.stream if client else partial(httpx.stream, verify=_tls())
+    with stream(method, url, timeout=seconds, **request) as response:
         for chunk in response.iter_bytes():
             _append(content, chunk, most_bytes)
     return HttpReply(response.status_code, response.headers, bytes(content), response.encoding)
+
+
+@cache
+def _tls() -> "ssl.SSLContext":
+    """Reading the certificates takes longer than most requests."""
+    import httpx
+
+    return httpx.create_ssl_context()
 
 
 async def send_async(
