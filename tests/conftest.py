@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import dataclass
 
 import pytest
@@ -7,6 +8,12 @@ from click.testing import CliRunner
 from gate.cli.main import main
 from tests.fakes.model import FakeModel
 from tests.fakes.repo import sample_agent, sample_repo
+
+
+def pytest_configure(config):
+    """No test speaks TLS. A new client parses a whole file of certificates, but reads a folder only on demand."""
+    os.environ.pop("SSL_CERT_FILE", None)
+    os.environ.setdefault("SSL_CERT_DIR", str(config.rootpath / "tests"))
 
 
 @pytest.fixture

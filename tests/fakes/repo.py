@@ -19,7 +19,7 @@ class Repo:
 
     def git(self, *arguments):
         identity = ["-c", "user.name=author", "-c", "user.email=author@example.com", "-c", "commit.gpgsign=false"]
-        command = ["git", *identity, *map(str, arguments)]
+        command = ["git", *identity, "-c", "maintenance.auto=false", *map(str, arguments)]
         return subprocess.run(command, cwd=self.path, check=True, capture_output=True, text=True).stdout.strip()
 
     def write(self, name, text):
