@@ -5,10 +5,11 @@ there is no list of changed files that could be incomplete.
 """
 
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from gate.core.run import Kind
-from gate.core.snapshot import Snapshot
+from gate.core.snapshot import Snapshot, Unreadable, loose_end
 from gate.spec.project import Agent, Case, Project
 
 
@@ -75,7 +76,11 @@ def changed_files(ids: Iterable[str], projects: Iterable[Project], head: Snapsho
 
 
 def differ(path: str, head: Snapshot, base: Snapshot) -> bool:
-    return content(head, path) != content(base, path)
+    now, before = content(head, path), content(base, path)
+    if now is None and before is None:
+        with suppress(Unreadable):
+            return loose_end(head, path) != loose_end(base, path)
+    return now != before
 
 
 def content(snapshot: Snapshot, path: str) -> bytes | None:

@@ -145,14 +145,18 @@ class Folder:
     def read(self, path: str) -> bytes:
         real = self._real(path)
         if (self._visible is not None and real not in self._visible) or not (self.root / real).is_file():
-            raise FileNotFoundError(path)
+            raise FileNotFoundError(self._end_of(path))
         return (self.root / real).read_bytes()
 
     def _real(self, path: str) -> str:
         file = Path(os.path.realpath(self.root / path))
         if not file.is_relative_to(self.root) or ".git" in file.relative_to(self.root).parts:
-            raise PermissionError(path)
+            raise PermissionError(self._end_of(path))
         return file.relative_to(self.root).as_posix()
+
+    def _end_of(self, path: str) -> str:
+        """Where a link leads, in the words that a commit has for it."""
+        return without_links(path, self._files_and_links[1]) if (self.root / path).is_symlink() else path
 
     @cached_property
     def _listed(self) -> frozenset[str]:

@@ -26,7 +26,7 @@ def without_links(path: str, links: Mapping[str, str]) -> str:
         path = posixpath.normpath(_target(link, links) + path.removeprefix(link))
         if path.split("/")[0] in ("", ".."):
             raise PermissionError(path)
-    raise FileNotFoundError(path)
+    raise FileNotFoundError
 
 
 def with_links_into(folders: Mapping[str, str], links: Mapping[str, str]) -> dict[str, str]:

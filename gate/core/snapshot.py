@@ -31,7 +31,10 @@ class Snapshot(Protocol):
     def paths(self) -> Collection[str]: ...
 
     def read(self, path: str) -> bytes:
-        """Raises `FileNotFoundError`, `Unreadable`, or `PermissionError` for what leads out of the repository."""
+        """Raises `FileNotFoundError`, `Unreadable`, or `PermissionError` for what leads out of the repository.
+
+        For a link, the first and the last have the path that it leads to as their argument.
+        """
         ...
 
 
@@ -84,6 +87,15 @@ def not_checked_out(submodule: str) -> Unreadable:
         f"{quoted(submodule)} is a submodule whose commit is not checked out. Run `git submodule update --init "
         "--recursive`, or give actions/checkout `submodules: recursive` and a token that can read it."
     )
+
+
+def loose_end(snapshot: Snapshot, path: str) -> str | None:
+    """Where a link leads, from the repository's root, if that is outside it or to no file of the snapshot."""
+    try:
+        snapshot.read(path)
+    except (FileNotFoundError, PermissionError) as error:
+        return str(error) if len(error.args) == 1 and str(error) != path else None
+    return None
 
 
 def is_lfs_pointer(content: bytes) -> bool:

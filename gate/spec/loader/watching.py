@@ -1,12 +1,13 @@
 """The files whose change selects an agent or a real tool, each with a hash of its content."""
 
 import hashlib
+import os
 import posixpath
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from gate.core.encoding import EncodingError, decode
-from gate.core.snapshot import Unreadable, lfs_id, matching
+from gate.core.snapshot import Unreadable, lfs_id, loose_end, matching
 from gate.spec.config import AgentConfig
 from gate.spec.programs import RealTool
 from gate.spec.readers.files import Files
@@ -67,7 +68,7 @@ def _hash(files: Files, path: str) -> str:
     except Unreadable as error:
         return error.id[:20]
     except OSError:  # A link to nothing, or to the outside.
-        data = b""
+        data = os.fsencode(loose_end(files.snapshot, path) or "")
     if id := lfs_id(data):
         return id[:20]
     with suppress(EncodingError):
