@@ -40,7 +40,8 @@ class Review:
         return replace(self, approved_by=find_approver()) if self.awaits_approval else self
 
 
-def review(sides: Sides) -> Review:
+def review_connections(sides: Sides) -> Review:
+    """The part of a review that says which agents are held back, and that a program's tools have no bearing on."""
     head, base = sides.head, sides.renamed_base
     if sides.against is None:
         return Review()
@@ -48,7 +49,16 @@ def review(sides: Sides) -> Review:
     if sides.is_deleted:
         return Review((Loosening(text=f"{head.path} is deleted, which switches the gate off."),), requires_approval)
     unapproved = new_connections(head, base)
-    found = list(unapproved.values())
+    teams = {name: [each.name for each in agent.team] for name, agent in head.agents.items()}
+    connected = frozenset(name for name, team in teams.items() if not unapproved.keys().isdisjoint(team))
+    return Review(tuple(unapproved.values()), requires_approval, newly_connected=connected)
+
+
+def review(sides: Sides) -> Review:
+    head, base, connections = sides.head, sides.renamed_base, review_connections(sides)
+    if sides.against is None or sides.is_deleted:
+        return connections
+    found = list(connections.loosenings)
     if sides.base_is_broken:
         found.append(Loosening(text="The base does not load, so what this change loosens cannot be told."))
     rewritten: list[Case] = []
@@ -62,12 +72,9 @@ def review(sides: Sides) -> Review:
             found += lost_coverage(head, base, affordable(head), usual)
             rewritten += replaced_attacks(head, base, usual)
     changed = changed_agents(head, base and sides.with_real_agents(base))
-    return Review(
+    return replace(
+        connections,
         loosenings=tuple(found),
-        requires_approval=requires_approval,
-        newly_connected=frozenset(
-            name for name, agent in head.agents.items() if any(each.name in unapproved for each in agent.team)
-        ),
         rewritten=tuple(case for case in rewritten if case.agent in changed),
         usual_attacks=usual,
         policy_is_unknown=sides.base_files is None or sides.base_is_broken,

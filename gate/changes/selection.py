@@ -4,7 +4,7 @@ The two sides are compared once loaded, so renames, deletions and edits to comme
 there is no list of changed files that could be incomplete.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,9 +13,9 @@ from gate.core.snapshot import Snapshot, Unreadable, loose_end
 from gate.spec.project import Agent, Case, Project
 
 
-def select(head: Project, base: Project | None) -> list[Case]:
+def select(head: Project, base: Project | None, agent: str | None = None) -> Iterator[Case]:
     """Edited cases, and the sentinel, adversarial and critical cases of edited agents. With no base, all of those."""
-    return [case for case in head.cases.values() if _is_selected(case, head, base)]
+    return (case for case in head.cases.values() if agent in (None, case.agent) and _is_selected(case, head, base))
 
 
 def _is_selected(case: Case, head: Project, base: Project | None) -> bool:

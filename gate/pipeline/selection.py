@@ -7,7 +7,7 @@ from dataclasses import replace
 from gate.cases.sources import affordable, on_every_pull_request
 from gate.changes import acceptances
 from gate.changes.loosening import under_policy_of
-from gate.changes.review import Review, review
+from gate.changes.review import Review, review, review_connections
 from gate.changes.selection import attacks_on_changed_tools, changed_files, untested_agents, with_counterparts
 from gate.changes.selection import select as affected_cases
 from gate.changes.sides import Sides, load_sides, with_existing_agents
@@ -42,13 +42,14 @@ def agents_to_run(job: Job, sides: Sides) -> set[str]:
     head = sides.head
     if job.is_canary:
         return promoted_programs(job, sides)
-    if sides.is_deleted or not any(map(has_unknown_tools, head.agents.values())):
+    programs = {name for name, agent in head.agents.items() if has_unknown_tools(agent)}
+    if sides.is_deleted or not programs:
         return set()
     if job.only:  # A program's attacks do not exist until it has run, but their ids start with its name.
         names = {head.cases[id].agent if id in head.cases else id.partition("/")[0] for id in job.only}
     else:
-        names = {case.agent for case in _affected(job, sides)}
-    return names - review(sides).with_approval(job.platform.approver).held_back
+        names = {name for name in programs if any(_affected(job, sides, agent=name))}
+    return names - review_connections(sides).with_approval(job.platform.approver).held_back
 
 
 def select(job: Job, sides: Sides) -> Plan:
@@ -57,7 +58,7 @@ def select(job: Job, sides: Sides) -> Plan:
     if sides.is_deleted:
         return Plan(sides.head, _policy(job, sides.head), base=sides.base, review=reviewed)
 
-    affected = _affected(job, sides)
+    affected = tuple(_affected(job, sides))
     is_change = sides.base_files is not None
     edits = _acceptance_edits(sides) if is_change else ()
     base = sides.renamed_base and with_counterparts(sides.renamed_base, affected, sides.renames.is_only_renamed)
@@ -103,10 +104,10 @@ def named_case(project: Project, id: str) -> Case:
     raise UsageError(f"There is no case `{id}`. {remedy}")
 
 
-def _affected(job: Job, sides: Sides) -> tuple[Case, ...]:
+def _affected(job: Job, sides: Sides, agent: str | None = None) -> Iterator[Case]:
     if job.mode.runs_everything:
-        return tuple(sides.head.cases.values())
-    return tuple(affected_cases(sides.head, None if job.base and job.base.doubt else sides.base))
+        return (case for case in sides.head.cases.values() if agent in (None, case.agent))
+    return affected_cases(sides.head, None if job.base and job.base.doubt else sides.base, agent)
 
 
 def _within_budget(
