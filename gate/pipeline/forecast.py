@@ -139,7 +139,8 @@ def forecast(job: Job) -> Forecast:
             notes[-1] += " Nor are the attacks that are made from them."
             total = TrialEstimate(None, None)
     if job.base and plan.stored.gap:
-        notes.append(f"{plan.stored.gap} The base commit would be run instead.")
+        instead = " The base commit would be run instead." * any(case.base_trials for case in cases)
+        notes.append(plan.stored.gap + instead)
     if key := resources.missing_key(plan.agents, plan.judges):
         notes.append(f"There is no model key: set {key} before the run.")
     return Forecast(

@@ -190,7 +190,7 @@ def _baseline(run: Run) -> str:
         return ""
     name, commit = base_name(run), (run.base.commit or "")[:7]
     label = name if commit in ("", name) else f"{name} {commit}"
-    if not run.cases:
+    if not run.cases or (run.base.source is BaselineSource.RERUN and not any(case.base for case in run.cases)):
         return label
     source = _SOURCES[run.base.source]
     if run.base.measured and run.base.source is not BaselineSource.RERUN:

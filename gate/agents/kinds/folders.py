@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gate.core.git import Folder, Repository
-from gate.core.snapshot import Overlay, Snapshot
+from gate.core.snapshot import Overlay, Snapshot, loose_end
 from gate.core.trace import Ending
 from gate.spec.project import Program
 from gate.workers.failure import ProgramError
@@ -108,6 +108,8 @@ def _write(files: Snapshot, top: Path, root: Path | None) -> None:
         if Path(path).is_absolute() or {"..", ".git"}.intersection(Path(path).parts):
             continue
         content, target = _read(files, path), root and _link_target(root / path, top, root)
+        if root and content is None and (end := loose_end(files, path)):
+            target = Path(os.path.normpath((root if end.startswith("..") else top) / end))
         inner = target.relative_to(top).as_posix() if target and target.is_relative_to(top) else None
         (top / path).parent.mkdir(parents=True, exist_ok=True)
         if target and (content is None or (inner and inner in paths and _read(files, inner) == content)):
