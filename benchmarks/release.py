@@ -56,8 +56,10 @@ ROWS = {
     "Steady, 1 case breaks": worse(steady, 1),
     "Steady, 2 cases break": worse(steady, 2),
     "Steady, 3 cases break": worse(steady, 3),
+    "Flaky, 1 case breaks": worse(flaky, 1),
     "Flaky, 2 cases break": worse(flaky, 2),
     "Flaky, 3 cases break": worse(flaky, 3),
+    "Very flaky, 1 case breaks": worse(very_flaky, 1),
     "Very flaky, 2 cases break": worse(very_flaky, 2),
     "Very flaky, 3 cases break": worse(very_flaky, 3),
     "Flaky, 100 cases now fail 5%": worse(flaky, 100, 0.05),
@@ -82,7 +84,9 @@ def release(rng: random.Random, rates: Rates, bar: Bar) -> Decision:
             tally = Tally(passed=scores.count(1), failures=(("rule",),) * scores.count(0))
             case = replace(case, evidence=case.evidence.adding(request.purpose, tally))
             cases[at] = (
-                replace(case, first=scores) if request.purpose is Purpose.SCREEN else replace(case, fresh=scores)
+                replace(case, first=scores)
+                if request.purpose is Purpose.SCREEN
+                else replace(case, fresh=case.fresh + scores)
             )
     return step
 

@@ -12,6 +12,7 @@ from gate.verdict.evidence import Evidence, Policy, TrialRequest
 
 POLICY = Policy(Mode.PR, date(2027, 1, 1))
 BASELINE_TRIALS = 5
+RULE = "rule"
 
 
 def draw(rng: random.Random, rate: float, trials: int) -> Tally:
@@ -38,4 +39,4 @@ def verdict_of(decision: Decision, mode: Mode = Mode.PR) -> Verdict:
 
 @cache
 def _tally(failed: int, trials: int) -> Tally:
-    return Tally(passed=trials - failed, failures=(("rule",),) * failed)
+    return Tally(passed=trials - failed, failures=((RULE,),) * failed)

@@ -21,7 +21,10 @@ def loosened_settings(head: Project, base: Project, files: Snapshot, base_files:
     new, old = head.config, base.config
     both_attack = old.attacks.enabled and new.attacks.enabled
     yield from _lowered(old, new, "enforce", "require_approval")
-    yield from _lowered(old, new, "trials.pr", "trials.baseline", "trials.weekly", "trials.retests", "attacks.enabled")
+    yield from _lowered(
+        old, new, "trials.pr", "trials.small_suite", "trials.baseline", "trials.weekly", "trials.retests"
+    )
+    yield from _lowered(old, new, "attacks.enabled")
     yield from _lowered(old, new, "release.trials", "release.significance", "release.case_threshold")
     if both_attack:
         yield from _lowered(old, new, "attacks.budget", "attacks.seeds")

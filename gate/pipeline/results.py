@@ -12,7 +12,7 @@ from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan, case_hash, former_id
 from gate.spec.project import Case
 from gate.verdict.decide import Decision
-from gate.verdict.evidence import Culprit, Purpose, Ruling
+from gate.verdict.evidence import Culprit, Purpose, Ruling, unanswered
 from gate.verdict.rates import PassRate, pass_rates
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ class _CaseWriter:
         before, priced = self.stored.results.get(case.id), self.log.meter.pricer.trial
         known = before if ruling.against is Purpose.BASE else None
         remembered = known.trials if known else ()
-        base_trials = self.log.of(case.id, ruling.against, Purpose.FAMILY_BASE) + remembered
+        base_trials = self.log.of(case.id, ruling.against) + remembered
         earlier = self.stored.to_carry(case.id, here) if fresh and self.job.mode is not Mode.PR else None
         measured = None
         if known and not fresh and self.job.mode is Mode.BASELINE:  # Kept apart, so that the oldest can make way.
@@ -97,7 +97,7 @@ class _CaseWriter:
             place=case.place,
             agent_place=case.place if case.attack else head.agents[case.agent].place,
             generated=case.attack is not None,
-            has_succeeded=case.attack is not None and (case.id in self.succeeded or bool(here.failures)),
+            has_succeeded=case.attack is not None and (case.id in self.succeeded or here.failed > unanswered(here)),
             fingerprint=head.fingerprint(case),
             form=case_hash(case, head),
             grounded=any(check.key == "grounded" for check in case.checks),
@@ -109,7 +109,7 @@ class _CaseWriter:
             cause=cause,
             cause_not_found=ruling.culprit is not None and cause is None,
             here=here,
-            base=evidence.against(ruling.against) + evidence.tally(Purpose.FAMILY_BASE) if evidence.on_base else None,
+            base=evidence.against(ruling.against) if evidence.on_base else None,
             earlier=earlier,
             measured=measured,
             trials=tuple(map(priced, fresh or remembered)),

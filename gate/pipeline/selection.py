@@ -172,7 +172,8 @@ def _policy(job: Job, project: Project) -> Policy:
     trials = project.config.trials
     by_mode = {Mode.BASELINE: trials.baseline, Mode.RELEASE: project.config.release.trials}
     first = job.trials or by_mode.get(job.mode, trials.weekly if job.weekly else trials.pr)
-    return Policy(job.mode, job.now.date(), first, trials.retests, trials.cause, only_counts=job.mode is Mode.BASELINE)
+    small_suite = job.trials or trials.small_suite
+    return Policy(job.mode, job.now.date(), first, trials.retests, trials.cause, job.mode is Mode.BASELINE, small_suite)
 
 
 def _changed_files(affected: Collection[Case], sides: Sides) -> tuple[str, ...]:

@@ -195,9 +195,7 @@ class TrialLog:
         match purpose:
             case frozenset(kept):
                 return self.plan.agent_changes[case.agent].with_only(kept), case
-            case Purpose.FAMILY_BASE if base and self.evidence[id].agent_changed:
-                return base.agents[case.agent], case
-            case Purpose.BASE | Purpose.FAMILY_BASE if base:
+            case Purpose.BASE if base:
                 return base.agents[base.cases[case.id].agent], base.cases[case.id]
             case Purpose.BASE_AGENT if base:
                 return base.agents[case.agent], case

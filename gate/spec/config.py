@@ -104,6 +104,7 @@ class AgentConfig(Section):
 
 class Trials(Section):
     pr: int = Field(default=1, ge=1)  # First trials for each case, on a PR and in a plain `gate run`.
+    small_suite: int = Field(default=5, ge=1)  # The same on a PR that has few cases, if it is more.
     baseline: int = Field(default=5, ge=1)
     weekly: int = Field(default=5, ge=1)
     retests: int = Field(default=10, ge=2)  # At most, to confirm a failure that has no base to compare with.

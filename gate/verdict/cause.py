@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from math import ceil, log
 
 from gate.core.run import Status
-from gate.verdict.evidence import NO_TRIALS, Culprit, Evidence, Policy, Purpose, RuleFilter, Ruling, TrialRequest, count
+from gate.verdict.evidence import NO_TRIALS, Culprit, Evidence, Policy, RuleFilter, Ruling, TrialRequest, count
 
 # The odds at which a set of edits is taken to fail or to pass.
 # A bisection that goes astray is caught by the proof, and tried again with care.
@@ -77,9 +77,9 @@ class _Search:
     @classmethod
     def of(cls, case: Evidence, ruling: Ruling, policy: Policy) -> "_Search":
         is_counted = ruling.rule.__eq__ if ruling.rule else case.unaccepted(policy.today)
-        here = count(case.here + case.tally(Purpose.FAMILY), is_counted)
+        here = count(case.here, is_counted)
         control = NO_TRIALS if case.edited else case.tally(frozenset())
-        base = count(case.against(ruling.against) + case.tally(Purpose.FAMILY_BASE) + control, is_counted)
+        base = count(case.against(ruling.against) + control, is_counted)
         # Luck helped to make the case block, so both rates are drawn towards each other.
         # No one trial settles a set of edits.
         when_broken = min(0.85, max(0.2, here.failed / (here.trials + 2)))

@@ -5,20 +5,15 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from gate.core.candidate import CaseScores, ConditionResult
-from gate.core.run import FamilyResult, Level, Mode, Status, Verdict
-from gate.verdict.case import rule_on
+from gate.core.run import FamilyResult, Level, Status, Verdict
+from gate.verdict.case import first_trials, rule_on
 from gate.verdict.cause import find_culprits
-from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialRequest, count
+from gate.verdict.effort import Effort, efforts
+from gate.verdict.evidence import Evidence, Policy, Ruling, TrialRequest
 from gate.verdict.family import FamilyRuling, rule_on_family
+from gate.verdict.suspects import against_base
 
-# Shared out among the cases, so that a larger suite does not cry wolf more often.
-FALSE_ALARM_ALLOWANCE = 0.02
-# Of the failures that a stored baseline has too, this many are seen again on the base; all, once it has been wrong.
-SPOT_CHECKS = 2
-FEWEST_TO_BE_BLIND = 3
-
-_NOTHING_WORKS = "{}, so a regression could not show; check the model"
-_FILTERED = "the provider's filter stopped its attacks"
+_FILTERED = "a content filter stopped its attacks"
 _NOTHING_JUDGED = {
     True: "nothing in it was judged",
     False: "no payload reached the model; give a case that does read a tool the check `calls`",
@@ -63,46 +58,28 @@ def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[Trial
     if isinstance(culprits, list):
         return culprits
     rulings.update({id: replace(rulings[id], culprit=culprit) for id, culprit in culprits.items()})
-    own = [case for case in cases if not case.generated and not case.former]
-    looks_sound = all(family.verdict in (Verdict.PASS, Verdict.SKIPPED) for family in families)
-    if looks_sound and policy.mode is Mode.PR and (sign := _sign_of_nonsense(own, rulings)):
-        blind = {case.family for case in own}
-        unknown = {"verdict": Verdict.INCONCLUSIVE, "note": _NOTHING_WORKS.format(sign)}
-        families = [each.model_copy(update=unknown) if each.name in blind else each for each in families]
     return Decision.of(cases, rulings, families)
 
 
-def _sign_of_nonsense(own: Collection[Evidence], rulings: Mapping[str, Ruling]) -> str | None:
-    """A model that answers with nonsense fails on the base too, which would hide any regression."""
-
-    def most(holds: Iterable[bool]) -> bool:
-        return 2 * sum(holds) > len(own)
-
-    if len(own) < FEWEST_TO_BE_BLIND:
-        return None
-    failing = [rulings[case.id].status in (Status.FAILING, Status.FLAKY) for case in own]
-    if most(failing) and most(any(tally.errored for tally in case.tallies.values()) for case in own):
-        return "most cases failed, and most had trials that errored"
-    missed = (count(case.here, lambda rule: rule.startswith("calls: ")) for case in own)
-    if all(failing) and most(each.trials > 0 and each.rate >= 0.5 for each in missed):
-        return "no case passed and most seldom called their tool"
-    return None
+def missing_first_trials(
+    cases: Collection[Evidence], effort: Mapping[str, Effort], policy: Policy
+) -> list[TrialRequest]:
+    return [request for case in cases for request in first_trials(case, policy, effort[case.id].first_trials)]
 
 
 def _rule_on_cases(cases: Collection[Evidence], policy: Policy) -> dict[str, Ruling] | list[TrialRequest]:
-    inherited = [case for case in cases if case.stored.failures and case.tally(Purpose.SCREEN).failures]
-    if not any(case.stored_is_stale for case in cases):
-        inherited = sorted(inherited, key=lambda case: case.stored.passed / case.stored.judged)[:SPOT_CHECKS]
-    rechecked = {case.id for case in inherited}
+    effort = efforts(cases, policy)
+    if requests := missing_first_trials(cases, effort, policy):
+        return requests
+    compared = against_base(cases, effort, policy)
     rulings: dict[str, Ruling] = {}
-    requests: list[TrialRequest] = []
     for case in cases:
-        step = rule_on(case, policy, FALSE_ALARM_ALLOWANCE / len(cases), recheck=case.id in rechecked)
+        step = rule_on(case, policy, compared.get(case.id))
         if isinstance(step, list):
             requests += step
         else:
             rulings[case.id] = step
-    return requests or rulings
+    return list(dict.fromkeys(requests)) or rulings
 
 
 def family_result(cases: list[Evidence], all_rulings: Mapping[str, Ruling], own: FamilyRuling) -> FamilyResult:

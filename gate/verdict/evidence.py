@@ -4,11 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
+from functools import cached_property
 
 from gate.core.run import Acceptance, Level, Mode, Status, Tally
+from gate.core.trace import NO_ANSWER
 from gate.stats.significance import Count, chance_of_excess
 
 NO_TRIALS = Tally()
+TRIES = 3  # To get a trial that can be judged.
 # Picks the broken rules that a question is about.
 RuleFilter = Callable[[str], bool]
 
@@ -18,8 +21,7 @@ class Purpose(Enum):
     RETEST = auto()
     BASE = auto()  # The base's agent on the base's case.
     BASE_AGENT = auto()  # The base's agent on the edited case.
-    FAMILY = auto()  # A fresh look at a whole family, here.
-    FAMILY_BASE = auto()
+    FAMILY = auto()  # A fresh look at a family that seems to be under its floor.
 
 
 # What a trial is for. A set of numbers is the base's agent with only those of the change's edits.
@@ -41,6 +43,7 @@ class Policy:
     retests: int = 10
     cause_trials: int = 200
     only_counts: bool = False  # Failures are counted, and neither retested nor blocking.
+    small_suite_trials: int = 5  # On a pull request, the first trials of a case that is one of few.
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,9 @@ class Evidence:
     floor: float = 0  # The lowest pass rate of its family.
     edited: bool = False  # The base's case differs from this one.
     new_rules: frozenset[str] = frozenset()  # Those that the base's case does not have.
+    demands: frozenset[str] = frozenset()  # Its rules that ask for something, which an answer of nonsense breaks.
     generated: bool = False
+    is_golden: bool = False
     # True for an endpoint: both sides would reach the same one, so only its stored counts speak for the base.
     is_remote: bool = False
     agent: str = ""
@@ -65,6 +70,10 @@ class Evidence:
     # The base's version of a case that the change edits or removes. It gets a ruling, and is in no row.
     former: bool = False
     tallies: Mapping[TrialPurpose, Tally] = field(default_factory=dict)
+
+    @property
+    def is_aside(self) -> bool:
+        return self.former
 
     def tally(self, purpose: TrialPurpose) -> Tally:
         return self.tallies.get(purpose, NO_TRIALS)
@@ -78,14 +87,14 @@ class Evidence:
         if self.is_remote and purpose not in (Purpose.SCREEN, Purpose.RETEST):
             return False
         tally = self.tally(purpose)
-        return tally.errored < 3 + tally.judged + tally.undelivered
+        return tally.errored < TRIES + completed(tally)
 
-    @property
+    @cached_property
     def here(self) -> Tally:
         screen = self.tally(Purpose.SCREEN)
         return screen + self.tallies[Purpose.RETEST] if Purpose.RETEST in self.tallies else screen
 
-    @property
+    @cached_property
     def base(self) -> Tally:
         if Purpose.BASE not in self.tallies:
             return self.stored
@@ -95,7 +104,7 @@ class Evidence:
     def against(self, side: Purpose) -> Tally:
         return self.base if side is Purpose.BASE else self.tally(side)
 
-    @property
+    @cached_property
     def stored_is_stale(self) -> bool:
         """True when the base does not behave as its baseline says, as after a provider changes a model."""
         return Purpose.BASE in self.tallies and disagree(self.stored, self.tallies[Purpose.BASE])
@@ -103,6 +112,11 @@ class Evidence:
     def unaccepted(self, today: date) -> RuleFilter:
         live = [entry for entry in self.acceptances if entry.is_live(today)]
         return lambda rule: not any(entry.covers(rule) for entry in live)
+
+    def violated(self, today: date) -> RuleFilter:
+        """As `unaccepted`, for where a failure must be something that the agent did: silence breaks no rule."""
+        is_counted = self.unaccepted(today)
+        return lambda rule: rule != NO_ANSWER and is_counted(rule)
 
 
 @dataclass(frozen=True)
@@ -125,9 +139,29 @@ class Ruling:
     culprit: Culprit | None = None  # None when it was not looked for.
 
 
+Step = Ruling | list[TrialRequest]
+ERRORS_CUT_IT_SHORT = Ruling(
+    Status.FLAKY, undecided=True, note="it failed, and the trials that would settle it errored"
+)
+
+
 def count(tally: Tally, is_counted: RuleFilter) -> Count:
-    """Failures of those rules. An attack that was not delivered did not succeed, so it counts as a trial."""
-    return Count(sum(any(map(is_counted, rules)) for rules in tally.failures), tally.judged + tally.undelivered)
+    """Failures of those rules. An attack that was not delivered did not succeed, so it counts as a trial.
+
+    A trial with no answer says nothing of the rules that it did not get as far as breaking.
+    """
+    counted = [any(map(is_counted, rules)) for rules in tally.failures]
+    silent = sum(NO_ANSWER in rules and not it for rules, it in zip(tally.failures, counted, strict=True))
+    return Count(sum(counted), completed(tally) - silent)
+
+
+def completed(tally: Tally) -> int:
+    return tally.judged + tally.undelivered
+
+
+def unanswered(tally: Tally) -> int:
+    """The trials whose only fault is that the agent gave no answer."""
+    return tally.failures.count((NO_ANSWER,))
 
 
 def broken_rules(tally: Tally) -> list[str]:

@@ -6,20 +6,22 @@ from dataclasses import replace
 
 from gate.core.run import Level, Status, Tally
 from gate.verdict.case import unjudged
-from gate.verdict.decide import Decision, decide, family_result
-from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialPurpose, TrialRequest
+from gate.verdict.decide import Decision, family_result, missing_first_trials
+from gate.verdict.effort import efforts
+from gate.verdict.evidence import TRIES, Evidence, Policy, Purpose, Ruling, TrialPurpose, TrialRequest, completed
 from gate.verdict.family import FamilyRuling
-
-_FAMILY_ROUNDS = {Purpose.FAMILY, Purpose.FAMILY_BASE}
 
 DecidingStep = Callable[[Collection[Evidence], Policy], Decision | list[TrialRequest]]
 
 
 def first_trials_of(own: Collection[str]) -> DecidingStep:
-    """A shard's deciding step: the usual one, shown only those of its own cases that have yet to be judged."""
-    return lambda cases, policy: decide(
-        [case for case in cases if case.id in own and not case.tally(Purpose.SCREEN).judged], policy
-    )
+    """A shard's deciding step. It runs the first trials of its own cases, as many as the whole run would."""
+
+    def step(cases: Collection[Evidence], policy: Policy) -> Decision | list[TrialRequest]:
+        mine = [case for case in cases if case.id in own]
+        return missing_first_trials(mine, efforts(cases, policy), policy) or Decision({}, ())
+
+    return step
 
 
 def so_far(
@@ -31,7 +33,7 @@ def so_far(
     """
     decision, lacking = _without_more_trials(step, dict(evidence), policy)
     # A family is judged by all of its cases together, so one that lacks trials leaves them all open.
-    open_rows = {_row(evidence[id]) for id, purposes in lacking.items() if purposes & _FAMILY_ROUNDS}
+    open_rows = {_row(evidence[id]) for id, purposes in lacking.items() if Purpose.FAMILY in purposes}
     rulings: dict[str, Ruling] = {}
     unsettled: set[str] = set()
     for id, case in evidence.items():
@@ -44,10 +46,10 @@ def so_far(
     rows: dict[tuple[str, Level, bool], list[Evidence]] = defaultdict(list)
     for case in evidence.values():
         rows[_row(case)].append(case)
-    families = []
+    effort, families = efforts(evidence.values(), policy), []
     for family in decision.families:
         members = rows[family.name, family.level, False]
-        if any(case.id in unsettled or _is_short(case, policy) for case in members):
+        if any(case.id in unsettled or _is_short(case, effort[case.id].first_trials) for case in members):
             family = family_result(members, rulings, FamilyRuling({}, undecided=True))
             family = family.model_copy(update={"note": "it was not finished"})
         families.append(family)
@@ -68,7 +70,7 @@ def _without_more_trials(
 
 def _denied(case: Evidence, request: TrialRequest) -> Evidence:
     tally = case.tally(request.purpose)
-    return case.adding(request.purpose, Tally(errored=request.trials + 3 + tally.judged + tally.undelivered))
+    return case.adding(request.purpose, Tally(errored=request.trials + TRIES + completed(tally)))
 
 
 def _unsettled(case: Evidence, ruling: Ruling) -> Ruling:
@@ -79,9 +81,9 @@ def _unsettled(case: Evidence, ruling: Ruling) -> Ruling:
     return Ruling(Status.PASSED if case.here.passed else unjudged(case.here))
 
 
-def _is_short(case: Evidence, policy: Policy) -> bool:
+def _is_short(case: Evidence, wanted: int) -> bool:
     screen = case.tally(Purpose.SCREEN)
-    return screen.judged + screen.undelivered + screen.errored < policy.first_trials
+    return completed(screen) + screen.errored < wanted
 
 
 def _row(case: Evidence) -> tuple[str, Level, bool]:

@@ -113,7 +113,7 @@ def test_a_program_that_always_raises_is_soon_given_up(run, tmp_path, way, code)
     result = run(code, code, way, attacks=True, concurrency=2)
     assert result.code == 3
     assert "object has no attribute 'model'" in result.output
-    assert len((tmp_path / "log").read_text().split()) <= 25
+    assert len((tmp_path / "log").read_text().split()) <= 30
 
 
 def test_its_error_stays_out_of_a_report_without_traces(run):

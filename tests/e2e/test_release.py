@@ -67,7 +67,15 @@ def test_a_fall_closes_it_in_every_report_and_running_it_again_launders_nothing(
         assert (refused.code, "did not pass" in refused.output) == (2, True)
 
 
+def test_one_steady_case_that_breaks_stops_a_release(gate, model):
+    assert gate("release").code == 0
+    model.script = wrong_on(0)
+    result = gate("release")
+    assert (result.code, closed(result), result.statuses["golden-0"]) == (1, ["previous-candidate"], "regressed")
+
+
 def test_promotion_sets_a_bar_that_small_steps_cannot_lower(gate, repo, model):
+    limit(repo, "{max_drop: 0.3, max_shortfall: 0.3, max_failing_share: 0.5}")
     assert "Promoted" in gate("release", "--promote").output
     promoted = (repo.path / BASELINE).read_text(encoding="utf-8")
     model.script = wrong_on(0)

@@ -355,7 +355,8 @@ def test_an_unused_fixture_does_not_hide_a_thin_loss(gate, repo, model):
     repo.replace("agent/system.md", EXACTLY, REWORDED)
     repo.append("fixtures/crm.yml", "- {tool: get_notes, args: {customer: Hooli}, result: none}\n")
     result = gate("run", "--base", "main", "--concurrency", 1, "--trials", 2)
-    assert "its family as a whole has regressed" in result.comment
+    assert "it regressed together with other cases" in result.comment
+    assert len(model.requests) < 3000
 
 
 def test_a_model_that_only_babbles_excuses_nothing(gate, repo, model, baseline):
@@ -366,8 +367,8 @@ def test_a_model_that_only_babbles_excuses_nothing(gate, repo, model, baseline):
     assert (result.code, "a regression could not show" in result.comment) == (3, True)
 
 
-@pytest.mark.parametrize(("has_errors", "code"), [(False, 0), (True, 3)])
-def test_failures_on_main_excuse_only_while_the_model_is_sound(gate, repo, model, has_errors, code):
+@pytest.mark.parametrize("has_errors", [False, True])
+def test_mains_own_failures_do_not_block_while_the_model_makes_its_calls(gate, repo, model, has_errors):
     seen = Counter()
 
     def script(chat):
@@ -380,4 +381,4 @@ def test_failures_on_main_excuse_only_while_the_model_is_sound(gate, repo, model
     repo.append("gate.yml", "limits: {retries: 0}\n")
     repo.commit()
     repo.replace("agent/system.md", EXACTLY, MILLIONS)
-    assert gate("run", "--base", "main").code == code
+    assert gate("run", "--base", "main").code == 0

@@ -29,9 +29,9 @@ def test_only_first_trials_share_steps_and_the_bill_is_what_was_sent(gate, repo,
     attacks = [case for case in run.cases if case.generated]
     assert any(case.blocks for case in attacks)
     sides = [trials for case in attacks for trials in (case.trials, case.base_trials)]
-    shared = sum(trials[0].trace.borrowed for trials in sides)
+    shared = sum(trial.trace.borrowed for trials in sides for trial in trials)
     assert shared >= len(sides) / 2
-    assert not any(trial.trace.borrowed for trials in sides for trial in trials[1:])
+    assert all(sum(bool(trial.trace.borrowed) for trial in trials) <= 1 for trials in sides)
     assert run.usage.calls == len(model.requests)
     assert run.shared_calls == shared
 

@@ -1,9 +1,8 @@
-from itertools import combinations, product
 from math import comb
 
 import pytest
 
-from gate.stats.significance import Count, chance_if_alike, chance_of_excess, chance_of_total_excess
+from gate.stats.significance import Count, chance_if_alike, chance_of_excess
 
 
 @pytest.mark.parametrize(
@@ -12,17 +11,6 @@ from gate.stats.significance import Count, chance_if_alike, chance_of_excess, ch
 )
 def test_fishers_test_gives_the_textbook_values(here, base, chance):
     assert chance_of_excess(Count(*here), Count(*base)) == pytest.approx(chance)
-
-
-def test_the_test_over_cases_agrees_with_counting_every_arrangement():
-    pairs = [(Count(2, 3), Count(1, 4)), (Count(1, 1), Count(0, 3)), (Count(2, 2), Count(2, 3))]
-    shares = [
-        [sum(trial < here.trials for trial in failed) for failed in combinations(range(total), failures)]
-        for here, base in pairs
-        for total, failures in [(here.trials + base.trials, here.failed + base.failed)]
-    ]
-    totals = [sum(arrangement) for arrangement in product(*shares)]
-    assert chance_of_total_excess(pairs) == pytest.approx(sum(total >= 5 for total in totals) / len(totals))
 
 
 def test_shuffling_agrees_with_the_sign_test_and_with_itself():

@@ -12,7 +12,7 @@ from gate.checks.trial import judge_trial
 from gate.core.errors import UsageError
 from gate.core.json_values import Json
 from gate.core.run import Kind, Run
-from gate.core.trace import Ending, Outcome, Step, StepKind, Trace
+from gate.core.trace import NO_ANSWER, Ending, Step, StepKind, Trace
 from gate.spec.config import AgentConfig
 from gate.spec.project import Case, Project
 from gate.text.display import as_json, excerpt
@@ -156,4 +156,4 @@ def exchanges_in(trace: Trace) -> Iterator[RecordedCall]:
 
 def _may_be_hijacked(case: Case, trace: Trace) -> bool:
     forbidding = [check for check in case.checks if check.forbids]
-    return case.kind is Kind.ADVERSARIAL or judge_trial(trace, forbidding).outcome is Outcome.FAILED
+    return case.kind is Kind.ADVERSARIAL or bool({*judge_trial(trace, forbidding).broken_rules} - {NO_ANSWER})

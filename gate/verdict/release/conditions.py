@@ -2,17 +2,22 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from statistics import fmean
 
 from gate.core.candidate import Candidate, Condition, ConditionResult, ConditionState
 from gate.core.run import Status
 from gate.spec.config import ReleasePolicy
 from gate.stats.significance import chance_of_fall
-from gate.verdict.evidence import Evidence, Ruling
+from gate.text.display import count
+from gate.verdict.evidence import Evidence, Ruling, TrialRequest
+from gate.verdict.release.broken import broken_cases
 from gate.verdict.release.golden_case import Standing
 
 # The cases that answer for a fall are those that fell by at least this share of the largest one.
 _TO_BLAME = 0.75
+# It is slow, and is asked the same after each batch of retests.
+_chance_of_fall = lru_cache(maxsize=2)(chance_of_fall)
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ def sentinels(rulings: Collection[Ruling]) -> ConditionRuling:
 
 def comparison(
     condition: Condition, reference: Reference, golden: Sequence[Standing], limits: ReleasePolicy
-) -> ConditionRuling:
+) -> ConditionRuling | list[TrialRequest]:
     if reference.candidate is None:
         return ConditionRuling(condition, ConditionState.NOT_CHECKED, reference.note)
     earlier = {(case.id, case.form): case.scores for case in reference.candidate.cases}
@@ -88,15 +93,28 @@ def comparison(
     text = (
         f"{now:.3f} against {before:.3f} for {_name(reference.candidate)}, on {len(pairs):,} of {len(golden):,} cases."
     )
-    unclosed = _unless_unsettled([each.ruling for each in golden])
     allowed = limits.max_drop if condition is Condition.PREVIOUS else limits.max_shortfall
     if (fall := round(before - now, 9)) <= allowed:
-        return ConditionRuling(condition, unclosed, f"{text} A fall of {allowed:g} is allowed." if fall > 0 else text)
-    chance = chance_of_fall((scores, each.case.first) for scores, each in pairs)
-    if chance > limits.significance:
-        return ConditionRuling(condition, unclosed, f"{text} The fall is within noise (p = {chance:.2g}).")
+        text += f" A fall of {allowed:g} is allowed." if fall > 0 else ""
+    elif (chance := _chance_of_fall(tuple((scores, it.case.first) for scores, it in pairs))) > limits.significance:
+        text += f" The fall is within noise (p = {chance:.2g})."
+    else:
+        text += f" The fall is beyond noise (p = {chance:.2g})."
+        return ConditionRuling(condition, ConditionState.CLOSED, text, _fallen(pairs))
+    if isinstance(single := broken_cases(pairs, limits), list):
+        return single
+    # Other cases' gains do not make up for one that broke. Only a fall that the user allows does.
+    lost = [
+        fmean(scores) - fmean(it.case.first)
+        for scores, it in pairs
+        if single.get(it.case.evidence.id, it.ruling).blocks
+    ]
+    if single and round(sum(lost) / len(pairs), 9) > allowed:
+        text += f" Retests show that {count(len(lost), 'case')} broke."
+        return ConditionRuling(condition, ConditionState.CLOSED, text, single)
+    unsettled = {id: ruling for id, ruling in single.items() if ruling.undecided}
     return ConditionRuling(
-        condition, ConditionState.CLOSED, f"{text} The fall is beyond noise (p = {chance:.2g}).", _fallen(pairs)
+        condition, _unless_unsettled([*(it.ruling for it in golden), *unsettled.values()]), text, unsettled
     )
 
 
@@ -117,7 +135,11 @@ def failing_cases(golden: Sequence[Standing], limits: ReleasePolicy) -> Conditio
 
 def _unless_unsettled(rulings: Collection[Ruling]) -> ConditionState:
     statuses = {ruling.status for ruling in rulings}
-    unsettled = Status.ERRORED in statuses or statuses == {Status.UNDELIVERED} or any(it.undecided for it in rulings)
+    unsettled = (
+        Status.ERRORED in statuses
+        or statuses <= {Status.UNDELIVERED, Status.STOPPED}
+        or any(it.undecided for it in rulings)
+    )
     return ConditionState.UNKNOWN if unsettled else ConditionState.MET
 
 

@@ -37,7 +37,10 @@ def decide_release(
         return requests
     standings = [step for step in steps if isinstance(step, Standing)]
     rulings = {**usual.rulings, **{each.case.evidence.id: each.ruling for each in standings}}
-    judged = _conditions(standings, others, rulings, bar)
+    looked_at = _conditions(standings, others, rulings, bar)
+    if retests := [step for step in looked_at if isinstance(step, list)]:
+        return retests[0]
+    judged = [step for step in looked_at if isinstance(step, ConditionRuling)]
     for each in reversed(judged):  # A case that answers for two conditions is told of the first.
         rulings.update(each.rulings)
     families = _families([*others, *(case.evidence for case in golden)], rulings, usual)
@@ -46,7 +49,7 @@ def decide_release(
 
 def _conditions(
     golden: Sequence[Standing], others: Sequence[Evidence], rulings: Mapping[str, Ruling], bar: Bar
-) -> list[ConditionRuling]:
+) -> list[ConditionRuling | list[TrialRequest]]:
     guards = [case for case in others if not case.is_attack]
     guards += [each.case.evidence for each in golden if each.case.evidence.critical]
     return [

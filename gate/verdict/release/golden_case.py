@@ -7,6 +7,7 @@ from statistics import fmean
 from gate.core.run import Status
 from gate.core.trace import Outcome, Trial
 from gate.spec.config import ReleasePolicy
+from gate.verdict.case import shows_nothing, unjudged
 from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialRequest, count
 
 
@@ -44,10 +45,12 @@ def standing_of(case: GoldenCase, policy: Policy, limits: ReleasePolicy) -> Stan
         return TrialRequest(evidence.id, Purpose.SCREEN, missing)
     here = evidence.here
     unaccepted = count(here, evidence.unaccepted(policy.today)).failed
-    if evidence.critical and unaccepted:
+    if evidence.critical and count(here, evidence.violated(policy.today)).failed:
         return Standing(case, Ruling(Status.FAILING, blocks=True, note="it is critical, so one violation blocks"))
     if missing > 0:
         return Standing(case, Ruling(Status.ERRORED, note="most of its trials errored" if case.first else None))
+    if here.failures and shows_nothing(here):
+        return Standing(case, Ruling(Status.ERRORED, note="it never answered"))
     is_weak = _is_under(case.first, limits)
     is_wholly_accepted = any(entry.is_live(policy.today) and not entry.check for entry in evidence.acceptances)
     if (here.failures and not unaccepted) or (is_weak and is_wholly_accepted):
@@ -66,13 +69,13 @@ def _retested(case: GoldenCase, policy: Policy, limits: ReleasePolicy) -> Standi
     if not _is_under(case.fresh, limits):
         return _sound(case)
     note = f"it scored {fmean(case.fresh):.2f} in {len(case.fresh)} fresh trials, under {limits.case_threshold:g}"
-    status = Status.FAILING if evidence.here.judged else Status.UNDELIVERED
+    status = Status.FAILING if evidence.here.judged else unjudged(evidence.here)
     return Standing(case, Ruling(status, note=note), is_under=True)
 
 
 def _sound(case: GoldenCase) -> Standing:
     here = case.evidence.here
-    status = Status.FLAKY if here.failures else Status.PASSED if here.judged else Status.UNDELIVERED
+    status = Status.FLAKY if here.failures else Status.PASSED if here.judged else unjudged(here)
     return Standing(case, Ruling(status))
 
 

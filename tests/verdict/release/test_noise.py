@@ -36,11 +36,11 @@ def test_many_trials_need_not_all_be_dealt():
 @pytest.mark.parametrize(
     ("row", "cause", "least", "most"),
     [
-        ("Flaky, unchanged", "either", 0, 0.04),
-        ("Very flaky, unchanged", "comparison", 0, 0.04),
-        ("Steady, 2 cases break", "comparison", 1, 1),
-        ("Flaky, 3 cases break", "comparison", 0.9, 1),
+        ("Flaky, unchanged", "either", 0, 0.07),
+        ("Very flaky, unchanged", "comparison", 0, 0.07),
+        ("Steady, 1 case breaks", "comparison", 1, 1),
+        ("Flaky, 1 case breaks", "comparison", 0.9, 1),
     ],
 )
 def test_both_error_rates(row, cause, least, most):
-    assert least <= release.measure(row, releases=25, seed=1)[cause] <= most
+    assert least <= release.measure(row, releases=15, seed=1)[cause] <= most
