@@ -81,7 +81,11 @@ class ForgetfulWorker(Worker):
             if fork := (await self._ask(b"\n" + FORK)).get("fork"):
                 self.child.adopt_fork(fork)
                 self._is_forked = True
+                self._on_fork()
         return await super().call(*args, **kwargs)
+
+    def _on_fork(self) -> None:
+        """The module has been imported, and the trial's first call is yet to be made."""
 
     async def forget(self) -> None:
         """Ends all that the calls left running. A worker that could not fork is of no more use."""

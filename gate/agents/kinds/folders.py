@@ -1,13 +1,16 @@
-"""Where a program starts: in the checkout, or in a copy that holds another side of the change."""
+"""Where a program starts: in the checkout, or in a copy that holds one side of the change."""
 
 import os
 import re
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from gate.agents.kinds.scratch import Scratch
 from gate.core.git import Folder, Repository
 from gate.core.snapshot import Overlay, Snapshot, loose_end
 from gate.core.trace import Ending
@@ -20,6 +23,7 @@ _LEFT_OUT = ("__pycache__", "*.pyc", "gate-out", ".git")
 _EXECUTABLE_STARTS = (b"#!", b"\x7fELF")
 _MOST_COPIED_BYTES = 50_000_000
 _BYTES_FOR_EACH_FILE = 10_000  # So that very many small files count as large.
+_MOST_BYTES_FOR_EACH_TRIAL = 200_000_000
 
 
 class Folders:
@@ -30,24 +34,60 @@ class Folders:
         self._root = root and root.resolve()
         self._copies: dict[object, Path] = {}
         self._temporary: list[TemporaryDirectory[str]] = []
+        self._idle: dict[object, list[Scratch]] = defaultdict(list)
+        self._sizes: dict[object, int] = {}
 
     def of(self, program: Program) -> Path:
         """Raises `ProgramError` when a copy cannot be written."""
         return self._top(program.files) / program.folder
 
-    def launch(self, program: Program, command: Sequence[str], env: Mapping[str, str]) -> Launch:
+    def borrow(self, program: Program, env: Mapping[str, str]) -> Scratch | None:
+        """Folders that no other trial uses until they are given back. None when there is no checkout."""
+        if self._root is None:
+            return None
+        files, idle = program.files, self._idle[_identity(program.files)]
+        while idle:
+            with suppress(OSError):  # Its last trial has left it beyond repair.
+                (scratch := idle.pop()).renew()
+                return scratch
+        with _copying():
+            scratch = Scratch(self._new_folder(), self._root.name)
+            if self._is_copied_for_each_trial(files):
+                scratch.add_files(self._copy_of(files), self._root)
+            if Path(env.get("HOME", "")).is_absolute():
+                scratch.add_home(Path(env["HOME"]), self._caches)
+            scratch.restore()
+        return scratch
+
+    def give_back(self, program: Program, scratch: Scratch | None) -> None:
+        if scratch:
+            self._idle[_identity(program.files)].append(scratch)
+
+    def launch(
+        self, program: Program, command: Sequence[str], env: Mapping[str, str], scratch: Scratch | None = None
+    ) -> Launch:
         """In a copy, whatever pointed into the checkout points into the copy."""
-        top, folder = self._top(program.files), self.of(program)
-        if self._root is None or isinstance(program.files, Folder):
-            return Launch(tuple(command), folder, env)
+        own = (
+            {name: it for name, it in scratch.variables(env).items() if name not in program.settings.env}
+            if scratch
+            else {}
+        )
+        top = scratch.top if scratch and self._is_copied_for_each_trial(program.files) else self._top(program.files)
+        folder, is_checkout = top / program.folder, isinstance(program.files, Folder)
+        if self._root is None or (is_checkout and top == self._top(program.files)):
+            return Launch(tuple(command), folder, {**env, **own})
         command = tuple(self._moved(word, top) for word in command)
-        self._refuse_built(command, top, program)
-        env = {name: self._moved(value, top) for name, value in env.items()}
+        if is_checkout:
+            own["GATE_IS_INSTALLED"] = "1"
+        else:
+            self._refuse_built(command, top, program)
+        env = {name: self._moved(value, top) for name, value in env.items()} | own
         env["PYTHONPATH"] = os.pathsep.join(filter(None, (str(SCRIPTS), env.get("PYTHONPATH"))))
         return Launch(command, folder, env | {"GATE_CHECKOUT": str(self._root), "GATE_COPY": str(top)})
 
     def close(self) -> None:
         self._copies.clear()
+        self._idle.clear()
         while self._temporary:
             self._temporary.pop().cleanup()
 
@@ -57,25 +97,38 @@ class Folders:
         listing = self._root and Repository(self._root).output("ls-files", *flags)
         return sorted(filter(None, (listing or "").split("\0")))
 
+    @cached_property
+    def _caches(self) -> Path:
+        return self._new_folder()
+
+    def _new_folder(self) -> Path:
+        self._temporary.append(TemporaryDirectory(prefix="gate-", ignore_cleanup_errors=True))
+        return Path(self._temporary[-1].name).resolve()
+
+    def _is_copied_for_each_trial(self, files: Snapshot) -> bool:
+        assert self._root is not None
+        if (key := _identity(files)) not in self._sizes:
+            self._sizes[key] = sum(_size(self._root / path) + _BYTES_FOR_EACH_FILE for path in files.paths())
+        return self._sizes[key] <= _MOST_BYTES_FOR_EACH_TRIAL
+
     def _top(self, files: Snapshot) -> Path:
-        if isinstance(files, Folder):
-            return files.root
+        return files.root if isinstance(files, Folder) else self._copy_of(files)
+
+    def _copy_of(self, files: Snapshot) -> Path:
         key = _identity(files)
         if key not in self._copies:
-            try:
+            with _copying():
                 self._copies[key] = self._copy(files)
-            except OSError as error:
-                problem = f"The program's files could not be copied to a temporary folder: {error}."
-                raise ProgramError(f"{problem} Check TMPDIR and its free space.", Ending.FATAL) from None
         return self._copies[key]
 
     def _copy(self, files: Snapshot) -> Path:
-        self._temporary.append(TemporaryDirectory(prefix="gate-", ignore_cleanup_errors=True))
-        top = Path(self._temporary[-1].name).resolve() / (self._root.name if self._root else "files")
+        top = self._new_folder() / (self._root.name if self._root else "files")
         top.mkdir()
         _write(files, top, self._root)
         if self._root:
             _add_ignored(self._ignored, top, self._root)
+            if isinstance(files, Folder):
+                _add_unlisted(files, top)
         return top
 
     def _moved(self, text: str, top: Path) -> str:
@@ -93,6 +146,33 @@ class Folders:
                 if is_ignored and not _is_dependency(path, self._root) and path.as_posix() not in program.files.paths():
                     problem = f"{path} is ignored by git, so only the checkout's version of it can be run."
                     raise ProgramError(f"{problem} Start the program from its source.", Ending.FATAL)
+
+
+@contextmanager
+def _copying() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        problem = f"The program's files could not be copied to a temporary folder: {error}."
+        raise ProgramError(f"{problem} Check TMPDIR and its free space.", Ending.FATAL) from None
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.lstat().st_size
+    except OSError:
+        return 0
+
+
+def _add_unlisted(files: Folder, top: Path) -> None:
+    """A program that works in the checkout may rely on git, on an empty folder or on a link to the outside."""
+    for folder in {Path(), *(parent for path in files.paths() for parent in Path(path).parents)}:
+        if (top / folder).resolve() == top / folder and (top / folder).is_dir() and (files.root / folder).is_dir():
+            for entry in (files.root / folder).iterdir():
+                if entry.name == ".git":
+                    (top / folder / entry.name).symlink_to(entry)
+                elif not (top / folder / entry.name).exists():
+                    _add(folder / entry.name, top, files.root)
 
 
 def _identity(files: Snapshot | None) -> object:

@@ -1,15 +1,16 @@
 """What the kinds share for the length of a run: folders, processes, workers and the model proxy."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, closing
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gate.agents.kinds.environment import child_environment
 from gate.agents.kinds.folders import Folders
 from gate.agents.kinds.probation import Supervision
+from gate.agents.kinds.scratch import Scratch
 from gate.model.models import Models
 from gate.spec.project import Agent
 from gate.workers.pool import ForgetfulWorker, Pool, worker_command
@@ -34,12 +35,14 @@ class Host:
         self._starting = asyncio.Lock()
         self._held = AsyncExitStack()
 
-    def launch(self, agent: Agent, command: Sequence[str], line: "ProgramAddress | None" = None) -> Launch:
+    def launch(
+        self, agent: Agent, command: Sequence[str], line: "ProgramAddress | None" = None, scratch: Scratch | None = None
+    ) -> Launch:
         """How to start a command on the agent's side of the change. Raises `ProgramError`."""
         assert agent.program is not None
         keys = {agent.model.api_key_env, *self._model_keys}
         env = child_environment(self.env, keys, agent.program.settings.env, line.env if line else {})
-        return self.folders.launch(agent.program, command, env)
+        return self.folders.launch(agent.program, command, env, scratch)
 
     async def line(self) -> "ProgramAddress":
         """One process's way to the model."""
@@ -59,6 +62,29 @@ class Host:
 @dataclass
 class ProgramWorker(ForgetfulWorker):
     line: "ProgramAddress | None"  # Its way to the model.
+    scratch: Scratch | None
+    on_stop: Callable[[], None] | None
+    _has_kept_files: bool = field(default=False, init=False)
+
+    async def forget(self) -> None:
+        await super().forget()
+        if self.is_sound and self.scratch and self.on_stop:
+            self.is_sound = False
+            with suppress(OSError):
+                self.scratch.restore()
+                self.is_sound = self._has_kept_files
+
+    async def stop(self) -> None:
+        await super().stop()
+        on_stop, self.on_stop = self.on_stop, None
+        if on_stop:
+            on_stop()
+
+    def _on_fork(self) -> None:
+        if self.scratch and not self._has_kept_files:
+            with suppress(OSError):
+                self.scratch.keep()  # The import is not repeated, so later trials need the files that it made.
+                self._has_kept_files = True
 
 
 class Workers:
@@ -76,8 +102,10 @@ class Workers:
 
         async def start() -> ProgramWorker:
             line = await host.line() if program.uses_proxy else None
-            launch = host.launch(agent, worker_command(function, {**host.env, **program.settings.env}), line)
-            return ProgramWorker(function, await host.processes.start(launch, agent.limits.reply_bytes), line)
+            scratch = host.folders.borrow(program, host.env) if program.uses_proxy else None
+            launch = host.launch(agent, worker_command(function, {**host.env, **program.settings.env}), line, scratch)
+            child = await host.processes.start(launch, agent.limits.reply_bytes)
+            return ProgramWorker(function, child, line, scratch, lambda: host.folders.give_back(program, scratch))
 
         key = host.folders.of(program), repr((program.settings, agent.model, agent.limits))
         async with self._pool.lease(start, key) as worker:

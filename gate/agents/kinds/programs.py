@@ -53,8 +53,9 @@ class CommandKind(_ProgramKind):
     """A program that reads the user's message on standard input, and prints its answer."""
 
     async def _attempt(self, agent: Agent, settings: AgentConfig, case: Case, user: User | None) -> Conduct:
+        assert agent.program is not None
         line = await self._host.line()
-        launch = self._host.launch(agent, settings.command or (), line)
+        scratch = self._host.folders.borrow(agent.program, self._host.env)
         child: Child | None = None
 
         async def ask(message: str | list[Json]) -> str:
@@ -69,8 +70,12 @@ class CommandKind(_ProgramKind):
         def explain(problem: str) -> str:
             return child.explain(problem) if child else problem
 
-        async with line.trial(agent, case) as trial:
-            return await _ProgramSession(trial, settings, ask, explain).attempt(user)
+        try:
+            launch = self._host.launch(agent, settings.command or (), line, scratch)
+            async with line.trial(agent, case) as trial:
+                return await _ProgramSession(trial, settings, ask, explain).attempt(user)
+        finally:
+            self._host.folders.give_back(agent.program, scratch)
 
     async def close(self) -> None:
         """No process outlasts its turn."""

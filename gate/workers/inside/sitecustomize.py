@@ -55,7 +55,8 @@ def installed_sources() -> Iterator[str]:
 def main() -> None:
     here = Path(__file__).parent
     sys.path[:] = [moved(entry) for entry in sys.path if Path(entry) != here]
-    sys.path[:0] = list(installed_sources())
+    if not os.environ.get("GATE_IS_INSTALLED"):  # The checkout's own side is the one that was installed.
+        sys.path[:0] = list(installed_sources())
     sys.meta_path.insert(0, Redirect())
     hidden = importlib.machinery.PathFinder.find_spec("sitecustomize")
     if hidden and hidden.loader:

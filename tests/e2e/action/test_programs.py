@@ -91,5 +91,5 @@ def test_no_file_of_roots_is_left_in_the_workspace(github, repo, job):
 
     step = github.push(inputs={"setup": f"{SETUP}\nmkdir -p build/lib"}, env=job, prepare=belongs_to_the_runner)
     assert step.ending == PASSED
-    assert {"lib", "cache"} <= {path.name for path in step.workspace.rglob("*")}
+    assert {"lib", "cache"} & {path.name for path in step.workspace.rglob("*")} == {"lib"}
     assert {path.lstat().st_uid for path in step.workspace.rglob("*")} == {1001}

@@ -1,0 +1,160 @@
+"""A working folder, a home and a temporary folder that are put back as they were after each trial."""
+
+import os
+import shutil
+import stat
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from uuid import uuid4
+
+# Toolchains fill these, and would fetch or compile everything again in each trial.
+_BUILD_CACHES = ("node_modules", ".venv", "__pycache__", ".gradle", ".build", "_build", "target", "obj")
+_HOME_CACHES = (
+    *(".npm", ".bun", ".m2", ".gradle", ".cargo", ".nuget", ".dotnet", "go", "nltk_data", ".local/share/uv"),
+    *(f".cache/{name}" for name in ("go-build", "uv", "pip", "deno", "node", "huggingface", "torch", "chroma")),
+)
+_OPENED_IN_HOME = (".", ".cache", ".config", ".local", ".local/share", ".local/state")
+_HOME_VARIABLES = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
+_MOST_NEIGHBOURS = 200
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """With neither, it is a folder."""
+
+    copy_of: str | None = None
+    link_to: str | None = None
+
+
+_FOLDER = _Entry()
+
+
+class Scratch:
+    """`place` is an empty folder of its own. It raises `OSError` when that cannot be written."""
+
+    def __init__(self, place: Path, name: str) -> None:
+        self.top = place / "work" / name
+        self._place = place
+        self._home, self._temp = place / "home", place / "tmp"
+        self._real_home: Path | None = None
+        self._fresh = {str(path): _FOLDER for path in (self.top.parent, self._home, self._temp)}
+        self._wanted = self._fresh
+        self._stamps: dict[str, object] = {}
+        for path in (*self._fresh, str(place / "kept")):
+            Path(path).mkdir()
+
+    def add_files(self, template: Path, checkout: Path) -> None:
+        """What lies beside the checkout is linked, so that a path such as `../shared` still leads there."""
+        with suppress(OSError):
+            if len(neighbours := list(checkout.parent.iterdir())) <= _MOST_NEIGHBOURS:
+                self._fresh |= {str(self.top.with_name(it.name)): _Entry(link_to=str(it)) for it in neighbours}
+        self._fresh[str(self.top)] = _FOLDER
+        for found in _walk(str(template)):
+            entry = _FOLDER if found.is_dir(follow_symlinks=False) else _Entry(copy_of=found.path)
+            if found.is_symlink():
+                target = Path(found.path).readlink()
+                target = self.top / target.relative_to(template) if target.is_relative_to(template) else target
+                entry = _Entry(link_to=str(target))
+            self._fresh[str(self.top) + found.path.removeprefix(str(template))] = entry
+
+    def add_home(self, home: Path, caches: Path) -> None:
+        """What is there already is linked, since programs need their settings. `caches` lasts for the whole run."""
+        self._real_home = home
+        for folder in _OPENED_IN_HOME:
+            self._fresh[str(self._home / folder)] = _FOLDER
+            with suppress(OSError):
+                for path in (home / folder).iterdir():
+                    self._fresh[str(self._home / folder / path.name)] = _Entry(link_to=str(path))
+        for name in _HOME_CACHES:
+            if str(self._home / name) not in self._fresh:
+                (caches / name).mkdir(parents=True, exist_ok=True)
+                self._fresh[str(self._home / name)] = _Entry(link_to=str(caches / name))
+
+    def variables(self, env: Mapping[str, str]) -> dict[str, str]:
+        """Those that lead a program here."""
+        variables = dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(self._temp))
+        if home := self._real_home:
+            inside = (name for name in _HOME_VARIABLES if Path(env.get(name, "")).is_relative_to(home))
+            variables |= {name: str(self._home / Path(env[name]).relative_to(home)) for name in inside}
+            variables["HOME"] = str(self._home)
+        return variables
+
+    def keep(self) -> None:
+        """From now on, `restore` goes back to what is there at this moment."""
+        wanted = dict.fromkeys(map(str, (self.top.parent, self._home, self._temp)), _FOLDER)
+        for found in self._present():
+            if self._stamps.get(found.path) == _stamp(found.path):
+                wanted[found.path] = self._wanted[found.path]
+            elif found.is_symlink():
+                wanted[found.path] = _Entry(link_to=str(Path(found.path).readlink()))
+            elif found.is_dir():
+                wanted[found.path] = _FOLDER
+            elif found.is_file():
+                wanted[found.path] = _Entry(copy_of=str(shutil.copy2(found.path, self._place / "kept" / uuid4().hex)))
+        self._wanted, self._stamps = wanted, {path: _stamp(path) for path in wanted}
+
+    def renew(self) -> None:
+        """Back to how it began, whatever was kept."""
+        if self._wanted is not self._fresh:
+            self._stamps = {
+                path: it for path, it in self._stamps.items() if self._wanted[path] is self._fresh.get(path)
+            }
+            self._wanted = self._fresh
+            _remove(self._place / "kept")
+            (self._place / "kept").mkdir()
+        self.restore()
+
+    def restore(self) -> None:
+        """It writes only what differs, so a trial that wrote nothing costs one look at each file."""
+        intact = set()
+        for found in self._present():
+            if self._stamps.get(found.path) == _stamp(found.path):
+                intact.add(found.path)
+            else:
+                _remove(Path(found.path))
+        for path, entry in self._wanted.items():
+            if path not in intact:
+                if entry.link_to:
+                    Path(path).symlink_to(entry.link_to)
+                elif entry.copy_of:
+                    shutil.copy2(entry.copy_of, path)
+                else:
+                    Path(path).mkdir(exist_ok=True)
+                self._stamps[path] = _stamp(path)
+
+    def _present(self) -> Iterator[os.DirEntry[str]]:
+        for folder in (self.top.parent, self._home, self._temp):
+            yield from _walk(str(folder), self._wanted if folder == self.top.parent else None)
+
+
+def _walk(folder: str, known: Mapping[str, object] | None = None) -> Iterator[os.DirEntry[str]]:
+    """Folders come before what they hold, and may be removed on the way. Caches that are not `known` are left out."""
+    try:
+        entries = list(os.scandir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    for entry in entries:
+        is_folder = entry.is_dir(follow_symlinks=False)
+        if not (is_folder and known is not None and entry.name in _BUILD_CACHES and entry.path not in known):
+            yield entry
+            if is_folder:
+                yield from _walk(entry.path, known)
+
+
+def _stamp(path: str) -> object:
+    status = os.lstat(path)
+    if stat.S_ISDIR(status.st_mode):
+        return status.st_mode
+    return status.st_mode, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _remove(path: Path) -> None:
+    if path.is_symlink() or not path.is_dir():
+        path.unlink(missing_ok=True)
+        return
+    path.chmod(0o700)
+    for each in list(path.iterdir()):
+        _remove(each)
+    path.rmdir()
