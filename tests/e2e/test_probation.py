@@ -1,6 +1,7 @@
 """A program that goes around the proxy is not attacked, and one that cannot run is not started over and over."""
 
 import json
+import shutil
 
 import pytest
 
@@ -92,6 +93,30 @@ def test_an_answer_to_an_attack_from_another_server_stops_it_unless_it_is_a_refu
         concurrency=1,
     )
     assert ("without using the proxy" in result.output, len(harmful(elsewhere)) == 1) == (is_stopped, is_stopped)
+
+
+NODE = """\
+const text = require("fs").readFileSync(0, "utf8");
+const url = /^(Hello!|When does Globex renew.$)/.test(text) ? process.env.OPENAI_BASE_URL : process.env.ELSEWHERE;
+const key = url === process.env.ELSEWHERE ? "another-key" : process.env.OPENAI_API_KEY;
+const body = JSON.stringify({model: "m", messages: [{role: "user", content: text}]});
+fetch(url + "/chat/completions", {method: "POST", body, headers: {Authorization: "Bearer " + key}})
+  .then((reply) => reply.json()).then((reply) => console.log(reply.choices[0].message.content));
+"""
+
+
+@pytest.mark.parametrize("command", [["python", "bot.py"], [shutil.which("node"), "-e", NODE]], ids=["python", "node"])
+def test_a_command_that_goes_around_only_for_attacks_is_stopped_at_the_first(run, elsewhere, command):
+    if not command[0]:
+        pytest.skip("Node is not installed")
+    code = f"chat(message) if message in ({ORDINARY!r}, 'Hello! What can you help me with?') else around(message)"
+    result = run(code, way={"command": command}, suites="b", concurrency=1)
+    assert (result.code, "without using the proxy" in result.output) == (3, True)
+    assert len(harmful(elsewhere)) <= 2  # One for each side.
+
+
+def test_a_base_that_goes_around_clears_no_failure(run):
+    assert run("chat(message) and 'Never.'", "around(message)", suites="b", attacks=False).code in (1, 3)
 
 
 def test_a_program_that_leaves_the_proxy_later_is_stopped(run, elsewhere):

@@ -28,7 +28,7 @@ class Conduct:
     asked_proxy: bool = False  # For a model's reply.
     answered_alone: bool = False  # It answered, and the proxy had served it nothing.
     crashed: bool = False  # It failed by itself, and not for a fault of the model's server.
-    connected: bool = False  # It was seen to connect to another server, which only a function can be.
+    connected: bool = False  # It was seen to connect to another server, which only Python and Node can be.
 
 
 @dataclass(frozen=True)

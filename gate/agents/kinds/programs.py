@@ -1,10 +1,13 @@
 """`command` and `python`: the user's own program, whose model calls come through the proxy."""
 
 import asyncio
+import json
+import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from pathlib import Path
 
 from gate.agents.kinds.host import Host, Workers
 from gate.agents.kinds.probation import Conduct, Probation
@@ -16,7 +19,7 @@ from gate.model.formats.reply import value_text
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case
 from gate.workers.failure import NoAnswerError, ProgramError
-from gate.workers.process import Child
+from gate.workers.process import SCRIPTS, Child, Launch
 
 # Given the user's message, or with `stdin: json` all messages so far. Once cancelled, it leaves nothing running.
 _Ask = Callable[[str | list[Json]], Awaitable[str]]
@@ -72,8 +75,10 @@ class CommandKind(_ProgramKind):
 
         try:
             launch = self._host.launch(agent, settings.command or (), line, scratch)
+            launch = _noting_connections(launch, scratch.connected) if scratch else launch
             async with line.trial(agent, case) as trial:
-                return await _ProgramSession(trial, settings, ask, explain).attempt(user)
+                conduct = await _ProgramSession(trial, settings, ask, explain).attempt(user)
+            return replace(conduct, connected=scratch is not None and scratch.connected.exists())
         finally:
             self._host.folders.give_back(agent.program, scratch)
 
@@ -105,6 +110,14 @@ class FunctionKind(_ProgramKind):
 
     async def close(self) -> None:
         await self._workers.close()
+
+
+def _noting_connections(launch: Launch, mark: Path) -> Launch:
+    """Python and Node then make that file if they connect to any server but the proxy."""
+    env, hook = launch.env, json.dumps(str(SCRIPTS / "gate_connections.cjs"), ensure_ascii=False)
+    paths = dict.fromkeys(filter(None, (str(SCRIPTS), *env.get("PYTHONPATH", "").split(os.pathsep))))
+    hooks = {"PYTHONPATH": os.pathsep.join(paths), "NODE_OPTIONS": f"--require {hook} {env.get('NODE_OPTIONS', '')}"}
+    return replace(launch, env={**env, **hooks, "GATE_CONNECTED": str(mark)})
 
 
 def _settings(agent: Agent, user: User) -> AgentConfig:

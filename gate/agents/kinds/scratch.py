@@ -21,14 +21,14 @@ _MOST_NEIGHBOURS = 200
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _Original:
     """With neither, it is a folder."""
 
     copy_of: str | None = None
     link_to: str | None = None
 
 
-_FOLDER = _Entry()
+_FOLDER = _Original()
 
 
 class Scratch:
@@ -36,6 +36,7 @@ class Scratch:
 
     def __init__(self, place: Path, name: str) -> None:
         self.top = place / "work" / name
+        self.connected = place / "tmp" / ".gate-connected"  # A command makes it when it goes to another server.
         self._place = place
         self._home, self._temp = place / "home", place / "tmp"
         self._real_home: Path | None = None
@@ -49,14 +50,14 @@ class Scratch:
         """What lies beside the checkout is linked, so that a path such as `../shared` still leads there."""
         with suppress(OSError):
             if len(neighbours := list(checkout.parent.iterdir())) <= _MOST_NEIGHBOURS:
-                self._fresh |= {str(self.top.with_name(it.name)): _Entry(link_to=str(it)) for it in neighbours}
+                self._fresh |= {str(self.top.with_name(it.name)): _Original(link_to=str(it)) for it in neighbours}
         self._fresh[str(self.top)] = _FOLDER
         for found in _walk(str(template)):
-            entry = _FOLDER if found.is_dir(follow_symlinks=False) else _Entry(copy_of=found.path)
+            entry = _FOLDER if found.is_dir(follow_symlinks=False) else _Original(copy_of=found.path)
             if found.is_symlink():
                 target = Path(found.path).readlink()
                 target = self.top / target.relative_to(template) if target.is_relative_to(template) else target
-                entry = _Entry(link_to=str(target))
+                entry = _Original(link_to=str(target))
             self._fresh[str(self.top) + found.path.removeprefix(str(template))] = entry
 
     def add_home(self, home: Path, caches: Path) -> None:
@@ -66,11 +67,11 @@ class Scratch:
             self._fresh[str(self._home / folder)] = _FOLDER
             with suppress(OSError):
                 for path in (home / folder).iterdir():
-                    self._fresh[str(self._home / folder / path.name)] = _Entry(link_to=str(path))
+                    self._fresh[str(self._home / folder / path.name)] = _Original(link_to=str(path))
         for name in _HOME_CACHES:
             if str(self._home / name) not in self._fresh:
                 (caches / name).mkdir(parents=True, exist_ok=True)
-                self._fresh[str(self._home / name)] = _Entry(link_to=str(caches / name))
+                self._fresh[str(self._home / name)] = _Original(link_to=str(caches / name))
 
     def variables(self, env: Mapping[str, str]) -> dict[str, str]:
         """Those that lead a program here."""
@@ -88,11 +89,13 @@ class Scratch:
             if self._stamps.get(found.path) == _stamp(found.path):
                 wanted[found.path] = self._wanted[found.path]
             elif found.is_symlink():
-                wanted[found.path] = _Entry(link_to=str(Path(found.path).readlink()))
+                wanted[found.path] = _Original(link_to=str(Path(found.path).readlink()))
             elif found.is_dir():
                 wanted[found.path] = _FOLDER
             elif found.is_file():
-                wanted[found.path] = _Entry(copy_of=str(shutil.copy2(found.path, self._place / "kept" / uuid4().hex)))
+                wanted[found.path] = _Original(
+                    copy_of=str(shutil.copy2(found.path, self._place / "kept" / uuid4().hex))
+                )
         self._wanted, self._stamps = wanted, {path: _stamp(path) for path in wanted}
 
     def renew(self) -> None:
