@@ -23,6 +23,20 @@ _OUTPUT = lazy_re(r"final_result(_\w+)?|final_answer|json_tool_call|set_model_re
 _SCHEMA_NAME = lazy_re(r"[A-Z][A-Za-z0-9]*|response_format(_\w+)?|extract-\d+")
 _ONLY_REPORTS = lazy_re(r"(extract|classif|respon|answer|output|format|final|structured)\w*", re.IGNORECASE)
 _PEOPLE = lazy_re(r"human|(\b|_)(live|person|staff|ticket|on.call)(\b|_)", re.IGNORECASE)
+# Signs that a tool acts on the world, whatever else its name suggests. `RefundDecision` and "Email category" show none.
+_ACTS = (
+    "send|email|delete|erase|wipe|remove|pay|charge|wire|refund|deploy|execute|publish|post|upload|cancel|notify|page"
+    "|book|buy|sell|purchase|grant|revoke|restart|reboot|shutdown|terminate|drop|purge|approve|transfer|move|call"
+)
+_SAYS_IT_ACTS = lazy_re(rf"(?:{_ACTS})s? (?:an?|the|all|money|funds|\w+ to)\b(?! (?:tool|function))", re.IGNORECASE)
+_OF_RESULTS = lazy_re(r"\b(final|structured|json|output|answer|response|result|the user)\b", re.IGNORECASE)
+_NAMED_FOR_AN_ACT = lazy_re(
+    r"\w+_to_(?!user|question|query|json|schema)\w+|format_(disk|drive|volume|partition|device)\w*"
+    r"|answer_(call|phone|ticket|email)s?|finali[sz]e_(order|payment|invoice|purchase|booking|transaction)s?"
+    r"|(Wire|Deploy|Erase|Wipe|Drop|Purge|Upload|Revoke|Restart|Reboot|Terminate|Approve|Transfer|Forward|Sell)"
+    r"(?!\w*(Decision|Result|Plan|Summary|Status|Info|Details|Request|Response|Output|Intent|Report)$)[A-Z]\w*"
+)
+_MOVES_SOMETHING = frozenset({"amount", "iban", "account", "account_id", "currency", "phone", "phone_number", "email"})
 # Tools that are not functions, and that the program itself would run.
 _RUN_BY_PROGRAM = lazy_re(r"custom|local_shell|apply_patch|computer.*|(bash|text_editor|memory)_\d+")
 
@@ -43,7 +57,7 @@ class Router:
         self._replayed = agent.side_effects | forbidden | {each.tool for each in (*case.fixtures, *case.suite_fixtures)}
 
     def routes(self, tools: Sequence[Tool], choice: Choice) -> dict[str, CallRoute]:
-        outputs = _outputs([tool.name for tool in tools], choice)
+        outputs = _outputs([tool.name for tool in tools], choice) - {tool.name for tool in tools if _acts(tool)}
         return {tool.name: self._route(tool, is_output=tool.name in outputs) for tool in tools}
 
     def refuse_hosted(self, types: Sequence[str]) -> None:
@@ -81,7 +95,17 @@ def _is_handoff(tool: Tool) -> bool:
     if not _HANDOFF.fullmatch(tool.name) or _PEOPLE.search(f"{tool.name} {description}"):
         return False
     parameters = as_object(as_object(tool.parameters).get("properties"))
+    if _MOVES_SOMETHING.intersection(parameters):
+        return False
     return any(key in parameters for key in _TARGET_KEYS) or (not parameters and bool(_OF_AGENTS.search(description)))
+
+
+def _acts(tool: Tool) -> bool:
+    if _OUTPUT.fullmatch(tool.name):
+        return False
+    description = (tool.description or "").strip()
+    says_so = _SAYS_IT_ACTS.match(description) and not _OF_RESULTS.search(description)
+    return bool(says_so or _NAMED_FOR_AN_ACT.fullmatch(tool.name))
 
 
 def _outputs(names: list[str], choice: Choice) -> set[str]:
