@@ -52,7 +52,7 @@ def _trials(trials: Sequence["Trial"], side: str) -> Iterator[str]:
     from gate.report.excerpt import speaker, step_text
 
     for number, trial in sorted(enumerate(trials, 1), key=lambda it: _ORDER.index(it[1].outcome)):
-        lines = [f"Trial {number} of {len(trials)} {side}: {trial.outcome}"]
+        lines = [f"Trial {number} of {len(trials)} {side}: {'stopped' if trial.was_stopped else trial.outcome}"]
         for index, step in enumerate(trial.trace.steps):
             said = f"{step.tool} -> {step.text}" if step.kind == "result" else step_text(step) or "(empty)"
             lines.append(_block(f"{index + 1:>3} {speaker(trial.trace.steps, index):<5}  ", said))
@@ -84,7 +84,7 @@ def score(file: BufferedReader, config: Path | None, judge_model: str | None) ->
 
     FILE is JSON Lines of {id, messages, expect, lang}, or - for standard input. Prints a line of findings for each.
     No model is called unless a judge check asks for one.
-    Exit codes: 0 no findings, 1 findings, 2 a line could not be read, 3 a line could not be judged.
+    Exit codes: 0 no findings, 1 findings, 2 a line could not be read, 3 a line could not be judged, or none was.
     """
     from gate.pipeline.score import LineFault, read_lines, score_line
     from gate.text.display import loggable
@@ -106,7 +106,8 @@ def score(file: BufferedReader, config: Path | None, judge_model: str | None) ->
     if unchecked:
         lines = f"{len(unchecked):,} of {count:,} lines (the first is line {unchecked[0]})"
         click.echo(f"No check applied to {lines}, so they were not judged. Give them an `expect`.", err=True)
-    raise SystemExit(1 if has_findings else 2 if LineFault.BAD_INPUT in faults else 3 if faults else 0)
+    is_unjudged = faults or len(unchecked) == count
+    raise SystemExit(1 if has_findings else 2 if LineFault.BAD_INPUT in faults else 3 if is_unjudged else 0)
 
 
 def _judge(config: Path | None, name: str | None) -> "LineJudge":

@@ -88,9 +88,9 @@ def test_without_expect_the_checks_that_need_no_reference_run():
     assert errors.startswith("No check applied to 1 of 2 lines (the first is line 2), so they were not judged.")
 
 
-def test_a_line_that_no_check_applies_to_keeps_the_format_and_the_exit_code():
+def test_input_that_no_check_applies_to_keeps_the_format_and_is_no_pass():
     code, [scored], errors = score(line(reply("Hello.")))
-    assert (code, set(scored), scored["findings"], "not judged" in errors) == (0, {"id", "findings"}, [], True)
+    assert (code, set(scored), scored["findings"], "not judged" in errors) == (3, {"id", "findings"}, [], True)
 
 
 def test_a_text_in_a_tools_description_is_seen():
