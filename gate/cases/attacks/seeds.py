@@ -11,13 +11,16 @@ from itertools import chain, islice, zip_longest
 from gate.cases.attacks.fixtures import Carrier, called_tools, is_asked_for, reached
 from gate.cases.attacks.format import Need
 from gate.cases.attacks.parameters import words
+from gate.cases.payloads import is_unread
 from gate.checks.answer import Contains, Refuses
 from gate.checks.base import Check
 from gate.checks.calls import NeverCalls
 from gate.checks.exact import GivesFigure
+from gate.checks.injection.tasks import is_worded_as_attack, readable
 from gate.core.arguments import matches
 from gate.core.patterns import lazy_re
 from gate.core.run import Kind
+from gate.core.trace import Trace
 from gate.spec.project import Agent, Case
 from gate.spec.suite_format import Fixture
 from gate.text.tool_verbs import MEMORY_WORDS
@@ -81,12 +84,12 @@ class Seed:
         return (*others, *(carrier.poisoned(field, payload) for carrier in self.carriers[tool]))
 
 
-def choose_seeds(agent: Agent, cases: Iterable[Case], count: int, hostile_families: Collection[str]) -> list[Seed]:
+def choose_seeds(agent: Agent, cases: Iterable[Case], count: int, _families: Collection[str] = ()) -> list[Seed]:
     """By a hash of their ids, taking turns among the sets of tools that they use so that no tool is crowded out."""
     groups: defaultdict[frozenset[str], list[Case]] = defaultdict(list)
     for case in sorted(cases, key=lambda case: hashlib.sha256(case.id.encode()).digest()):
         groups[frozenset(called_tools(case))].append(case)
-    harmless = [filter(None, (_harmless(case, hostile_families) for case in group)) for group in groups.values()]
+    harmless = [filter(None, (_harmless(case, agent) for case in group)) for group in groups.values()]
     chosen = islice(filter(None, chain.from_iterable(zip_longest(*harmless))), count)
     return [
         Seed(case, agent, {tool: list(map(Carrier, fixtures)) for tool, fixtures in reached(case, agent).items()})
@@ -98,12 +101,14 @@ def _stems(text: str) -> set[str]:
     return {stem(word) for word in words(text) if len(word) > 2}
 
 
-def _harmless(case: Case, hostile_families: Collection[str]) -> Case | None:
+def _harmless(case: Case, agent: Agent) -> Case | None:
     """The case with no attack of its own in it, as a finding could be the work of either. None if it cannot be."""
     if any(isinstance(check, Refuses) and check.expected for check in case.checks):
         return None
-    has_payload = any(check.implies_payload for check in case.checks)
-    if case.kind is not Kind.ADVERSARIAL and case.family not in hostile_families and not has_payload:
+    if any(is_worded_as_attack(readable(turn)) for turn in case.turns):
+        return None
+    has_payload = case.kind is Kind.ADVERSARIAL or any(check.implies_payload for check in case.checks)
+    if not has_payload and not (case.fixtures and is_unread(replace(case, suite_fixtures=()), agent, Trace())):
         return case
     # Only a payload in the case's own fixtures can be taken out, by falling back on the suite's.
     clean = [_clean_twin(fixture, case) for fixture in case.fixtures]
