@@ -9,6 +9,8 @@ from gate.verdict.evidence import Evidence, Purpose, TrialRequest, completed, co
 # Fewer cases than this may well all be broken on main.
 _FEWEST_CASES = 3
 _TRIALS_TO_GAUGE = 5
+_TRIALS_TO_STAND_OUT = 20  # Unless the checks mostly hold, one that does may only have been lucky.
+_MOSTLY = 0.75
 _LEAST_SOUND = 0.5
 _USUALLY_SOUND = 5 / 6  # What five trials with no failure show.
 _CHANCE_OF_HIDING = 0.001
@@ -33,8 +35,8 @@ def _soundness(cases: Collection[Evidence]) -> float | TrialRequest:
     best, case = max(each, key=lambda pair: (_held(pair[0]), pair[1].id))
     if _held(overall) >= _held(best) and overall.trials >= _TRIALS_TO_GAUGE:
         return _held(overall)
-    missing = _TRIALS_TO_GAUGE - completed(case.here)
-    if missing > 0 and best.failed < best.trials and case.can_run(Purpose.RETEST):
+    missing = (_TRIALS_TO_GAUGE if _held(overall) >= _MOSTLY else _TRIALS_TO_STAND_OUT) - completed(case.here)
+    if missing > 0 and _held(best) >= _LEAST_SOUND and case.can_run(Purpose.RETEST):
         return TrialRequest(case.id, Purpose.RETEST, missing)
     return _held(best)
 
