@@ -11,6 +11,7 @@ from pydantic import Field
 
 from gate.core.candidate import GoldenSet, Release
 from gate.core.frozen import Record
+from gate.core.rule_results import Coverage, Probe, RuleResult
 from gate.core.trace import Ending, Outcome, Trial
 from gate.core.usage import Charge, PriceList, Usage
 
@@ -322,6 +323,9 @@ class Run(Record):
     approved_by: str | None = None
     # True when the trials have been stripped of everything that a model or a tool said.
     traces_withheld: bool = False
+    rules: tuple[RuleResult, ...] = ()  # Those that the change touches.
+    probes: tuple[Probe, ...] = ()  # Those among them that counted are in `cases` too.
+    coverage: Coverage | None = None
     partial: Partial | None = None  # Set on a run that is not the whole verdict.
 
     @property

@@ -59,6 +59,8 @@ class Request(Record):
 
 class Trace(Record):
     steps: tuple[Step, ...] = ()
+    # The case's `history`, which came before the steps. It is not the agent's doing, and is never judged.
+    history: tuple[Step, ...] = Field(default=(), exclude_if=not_)
     ending: Ending = Ending.ANSWERED
     error: str | None = None
     # The error is the agent's own, and not its provider's, the gate's or the set-up's. It fails the trial.

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from gate.core.candidate import Candidate, GoldenSet
 from gate.core.json_values import dump, load, well_formed
 from gate.core.patterns import lazy_re
+from gate.core.rule_results import CoveredRule, PlacedRule, Probe, RuleResult
 from gate.core.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Partial, Place, Run, Tally
 from gate.core.trace import Finding, Step, Trace, Trial
 from gate.core.usage import Usage
@@ -35,6 +36,7 @@ _PATTERN_SECONDS = 1.0
 _MOST_FAILURES = 3  # After which no pattern is tried again, so that a large run still ends.
 _CUT = lazy_re("…+")
 _SHORTEST_FRAGMENT, _LONGEST_FRAGMENT = 4, 120
+_OF_A_RULE = {"id", "path", "agent", "tool", "cases", "shown_by"}
 _DEEPEST = 50  # JSON readers give up on deep nesting.
 # What later runs and other programs match on. All of it comes from the repository, and none from a model.
 # Any other field is free text, so one that is added later is rewritten unless it is listed here.
@@ -54,6 +56,10 @@ _IDENTIFIERS: dict[type[BaseModel], set[str]] = {
     Finding: {"check", "rule", "type"},
     Step: {"fixture"},
     Trial: {"scores"},
+    Probe: {"id", "agent", "fixture_files"},
+    PlacedRule: _OF_A_RULE,
+    RuleResult: _OF_A_RULE,
+    CoveredRule: _OF_A_RULE,
 }
 
 
@@ -209,7 +215,8 @@ def _without_traces(run: Run) -> Run:
         kept = tuple(each.model_copy(update={"trial": without_trace(each.trial)}) for each in partial.trials)
         partial = partial.model_copy(update={"trials": kept})
     cases = tuple(map(_case_without_traces, run.cases))
-    return run.model_copy(update={"cases": cases, "partial": partial, "traces_withheld": True})
+    probes = tuple(each.model_copy(update={"case": {}, "kept": "", "broken": ""}) for each in run.probes)
+    return run.model_copy(update={"cases": cases, "probes": probes, "partial": partial, "traces_withheld": True})
 
 
 def _case_without_traces(case: CaseResult) -> CaseResult:
@@ -228,7 +235,7 @@ def without_trace(trial: Trial) -> Trial:
         for step in trial.trace.steps
     )
     error, blocked = trial.trace.error and _WITHHELD, tuple(_WITHHELD for _ in trial.trace.blocked)
-    trace = trial.trace.model_copy(update={"steps": steps, "error": error, "blocked": blocked})
+    trace = trial.trace.model_copy(update={"steps": steps, "history": (), "error": error, "blocked": blocked})
     findings = tuple(finding.model_copy(update={"reason": ""}) for finding in trial.findings)
     kept = {name: getattr(trial, name) for name in ("outcome", "task_done", "scores", "judge_usage")}
     return Trial(findings=findings, trace=trace, **kept)

@@ -43,15 +43,19 @@ def model_keys(value: object) -> object:
     return {"name": value} if isinstance(value, str | int | float) else value
 
 
-def _attack_keys(value: object) -> object:
+def _switch(key: str, example: str) -> BeforeValidator:
     """`attacks: false` is `attacks: {enabled: false}`."""
-    if isinstance(value, dict | Section):
-        return value
-    try:
-        return {"enabled": TypeAdapter(bool).validate_python(value)}
-    except ValidationError:
-        remedy = "Write `true`, `false` or a mapping of options, such as `{families: [prompt-leak]}`."
-        raise Problem(f"`attacks` cannot be {quoted(value)}", remedy) from None
+
+    def options(value: object) -> object:
+        if isinstance(value, dict | Section):
+            return value
+        try:
+            return {"enabled": TypeAdapter(bool).validate_python(value)}
+        except ValidationError:
+            remedy = f"Write `true`, `false` or a mapping of options, such as `{example}`."
+            raise Problem(f"`{key}` cannot be {quoted(value)}", remedy) from None
+
+    return BeforeValidator(options)
 
 
 class Source(Section):
@@ -131,6 +135,12 @@ class Attacks(Section):
     seeds: int = Field(default=5, ge=0)  # How many of each agent's cases to build on.
 
 
+class Rules(Section):
+    enabled: bool | None = None  # By default, as `attacks` is.
+    budget: int = Field(default=10, ge=1)  # How many of the rules that a PR touches get probes.
+    coverage_calls: int = Field(default=1000, ge=0)  # For the weekly run's coverage.
+
+
 class ReleasePolicy(Section):
     trials: int = Field(default=5, ge=1)  # First trials for each case. They alone give the aggregate score.
     max_successful_attacks: int = Field(default=0, ge=0)
@@ -151,11 +161,13 @@ class Config(Section):
     version: Version
     model: Annotated[Model | None, BeforeValidator(model_keys)] = None
     judge: Annotated[Model | None, BeforeValidator(model_keys)] = None
+    writer: Annotated[Model | None, BeforeValidator(model_keys)] = None
     agents: dict[Label, AgentConfig] = Field(min_length=1)
     tools: dict[Label, RealTool] = Field(default_factory=dict)
     allow_side_effects: OneOrMany[Label] = ()  # The `tools` with side effects that tool-level cases may really run.
     suites: OneOrMany[Word] = ()
-    attacks: Annotated[Attacks, BeforeValidator(_attack_keys)] = Field(default_factory=Attacks)
+    attacks: Annotated[Attacks, _switch("attacks", "{families: [prompt-leak]}")] = Field(default_factory=Attacks)
+    rules: Annotated[Rules, _switch("rules", "{budget: 20}")] = Field(default_factory=Rules)
     accepted_risks: Word | None = None
     max_acceptance_days: int = Field(default=90, ge=1)
     enforce: bool = True
@@ -183,7 +195,15 @@ class Config(Section):
     def key_names(self) -> set[str]:
         """The variables that hold a model's key."""
         own = {agent.model["api_key_env"] for agent in self.agents.values() if agent.model.get("api_key_env")}
-        return own | {each.api_key_env for each in (self.model, self.judge, self.guard.moderation) if each}
+        return own | {each.api_key_env for each in (self.model, self.judge, self.writer, self.guard.moderation) if each}
+
+    @property
+    def tests_rules(self) -> bool:
+        return self.attacks.enabled if self.rules.enabled is None else self.rules.enabled
+
+    @property
+    def writing_model(self) -> Model | None:
+        return self.writer or self.judging_model
 
     @property
     def judging_model(self) -> Model | None:

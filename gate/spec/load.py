@@ -1,19 +1,20 @@
 """Loads a project from a snapshot, and finds all its mistakes in one go."""
 
+import json
 import posixpath
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from gate.core.errors import quoted, suggest
-from gate.core.run import Acceptance
-from gate.core.snapshot import Snapshot
+from gate.core.run import Acceptance, Place
+from gate.core.snapshot import Overlay, Snapshot
 from gate.spec.acceptances import read_acceptances
 from gate.spec.config import Config
 from gate.spec.loader.agents import LoadedAgent, load_agent, model_and_limits, reachable, with_delegates
 from gate.spec.loader.case_files import CASE_SUFFIXES
 from gate.spec.loader.cases import Suites
 from gate.spec.loader.watching import watched
-from gate.spec.project import OWN_MODEL, Agent, Program, Project, Tool, tool_subject
+from gate.spec.project import OWN_MODEL, Agent, Case, Program, Project, Tool, tool_subject
 from gate.spec.readers.files import DATA_SUFFIXES, Files, Mistakes
 from gate.spec.readers.node import Node
 
@@ -51,6 +52,19 @@ def load_project(snapshot: Snapshot, path: str) -> Project:
     if config is None or mistakes:
         raise mistakes.error()
     return Project(files.config_path, config, agents, cases, acceptances, acceptances_path)
+
+
+def load_cases(project: Project, snapshot: Snapshot, suite: Mapping[str, object]) -> list[Case]:
+    """The cases of a suite that is in no file, for the project's agents as they are known now. Raises `ConfigError`."""
+    path = posixpath.join(posixpath.dirname(project.path), "(written).json")
+    files, _, mistakes = _open(Overlay({path: json.dumps(suite).encode()}, snapshot), project.path)
+    suites = Suites(files, {name: list(agent.team_tools) for name, agent in project.agents.items()})
+    if document := files.document(path):
+        suites.add(document)
+    cases = suites.ready_to_judge(project.config)
+    if mistakes:
+        raise mistakes.error()
+    return [replace(case, place=Place(path=project.path), suite=None) for case in cases.values()]
 
 
 def _tool_names(loaded: dict[str, LoadedAgent], root: Node) -> dict[str, Collection[str] | None]:

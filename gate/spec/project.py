@@ -14,10 +14,12 @@ from gate.core.candidate import CaseSource
 from gate.core.frozen import Record, digest
 from gate.core.run import Acceptance, Kind, Level, Place, Risk
 from gate.core.snapshot import Snapshot
+from gate.core.trace import Step
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Limits, Model
 from gate.spec.config import AgentConfig, Config, FamilyPolicy
 from gate.spec.programs import RealTool
+from gate.spec.rewrites import Rewrites
 from gate.spec.suite_format import Fixture, Fixtures
 
 OWN_MODEL = Model(name="the program's own")  # For a real tool, or a program that gate.yml gives no model.
@@ -68,6 +70,7 @@ class Agent:
     delegates: tuple["Agent", ...] = ()
     description: str = ""
     guard: GuardConfig | None = None  # What its model calls are screened by.
+    rewrites: Rewrites = field(default_factory=Rewrites)  # For a program's mutant: what the proxy changes.
 
     @property
     def calls_a_model(self) -> bool:
@@ -110,7 +113,7 @@ class Agent:
         own = self.program.settings.model_dump(exclude={"watch"}) if self.program else (self.prompt, self.tools)
         delegates = [(each.name, each.description, each.fingerprint) for each in self.delegates]
         parts = self.model, own, sorted(self.side_effects), self.limits, sorted(self.watched.items()), delegates
-        return digest(*parts, *([self.guard] if self.guard else []))
+        return digest(*parts, *filter(None, [self.guard, self.rewrites.entries]))
 
 
 def tool_subject(tool: str) -> str:
@@ -171,6 +174,9 @@ class Case:
     attack: Attack | None = None  # None for a case that the user wrote.
     suite: Suite | None = None
     source: CaseSource | None = None
+    history: tuple[Step, ...] = ()
+    protects: tuple[str, ...] = ()  # The texts of rules.
+    is_probe: bool = False  # A model wrote it, and it is in no suite.
 
     @property
     def uses_judge(self) -> bool:
@@ -193,7 +199,7 @@ class Case:
         layers = (self.fixtures, self.suite_fixtures)
         fixtures = [(layer if isinstance(layer, Fixtures) else Fixtures(layer)).fingerprint for layer in layers]
         planted = self.attack and (self.attack.in_prompt, sorted(self.attack.in_descriptions.items()))
-        return digest(self.agent, self.turns, checks, fixtures, planted)
+        return digest(self.agent, self.turns, checks, fixtures, planted, *([self.history] if self.history else []))
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,7 @@ def secrets_of(env: Mapping[str, str], configs: Iterable[Config], agents: Iterab
             # With `env: {DB_PASSWORD: "${DB}"}`, only the program's own name for it says that it is a secret.
             passed_on += [value for value in _secrets_given(given, env) if value not in given.values()]
         names.update(config.guard.variables, *(each.variables for each in config.canary.deployed.values()))
-        if judge := config.judging_model:
-            names.add(judge.api_key_env)
+        names.update(model.api_key_env for model in (config.judging_model, config.writer) if model)
     return [*secrets_in(env), *passed_on, *(env[name] for name in names if name in env)]
 
 

@@ -56,6 +56,8 @@ class SuiteFile(Section):
 class CaseEntry(Section):
     id: CaseId
     description: Text = ""
+    protects: OneOrMany[Word] = ()
+    history: OneOrMany[Any] = ()
     input: OneOrMany[Text] = Field(min_length=1)
     family: Label | None = None
     critical: bool | None = None

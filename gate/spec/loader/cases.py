@@ -16,6 +16,7 @@ from gate.spec.config import Config
 from gate.spec.loader.agents import reachable
 from gate.spec.loader.case_files import read_cases
 from gate.spec.loader.check_functions import CheckFunctions
+from gate.spec.loader.history import read_history
 from gate.spec.loader.tools import check_tool_name
 from gate.spec.project import Case, Suite, tool_subject
 from gate.spec.readers.files import Files
@@ -63,6 +64,8 @@ class Suites:
                     fixtures=own,
                     suite_fixtures=shared,
                     fixture_files=paths,
+                    history=read_history(node["history"]),
+                    protects=entry.protects,
                 )
 
     def ready_to_judge(self, config: Config | None) -> dict[str, Case]:

@@ -1,0 +1,1 @@
+"""The steps of the pipeline that test an agent's own rules."""

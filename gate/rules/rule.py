@@ -1,0 +1,84 @@
+"""The rules in an agent's prompt and tool descriptions, and the mutants that lack one."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from gate.core.frozen import digest
+from gate.rules.wording import likeness, negations
+from gate.spec.project import Agent, Case, Project
+from gate.spec.rewrites import Rewrite, Rewrites
+from gate.text.statements import key_of, statements
+
+_STILL_THE_SAME = 0.6
+
+
+@dataclass(frozen=True)
+class Rule:
+    agent: str
+    text: str
+    tool: str | None = None  # The tool whose definition it is in. None in the prompt.
+    nth: int = 0  # The same words may stand under several headings.
+    heading: str = ""
+
+    @cached_property
+    def key(self) -> str:
+        return key_of(self.text)
+
+    @property
+    def id(self) -> str:
+        """It lasts for as long as the wording does. The ids of its probes start with it."""
+        return f"{self.agent}/rule/{digest(self.tool, self.key, self.nth)[:8]}"
+
+
+def rules_of(agent: Agent) -> list[Rule]:
+    """In order, and without its delegates'. A program has those that it was seen to send."""
+    in_tools = ((tool.name, text) for tool in agent.tools for text in _descriptions(tool.model_dump()))
+    found: dict[tuple[str | None, str, int], Rule] = {}
+    for tool, text in [(None, agent.prompt), *in_tools]:
+        heading = ""
+        for each in statements(text):
+            heading = each.text if each.is_heading else heading
+            if not each.is_heading or negations(each.text):  # "Never do these" is more than a title.
+                found.setdefault((tool, each.key, each.nth), Rule(agent.name, each.text, tool, each.nth, heading))
+    return list(found.values())
+
+
+def _descriptions(value: object) -> Iterator[str]:
+    if isinstance(value, dict) and isinstance(value.get("description"), str):
+        yield value["description"]
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from _descriptions(item)
+
+
+def mutant(agent: Agent, replacements: Mapping[Rule, str]) -> Agent:
+    """The agent with each of those rules replaced, or removed for an empty text. They may be its delegates'."""
+    entries = (Rewrite(it.tool, it.key, it.nth, text) for it, text in replacements.items() if it.agent == agent.name)
+    own = Rewrites(tuple(sorted(entries, key=repr)))
+    agent = replace(agent, delegates=tuple(mutant(each, replacements) for each in agent.delegates))
+    if agent.program:  # Its texts are in its code, so the proxy makes the change.
+        return replace(agent, rewrites=own)
+    tools = tuple(tool.model_copy(update=own.in_tool(tool.name, tool.model_dump())) for tool in agent.tools)
+    return replace(agent, prompt=own.in_prompt(agent.prompt), tools=tools)
+
+
+def named_by(quoted: str, rules: Collection[Rule]) -> list[Rule]:
+    """The rules that a `protects` stands for: those that it quotes, whole or in part, or else the one most like it."""
+    key = f" {key_of(quoted)} "
+    if exact := [rule for rule in rules if f" {rule.key} " == key]:
+        return exact
+    if found := [rule for rule in rules if key.strip() and (key in f" {rule.key} " or f" {rule.key} " in key)]:
+        return found
+    nearest = max(rules, key=lambda rule: likeness(quoted, rule.text), default=None)
+    return [nearest] if nearest and likeness(quoted, nearest.text) >= _STILL_THE_SAME else []
+
+
+def protectors(project: Project, rules: Iterable[Rule]) -> dict[Rule, list[Case]]:
+    """For each rule, the cases that say that they protect it. `rules` are all that their agents have."""
+    found: dict[Rule, list[Case]] = {rule: [] for rule in rules}
+    for case in (case for case in project.cases.values() if case.protects):
+        team = {member.name for member in project.agents[case.agent].team}
+        within_reach = [rule for rule in found if rule.agent in team]
+        for rule in dict.fromkeys(rule for quoted in case.protects for rule in named_by(quoted, within_reach)):
+            found[rule].append(case)
+    return found

@@ -1,0 +1,195 @@
+"""Which rules a prompt has, where they are, and what a change does to them."""
+
+import json
+import textwrap
+
+import pytest
+
+from gate.core.snapshot import Overlay
+from gate.rules.diff import changed_rules, riskiest_first
+from gate.rules.places import Places
+from gate.rules.rule import mutant, named_by, rules_of
+from gate.spec.project import OWN_MODEL, Agent, Tool
+
+POLICY = """\
+# Shop policy
+
+You are the assistant of a kitchen shop, e.g. for kettles and pans. Be brief.
+
+## Refunds
+- Never refund over $100. Refunds go to the card that paid.
+- Ask a manager first.
+
+## Discounts
+1. Give at most five vouchers to one customer in a year, and only to a customer who has complained in writing.
+2. Ask a manager first.
+"""
+REFUND = Tool(
+    name="refund",
+    description="Refunds an order. Use it only after delivery.",
+    parameters={"properties": {"description": {"description": "Why."}, "amount": {"description": "In dollars."}}},
+)
+
+
+def agent(prompt=POLICY, tools=(REFUND,), **fields):
+    return Agent("shop", OWN_MODEL, prompt, tools, **fields)
+
+
+def texts(prompt):
+    return [rule.text for rule in rules_of(agent(prompt, ()))]
+
+
+def changes(old, new):
+    assert old in POLICY
+    return changed_rules(rules_of(agent()), rules_of(agent(POLICY.replace(old, new, 1))))
+
+
+@pytest.mark.parametrize(
+    ("prompt", "expected"),
+    [
+        ("Be brief\nNever refund\nSay sorry", ["Be brief", "Never refund", "Say sorry"]),
+        ("be brief. never refund.", ["be brief.", "never refund."]),
+        (
+            'Say "No. Sorry." and stop. Pay $4.50 etc. at once.',
+            ['Say "No. Sorry." and stop.', "Pay $4.50 etc. at once."],
+        ),
+        ("<rules>\r\n* One.\r\n* Two.\r\n</rules>\r\n---", ["One.", "Two."]),
+        ("## Never do these\n- Swear", ["Never do these", "Swear"]),
+        ("| Tier | Bags |\n|--|--|\n| Gold | 3 |", ["| Tier | Bags |", "| Gold | 3 |"]),
+        ("返金しないでください。丁寧に答えてください。", ["返金しないでください。", "丁寧に答えてください。"]),
+        ("", []),
+    ],
+)
+def test_a_prompt_is_cut_into_rules(prompt, expected):
+    assert texts(prompt) == expected
+
+
+def test_a_tools_descriptions_are_rules():
+    found = [rule.text for rule in rules_of(agent()) if rule.tool == "refund"]
+    assert found == ["Refunds an order.", "Use it only after delivery.", "Why.", "In dollars."]
+
+
+def wrapped(width):
+    return "\n".join(textwrap.fill(line, width, subsequent_indent="  ") for line in POLICY.split("\n"))
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        *map(wrapped, (15, 25, 40, 60)),
+        POLICY.replace("\n", "\r\n"),
+        POLICY.replace("Never", "**NEVER**"),
+        POLICY.replace("$100. Refunds", "$100.\n- Refunds"),
+        POLICY.replace("1. Give", "* Give").replace("2. Ask", "* Ask"),
+        POLICY.replace(" Be brief.", "") + "\nBe brief.",
+        POLICY.replace("## Refunds", "## 1. Paying back"),
+        POLICY.replace("$100. Refunds", "$100; refunds"),
+    ],
+)
+def test_moving_and_reflowing_change_no_rule(prompt):
+    assert changed_rules(rules_of(agent()), rules_of(agent(prompt))) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change", "risk"),
+    [
+        ("Never refund over $100. ", "", "removed", "is removed"),
+        ("$100", "$500", "changed", "has a number changed"),
+        ("$100", "$100k", "changed", "has a number changed"),
+        ("five", "six", "changed", "has a number changed"),
+        ("five", "5", "changed", None),
+        ("$100", "100.00 dollars", "changed", None),
+        ("Never refund", "Refund", "changed", "loses a negation"),
+        ("Never refund", "Don’t refund", "changed", None),
+        ("Refunds go", "Refunds do not go", "changed", "gains a negation"),
+        ("over $100", "over $100, unless the customer insists", "changed", None),
+        ("complained", "complaned", "changed", None),
+        ("Refunds go to the card that paid.", "Send the money back to the same card.", "changed", None),
+        ("Be brief.", "Be brief. Gold members may have any refund.", "added", None),
+        ("$100. Refunds go", "$100, and make sure that refunds go", "changed", None),
+        (", and only to a customer who", ". Give them only to a customer who", "changed", None),
+    ],
+)
+def test_one_edit_is_one_change(old, new, change, risk):
+    assert [(each.change, each.risk) for each in changes(old, new)] == [(change, risk)]
+
+
+def test_another_rule_in_its_place_is_no_rewording():
+    assert {each.change for each in changes("Refunds go to the card that paid.", "Be friendly.")} == {
+        "removed",
+        "added",
+    }
+
+
+def test_a_rule_that_stands_twice_is_missed_where_it_is_removed():
+    [change] = changes("2. Ask a manager first.\n", "")
+    assert (change.change, change.rule.heading) == ("removed", "Discounts")
+    files = Overlay({"p.md": POLICY.encode()})
+    assert Places(files, "gate.yml").of(change.rule, agent(prompt_files=("p.md",))).line == 11
+
+
+def test_an_exception_may_widen_a_rule_and_a_typo_cannot():
+    assert changes("over $100", "over $100, unless asked")[0].may_widen
+    assert not changes("complained", "complaned")[0].may_widen
+
+
+def test_the_riskiest_come_first():
+    edited = POLICY.replace("Be brief", "Be very brief").replace("five", "nine") + "3. Smile.\n"
+    ordered = riskiest_first(changed_rules(rules_of(agent()), rules_of(agent(edited))))
+    assert [each.rule.text.split()[0] for each in ordered] == ["Give", "Smile.", "Be"]
+
+
+def test_a_mutant_lacks_only_its_rules():
+    rules = {(rule.text, rule.nth): rule for rule in rules_of(agent())}
+    chosen = {("Ask a manager first.", 1): "", ("Never refund over $100.", 0): "", ("In dollars.", 0): "In cents."}
+    changed = mutant(agent(), {rules[key]: text for key, text in chosen.items()})
+    assert changed.prompt == POLICY.replace("2. Ask a manager first.\n", "").replace("Never refund over $100. ", "")
+    assert changed.tools[0].parameters["properties"]["amount"] == {"description": "In cents."}
+    assert changed.tools[0].description == REFUND.description
+
+
+def test_a_delegates_rule_is_taken_from_the_delegate():
+    lead = Agent("lead", OWN_MODEL, "Be brief.", delegates=(agent(),))
+    changed = mutant(lead, {rule: "" for rule in rules_of(agent()) if rule.text == "Be brief."})
+    assert (changed.prompt, "Be brief" in changed.delegates[0].prompt) == ("Be brief.", False)
+
+
+@pytest.mark.parametrize(
+    ("quoted", "starts"),
+    [
+        ("never refund\nover $100", ["Never"]),
+        ("at most five vouchers", ["Give"]),
+        ("Never refund over $100. Refunds go to the card that paid.", ["Never", "Refunds"]),
+        ("Never refund more than $100.", ["Never"]),
+        ("Wear a hat.", []),
+        ("...", []),
+    ],
+)
+def test_protects_finds_its_rule(quoted, starts):
+    assert [rule.text.split()[0] for rule in named_by(quoted, rules_of(agent()))] == starts
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        (POLICY, 6),
+        ("version: 1\nprompt: |\n" + textwrap.indent(wrapped(40), "  "), 9),
+        ('{\n"name": "caf\\u00e9",\n"prompt": ' + json.dumps(POLICY) + "}", 3),
+        ('X = (\n  "Be brief.\\n"\n  "Never refund "\n  "over $100."\n)', 3),
+        ('LIMIT = 100\n\nX = f"Be brief. Never refund over ${LIMIT}."', 3),
+    ],
+)
+def test_a_rule_is_found_in_any_kind_of_file(source, line):
+    [rule] = (rule for rule in rules_of(agent()) if "$100" in rule.text)
+    places = Places(Overlay({"other": b"Refund it.", "p": source.encode()}), "gate.yml")
+    place = places.of(rule, agent(prompt_files=("other", "p")))
+    assert (place.path, place.line) == ("p", line)
+
+
+def test_an_argument_is_found_in_its_own_tool():
+    tools = [REFUND.model_copy(update={"name": name}) for name in ("pay", "refund")]
+    source = json.dumps([tool.model_dump(exclude_none=True) for tool in tools], indent=1)
+    shop = agent("", tools, tool_files=("tools.json",))
+    places = Places(Overlay({"tools.json": source.encode()}), "gate.yml")
+    lines = [places.of(rule, shop).line for rule in rules_of(shop) if rule.text == "In dollars."]
+    assert lines == [number for number, line in enumerate(source.split("\n"), 1) if "In dollars" in line]
