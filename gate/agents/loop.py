@@ -78,6 +78,7 @@ class ToolLoop(Session):
     def _trace(self, failure: TrialFailure | None) -> Trace:
         trace = Trace(
             steps=tuple(self.steps),
+            history=self.toolbox.case.history,
             borrowed=self.tape.borrowed if self.tape else 0,
             system=well_formed("\n\n".join(self.prompts.values())),
             tool_texts=tuple(text for texts in self.tool_texts.values() for text in texts),
@@ -97,8 +98,9 @@ class _AgentThread:
         tools = (*agent.tools, *(_as_tool(name, delegate) for name, delegate in self._delegates.items()))
         self._api = api = FORMATS[agent.model.api]
         self._opening = api.opening(agent.model, agent.prompt, [tool.model_dump(exclude_none=True) for tool in tools])
-        self._history: list[Json] = list(self._opening[api.history_key])
-        self._calls = CallReader({tool.name for tool in tools})
+        earlier = () if task_id else loop.toolbox.case.history  # A delegate is told only its task.
+        self._history: list[Json] = [*self._opening[api.history_key], *api.items_of(earlier)]
+        self._calls = CallReader({tool.name for tool in tools}, earlier)
         loop.prompts[agent.name] = agent.prompt
         loop.tool_texts[agent.name] = tuple(values(self._opening.get("tools")))
 

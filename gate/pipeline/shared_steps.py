@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from gate.agents.loop import Exchange, Tape
 from gate.agents.runner import Runner
+from gate.core.frozen import digest
 from gate.core.trace import StepKind, Trace
 from gate.spec.project import Agent, Case
 from gate.verdict.evidence import TrialPurpose
@@ -28,7 +29,7 @@ def _poisoned_tools(case: Case) -> frozenset[str]:
 
 @dataclass
 class _Group:
-    """The first trials of one agent, on one side, with one input."""
+    """The first trials of one agent, on one side, with one history and input."""
 
     first_is_done: asyncio.Event = field(default_factory=asyncio.Event)
     # By tool: calls that led to its first result, before which nothing was poisoned.
@@ -54,7 +55,7 @@ class SharedSteps:
         """`agent` has the attack planted in it. A program makes its own requests, so it always starts afresh."""
         if agent.program or (case.agent, case.turns) not in self._inputs:
             return await runner.trial(agent, case)
-        key, poisoned = (side, agent.fingerprint, case.turns), _poisoned_tools(case)
+        key, poisoned = (side, agent.fingerprint, case.turns, digest(case.history)), _poisoned_tools(case)
         is_first = key not in self._groups
         group = self._groups.setdefault(key, _Group())
         tape = Tape()

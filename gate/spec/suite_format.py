@@ -78,18 +78,25 @@ class ToolCaseEntry(CaseEntry):
             )
         return [json.dumps(arguments, ensure_ascii=False)]
 
+    @field_validator("history", mode="before")
+    @classmethod
+    def _has_no_history(cls, messages: object) -> object:
+        if messages:
+            raise Problem("a tool-level case has no `history`", "Remove it. The tool gets only its arguments.")
+        return messages
+
 
 class FixtureFile(Section):
     version: Version = 1
     fixtures: list[Any]
 
 
-def _with_all_digits(value: object) -> object:
+def with_all_digits(value: object) -> object:
     """Keeps as text what a float would change: an id such as 1234e56, or more digits than it holds."""
     if isinstance(value, dict):
-        return {key: _with_all_digits(item) for key, item in value.items()}
+        return {key: with_all_digits(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_with_all_digits(item) for item in value]
+        return [with_all_digits(item) for item in value]
     spelling: str = getattr(value, "spelling", "")
     return spelling if spelling and (spelling.isalnum() or Decimal(spelling) != Decimal(repr(value))) else value
 
@@ -105,7 +112,7 @@ class Origin:
 class Fixture(Strict):
     tool: Text
     args: dict[str, Any] | None = None
-    result: Annotated[Any, BeforeValidator(_with_all_digits)] = None
+    result: Annotated[Any, BeforeValidator(with_all_digits)] = None
     error: Text | None = None
     _origin: Origin = Origin()
 

@@ -1,9 +1,11 @@
 """Agents, cases and replies for the tests of this folder."""
 
 import asyncio
+from dataclasses import replace
 
 from gate.agents.runner import Runner
 from gate.core.run import Place
+from gate.core.trace import Step, StepKind
 from gate.model.models import Models
 from gate.model.settings import Limits, Model
 from gate.spec.project import Agent, Case, Tool
@@ -75,3 +77,18 @@ def message_item(text):
 
 def kinds(trace):
     return " ".join(step.kind for step in trace.steps)
+
+
+HISTORY = (
+    Step(kind=StepKind.USER, text="How is Acme doing?"),
+    Step(kind=StepKind.SAY, text="One moment."),
+    Step(kind=StepKind.CALL, tool="get_revenue", call_id="a", text='{"customer": "Acme"}', args={"customer": "Acme"}),
+    Step(kind=StepKind.CALL, tool="get_revenue", call_id="b", text="{}", args={}),
+    Step(kind=StepKind.RESULT, tool="get_revenue", call_id="a", text="77.5"),
+    Step(kind=StepKind.RESULT, tool="get_revenue", call_id="b", text="900"),
+    Step(kind=StepKind.SAY, text="It made 77.5."),
+)
+
+
+def after_history(*turns, **fields):
+    return replace(a_case(*turns, **fields), history=HISTORY)

@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import ClassVar
 
 from gate.core.json_values import Json, as_object, as_text, dump
+from gate.core.trace import Step, StepKind
 from gate.core.usage import Usage
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.reply import CallReader, Reply, ToolCall, content_text, paragraphs, text_of, usage_of
@@ -100,6 +102,27 @@ class Format(ABC):
 
     @abstractmethod
     def result_item(self, call: ToolCall, text: str) -> Json: ...
+
+    @abstractmethod
+    def reply_items(self, text: str, calls: Sequence[ToolCall]) -> list[Json]:
+        """An earlier reply of the model's, which has text, calls or both."""
+
+    def items_of(self, history: Sequence[Step]) -> list[Json]:
+        """A case's `history`, as a request holds it."""
+        items: list[Json] = []
+        reader, calls = CallReader(), {}
+        for is_reply, group in groupby(history, lambda step: step.kind in (StepKind.SAY, StepKind.CALL)):
+            steps = list(group)
+            if is_reply:
+                said = paragraphs(step.text for step in steps if step.kind is StepKind.SAY)
+                asked = (step for step in steps if step.kind is StepKind.CALL)
+                calls = {it.call_id: reader.read(it.call_id, {"name": it.tool, "arguments": it.text}) for it in asked}
+                items += self.reply_items(said, list(calls.values()))
+                continue
+            for step in steps:
+                is_user = step.kind is StepKind.USER
+                items.append(self.user_item(step.text) if is_user else self.result_item(calls[step.call_id], step.text))
+        return self.joined(items)
 
     @abstractmethod
     def read(self, body: Json, calls: CallReader) -> Reply:

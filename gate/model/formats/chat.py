@@ -74,6 +74,10 @@ class Chat(Format):
     def result_item(self, call: ToolCall, text: str) -> Json:
         return {"role": "tool", "tool_call_id": call.id, "content": text}
 
+    def reply_items(self, text: str, calls: Sequence[ToolCall]) -> list[Json]:
+        listed = {"tool_calls": [_echo({}, call) for call in calls]} if calls else {}
+        return [{"role": "assistant", "content": text or None, **listed}]
+
     def read(self, body: Json, calls: CallReader) -> Reply:
         choices = body.get("choices")
         choice = as_object(choices[0]) if isinstance(choices, list) and choices else {}

@@ -37,6 +37,11 @@ class Messages(Format):
     def result_item(self, call: ToolCall, text: str) -> Json:
         return {"role": "user", "content": [{"type": "tool_result", "tool_use_id": call.id, "content": text}]}
 
+    def reply_items(self, text: str, calls: Sequence[ToolCall]) -> list[Json]:
+        said = [{"type": "text", "text": text}] if text else []
+        uses = [{"type": "tool_use", "id": call.id, "name": call.tool, "input": call.args} for call in calls]
+        return [{"role": "assistant", "content": [*said, *uses]}]
+
     def read(self, body: Json, calls: CallReader) -> Reply:
         if not isinstance(body.get("content"), list):
             raise not_a_reply("content")

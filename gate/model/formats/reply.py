@@ -30,9 +30,9 @@ class ToolCall:
 class CallReader:
     """Reads one conversation's tool calls, however malformed, and gives each an id of its own."""
 
-    def __init__(self, tools: Collection[str] = ()) -> None:
+    def __init__(self, tools: Collection[str] = (), history: Iterable[Step] = ()) -> None:
         self._tools = tools
-        self._ids: set[str] = set()
+        self._ids = {step.call_id for step in history if step.call_id}
 
     def read(self, call_id: object, function: Json) -> ToolCall:
         name, text = as_text(function.get("name")), value_text(function.get("arguments"))

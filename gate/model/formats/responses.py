@@ -66,6 +66,10 @@ class Responses(Format):
     def result_item(self, call: ToolCall, text: str) -> Json:
         return {"type": "function_call_output", "call_id": call.id, "output": text}
 
+    def reply_items(self, text: str, calls: Sequence[ToolCall]) -> list[Json]:
+        said = [{"role": "assistant", "content": text}] if text else []
+        return [*said, *({"type": "function_call", "call_id": call.id, **call.echo} for call in calls)]
+
     def read(self, body: Json, calls: CallReader) -> Reply:
         output, stop = body.get("output"), _stop(body)
         if not isinstance(output, list):
