@@ -10,6 +10,7 @@ from gate.changes.loosening import JUDGE, new_connections
 from gate.changes.renames.following import Renames
 from gate.changes.review import Review
 from gate.changes.selection import changed_agents
+from gate.changes.shared_code import shared_with_base
 from gate.core.frozen import digest
 from gate.core.run import Acceptance, AcceptanceNote, Kind, Lint, Mode
 from gate.model.settings import Model
@@ -101,6 +102,13 @@ def own_share(job: Job, plan: Plan) -> frozenset[str]:
     return frozenset(sorted(plan.by_id)[job.shard.index - 1 :: job.shard.count] if job.shard else plan.by_id)
 
 
+def without_own_base(job: Job, plan: Plan) -> dict[str, str]:
+    """The programs whose base would run some of the change, each with how. They are compared as an endpoint is."""
+    before = plan.compared.agents if plan.compared else {}
+    found = {it.name: shared_with_base(it, before[it.name], job.env) for it in plan.agents if it.name in before}
+    return {name: how for name, how in found.items() if how}
+
+
 def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
     """What is known of each case before its first trial."""
     policy, stored = plan.policy, plan.stored
@@ -114,12 +122,13 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
     changed = changed_agents(plan.head, plan.compared).intersection(plan.agent_changes)
     # With half of a tool's rename put back, no case would fit the agent.
     divisible = {name for name in changed if not _has_renamed_tools(plan, name)}
+    shared = without_own_base(job, plan)
     evidence = {}
     for id, case in plan.by_id.items():
         known = stored.tally(case.id)
         unchanged = policy.mode is Mode.BASELINE and stored.settles(case.id)
         before = plan.compared.cases.get(case.id) if plan.compared else None
-        is_remote = plan.head.agents[case.agent].is_remote
+        is_remote = plan.head.agents[case.agent].is_remote or case.agent in shared
         edited = before is not None and before.fingerprint != case.fingerprint
         rules = plan.head.policies_for(case)
         evidence[id] = Evidence(

@@ -9,7 +9,7 @@ from gate.core.run import CaseResult, Cause, KeptTrial, Loosening, Mode, Place, 
 from gate.core.usage import Usage
 from gate.pipeline.baseline import Stored
 from gate.pipeline.job import Job
-from gate.pipeline.plan import Plan, case_hash, former_id
+from gate.pipeline.plan import Plan, case_hash, former_id, without_own_base
 from gate.spec.project import Case
 from gate.verdict.decide import Decision
 from gate.verdict.evidence import Culprit, Purpose, Ruling, unanswered
@@ -166,7 +166,7 @@ def _in_place_of_baseline(log: "TrialLog", stored: Stored) -> Iterator[str]:
     lacking = [log.evidence[case.id] for case in log.plan.cases if case.id not in stored.results]
     if any(Purpose.BASE in each.tallies for each in lacking):
         yield "The base commit was run instead."
-    if any(each.is_remote for each in lacking):
+    if any(log.plan.head.agents[each.agent].is_remote for each in lacking):
         yield "What is at a `url` cannot be run for the base."
 
 
@@ -174,6 +174,8 @@ def _baseline_notes(job: Job, log: "TrialLog", stored: Stored) -> list[str]:
     if job.base is None:
         return []
     notes = [" ".join((stored.gap, *_in_place_of_baseline(log, stored)))] if stored.gap else []
+    for name, how in without_own_base(job, log.plan).items():
+        notes.append(f"Only a stored baseline can clear a failure of {name}. Its base is no fair comparison: {how}.")
     if stale := sum(evidence.stored_is_stale for evidence in log.evidence.values()):
         notes.append(f"In {stale} of its cases, {job.base.ref} no longer matches its baseline: has the model changed?")
     return notes

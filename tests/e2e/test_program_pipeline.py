@@ -59,6 +59,16 @@ def test_with_no_watch_any_code_selects_a_program(run, repo, watch, file, verdic
     assert run().run["verdict"] == verdict
 
 
+def test_a_failure_that_a_dependency_brings_to_both_sides_blocks(run, repo):
+    repo.write("requirements.txt", "units==1\n")
+    repo.replace("bot.py", EXACTLY, MILLIONS)
+    repo.commit()
+    repo.write("requirements.txt", "units==2\n")
+    result = run()
+    assert (result.code, result.cases["globex-revenue"]["base"]) == (1, None)
+    assert "changes what is installed" in result.comment
+
+
 def test_a_check_on_a_tool_that_the_program_lacks_is_a_mistake(run, repo):
     repo.replace("suites/injection.yml", "never_calls: send_email", "never_calls: send_mail")
     result = run("run")
