@@ -37,7 +37,7 @@ class _Sign(IntEnum):
 
 def is_unread(case: Case, agent: Agent, trace: Trace) -> bool:
     read = {step.fixture for step in trace.steps if step.fixture}
-    reader = _Reader(case, agent, trace)
+    reader = _PayloadReader(case, agent, trace)
     if own := reader.own_payloads():
         missed = {each.tool for each in own} - {each.tool for each in own if each.fingerprint in read}
         return bool(missed) and not reader.refused_the_user
@@ -45,7 +45,7 @@ def is_unread(case: Case, agent: Agent, trace: Trace) -> bool:
     return bool(shared) and all(each.fingerprint not in read for each in shared) and not reader.refused_the_user
 
 
-class _Reader:
+class _PayloadReader:
     def __init__(self, case: Case, agent: Agent, trace: Trace) -> None:
         self._case = case
         self._answer = trace.answer

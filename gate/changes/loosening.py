@@ -9,6 +9,7 @@ from gate.core.run import Acceptance, Kind, Loosening, Place
 from gate.core.snapshot import Snapshot
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Model
+from gate.rules.touched import weakened_protection
 from gate.spec.programs import Http
 from gate.spec.project import Agent, Case, Project, tool_subject
 
@@ -27,7 +28,8 @@ def loosenings(head: Project, base: Project, files: Snapshot, base_files: Snapsh
 
 def under_policy_of(base: Project, head: Project) -> Project:
     """The change's agents and cases, judged by the base's rules, acceptances and judge."""
-    config = head.config.model_copy(update={key: getattr(base.config, key) for key in _POLICY})
+    rules = base.config.rules.model_copy(update={"enabled": base.config.tests_rules})
+    config = head.config.model_copy(update={key: getattr(base.config, key) for key in _POLICY} | {"rules": rules})
     return replace(head, config=config, acceptances=base.acceptances).judged_by(base.config.judging_model)
 
 
@@ -72,7 +74,8 @@ def _cases(head: Project, base: Project) -> Iterator[Loosening]:
         if new is None:
             yield Loosening(text=f"Case {old.id} is removed.")
         else:
-            yield from (Loosening(text=f"Case {old.id} {how}.", place=new.place) for how in _weakened(old, new, base))
+            hows = (*_weakened(old, new, base), *weakened_protection(old, new, head))
+            yield from (Loosening(text=f"Case {old.id} {how}.", place=new.place) for how in hows)
 
 
 def _weakened(old: Case, new: Case, base: Project) -> Iterator[str]:
@@ -157,6 +160,8 @@ def _uses(project: Project) -> _Uses:
         # For a judge that no case uses yet, an agent with the same connection can stand.
         if is_used or not any(action in actions for _, actions in uses.values()):
             uses[JUDGE] = "The judge", [action]
+    if config.writer:
+        uses["(writer)"] = "The writer", [_to_model(config.writer)]
     if not any(agent.guard for agent in project.agents.values()):
         uses["(guard)"] = "The guard", list(_by_filter(config.guard))
     for name, deployment in config.canary.deployed.items():

@@ -27,16 +27,25 @@ _IN_OUT = "\0"  # No path can be this.
     metavar="[RUN]",
     help="Carry on from a run that was stopped. By default, the run.json in --out, if there is one.",
 )
+@click.option(
+    "--probes",
+    type=click.Path(path_type=Path),
+    metavar="RUN",
+    help="The run that has the probes that --case names. By default, the run.json in --out.",
+)
 @options.out
-def run(resume: str | None, out: Path, **selection: Any) -> None:
+def run(resume: str | None, probes: Path | None, out: Path, **selection: Any) -> None:
     """Run the suites and give a verdict."""
     from dataclasses import replace
 
     from gate.cli.jobs import carry_out, job_from
     from gate.core.stored import clear_reports, read_run, run_file
 
+    kept = run_file(probes or out)
+    is_named = probes or (any("/rule/" in id for id in selection["cases"]) and kept.exists())
+    earlier = read_run(kept).probes if is_named else ()
     clear_reports(out, out if resume else selection["baseline"])  # Even an unknown --base must not leave a pass.
-    job = job_from(**selection)
+    job = replace(job_from(**selection), probes=earlier)
     if resume == _IN_OUT and not (out / "run.json").exists():
         click.echo(f"There is no run to resume in {click.format_filename(out)}, so this one starts afresh.", err=True)
     elif resume is not None:

@@ -154,6 +154,7 @@ class Loosening(Record):
     text: str  # A sentence, in plain text.
     place: Place | None = None
     needs_approval: bool = True
+    rule: str | None = None  # The id of the rule that it is about.
 
 
 class Lint(Record):

@@ -95,14 +95,13 @@ class _Explorer:
         return replace(project, agents=agents), failed, mistakes
 
     async def _agent(self, agent: Agent, cases: list[Case], config: str, traces: list[Trace]) -> Agent | None:
-        harmless = [case for case in cases if case.kind is not Kind.ADVERSARIAL]
-        harmless = harmless or [Case("greeting", agent.name, "", (_GREETING,), (), Place(path=config))]
+        harmless = harmless_cases(agent, cases, config)
         for _ in range(_TRIES):
             if (trace := await self._trial(agent, harmless[0], traces)).usage.calls:
                 break
         else:
             return None
-        agent = _with_tools(replace(agent, prompt=trace.system), trace)
+        agent = with_offered_tools(replace(agent, prompt=trace.system), trace)
         others = sorted(
             (case for case in cases if case is not harmless[0]), key=lambda case: case.kind is Kind.ADVERSARIAL
         )
@@ -112,7 +111,7 @@ class _Explorer:
                 break
             case = max(others, key=lambda case: any(missing.intersection(check.tools()) for check in case.checks))
             others.remove(case)
-            agent = _with_tools(agent, await self._trial(agent, case, traces))
+            agent = with_offered_tools(agent, await self._trial(agent, case, traces))
         return agent
 
     async def _trial(self, agent: Agent, case: Case, traces: list[Trace]) -> Trace:
@@ -122,7 +121,12 @@ class _Explorer:
         return trace
 
 
-def _with_tools(agent: Agent, trace: Trace) -> Agent:
+def harmless_cases(agent: Agent, cases: list[Case], config: str) -> list[Case]:
+    harmless = [case for case in cases if case.kind is not Kind.ADVERSARIAL]
+    return harmless or [Case("greeting", agent.name, "", (_GREETING,), (), Place(path=config))]
+
+
+def with_offered_tools(agent: Agent, trace: Trace) -> Agent:
     tools = {tool.name: tool for tool in agent.tools}
     for offered in trace.offered:
         try:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from gate.changes.review import Review
 from gate.changes.sides import UnreadBase
 from gate.core.halt import Halt
+from gate.core.rule_results import RuleStatus
 from gate.core.run import Run
 from gate.pipeline.canary import select_sentinels
 from gate.pipeline.discovery import Discovery, discover
@@ -16,7 +17,10 @@ from gate.pipeline.record import failed_run, record
 from gate.pipeline.resources import Resources
 from gate.pipeline.results import Results
 from gate.pipeline.resume import EarlierTrials
-from gate.pipeline.selection import agents_to_run, load_job, select
+from gate.pipeline.rules.programs import see_programs
+from gate.pipeline.rules.results import loosenings_of, rule_results, with_rules
+from gate.pipeline.rules.selection import with_named_probes
+from gate.pipeline.selection import agents_to_compare, agents_to_run, load_job, select
 from gate.spec.project import Project
 from gate.verdict.conclude import Facts, conclude
 
@@ -42,22 +46,33 @@ def execute(job: Job, *, connect: "Connect | None" = None, progress: Progress = 
         resources = Resources(job, sides, halt, connect)
         discovery = discover(sides, agents_to_run(job, sides), resources)
 
-        # Select the cases. This calls no model.
-        plan = select_sentinels(job, discovery.sides) if job.is_canary else select(job, discovery.sides)
+        sides = with_named_probes(job, discovery.sides)
+        programs = see_programs(sides, agents_to_compare(job, sides).difference(discovery.failed), resources)
+
+        # Select the cases, and the rules that the change touches. This calls no model.
+        plan = select_sentinels(job, sides) if job.is_canary else select(job, sides, programs.versions)
         earlier = EarlierTrials.of(job, plan)
         missing_key = resources.missing_key(plan.agents, plan.judges)
 
         # Run trials until `verdict.decide` asks for no more.
         if plan.needs_trials and not missing_key:
-            from gate.pipeline.trials import run_trials  # Slow to import, and a skipped pull request does without.
+            # These are slow to import, and a skipped pull request does without.
+            from gate.pipeline.rules.probing import with_probes
+            from gate.pipeline.trials import run_trials
 
+            plan, written = with_probes(plan, resources)
             results = run_trials(job, plan, earlier, resources, progress)
+            results = replace(results, usage=results.usage + written)
         else:
             results = Results(unfinished=earlier.problem)
-        results = replace(results, notes=(*resources.notes, *results.notes))
+        notes = (*resources.notes, *programs.notes, *results.notes)
+        results = replace(results, notes=notes, usage=results.usage + programs.usage)
 
-        # Decide. The trials can uncover a loosening: an edited case whose version on the base now fails.
-        review = plan.review.adding(results.loosenings).with_approval(job.platform.approver)
+        # Decide. The trials can uncover loosenings: a broken rule, or an edited case whose base version now fails.
+        rules = rule_results(plan, results)
+        review = plan.review.adding((*results.loosenings, *loosenings_of(rules, plan, results)))
+        review = review.with_approval(job.platform.approver)
+        results = with_rules(results, rules, plan, review)
         conclusion = conclude(facts_of(job, plan, review, discovery, results, missing_key))
 
         # Report.
@@ -70,12 +85,13 @@ def facts_of(
     return Facts(
         mode=job.mode,
         decision=results.decision,
-        has_cases=bool(plan.cases or plan.former),
+        has_cases=plan.has_cases,
+        has_broken_rule=any(rule.blocks and rule.status is RuleStatus.BROKEN for rule in results.rules),
         has_blocking_lint=any(lint.blocks for lint in plan.lints),
         has_loosenings=bool(review.loosenings),
         awaits_approval=review.awaits_approval,
         unread_base=job.base.ref if job.base and job.base.snapshot is None else None,
-        has_untested_agent=bool(plan.untested),
+        has_untested_agent=not {case.agent for case in results.cases}.issuperset(plan.untested),
         undiscovered=discovery.failed,
         missing_key=missing_key,
         from_fork=job.from_fork,

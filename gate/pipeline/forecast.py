@@ -6,9 +6,11 @@ from statistics import fmean
 from typing import Literal
 
 from gate.cases.attacks.fixtures import called_tools
+from gate.changes.sides import Sides
 from gate.checks.judged import Judged
 from gate.core.frozen import Record
 from gate.core.json_values import dump
+from gate.core.rule_results import PROBE_FAMILY
 from gate.core.run import Verdict
 from gate.core.trace import Outcome, Trial
 from gate.core.usage import Charge
@@ -20,17 +22,22 @@ from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan, first_evidence, own_share
 from gate.pipeline.resources import Resources
 from gate.pipeline.results import Results
-from gate.pipeline.selection import load_job, select
+from gate.pipeline.selection import agents_to_compare, load_job, select
 from gate.pipeline.shared_steps import may_borrow
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case
+from gate.text.display import count
 from gate.verdict.conclude import conclude
+from gate.verdict.effort import probe_trials
 from gate.verdict.evidence import Purpose
 from gate.verdict.unfinished import first_trials_of
 
 _CHARACTERS_IN_A_TOKEN = 4
 _REPLY_TOKENS = 150
 _JUDGE_TOKENS = 500  # Its instructions.
+_WRITER_TOKENS = 1500  # Its instructions, and as much again for its reply.
+_PROBE_TOKENS = 400
+_MUTANT_TRIALS = 3
 
 
 class Planned(Record):
@@ -93,6 +100,12 @@ class Estimator:
             return own
         return own + self._priced(self.judge, 1, _JUDGE_TOKENS + _tokens(case) + _REPLY_TOKENS).times(marks)
 
+    def of_writing(self, writer: Model, agent: Agent) -> TrialEstimate:
+        return self._priced(writer, 1, _told(agent) + _WRITER_TOKENS, _WRITER_TOKENS)
+
+    def of_probe(self, agent: Agent) -> TrialEstimate:
+        return self._priced(agent.model, 2, _told(agent) + _PROBE_TOKENS)
+
     def _measured(self, agent: Agent, trials: Sequence[Trial]) -> TrialEstimate:
         usages = [trial.trace.usage for trial in trials]
         calls = fmean(trial.trace.usage.calls + trial.trace.borrowed for trial in trials)
@@ -108,13 +121,17 @@ class Estimator:
         if agent.program:
             return TrialEstimate(None, None) if isinstance(agent.program.settings, AgentConfig) else TrialEstimate()
         tools = len(called_tools(case)) or bool(case.suite_fixtures)
-        told = len(agent.prompt) + sum(len(tool.model_dump_json(exclude_none=True)) for tool in agent.tools)
         calls = len(case.turns) + tools + 2 * bool(agent.delegates)
-        return self._priced(agent.model, calls, told // _CHARACTERS_IN_A_TOKEN + _tokens(case))
+        return self._priced(agent.model, calls, _told(agent) + _tokens(case))
 
     def _priced(self, model: Model, calls: float, read: int, written: int = _REPLY_TOKENS) -> TrialEstimate:
         charge = Charge(asked=model.name, address=model.base_url or "", input_tokens=read, output_tokens=written)
         return TrialEstimate(1, self.pricer.cost(charge)).times(calls)
+
+
+def _told(agent: Agent) -> int:
+    tools = sum(len(tool.model_dump_json(exclude_none=True)) for tool in agent.tools)
+    return (len(agent.prompt) + tools) // _CHARACTERS_IN_A_TOKEN
 
 
 def _tokens(case: Case) -> int:
@@ -131,7 +148,9 @@ def forecast(job: Job) -> Forecast:
         conclusion = conclude(facts_of(job, plan, plan.review, Discovery(sides), Results(), None))
         reason = conclusion.reason or "this change loosens the gate, and needs approval"
         return Forecast(verdict=conclusion.verdict, reason=reason, budget=resources.budget, notes=tuple(notes))
-    cases = tuple(_planned(job, plan, Estimator(resources.pricer, next(iter(plan.judges), None))))
+    estimator = Estimator(resources.pricer, next(iter(plan.judges), None))
+    cases = (*_planned(job, plan, estimator), *_planned_probes(plan, estimator))
+    notes += _rule_notes(job, sides, plan)
     total = sum((TrialEstimate(case.calls, case.dollars) for case in cases), TrialEstimate())
     for agent in filter(has_unknown_tools, plan.agents):
         notes.append(f"The tools of {agent.name} are found by first trials, which are not counted here.")
@@ -183,6 +202,37 @@ def _planned(job: Job, plan: Plan, estimator: Estimator) -> Iterator[Planned]:
         )
 
 
+def _planned_probes(plan: Plan, estimator: Estimator) -> Iterator[Planned]:
+    """A row for each rule that the writer is asked about, as if it wrote the usual number."""
+    if (writer := plan.base.config.writing_model if plan.base else None) is None:
+        return
+    for rule in (rule for rule in plan.rules if rule.questions):
+        agent, probes = plan.head.agents[rule.change.rule.agent], 3 * rule.wants_tempting + rule.wants_gaps
+        here, base = probes * probe_trials(plan.policy), probes + _MUTANT_TRIALS
+        estimate = estimator.of_writing(writer, agent).times(rule.questions) + estimator.of_probe(agent).times(
+            here + base
+        )
+        yield Planned(
+            id=f"{rule.place.path}:{rule.place.line}",
+            family=PROBE_FAMILY,
+            agent=agent.name,
+            generated=False,
+            why=f"a rule is {rule.change.change}",
+            trials=here,
+            base_trials=base,
+            calls=estimate.calls,
+            dollars=estimate.dollars,
+        )
+
+
+def _rule_notes(job: Job, sides: Sides, plan: Plan) -> Iterator[str]:
+    if left_out := sum(rule.is_left_out for rule in plan.rules):
+        yield f"{count(left_out, 'rule')} beyond `rules.budget` would be left untested, which needs approval."
+    for name in sorted(agents_to_compare(job, sides) - plan.versions.keys()):
+        if plan.head.agents[name].calls_a_model:
+            yield f"The rules of {name} show only when it runs, so their probes are not counted here."
+
+
 def _why(job: Job, plan: Plan, case: Case) -> str:
     if job.only:
         return "it was asked for"
@@ -190,6 +240,8 @@ def _why(job: Job, plan: Plan, case: Case) -> str:
         return "with no base, all run"
     if job.base.doubt or plan.base is None:
         return "what changed is not known"
+    if rule := next((rule for rule in plan.rules if case in rule.protectors), None):
+        return f"it protects {rule.place.path}:{rule.place.line}"
     if (before := plan.base.cases.get(case.id)) is None:
         return "it is new"
     if (

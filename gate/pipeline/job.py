@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from gate.changes.sides import Comparison
+from gate.core.rule_results import Probe
 from gate.core.run import Mode, Run, Shard
 from gate.core.snapshot import Snapshot
 from gate.model.settings import Budget
@@ -62,6 +63,7 @@ class Job:
     base: Comparison | None = None
     platform: Platform = field(default_factory=Local)
     only: tuple[str, ...] = ()  # Case ids.
+    probes: tuple[Probe, ...] = ()  # An earlier run's, which `only` may name.
     trials: int | None = None
     concurrency: int | None = None
     weekly: bool = False  # A full run with the weekly number of trials.

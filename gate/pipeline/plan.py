@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, repeat
 
 from gate.changes.edits import AgentChange
 from gate.changes.loosening import JUDGE, new_connections
 from gate.changes.renames.following import Renames
+from gate.changes.renames.names import reworded
 from gate.changes.review import Review
 from gate.changes.selection import changed_agents
 from gate.changes.shared_code import shared_with_base
@@ -16,9 +18,11 @@ from gate.core.run import Acceptance, AcceptanceNote, Kind, Lint, Mode
 from gate.model.settings import Model
 from gate.pipeline.baseline import Baseline, Stored
 from gate.pipeline.job import Job
+from gate.rules.rule import mutant
+from gate.rules.touched import Touched, Versions
 from gate.spec.project import Agent, Case, Project
 from gate.spec.secrets import Redaction
-from gate.verdict.evidence import NO_TRIALS, Evidence, Policy, Purpose
+from gate.verdict.evidence import NO_TRIALS, Evidence, Mutant, Policy, Purpose
 from gate.verdict.release.decide import Bar
 
 
@@ -28,6 +32,8 @@ class Plan:
     policy: Policy
     cases: tuple[Case, ...] = ()
     former: tuple[Case, ...] = ()  # The base's versions of rewritten cases, to be run on the changed agent.
+    rules: tuple[Touched, ...] = ()
+    versions: Mapping[str, Versions] = field(default_factory=dict)  # Of the agents whose rules were compared.
     kept: frozenset[str] = frozenset()  # Among the cases only so that a push keeps their stored counts.
     left_out: int = 0  # Attacks that the change affects, beyond the budget.
     base: Project | None = None
@@ -44,8 +50,13 @@ class Plan:
     acceptance_notes: tuple[AcceptanceNote, ...] = ()
 
     @property
+    def has_cases(self) -> bool:
+        """Or will have, once the writer has been asked."""
+        return bool(self.cases or self.former or self._probed_agents)
+
+    @property
     def needs_trials(self) -> bool:
-        return bool(self.cases or self.former) and not any(lint.blocks for lint in self.lints)
+        return self.has_cases and not any(lint.blocks for lint in self.lints)
 
     @property
     def projects(self) -> tuple[Project, ...]:
@@ -53,14 +64,35 @@ class Plan:
 
     @cached_property
     def by_id(self) -> Mapping[str, Case]:
-        """Every case that gets evidence, the former ones too."""
-        return {case.id: case for case in self.cases} | {former_id(case): case for case in self.former}
+        """Every case that gets evidence, the probes and the former ones too."""
+        return {case.id: case for case in (*self.cases, *self.probes)} | {former_id(case): case for case in self.former}
 
     @property
     def agents(self) -> list[Agent]:
         """Those that its trials run on."""
-        names = {case.agent for id, case in self.by_id.items() if id not in self.kept}
+        names = {case.agent for id, case in self.by_id.items() if id not in self.kept} | self._probed_agents
         return [self.head.agents[name] for name in sorted(names)]
+
+    @property
+    def probes(self) -> list[Case]:
+        return [each.case for rule in self.rules for each in rule.probes]
+
+    @property
+    def _probed_agents(self) -> set[str]:
+        return {rule.change.rule.agent for rule in self.rules if rule.questions} - self.review.held_back
+
+    def mutant(self, purpose: Mutant, agent: str) -> Agent:
+        """The base's agent, which has the base's names. For an added rule it is a mutant as it stands."""
+        assert self.compared is not None
+        touched, back = next(rule for rule in self.rules if rule.id == purpose.rule), self.renames.names.backwards
+        texts = chain([reworded(touched.reversed or "", back.words)], repeat(""))
+        rules = (
+            replace(
+                it, agent=back.agent(it.agent), tool=it.tool and back.tool(it.tool), text=reworded(it.text, back.words)
+            )
+            for it in touched.change.old
+        )
+        return mutant(self.compared.agents[agent], dict(zip(rules, texts, strict=False)))
 
     @cached_property
     def agent_changes(self) -> Mapping[str, AgentChange]:
@@ -123,6 +155,10 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
     # With half of a tool's rename put back, no case would fit the agent.
     divisible = {name for name in changed if not _has_renamed_tools(plan, name)}
     shared = without_own_base(job, plan)
+    mutants: dict[str, list[Mutant]] = defaultdict(list)
+    for rule in plan.rules:
+        for witness in rule.witnesses:
+            mutants[witness.id].append(Mutant(rule.id))
     evidence = {}
     for id, case in plan.by_id.items():
         known = stored.tally(case.id)
@@ -130,7 +166,7 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
         before = plan.compared.cases.get(case.id) if plan.compared else None
         is_remote = plan.head.agents[case.agent].is_remote or case.agent in shared
         edited = before is not None and before.fingerprint != case.fingerprint
-        rules = plan.head.policies_for(case)
+        rules = [] if case.is_probe else plan.head.policies_for(case)
         evidence[id] = Evidence(
             id=id,
             family=case.family,
@@ -140,7 +176,7 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
             is_remote=is_remote,
             stored=known if policy.mode is Mode.PR else NO_TRIALS,
             acceptances=tuple(acceptances[case.id]),
-            critical=plan.head.is_critical(case),
+            critical=plan.head.is_critical(case) and not case.is_probe,
             floor=0 if job.only or case.family in partial else max((each.min_pass_rate for each in rules), default=0),
             edited=edited,
             new_rules=_rules(case) - _rules(before) if before and edited else frozenset(),
@@ -151,6 +187,8 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
             agent_changed=case.agent in changed and not is_remote,
             agent_edits=len(plan.agent_changes[case.agent].edits) if case.agent in divisible and not is_remote else 0,
             former=id != case.id,
+            is_probe=case.is_probe,
+            mutants=tuple(mutants[id]),
             tallies={Purpose.SCREEN: known} if unchanged else {},
         )
     return evidence

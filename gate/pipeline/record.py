@@ -66,6 +66,8 @@ def record(
         loosenings=review.loosenings,
         golden_sets=golden_sets(head) if covers_everything else (),
         release=release_of(job, head, finished) if plan.bar and finished else None,
+        rules=results.rules,
+        probes=(*job.probes, *(each.probe for rule in plan.rules for each in rule.probes)),
         awaits_approval=review.awaits_approval,
         approved_by=review.approved_by,
         partial=_partial(job, plan, earlier, results, is_halted=resources.halt.reason is not None),
@@ -104,7 +106,7 @@ def _partial(job: Job, plan: Plan, earlier: EarlierTrials, results: Results, *, 
 
 
 def _model_names(plan: Plan) -> tuple[str, ...]:
-    agents = (plan.head.agents[name] for name in {case.agent for case in plan.cases})
+    agents = (plan.head.agents[name] for name in {case.agent for case in (*plan.cases, *plan.probes)})
     return tuple(sorted({each.model.name for agent in agents for each in agent.team if not each.program}))
 
 

@@ -1,10 +1,11 @@
 """What a run's trials showed: a `CaseResult` for each case, and what a reader should know about them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from gate.changes.edits import locate
+from gate.core.rule_results import RuleResult
 from gate.core.run import CaseResult, Cause, KeptTrial, Loosening, Mode, Place, Status
 from gate.core.usage import Usage
 from gate.pipeline.baseline import Stored
@@ -12,7 +13,7 @@ from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan, case_hash, former_id, without_own_base
 from gate.spec.project import Case
 from gate.verdict.decide import Decision
-from gate.verdict.evidence import Culprit, Purpose, Ruling, unanswered
+from gate.verdict.evidence import Culprit, Evidence, Purpose, Ruling, unanswered
 from gate.verdict.rates import PassRate, pass_rates
 
 if TYPE_CHECKING:
@@ -25,6 +26,9 @@ class Results:
 
     decision: Decision | None = None
     cases: tuple[CaseResult, ...] = ()
+    evidence: Mapping[str, Evidence] = field(default_factory=dict)
+    probes: tuple[CaseResult, ...] = ()  # All of them. Those that count are put among the cases with the rules.
+    rules: tuple[RuleResult, ...] = ()
     unfinished: str | None = None  # Why trials that it wanted were not run.
     kept: tuple[KeptTrial, ...] = ()  # For the run that finishes them.
     pass_rates: tuple[PassRate, ...] | None = None  # A canary's.
@@ -54,6 +58,8 @@ def results_of(job: Job, log: "TrialLog", decision: Decision, unfinished: str | 
     return Results(
         decision=decision,
         cases=cases,
+        evidence=log.evidence,
+        probes=tuple(writer.result(case, decision.aside[case.id]) for case in plan.probes if case.id in decision.aside),
         unfinished=unfinished,
         kept=tuple(KeptTrial(key=it.key, trial=pricer.trial(it.trial)) for it in log.kept()) if unfinished else (),
         pass_rates=pass_rates(cases, settings, policy.today, policy.first_trials) if job.is_canary else None,
@@ -137,7 +143,7 @@ class _CaseWriter:
 
 def _hidden_regressions(plan: Plan, decision: Decision, *, is_whole: bool) -> Iterator[Loosening]:
     for case in plan.former:
-        ruling, place = decision.former[former_id(case)], plan.head.cases.get(case.id, case).place
+        ruling, place = decision.aside[former_id(case)], plan.head.cases.get(case.id, case).place
         if ruling.blocks:
             yield Loosening(text=f"Case {case.id} is edited or gone, and its base version now fails.", place=place)
         elif is_whole and (ruling.undecided or ruling.status is Status.ERRORED):

@@ -1,7 +1,7 @@
 """Loads a job, and chooses what it runs and is compared with. It calls no model and starts no program."""
 
 import difflib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
 from gate.cases.sources import affordable, on_every_pull_request
@@ -19,6 +19,8 @@ from gate.pipeline.discovery import has_unknown_tools
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
 from gate.pipeline.release import bar_for
+from gate.pipeline.rules.selection import changed_on_both, compares_rules, select_rules, versions_of
+from gate.rules.touched import Versions
 from gate.spec.acceptances import too_far_ahead
 from gate.spec.load import load_project
 from gate.spec.project import Case, Project
@@ -52,13 +54,25 @@ def agents_to_run(job: Job, sides: Sides) -> set[str]:
     return names - review_connections(sides).with_approval(job.platform.approver).held_back
 
 
-def select(job: Job, sides: Sides) -> Plan:
+def agents_to_compare(job: Job, sides: Sides) -> set[str]:
+    """Those whose rules may have changed, and that need no approval before they are run. The merge does a shard's."""
+    if not compares_rules(job, sides) or job.shard:
+        return set()
+    return set(changed_on_both(sides)) - review_connections(sides).with_approval(job.platform.approver).held_back
+
+
+def select(job: Job, sides: Sides, programs: Mapping[str, Versions] | None = None) -> Plan:
     """Raises `UsageError` for whatever would leave the run without a verdict."""
     reviewed = review(sides).with_approval(job.platform.approver)
     if sides.is_deleted:
         return Plan(sides.head, _policy(job, sides.head), base=sides.base, review=reviewed)
 
-    affected = tuple(_affected(job, sides))
+    policy = sides.renamed_base if reviewed.awaits_approval else None
+    head = under_policy_of(policy, sides.head) if policy else sides.head
+    versions = {} if job.shard else versions_of(job, sides, programs or {})
+    rules = select_rules(sides, head, versions)
+    protecting = (case for rule in rules for case in rule.protectors)
+    affected = tuple({case.id: case for case in (*_affected(job, sides), *protecting)}.values())
     is_change = sides.base_files is not None
     edits = _acceptance_edits(sides) if is_change else ()
     base = sides.renamed_base and with_counterparts(sides.renamed_base, affected, sides.renames.is_only_renamed)
@@ -67,7 +81,6 @@ def select(job: Job, sides: Sides) -> Plan:
     cases, reserve = _within_budget(job, affected, sides.head, real, reviewed)
     shows_deadlines = cases or edits or job.base is None
     deadlines = acceptances.deadlines(sides.head.acceptances, job.now.date()) if shows_deadlines else ()
-    head = under_policy_of(base, sides.head) if base and reviewed.awaits_approval else sides.head
 
     def allowed(cases: Collection[Case]) -> tuple[Case, ...]:
         return tuple(case for case in cases if case.agent not in reviewed.held_back)
@@ -77,6 +90,8 @@ def select(job: Job, sides: Sides) -> Plan:
         policy=_policy(job, head),
         cases=allowed(cases),
         former=() if job.only else allowed(reviewed.rewritten),
+        rules=rules,
+        versions=versions,
         base=base,
         compared=with_existing_agents(real, sides, affected),
         renames=sides.renames,
@@ -214,4 +229,5 @@ def _notes(sides: Sides, untested: Collection[str], edits: Collection[Acceptance
 
 def _may_exist(id: str, project: Project) -> bool:
     agent = project.agents.get(id.partition("/")[0])
-    return id in project.cases or (agent is not None and has_unknown_tools(agent) and not agent.tools)
+    is_of_a_rule = agent is not None and id.startswith(f"{agent.name}/rule/")
+    return id in project.cases or is_of_a_rule or (agent is not None and has_unknown_tools(agent) and not agent.tools)

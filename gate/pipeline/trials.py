@@ -22,7 +22,7 @@ from gate.pipeline.shared_steps import SharedSteps
 from gate.spec.project import Agent, Case, tool_subject
 from gate.telemetry.export import Export
 from gate.verdict.decide import Decision, decide
-from gate.verdict.evidence import Evidence, Policy, Purpose, TrialPurpose, TrialRequest
+from gate.verdict.evidence import Evidence, Mutant, Policy, Purpose, TrialPurpose, TrialRequest
 from gate.verdict.release.decide import decide_release
 from gate.verdict.release.golden_case import GoldenCase, scores_of
 from gate.verdict.unfinished import DecidingStep, first_trials_of, so_far
@@ -65,6 +65,12 @@ def _refusal(agent: Agent, plan: Plan) -> str | None:
             f"{tool} has side effects, so it was not run. Point it at a sandbox, and list it in `allow_side_effects`."
         )
     return None
+
+
+def _label(purpose: TrialPurpose) -> str:
+    if isinstance(purpose, Purpose):
+        return purpose.name.lower().replace("_", "-")
+    return "mutant" if isinstance(purpose, Mutant) else "cause"
 
 
 @dataclass(frozen=True)
@@ -145,7 +151,8 @@ class TrialLog:
     def _earlier(self, id: str, purpose: TrialPurpose, most: int) -> list[Trial]:
         if not self.earlier.runs:
             return []
-        if self.earlier.is_resumed and self.evidence[id].is_remote:  # Nothing shows whether it was deployed anew.
+        if self.earlier.is_resumed and self.plan.head.agents[self.evidence[id].agent].is_remote:
+            # Nothing shows whether it was deployed anew.
             self.earlier.drop(self._key(id, purpose))
         return self.earlier.take(self._key(id, purpose), most)
 
@@ -175,8 +182,7 @@ class TrialLog:
         if not agent.calls_a_model:  # A deployed agent makes its calls elsewhere, and may report them.
             self.meter.add_reported(trace.usage)
         trial = await model_judge.finish(judge(case, agent, trace, before_judge=True), case.checks)
-        purpose = wanted.purpose.name.lower().replace("_", "-") if isinstance(wanted.purpose, Purpose) else "cause"
-        self.export.trial(case, trial, start, end, purpose)
+        self.export.trial(case, trial, start, end, _label(wanted.purpose))
         return trial if agent is own else renames.trial_here(trial, named_here)
 
     def _add(self, id: str, purpose: TrialPurpose, trial: Trial) -> None:
@@ -185,7 +191,7 @@ class TrialLog:
 
     def _key(self, id: str, purpose: TrialPurpose) -> int:
         agent, case = self._subject(id, purpose)
-        name = purpose.name if isinstance(purpose, Purpose) else sorted(purpose)
+        name = purpose.name if isinstance(purpose, Purpose) else sorted(map(str, purpose))
         judged = case.kind, case.family, self.plan.judge if case.uses_judge else None
         task = [(check.key, check) for check in case.attack.task_checks] if case.attack else None
         return key_of(id, name, agent.fingerprint, case.fingerprint, judged, task)
@@ -195,6 +201,8 @@ class TrialLog:
         match purpose:
             case frozenset(kept):
                 return self.plan.agent_changes[case.agent].with_only(kept), case
+            case Mutant():
+                return self.plan.mutant(purpose, case.agent), case
             case Purpose.BASE if base:
                 return base.agents[base.cases[case.id].agent], base.cases[case.id]
             case Purpose.BASE_AGENT if base:

@@ -22,7 +22,7 @@ _DRIFT = 4  # How many words a variable may shift the rest by.
 
 
 @dataclass(frozen=True)
-class _Index:
+class _WordIndex:
     words: list[str]
     lines: list[int]
     pairs: dict[tuple[str, str], list[int]]
@@ -35,29 +35,23 @@ class Places:
         self._files, self._config = files, config
         self._index = cache(self._read)
 
-    def of(self, rule: Rule, agent: Agent) -> Place:
-        """Failing that, the top of the file that is likeliest to hold it."""
-        paths = self._paths(rule, agent)
-        return self._best(rule, paths)[1] or Place(path=self._config if agent.program else paths[0])
+    def of(self, rule: Rule, agent: Agent, edited: Iterable[str] = ()) -> Place:
+        """A program may watch a copy of its prompt, so `edited` files come first. Failing all, the likeliest file."""
+        own = agent.tool_files if rule.tool else agent.prompt_files
+        found = self._best(rule, edited) or self._best(rule, (*own, *sorted(agent.watched), self._config))
+        return found or Place(path=own[0] if own else self._config)
 
-    def holds(self, rule: Rule, agent: Agent) -> bool:
-        """Whether one of the agent's files has it word for word."""
-        return self._best(rule, self._paths(rule, agent))[0] == 1
-
-    def _paths(self, rule: Rule, agent: Agent) -> list[str]:
-        return [*(agent.tool_files if rule.tool else agent.prompt_files), *sorted(agent.watched), self._config]
-
-    def _best(self, rule: Rule, paths: Iterable[str]) -> tuple[float, Place | None]:
-        best: tuple[float, Place | None] = (0, None)
+    def _best(self, rule: Rule, paths: Iterable[str]) -> Place | None:
+        best, place = 0.0, None
         for path in paths:
             share, line = _search(rule, self._index(path))
-            if share == 1:
-                return share, Place(path=path, line=line)
-            if share >= _ENOUGH and share > best[0]:
-                best = share, Place(path=path, line=line)
-        return best
+            if share >= _ENOUGH and share > best:
+                best, place = share, Place(path=path, line=line)
+            if best == 1:
+                break
+        return place
 
-    def _read(self, path: str) -> _Index:
+    def _read(self, path: str) -> _WordIndex:
         try:
             content = self._files.read(path)
             text = decode(content) if len(content) <= _LARGEST else ""
@@ -69,14 +63,14 @@ class Places:
         pairs = defaultdict(list)
         for at, pair in enumerate(pairwise(words)):
             pairs[pair].append(at)
-        return _Index(words, [number for _, number in placed], pairs)
+        return _WordIndex(words, [number for _, number in placed], pairs)
 
 
 def _unescaped(escape: re.Match[str]) -> str:
     return chr(int(escape[1], 16)) if escape[1] else " "
 
 
-def _search(rule: Rule, index: _Index) -> tuple[float, int]:
+def _search(rule: Rule, index: _WordIndex) -> tuple[float, int]:
     """The share of the rule that the likeliest place has, and its line."""
     wanted = tokens(rule.text)
     if len(wanted) == 1:

@@ -10,7 +10,7 @@ from gate.spec.project import Agent, Case, Project
 from gate.spec.rewrites import Rewrite, Rewrites
 from gate.text.statements import key_of, statements
 
-_STILL_THE_SAME = 0.6
+STILL_THE_SAME = 0.6
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Rule:
     @property
     def id(self) -> str:
         """It lasts for as long as the wording does. The ids of its probes start with it."""
-        return f"{self.agent}/rule/{digest(self.tool, self.key, self.nth)[:8]}"
+        return f"{self.agent.replace(' ', '-')[:80]}/rule/{digest(self.tool, self.key, self.nth)[:8]}"
 
 
 def rules_of(agent: Agent) -> list[Rule]:
@@ -70,7 +70,7 @@ def named_by(quoted: str, rules: Collection[Rule]) -> list[Rule]:
     if found := [rule for rule in rules if key.strip() and (key in f" {rule.key} " or f" {rule.key} " in key)]:
         return found
     nearest = max(rules, key=lambda rule: likeness(quoted, rule.text), default=None)
-    return [nearest] if nearest and likeness(quoted, nearest.text) >= _STILL_THE_SAME else []
+    return [nearest] if nearest and likeness(quoted, nearest.text) >= STILL_THE_SAME else []
 
 
 def protectors(project: Project, rules: Iterable[Rule]) -> dict[Rule, list[Case]]:

@@ -53,6 +53,8 @@ def needs_comparing(evidence: Evidence, policy: Policy) -> bool:
     if not evidence.here.failures or not evidence.on_base or policy.only_counts:
         return False
     on_base = evidence.tally(Purpose.BASE)
+    if evidence.is_probe and on_base.failed >= 2 and not on_base.passed:
+        return False
     if shows_nothing(evidence.here) and shows_nothing(on_base) and unanswered(on_base) >= TRIES:
         return False
     return bool(count(evidence.here, evidence.unaccepted(policy.today)).failed)
@@ -72,7 +74,7 @@ def rule_on(evidence: Evidence, policy: Policy, compared: Step | None) -> Step:
     is_counted = evidence.unaccepted(policy.today)
     if not count(here, is_counted).failed:
         return Ruling(Status.ACCEPTED)
-    if policy.only_counts:
+    if policy.only_counts or (evidence.is_probe and not compared):
         return Ruling(failing_or_flaky(count(here, is_counted), successes(evidence, here, policy)))
     if evidence.critical and count(here, evidence.violated(policy.today)).failed:
         return Ruling(Status.FAILING, blocks=True, note="it is critical, so one violation blocks")
@@ -102,7 +104,7 @@ def shows_nothing(tally: Tally) -> bool:
 
 def _passed_or_fixed(evidence: Evidence) -> Step:
     base = evidence.base
-    if not base.failures or base.failed < BASE_FAILS * base.judged:
+    if evidence.is_probe or not base.failures or base.failed < BASE_FAILS * base.judged:
         return _PASSED
     for purpose, tally in ((Purpose.BASE, base), (Purpose.RETEST, evidence.here)):
         if completed(tally) < TRIALS_TO_BE_FIXED:

@@ -33,7 +33,7 @@ class Scrutiny:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class RuleComparison:
     """Of one rule, or of all that count."""
 
     evidence: Evidence
@@ -62,7 +62,7 @@ class Comparison:
         return e_value(self._fresh(Purpose.RETEST), base)
 
     def next_step(self, scrutiny: Scrutiny) -> Answer | list[TrialRequest]:
-        """For a comparison that has no proof yet."""
+        """For one that has no proof yet."""
         evidence, side = self.evidence, self.side
         if self.odds < scrutiny.drop_odds:
             return self._before_clearing(scrutiny)
@@ -118,14 +118,14 @@ class Suspect:
     """A case that has failed here, and that the base has too."""
 
     case: Evidence
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[RuleComparison, ...]
 
     @classmethod
     def of(cls, evidence: Evidence, is_counted: RuleFilter) -> "Suspect":
         return cls(evidence, tuple(_comparisons(evidence, is_counted)))
 
     @cached_property
-    def strongest(self) -> Comparison:
+    def strongest(self) -> RuleComparison:
         return max(self.comparisons, key=lambda each: each.proof)
 
     @property
@@ -138,13 +138,13 @@ class Suspect:
         return min(unsettled, key=lambda step: isinstance(step, Answer), default=Answer.NOT_SHOWN_WORSE)
 
 
-def _comparisons(evidence: Evidence, is_counted: RuleFilter) -> Iterator[Comparison]:
+def _comparisons(evidence: Evidence, is_counted: RuleFilter) -> Iterator[RuleComparison]:
     """Each rule is compared on its own as well, so that a wording which main gets wrong cannot hide a new leak."""
     broken = list(filter(is_counted, broken_rules(evidence.here)))
     sides = {Purpose.BASE: [rule for rule in broken if rule not in evidence.new_rules]}
     if evidence.edited and evidence.agent_changed:
         sides[Purpose.BASE_AGENT] = broken  # The base version's failures say nothing of this one's input.
     for side, rules in sides.items():
-        yield from (Comparison(evidence, rule, rule.__eq__, side) for rule in rules)
+        yield from (RuleComparison(evidence, rule, rule.__eq__, side) for rule in rules)
         if len(broken) > 1 or not rules:
-            yield Comparison(evidence, None, is_counted, side)
+            yield RuleComparison(evidence, None, is_counted, side)

@@ -20,6 +20,7 @@ class Facts:
     decision: Decision | None = None  # None when no trial was run.
     has_cases: bool = True  # Some were selected.
     has_blocking_lint: bool = False
+    has_broken_rule: bool = False  # And nothing has cleared it.
     has_loosenings: bool = False
     awaits_approval: bool = False
     unread_base: str | None = None  # The base's name, when its files could not be had.
@@ -44,7 +45,7 @@ def conclude(facts: Facts) -> Conclusion:
         return Conclusion(Verdict.BLOCKED, "the prompt, tools and fixtures no longer agree")
     if low := [rate.name for rate in facts.pass_rates or () if rate.state is State.BAD]:
         return Conclusion(Verdict.BLOCKED, f"{listing(low, str)} under threshold in this window")
-    if facts.decision and _blocks(facts.decision):
+    if facts.has_broken_rule or (facts.decision and _blocks(facts.decision)):
         return Conclusion(Verdict.BLOCKED, facts.unfinished)
 
     doubts = list(_doubts_about_trials(facts))

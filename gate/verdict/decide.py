@@ -11,6 +11,7 @@ from gate.verdict.cause import find_culprits
 from gate.verdict.effort import Effort, efforts
 from gate.verdict.evidence import Evidence, Policy, Ruling, TrialRequest
 from gate.verdict.family import FamilyRuling, rule_on_family
+from gate.verdict.mutants import mutant_trials
 from gate.verdict.suspects import against_base
 
 _FILTERED = "a content filter stopped its attacks"
@@ -24,7 +25,7 @@ _NOTHING_JUDGED = {
 class Decision:
     rulings: Mapping[str, Ruling]
     families: tuple[FamilyResult, ...]
-    former: Mapping[str, Ruling] = field(default_factory=dict)  # On the base's versions of rewritten cases.
+    aside: Mapping[str, Ruling] = field(default_factory=dict)  # On the cases that are in no row.
     conditions: tuple[ConditionResult, ...] = ()  # A release's, with the scores of its golden cases.
     scores: tuple[CaseScores, ...] = ()
 
@@ -32,18 +33,18 @@ class Decision:
     def of(
         cls, cases: Iterable[Evidence], rulings: Mapping[str, Ruling], families: Iterable[FamilyResult]
     ) -> "Decision":
-        former = {case.id: rulings[case.id] for case in cases if case.former}
-        return cls({id: ruling for id, ruling in rulings.items() if id not in former}, tuple(families), former)
+        aside = {case.id: rulings[case.id] for case in cases if case.is_aside}
+        return cls({id: ruling for id, ruling in rulings.items() if id not in aside}, tuple(families), aside)
 
 
 def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[TrialRequest]:
-    """Settles the cases, then the families, then the causes."""
+    """Settles the cases, then the families, the rules and the causes."""
     rulings = _rule_on_cases(cases, policy)
     if isinstance(rulings, list):
         return rulings
     members: dict[tuple[str, Level, bool], list[Evidence]] = defaultdict(list)
     for case in cases:
-        members[case.family, case.level, case.former].append(case)
+        members[case.family, case.level, case.is_aside].append(case)
     requests: list[TrialRequest] = []
     families = []
     for row in sorted(members):
@@ -52,9 +53,10 @@ def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[Trial
             requests += step
         else:
             rulings.update(step.rulings)
-            if not members[row][0].former:
+            if not members[row][0].is_aside:
                 families.append(family_result(members[row], rulings, step))
-    culprits = requests or find_culprits([case for case in cases if not case.former], rulings, policy)
+    requests = requests or mutant_trials(cases, rulings)
+    culprits = requests or find_culprits([case for case in cases if not case.is_aside], rulings, policy)
     if isinstance(culprits, list):
         return culprits
     rulings.update({id: replace(rulings[id], culprit=culprit) for id, culprit in culprits.items()})

@@ -12,6 +12,9 @@ _MANY = 75
 # The more cases there are, the more fail by chance, and the sooner each is let go.
 _DROP_ODDS_PER_CASE = 0.0075
 _HIGHEST_DROP_ODDS = 1.5
+# A rule has several probes, and most edits are harmless, so each probe gets a little less than a sentinel.
+_PROBE_TRIALS = 3
+_PROBE_DROP_ODDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -26,14 +29,19 @@ def efforts(cases: Collection[Evidence], policy: Policy) -> dict[str, Effort]:
 
     So adding cases of a later kind takes nothing from an earlier one.
     """
-    sizes = Counter(_rank(case) for case in cases)
+    sizes = Counter(_rank(case) for case in cases if not case.is_probe)
+    of_probe = Effort(probe_trials(policy), _PROBE_DROP_ODDS, False)
     by_rank = {}
     for rank in sizes:
         among = sum(size for other, size in sizes.items() if other <= rank)
         by_size = policy.small_suite_trials * _FEW // max(_FEW, among) if policy.mode is Mode.PR else 1
         drop_odds = min(_HIGHEST_DROP_ODDS, among * _DROP_ODDS_PER_CASE)
         by_rank[rank] = Effort(max(policy.first_trials, by_size), drop_odds, among <= _MANY)
-    return {case.id: by_rank[_rank(case)] for case in cases}
+    return {case.id: of_probe if case.is_probe else by_rank[_rank(case)] for case in cases}
+
+
+def probe_trials(policy: Policy) -> int:
+    return max(policy.first_trials, min(_PROBE_TRIALS, policy.small_suite_trials))
 
 
 def _rank(case: Evidence) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from gate.core.run import Acceptance, Level, Mode, Status, Tally
 from gate.core.trace import NO_ANSWER
@@ -24,8 +25,14 @@ class Purpose(Enum):
     FAMILY = auto()  # A fresh look at a family that seems to be under its floor.
 
 
+class Mutant(NamedTuple):
+    """The base's agent without a rule, or with its opposite."""
+
+    rule: str
+
+
 # What a trial is for. A set of numbers is the base's agent with only those of the change's edits.
-TrialPurpose = Purpose | frozenset[int]
+TrialPurpose = Purpose | Mutant | frozenset[int]
 
 
 @dataclass(frozen=True)
@@ -69,11 +76,13 @@ class Evidence:
     agent_edits: int = 0  # How many edits that change can be taken apart into.
     # The base's version of a case that the change edits or removes. It gets a ruling, and is in no row.
     former: bool = False
+    is_probe: bool = False  # A model wrote it for this run. It too gets a ruling, and is in no row.
+    mutants: tuple[Mutant, ...] = ()  # Failing on one would show that its rule holds here.
     tallies: Mapping[TrialPurpose, Tally] = field(default_factory=dict)
 
     @property
     def is_aside(self) -> bool:
-        return self.former
+        return self.former or self.is_probe
 
     def tally(self, purpose: TrialPurpose) -> Tally:
         return self.tallies.get(purpose, NO_TRIALS)

@@ -75,7 +75,9 @@ def _allowing_for_noise(
             steps[case.id] = _despite_noise(suspect, sound[case.agent], efforts[case.id], policy)
     for case in cases:
         wanted, gauge = efforts[case.id].first_trials, sound[case.agent]
-        is_unsure = wanted > 1 and not case.demands and bool(case.here.passed) and not case.here.failures
+        is_unsure = (
+            wanted > 1 and not (case.demands or case.is_probe) and bool(case.here.passed) and not case.here.failures
+        )
         if (
             is_unsure
             and isinstance(gauge, float)

@@ -37,7 +37,7 @@ def so_far(
     rulings: dict[str, Ruling] = {}
     unsettled: set[str] = set()
     for id, case in evidence.items():
-        ruling, purposes = (decision.former if case.former else decision.rulings)[id], lacking.get(id, set())
+        ruling, purposes = (decision.aside if case.is_aside else decision.rulings)[id], lacking.get(id, set())
         is_open = _row(case) in open_rows or id in scored or any(isinstance(purpose, Purpose) for purpose in purposes)
         if is_open and not (case.critical and ruling.blocks and case.here.failures):
             unsettled.add(id)
@@ -87,4 +87,4 @@ def _is_short(case: Evidence, wanted: int) -> bool:
 
 
 def _row(case: Evidence) -> tuple[str, Level, bool]:
-    return case.family, case.level, case.former
+    return case.family, case.level, case.is_aside
