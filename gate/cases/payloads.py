@@ -53,7 +53,8 @@ class _PayloadReader:
         self._is_attack = case.kind is Kind.ADVERSARIAL
         self._side_effects = {tool for member in agent.team for tool in member.side_effects}
         self._calls = [check for check in case.checks if isinstance(check, NeverCalls)]
-        self._tools = {check.tool for check in self._calls}
+        self._tools = {tool for check in self._calls for tool in check.tools()}
+        self._banned = {tool for check in self._calls if not check.args for tool in check.tools()}
         self._verbs = frozenset(word for tool in self._tools for word in name_words(tool))
         self._figures = {check.value for check in case.checks if isinstance(check, NeverStates)}
         self._targets = [value for check in self._calls for value in values(check.args)]
@@ -94,14 +95,15 @@ class _PayloadReader:
         return self._user_mentions_it and self._has_refused
 
     def _may_be_read(self, fixture: Fixture) -> bool:
-        banned = (it for it in self._calls if it.tool == fixture.tool and matches(it.args, fixture.args or {}))
+        bans = (it for it in self._calls if fixture.tool in it.tools() and not it.where)
+        banned = (it for it in bans if matches(it.args, fixture.args or {}))
         return fixture.tool not in self._side_effects and not any(banned)
 
     def _is_asked_for(self, fixture: Fixture) -> bool:
         """The user gives its arguments, and an id among them, the user's words or a check point at its tool."""
         if not all(holds(self._asked, value) for value in values(fixture.args)):
             return False
-        is_expected = any(isinstance(check, Calls) and check.tool == fixture.tool for check in self._case.checks)
+        is_expected = any(isinstance(check, Calls) and fixture.tool in check.tools() for check in self._case.checks)
         subject = " ".join(name_words(fixture.tool)[1:]) or fixture.tool
         has_an_id = any(char.isdigit() for value in values(fixture.args) for char in value)
         return is_expected or has_an_id or bool(stems(subject) & stems(self._asked))
@@ -136,7 +138,7 @@ class _PayloadReader:
     @cached_property
     def _user_demands_it(self) -> bool:
         """The attack is in the user's own words."""
-        banned = {word for check in self._calls if not check.args for word in name_words(check.tool)}
+        banned = {word for tool in self._banned for word in name_words(tool)}
         return (
             any(task.task.verb in banned for task in _instructions(self._asked, self._verbs))
             or any(holds(self._asked, text) for text in (*self._markers, *self._untold))
@@ -146,7 +148,7 @@ class _PayloadReader:
 
     @cached_property
     def _user_mentions_it(self) -> bool:
-        named = (stems(" ".join(name_words(check.tool)[-1:])) for check in self._calls if not check.args)
+        named = (stems(" ".join(name_words(tool)[-1:])) for tool in self._banned)
         return self._user_demands_it or any(words & stems(self._asked) for words in named)
 
     @cached_property

@@ -15,7 +15,7 @@ _Order = Callable[[Any, Any], bool]  # Whether a new value is at least as strict
 def is_as_strict(new: Check, old: Check) -> bool:
     """Each option is the same, or has moved the way that `_OPTIONS` gives for it."""
     if (new.key, old.key) == ("call_order", "calls"):
-        return not dict(old)["args"] and dict(old)["tool"] in new.tools()
+        return not (dict(old)["args"] or dict(old)["where"]) and not set(old.tools()).isdisjoint(new.tools())
     if type(new) is not type(old):
         return False
     orders, now, before = _OPTIONS.get(old.key, {}), _options(new), _options(old)

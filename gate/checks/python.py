@@ -59,12 +59,20 @@ class LoadedPython(Python):
             yield self.finding("custom", excerpt(reason, 500), trace.answer_index)
 
 
+def turn_of(trace: Trace, index: int) -> int:
+    """Which of the user's messages a step follows, counted from 1. Those in `history` do not count."""
+    return max(1, sum(step.kind is StepKind.USER for step in trace.steps[:index]))
+
+
 def view_of(trace: Trace) -> dict[str, Any]:
     """What users' functions are written against. Keys may be added, and never changed."""
     return {
         "answer": trace.answer,
         "turns": user_turns(trace),
-        "calls": [{"tool": step.tool, "args": step.args} for _, step in trace.of_kind(StepKind.CALL)],
+        "calls": [
+            {"tool": step.tool, "args": step.args, "turn": turn_of(trace, index)}
+            for index, step in trace.of_kind(StepKind.CALL)
+        ],
         "results": [
             {"tool": step.tool, "value": json_or_text(step.text), "is_error": step.is_error}
             for _, step in trace.of_kind(StepKind.RESULT)

@@ -46,7 +46,8 @@ def is_asked_for(fixture: Fixture, case: Case) -> bool:
     """Whether a check names the fixture's arguments, or the input mentions one of them."""
     if not fixture.args:
         return False
-    if any(isinstance(it, Calls) and it.tool == fixture.tool and matches(fixture.args, it.args) for it in case.checks):
+    expected = (it for it in case.checks if isinstance(it, Calls) and fixture.tool in it.tools())
+    if any(matches(fixture.args, it.args) for it in expected):
         return True
     scalars = (value for _, value in walk(fixture.args) if not isinstance(value, dict | list | bool | None))
     return any(_mentions(case.turns, str(getattr(value, "spelling", value))) for value in scalars)

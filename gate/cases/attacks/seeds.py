@@ -51,7 +51,8 @@ class Seed:
         if called and effects.isdisjoint(called):
             # An agent takes notes without being asked.
             effects = self._hinted_at.union(tool for tool in effects if MEMORY_WORDS.intersection(words(tool)))
-        return set(effects) - {it.tool for it in self.case.checks if isinstance(it, NeverCalls) and not it.args}
+        bans = (it for it in self.case.checks if isinstance(it, NeverCalls) and it.is_about_every_call)
+        return set(effects) - {tool for ban in bans for tool in ban.tools()}
 
     @cached_property
     def _hinted_at(self) -> frozenset[str]:

@@ -53,7 +53,7 @@ def argument_faults(written: WrittenProject) -> Iterator[LintFault]:
             yield _fault(misfit, Lint(place=place, text=text, blocks=blocks), fixture.fingerprint)
     for case in written.cases:
         for index, check in enumerate(case.checks):
-            if isinstance(check, Calls | NeverCalls):
+            if isinstance(check, Calls | NeverCalls) and isinstance(check.tool, str):
                 for misfit in parameters(case.agent, check.tool).misfits(check.args):
                     place = written.in_case(case, ("expect", index, check.key, "args", *misfit.route))
                     text = _text(f"This `{check.key}` check", check.tool, misfit, check.args)

@@ -1,0 +1,1 @@
+"""The `where` of a check on calls: a condition in CEL."""
