@@ -1,14 +1,17 @@
 """The formats of a suite, its cases, and fixtures, which are frozen tool responses."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from operator import not_
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from gate.core.arguments import matches
 from gate.core.candidate import CaseSource
 from gate.core.errors import Problem
 from gate.core.frozen import CaseId, Label, OneOrMany, Section, Strict, Text, Version, Word, digest
@@ -114,6 +117,7 @@ class Fixture(Strict):
     args: dict[str, Any] | None = None
     result: Annotated[Any, BeforeValidator(with_all_digits)] = None
     error: Text | None = None
+    after: Word | None = Field(default=None, exclude_if=not_)  # It applies only once that tool has been called.
     _origin: Origin = Origin()
 
     @model_validator(mode="after")
@@ -130,9 +134,20 @@ class Fixture(Strict):
         self._origin = Origin(path, route)
         return self
 
+    def takes_turns_with(self, other: "Fixture") -> bool:
+        """Whether both are for the same call, and in the same file. A suite's first file overrides its second."""
+        own, others = self.args or {}, other.args or {}
+        is_alike = (self.tool, self.after, self.origin.path) == (other.tool, other.after, other.origin.path)
+        return is_alike and matches(own, others) and matches(others, own)
+
+    def answering(self, **response: Any) -> "Fixture":
+        """A fixture that is served whenever this one would be, with another `result` or `error`."""
+        when: dict[str, Any] = {"tool": self.tool, "args": self.args} | ({"after": self.after} if self.after else {})
+        return Fixture.model_construct(**when, **response).written_at(self.origin.path, self.origin.route)
+
     @cached_property
     def fingerprint(self) -> str:
-        return digest(self.tool, self.args, self.result, self.error)
+        return digest(self.tool, self.args, self.result, self.error, *filter(None, [self.after]))
 
 
 class Fixtures(tuple[Fixture, ...]):
@@ -140,4 +155,13 @@ class Fixtures(tuple[Fixture, ...]):
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(*(fixture.fingerprint for fixture in self))
+        return digest(*(fixture.fingerprint for fixture in self), *self._later_turns())
+
+    def _later_turns(self) -> Iterator[int]:
+        """The places of those that follow another of their file. Moved to a second file, they would not be served."""
+        seen = set()
+        for place, it in enumerate(self):
+            call = it.origin.path, it.tool, it.after, *sorted(str(pair).casefold() for pair in (it.args or {}).items())
+            if call in seen:
+                yield place
+            seen.add(call)

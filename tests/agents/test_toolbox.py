@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from gate.agents.toolbox import replay
+from gate.agents.toolbox import Toolbox
 from gate.model.formats.reply import CallReader
 from gate.spec.suite_format import Fixture
 from tests.agents.trials import GLOBEX, a_case, an_agent
@@ -10,7 +10,7 @@ from tests.agents.trials import GLOBEX, a_case, an_agent
 
 def answer(args, *suite, own=(), tool="get_revenue"):
     call = CallReader(()).read("a", {"name": tool, "arguments": args})
-    return replay(call, an_agent(), a_case(fixtures=own, suite_fixtures=suite))
+    return Toolbox(a_case(fixtures=own, suite_fixtures=suite)).replay(call, an_agent())
 
 
 def fixture(result, **args):

@@ -5,7 +5,7 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gate.agents.toolbox import replay
+from gate.agents.toolbox import Toolbox
 from gate.core.arguments import matches
 from gate.core.snapshot import Overlay
 from gate.model.formats.reply import CallReader
@@ -46,7 +46,7 @@ def answer(args, own, shared):
     files = {"suite.yml": json.dumps(suite).encode(), "fixtures.yml": json.dumps(shared).encode()}
     project = load_project(Overlay(SHOP | files), "gate.yml")
     call = CallReader(()).read("1", {"name": "get_order", "arguments": json.dumps(args)})
-    return replay(call, project.agents["shop"], project.cases["a"])
+    return Toolbox(project.cases["a"]).replay(call, project.agents["shop"])
 
 
 @SEEDED

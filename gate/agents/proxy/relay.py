@@ -114,7 +114,10 @@ class Relay:
             # The last step's calls get no results: a check would take them for something that the model saw.
             trial.require_step(sender.name)
         results = []
-        for call in (call for call, route in routed if route is CallRoute.REPLAY):
+        for call, route in routed:
+            if route is not CallRoute.REPLAY:
+                trial.toolbox.note(call)
+                continue
             step = await trial.toolbox.call(call, sender.agent)
             trial.transcript.add(step, sender.name)
             results.append(api.result_item(call, step.text))

@@ -147,7 +147,8 @@ def reads_back(fixture: Fixture) -> bool:
 
 
 def _fits(fixture: Fixture, tool: str, args: Json) -> bool:
-    return fixture.tool == tool and matches(fixture.args or {}, args)
+    """One with `after` leaves the call unanswered until then."""
+    return fixture.tool == tool and not fixture.after and matches(fixture.args or {}, args)
 
 
 def _is_json(path: str) -> bool:
