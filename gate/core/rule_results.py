@@ -80,8 +80,9 @@ class Protection(StrEnum):
 
 class CoveredRule(PlacedRule):
     status: Protection
-    cases: tuple[str, ...] = ()  # Those that protect it.
+    cases: tuple[str, ...] = ()  # Those that were seen to protect it. The search ends at the first.
     note: str | None = None
+    only_reversed: bool = False  # Its cases pass without it, and fail when the agent is told the opposite.
 
 
 class PromptLine(Record):
@@ -98,4 +99,7 @@ class Coverage(Record):
     rules: tuple[CoveredRule, ...] = ()
     lines: tuple[PromptLine, ...] = ()
     calls: int = 0
+    cost: float | None = None  # In US dollars.
+    cases: int = 0  # How many there were to try.
+    trials: int = 0
     notes: tuple[str, ...] = ()

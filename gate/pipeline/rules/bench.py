@@ -1,0 +1,140 @@
+"""Plays cases to an agent and to its mutants, for `gate coverage` and `gate generate`."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from gate.agents.runner import Runner
+from gate.core.run import Tally
+from gate.core.trace import NO_ANSWER, Ending, Trial
+from gate.judge.judge import Judge
+from gate.model.meter import Meter
+from gate.pipeline.judging import judge
+from gate.pipeline.progress import Progress, quiet
+from gate.pipeline.resources import Resources
+from gate.rules.rule import Rule, mutant
+from gate.spec.project import Agent, Case, Project
+from gate.stats.significance import Count
+from gate.verdict.evidence import TRIES, completed, count
+from gate.verdict.mutants import fails_on_mutant
+
+T = TypeVar("T")
+
+SOUND_TRIALS = 4  # With these all passed, three failures on a mutant are beyond chance.
+_NOISY_TRIALS = 12
+_HOPELESS = 3  # Failures with no pass.
+
+
+@dataclass
+class Bench:
+    """Use it inside `Halt.together`, which cancels whatever waits for a trial once the run is halted."""
+
+    project: Project
+    runner: Runner
+    model_judge: Judge
+    meter: Meter
+    concurrency: int
+    progress: Progress = quiet
+    trials: int = 0
+    errors: dict[str, str] = field(default_factory=dict)  # The last of each case.
+    on_agent: dict[str, list[Trial]] = field(default_factory=lambda: defaultdict(list))
+    _asked: int = 0
+    _locks: dict[str, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
+
+    def __post_init__(self) -> None:
+        self.slots = asyncio.Semaphore(self.concurrency)
+
+    async def sound(self, case: Case, trials: int = SOUND_TRIALS) -> Count | None:
+        """Its failures on the agent as it is, in at least so many trials unless it is hopeless. None for errors."""
+        async with self._locks[case.id]:
+            done = self.on_agent[case.id]
+            while True:
+                tally = Tally.of(done)
+                seen = Count(tally.failed, completed(tally))
+                if seen.trials >= trials or seen.failed == seen.trials >= _HOPELESS:
+                    return seen
+                if tally.errored >= TRIES + seen.trials or (done and done[-1].trace.ending is Ending.FATAL):
+                    return None
+                done.append(await self._trial(self.project.agents[case.agent], case))
+
+    async def passes(self, case: Case) -> bool | None:
+        """Whether it passes on the agent more often than not. None for errors."""
+        seen = await self.sound(case)
+        if seen and seen.failed:
+            seen = await self.sound(case, _NOISY_TRIALS)
+        return None if seen is None else seen.rate < 0.5
+
+    async def passes_once_without(self, case: Case, rules: Iterable[Rule]) -> bool:
+        """One trial, which proves nothing. An error is no pass."""
+        agent = mutant(self.project.agents[case.agent], dict.fromkeys(rules, ""))
+        tally = Tally.of([await self._trial(agent, case)])
+        return not (tally.failed or tally.errored)
+
+    async def notices(self, case: Case, replacements: Mapping[Rule, str]) -> bool | None:
+        """Whether it passes on the agent and fails on that mutant, in fresh trials. None for errors or silence."""
+        agent = mutant(self.project.agents[case.agent], replacements)
+        found, was_steady = await self._compare(agent, case, SOUND_TRIALS)
+        if found and not was_steady:
+            # Many rules are tried, so a flaky case would seem to protect one of them by chance.
+            found, _ = await self._compare(agent, case, _NOISY_TRIALS)
+        return found
+
+    async def _compare(self, agent: Agent, case: Case, sound_trials: int) -> tuple[bool | None, bool]:
+        tally, sound = Tally(), Count(0, 0)
+        while (found := fails_on_mutant(sound, tally)) is None:
+            tally += Tally.of([await self._trial(agent, case)])
+            if tally.failed:  # Until then, it does not matter how the case does on the agent.
+                if not (passes := await self.passes(case)):
+                    return passes, False
+                sound = await self.sound(case, sound_trials) or sound
+        seen = count(tally, lambda rule: rule != NO_ANSWER)
+        is_open = not found and seen.trials - seen.failed < 2 and (tally.errored >= TRIES or seen.trials < TRIES)
+        if is_open:
+            self.errors.setdefault(case.id, "The mutant gave no answer.")
+        return None if is_open else found, not sound.failed and seen.failed == seen.trials
+
+    async def _trial(self, agent: Agent, case: Case) -> Trial:
+        self._asked += 1
+        async with self.slots, self.meter.room():
+            trace = await self.runner.trial(case.attack.planted_in(agent) if case.attack else agent, case)
+            trial = await self.model_judge.finish(judge(case, agent, trace, before_judge=True), case.checks)
+        await self.unless_halted()
+        self.trials += 1
+        if trial.trace.error:
+            self.errors[case.id] = trial.trace.error
+        self.progress(self.trials, self._asked)
+        return trial
+
+    async def unless_halted(self) -> None:
+        """After a halt, the work may have been refused a call, and what it did then says nothing."""
+        if self.meter.halt.reason:
+            await asyncio.Event().wait()
+
+    async def each(self, items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> None:
+        """A few at a time and in order, so that a budget is spent on whole answers. It returns at a halt."""
+        queue = iter(items)
+
+        async def worker() -> None:
+            for item in queue:
+                await work(item)
+
+        await self.meter.halt.together(worker() for _ in range(self.concurrency))
+
+
+async def side_by_side(works: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(work) for work in works]
+    return [task.result() for task in tasks]
+
+
+@asynccontextmanager
+async def open_bench(
+    project: Project, resources: Resources, agents: Iterable[Agent], progress: Progress = quiet
+) -> AsyncIterator[Bench]:
+    config, runner = project.config, resources.runner(list(agents))
+    async with runner, Judge(runner.models, config.judging_model or "there is no judge", config.limits) as model_judge:
+        concurrency = resources.job.concurrency or config.concurrency
+        yield Bench(project, runner, model_judge, resources.meter, concurrency, progress)
