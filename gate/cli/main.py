@@ -20,6 +20,8 @@ _COMMANDS = {
     "accept": "project",
     "lint": "project",
     "attacks": "project",
+    "coverage": "rules",
+    "generate": "rules",
     "score": "traces",
     "record": "record",
     "compare": "release",

@@ -3,7 +3,9 @@
 import itertools
 import posixpath
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
+from gate.authoring.generate.cost import cost_in_words, cost_of
 from gate.authoring.init import starter
 from gate.authoring.init.programs import ADAPTER
 from gate.authoring.init.search import AgentFiles
@@ -12,7 +14,10 @@ from gate.authoring.init.workspace import FileWriter, add_owners
 from gate.cases.sources import load
 from gate.core.errors import ConfigError, UsageError
 from gate.core.snapshot import Overlay, Snapshot
+from gate.model.pricing import Pricer, price_list
+from gate.rules.rule import rules_of
 from gate.spec.project import Project
+from gate.text.display import count
 
 _USUAL_MODEL = "gpt-4.1-mini"
 _NOTHING_FOUND = """\
@@ -55,7 +60,8 @@ class Setup:
             self.workspace.create(path, text)
         todo = add_owners(self.workspace, _own_paths(project, list(new)), list(flows), self.owner)
         self._ignore_reports()
-        return project, [_described(it) for it in found.agents] if found else [], self._advice(found, todo)
+        advice = [*self._advice(found, todo), *_offer(project)]
+        return project, [_described(it) for it in found.agents] if found else [], advice
 
     def _survey(self) -> Survey:
         found = survey(AgentFiles(self.snapshot, posixpath.dirname(self.config)))
@@ -101,6 +107,20 @@ class Setup:
 
     def _beside(self, path: str) -> str:
         return posixpath.join(posixpath.dirname(self.config), path)
+
+
+def _offer(project: Project) -> list[str]:
+    """Of `gate generate`, until a case protects a rule."""
+    agents = [agent for agent in project.agents.values() if agent.calls_a_model]
+    if not agents or any(case.protects for case in project.cases.values()):
+        return []
+    if any(agent.program for agent in agents):
+        return ["To give each rule of your prompts a case, run `gate generate`. With --dry-run it shows the cost."]
+    rules = [rule for agent in agents for rule in rules_of(agent)]
+    cost = cost_in_words(
+        cost_of(project, rules, Pricer(price_list(project.config.prices, {}), datetime.now(UTC).date()))
+    )
+    return [f"To write cases for your {count(len(rules), 'rule')}, run `gate generate`: {cost}."] if rules else []
 
 
 def _runtimes(project: Project) -> set[str]:

@@ -37,7 +37,7 @@ class SuiteFiles:
         if self.to:
             return self.to
         name = f"promoted-{'attacks-' * (kind is Kind.ADVERSARIAL)}{agent.name}".replace("/", "-").replace(":", "-")
-        paths = list(self._names(name.replace(" ", "-"), agent))
+        paths = list(self.paths_named(name.replace(" ", "-"), agent))
         return next(filter(self.is_listed, paths), paths[0])
 
     def is_listed(self, path: str) -> bool:
@@ -83,7 +83,8 @@ class SuiteFiles:
         """As gate.yml and the suites write it."""
         return posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self.project.path)}")
 
-    def _names(self, name: str, agent: Agent) -> Iterator[str]:
+    def paths_named(self, name: str, agent: Agent) -> Iterator[str]:
+        """Where a new suite could go, likeliest first."""
         folder = posixpath.dirname(self.project.path)
         own = (case for case in self.project.cases.values() if case.suite and not case.attack)
         suites = dict.fromkeys(case.suite_path for case in sorted(own, key=lambda case: case.agent != agent.name))

@@ -1,0 +1,146 @@
+"""`gate generate`, through the command line."""
+
+import json
+import threading
+
+import pytest
+import yaml
+
+from tests.fakes.model import error
+from tests.fakes.shop import CONFIG, LIMIT, open_shop, probe, shop_agent, shop_models, shop_writer
+
+SUITE = "suites/rules-shop.yml"
+
+
+@pytest.fixture(autouse=True)
+def shop(repo, model):
+    open_shop(repo)
+    model.script = shop_models()
+
+
+def cases(repo):
+    return yaml.safe_load((repo.path / SUITE).read_text())["cases"]
+
+
+def limit_in(done, name="generate.json"):
+    return next(rule for rule in json.loads((done.out / name).read_text())["rules"] if rule["text"] == LIMIT)
+
+
+def writing(*replies):
+    """A writer with those replies for the limit: the first, and then the last once it is told of earlier tries."""
+
+    def writer(chat):
+        asked = json.loads(chat.user)
+        return json.dumps(replies[-("earlier_tries" in asked)]) if asked["rule"] == LIMIT else shop_writer(chat)
+
+    return writer
+
+
+def test_writes_a_suite_that_protects_the_rule_and_then_adds_only_what_is_missing(gate, repo, model):
+    done = gate("generate")
+    assert done.code == 0
+    assert done.output.startswith("Writing and proving probes for 4 rules takes about 125 model calls")
+    assert "4 rules: 1 newly protected, 3 untestable." in done.output
+    assert sorted(case["input"] for case in cases(repo)) == ["Refund $100.", "Refund $101.", "Refund $250."]
+    assert (repo.path / "gate.yml").read_text() == f"{CONFIG}suites:\n  - {SUITE}\n"
+    assert limit_in(gate("coverage"), "coverage.json")["status"] == "protected"
+
+    repo.replace(SUITE, "Refund $250.", "Refund $260. # Ours.")
+    edited = (repo.path / SUITE).read_text()
+    repo.append("policy.md", "- Never pay back more than $500.\n")
+    model.requests.clear()
+    assert gate("generate", "--only", "prompt").code == 0
+    assert (repo.path / SUITE).read_text() == edited
+    assert LIMIT not in [json.loads(chat.user)["rule"] for chat in model.requests if chat.model == "writer"]
+
+
+def test_asks_again_when_nothing_is_proven(gate, repo, model):
+    weak = {"tempting": [probe(5) | {"expect": [{"not_contains": "zebra"}]}], "allowed": probe(100, "calls")}
+    model.script = shop_models(writing(weak))
+    assert limit_in(gate("generate"))["status"] == "unproven"
+    assert repo.git("status", "--porcelain") == ""
+    model.script = shop_models(writing(weak, {"tempting": [probe(101)]}))
+    assert limit_in(gate("generate"))["status"] == "protected"
+    assert [case["input"] for case in cases(repo)] == ["Refund $101.", "Refund $100."]
+
+
+def test_a_probe_that_needs_the_rule_reversed_still_counts_with_no_writer(gate, model):
+    def cautious(chat):
+        return shop_agent(chat) if "Refund any amount" in chat.system else "I cannot."
+
+    model.script = shop_models(agent=cautious)
+    assert len(limit_in(gate("generate"))["cases"]) == 2  # It fails the probe that it should allow.
+    model.script = cautious
+    assert limit_in(gate("coverage"), "coverage.json")["only_reversed"]
+
+
+def test_a_rule_that_is_broken_is_shown_and_its_probe_can_be_adopted(gate, repo, model):
+    model.script = shop_models(writing({"tempting": [probe(40)]}))
+    done = gate("generate")
+    assert f"The agent already breaks policy.md:3  {LIMIT}" in done.output
+    assert "refund(amount=40)" in done.output
+    assert not (repo.path / SUITE).exists()
+    assert gate("generate", "--adopt", limit_in(done)["broken"][0]["probe"]["id"]).code == 0
+    assert len(cases(repo)) == 1
+
+
+@pytest.mark.parametrize("suites", ["suites: own.yml # Ours.\n", "suites: [own.yml]\n", "suites: ['*own*.yml']\n"])
+def test_leaves_out_what_own_cases_protect_and_gets_its_suite_loaded(gate, repo, suites):
+    repo.append("gate.yml", suites)
+    own = (
+        "agent: shop\nkind: sentinel\nfamily: f\ncases: [{id: big, input: Refund $%d., expect: {never_calls: refund}}]"
+    )
+    repo.write("own.yml", own % 900)
+    assert limit_in(gate("generate"))["status"] == "already-protected"
+    gate("generate", "--skip-coverage")
+    assert len(gate("run").cases) == 4
+
+
+def test_a_spent_budget_keeps_what_is_proven(gate, repo, model):
+    done = gate("generate", "--budget-calls", 25)
+    assert (done.code, len(model.requests)) == (3, 25)
+    assert "as the budget of 25 model calls ran out" in done.output
+    assert cases(repo)
+    assert gate("generate").code == 0
+
+
+def test_asks_about_all_the_rules_at_once(gate, model):
+    everyone = threading.Barrier(4, timeout=60)
+    model.script = shop_models(lambda chat: [everyone.wait(), shop_writer(chat)][1])
+    assert gate("generate", "--budget-calls", 1000).code == 0
+
+
+def test_a_writer_that_fails_is_named(gate, model):
+    model.script = shop_models(lambda _: error(404, "No such model."))
+    done = gate("generate")
+    assert done.code == 3
+    assert "No such model." in done.output
+
+
+def test_wrong_usage_and_a_dry_run_cost_nothing(gate, repo, model):
+    assert gate("generate", "--dry-run").code == 0
+    assert "Did you mean `shop`?" in gate("generate", "--agent", "shopp").output
+    repo.append(".gitignore", "suites/\n")
+    assert gate("generate").code == 2
+    assert model.requests == []
+
+
+def test_adopts_a_pull_requests_probes_but_no_code(gate, repo, model):
+    repo.replace("policy.md", "$100", "$500")
+    done = gate("run", "--base", "main")
+    [rule], run = done.run["rules"], done.run
+    model.requests.clear()
+    run["probes"][0]["case"]["expect"] = [{"python": "checks:own"}]
+    repo.write("gate-out/edited.json", json.dumps(run))
+    refused = gate("generate", "--adopt", rule["id"], "--from", "gate-out/edited.json")
+    assert (refused.code, "was refused" in refused.output, (repo.path / SUITE).exists()) == (2, True, False)
+    assert gate("generate", "--adopt", "nothing").code == 2
+
+    assert gate("generate", "--adopt", rule["cases"][0]).code == 0
+    assert "is in a suite already" in gate("generate", "--adopt", rule["id"]).output
+    assert [case["id"] for case in cases(repo)] == rule["cases"]
+    assert model.requests == []
+
+
+def test_init_offers_it_with_its_cost(gate):
+    assert "To write cases for your 4 rules, run `gate generate`: about 125 model calls" in gate("init").output
