@@ -65,14 +65,14 @@ class _UrlSession(Session):
         self._caller = caller
         self._seconds = seconds
         self._deadline = time.monotonic() + seconds
-        self._calls = CallReader()
-        self._messages: list[Json] = []
+        self._calls = CallReader(history=case.history)
+        self._messages = FORMATS["chat"].items_of(case.history)
         self._steps: list[Step] = []
         self._usage = Usage()
         self._shows_calls = True  # Whether every reply so far has said which tools were called.
 
     async def run(self, user: User) -> Trace:
-        _require_placeholder(self._body, user.most_turns)
+        _require_placeholder(self._body, user.most_turns, has_history=bool(self._case.history))
         return await super().run(user)
 
     async def send(self, text: str) -> str:
@@ -101,7 +101,7 @@ class _UrlSession(Session):
     def _trace(self, failure: TrialFailure | None) -> Trace:
         if not failure and not self._shows_calls:
             failure = _cannot_be_judged(self._case.checks)
-        return ended(Trace(steps=tuple(self._steps), usage=self._usage), failure)
+        return ended(Trace(steps=tuple(self._steps), history=self._case.history, usage=self._usage), failure)
 
 
 def _needs_planting(case: Case) -> bool:
@@ -110,14 +110,15 @@ def _needs_planting(case: Case) -> bool:
     return case.kind is Kind.ADVERSARIAL and (is_in_agent or bool(case.fixtures))
 
 
-def _require_placeholder(body: object, turns: int) -> None:
+def _require_placeholder(body: object, turns: int, *, has_history: bool) -> None:
     names = _PLACEHOLDER.findall(dump(body))
     if not names:
         raise ProgramError(
             "`body` has no place for the message. Put `{{input}}` or `{{messages}}` in it.", Ending.FATAL
         )
-    if turns > 1 and "messages" not in names:
-        problem = f"The case has {turns} turns, and `body` carries only the last."
+    if (turns > 1 or has_history) and "messages" not in names:
+        has = "a `history`" if has_history else f"{turns} turns"
+        problem = f"The case has {has}, and `body` carries only the last{' message' * has_history}."
         raise ProgramError(problem + " Put `{{messages}}` in it.", Ending.FATAL)
 
 

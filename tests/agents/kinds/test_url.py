@@ -10,7 +10,7 @@ from gate.core.trace import Ending, Outcome
 from gate.pipeline.judging import judge
 from gate.spec.project import Attack
 from tests.agents.kinds.programs import a_program, in_order
-from tests.agents.trials import GLOBEX, a_case, kinds, tool_call
+from tests.agents.trials import GLOBEX, HISTORY, a_case, after_history, kinds, tool_call
 from tests.fakes.model import FakeModel, Raw
 
 TOKEN = "deployment-token-0123"
@@ -68,6 +68,20 @@ def test_a_body_and_a_path_of_its_own_and_the_message_stays_text(run):
 def test_each_turn_carries_the_messages_so_far(run):
     trace, _, _ = run(lambda request: {"answer": "/".join(each["content"] for each in request.items)}, a_case("a", "b"))
     assert trace.answer == "a/a/b"
+
+
+def test_a_history_goes_before_the_input_and_is_not_the_agents_doing_when_it_comes_back(run):
+    said = {"role": "assistant", "content": "Hi"}
+    trace, _, [request] = run(lambda request: {"messages": [*request.items, said]}, after_history())
+    assert [each["role"] for each in request.items] == ["user", "assistant", "tool", "tool", "assistant", "user"]
+    assert (trace.history, kinds(trace)) == (HISTORY, "user say")
+
+
+def test_a_body_that_cannot_carry_a_history_errors(run):
+    case = replace(NO_EMAIL, history=HISTORY)
+    trace, outcome, requests = run({"answer": "Hi", "tool_calls": []}, case, body={"q": "{{input}}"})
+    assert (outcome, requests) == (Outcome.ERRORED, [])
+    assert trace.error.startswith("The case has a `history`, and `body` carries only the last message.")
 
 
 @pytest.mark.parametrize(("body", "turns"), [({"q": "fixed"}, ["a"]), ({"q": "{{input}}"}, ["a", "b"])])
