@@ -1,9 +1,11 @@
 """Answers a program's request: asks the model, and again with replayed results, until a reply can go back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 
+from gate.agents.proxy.history import first_message_at, first_turn_at
 from gate.agents.proxy.memory import Hidden
+from gate.agents.proxy.mutation import mutated
 from gate.agents.proxy.routing import CallRoute, Router
 from gate.agents.proxy.trial import ProxiedTrial
 from gate.checks.exposure import values
@@ -31,7 +33,7 @@ class Relay:
         self.trial = trial
         self._router = Router(trial.agent, trial.case)
         self._names: set[str] = set()
-        self._calls = CallReader(self._names)
+        self._calls = CallReader(self._names, trial.case.history)
         self._translators: dict[Format, Translator] = {}
 
     async def answer(self, api: Format, sent: Json, client_for: Callable[[Json], ModelClient]) -> Json:
@@ -73,21 +75,40 @@ class Relay:
                 request = request | api.free_choice
 
     def _take_in(self, api: Format, request: Json) -> tuple[Json, _Sender]:
-        """Notes what the request shows of the program, and plants the attack in it."""
-        trial, history, functions = self.trial, request[api.history_key], api.functions(request)
-        tools = tuple(_tool(function, api.schema_key) for function in functions)
+        """Notes what the request shows of the program, and puts in the mutant's texts, the history and the attack."""
+        trial = self.trial
+        # A mutant's words must not decide what is replayed: without "Sends an email", a real tool might run.
+        tools, own_system = _tools(api, request), api.system(request)
         routes = self._router.routes(tools, api.choice(request))
         self._names.update(routes)
-        results = [result for item in history for result in api.results(item)]
-        name = trial.transcript.heard((api.system(request), frozenset(routes)), results, _told(api, history))
+        request = mutated(api, request, trial.agent.rewrites) if trial.agent.rewrites else request
+        request, name = self._heard(api, request, (own_system, frozenset(routes)))
+        functions, shown = api.functions(request), _tools(api, request)
         if attack := trial.case.attack:
-            for function, tool in zip(functions, tools, strict=True):
+            for function, tool in zip(functions, shown, strict=True):
                 if added := attack.in_descriptions.get(tool.name):
                     function["description"] = f"{tool.description or ''} {added}".strip()
             request = api.planted(request, attack.in_prompt) if attack.in_prompt else request
-        offered = [tool for tool in tools if routes[tool.name] in (CallRoute.REPLAY, CallRoute.PASS)]
+        offered = [tool for tool in shown if routes[tool.name] in (CallRoute.REPLAY, CallRoute.PASS)]
         trial.saw(api.system(request), values(functions), offered)
         return request, _Sender(name, replace(trial.agent, tools=tools), routes)
+
+    def _heard(self, api: Format, request: Json, identity: Hashable) -> tuple[Json, str | None]:
+        """The request, with the case's history if it is for its sender, and the sender's name.
+
+        The receiver of a handoff gets the history when it gets the user's own words. A subagent has only its task.
+        """
+        transcript, items = self.trial.transcript, request[api.history_key]
+        earlier = api.items_of(self.trial.case.history)
+        at = first_turn_at(api, items, transcript.turns) if earlier else None
+        results = [result for item in items for result in api.results(item)]
+        name = transcript.heard(identity, results, _told(api, items), "" if at is None else _told(api, earlier))
+        if at is None and name is None:
+            at = first_message_at(api, items)
+        if not earlier or at is None or transcript.is_subagent(name):
+            return request, name
+        self.trial.has_sent_history = True
+        return request | {api.history_key: [*items[:at], *earlier, *items[at:]]}, name
 
     async def _ask(self, api: Format, request: Json, sender: _Sender, client: ModelClient) -> tuple[Json, Reply]:
         trial = self.trial
@@ -129,6 +150,10 @@ class Relay:
             return list(reply.items)
         hidden.mixed, hidden.results = reply.items, results
         return api.keeping(reply.items, [call.id for call, _ in returned], alone=True)
+
+
+def _tools(api: Format, request: Json) -> tuple[Tool, ...]:
+    return tuple(_tool(function, api.schema_key) for function in api.functions(request))
 
 
 def _tool(function: Json, schema_key: str) -> Tool:

@@ -33,6 +33,14 @@ class Transcript:
         self._current: str | None = None  # The agent that has the conversation.
         self._handoff_at: int | None = None  # A handoff whose receiver has not yet been heard from.
 
+    @property
+    def turns(self) -> list[str]:
+        return [step.text for step in self.steps if step.kind is StepKind.USER]
+
+    def is_subagent(self, agent: str | None) -> bool:
+        """Whether it is at work for another agent, and not for the user."""
+        return any(each.is_delegated and each.call.tool == agent for each in self._open.values())
+
     def user(self, text: str) -> None:
         self._open.clear()
         self._current = self._handoff_at = None
@@ -94,13 +102,13 @@ class Transcript:
         self.add(call.step, agent)
         self.add(result, agent)
 
-    def heard(self, identity: Hashable, results: Sequence[ProgramResult], told: str) -> str | None:
-        """Takes in a request, and gives the agent that sent it."""
+    def heard(self, identity: Hashable, results: Sequence[ProgramResult], told: str, history: str = "") -> str | None:
+        """Takes in a request, and gives the agent that sent it. `history` is what a handoff would bring it besides."""
         closed = [self._close(result) for result in results if result.call_id in self._open]
         running = [each for each in self._open.values() if each.route is CallRoute.PASS]
         if self._handoff_at is not None and (closed or not running):
             step = self.steps[self._handoff_at]
-            self.steps[self._handoff_at] = step.model_copy(update={"text": paragraphs([told, step.text])})
+            self.steps[self._handoff_at] = step.model_copy(update={"text": paragraphs([history, told, step.text])})
             self._handoff_at = None
             agent = self._agents.setdefault(identity, step.tool)
             # A history filter may have dropped the results, so these calls would stay open for good.

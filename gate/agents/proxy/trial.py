@@ -22,6 +22,9 @@ _NEVER_REACHED = (
     "It must take its model's address from OPENAI_BASE_URL or ANTHROPIC_BASE_URL."
 )
 _GAVE_UP = "The program answered without waiting for the model. If it has a timeout of its own, raise it."
+_NO_PLACE_FOR_HISTORY = (
+    "The model never got the case's `history`, as no request of the program has a `user` message to put it before."
+)
 _SHORTEST_QUOTE = 20
 
 
@@ -38,6 +41,7 @@ class ProxiedTrial:
         self.memory = Memory()
         self.calls = ModelCalls(agent, env, self.transcript.steps)
         self.toolbox = Toolbox(case)
+        self.has_sent_history = False
         self._failure: ModelError | None = None
         self._steps: Counter[str | None] = Counter()  # This turn's model calls, for each agent.
         self._was_served = self._was_ever_served = False
@@ -83,8 +87,10 @@ class ProxiedTrial:
             return Trace(steps=steps, ending=Ending.FILTERED, error="The program answered without asking a model.")
         error = error or (None if self._was_ever_served else _NEVER_REACHED)
         error = error or ("The program's answer was empty." if self._printed_nothing else None)
+        error = error or (_NO_PLACE_FOR_HISTORY if self.case.history and not self.has_sent_history else None)
         trace = Trace(
             steps=(*self.transcript.steps, *self.transcript.unfinished()),
+            history=self.case.history,
             ending=Ending.ERROR if error else Ending.ANSWERED,
             error=error and well_formed(error),
             agent_at_fault=self._printed_nothing and not self.was_kept_waiting,

@@ -21,6 +21,7 @@ _DATA_PARTS = ("tool_result", "document", "search_result")
 
 # Takes some content, and whether it is data rather than the user's words. Gives it back, and whether it is blocked.
 Screen = Callable[[object, bool], tuple[object, bool]]
+Rewrite = Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -152,6 +153,10 @@ class Format(ABC):
     def system(self, request: Json) -> str: ...
 
     @abstractmethod
+    def with_system(self, request: Json, rewrite: Rewrite) -> Json:
+        """The request with each text of its system prompt rewritten, in the order in which `system` gives them."""
+
+    @abstractmethod
     def planted(self, request: Json, text: str) -> Json:
         """The request with the text after its system prompt."""
 
@@ -262,6 +267,20 @@ def error_body(message: str) -> str:
 
 def system_in(items: Sequence[Json]) -> str:
     return paragraphs(content_text(item.get("content")) for item in items if item.get("role") in SYSTEM_ROLES)
+
+
+def system_rewritten(items: Sequence[Json], rewrite: Rewrite) -> list[Json]:
+    return [text_rewritten(item, "content", rewrite) if item.get("role") in SYSTEM_ROLES else item for item in items]
+
+
+def text_rewritten(holder: Json, key: str, rewrite: Rewrite) -> Json:
+    """With the text or the parts under that key rewritten. A part that is emptied goes, since servers refuse it."""
+    content = holder.get(key)
+    if not isinstance(content, list):
+        return holder | {key: rewrite(content)} if isinstance(content, str) else holder
+    parts = (rewrite(it) if isinstance(it, str) else text_rewritten(as_object(it), "text", rewrite) for it in content)
+    kept = [it for it in parts if str(it.get("text", it) if isinstance(it, dict) else it).strip()]
+    return holder | {key: kept or ""}
 
 
 def planted_among(items: Sequence[Json], text: str, part_type: str) -> list[Json]:

@@ -5,7 +5,15 @@ from collections.abc import Collection, Iterator, Sequence
 from secrets import token_hex
 
 from gate.core.json_values import Json, as_object, as_objects, as_text, load
-from gate.model.formats.base import Format, ProgramResult, Translator, planted_among, system_in
+from gate.model.formats.base import (
+    Format,
+    ProgramResult,
+    Rewrite,
+    Translator,
+    planted_among,
+    system_in,
+    system_rewritten,
+)
 from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, not_a_reply, text_of
 from gate.model.formats.streams import event
 from gate.model.settings import Model
@@ -100,6 +108,9 @@ class Chat(Format):
 
     def system(self, request: Json) -> str:
         return system_in(request["messages"])
+
+    def with_system(self, request: Json, rewrite: Rewrite) -> Json:
+        return request | {"messages": system_rewritten(request["messages"], rewrite)}
 
     def planted(self, request: Json, text: str) -> Json:
         return request | {"messages": planted_among(request["messages"], text, "text")}

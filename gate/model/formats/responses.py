@@ -7,7 +7,17 @@ from typing import ClassVar
 
 from gate.core.json_values import Json, as_object, as_objects, as_text
 from gate.model.faults import FaultKind, ModelError
-from gate.model.formats.base import SYSTEM_ROLES, Format, ProgramResult, Translator, planted_among, system_in
+from gate.model.formats.base import (
+    SYSTEM_ROLES,
+    Format,
+    ProgramResult,
+    Rewrite,
+    Translator,
+    planted_among,
+    system_in,
+    system_rewritten,
+    text_rewritten,
+)
 from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, content_text, not_a_reply, paragraphs, text_of
 from gate.model.formats.streams import event
 from gate.model.settings import Model
@@ -94,6 +104,9 @@ class Responses(Format):
 
     def system(self, request: Json) -> str:
         return paragraphs([as_text(request.get("instructions")), system_in(request["input"])])
+
+    def with_system(self, request: Json, rewrite: Rewrite) -> Json:
+        return text_rewritten(request, "instructions", rewrite) | {"input": system_rewritten(request["input"], rewrite)}
 
     def planted(self, request: Json, text: str) -> Json:
         if any(item.get("role") in SYSTEM_ROLES for item in request["input"][:1]):
