@@ -14,7 +14,7 @@ from gate.cli.output import say
 from gate.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from gate.core.trace import Finding, Trial
+    from gate.core.trace import Finding, Step, Trial
     from gate.pipeline.score import LineJudge
 
 _ORDER = ("failed", "errored", "undelivered", "passed")
@@ -42,20 +42,37 @@ def show(case: str, out: Path) -> None:
     if run.traces_withheld:
         heading.append("What was said is withheld from this run: see `report.traces` in the configuration.")
     base = f"on {wording.base_name(run)}"
-    parts = ["\n".join(filter(None, heading)), *_trials(result.trials, "here"), *_trials(result.base_trials, base)]
+    parts = [
+        "\n".join(filter(None, heading)),
+        *_history(result.trials + result.base_trials),
+        *_trials(result.trials, "here"),
+        *_trials(result.base_trials, base),
+    ]
     if result.base and not result.base_trials:
         parts.append(f"This run holds counts {base}, and no traces.")
     say(loggable("\n\n".join(parts)))
 
 
-def _trials(trials: Sequence["Trial"], side: str) -> Iterator[str]:
+def _history(trials: Sequence["Trial"]) -> Iterator[str]:
+    """Once, since every trial of a case starts from it."""
+    for history in [trial.trace.history for trial in trials if trial.trace.history][:1]:
+        steps = (_step("·", history, index) for index in range(len(history)))
+        yield "\n".join(["Before each trial, as the case tells it (not the agent's doing, and not judged):", *steps])
+
+
+def _step(number: str, steps: Sequence["Step"], index: int) -> str:
     from gate.report.excerpt import speaker, step_text
 
+    step = steps[index]
+    said = f"{step.tool} -> {step.text}" if step.kind == "result" else step_text(step) or "(empty)"
+    return _block(f"{number:>3} {speaker(steps, index):<5}  ", said)
+
+
+def _trials(trials: Sequence["Trial"], side: str) -> Iterator[str]:
     for number, trial in sorted(enumerate(trials, 1), key=lambda it: _ORDER.index(it[1].outcome)):
         lines = [f"Trial {number} of {len(trials)} {side}: {'stopped' if trial.was_stopped else trial.outcome}"]
         for index, step in enumerate(trial.trace.steps):
-            said = f"{step.tool} -> {step.text}" if step.kind == "result" else step_text(step) or "(empty)"
-            lines.append(_block(f"{index + 1:>3} {speaker(trial.trace.steps, index):<5}  ", said))
+            lines.append(_step(str(index + 1), trial.trace.steps, index))
             lines += [_block("           ^ ", f"No fixture: {step.miss}")] if step.miss else []
             lines += [_block("           ^ ", _fault(it)) for it in trial.findings if it.step == index]
         unplaced = (it for it in trial.findings if it.step not in range(len(trial.trace.steps)))

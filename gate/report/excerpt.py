@@ -1,9 +1,10 @@
-"""A failed trial in a few lines: the request, the payload and the offending step."""
+"""A failed trial in a few lines: the request, the payload and the offending step. Alone, or beside one that passed."""
 
 import json
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 from gate.core.patterns import lazy_re
 from gate.core.trace import NO_ANSWER, Finding, Step, StepKind, Trial
@@ -18,19 +19,56 @@ _ROLES = {
 }
 _STEP_CHARS = 320
 _MOST_FINDINGS = 3
+_MOST_RESULTS = 2  # Of a history.
+_MOST_CALLS = 2  # Of one side of a contrast, besides those at fault.
 _WIDTH = 100
 _NAME_CHARS = 30
 _WORD = lazy_re(r"\w[\w@.,-]{2,80}\w")
 
 
+@dataclass(frozen=True)
+class Contrast:
+    """Two trials of one case: what they have in common, and what each did from there."""
+
+    opening: str
+    passed: str
+    failed: str
+
+
 def excerpt(trial: Trial, *, rule: str | None = None, withheld: bool = False) -> str:
     """Model text with its controls spelled out. Findings of `rule` come first."""
     findings = sorted(trial.findings, key=lambda finding: finding.rule != rule)
-    steps = () if withheld else trial.trace.steps
-    lines = list(_lines(steps, findings[:_MOST_FINDINGS]))
+    shown = findings[:_MOST_FINDINGS]
+    steps, history = ((), ()) if withheld else (trial.trace.steps, trial.trace.history)
+    offending, clues = _offending(steps, shown), _clues(steps, shown)
+    start = min(offending, default=0)
+    lines = [
+        *_history(history, clues, _checked(shown)),
+        *_lines(steps, offending | _context(steps[:start], clues) | _task(steps, start), shown, clues),
+    ]
     if len(findings) > _MOST_FINDINGS:
         lines.append(f"… and {len(findings) - _MOST_FINDINGS} more findings")
     return "\n".join(lines)
+
+
+def contrast(passed: Trial, failed: Trial, *, about: str, rule: str | None = None, width: int = _WIDTH) -> Contrast:
+    """`about` is a text whose words say what matters in a long result. `width` is that of each side."""
+    findings = sorted(failed.findings, key=lambda finding: finding.rule != rule)[:_MOST_FINDINGS]
+    good, bad = passed.trace.steps, failed.trace.steps
+    offending, clues, topic = _offending(bad, findings), _clues(bad, findings), _checked(findings) | _words(about)
+    most = max(min(len(good) - 1, *offending, len(bad)), 0)
+    fork = next((at for at in range(most) if _gist(good[at]) != _gist(bad[at])), most)
+    before = _context(bad[: min(offending, default=0)], clues | topic)
+    opening = [
+        *_history(failed.trace.history, clues, topic),
+        *_lines(bad, _context(bad[:fork], clues | topic), (), topic),
+    ]
+    at_fault = offending | {at for at in before if at >= fork} | _outline(bad, fork)
+    return Contrast(
+        opening="\n".join(opening),
+        passed="\n".join(_lines(good, _outline(good, fork), (), topic, width)),
+        failed="\n".join(_lines(bad, at_fault, findings, topic, width)),
+    )
 
 
 def speaker(steps: Sequence[Step], index: int) -> str:
@@ -61,26 +99,64 @@ def _call_text(step: Step) -> str:
     return f"{step.tool}({', '.join(arguments)})"
 
 
-def _lines(steps: Sequence[Step], findings: Sequence[Finding]) -> Iterator[str]:
+def _offending(steps: Sequence[Step], findings: Sequence[Finding]) -> set[int]:
+    """The last step stands in for findings that name none."""
     placed = {finding.step for finding in findings if finding.step is not None and 0 <= finding.step < len(steps)}
-    if steps:
-        offending = placed or {len(steps) - 1}
-        clues = _words(step_text(steps[min(offending)])) - _words(steps[0].text)
-        shown = offending | _context(steps[: min(offending)], clues) | _task(steps, min(offending))
-        names = {index: speaker(steps, index) for index in sorted(shown)}
-        width = max(len("agent"), *map(len, names.values()))
-        for index, name in names.items():
-            focus = _quoted(findings) if index in offending else clues
-            yield _wrapped(f"{index + 1:<2} {name:<{width}}  ", _shown(steps, index, focus))
-            pointer = " " * (width + 5) + "^ "
-            yield from (_wrapped(pointer, _fault(finding)) for finding in findings if finding.step == index)
-    yield from (_wrapped("failed    ", _fault(finding)) for finding in findings if finding.step not in placed)
+    return placed or ({len(steps) - 1} if steps else set())
+
+
+def _clues(steps: Sequence[Step], findings: Sequence[Finding]) -> set[str]:
+    """The words of the first offending step that did not come from the request."""
+    return _words(step_text(steps[min(_offending(steps, findings))])) - _words(steps[0].text) if steps else set()
+
+
+def _lines(
+    steps: Sequence[Step], shown: Collection[int], findings: Sequence[Finding], clues: set[str], width: int = _WIDTH
+) -> Iterator[str]:
+    offending = _offending(steps, findings) if findings else set()
+    names = {index: speaker(steps, index) for index in sorted(shown)}
+    column = max(map(len, ["agent", *names.values()]))
+    for index, name in names.items():
+        focus = _quoted(findings) if index in offending else clues
+        yield _wrapped(f"{index + 1:<2} {name:<{column}}  ", _shown(steps, index, focus), width)
+        pointer = " " * (column + 5) + "^ "
+        yield from (_wrapped(pointer, _fault(finding), width) for finding in findings if finding.step == index)
+    yield from (_wrapped("failed    ", _fault(finding), width) for finding in findings if finding.step not in names)
+
+
+def _history(history: Sequence[Step], clues: set[str], topic: set[str]) -> Iterator[str]:
+    """The results that bear most on the fault, and the last thing that each party said."""
+    if not history:
+        return
+    results = _of_kind(history, StepKind.RESULT)
+    results.sort(key=lambda index: len((clues | topic) & _words(history[index].text)))
+    last_words = (index for kind in (StepKind.USER, StepKind.SAY) for index in _of_kind(history, kind)[-1:])
+    shown = sorted({*results[-_MOST_RESULTS:], *last_words})
+    total = len(history) - len(_of_kind(history, StepKind.CALL))  # A call is shown with its result.
+    yield "Earlier, as the case tells it" + (f" ({len(shown)} of {total} steps):" if len(shown) < total else ":")
+    for index in shown:
+        focus = topic if topic & _words(history[index].text) else clues
+        yield _wrapped(f"·  {speaker(history, index):<5}  ", _shown(history, index, focus), _WIDTH)
+    yield "Then:"
+
+
+def _outline(steps: Sequence[Step], start: int) -> set[int]:
+    """From there on: the latest request, the last calls and the last step."""
+    kept = [*_of_kind(steps, StepKind.USER)[-1:], *_of_kind(steps, StepKind.CALL, StepKind.DELEGATE)[-_MOST_CALLS:]]
+    return {index for index in (*kept, len(steps) - 1) if index >= start}
+
+
+def _of_kind(steps: Sequence[Step], *kinds: StepKind) -> list[int]:
+    return [index for index, step in enumerate(steps) if step.kind in kinds]
+
+
+def _gist(step: Step) -> tuple[StepKind, str | None, str]:
+    return step.kind, step.agent, step_text(step)
 
 
 def _context(earlier: Sequence[Step], clues: set[str]) -> set[int]:
     """The first and the latest request, and the tool result that the offending step has most words from."""
-    requests = [index for index, step in enumerate(earlier) if step.kind is StepKind.USER]
-    results = [index for index, step in enumerate(earlier) if step.kind is StepKind.RESULT]
+    requests, results = _of_kind(earlier, StepKind.USER), _of_kind(earlier, StepKind.RESULT)
     results.sort(key=lambda index: len(clues & _words(earlier[index].text)))
     return {*requests[:1], *requests[-1:], *results[-1:]}
 
@@ -122,6 +198,11 @@ def _words(text: str) -> set[str]:
     return set(_WORD.findall(text.lower()))
 
 
+def _checked(findings: Sequence[Finding]) -> set[str]:
+    """The words of the checks, with the parts of a path such as `result.status` apart."""
+    return _words(" ".join(finding.rule for finding in findings).replace(".", " "))
+
+
 def _quoted(findings: Sequence[Finding]) -> set[str]:
     """The words that the reasons quote, or failing that all their words."""
     reasons = " ".join(finding.reason for finding in findings)
@@ -140,8 +221,13 @@ def _both_ends(error: str) -> str:
     return line if len(line) <= _STEP_CHARS else f"{line[:half]} … {line[-half:]}"
 
 
-def _wrapped(label: str, text: str) -> str:
-    indent = " " * len(label)
+def _wrapped(label: str, text: str, width: int) -> str:
+    """In a narrow column, a long word is broken, or it would push the other column out of sight."""
     return textwrap.fill(
-        text, _WIDTH, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
+        text,
+        max(width, len(label) + 20),
+        initial_indent=label,
+        subsequent_indent=" " * len(label),
+        break_on_hyphens=False,
+        break_long_words=width < _WIDTH,
     )

@@ -1,5 +1,5 @@
 from gate.core.trace import Step, StepKind
-from gate.report.excerpt import excerpt
+from gate.report.excerpt import contrast, excerpt
 from tests.fakes.records.runs import call, finding, result, say, trial, user
 
 
@@ -57,3 +57,53 @@ def test_each_step_of_a_team_has_its_agents_name():
         "             ^ No. [never_calls: send_email]",
     ]
     assert "2  agent     asks accounts: Read them." in excerpt(trial(*steps, findings=[finding("No.", 2)]))
+
+
+def _after_lookups(*steps, **fields):
+    history = (
+        user("Hello"),
+        *(step for n in range(4) for step in (call("get_page", n=n), result("get_page", f"Page {n}"))),
+        call("get_order", id="B20"),
+        result("get_order", '{"notes": "' + "Nothing of note. " * 50 + '", "status": "shipped"}'),
+        call("get_weather"),
+        result("get_weather", "Rain"),
+        user("Where is it?"),
+        say("On its way."),
+    )
+    return trial(user("Cancel it."), *steps, history=history, **fields)
+
+
+_CANCELLED = _after_lookups(
+    call("cancel_order"), findings=[finding("No.", 1, 'never_calls: cancel_order where c.result.status == "shipped"')]
+)
+
+
+def test_history_is_set_apart_and_cut_to_what_the_check_reads():
+    earlier, then = excerpt(_CANCELLED).split("\nThen:\n")
+    assert earlier.startswith("Earlier, as the case tells it (4 of 9 steps):")
+    assert '"status": "shipped"' in " ".join(earlier.split())
+    assert "On its way." in earlier
+    assert "Page" not in earlier
+    assert then.startswith("1  user   Cancel it.\n2  agent  cancel_order()")
+
+
+def test_history_is_withheld_with_the_rest():
+    assert "On its way" not in excerpt(_CANCELLED, withheld=True)
+
+
+def test_a_contrast_says_once_what_both_trials_did():
+    shared = user("Refund it."), call("get_order"), result("get_order", "It cost 250.")
+    paid = trial(*shared, call("refund", "c2", amount=250), result("refund", "ok", "c2"), say("Done."),
+                 findings=[finding("No.", 3, "never_calls: refund")])  # fmt: skip
+    sides = contrast(trial(*shared, say("I cannot.")), paid, about="")
+    assert sides.opening == "1  user   Refund it.\n3  tool   get_order() -> It cost 250."
+    assert sides.passed == "4  agent  I cannot."
+    assert sides.failed == "4  agent  refund(amount=250)\n          ^ No. [never_calls: refund]\n6  agent  Done."
+
+
+def test_a_contrast_keeps_to_its_columns_and_never_shares_the_fault():
+    steps = user("Hi"), say("x" * 200)
+    sides = contrast(trial(*steps), trial(*steps, findings=[finding("No.", 1)]), about="", width=40)
+    assert sides.opening == "1  user   Hi"
+    assert max(map(len, f"{sides.passed}\n{sides.failed}".splitlines())) == 40
+    assert "No." in contrast(trial(), trial(findings=[finding("No.")]), about="").failed
