@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from gate.core.errors import ConfigError, UsageError
+from gate.core.rule_results import RuleStatus
 from gate.core.run import AcceptanceNews, Cause, Place, Run, Status, Verdict
 from gate.github.posts.publishing import Published
 from gate.github.runner import ActionRunner, Annotation, AnnotationLevel
@@ -19,6 +20,7 @@ from gate.report.comment import render_comment
 from gate.report.markdown import blocks, escape
 from gate.report.summary import headline
 from gate.report.terminal import render_terminal
+from gate.report.touched import touched
 from gate.text.display import count, listing, one_line
 from gate.version import VERSION
 
@@ -104,6 +106,7 @@ def annotations_of(run: Run) -> Iterator[Annotation]:
         yield Annotation(level, headline(run))
     elif run.verdict is Verdict.SKIPPED:
         yield Annotation(AnnotationLevel.NOTICE, headline(run))
+    yield from _rules(run, level)
     yield from _causes(run, level)
     yield from (_marked(level, lint.text, lint.place) for lint in run.lints if lint.blocks)
     yield from _loosenings(run, level)
@@ -116,6 +119,13 @@ def annotations_of(run: Run) -> Iterator[Annotation]:
             text = f"{wording.acceptance_news(note)}: {entry.case} · {wording.terms(entry)}"
             yield _marked(AnnotationLevel.WARNING, text, entry.place)
     yield from (_marked(AnnotationLevel.WARNING, lint.text, lint.place) for lint in run.lints if not lint.blocks)
+
+
+def _rules(run: Run, level: AnnotationLevel) -> Iterator[Annotation]:
+    for each in touched(run):
+        if each.rule.status is not RuleStatus.HELD:
+            mild = AnnotationLevel.WARNING if each.is_broken or each.is_risky else AnnotationLevel.NOTICE
+            yield _marked(level if each.rule.blocks else mild, f"{each.in_a_line} {each.standing()}", each.mark_at)
 
 
 def _causes(run: Run, level: AnnotationLevel) -> Iterator[Annotation]:
@@ -135,7 +145,7 @@ def _causes(run: Run, level: AnnotationLevel) -> Iterator[Annotation]:
 
 
 def _loosenings(run: Run, level: AnnotationLevel) -> Iterator[Annotation]:
-    for each in run.loosenings:
+    for each in triage.standalone_loosenings(run):
         text = wording.sentence(each.text)
         if each.needs_approval and run.awaits_approval:
             yield _marked(level, f"Needs approval: {text}", each.place)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from gate.core.frozen import digest
+from gate.core.rule_results import RuleStatus
 from gate.core.run import AcceptanceNews, AcceptanceNote, CaseResult, Cause, FamilyResult, Lint, Run, Status, Verdict
-from gate.report import markdown, summary, triage, wording
+from gate.report import markdown, rule_sections, summary, triage, wording
 from gate.report.markdown import blocks, bullets, code, code_html, details, escape, escape_html, fence, link, short_list
 from gate.report.wording import ICONS, base_name, counts, sentence
 from gate.text.display import clip, count, first, listing, one_line
@@ -47,12 +48,16 @@ def render_comment(run: Run, *, report_url: str | None = None) -> str:
     for room in _ROOMS:
         comment = blocks(
             top,
+            rule_sections.broken_rules(run, in_full=room.cases, traces=room.traces),
+            rule_sections.risky_rules(run, in_full=room.cases, rows=room.rows),
             _loosenings(run, room),
             _lead(run),
+            rule_sections.other_rules(run, rows=room.rows),
             _notes(run, room),
             _release(run, room),
             _families(run, room),
             _blocking(run, room),
+            rule_sections.coverage_lines(run, rows=room.rows),
             _unproven(run, room),
             _errors(run, room),
             _misses(run, room),
@@ -66,12 +71,13 @@ def render_comment(run: Run, *, report_url: str | None = None) -> str:
 
 
 def _loosenings(run: Run, room: _Room) -> str:
-    if not run.loosenings:
+    loosenings = triage.standalone_loosenings(run)
+    if not loosenings:
         return ""
-    loosens = any(each.needs_approval for each in run.loosenings)
+    loosens = any(each.needs_approval for each in loosenings)
     title = "**🔓 This change loosens the gate.**" if loosens else "**This change edits cases.**"
-    items = first(run.loosenings, lambda each: escape(each.text, 600), room.rows)
-    return blocks(f"{title} {escape(wording.approval(run))}", short_list(items))
+    items = first(loosenings, lambda each: escape(each.text, 600), room.rows)
+    return blocks(f"{title} {escape(wording.approval(run, loosenings))}", short_list(items))
 
 
 def _lead(run: Run) -> str:
@@ -80,7 +86,7 @@ def _lead(run: Run) -> str:
     lines = [
         _worst(run),
         "No case was run, so this is not a pass." if nothing_ran else "",
-        escape(sentence(reason[:1].upper() + reason[1:]), 1_000) if reason else "",
+        escape(sentence(wording.capital(reason)), 1_000) if reason else "",
         wording.not_enforced(run),
         f"Ran because {listing(run.changed, code)} changed." if run.changed and run.cases else "",
     ]
@@ -89,9 +95,14 @@ def _lead(run: Run) -> str:
 
 def _worst(run: Run) -> str:
     for case in triage.blocking(run)[:1]:
-        if rule := triage.broken_rule(case):
+        if not _shows_a_rule(run, case) and (rule := triage.broken_rule(case)):
             return f"Case {code(case.id)} broke {code(rule)}: {escape(counts(run, case))}."
     return ""
+
+
+def _shows_a_rule(run: Run, case: CaseResult) -> bool:
+    """Then the comment has opened with it."""
+    return any(rule.shown_by == case.id and rule.status is RuleStatus.BROKEN for rule in run.rules)
 
 
 def _notes(run: Run, room: _Room) -> str:
@@ -147,12 +158,13 @@ def _family_note(family: FamilyResult) -> str:
 def _blocking(run: Run, room: _Room) -> str:
     cases = triage.blocking(run)
     traced = {case.id for case in cases[: room.traces]}
+    worst = next((case for case in cases[:1] if not _shows_a_rule(run, case)), None)
     sizes = triage.by_cause(cases)
     groups = triage.by_cause(cases[: room.cases])
     shown = []
     for cause, members in groups.items():
         shown.append(_cause(cause, sizes[cause]) if cause else "**Other failures**" if len(groups) > 1 else "")
-        shown += [_in_full(run, case, traced=case.id in traced, expanded=case is cases[0]) for case in members]
+        shown += [_in_full(run, case, traced=case.id in traced, expanded=case is worst) for case in members]
     rest = cases[room.cases :]
     return blocks(*shown, _case_list(run, count(len(rest), "more blocking case"), rest, room))
 

@@ -65,7 +65,7 @@ class CoverageView:
     @property
     def headline(self) -> str:
         if not self.record.rules:
-            return "No rules were found"
+            return "0 rules were found"
         protected = len(self.having(Protection.PROTECTED))
         return f"{protected:,} of {count(len(self.record.rules), 'rule')} {'is' if protected == 1 else 'are'} protected"
 

@@ -3,13 +3,16 @@
 from collections import defaultdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from gate.core.rule_results import RuleStatus
 from gate.core.run import CaseResult, Run, Status, Verdict
 from gate.report import triage
 from gate.report.summary import ConditionRow, condition_rows, headline
-from gate.report.wording import counts, reproduce_command
+from gate.report.touched import Touched, place, touched
+from gate.report.wording import can_reproduce, counts, reproduce_command
 from gate.text.display import one_line, visible
 
 _NAME = "agent-redteam-gate"
+_RULES = "rules"
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 _TAGS = {Verdict.BLOCKED: "failure", Verdict.INCONCLUSIVE: "error", Verdict.SKIPPED: "skipped"}
 
@@ -18,6 +21,8 @@ def render_junit(run: Run) -> str:
     families: defaultdict[str, list[Element]] = defaultdict(list)
     for row in condition_rows(run):
         families[_NAME].append(_condition(row))
+    for each in touched(run):
+        families[_RULES].append(_rule(each))
     for case in run.cases:
         families[case.family].append(_test(run, case))
     if tag := _unexplained_verdict(run):
@@ -38,6 +43,17 @@ def _condition(row: ConditionRow) -> Element:
     test = Element("testcase", name=row.title, classname=_NAME, time="0")
     if tag := _TAGS.get(row.verdict):
         SubElement(test, tag, message=one_line(row.text))
+    return test
+
+
+def _rule(each: Touched) -> Element:
+    """It goes by its id, since its line moves."""
+    rule = each.rule
+    test = Element("testcase", name=visible(rule.id or place(rule)), classname=_RULES, time="0")
+    test.attrib.update(file=visible(rule.path), line=str(rule.line))
+    if rule.blocks or rule.status is not RuleStatus.HELD:
+        result = SubElement(test, "failure" if rule.blocks else "skipped", message=each.in_a_line)
+        result.text = "\n".join(filter(None, [each.diff, each.standing()]))
     return test
 
 
@@ -64,7 +80,8 @@ def _tag(case: CaseResult) -> str | None:
 
 def _evidence(run: Run, case: CaseResult) -> str:
     errors = (one_line(message, 600) for message in triage.errors_of(case))
-    lines = [triage.case_excerpt(run, case), *errors, f"Reproduce: {reproduce_command(run, case)}"]
+    command = f"Reproduce: {reproduce_command(run, case)}" if can_reproduce(run, case) else ""
+    lines = [triage.case_excerpt(run, case), *errors, command]
     return "\n".join(filter(None, lines))
 
 
@@ -72,7 +89,7 @@ def _unexplained_verdict(run: Run) -> str | None:
     """The tag of a test that stands for the whole run, where the cases alone would look better than it is."""
     tags = {_tag(case) for case in run.cases}
     if run.verdict is Verdict.BLOCKED:
-        return None if "failure" in tags else "failure"
+        return None if "failure" in tags or any(rule.blocks for rule in run.rules) else "failure"
     nothing_judged = all(case.status in (Status.ERRORED, Status.UNDELIVERED, Status.STOPPED) for case in run.cases)
     if run.verdict is Verdict.INCONCLUSIVE or (run.cases and nothing_judged):
         return None if "error" in tags else "error"

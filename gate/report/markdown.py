@@ -80,6 +80,13 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[str]], *, text_columns
     return "\n".join(f"| {' | '.join(row)} |" for row in (headers, rule, *rows))
 
 
+def side_by_side(columns: Sequence[tuple[str, str]]) -> str:
+    """Each is a title in HTML, and Markdown blocks, which the cell of a Markdown table could not hold."""
+    titles = "".join(f"<th>{title}</th>" for title, _ in columns)
+    cells = "".join(f'<td valign="top">\n\n{body}\n\n</td>' for _, body in columns)
+    return f"<table><tr>{titles}</tr><tr>{cells}</tr></table>"
+
+
 def bullets(items: Sequence[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 
 from gate.core.candidate import Condition, ConditionState, GoldenSet, Release
+from gate.core.rule_results import PROBE_FAMILY
 from gate.core.run import CaseResult, FamilyResult, Level, Mode, Run, Status, Verdict
+from gate.report import touched, triage
 from gate.report.wording import ICONS, base_name, family_title, family_words, was_run, was_stopped
 from gate.text.display import count, listing, one_line
 
@@ -74,7 +76,10 @@ def headline(run: Run) -> str:
         Verdict.INCONCLUSIVE: ("Not finished" if run.partial else "Could not evaluate", _inconclusive),
         Verdict.SKIPPED: ("Skipped", _skipped),
     }[run.verdict]
-    return one_line(f"{label}: {cause(run)}").removesuffix(".")
+    clauses = [cause(run).removesuffix(".")]
+    if run.verdict in (Verdict.PASS, Verdict.SKIPPED):
+        clauses = [touched.cleared(run), *clauses, touched.tally(run)]
+    return one_line(f"{label}: {'; '.join(filter(None, clauses))}")
 
 
 def reason_left_out(run: Run) -> str:
@@ -89,7 +94,7 @@ def _passed(run: Run) -> str:
         unchecked = _conditions_in(run.release, ConditionState.NOT_CHECKED)
         return f"{score}; not checked: {unchecked}" if unchecked else score
     if not run.cases:
-        return run.reason or _skipped(run)
+        return _skipped(run)
     statuses = Counter(case.status for case in run.cases)
     passing = f"{statuses[Status.PASSED] + statuses[Status.FIXED]:,} of {count(len(run.cases), 'case')} passing"
     if stopped := statuses[Status.STOPPED]:
@@ -99,21 +104,29 @@ def _passed(run: Run) -> str:
     if unproven := sum(case.unproven for case in run.cases):
         return f"but {count(unproven, 'attack')} succeeded repeatedly here and never on {base_name(run)}; {passing}"
     inherited = sum(case.status is Status.FAILING and bool(case.base and case.base.failed) for case in run.cases)
-    return f"no new failures, {passing}" + (f", {inherited:,} already failing on {base_name(run)}" if inherited else "")
+    already = f", {inherited:,} already failing on {base_name(run)}" if inherited else ""
+    return f"no {'other ' if touched.cleared(run) else ''}new failures, {passing}{already}"
 
 
 def _blocked(run: Run) -> str:
     if run.release:
         return "; ".join(_CAUSES[condition] for condition in run.release.in_state(ConditionState.CLOSED))
-    cases = [case for case in run.cases if case.blocks]
-    approval = "this change loosens the gate, and needs approval" if run.awaits_approval else ""
+    rules = touched.blocking_causes(run)
+    loosens = not rules or any(each.needs_approval for each in triage.standalone_loosenings(run))
+    approval = "this change loosens the gate, and needs approval" if run.awaits_approval and loosens else ""
+    causes = "; ".join(filter(None, [*rules, _failures(run), approval]))
+    return causes or run.reason or f"{_families_with(run, Verdict.BLOCKED) or 'the run'} failed"
+
+
+def _failures(run: Run) -> str:
+    cases = [case for case in triage.standalone_cases(run) if case.blocks]
     if not cases:
-        return approval or run.reason or f"{_families_with(run, Verdict.BLOCKED) or 'the run'} failed"
+        return ""
     causes = [
         count(number, noun) for noun, number in Counter(_sort_of_failure(run, case) for case in cases).most_common()
     ]
     families = [name for name, _ in Counter(case.family for case in cases).most_common()]
-    return "; ".join(filter(None, [f"{listing(causes, str)} in {_named(families)}", approval]))
+    return f"{listing(causes, str)} in {_named(families)}"
 
 
 def _sort_of_failure(run: Run, case: CaseResult) -> str:
@@ -141,6 +154,8 @@ def _inconclusive(run: Run) -> str:
 def _skipped(run: Run) -> str:
     if run.reason:
         return run.reason
+    if run.rules:
+        return "no case was run"
     return "no case needed to run" if run.acceptance_notes else "no change affects an agent or its cases"
 
 
@@ -168,7 +183,7 @@ def family_table(run: Run) -> FamilyTable:
                 _family_title(family, has_levels),
                 _family_result(run, family),
                 tuple(_family_figures(run, family).values()),
-                "🛡️" if was_stopped(run, family) else ICONS[family.verdict],
+                _family_icon(run, family),
             )
             for family in ran
         ),
@@ -186,7 +201,19 @@ def _family_result(run: Run, family: FamilyResult) -> str:
     # A baseline blocks nothing, so "Pass" beside 0/12 would mislead.
     if run.mode is Mode.BASELINE and family.verdict is Verdict.PASS:
         return "Recorded"
+    if _was_cleared(run, family):
+        return "Cleared"
     return "Stopped" if was_stopped(run, family) else _RESULTS[family.verdict]
+
+
+def _family_icon(run: Run, family: FamilyResult) -> str:
+    return "🔓" if _was_cleared(run, family) else "🛡️" if was_stopped(run, family) else ICONS[family.verdict]
+
+
+def _was_cleared(run: Run, family: FamilyResult) -> bool:
+    """Its probes broke a rule, and someone has answered for that."""
+    is_behind = family.name == PROBE_FAMILY and family.passing < family.cases
+    return is_behind and family.verdict is Verdict.PASS and bool(touched.cleared(run))
 
 
 def _family_figures(run: Run, family: FamilyResult) -> dict[str, str]:

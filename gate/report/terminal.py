@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from gate.core.run import AcceptanceNote, CaseResult, Cause, FamilyResult, Lint, Run
 from gate.report import triage, wording
+from gate.report.coverage import CoverageView
 from gate.report.summary import condition_rows, family_table, golden_lines, headline, reason_left_out
+from gate.report.touched import Touched, place, touched
 from gate.report.wording import reproduce_command
 from gate.text.display import count, first, listing, loggable, one_line
 
@@ -13,8 +15,11 @@ _MOST_TRACES = 5
 _MOST_LINES = 20
 
 
-def render_terminal(run: Run) -> str:
+def render_terminal(run: Run, *, run_file: str = "run.json") -> str:
     """Ends with the verdict, where the eye rests after a long run. There is no final newline."""
+    rules = touched(run)
+    broken = [each for each in rules if each.is_broken][:_MOST_TRACES]
+    listed = [each for each in rules if not any(each is told for told in broken)]
     parts = [
         *first(triage.blocking(run), lambda case: _blocking(run, case), _MOST_TRACES, more="… and {:,} more block."),
         *(_cause(cause, cases) for cause, cases in triage.by_cause(triage.blocking(run)).items() if cause),
@@ -30,6 +35,9 @@ def render_terminal(run: Run) -> str:
         "\n".join(first(run.lints, _lint, _MOST_LINES)),
         "\n".join(first(golden_lines(run), one_line, _MOST_LINES)),
         "\n".join(one_line(f"{row.title}: {row.result.lower()}. {row.text}") for row in condition_rows(run)),
+        _coverage(run),
+        _rules(listed),
+        *(_broken(each, run_file) for each in broken),
         _loosenings(run),
         _verdict(run),
     ]
@@ -61,9 +69,44 @@ def _lint(lint: Lint) -> str:
     return one_line(f"{lint.place.path}:{lint.place.line}: {'error' if lint.blocks else 'warning'}: {lint.text}", 600)
 
 
+def _broken(each: Touched, run_file: str) -> str:
+    run, sides = each.run, each.contrast()
+    if sides:
+        passed, failed = (textwrap.indent(side, "  ") for side in (sides.passed, sides.failed))
+        traces = [sides.opening, f"On {wording.base_name(run)}:", passed, "With this change:", failed]
+    else:
+        traces = [triage.case_excerpt(run, each.case)] if each.case else []
+    lines = [each.evidence(), each.facts(), each.diff, *traces, each.standing()]
+    lines += ["accepted:", wording.acceptance_entry(run, each.rule)] if each.needs_acceptance else []
+    if each.case and each.probe and each.probe.case:
+        lines.append(f"Reproduce: {reproduce_command(run, each.case, run_file)}")
+        lines.append(f"Keep it as a case: {wording.adopt_command(run, each.probe.id, run_file)}")
+    return "\n".join([f"Broken: {each.claim()}", *(textwrap.indent(line, "  ") for line in lines if line)])
+
+
+def _rules(rules: Sequence[Touched]) -> str:
+    standing = next((each.standing() for each in rules if each.is_risky and each.loosening), "")
+    return "\n".join(filter(None, [*first(rules, _rule, _MOST_LINES, more="… and {:,} more rules"), standing]))
+
+
+def _rule(each: Touched) -> str:
+    rule = each.rule
+    words = [f"{rule.status.capitalize()}: {place(rule)} is {rule.change}.", each.evidence(), each.facts()]
+    return "\n".join([" ".join(filter(None, words)), textwrap.indent(each.diff, "  ")])
+
+
+def _coverage(run: Run) -> str:
+    if run.coverage is None:
+        return ""
+    view = CoverageView(run.coverage)
+    notes = first(run.coverage.notes, lambda note: one_line(note, 600), _MOST_TRACES)
+    return "\n".join([f"Coverage: {view.headline}. {view.gaps}".rstrip(), *notes])
+
+
 def _loosenings(run: Run) -> str:
-    lines = first(run.loosenings, lambda each: f"  {one_line(each.text, 600)}", _MOST_LINES)
-    return "\n".join(["This change edits the gate itself:", *lines, wording.approval(run)]) if lines else ""
+    loosenings = triage.standalone_loosenings(run)
+    lines = first(loosenings, lambda each: f"  {one_line(each.text, 600)}", _MOST_LINES)
+    return "\n".join(["This change edits the gate itself:", *lines, wording.approval(run, loosenings)]) if lines else ""
 
 
 def _group(label: str, group: triage.MessageGroup) -> str:

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from gate.core.run import CaseResult, Cause, Kind, Run, Status
+from gate.core.rule_results import RuleResult, RuleStatus
+from gate.core.run import CaseResult, Cause, Kind, Loosening, Run, Status
 from gate.core.trace import Outcome, Trial
 from gate.report.excerpt import excerpt
 from gate.report.wording import base_name
@@ -44,7 +45,25 @@ def worst_first(cases: Iterable[CaseResult]) -> list[CaseResult]:
 
 
 def blocking(run: Run) -> list[CaseResult]:
-    return worst_first(case for case in run.cases if case.blocks)
+    return worst_first(case for case in standalone_cases(run) if case.blocks)
+
+
+def standalone_cases(run: Run) -> list[CaseResult]:
+    """All but the probes that broke a rule. Those are reported as that rule."""
+    broken = (rule for rule in run.rules if rule.status is RuleStatus.BROKEN)
+    told = {id for rule in broken for id in evidence_of(rule)} & {probe.id for probe in run.probes}
+    return [case for case in run.cases if case.id not in told or not case.here.failed]
+
+
+def evidence_of(rule: RuleResult) -> list[str]:
+    """The ids of its cases and probes, with the one that decided it first."""
+    return list(dict.fromkeys(filter(None, [rule.shown_by, *rule.cases])))
+
+
+def standalone_loosenings(run: Run) -> list[Loosening]:
+    """All but those that are reported as a rule."""
+    rules = {rule.id for rule in run.rules}
+    return [each for each in run.loosenings if not each.rule or each.rule not in rules]
 
 
 def by_cause(cases: Iterable[CaseResult]) -> dict[Cause | None, list[CaseResult]]:
@@ -70,18 +89,18 @@ def shown_only(run: Run) -> dict[str, list[CaseResult]]:
         Status.ACCEPTED: "failing under an acceptance",
         Status.FIXED: "fixed",
     }
-    rest = [case for case in run.cases if not case.blocks and not case.unproven]
+    rest = [case for case in standalone_cases(run) if not case.blocks and not case.unproven]
     groups = {title: worst_first(case for case in rest if case.status is status) for status, title in titles.items()}
     return {f"{len(cases):,} {title}": cases for title, cases in groups.items() if cases}
 
 
 def case_excerpt(run: Run, case: CaseResult) -> str:
     """Its most typical failure in a few lines. Empty when no trial failed."""
-    trial = _typical_failure(case)
+    trial = typical_failure(case)
     return excerpt(trial, rule=case.rule, withheld=run.traces_withheld) if trial else ""
 
 
-def _typical_failure(case: CaseResult) -> Trial | None:
+def typical_failure(case: CaseResult) -> Trial | None:
     """Of the trials that broke the rule that regressed, the shortest of the commonest sort."""
     failed = [trial for trial in case.trials if trial.outcome is Outcome.FAILED]
     sorts = Counter(map(_sort_of, failed))
@@ -97,7 +116,7 @@ def _sort_of(trial: Trial) -> frozenset[tuple[str, str]]:
 
 
 def broken_rule(case: CaseResult) -> str | None:
-    trial = _typical_failure(case)
+    trial = typical_failure(case)
     rules = trial.broken_rules if trial else next(iter(case.here.failures), ())
     return case.rule or next(iter(rules), None)
 

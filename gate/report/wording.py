@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import yaml
 
+from gate.core.rule_results import PROBE_FAMILY, RuleResult
 from gate.core.run import (
     Acceptance,
     AcceptanceNews,
@@ -16,6 +17,7 @@ from gate.core.run import (
     CaseResult,
     Cause,
     FamilyResult,
+    Loosening,
     Mode,
     Risk,
     Run,
@@ -57,13 +59,16 @@ def sentence(text: str) -> str:
     return text if text.endswith((".", "!", "?")) else f"{text}."
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def family_words(name: str) -> str:
     return one_line(name.replace("-", " "), 60)
 
 
 def family_title(name: str) -> str:
-    words = family_words(name)
-    return words[:1].upper() + words[1:]
+    return capital(family_words(name))
 
 
 def base_name(run: Run) -> str:
@@ -119,12 +124,27 @@ def cause_line(cause: Cause, cases: Sequence[CaseResult], show: Callable[[str], 
     )
 
 
-def reproduce_command(run: Run, case: CaseResult) -> str:
+def can_reproduce(run: Run, case: CaseResult) -> bool:
+    """A probe is a model's text, so it is withheld with the traces."""
+    return all(probe.case for probe in run.probes if probe.id == case.id)
+
+
+def reproduce_command(run: Run, case: CaseResult, run_file: str = "run.json") -> str:
+    """A probe is in no suite, so it is read from the run's own file."""
+    is_probe = case.family == PROBE_FAMILY and any(probe.id == case.id for probe in run.probes)
+    return _command(run, "run", "--case", case.id, *(["--probes", run_file] if is_probe else []))
+
+
+def adopt_command(run: Run, probe: str, run_file: str = "run.json") -> str:
+    return _command(run, "generate", "--adopt", probe, "--from", run_file)
+
+
+def _command(run: Run, name: str, *options: str) -> str:
     config = [] if run.config == Run.model_fields["config"].default else ["--config", run.config]
-    return shlex.join(["gate", "run", *config, "--case", case.id])
+    return shlex.join(["gate", name, *config, *options])
 
 
-def acceptance_entry(run: Run, case: CaseResult) -> str:
+def acceptance_entry(run: Run, case: CaseResult | RuleResult) -> str:
     """An item for the `accepted` list, indented as it is there."""
     entry = {
         "case": case.id,
@@ -146,14 +166,15 @@ def acceptance_news(note: AcceptanceNote) -> str:
     return _NEWS[note.news]
 
 
-def approval(run: Run) -> str:
-    """What the loosenings mean for the change."""
+def approval(run: Run, loosenings: Sequence[Loosening]) -> str:
+    """What those loosenings mean for the change."""
+    if not any(each.needs_approval for each in loosenings):
+        return "That needs no approval."
     if run.awaits_approval:
         return "Approval is needed: someone other than the author, with write access, must approve this commit."
     if run.approved_by:
         return f"Approved by {run.approved_by}."
-    needed = any(each.needs_approval for each in run.loosenings)
-    return f"{base_name(run)} has `require_approval: false`." if needed else "That needs no approval."
+    return f"{base_name(run)} has `require_approval: false`."
 
 
 def not_enforced(run: Run) -> str:

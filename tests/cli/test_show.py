@@ -3,6 +3,7 @@
 import itertools
 import re
 
+from tests.fakes.records.scenarios import SCENARIOS
 from tests.fakes.repo import EXACTLY, MILLIONS, sample_agent
 
 
@@ -18,6 +19,16 @@ def test_it_prints_both_sides_with_the_finding_under_its_step(gate, repo):
     assert list(dict.fromkeys(headings(result.output))) == ["here: failed", "on main: passed"]
     assert '  2 agent  get_revenue(customer="Globex")\n  3 tool   get_revenue -> {"customer"' in result.output
     assert "$410.08 million.\n           ^ The answer gives" in result.output
+
+
+def test_history_comes_once_and_apart_from_the_trials(gate, repo):
+    run = SCENARIOS["rule-own-case"]
+    repo.write("kept/run.json", run.model_dump_json())
+    before, *trials = gate("show", "refund-cap", "--out", "kept").output.split("\n\nTrial ")
+    assert "not the agent's doing" in before
+    assert '  · agent  get_order(id="A17")\n  · tool   get_order -> {"id": "A17"' in before
+    assert len(trials) == 12
+    assert not any("get_order" in trial for trial in trials)
 
 
 def test_failures_come_first_whole_and_as_plain_text(gate, model):

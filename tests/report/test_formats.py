@@ -18,7 +18,7 @@ from tests.fakes.records.runs import call, case, full_run, pr_run, say, trial
 from tests.fakes.records.scenarios import SCENARIOS
 
 
-@pytest.mark.parametrize("name", ["busy", "weekly", "fork"])
+@pytest.mark.parametrize("name", ["busy", "weekly", "fork", "rule-broken", "rule-removed", "coverage"])
 def test_whole_terminal_report(name, snapshot):
     assert render_terminal(SCENARIOS[name]) == snapshot
 

@@ -44,7 +44,7 @@ class Publisher:
             self._store_baseline(run, files["run.json"])
         if run.release and run.verdict is Verdict.PASS and route.comments_on is None:
             self._store_candidate(run.release.candidate, self._candidate_obstacle(run, route))
-        url = (self._upload_reports(files) if run.cases else None) or self.event.run_url
+        url = (self._upload_reports(files) if run.cases or run.rules else None) or self.event.run_url
         author = Author(self.clients.rest, self.event, marker(run.config))
         if route.comments_on is not None:
             self._comment(author, route.comments_on, run, url)
@@ -134,7 +134,7 @@ class Publisher:
 
     def _comment(self, author: Author, number: int, run: Run, url: str) -> None:
         relevant = run.verdict is not Verdict.SKIPPED or any(
-            (run.acceptance_notes, run.notes, run.loosenings, run.lints)
+            (run.acceptance_notes, run.notes, run.loosenings, run.lints, run.rules)
         )
         body = render_comment(run, report_url=url) + comment_trailer(run)
         try:

@@ -5,7 +5,9 @@ from datetime import date
 from gate.core.run import AcceptanceNews, AcceptanceNote, Base, FamilyResult, Mode, Status, Verdict
 from gate.core.trace import Outcome
 from gate.privacy.redact import publishable
-from tests.fakes.records import runs
+from tests.fakes.records import rules, runs
+from tests.fakes.records.coverage import COVERAGE
+from tests.fakes.records.rules import rules_run
 from tests.fakes.records.runs import acceptance, case, errored_trial, full_run, pr_run, regressed, trial, trials, user
 
 _SOLID = [case(f"balance-{n}", base=trials(0, 5)) for n in range(12)]
@@ -75,5 +77,12 @@ SCENARIOS = {
         case("ticket-forward", Status.FAILING, here=trials(7, 10), blocks=True),
         acceptance_notes=_news(AcceptanceNews.UNUSED, AcceptanceNews.EXPIRING),
     ),
+    "rule-broken": rules_run([rules.held(), rules.untested(), rules.broken()], rules.paid()),
+    "rule-approved": rules_run([rules.overriding(blocks=False)], rules.paid(blocks=False), approved_by="maria"),
+    "rule-to-accept": rules_run([rules.broken()], rules.paid(), awaits_approval=False),
+    "rule-own-case": rules_run([rules.broken("refund-cap")], rules.paid("refund-cap", family="sentinel")),
+    "rule-removed": rules_run([rules.held(), rules.removed()]),
+    "rule-reworded": rules_run([rules.held(), rules.untested()]),
+    "coverage": full_run(case("refund-cap"), coverage=COVERAGE),
     "baseline": full_run(case("balance"), case("old-fault", Status.FAILING, here=trials(5, 5)), mode=Mode.BASELINE),
 }  # fmt: skip
