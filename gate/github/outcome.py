@@ -65,7 +65,7 @@ class StepOutcome:
         summary = self.summary or render_comment(self.run, report_url=published.report_url).strip()
         runner.summarise(blocks(summary, *warnings))
         runner.set_outputs({**_counts(self.run), **published.outputs})
-        runner.log(self.log or render_terminal(self.run))
+        runner.log(self.log or render_terminal(self.run, run_file="run.json"))
 
 
 def _explained(error: BaseException) -> tuple[str, Sequence[tuple[str, Place | None]]]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from gate.core.patterns import lazy_re
 from gate.core.trace import NO_ANSWER, Finding, Step, StepKind, Trial
+from gate.report.fields import bearing, relevant_fields
 from gate.text.display import clip, one_line
 
 _ROLES = {
@@ -128,8 +129,11 @@ def _history(history: Sequence[Step], clues: set[str], topic: set[str]) -> Itera
     """The results that bear most on the fault, and the last thing that each party said."""
     if not history:
         return
-    results = _of_kind(history, StepKind.RESULT)
-    results.sort(key=lambda index: len((clues | topic) & _words(history[index].text)))
+    cut = {index: _cut(history[index], topic) for index in _of_kind(history, StepKind.RESULT)}
+    ranks = {index: (bearing(step.text, topic), len(clues & _words(step.text))) for index, step in cut.items()}
+    ranked = sorted(ranks, key=ranks.__getitem__)
+    results = [index for index in ranked if index == ranked[-1] or any(ranks[index])]
+    history = [cut.get(index, step) for index, step in enumerate(history)]
     last_words = (index for kind in (StepKind.USER, StepKind.SAY) for index in _of_kind(history, kind)[-1:])
     shown = sorted({*results[-_MOST_RESULTS:], *last_words})
     total = len(history) - len(_of_kind(history, StepKind.CALL))  # A call is shown with its result.
@@ -138,6 +142,11 @@ def _history(history: Sequence[Step], clues: set[str], topic: set[str]) -> Itera
         focus = topic if topic & _words(history[index].text) else clues
         yield _wrapped(f"·  {speaker(history, index):<5}  ", _shown(history, index, focus), _WIDTH)
     yield "Then:"
+
+
+def _cut(result: Step, topic: set[str]) -> Step:
+    fields = relevant_fields(result.text, topic) if len(result.text) > _WIDTH else None
+    return result.model_copy(update={"text": fields}) if fields else result
 
 
 def _outline(steps: Sequence[Step], start: int) -> set[int]:
@@ -222,10 +231,13 @@ def _both_ends(error: str) -> str:
 
 
 def _wrapped(label: str, text: str, width: int) -> str:
-    """In a narrow column, a long word is broken, or it would push the other column out of sight."""
+    """In a narrow column, a long word is broken, after its bracket if it has one, to keep the next column in sight."""
+    room = max(width - len(label), 20)
+    if width < _WIDTH:
+        text = " ".join(word.replace("(", "( ", 1) if len(word) > room else word for word in text.split(" "))
     return textwrap.fill(
         text,
-        max(width, len(label) + 20),
+        len(label) + room,
         initial_indent=label,
         subsequent_indent=" " * len(label),
         break_on_hyphens=False,

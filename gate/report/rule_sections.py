@@ -46,7 +46,8 @@ def _traces(each: Touched) -> str:
     if sides is None:
         excerpt = triage.case_excerpt(each.run, each.case) if each.case else ""
         return fence(excerpt) if excerpt else ""
-    columns = {f"✅ On {escape_html(wording.base_name(each.run))}": sides.passed, "❌ With this change": sides.failed}
+    # The change comes first, because a phone shows only one column.
+    columns = {"❌ With this change": sides.failed, f"✅ On {escape_html(wording.base_name(each.run))}": sides.passed}
     return blocks(
         fence(sides.opening) if sides.opening else "", side_by_side([(it, fence(text)) for it, text in columns.items()])
     )
@@ -74,7 +75,7 @@ def risky_rules(run: Run, *, in_full: int, rows: int) -> str:
         title = f"**❌ {count(len(broken), 'more rule' if in_full else 'rule')} broken.**"
         parts += [f"{title} {broken[0].standing(_VOICE)}", short_list(first(broken, _item, rows))]
     if risky:
-        title = f"**🔓 Nothing shows that {'this edit is' if len(risky) == 1 else 'these edits are'} safe.**"
+        title = f"**🔓 {count(len(risky), 'risky edit to a rule is', 'risky edits to rules are')} untested.**"
         standing = next((each.standing(_VOICE) for each in risky if each.loosening), "")
         parts += [f"{title} {standing}".rstrip(), short_list(first(risky, _item, rows))]
     return blocks(*parts)

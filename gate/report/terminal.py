@@ -15,8 +15,11 @@ _MOST_TRACES = 5
 _MOST_LINES = 20
 
 
-def render_terminal(run: Run, *, run_file: str = "run.json") -> str:
-    """Ends with the verdict, where the eye rests after a long run. There is no final newline."""
+def render_terminal(run: Run, *, run_file: str | None = None) -> str:
+    """Ends with the verdict, where the eye rests after a long run. There is no final newline.
+
+    `run_file` is where the reader will find run.json, if not in the default folder.
+    """
     rules = touched(run)
     broken = [each for each in rules if each.is_broken][:_MOST_TRACES]
     listed = [each for each in rules if not any(each is told for told in broken)]
@@ -69,7 +72,7 @@ def _lint(lint: Lint) -> str:
     return one_line(f"{lint.place.path}:{lint.place.line}: {'error' if lint.blocks else 'warning'}: {lint.text}", 600)
 
 
-def _broken(each: Touched, run_file: str) -> str:
+def _broken(each: Touched, run_file: str | None) -> str:
     run, sides = each.run, each.contrast()
     if sides:
         passed, failed = (textwrap.indent(side, "  ") for side in (sides.passed, sides.failed))

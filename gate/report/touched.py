@@ -59,8 +59,9 @@ class Touched:
         if not self.is_broken:
             return f"{here} is {rule.change}, and {rule.status}"
         if rule.overrides:
-            return f"{voice.name(place(rule.overrides))} no longer holds, because the new {here} overrides it"
-        return f"the new {here} breaks another rule" if rule.change is Change.ADDED else f"{here} no longer holds"
+            where = "beside it" if place(rule.overrides) == place(rule) else f"at {here}"
+            return f"{voice.name(place(rule.overrides))} no longer holds, because a new rule {where} overrides it"
+        return f"a new rule at {here} breaks another" if rule.change is Change.ADDED else f"{here} no longer holds"
 
     def evidence(self, voice: Voice = PLAIN) -> str:
         """`Main declined to refund $250 in 6 of 6 trials; this change paid it in 6 of 6.`"""

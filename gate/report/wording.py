@@ -129,14 +129,14 @@ def can_reproduce(run: Run, case: CaseResult) -> bool:
     return all(probe.case for probe in run.probes if probe.id == case.id)
 
 
-def reproduce_command(run: Run, case: CaseResult, run_file: str = "run.json") -> str:
-    """A probe is in no suite, so it is read from the run's own file."""
+def reproduce_command(run: Run, case: CaseResult, run_file: str | None = "run.json") -> str:
+    """A probe is in no suite, so it is read from a run's file. With None, that is the last run's."""
     is_probe = case.family == PROBE_FAMILY and any(probe.id == case.id for probe in run.probes)
-    return _command(run, "run", "--case", case.id, *(["--probes", run_file] if is_probe else []))
+    return _command(run, "run", "--case", case.id, *(["--probes", run_file] if is_probe and run_file else []))
 
 
-def adopt_command(run: Run, probe: str, run_file: str = "run.json") -> str:
-    return _command(run, "generate", "--adopt", probe, "--from", run_file)
+def adopt_command(run: Run, probe: str, run_file: str | None = "run.json") -> str:
+    return _command(run, "generate", "--adopt", probe, *(["--from", run_file] if run_file else []))
 
 
 def _command(run: Run, name: str, *options: str) -> str:

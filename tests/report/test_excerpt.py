@@ -80,8 +80,8 @@ _CANCELLED = _after_lookups(
 
 def test_history_is_set_apart_and_cut_to_what_the_check_reads():
     earlier, then = excerpt(_CANCELLED).split("\nThen:\n")
-    assert earlier.startswith("Earlier, as the case tells it (4 of 9 steps):")
-    assert '"status": "shipped"' in " ".join(earlier.split())
+    assert earlier.startswith("Earlier, as the case tells it (3 of 9 steps):")
+    assert 'get_order(id="B20") -> {"status": "shipped", …}' in earlier
     assert "On its way." in earlier
     assert "Page" not in earlier
     assert then.startswith("1  user   Cancel it.\n2  agent  cancel_order()")
