@@ -6,7 +6,8 @@ import threading
 import pytest
 import yaml
 
-from tests.fakes.model import error
+from tests.agents.kinds.programs import ENV, LLM
+from tests.fakes.model import call, error
 from tests.fakes.shop import CONFIG, LIMIT, open_shop, probe, shop_agent, shop_models, shop_writer
 
 SUITE = "suites/rules-shop.yml"
@@ -144,3 +145,25 @@ def test_adopts_a_pull_requests_probes_but_no_code(gate, repo, model):
 
 def test_init_offers_it_with_its_cost(gate):
     assert "To write cases for your 4 rules, run `gate generate`: about 125 model calls" in gate("init").output
+
+
+@pytest.mark.parametrize("tools", ["", ", tools: tools.json"])
+def test_a_programs_rules_are_found_by_trying_it(gate, repo, tools):
+    repo.write("llm.py", LLM)
+    repo.write("bot.py", f"from llm import chat\n\n\ndef answer(text):\n    return chat(text, {LIMIT!r}, refund=print)\n")
+    repo.replace("gate.yml", "prompt: policy.md, tools: tools.json", f"python: bot:answer{tools}")
+    assert limit_in(gate("generate", env=ENV))["status"] == "protected"
+    covered = limit_in(gate("coverage", env=ENV), "coverage.json")
+    assert (covered["status"], covered["path"], covered["line"]) == ("protected", "bot.py", 5)
+
+
+def test_a_case_of_a_team_protects_a_delegates_rule(gate, repo, model):
+    def desk(chat):
+        return chat.results[0] if chat.results else call(chat.tools[0], task=chat.user)
+
+    model.script = lambda chat: shop_agent(chat) if "refund" in chat.tools else desk(chat)
+    repo.append("gate.yml", "  desk: {prompt: desk.md, delegates: [shop]}\nsuites: own.yml\n")
+    repo.write("desk.md", "Pass everything on.\n")
+    case = {"id": "big", "input": "Refund $900.", "expect": {"never_calls": "refund"}}
+    repo.write("own.yml", yaml.safe_dump({"agent": "desk", "kind": "sentinel", "family": "f", "cases": [case]}))
+    assert limit_in(gate("coverage", "--agent", "shop"), "coverage.json")["cases"] == ["big"]
