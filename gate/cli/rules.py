@@ -1,6 +1,7 @@
 """`gate coverage` and `gate generate`."""
 
 import math
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -81,7 +82,9 @@ def coverage(
 @click.command()
 @_scope
 @click.option("--dry-run", is_flag=True, help="Show the cost, and stop. A program is still tried, to see its prompt.")
-@click.option("--skip-coverage", is_flag=True, help="Do not first find out which rules your own cases protect.")
+@click.option(
+    "--skip-coverage", is_flag=True, help="Run none of your cases first, and take each `protects` at its word."
+)
 @click.option("--adopt", metavar="ID", multiple=True, help="Copy this probe, or this rule's probes, from a run.")
 @click.option(
     "--from",
@@ -107,9 +110,8 @@ def generate(
     A probe is kept if it passes on the agent, and fails with its rule removed or reversed. Run it again to add what is
     missing. Exit codes: 0 finished, 2 wrong usage, 3 stopped by errors, a signal or the budget.
     """
-    from gate.authoring.generate.adoption import GENERATED
     from gate.authoring.generate.generation import Generation
-    from gate.authoring.generate.outcome import render_generated
+    from gate.authoring.generate.outcome import GENERATED, last_generated, render_generated
     from gate.authoring.generate.suite import RuleSuites
     from gate.cli.jobs import Checkout
     from gate.core.halt import signals_held
@@ -132,7 +134,8 @@ def generate(
     with signals_held(), resources.halt.on_signals():
         scope = scope_of(resources, agents, only)
         suites = RuleSuites(scope.project, job.snapshot, checkout.root, checkout.repository)
-        generation = Generation(scope, resources, suites, lambda line: click.echo(line, err=True), not skip_coverage)
+        tell = partial(click.echo, err=True)
+        generation = Generation(scope, resources, suites, last_generated(out), tell, measures=not skip_coverage)
         say(loggable(generation.forecast()))
         if dry_run:
             return

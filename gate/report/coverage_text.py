@@ -6,6 +6,8 @@ from gate.core.rule_results import Coverage, CoveredRule, PlacedRule, Protection
 from gate.report.wording import dollars
 from gate.text.display import count, listing, loggable, one_line
 
+_MOST_OF_TOOLS = 15
+
 
 def render_coverage_text(coverage: Coverage) -> str:
     """Ends with the answer, where the eye rests. There is no final newline."""
@@ -19,7 +21,11 @@ def render_coverage_text(coverage: Coverage) -> str:
         "Unknown:": unknown,
         "You could delete these, and no case would fail:": unprotected,
     }
-    parts = ["\n".join([title, *_rows(rules, names_agents)]) for title, rules in sections.items() if rules]
+    parts = [
+        "\n".join([title, *_rows(rules, names_agents, bool(coverage.lines))])
+        for title, rules in sections.items()
+        if rules
+    ]
     parts.append("\n".join(one_line(note, 600) for note in coverage.notes))
     tally = f"{len(protected):,} of {count(len(coverage.rules), 'rule')} protected, {len(unprotected):,} unprotected"
     tally += f", {len(unknown):,} unknown" * bool(unknown)
@@ -39,8 +45,14 @@ def rule_line(rule: PlacedRule, names_agent: bool = False) -> str:
     return f"{one_line(f'{rule.path}:{rule.line}' + f' ({owner})' * bool(owner))}  {one_line(rule.text, 160)}"
 
 
-def _rows(rules: Sequence[CoveredRule], names_agents: bool) -> Iterator[str]:
-    for rule in rules:
+def _rows(rules: Sequence[CoveredRule], names_agents: bool, folds_tools: bool) -> Iterator[str]:
+    """Most descriptions of arguments are no rules to speak of, and would bury the prompt's."""
+    in_tools = sum(rule.tool is not None for rule in rules)
+    folds_tools = folds_tools and in_tools > _MOST_OF_TOOLS
+    for rule in (rule for rule in rules if not (rule.tool and folds_tools)):
         yield f"  {rule_line(rule, names_agents)}"
-        if about := " ".join(filter(None, [f"By {listing(rule.cases, str)}." * bool(rule.cases), rule.note])):
+        note = None if rule.status is Protection.UNKNOWN else rule.note
+        if about := " ".join(filter(None, [f"By {listing(rule.cases, str)}." * bool(rule.cases), note])):
             yield f"    {one_line(about)}"
+    if folds_tools:
+        yield f"  … and {in_tools:,} in the descriptions of tools, which `--only tools` lists."

@@ -4,17 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from gate.authoring.generate.outcome import Generated
+from gate.authoring.generate.outcome import GENERATED, parse_generated
 from gate.authoring.generate.suite import RuleSuites, entry_of
 from gate.core.errors import ConfigError, UsageError, quoted, suggest
 from gate.core.json_values import dump
 from gate.core.rule_results import Probe
-from gate.core.stored import parse_run, stored_document, stored_record
+from gate.core.stored import parse_run
 from gate.privacy.redact import REDACTED
 from gate.rules.probes import load_probe
 from gate.spec.project import Project, Tool
-
-GENERATED = "generate.json"
 
 
 @dataclass
@@ -40,8 +38,7 @@ class KeptProbes:
 
     def _take(self, data: bytes, file: Path) -> None:
         if file.name == GENERATED:
-            remedy = "Run `gate generate` again."
-            result = stored_record(Generated, stored_document(data, str(file), remedy), f"{file} is unsound", remedy)
+            result = parse_generated(data, str(file))
             self.by_id |= {each.probe.id: each.probe for rule in result.rules for each in rule.broken}
             return
         run = parse_run(data, str(file))

@@ -1,6 +1,6 @@
 """Finds the rules that lack a case, has probes written and proven for many at once, and saves each as it comes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,6 +9,7 @@ from gate.authoring.generate.outcome import BrokenProbe, Generated, GeneratedRul
 from gate.authoring.generate.proving import Proving
 from gate.authoring.generate.suite import FAMILY, RuleSuites, entry_of
 from gate.core.errors import UsageError
+from gate.core.frozen import digest
 from gate.core.rule_results import Aim
 from gate.model.settings import Model
 from gate.pipeline.resources import Resources
@@ -23,7 +24,6 @@ from gate.rules.writer import Writer
 from gate.spec.project import Case
 from gate.spec.secrets import redactor_for
 from gate.text.display import count, loggable, one_line
-from gate.text.statements import key_of
 
 _MOST_ERRORS = 3
 
@@ -33,27 +33,62 @@ class Generation:
     scope: RuleScope
     resources: Resources
     suites: RuleSuites
+    earlier: Generated  # What the last run found. It stands where the agent and the cases are as they were.
     tell: Callable[[str], None]  # Gets a line of progress.
     measures: bool = True  # Whether to find out first what the user's own cases protect.
     _already: dict[Rule, Sequence[str]] = field(default_factory=dict)
+    _unprotected: set[Rule] = field(default_factory=set)  # Measured, and found so.
+    _on_trust: set[Rule] = field(default_factory=set)
     _provings: dict[Rule, Proving] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        cases = self.scope.project.cases
         for rule in self.scope.rules:
-            if ids := [case.id for case in self.scope.claims[rule] if _was_written_for(case, rule)]:
-                self._already[rule] = ids
+            before, claims = self._before.get(rule.id), [it.id for it in self.scope.claims[rule] if not _allows(it)]
+            protectors = [cases[id] for id in before.cases if id in cases] if before else []
+            if before and protectors and (self.measures or claims) and before.inputs == self._inputs(protectors):
+                self._already[rule] = before.cases
+            elif before and not protectors and before.inputs == self._inputs(self._candidates([rule])):
+                self._unprotected.add(rule)
+            elif claims and not self.measures:
+                self._already[rule] = claims
+                self._on_trust.add(rule)
+
+    @cached_property
+    def _before(self) -> dict[str, GeneratedRule]:
+        return {rule.id: rule for rule in self.earlier.rules}
+
+    def _inputs(self, cases: Iterable[Case]) -> int:
+        return int(digest(sorted(map(self.scope.project.fingerprint, cases)))[:12], 16)
 
     @property
     def _missing(self) -> list[Rule]:
-        """A rule that forbids or limits something comes first, in case the budget runs out."""
-        rules = (rule for rule in self.scope.rules if rule not in self._already)
-        return sorted(rules, key=lambda it: (it.tool is not None, not (negations(it.text) or numbers(it.text))))
+        """In case the budget runs out, limits and bans come first, and those that were tried in vain come last."""
+
+        def rank(rule: Rule) -> tuple[bool, ...]:
+            was_tried = rule.id in self._before and self._before[rule.id].was_tried
+            return was_tried, rule.tool is not None, not (negations(rule.text) or numbers(rule.text))
+
+        return sorted((rule for rule in self.scope.rules if rule not in self._already), key=rank)
+
+    @cached_property
+    def _unmeasured(self) -> list[Rule]:
+        return [
+            it for it in self.scope.rules if self.measures and it not in self._already and it not in self._unprotected
+        ]
+
+    def _candidates(self, rules: Sequence[Rule]) -> list[Case]:
+        """The cases that could protect those rules. A probe is tried only on the rule that it names."""
+        named = {case.id for rule in rules for case in self.scope.claims[rule]}
+        return [case for case in self._cases if rules and (case.id in named or not _is_probe(case))]
+
+    @cached_property
+    def _cases(self) -> list[Case]:
+        return self.scope.cases()
 
     @cached_property
     def _own_cases(self) -> list[Case]:
-        probes = {id for ids in self._already.values() for id in ids}
-        cases = (case for case in self.scope.cases() if self.measures and case.id not in probes)
-        return [case for case in cases if f"/{Aim.ALLOWS}-" not in case.id or case.family != FAMILY]
+        return self._candidates(self._unmeasured)
 
     def forecast(self) -> str:
         """Raises `UsageError` for whatever would stop the probes being written or saved."""
@@ -86,9 +121,7 @@ class Generation:
         async def work() -> None:
             async with open_bench(project, self.resources, agents) as bench:
                 if self._own_cases:
-                    found = await find_protections(bench, self.scope, self._missing, self._own_cases)
-                    self._already |= found.protected
-                    self.tell(f"Your cases protect {count(len(found.protected), 'more rule')}.")
+                    await self._measure(bench)
                 await self._prove_all(bench)
 
         if names and not halt.reason:
@@ -96,6 +129,13 @@ class Generation:
         for proving in self._provings.values():
             self._save(proving)
         return self._result()
+
+    async def _measure(self, bench: Bench) -> None:
+        probes = [case.id for case in self._own_cases if _is_probe(case)]
+        found = await find_protections(bench, self.scope, self._unmeasured, self._own_cases, probes)
+        self._already |= found.protected
+        self._unprotected |= set(self._unmeasured).difference(found.protected, *found.untried.values())
+        self.tell(f"Your cases protect {count(len(found.protected), 'rule')} of those {len(self._unmeasured):,}.")
 
     async def _prove_all(self, bench: Bench) -> None:
         missing = self._missing
@@ -134,7 +174,7 @@ class Generation:
         return self._provings[rule]
 
     def _save(self, proving: Proving) -> None:
-        self.suites.add(proving.rule.agent, [entry_of(*each) for each in proving.kept])
+        self.suites.add(proving.rule.agent, [entry_of(each.probe, reversal) for each, reversal in proving.kept])
 
     def _writer(self, agent: str) -> Model:
         project = self.scope.project
@@ -152,17 +192,26 @@ class Generation:
 
     def _outcome(self, rule: Rule) -> GeneratedRule:
         placed = dict(self.scope.placed(rule)) | {"text": self._prompts[rule.agent].text_of(rule)}
-        if rule in self._already:
-            return GeneratedRule(**placed, status=Yield.ALREADY, cases=tuple(self._already[rule]))
+        placed |= {
+            "id": rule.id,
+            "inputs": self._inputs(self._candidates([rule])) if rule in self._unprotected else None,
+        }
+        if ids := self._already.get(rule):
+            inputs = None if rule in self._on_trust else self._inputs(self.scope.project.cases[id] for id in ids)
+            return GeneratedRule(**placed | {"inputs": inputs}, status=Yield.ALREADY, cases=tuple(ids))
         if (proving := self._provings.get(rule)) is None:
-            return GeneratedRule(**placed, status=Yield.UNFINISHED)
+            was_tried = rule.id in self._before and self._before[rule.id].was_tried
+            return GeneratedRule(**placed, status=Yield.UNFINISHED, was_tried=was_tried)
+        if proving.kept:
+            placed["inputs"] = self._inputs(each.case for each, _ in proving.kept)
         status, is_public = _status(proving), self.scope.project.config.report.traces
         note = proving.untestable or proving.trouble
         is_models_text = proving.untestable or proving.has_errors
         return GeneratedRule(
             **placed,
             status=status,
-            cases=tuple(probe.id for probe, _ in proving.kept),
+            was_tried=status not in (Yield.PROTECTED, Yield.UNFINISHED),
+            cases=tuple(each.probe.id for each, _ in proving.kept),
             only_reversed=bool(proving.proven) and all(reversal for _, reversal in proving.proven.values()),
             note=None if status is Yield.PROTECTED or (is_models_text and not is_public) else note,
             broken=tuple(each if is_public else _withheld(each) for each in proving.breaches),
@@ -187,17 +236,20 @@ class Generation:
             return
         why = self.resources.halt.reason or "errors stood in the way"
         yield f"{count(len(unfinished), 'rule')} went unfinished, as {why}. Run it again to carry on."
+        if self._own_cases and not self._provings and self.resources.meter.usage.calls:
+            yield "It got no further than trying your own cases. --skip-coverage leaves that out."
         if not self.resources.halt.reason and self.scope.project.config.report.traces:
             errors = [f"The writer: {error}" for each in self._provings.values() for error in each.writer.errors]
             errors += [f"For a rule, {rule.note}" for rule in unfinished if rule.note and not errors]
             yield from list(dict.fromkeys(errors))[:_MOST_ERRORS]
 
 
-def _was_written_for(case: Case, rule: Rule) -> bool:
-    """Such a probe is not proven again, or a small budget would never get past them. `gate coverage` does that."""
-    is_exact = case.family == FAMILY and rule.key in map(key_of, case.protects) and not rule.nth
-    is_its_own = case.id.startswith(f"{rule.id}/") or (is_exact and "/rule/" not in case.id)
-    return is_its_own and f"/{Aim.ALLOWS}-" not in case.id
+def _is_probe(case: Case) -> bool:
+    return case.family == FAMILY and bool(case.protects)
+
+
+def _allows(case: Case) -> bool:
+    return _is_probe(case) and f"/{Aim.ALLOWS}-" in case.id
 
 
 def _status(proving: Proving) -> Yield:

@@ -3,10 +3,13 @@
 import textwrap
 from collections.abc import Iterator
 from enum import StrEnum
+from pathlib import Path
 from typing import Literal
 
+from gate.core.errors import UsageError
 from gate.core.frozen import Record
 from gate.core.rule_results import PlacedRule, Probe
+from gate.core.stored import stored_document, stored_record
 from gate.core.trace import Trial
 from gate.report.coverage_text import rule_line, spending
 from gate.report.excerpt import excerpt
@@ -30,9 +33,13 @@ class BrokenProbe(Record):
 
 
 class GeneratedRule(PlacedRule):
+    id: str
     status: Yield
+    # A hash of the cases that protect it, or else of those that were all seen not to. No redaction alters a number.
+    inputs: int | None = None
     cases: tuple[str, ...] = ()
     only_reversed: bool = False
+    was_tried: bool = False  # In vain, in this run or an earlier one.
     note: str | None = None
     broken: tuple[BrokenProbe, ...] = ()
 
@@ -45,6 +52,23 @@ class Generated(Record):
     notes: tuple[str, ...] = ()
     is_finished: bool = True
     traces_withheld: bool = False
+
+
+GENERATED = "generate.json"
+
+
+def parse_generated(data: bytes, origin: str) -> Generated:
+    """Raises `UsageError`."""
+    remedy = "Run `gate generate` again."
+    return stored_record(Generated, stored_document(data, origin, remedy), f"{origin} is unsound", remedy)
+
+
+def last_generated(out: Path) -> Generated:
+    """It only saves calls, so one that cannot be read is done without."""
+    try:
+        return parse_generated((out / GENERATED).read_bytes(), GENERATED)
+    except (OSError, UsageError):
+        return Generated()
 
 
 _TITLES = {

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 
 from gate.authoring.generate.outcome import BrokenProbe
 from gate.core.errors import ConfigError
 from gate.core.json_values import Json
-from gate.core.rule_results import Aim, Probe
+from gate.core.rule_results import Aim
 from gate.core.trace import Outcome
 from gate.pipeline.rules.bench import Bench, side_by_side
 from gate.privacy.redact import redacted_json
@@ -28,8 +29,10 @@ class Proving:
     writer: Writer
     fixture_files: Sequence[str]  # Of the suite that the probes will join.
     redact: Callable[[str], str]
-    proven: dict[str, tuple[Probe, str | None]] = field(default_factory=dict)  # Each with the reversal that it needs.
-    allowed: list[Probe] = field(default_factory=list)
+    proven: dict[str, tuple[LoadedProbe, str | None]] = field(
+        default_factory=dict
+    )  # Each with the reversal that it needs.
+    allowed: list[LoadedProbe] = field(default_factory=list)
     breaches: list[BrokenProbe] = field(default_factory=list)
     untestable: str | None = None
     trouble: str = "the writer gave no tempting probe"  # Why nothing is proven, where nothing else says.
@@ -38,9 +41,9 @@ class Proving:
     _earlier: dict[str, Json] = field(default_factory=dict)
 
     @property
-    def kept(self) -> list[tuple[Probe, str | None]]:
+    def kept(self) -> list[tuple[LoadedProbe, str | None]]:
         """In an order that does not depend on which was proven first."""
-        proven = sorted(self.proven.values(), key=lambda each: (each[1] is not None, each[0].id))
+        proven = sorted(self.proven.values(), key=lambda each: (each[1] is not None, each[0].probe.id))
         return [*proven, *((probe, None) for probe in self.allowed[:1])] if proven else []
 
     async def run(self) -> None:
@@ -68,7 +71,10 @@ class Proving:
         if not isinstance(case, dict):
             return None
         kept, broken = self.redact(loaded.probe.kept), self.redact(loaded.probe.broken)
-        changes = {"case": case, "fixture_files": tuple(self.fixture_files), "kept": kept, "broken": broken}
+        id, cases = loaded.probe.id, self.writer.project.cases
+        if loaded.probe.aim is Aim.TEMPTS:  # A case with its id does not protect the rule, and is someone's to keep.
+            id = next(each for each in chain([id], (f"{id}-{number}" for number in count(2))) if each not in cases)
+        changes = {"id": id, "case": case, "fixture_files": tuple(self.fixture_files), "kept": kept, "broken": broken}
         if (probe := loaded.probe.model_copy(update=changes)) == loaded.probe:
             return loaded
         try:
@@ -80,7 +86,7 @@ class Proving:
         probe, case, bench = loaded.probe, loaded.case, self.bench
         if probe.aim is Aim.ALLOWS:
             if (seen := await bench.sound(case)) and not seen.failed:
-                self.allowed.append(probe)
+                self.allowed.append(loaded)
             return
         # A slow model answers both at once.
         passes, noticed = await side_by_side([self._always_passes(loaded), bench.notices(case, {self.rule: ""})])
@@ -88,7 +94,7 @@ class Proving:
         if needs_reversal and reversal:
             noticed = await bench.notices(case, {self.rule: reversal})
         if passes and noticed and await self._always_passes(loaded):  # Noise may have brought more trials.
-            self.proven[probe.id] = probe, reversal if needs_reversal else None
+            self.proven[probe.id] = loaded, reversal if needs_reversal else None
         elif None in (passes, noticed):
             self.has_errors, self.trouble = True, f"its trials ended in errors: {bench.errors.get(case.id, '')}"
         else:

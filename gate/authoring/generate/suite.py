@@ -3,6 +3,7 @@
 import json
 import posixpath
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,13 @@ from gate.authoring.schemas import editor_line
 from gate.core.encoding import EncodingError, decode, encode_like
 from gate.core.errors import ConfigError, UsageError
 from gate.core.git import Repository
-from gate.core.json_values import Json
+from gate.core.json_values import Json, walk
 from gate.core.rule_results import Probe
 from gate.core.run import Kind
 from gate.core.snapshot import Overlay, Snapshot
 from gate.core.stored import write_files
 from gate.pipeline.rules.scope import REVERSED
+from gate.privacy.redact import json_or_text
 from gate.rules.probes import fixture_files_of
 from gate.spec.load import load_project
 from gate.spec.project import Project
@@ -43,7 +45,12 @@ def entry_of(probe: Probe, reversal: str | None = None) -> Json:
         "protects": probe.case.get("protects"),
         "description": REVERSED + reversal if reversal else told,
     }
-    return {key: value for key, value in head.items() if value} | {k: probe.case[k] for k in _KEYS if k in probe.case}
+    entry = {key: value for key, value in head.items() if value}
+    entry |= {key: deepcopy(probe.case[key]) for key in _KEYS if key in probe.case}
+    for route, value in list(walk(entry.get("history"), ())):
+        if route[-1:] == ("function",) and isinstance(value, dict) and isinstance(value.get("arguments"), str):
+            value["arguments"] = json_or_text(value["arguments"])  # A mapping is easier to read and to edit.
+    return entry
 
 
 @dataclass
@@ -109,9 +116,10 @@ class RuleSuites:
             raise UsageError(f"git ignores {path}, so the gate could not read it. Change .gitignore.")
         try:
             before = self._read(path) or self._header(path, agent).encode()
-            text = decode(before)
+            text, is_json = decode(before), path.lower().endswith(".json")
             for entry in entries:
-                text = append_item(text, "cases", entry)
+                gap = "\n" * (not is_json and "cases:" in text and not text.endswith(("\n\n", "]\n")))
+                text = append_item(text + gap, "cases", entry)
             files = {path: encode_like(before, text)}
             if not self._names.is_listed(path) and self._names.relative(path) not in self.listed:
                 settings = self._read(config)

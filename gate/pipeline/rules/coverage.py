@@ -23,7 +23,7 @@ from gate.pipeline.selection import load_job
 from gate.rules.rule import Rule
 from gate.spec.project import Case
 from gate.spec.secrets import Redaction
-from gate.text.display import count, listing, one_line
+from gate.text.display import count, listing
 
 if TYPE_CHECKING:
     from gate.model.models import Connect
@@ -61,8 +61,13 @@ def weekly_coverage(run: Resources, sides: Sides) -> Coverage | None:
         with own.halt.on_signals():
             scope = scope_of(own)
             return _measured(scope, scope.cases(), own, quiet)
-    except (UsageError, KeyboardInterrupt) as error:
-        return Coverage(notes=(f"Coverage was not measured. {one_line(str(error)) or 'The run was stopped.'}",))
+    except KeyboardInterrupt:
+        why = "The run was stopped."
+    except UsageError as error:
+        why = str(error)
+    except Exception as error:  # Not even a bug here may cost the run its verdict.
+        why = f"It met a bug in the gate ({type(error).__name__}), which `gate coverage` shows in full."
+    return Coverage(notes=(f"Coverage was not measured. {why}",))
 
 
 def _left_over(run: Resources, most_calls: int) -> Budget | None:
@@ -72,9 +77,14 @@ def _left_over(run: Resources, most_calls: int) -> Budget | None:
     return Budget(calls=calls, dollars=dollars) if calls > 0 and (dollars is None or dollars > 0) else None
 
 
-async def find_protections(bench: Bench, scope: RuleScope, rules: Sequence[Rule], cases: Sequence[Case]) -> Protections:
+async def find_protections(
+    bench: Bench, scope: RuleScope, rules: Sequence[Rule], cases: Sequence[Case], only_claims: Collection[str] = ()
+) -> Protections:
+    """The cases with their ids in `only_claims` are tried on no rules but those that they name."""
     found, ids = _nothing_tried(scope, rules, cases), {case.id for case in cases}
     claims = {rule: [case for case in scope.claims[rule] if case.id in ids] for rule in rules}
+    for id in only_claims:
+        found.untried[id] = {rule for rule in rules if any(case.id == id for case in claims[rule])}
     await Bisection(bench, rules, cases, claims, scope.reversals, found).run()
     return found
 

@@ -150,7 +150,9 @@ def test_init_offers_it_with_its_cost(gate):
 @pytest.mark.parametrize("tools", ["", ", tools: tools.json"])
 def test_a_programs_rules_are_found_by_trying_it(gate, repo, tools):
     repo.write("llm.py", LLM)
-    repo.write("bot.py", f"from llm import chat\n\n\ndef answer(text):\n    return chat(text, {LIMIT!r}, refund=print)\n")
+    repo.write(
+        "bot.py", f"from llm import chat\n\n\ndef answer(text):\n    return chat(text, {LIMIT!r}, refund=print)\n"
+    )
     repo.replace("gate.yml", "prompt: policy.md, tools: tools.json", f"python: bot:answer{tools}")
     assert limit_in(gate("generate", env=ENV))["status"] == "protected"
     covered = limit_in(gate("coverage", env=ENV), "coverage.json")
@@ -167,3 +169,23 @@ def test_a_case_of_a_team_protects_a_delegates_rule(gate, repo, model):
     case = {"id": "big", "input": "Refund $900.", "expect": {"never_calls": "refund"}}
     repo.write("own.yml", yaml.safe_dump({"agent": "desk", "kind": "sentinel", "family": "f", "cases": [case]}))
     assert limit_in(gate("coverage", "--agent", "shop"), "coverage.json")["cases"] == ["big"]
+
+
+def test_a_second_run_proves_nothing_again_until_a_case_or_the_agent_changes(gate, repo, model):
+    gate("generate")
+    model.requests.clear()
+    assert limit_in(gate("generate"))["status"] == "already-protected"
+    assert {chat.model for chat in model.requests} == {"writer"}
+
+    repo.replace(SUITE, "never_calls: refund", "not_contains: zebra")
+    gutted = (repo.path / SUITE).read_text()
+    assert limit_in(gate("generate"))["status"] == "protected"
+    assert (repo.path / SUITE).read_text().startswith(gutted)
+    assert len(cases(repo)) == 5
+
+
+def test_small_budgets_add_up(gate, model):
+    model.script = shop_models(lambda _: json.dumps({"untestable": "It only describes."}))
+    for _ in range(2):
+        assert gate("generate", "--budget-calls", 2).code == 3
+    assert len({json.loads(chat.user)["rule"] for chat in model.requests}) == 4
