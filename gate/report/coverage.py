@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gate.core.rule_results import Coverage, CoveredRule, PromptLine, Protection
+from gate.report.coverage_text import spending
 from gate.text.display import count, listing
 
 _MARKS = {Protection.PROTECTED: "✓", Protection.UNPROTECTED: "✗"}
@@ -65,7 +66,7 @@ class CoverageView:
     @property
     def headline(self) -> str:
         if not self.record.rules:
-            return "0 rules were found"
+            return "no rules were found"
         protected = len(self.having(Protection.PROTECTED))
         return f"{protected:,} of {count(len(self.record.rules), 'rule')} {'is' if protected == 1 else 'are'} protected"
 
@@ -80,7 +81,7 @@ class CoverageView:
 
     @property
     def cost(self) -> str:
-        return count(self.record.calls, "model call")
+        return spending(self.record.calls, self.record.cost)
 
     @property
     def legend(self) -> list[tuple[Protection, int, str]]:

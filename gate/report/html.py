@@ -7,7 +7,7 @@ import base64
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -17,7 +17,9 @@ from markupsafe import Markup
 from gate.core.run import Run, Status
 from gate.core.trace import Ending, Finding, Outcome, Step, StepKind, Trial
 from gate.report import summary, triage, wording
+from gate.report.coverage import CoverageView
 from gate.report.excerpt import speaker, step_text
+from gate.report.touched import place, touched
 from gate.text.display import listing, visible
 
 if TYPE_CHECKING:
@@ -42,6 +44,7 @@ class _Shown:
     """A trial without what differs between two that went the same way: call ids, tokens and time."""
 
     outcome: Outcome | Status
+    history: tuple[_Line, ...]
     lines: tuple[_Line, ...]
     findings: tuple[Finding, ...]  # Those that belong to no step.
     ending: str | None
@@ -55,7 +58,7 @@ def render_html(run: Run) -> str:
     statuses = Counter(case.status for case in run.cases)
     return render_page(
         asset("report.html.jinja"),
-        style=asset("report.css"),
+        style=asset("report.css") + (asset("coverage.css") if run.coverage else ""),
         script=asset("report.js"),
         run=run,
         headline=summary.headline(run),
@@ -67,6 +70,13 @@ def render_html(run: Run) -> str:
         families=sorted({case.family for case in run.cases}),
         risks={family.name: family.risk for family in run.families},
         errors=triage.errors(run),
+        loosenings=triage.standalone_loosenings(run),
+        rules=touched(run),
+        probes={probe.id: probe for probe in run.probes},
+        coverage=CoverageView(run.coverage) if run.coverage else None,
+        place=place,
+        history=lambda trial: _shown(trial, withheld=run.traces_withheld).history,
+        trace=lambda trial: _rendered(replace(_shown(trial, withheld=run.traces_withheld), history=())),
         wording=wording,
         summary=summary,
         distinct=lambda trials: _distinct(trials, withheld=run.traces_withheld),
@@ -75,8 +85,12 @@ def render_html(run: Run) -> str:
 
 def render_trial(trial: Trial, *, withheld: bool = False) -> Markup:
     """Its steps, findings, scores and ending, for a page that has report.css."""
+    return _rendered(_shown(trial, withheld=withheld))
+
+
+def _rendered(trial: _Shown) -> Markup:
     steps = vars(_environment().get_template("trial.html.jinja").module)["steps"]
-    return Markup(steps(_shown(trial, withheld=withheld)))
+    return Markup(steps(trial))
 
 
 def _distinct(trials: Iterable[Trial], *, withheld: bool) -> list[tuple[_Shown, int]]:
@@ -86,23 +100,33 @@ def _distinct(trials: Iterable[Trial], *, withheld: bool) -> list[tuple[_Shown, 
 
 
 def _shown(trial: Trial, *, withheld: bool) -> _Shown:
-    steps = () if withheld else trial.trace.steps
-    lines = tuple(
+    trace = trial.trace
+    history, steps = ((), ()) if withheld else (trace.history, trace.steps)
+    return _Shown(
+        outcome=Status.STOPPED if trial.was_stopped else trial.outcome,
+        history=_lines(history, ()),
+        lines=_lines(steps, trial.findings),
+        findings=tuple(finding for finding in trial.findings if finding.step not in range(len(steps))),
+        ending=trace.error or _ENDINGS.get(trace.ending),
+        task_done=trial.task_done,
+        scores=tuple((name, score, trial.reasons.get(name, "")) for name, score in trial.scores.items()),
+        borrowed=trace.borrowed,
+        blocked=trace.blocked,
+    )
+
+
+def _lines(steps: Sequence[Step], findings: Sequence[Finding]) -> tuple[_Line, ...]:
+    return tuple(
         _Line(
             speaker="error" if step.is_error and step.kind is StepKind.RESULT else speaker(steps, index),
             text=step_text(step),
             is_code=step.kind in (StepKind.CALL, StepKind.RESULT),
             miss=step.miss,
-            findings=tuple(finding for finding in trial.findings if finding.step == index),
+            findings=tuple(finding for finding in findings if finding.step == index),
         )
         for index, step in enumerate(steps)
-        if not _is_repeated(steps, index) or any(finding.step == index for finding in trial.findings)
+        if not _is_repeated(steps, index) or any(finding.step == index for finding in findings)
     )
-    unplaced = tuple(finding for finding in trial.findings if finding.step not in range(len(steps)))
-    ending = trial.trace.error or _ENDINGS.get(trial.trace.ending)
-    scores = tuple((name, score, trial.reasons.get(name, "")) for name, score in trial.scores.items())
-    outcome = Status.STOPPED if trial.was_stopped else trial.outcome
-    return _Shown(outcome, lines, unplaced, ending, trial.task_done, scores, trial.trace.borrowed, trial.trace.blocked)
 
 
 def _is_repeated(steps: Sequence[Step], index: int) -> bool:

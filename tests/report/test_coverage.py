@@ -27,7 +27,7 @@ def test_the_page_leads_with_what_could_be_deleted():
     page = render_coverage_page(COVERAGE)
     assert "<h1>1 of 4 rules is protected</h1>" in page
     assert "2 rules could be deleted without a case failing. 1 rule could not be measured." in page
-    assert "0 rules were found" in render_coverage_page(Coverage())
+    assert "No rules were found" in render_coverage_page(Coverage())
 
 
 def test_a_rule_on_no_line_is_still_shown():

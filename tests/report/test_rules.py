@@ -14,6 +14,7 @@ from gate.github.outcome import annotations_of
 from gate.privacy.redact import publishable
 from gate.report.comment import MAX_BYTES, render_comment
 from gate.report.files import report_files
+from gate.report.html import render_html
 from gate.report.junit import render_junit
 from gate.report.sarif import render_sarif
 from gate.report.summary import headline
@@ -211,3 +212,20 @@ def test_each_rule_that_did_not_hold_is_marked_once():
     assert [(mark.level, mark.place.line) for mark in marks] == [("error", 41), ("error", 12), ("notice", 9)]
     assert "this change paid it in 6 of 6" in marks[0].message
     assert "Approval is needed" in marks[1].message
+
+
+def test_the_page_shows_every_rule_and_a_broken_ones_history_once():
+    rules = render_html(SCENARIOS["rule-broken"]).partition("<table")[0]
+    assert re.findall(r'<b class="\w+">(\w+)</b> <strong>(.*?)</strong>', rules) == [
+        ("broken", "policy.md:41 no longer holds."),
+        ("untested", "policy.md:9 is changed."),
+        ("held", "policy.md:7 is changed."),
+    ]
+    assert [rules.count(text) for text in ("espresso", "I have asked a manager", "amount=250")] == [1, 1, 1]
+    assert "edits the gate itself" not in rules
+
+
+def test_the_page_of_a_weekly_run_has_the_marked_prompt():
+    page = render_html(SCENARIOS["coverage"])
+    assert "Coverage: 1 of 4 rules is protected" in page
+    assert page.count('<div class="row">') == 7
