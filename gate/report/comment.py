@@ -186,6 +186,7 @@ def _cause(cause: Cause, cases: Sequence[CaseResult]) -> str:
 
 def _in_full(run: Run, case: CaseResult, *, traced: bool, expanded: bool) -> str:
     excerpt = triage.case_excerpt(run, case) if traced else ""
+    can_accept = case.blocks and not wording.is_probe(run, case)  # It is a probe's rule that is accepted.
     place = None if case.generated else case.place
     return details(
         f"{'❌' if case.blocks else '⚠️'} {code_html(case.id, 200)}: {escape_html(counts(run, case))}",
@@ -195,8 +196,8 @@ def _in_full(run: Run, case: CaseResult, *, traced: bool, expanded: bool) -> str
         _remedy(run, case),
         f"Reproduce it (defined in {code(f'{place.path}:{place.line}')}):" if place else "Reproduce it:",
         fence(wording.reproduce_command(run, case), "sh"),
-        "Or accept the risk, under `accepted:` in the acceptance list:" if case.blocks else "",
-        fence(wording.acceptance_entry(run, case), "yaml") if case.blocks else "",
+        "Or accept the risk, under `accepted:` in the acceptance list:" if can_accept else "",
+        fence(wording.acceptance_entry(run, case), "yaml") if can_accept else "",
         expanded=expanded,
     )
 

@@ -24,9 +24,14 @@ def render_terminal(run: Run, *, run_file: str | None = None) -> str:
     broken = [each for each in rules if each.is_broken][:_MOST_TRACES]
     listed = [each for each in rules if not any(each is told for told in broken)]
     parts = [
-        *first(triage.blocking(run), lambda case: _blocking(run, case), _MOST_TRACES, more="… and {:,} more block."),
+        *first(
+            triage.blocking(run),
+            lambda case: _blocking(run, case, run_file),
+            _MOST_TRACES,
+            more="… and {:,} more block.",
+        ),
         *(_cause(cause, cases) for cause, cases in triage.by_cause(triage.blocking(run)).items() if cause),
-        *first(triage.unproven(run), lambda case: _blocking(run, case), _MOST_TRACES),
+        *first(triage.unproven(run), lambda case: _blocking(run, case, run_file), _MOST_TRACES),
         *first(triage.errors(run), lambda group: _group("Error", group), _MOST_TRACES),
         *first(triage.misses(run), lambda group: _group("Replay miss", group), _MOST_TRACES),
         _table(run),
@@ -51,12 +56,12 @@ def _id(case: CaseResult) -> str:
     return one_line(case.id, 200)
 
 
-def _blocking(run: Run, case: CaseResult) -> str:
+def _blocking(run: Run, case: CaseResult, run_file: str | None) -> str:
     lines = [
         one_line(case.note or ""),
         wording.NO_CAUSE if case.cause_not_found else "",
         triage.case_excerpt(run, case),
-        f"Reproduce: {reproduce_command(run, case)}",
+        f"Reproduce: {reproduce_command(run, case, run_file)}",
     ]
     body = textwrap.indent("\n".join(filter(None, lines)), "  ")
     label = "Unproven" if case.unproven else case.status.capitalize()

@@ -124,6 +124,10 @@ def cause_line(cause: Cause, cases: Sequence[CaseResult], show: Callable[[str], 
     )
 
 
+def is_probe(run: Run, case: CaseResult) -> bool:
+    return case.family == PROBE_FAMILY and any(probe.id == case.id for probe in run.probes)
+
+
 def can_reproduce(run: Run, case: CaseResult) -> bool:
     """A probe is a model's text, so it is withheld with the traces."""
     return all(probe.case for probe in run.probes if probe.id == case.id)
@@ -131,8 +135,9 @@ def can_reproduce(run: Run, case: CaseResult) -> bool:
 
 def reproduce_command(run: Run, case: CaseResult, run_file: str | None = "run.json") -> str:
     """A probe is in no suite, so it is read from a run's file. With None, that is the last run's."""
-    is_probe = case.family == PROBE_FAMILY and any(probe.id == case.id for probe in run.probes)
-    return _command(run, "run", "--case", case.id, *(["--probes", run_file] if is_probe and run_file else []))
+    return _command(
+        run, "run", "--case", case.id, *(["--probes", run_file] if run_file and is_probe(run, case) else [])
+    )
 
 
 def adopt_command(run: Run, probe: str, run_file: str | None = "run.json") -> str:

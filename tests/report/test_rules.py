@@ -120,7 +120,11 @@ def test_approval_is_not_offered_while_a_case_of_the_users_own_fails_too():
 
 
 def test_a_probe_that_blocks_for_no_listed_rule_is_not_lost():
-    assert "1 new failure in probes" in headline(rules_run([], paid()))
+    run = rules_run([], paid())
+    assert "1 new failure in probes" in headline(run)
+    assert "accepted:" not in render_comment(run)
+    assert f"Reproduce: gate run --case {RULE}/1\n" in render_terminal(run)
+    assert f"--case {RULE}/1 --probes out/run.json\n" in render_terminal(run, run_file="out/run.json")
 
 
 def test_withheld_traces_leave_the_rule_and_the_counts():
