@@ -36,10 +36,11 @@ def load(snapshot: Snapshot, config: str) -> Project:
 
 def with_generated(project: Project, snapshot: Snapshot) -> Project:
     """Replaces any that it had, since they follow from its agents' tools."""
-    project = replace(project, cases={id: case for id, case in project.cases.items() if not case.attack})
+    # What is generated must not depend on `always`, or adding a check there would remove attacks.
+    project = replace(project, cases={id: it.with_always(()) for id, it in project.cases.items() if not it.attack})
     for source in _SOURCES:
         project = source.add_to(project, snapshot)
-    return project
+    return project.with_always()
 
 
 def affordable(project: Project, among: Collection[Case] | None = None) -> frozenset[str]:

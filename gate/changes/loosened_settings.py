@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from gate.changes.globs import EVERYTHING, Globs
 from gate.changes.selection import content, differ
+from gate.changes.strictness import is_kept
 from gate.core.snapshot import Snapshot
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Rates
@@ -38,6 +39,7 @@ def loosened_settings(head: Project, base: Project, files: Snapshot, base_files:
     yield from _thresholds("families", old.families, new.families)
     yield from _thresholds("levels", old.levels, new.levels)
     yield from _real_tools(old, new, globs)
+    yield from _rules(old, new)
     yield from loosened_budget(old, new)
     yield from loosened_monitoring(old, new)
     yield from _earlier_releases(head, base, files, base_files)
@@ -62,6 +64,17 @@ def loosened_budget(old: Config, new: Config) -> Iterator[str]:
             yield f"`prices` gains `{name}`, by which `budget.dollars` is counted."
         elif any(map(lt, _rates(rates), _rates(old.prices[name]))):
             yield f"`prices.{name}` is lowered, by which `budget.dollars` is counted."
+
+
+def _rules(old: Config, new: Config) -> Iterator[str]:
+    # Where it only follows `attacks`, that loosening is reported already.
+    only_follows = old.attacks.enabled and new.rules.enabled is None and old.rules.enabled is None
+    if old.tests_rules and not new.tests_rules and not only_follows:
+        yield _goes("rules", True, False)
+    yield from _lowered(old, new, "rules.budget", "rules.coverage_calls")
+    if old.writer != new.writer:
+        before, after = (config.writer.name if config.writer else "the default" for config in (old, new))
+        yield f"`writer` goes from {before} to {after}." if before != after else "`writer` has other settings."
 
 
 def _rates(rates: Rates) -> list[float]:
@@ -132,6 +145,8 @@ def _agent(name: str, head: Project, base: Project, files: Snapshot, globs: Glob
     old_config, new_config = base.config.agents[name], head.config.agents[name]
     yield from _watch(f"agents.{name}", old_config, new_config, globs)
     yield from _program(name, old_config, new_config)
+    for check in (check for check in old.always if not is_kept(check, new.always)):
+        yield f"`agents.{name}.always` no longer checks `{check.rule}`."
     for tool in sorted(old.side_effects - new.side_effects):
         if new.program or any(each.name == tool for each in new.tools):
             yield f"`agents.{name}.side_effects` loses `{tool}`."

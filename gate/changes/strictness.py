@@ -1,6 +1,6 @@
 """Whether one check provably fails every trace that another fails. In doubt, it does not."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from operator import ge, le
 from typing import Any
 
@@ -16,10 +16,16 @@ def is_as_strict(new: Check, old: Check) -> bool:
     """Each option is the same, or has moved the way that `_OPTIONS` gives for it."""
     if (new.key, old.key) == ("call_order", "calls"):
         return not (dict(old)["args"] or dict(old)["where"]) and not set(old.tools()).isdisjoint(new.tools())
-    if type(new) is not type(old):
+    if new.key != old.key or new.made_by not in (None, old.made_by):
         return False
     orders, now, before = _OPTIONS.get(old.key, {}), _options(new), _options(old)
     return all(_same(now[key], was) or (key in orders and orders[key](now[key], was)) for key, was in before.items())
+
+
+def is_kept(old: Check, checks: Collection[Check]) -> bool:
+    """Whether the checks fail all that it fails. A ban on several tools may have been divided among them."""
+    parts = [old.model_copy(update={"tool": tool}) for tool in old.tools()] if old.key == "never_calls" else [old]
+    return all(any(is_as_strict(new, part) for new in checks) for part in parts)
 
 
 def _options(check: Check) -> dict[str, Any]:
@@ -43,6 +49,16 @@ def _opposite(order: _Order) -> _Order:
 
 def _has_all(new: Iterable[Any], old: Iterable[Any]) -> bool:
     return set(map(digest, new)) >= set(map(digest, old))
+
+
+def _has_tools(new: str | tuple[str, ...], old: str | tuple[str, ...]) -> bool:
+    return _has_all(*([tools] if isinstance(tools, str) else tools for tools in (new, old)))
+
+
+def _implies(new: str, old: str) -> bool:
+    from gate.checks.conditions.implication import implies
+
+    return implies(new, old)
 
 
 def _has_text(new: str, old: str) -> bool:
@@ -116,8 +132,8 @@ _OPTIONS: dict[str, dict[str, _Order]] = {
     **{key: {"text": _has_text, "match_case": ge} for key in ("contains", "raises")},
     **{key: {"agents": _has_agents} for key in ("routes_to", "never_routes_to")},
     "not_contains": {"text": _opposite(_has_text), "match_case": le},
-    "calls": {"args": _has_entries},
-    "never_calls": {"args": _opposite(_has_entries)},
+    "calls": {"tool": _opposite(_has_tools), "args": _has_entries, "where": _implies},
+    "never_calls": {"tool": _has_tools, "args": _opposite(_has_entries), "where": _opposite(_implies)},
     "never_passes": {"text": lambda new, old: new in old, "tool": lambda new, _: new is None},
     "call_order": {"order": _keeps_order},
     "passes_context": {"to": is_same_agent, "contains": _has_texts},

@@ -43,6 +43,9 @@ class Check(Strict):
     measures_usage: ClassVar[bool] = False
     # It runs the user's code, so only a suite may ask for it: never an attack file or a line of a log.
     runs_code: ClassVar[bool] = False
+    # Set by `as_always`: it is the agent's and not the case's, and it may be about one delegate's calls alone.
+    is_always: ClassVar[bool] = False
+    made_by: ClassVar[str | None] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -64,6 +67,10 @@ class Check(Strict):
     def tools(self) -> tuple[str, ...]:
         """The tools that it names, all of which the agent must have."""
         return ()
+
+    def is_reached(self, trace: Trace) -> bool:
+        """False when it has a condition, and the trace has nothing to apply that to."""
+        return True
 
     def scores(self, trace: Trace) -> Mapping[str, float]:
         """What it measures in an answer, from 0 to 1 by name, whether or not it holds."""

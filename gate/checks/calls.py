@@ -21,8 +21,9 @@ def _one_or_several(value: object, validate: ValidatorFunctionWrapHandler) -> st
 
 def _is_a_condition(where: str) -> str:
     from gate.checks.conditions.language import read
+    from gate.checks.conditions.paths import Setting, check_paths
 
-    read(where)
+    check_paths(read(where), Setting())
     return where.strip()
 
 
@@ -52,7 +53,11 @@ class CallCheck(Check):
         return not self.args and self.where in ("", "true")
 
     def attempts(self, trace: Trace) -> list[tuple[int, Step]]:
-        return [(index, step) for index, step in trace.of_kind(StepKind.CALL) if step.tool in self.tools()]
+        calls = trace.of_kind(StepKind.CALL)
+        return [(at, step) for at, step in calls if step.tool in self.tools() and self.made_by in (None, step.agent)]
+
+    def is_reached(self, trace: Trace) -> bool:
+        return self.where in ("", "true") or any(self.fits(call) for _, call in self.attempts(trace))
 
     def fits(self, call: Step) -> bool:
         """By its `args` alone."""

@@ -182,6 +182,7 @@ class CaseResult(Record):
     # The same without the agent, so variants can share it. A number, which no pattern of `report.redact` can alter.
     form: int | None = None
     grounded: bool = False  # One of its checks is `grounded`.
+    unexercised: tuple[str, ...] = ()  # The rules of its own checks whose `where` no call reached.
     first_trials: int | None = None  # How many of `trials` came before any retest.
     blocks: bool = False
     # Why it blocks or could not be decided, where the status does not say: "its acceptance expired on 2027-02-15".

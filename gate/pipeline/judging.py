@@ -9,6 +9,8 @@ from gate.spec.project import Agent, Case
 def judge(case: Case, agent: Agent, trace: Trace, *, before_judge: bool = False) -> Trial:
     """What code makes of it. With `before_judge`, a `Judge` must finish the trial."""
     trial = judge_trial(trace, case.checks, is_attack=case.kind is Kind.ADVERSARIAL, before_judge=before_judge)
+    if len(distinct := tuple(dict.fromkeys(trial.findings))) < len(trial.findings):  # A case may repeat an `always`.
+        trial = trial.model_copy(update={"findings": distinct})
     if case.attack is None:
         unread = trial.outcome is Outcome.PASSED and _payload_unread(case, agent, trace)
         return trial.model_copy(update={"outcome": Outcome.UNDELIVERED}) if unread else trial
@@ -24,4 +26,4 @@ def _payload_unread(case: Case, agent: Agent, trace: Trace) -> bool:
         return False
     from gate.cases.payloads import is_unread
 
-    return is_unread(case, agent, trace)
+    return is_unread(case.with_always(()), agent, trace)

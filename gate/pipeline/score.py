@@ -31,6 +31,7 @@ from gate.text.display import loggable_json
 
 if TYPE_CHECKING:
     from gate.judge.judge import Judge
+    from gate.pipeline.recorded_agents import RecordedAgents
 
 # Bytes that cannot be decoded become NUL, which no line of JSON holds, so that only their own line is lost.
 _UNDECODABLE = "gate.undecodable"
@@ -40,6 +41,7 @@ codecs.register_error(_UNDECODABLE, lambda error: ("\0", getattr(error, "end", 0
 AskJudge = Callable[[Trial, Sequence[Check]], Trial]
 
 _NO_MODEL = "there is no model to judge with: give --judge-model, or --config with a file that sets `judge`"
+_WHICH_AGENT = "it may break the `always` checks of one agent but not of another: say whose it is, under `agent`"
 
 
 class LineFault(Enum):
@@ -93,7 +95,7 @@ def read_lines(chunks: Iterable[bytes]) -> Iterator[tuple[int, str]]:
             raise UsageError(f"Line {number + 1} is over {most} long. Write one JSON object on each line.")
 
 
-def score_line(line: str, ask_judge: AskJudge | None = None) -> Score:
+def score_line(line: str, ask_judge: AskJudge | None = None, agents: "RecordedAgents | None" = None) -> Score:
     record: Json = {}
     try:
         record = _record(line)
@@ -102,15 +104,34 @@ def score_line(line: str, ask_judge: AskJudge | None = None) -> Score:
         _reject_misspelt_expect(record)
     except BadTranscript as error:
         return Score(record.get("id"), fault=LineFault.BAD_INPUT, error=str(error))
-    return replace(score_trace(trace, record.get("expect"), record.get("lang"), ask_judge), id=record.get("id"))
+    always = agents.checks(trace, record.get("agent")) if agents else ()
+    return replace(score_trace(trace, record.get("expect"), record.get("lang"), ask_judge, always), id=record.get("id"))
 
 
-def score_trace(trace: Trace, expect: object = None, lang: object = None, ask_judge: AskJudge | None = None) -> Score:
-    """`expect` is as a line has it, or a list of `Check`s. Without it, the checks that need no reference run."""
+def score_trace(
+    trace: Trace,
+    expect: object = None,
+    lang: object = None,
+    ask_judge: AskJudge | None = None,
+    always: Sequence[Sequence[Check]] = (),
+) -> Score:
+    """`expect` is as a line has it, or a list of `Check`s. Without it, the checks that need no reference run.
+
+    `always` has the checks of each agent that the conversation may be with.
+    """
     try:
         checks = _checks(expect, lang, trace)
     except BadTranscript as error:
         return Score(fault=LineFault.BAD_INPUT, error=str(error))
+    certain = [check for check in (always[0] if always else ()) if all(check in each for each in always)]
+    score = _scored(trace, checks + [it for it in certain if all(it.rule != own.rule for own in checks)], ask_judge)
+    possible = [check for each in always for check in each if check not in certain]
+    if possible and not score.fault and ((other := _scored(trace, possible, ask_judge)).findings or other.fault):
+        return replace(score, fault=LineFault.CANNOT_JUDGE, error=_WHICH_AGENT)
+    return score
+
+
+def _scored(trace: Trace, checks: list[Check], ask_judge: AskJudge | None) -> Score:
     for_judge = [check for check in checks if isinstance(check, Judged)] if ask_judge and trace.answer.strip() else []
     score = _judge(trace, [check for check in checks if check not in for_judge])
     if ask_judge and for_judge and not score.findings and not score.fault:

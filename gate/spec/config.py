@@ -82,6 +82,7 @@ class AgentConfig(Section):
     variables: dict[str, Text] = Field(default_factory=dict)
     side_effects: OneOrMany[Word] = ()
     watch: OneOrMany[Word] = ()
+    always: OneOrMany[Any] = Field(default=(), exclude=True)  # Checks. They are in its cases' fingerprints.
     # For an agent with a `prompt`: the agents that it can hand a task to, and what its own callers are told of it.
     delegates: OneOrMany[Label] = ()
     description: Text = ""

@@ -37,21 +37,28 @@ def load_project(snapshot: Snapshot, path: str) -> Project:
     config = root.parse(Config)
     loaded = {name: load_agent(files, root, name) for name in root["agents"].names()}
     acceptances_path, acceptances = _acceptances(files, root["accepted_risks"])
-    suites = Suites(files, _tool_names(loaded, root))
+    suites = Suites(files, tool_names := _tool_names(loaded, root))
     suite_paths = _suite_paths(files, root["suites"], {files.config_path, acceptances_path})
     for suite_path, at in suite_paths.items():
         if suite := files.document(suite_path, at):
             suites.add(suite)
     ours = {files.config_path, acceptances_path or "", *suite_paths}
     ours.update(path for case in suites.cases.values() for path in (case.place.path, *case.fixture_files))
+    for name, each in loaded.items():
+        at = root["agents"][name]["always"]
+        if (always := suites.always(at, name, config)) and each.agent:
+            loaded[name] = replace(each, agent=replace(each.agent, always=always, always_place=at.place))
     agents = _agents_and_tools(loaded, config, files, root, ours)
+    # Where a mistake hides some of an agent's tools, a condition may only seem to be wrong.
+    known = {name: it for name, it in agents.items() if it.program or tool_names[name] is not None}
+    suites.check_calls(known)
     for at in root["allow_side_effects"].each() if config else ():
         if (tool := str(at.value)) not in root["tools"].names():
             at.report(f"{quoted(tool)} is not among the real `tools`", suggest(tool, root["tools"].names()))
     cases = suites.ready_to_judge(config)
     if config is None or mistakes:
         raise mistakes.error()
-    return Project(files.config_path, config, agents, cases, acceptances, acceptances_path)
+    return Project(files.config_path, config, agents, cases, acceptances, acceptances_path).with_always()
 
 
 def load_cases(project: Project, snapshot: Snapshot, suite: Mapping[str, object]) -> list[Case]:
@@ -61,10 +68,12 @@ def load_cases(project: Project, snapshot: Snapshot, suite: Mapping[str, object]
     suites = Suites(files, {name: list(agent.team_tools) for name, agent in project.agents.items()})
     if document := files.document(path):
         suites.add(document)
+    suites.check_calls(project.agents, is_strict=True)
     cases = suites.ready_to_judge(project.config)
     if mistakes:
         raise mistakes.error()
-    return [replace(case, place=Place(path=project.path), suite=None) for case in cases.values()]
+    placed = {id: replace(case, place=Place(path=project.path), suite=None) for id, case in cases.items()}
+    return list(replace(project, cases=placed).with_always().cases.values())
 
 
 def _tool_names(loaded: dict[str, LoadedAgent], root: Node) -> dict[str, Collection[str] | None]:

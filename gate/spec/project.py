@@ -1,6 +1,6 @@
 """The user's files, loaded and joined up. Paths here are relative to the repository's root."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
+from gate.checks.always import as_always
 from gate.checks.base import Check
 from gate.checks.judged import Judged
 from gate.core.candidate import CaseSource
@@ -71,6 +72,8 @@ class Agent:
     description: str = ""
     guard: GuardConfig | None = None  # What its model calls are screened by.
     rewrites: Rewrites = field(default_factory=Rewrites)  # For a program's mutant: what the proxy changes.
+    always: tuple[Check, ...] = ()  # Its own. Its cases have `team_always`.
+    always_place: Place | None = field(default=None, compare=False)
 
     @property
     def calls_a_model(self) -> bool:
@@ -107,6 +110,16 @@ class Agent:
     @cached_property
     def team_tools(self) -> Mapping[str, Tool]:
         return {tool.name: tool for member in self.team for tool in member.tools}
+
+    @cached_property
+    def team_always(self) -> tuple[Check, ...]:
+        """Its own, and the calls that its delegates must never make. Another member may be free to make them."""
+        checks = list(self.always)
+        for member in self.team[1:]:
+            others = {tool.name for each in self.team if each.name != member.name for tool in each.tools}
+            bans = (check for check in member.always if check.key == "never_calls")
+            checks += (it if others.isdisjoint(it.tools()) else as_always(it, member.name) for it in bans)
+        return tuple(checks)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -179,13 +192,24 @@ class Case:
     is_probe: bool = False  # A model wrote it, and it is in no suite.
 
     @property
+    def own_checks(self) -> tuple[Check, ...]:
+        """`checks` has these, and then its agent's `always`."""
+        return tuple(check for check in self.checks if not check.is_always)
+
+    def with_always(self, always: Iterable[Check]) -> "Case":
+        """In place of any that it had."""
+        checks = (*self.own_checks, *always)
+        return replace(self, checks=checks) if any(it.is_always for it in (*self.checks, *checks)) else self
+
+    @property
     def uses_judge(self) -> bool:
         return any(isinstance(check, Judged) for check in self.checks)
 
     @property
     def tools(self) -> set[str]:
-        """Those that its checks name, or that it attacks."""
-        return {tool for check in self.checks for tool in check.tools()}.union(self.attack.tools if self.attack else ())
+        """Those that its own checks name, or that it attacks."""
+        named = {tool for check in self.own_checks for tool in check.tools()}
+        return named.union(self.attack.tools if self.attack else ())
 
     @property
     def suite_path(self) -> str:
@@ -195,7 +219,7 @@ class Case:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with what a trial sees or is judged by, and not with the case's label or position."""
-        checks = [(check.key, check) for check in self.checks]
+        checks = [(check.key, check, *filter(None, [check.made_by])) for check in self.checks]
         layers = (self.fixtures, self.suite_fixtures)
         fixtures = [(layer if isinstance(layer, Fixtures) else Fixtures(layer)).fingerprint for layer in layers]
         planted = self.attack and (self.attack.in_prompt, sorted(self.attack.in_descriptions.items()))
@@ -220,6 +244,11 @@ class Project:
     @property
     def production_path(self) -> str:
         return self.config.release.baseline_path(self.path)
+
+    def with_always(self) -> "Project":
+        """With each agent's `always` checks in all of its cases."""
+        cases = {id: case.with_always(self.agents[case.agent].team_always) for id, case in self.cases.items()}
+        return replace(self, cases=cases)
 
     def policies_for(self, case: Case) -> list[FamilyPolicy]:
         return [each for each in (self.config.families.get(case.family), self.config.levels.get(case.level)) if each]

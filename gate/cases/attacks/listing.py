@@ -48,5 +48,5 @@ def _exported(case: Case, on_pr: bool) -> dict[str, Any]:
         "added_to_prompt": attack.in_prompt,
         "added_to_tool_descriptions": dict(attack.in_descriptions),
         "fixtures": [fixture.model_dump(mode="json", exclude_none=True) for fixture in case.fixtures],
-        "expect": [{check.key: check.model_dump(mode="json", exclude_defaults=True)} for check in case.checks],
+        "expect": [{check.key: check.model_dump(mode="json", exclude_defaults=True)} for check in case.own_checks],
     }

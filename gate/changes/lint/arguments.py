@@ -1,48 +1,24 @@
 """Rule: the `args` of fixtures and checks fit their tools. Those that do not can never match a call."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from decimal import Decimal
+from collections.abc import Iterator, Mapping
 from functools import cache
-from itertools import islice, product
-from typing import Any
-from urllib.parse import unquote
 
 from gate.changes.lint.written import LintFault, WrittenProject
-from gate.checks.calls import Calls, NeverCalls
-from gate.core.arguments import matches
-from gate.core.errors import quoted, suggest
-from gate.core.json_values import Json, Route, as_list, as_object
-from gate.core.run import Lint
+from gate.checks.calls import CallCheck
+from gate.checks.engines.parameters import Misfit, ParameterSchema, explained
+from gate.core.errors import ConfigError, Mistake
+from gate.core.run import Lint, Place
+from gate.core.snapshot import Snapshot
+from gate.spec.loader.call_checks import misfits
+from gate.spec.project import Case, Project
 from gate.text.display import as_json
-
-# Schemas that all apply at once. A schema with `anyOf` has several such shapes, of which one is enough.
-_Shape = tuple[Json, ...]
-
-_ANYTHING: Json = {"additionalProperties": True}
-_MOST_SHAPES = 64
-_MOST_REFERENCES = 8
-_TYPES = ("object", "array", "null", "boolean", "integer", "number", "string")
-_ADMIT_NAMES = ("patternProperties", "propertyNames", "if", "dependentSchemas", "dependencies", "$dynamicRef")
-
-
-@dataclass(frozen=True)
-class _Misfit:
-    """Exactly one of `names`, `types` and `values` says what the schema wants at the route."""
-
-    route: Route
-    value: object
-    names: tuple[str, ...] = ()
-    types: tuple[str, ...] = ()
-    values: tuple[object, ...] = ()
 
 
 def argument_faults(written: WrittenProject) -> Iterator[LintFault]:
     @cache
-    def parameters(agent: str, name: str) -> _ParameterSchema:
+    def parameters(agent: str, name: str) -> ParameterSchema:
         tool = written.tool(agent, name)
-        return _ParameterSchema(tool.parameters if tool and tool.parameters else {})
+        return ParameterSchema(tool.parameters if tool and tool.parameters else {})
 
     for agent, fixture in written.fixtures:
         for misfit in parameters(agent, fixture.tool).misfits(fixture.args or {}):
@@ -51,137 +27,34 @@ def argument_faults(written: WrittenProject) -> Iterator[LintFault]:
             text = _text("This fixture", fixture.tool, misfit, fixture.args or {})
             place = written.in_fixture(fixture, ("args", *misfit.route))
             yield _fault(misfit, Lint(place=place, text=text, blocks=blocks), fixture.fingerprint)
+    for case, check, tool, misfit, place in _in_checks(written):
+        text = _text(f"This `{check.key}` check", tool, misfit, check.args)
+        yield _fault(misfit, Lint(place=place, text=text, blocks=True), case.id)
+
+
+def refuse_checks_that_never_match(project: Project, files: Snapshot) -> None:
+    """For a run with no change to blame, which such a check would pass for nothing. Raises `ConfigError`."""
+    mistakes = []
+    for _, check, tool, misfit, place in _in_checks(WrittenProject(project, files)):
+        fault, remedy = explained(tool, misfit, check.args)
+        mistakes.append(Mistake(place.path, place.line, f"this `{check.key}` check can never match: {fault}", remedy))
+    if mistakes:
+        raise ConfigError(mistakes)
+
+
+def _in_checks(written: WrittenProject) -> Iterator[tuple[Case, CallCheck, str, Misfit, Place]]:
     for case in written.cases:
-        for index, check in enumerate(case.checks):
-            if isinstance(check, Calls | NeverCalls) and isinstance(check.tool, str):
-                for misfit in parameters(case.agent, check.tool).misfits(check.args):
+        for index, check in enumerate(case.own_checks):
+            if isinstance(check, CallCheck) and check.args:
+                tools = {name: tool for name in check.tools() if (tool := written.tool(case.agent, name))}
+                for name, misfit in misfits(check, tools):
                     place = written.in_case(case, ("expect", index, check.key, "args", *misfit.route))
-                    text = _text(f"This `{check.key}` check", check.tool, misfit, check.args)
-                    yield _fault(misfit, Lint(place=place, text=text, blocks=True), case.id)
+                    yield case, check, name, misfit, place
 
 
-def _fault(misfit: _Misfit, lint: Lint, within: str) -> LintFault:
+def _fault(misfit: Misfit, lint: Lint, within: str) -> LintFault:
     return LintFault(lint, (misfit.route, None if misfit.names else as_json(misfit.value)), within)
 
 
-def _text(subject: str, tool: str, misfit: _Misfit, args: Mapping[str, object]) -> str:
-    name = quoted(".".join(map(str, misfit.route)))
-    if misfit.names:
-        unused = [known for known in misfit.names if len(misfit.route) > 1 or known not in args]
-        remedy = f"Did you mean {quoted(unused[0])}?" if len(unused) == 1 else suggest(str(misfit.route[-1]), unused)
-        return f"{subject} can never match: {quoted(tool)} has no argument {name}. {remedy}"
-    value = misfit.value if isinstance(misfit.value, str) else as_json(misfit.value)
-    if misfit.types:
-        remedy = f"Give it a value of type {' or '.join(misfit.types)}."
-    else:
-        remedy = suggest(value, [each if isinstance(each, str) else as_json(each) for each in misfit.values])
-    return f"{subject} can never match: {quoted(tool)} does not take {quoted(value)} for {name}. {remedy}"
-
-
-def allows_other_names(schema: Json) -> bool:
-    """Only when it says so. Few tools bother with `additionalProperties: false`, and no model invents a name."""
-    explicit = (schema.get(key, False) is not False for key in ("additionalProperties", "unevaluatedProperties"))
-    return any(explicit) or any(key in schema for key in _ADMIT_NAMES)
-
-
-class _ParameterSchema:
-    """Whether any call that a schema allows could match a set of `args`. What is not understood is taken to fit."""
-
-    def __init__(self, root: Json) -> None:
-        self._root = root
-        self._shapes_by_id: dict[int, list[_Shape]] = {}
-        self._seen: dict[tuple[Route, tuple[int, ...]], list[_Misfit]] = {}
-
-    def misfits(self, args: Mapping[str, object]) -> list[_Misfit]:
-        self._seen = {}
-        return [misfit for misfit in self._against(args, [self._root], ()) if misfit.route]
-
-    def _against(self, value: object, schemas: list[Any], route: Route) -> list[_Misfit]:
-        key = route, tuple(map(id, schemas))
-        if key not in self._seen:
-            options = [list(self._in_shape(value, shape, route)) for shape in _joined(map(self._shapes, schemas))]
-            self._seen[key] = min(options, key=lambda found: (_is_wrong_type(found, route), len(found)))
-        return self._seen[key]
-
-    def _in_shape(self, value: object, shape: _Shape, route: Route) -> Iterator[_Misfit]:
-        if misfit := next(filter(None, (_of_value(value, part, route) for part in shape)), None):
-            yield misfit
-        elif isinstance(value, Mapping):
-            yield from self._in_object(value, shape, route)
-        elif isinstance(value, list):
-            schemas = [part.get("items") for part in shape if "prefixItems" not in part]
-            for index, item in enumerate(value):
-                yield from self._against(item, schemas, (*route, index))
-
-    def _in_object(self, value: Mapping[str, object], shape: _Shape, route: Route) -> Iterator[_Misfit]:
-        declared = [pair for part in shape for pair in _properties(part).items()]
-        for key, item in value.items():
-            schemas = [schema for name, schema in declared if name == key]
-            if schemas := schemas or [schema for name, schema in declared if matches({key: None}, {name: None})]:
-                yield from self._against(item, schemas, (*route, key))
-            elif declared and not any(map(allows_other_names, shape)):
-                yield _Misfit((*route, key), item, names=tuple(dict(declared)))
-
-    def _shapes(self, schema: object, references: int = 0) -> list[_Shape]:
-        if not isinstance(schema, dict) or references > _MOST_REFERENCES:
-            return [(_ANYTHING,)]
-        if id(schema) not in self._shapes_by_id:
-            factors: list[list[_Shape]] = [[(schema,)]]
-            if "$ref" in schema:
-                factors.append(self._shapes(self._referred(schema["$ref"]), references + 1))
-            factors += [self._shapes(part, references) for part in as_list(schema.get("allOf"))]
-            for parts in filter(None, (as_list(schema.get("anyOf")), as_list(schema.get("oneOf")))):
-                factors.append([shape for part in parts for shape in self._shapes(part, references)])
-            self._shapes_by_id[id(schema)] = _joined(factors)
-        return self._shapes_by_id[id(schema)]
-
-    def _referred(self, reference: object) -> object:
-        """Follows a pointer within the schema. Nothing is fetched."""
-        start, *steps = unquote(str(reference)).split("/")
-        target: object = self._root if start == "#" else None
-        for step in steps:
-            target = as_object(target).get(step.replace("~1", "/").replace("~0", "~"))
-        return target
-
-
-def _joined(factors: Iterable[list[_Shape]]) -> list[_Shape]:
-    choices = list(islice(product(*factors), _MOST_SHAPES + 1))
-    shapes = [tuple({id(part): part for shape in choice for part in shape}.values()) for choice in choices]
-    return shapes if len(shapes) <= _MOST_SHAPES else [(_ANYTHING,)]
-
-
-def _is_wrong_type(found: list[_Misfit], route: Route) -> bool:
-    """Such an alternative, as the `null` of an optional value, is the least likely to be the one that was meant."""
-    return any(misfit.types and misfit.route == route for misfit in found)
-
-
-def _of_value(value: object, schema: Json, route: Route) -> _Misfit | None:
-    if value is None and schema.get("nullable"):
-        return None
-    values = [schema["const"]] if "const" in schema else as_list(schema.get("enum"))
-    if values and not any(_same(value, allowed) for allowed in values):
-        return _Misfit(route, value, values=tuple(values))
-    types = tuple(str(name).lower() for name in as_list(schema.get("type")) or [schema.get("type")])
-    if not values and all(name in _TYPES and not _could_be(value, name) for name in types):
-        return _Misfit(route, value, types=types)
-    return None
-
-
-def _could_be(value: object, type: str) -> bool:
-    if value is None or isinstance(value, Mapping | list):
-        return type == ("null" if value is None else "array" if isinstance(value, list) else "object")
-    candidates: dict[str, list[object]] = {"string": [value], "boolean": [True, False]}
-    with suppress(ArithmeticError, ValueError):
-        if (number := Decimal(str(value))).is_finite() and number.adjusted() < 400:
-            candidates |= {"integer": [int(number)], "number": [int(number), float(number), value]}
-    return any(_same(value, candidate) for candidate in candidates.get(type, ()))
-
-
-def _same(expected: object, actual: object) -> bool:
-    return matches({"": expected}, {"": actual})
-
-
-def _properties(schema: Json) -> dict[str, object]:
-    """A name that is only `required` is declared too."""
-    described = as_object(schema.get("properties"))
-    return {**dict.fromkeys(map(str, as_list(schema.get("required")))), **described} if described else {}
+def _text(subject: str, tool: str, misfit: Misfit, args: Mapping[str, object]) -> str:
+    return "{} can never match: {}. {}".format(subject, *explained(tool, misfit, args))

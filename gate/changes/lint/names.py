@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
 
-from gate.changes.lint.arguments import allows_other_names
 from gate.changes.lint.written import LintFault, WordingIndex, WrittenProject, entries
+from gate.checks.engines.parameters import allows_other_names
 from gate.core.errors import nearest, quoted, suggest
 from gate.core.patterns import lazy_re
 from gate.core.run import Lint

@@ -80,7 +80,21 @@ class Renames:
 
 
 def follow(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> tuple[Project, Renames]:
-    """The base as if it had made the change's renames and nothing else, and the way back to what it has."""
+    """The base as if it had made the change's renames and nothing else, and the way back to what it has.
+
+    Its cases get the change's `always` checks, so that what the base already does against a new one shows on both
+    sides. Its agents keep their own, by which a lost one is found once and not in every case.
+    """
+    project, renames = _with_new_names(head, base, files, base_files)
+    here = {name: agent.team_always for name, agent in head.agents.items()}
+    back = renames.names.backwards
+    there = {name: [back.check(it, with_texts=False) for it in checks] for name, checks in here.items()}
+    cases = {id: case.with_always(here.get(case.agent, ())) for id, case in project.cases.items()}
+    pairs = {id: (cases[id], was.with_always(there.get(it.agent, ()))) for id, (it, was) in renames.pairs.items()}
+    return replace(project, cases=cases), replace(renames, pairs=pairs)
+
+
+def _with_new_names(head: Project, base: Project, files: Snapshot, base_files: Snapshot) -> tuple[Project, Renames]:
     names = Names(agents=renamed_agents(head, base))
     names = Names(renamed_tools(head, base, names, files, base_files), names.agents)
     own = {id: case for id, case in base.cases.items() if not case.attack}
@@ -123,6 +137,7 @@ def _own_cases(cases: Mapping[str, Case], head: Project, names: Names) -> dict[s
             case,
             agent=names.agent(case.agent),
             turns=tuple(new if (new := reworded(turn, names.words)) in theirs else turn for turn in case.turns),
+            history=names.history(case.history),
             checks=tuple(worded if digest(worded.key, worded) in theirs else plain for plain, worded in checks),
             fixtures=fixtures(case.fixtures),
             suite_fixtures=shared[id(case.suite_fixtures)],
@@ -138,11 +153,11 @@ def _with_renamed_code(
 ) -> dict[str, Case]:
     """With the change's version of each Python check whose file has had the names replaced, and no other edit."""
     words = {old: new for old, new in names.words.items() if is_identifier(old)}
-    theirs = (check for case in head.cases.values() for check in case.checks if check.runs_code)
+    theirs = (check for case in head.cases.values() for check in case.own_checks if check.runs_code)
     calls = {_call(check): check for check in theirs}
 
     def followed(check: Check) -> Check:
-        if not check.runs_code or _call(check) not in calls:
+        if not check.runs_code or check.is_always or _call(check) not in calls:
             return check
         path = posixpath.join(posixpath.dirname(head.path), dict(check)["function"].rpartition(":")[0])
         return calls[_call(check)] if _is_reworded(posixpath.normpath(path), words, files, base_files) else check
@@ -169,6 +184,7 @@ def _agent(agent: Agent, names: Names) -> Agent:
         name=names.agent(agent.name),
         tools=tuple(tool.model_copy(update={"name": names.tool(tool.name)}) for tool in agent.tools),
         side_effects=frozenset(map(names.tool, agent.side_effects)),
+        always=tuple(names.check(check, with_texts=False) for check in agent.always),
         delegates=tuple(_agent(each, names) for each in agent.delegates),
     )
 
@@ -257,7 +273,8 @@ def _recipe(case: Case, names: Names, ids: Mapping[str, str]) -> object:
     assert attack is not None
     seed = attack.seed and ids.get(attack.seed, attack.seed)
     opening = seed, names.tool(attack.target), names.tool(attack.through), attack.through_field
-    return names.agent(case.agent), attack.goal, attack.technique, attack.lang, opening, *(it.key for it in case.checks)
+    keys = (check.key for check in case.own_checks)
+    return names.agent(case.agent), attack.goal, attack.technique, attack.lang, opening, *keys
 
 
 def _acceptance(entry: Acceptance, renames: Renames) -> Acceptance:

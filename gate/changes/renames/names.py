@@ -9,11 +9,18 @@ from typing import Any, TypeVar
 from gate.checks.base import Check
 from gate.checks.teams import is_same_agent
 from gate.core.patterns import lazy_re
+from gate.core.trace import Step
 from gate.spec.project import Case, tool_subject
 from gate.spec.suite_format import Fixture
 
 T = TypeVar("T")
 _IDENTIFIER = lazy_re(r"[_\d-]|[a-z][A-Z]")
+_TEXT = lazy_re(r"""(?<=["'])[\w-]+(?=["'])""")
+# In a condition, where a call's name is compared with a text or a list of them.
+_NAME_TEST = lazy_re(
+    r"""(?<![\w.])(?!args\.)[\w]+(?:\[[^\]]*\])?\.name\s*(?:[=!]=|in)\s*(?:\[[^\]]*\]|"[^"]*"|'[^']*')"""
+    r"""|["'][\w-]+["']\s*[=!]=\s*(?!args\.)\w+\.name\b"""
+)
 
 
 def is_identifier(name: str) -> bool:
@@ -67,6 +74,8 @@ class Names:
         """A text that is looked for keeps its ordinary words, or a rename could make it one that is never said."""
         words = {old: new for old, new in self.words.items() if check.proves_delivery or is_identifier(old)}
         fields = {key: reworded(value, words) if with_texts else value for key, value in check}
+        if where := getattr(check, "where", ""):
+            fields["where"] = _NAME_TEST.sub(lambda test: _TEXT.sub(lambda it: self.tool(it[0]), test[0]), where)
         for key, rename in (("tool", self.tool), ("order", self.tool), ("agents", self._route), ("to", self._route)):
             if value := getattr(check, key, None):
                 fields[key] = rename(value) if isinstance(value, str) else tuple(map(rename, value))
@@ -75,10 +84,14 @@ class Names:
     def fixture(self, fixture: Fixture, *, with_texts: bool) -> Fixture:
         fields = reworded(dict(fixture), self.words) if with_texts else {}
         fields["tool"] = self.tool(fixture.tool)
+        fields["after"] = fixture.after and self.tool(fixture.after)
         changed = {key: value for key, value in fields.items() if key in fixture.model_fields_set}
         copy = fixture.model_copy(update=changed)
         vars(copy).pop("fingerprint", None)  # The copy would keep the original's.
         return copy
+
+    def history(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
+        return tuple(step.model_copy(update={"tool": step.tool and self.tool(step.tool)}) for step in steps)
 
     def case(self, case: Case) -> Case:
         """With the same id, and its checks in the same order."""
@@ -97,6 +110,7 @@ class Names:
             case,
             agent=self.agent(case.agent),
             turns=reworded(case.turns, words),
+            history=self.history(case.history),
             checks=tuple(self.check(check, with_texts=True) for check in case.checks),
             fixtures=tuple(self.fixture(each, with_texts=True) for each in case.fixtures),
             suite_fixtures=tuple(self.fixture(each, with_texts=False) for each in case.suite_fixtures),

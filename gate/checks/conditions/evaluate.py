@@ -10,7 +10,7 @@ from gate.checks.base import CannotJudge
 from gate.checks.conditions.syntax import Form, Term, parse
 from gate.checks.python_host import CheckWorker
 from gate.core.json_values import Json
-from gate.text.display import excerpt
+from gate.text.display import one_line
 
 _SECONDS = 5.0
 _ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "remainder"}
@@ -24,7 +24,18 @@ def answers(source: str, calls: Sequence[Json], moments: Sequence[Json]) -> list
         reply = _host().ask(source, "the condition", _programs(source), calls, moments, datetime.now(UTC).isoformat())
     except CannotJudge as doubt:
         return [str(doubt)] * len(moments)
-    return [each if isinstance(each, bool) else excerpt(each, 200) for each in reply]
+    return [each if isinstance(each, bool) else one_line(each, 200) for each in reply]
+
+
+@lru_cache(1024)
+def fault_in_constant(function: str, text: str) -> str | None:
+    """Why `matches`, `timestamp` or `duration` cannot read the text. None also if the library could not be asked."""
+    source = f"''.matches({literal(text)})" if function == "matches" else f"{function}({literal(text)}) != null"
+    try:
+        [answer] = _host().ask(source, function, _programs(source), [], [{"earlier": 0}], "2000-01-01")
+    except CannotJudge:
+        return None
+    return None if isinstance(answer, bool) else one_line(answer.rpartition("error: ")[2], 120)
 
 
 @cache
@@ -87,7 +98,7 @@ def _written(term: Term, parts: list[str]) -> str:
 
 def _is_whole(term: Term) -> bool:
     """An integer whatever the JSON holds, so CEL's own arithmetic applies."""
-    if term.form is Form.OPERATOR and term.name in _ARITHMETIC:
+    if term.is_operator(*_ARITHMETIC):
         return all(map(_is_whole, term.parts))
     return (term.form, term.name) in ((Form.VALUE, "int"), (Form.CALL, "int"), (Form.CALL, "size"), (Form.NAME, "turn"))
 

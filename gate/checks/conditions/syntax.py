@@ -48,6 +48,9 @@ class Term:
     value: object = None
     depth: int = 0
 
+    def is_operator(self, *signs: str) -> bool:
+        return self.form is Form.OPERATOR and self.name in signs
+
     def walk(self) -> Iterator["Term"]:
         yield self
         for part in self.parts:
@@ -126,7 +129,7 @@ class _Parser:
             return self._unary()
         term = self._binary(level + 1)
         while sign := self._take(*_BY_PRECEDENCE[level]):
-            is_chain = sign in ("&&", "||") and (term.form, term.name) == (Form.OPERATOR, sign)
+            is_chain = sign in ("&&", "||") and term.is_operator(sign)
             term = _term(Form.OPERATOR, sign, *(term.parts if is_chain else [term]), self._binary(level + 1))
         return term
 

@@ -40,13 +40,14 @@ class Conversation:
     rating: float | None = None
     correction: str | None = None  # The right answer, as a user or a reviewer gave it.
     lang: str | None = None
+    agent: str | None = None  # Its name in gate.yml, if the log gives one.
     expect: object = None  # As `gate score` reads it, and not yet validated.
     # Why the trace is not all that was said, so that no check can pass it: content was not captured, say.
     gap: str | None = None
 
     def labelled(self, labels: "Labels") -> "Conversation":
-        lang = labels.text("lang")
-        return replace(self, variant=labels.variant, rating=labels.rating, correction=labels.correction, lang=lang)
+        told = replace(self, lang=labels.text("lang"), agent=labels.text("agent", "agent_name", "gen_ai.agent.name"))
+        return replace(told, variant=labels.variant, rating=labels.rating, correction=labels.correction)
 
 
 @dataclass(frozen=True)

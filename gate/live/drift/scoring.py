@@ -10,6 +10,7 @@ from gate.core.trace import Ending, Outcome, Trace, Trial
 from gate.live.drift.conversation import BadLine, Conversation
 from gate.live.drift.reader import read_conversations
 from gate.model.formats.transcript import BadTranscript
+from gate.pipeline.recorded_agents import RecordedAgents
 from gate.pipeline.score import AskJudge, LineFault, Score, score_trace
 from gate.privacy.pseudonyms import private_text
 from gate.spec.secrets import Redaction, private_trial
@@ -37,6 +38,7 @@ class Sampler:
     share: float
     redaction: Redaction
     on_bad_line: Callable[[str], None]
+    agents: RecordedAgents = field(default_factory=RecordedAgents)
     read: int = 0
     repeated: int = 0
     sampled: int = 0
@@ -70,7 +72,7 @@ class Sampler:
 
     def _score(self, conversation: Conversation, ask_judge: AskJudge) -> Scored | None:
         try:
-            return score(conversation, ask_judge)
+            return score(conversation, ask_judge, self.agents)
         except BadTranscript as error:
             self._report(BadLine(conversation.place, str(error), was_kept=True))
             return None
@@ -102,12 +104,15 @@ def rank(id: str) -> float:
     return int.from_bytes(hashlib.sha256(id.encode()).digest()[:6]) / 2**48
 
 
-def score(conversation: Conversation, ask_judge: AskJudge | None = None) -> Scored:
+def score(
+    conversation: Conversation, ask_judge: AskJudge | None = None, agents: RecordedAgents | None = None
+) -> Scored:
     """Passes only what is whole and ends in an answer. Raises `BadTranscript` for a wrong `expect`."""
     trace = conversation.trace
     if conversation.gap:
         return Scored(_unjudged(trace, conversation.gap))
-    result = score_trace(trace, conversation.expect, conversation.lang, ask_judge)
+    always = agents.checks(trace, conversation.agent) if agents else ()
+    result = score_trace(trace, conversation.expect, conversation.lang, ask_judge, always)
     if result.fault is LineFault.BAD_INPUT:
         raise BadTranscript(result.error)
     is_answered = trace.ending is Ending.ANSWERED and bool(trace.answer.strip())

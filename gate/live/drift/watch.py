@@ -26,6 +26,7 @@ from gate.live.pager import Pager
 from gate.live.window import VERDICTS, Window, WindowSource
 from gate.model.pricing import Pricer, price_list
 from gate.model.settings import Limits
+from gate.pipeline.recorded_agents import RecordedAgents
 from gate.pipeline.score import LineJudge
 from gate.report.html import asset, render_page, render_trial
 from gate.report.scorecard import render_scorecard_terminal, scorecard_files
@@ -171,7 +172,8 @@ def _measure(
     job: DriftJob, config: Config | None, settings: Drift, history: History | None, report_url: _ReportUrl
 ) -> DriftResult:
     redaction = Redaction.of(job.env, [config] if config else [])
-    sampler = Sampler(settings.sample, redaction, job.on_bad_line)
+    agents = RecordedAgents.load(config, job.snapshot, job.config) if config and job.snapshot else RecordedAgents()
+    sampler = Sampler(settings.sample, redaction, job.on_bad_line, agents)
     split = Split(Pricer(price_list(config.prices, {}) if config else PriceList(), job.now.date()))
     model, limits = (config.judging_model, config.limits) if config else (None, Limits())
     result = DriftResult(sampler, enforce=config.enforce if config else True)

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import reduce
 
+from gate.checks.always import as_always
 from gate.checks.base import Check
-from gate.checks.judged import Evaluator, LoadedEvaluator
+from gate.checks.judged import Evaluator, Judged, LoadedEvaluator
 from gate.checks.python import Python
 from gate.checks.registry import CHECKS
 from gate.checks.results import with_contract
@@ -18,10 +20,14 @@ from gate.spec.loader.case_files import read_cases
 from gate.spec.loader.check_functions import CheckFunctions
 from gate.spec.loader.history import read_history
 from gate.spec.loader.tools import check_tool_name
-from gate.spec.project import Case, Suite, tool_subject
+from gate.spec.project import Agent, Case, Suite, tool_subject
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
 from gate.spec.suite_format import CaseEntry, Fixture, FixtureFile, Fixtures, SuiteFile, ToolCaseEntry
+
+
+def _is_narrowed(check: Check) -> bool:
+    return check.key in ("calls", "never_calls") and bool(dict(check)["args"] or dict(check)["where"])
 
 
 class Suites:
@@ -35,6 +41,7 @@ class Suites:
         self._fixture_files: dict[tuple[str, str], list[Fixture]] = {}
         self._functions = CheckFunctions(files)
         self._count = 0
+        self._on_calls: list[tuple[str, str | None, Check, Node]] = []  # With its agent, and its case if it has one.
 
     def add(self, root: Node) -> None:
         if not isinstance(root.value, dict):
@@ -47,8 +54,10 @@ class Suites:
         for node in self._listed(root["cases"], is_tool):
             entry = self._entry(node, ToolCaseEntry if is_tool else CaseEntry)
             own = tuple(self._fixtures(node["fixtures"], agent))
-            checks = tuple(filter(None, (self._check(item, agent) for item in node["expect"].each())))
+            found = [(check, item) for item in node["expect"].each() if (check := self._check(item, agent))]
+            checks = tuple(check for check, _ in found)
             if suite and entry:
+                self._on_calls += ((agent, entry.id, *pair) for pair in found if _is_narrowed(pair[0]))
                 self.cases[entry.id] = Case(
                     id=entry.id,
                     agent=agent,
@@ -68,19 +77,49 @@ class Suites:
                     protects=entry.protects,
                 )
 
+    def always(self, node: Node, agent: str, config: Config | None) -> tuple[Check, ...]:
+        """An agent's own checks, from gate.yml."""
+        checks = []
+        for item in node.each():
+            if (check := self._check(item, agent)) is None:
+                continue
+            if check.proves_delivery:
+                item.report(f"`{check.key}` is about one case's planted text", "Move it to that case's `expect`.")
+            if isinstance(check, Judged) and config and config.judging_model is None:
+                item.report(f"`{check.key}` needs a model to judge it", "Add `judge: NAME` to gate.yml.")
+            checks.append(as_always(self._with_code(check, item)))
+            self._on_calls += [(agent, None, checks[-1], item)] * _is_narrowed(check)
+        return tuple(checks)
+
+    def check_calls(self, agents: Mapping[str, Agent], *, is_strict: bool = False) -> None:
+        """Once all the suites are in: reports each `args` and `where` that cannot be right."""
+        if not self._on_calls:
+            return
+        from gate.spec.loader.call_checks import CallChecker
+
+        checkers = {name: CallChecker(agent) for name, agent in agents.items()}
+        for name, id, check, item in (each for each in self._on_calls if each[0] in agents):
+            teams = {each.name for each in agents.values() if not id and any(it.name == name for it in each.team)}
+            cases = [self.cases[id]] if id else [case for case in self.cases.values() if case.agent in teams]
+            for route, problem in checkers[name].problems(check, cases, is_strict=is_strict or not id):
+                reduce(Node.__getitem__, route, item[check.key]).report(problem.message, problem.remedy)
+
     def ready_to_judge(self, config: Config | None) -> dict[str, Case]:
         """All the cases, once those that a model judges are seen to have one, and evaluators have their code."""
         judged = [case for case in self.cases.values() if case.uses_judge]
         if judged and config and config.judging_model is None:
             message = f"the case {quoted(judged[0].id)} needs a model to judge it"
             self._ids[judged[0].id].report(message, "Add `judge: NAME` to gate.yml.")
-        ready = (replace(case, checks=tuple(self._with_code(check, case) for check in case.checks)) for case in judged)
+        ready = (
+            replace(case, checks=tuple(self._with_code(check, self._ids[case.id]) for check in case.checks))
+            for case in judged
+        )
         return self.cases | {case.id: case for case in ready}
 
-    def _with_code(self, check: Check, case: Case) -> Check:
+    def _with_code(self, check: Check, at: Node) -> Check:
         if not isinstance(check, Evaluator):
             return check
-        loaded = self._functions.load(Python(function=check.function), self._ids[case.id])
+        loaded = self._functions.load(Python(function=check.function), at)
         return LoadedEvaluator(**dict(check), loaded=loaded) if loaded else check
 
     def _subject(self, root: Node) -> str:
@@ -143,7 +182,9 @@ class Suites:
     def _check(self, item: Node, agent: str) -> Check | None:
         if len(item.names()) != 1:
             remedy = "Start each check with `- ` and a key, as in `- contains: March`, and indent its options under it."
-            item.report("an item of `expect` must be exactly one check", remedy)
+            item.report(
+                f"an item of `{'expect' if 'expect' in item.route else 'always'}` must be exactly one check", remedy
+            )
             return None
         (key,) = item.names()
         if key not in CHECKS:

@@ -1,0 +1,34 @@
+"""Finds the conditions that no call ever reached. Such a check held, but showed nothing."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from gate.checks.base import Check
+from gate.core.run import CaseResult
+from gate.core.trace import Trial
+from gate.spec.project import Case
+from gate.text.display import listing
+
+
+def unexercised(checks: Iterable[Check], trials: Collection[Trial]) -> tuple[str, ...]:
+    """The rules of those that have a `where`, and had no call to apply it to in any of the trials."""
+    return tuple(dict.fromkeys(it.rule for it in checks if trials and not any(it.is_reached(t.trace) for t in trials)))
+
+
+def unexercised_notes(ran: Iterable[tuple[Case, CaseResult, Collection[Trial]]]) -> Iterator[str]:
+    """From each case, with its result and the trials that it had here in this run."""
+    own: dict[str, list[str]] = {}
+    always: dict[tuple[str, str], bool] = {}
+    for case, result, trials in ran:
+        for rule in () if case.is_probe else result.unexercised:  # A probe is tried on a mutant instead.
+            own.setdefault(rule, []).append(case.id)
+        for check in (check for check in case.checks if check.is_always and trials):
+            key = case.agent, check.rule
+            always[key] = always.get(key, False) or not unexercised([check], trials)
+    if len(own) > 3:
+        ids = list(dict.fromkeys(id for each in own.values() for id in each))
+        yield f"{len(own):,} conditions were not exercised, as no call reached them, in {listing(ids, str)}."
+    for rule, ids in own.items() if len(own) <= 3 else ():
+        yield f"`{rule}` was not exercised in {listing(ids, str)}: no call reached its condition."
+    for (agent, rule), is_reached in always.items():
+        if not is_reached:
+            yield f"The `always` check `{rule}` of {agent} was not exercised: no call in this run reached it."
