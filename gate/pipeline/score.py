@@ -31,7 +31,7 @@ from gate.text.display import loggable_json
 
 if TYPE_CHECKING:
     from gate.judge.judge import Judge
-    from gate.pipeline.recorded_agents import RecordedAgents
+    from gate.spec.recorded_agents import RecordedAgents
 
 # Bytes that cannot be decoded become NUL, which no line of JSON holds, so that only their own line is lost.
 _UNDECODABLE = "gate.undecodable"

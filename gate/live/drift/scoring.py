@@ -10,9 +10,9 @@ from gate.core.trace import Ending, Outcome, Trace, Trial
 from gate.live.drift.conversation import BadLine, Conversation
 from gate.live.drift.reader import read_conversations
 from gate.model.formats.transcript import BadTranscript
-from gate.pipeline.recorded_agents import RecordedAgents
 from gate.pipeline.score import AskJudge, LineFault, Score, score_trace
 from gate.privacy.pseudonyms import private_text
+from gate.spec.recorded_agents import RecordedAgents
 from gate.spec.secrets import Redaction, private_trial
 from gate.text.display import one_line
 

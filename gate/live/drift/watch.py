@@ -26,7 +26,6 @@ from gate.live.pager import Pager
 from gate.live.window import VERDICTS, Window, WindowSource
 from gate.model.pricing import Pricer, price_list
 from gate.model.settings import Limits
-from gate.pipeline.recorded_agents import RecordedAgents
 from gate.pipeline.score import LineJudge
 from gate.report.html import asset, render_page, render_trial
 from gate.report.scorecard import render_scorecard_terminal, scorecard_files
@@ -34,6 +33,7 @@ from gate.spec.config import Config
 from gate.spec.load import load_config, load_project
 from gate.spec.monitoring import Drift
 from gate.spec.readers.node import explain
+from gate.spec.recorded_agents import RecordedAgents
 from gate.spec.secrets import Redaction, told_to
 from gate.text.display import count
 from gate.verdict.rates import State

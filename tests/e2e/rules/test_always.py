@@ -4,16 +4,16 @@ import json
 
 import pytest
 
+from gate.cases.exercised import unexercised, unexercised_notes
 from gate.cases.sources import load
 from gate.core.errors import ConfigError
 from gate.core.run import CaseResult, Status
 from gate.core.snapshot import Overlay
 from gate.core.trace import Outcome, Step, StepKind, Trace
-from gate.pipeline.exercised import unexercised, unexercised_notes
 from gate.pipeline.judging import judge
-from gate.pipeline.recorded_agents import RecordedAgents
 from gate.pipeline.score import LineFault, score_line
 from gate.spec.load import load_cases
+from gate.spec.recorded_agents import RecordedAgents
 from tests.fakes.shop import LIMIT, POLICY, TOOLS, open_shop, shop_agent
 
 OVER_100 = "{never_calls: {tool: refund, where: 'args.amount > 100'}}"
