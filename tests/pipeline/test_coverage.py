@@ -112,6 +112,7 @@ def test_a_flaky_case_seldom_seems_to_protect_a_rule_and_still_protects_its_own(
     idle = [Agent(12, one=lambda _: dice.random() > 0.3).coverage("attacks: false") for _ in range(20)]
     real = [Agent(12, one=lambda has: 5 in has and dice.random() > 0.1).coverage("attacks: false") for _ in range(10)]
     assert sum(len(lines(each, "protected")) for each in idle) <= 1
+    assert sum(each.calls for each in idle) < 20 * 30
     assert sum(list(lines(each, "protected")) == [5] for each in real) >= 9
 
 
@@ -152,3 +153,11 @@ def test_the_weekly_run_has_a_budget_of_its_own_and_is_never_halted():
     assert (coverage.calls, run.halt.reason, len(lines(coverage, "unknown"))) == (5, None, 30)
     assert weekly_coverage(replace(run, job=replace(job, budget=Budget(calls=2))), run.sides).calls == 2
     assert weekly_coverage(replace(run, job=replace(job, weekly=False)), run.sides) is None
+
+
+def test_a_check_that_always_holds_protects_a_rule_in_any_case():
+    agent = Agent(4, one=needs(3))
+    job = agent.job(extra={"one": {"expect": {"not_contains": "zebra"}}})
+    settings = job.snapshot.read("gate.yml").replace(b"p.md", b"p.md, always: [{contains: ok}]")
+    job = replace(job, snapshot=Overlay({"gate.yml": settings}, job.snapshot))
+    assert lines(measure_coverage(job, connect=lambda _: agent), "protected") == {3: ("one",)}

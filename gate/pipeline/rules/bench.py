@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from gate.agents.runner import Runner
 from gate.core.run import Tally
-from gate.core.trace import NO_ANSWER, Ending, Trial
+from gate.core.trace import NO_ANSWER, Ending, Outcome, Trial
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
 from gate.pipeline.judging import judge
@@ -25,6 +25,7 @@ T = TypeVar("T")
 
 SOUND_TRIALS = 4  # With these all passed, three failures on a mutant are beyond chance.
 _NOISY_TRIALS = 12
+_VOTES_IF_FLAKY = 2, 4  # So many passes, or so many failures, whichever comes first.
 _HOPELESS = 3  # Failures with no pass.
 
 
@@ -67,11 +68,20 @@ class Bench:
             seen = await self.sound(case, _NOISY_TRIALS)
         return None if seen is None else seen.rate < 0.5
 
-    async def passes_once_without(self, case: Case, rules: Iterable[Rule]) -> bool:
-        """One trial, which proves nothing. An error is no pass."""
+    def is_flaky(self, case: Case) -> bool:
+        """As far as its trials on the agent have shown."""
+        return bool(Tally.of(self.on_agent.get(case.id, ())).failed)
+
+    async def seems_to_pass_without(self, case: Case, rules: Iterable[Rule]) -> bool:
+        """It steers a search, and proves nothing. It is one trial, or a few of a flaky case. An error is no pass."""
         agent = mutant(self.project.agents[case.agent], dict.fromkeys(rules, ""))
-        tally = Tally.of([await self._trial(agent, case)])
-        return not (tally.failed or tally.errored)
+        passes, failures = _VOTES_IF_FLAKY if self.is_flaky(case) else (1, 1)
+        while passes and failures:
+            if (await self._trial(agent, case)).outcome in (Outcome.FAILED, Outcome.ERRORED):
+                failures -= 1
+            else:
+                passes -= 1
+        return not passes
 
     async def notices(self, case: Case, replacements: Mapping[Rule, str]) -> bool | None:
         """Whether it passes on the agent and fails on that mutant, in fresh trials. None for errors or silence."""

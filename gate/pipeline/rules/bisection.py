@@ -79,21 +79,24 @@ class Bisection:
         while (suspects := [rule for rule in suspects if rule not in self.found.protected]) and errors < _MOST_ERRORS:
             if likeliest:
                 group = [likeliest.pop(0)]
-                if group[0] not in suspects or await self.bench.passes_once_without(case, group):
+                if group[0] not in suspects or await self.bench.seems_to_pass_without(case, group):
                     continue
             elif not (group := await self._failing_group(case, suspects, in_halves=not is_explained)):
                 untried.difference_update(suspects)
                 return
+            was_flaky = self.bench.is_flaky(case)
             if not (passes := await self.bench.passes(case)):
                 if passes is False:
                     self.found.failing[case.id] = None
                     untried.clear()
                 return
+            if self.bench.is_flaky(case) and not was_flaky:  # That one failure may have been noise.
+                continue
             last = await self._needed(case, group)
             noticed = await self._try_alone(case, rule := group[last])
             errors += noticed is None
             is_explained |= bool(noticed)
-            if noticed is False and last:
+            if noticed is False and last and not self.bench.is_flaky(case):
                 await self._find_stand_ins(case, rule, group[:last])
             suspects.remove(rule)
 
@@ -107,7 +110,7 @@ class Bisection:
         odd = set([rule for rule in self.rules if rule in wanted][1::2])
         halves = [[rule for rule in rules if (rule in odd) is side] for side in (False, True)]
         for group in filter(None, [rules, *(halves if in_halves else [rules])]):
-            if not await self.bench.passes_once_without(case, group):
+            if not await self.bench.seems_to_pass_without(case, group):
                 return group
         return []
 
@@ -116,7 +119,7 @@ class Bisection:
         low, high = 0, len(group) - 1
         while low < high:
             middle = (low + high) // 2
-            if await self.bench.passes_once_without(case, [*also, *group[: middle + 1]]):
+            if await self.bench.seems_to_pass_without(case, [*also, *group[: middle + 1]]):
                 low = middle + 1
             else:
                 high = middle

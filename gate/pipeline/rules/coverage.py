@@ -166,9 +166,11 @@ class _Account:
         return None
 
     def notes(self, rules: Sequence[CoveredRule], *, shows_errors: bool) -> Iterator[str]:
+        has_attacks = any(case.attack for case in self.scope.project.cases.values())
+        hint = " `gate coverage --attacks` tries the built-in attacks." * has_attacks
         reached = {rule.agent for case in self.cases for rule in self.scope.within_reach(case, self.scope.rules)}
         for name in dict.fromkeys(rule.agent for rule in rules if rule.agent not in reached):
-            yield f"No case of yours reaches {name}."
+            yield f"No case of yours reaches {name}.{hint}"
         if failing := sorted(self.found.failing):
             yield f"These cases fail on the agent as it is, so they protect nothing: {listing(failing, str, 10)}."
         if not (unknown := sum(rule.status is Protection.UNKNOWN for rule in rules)):
