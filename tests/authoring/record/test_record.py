@@ -249,3 +249,10 @@ def test_a_file_that_git_ignores_is_added_to_and_not_replaced(gate, repo):
 def test_wrong_usage_is_refused_before_anything_is_called(gate, repo, model, more, message):
     result = gate("record", *more)
     assert (result.code, message in result.output, model.requests, real_calls(repo)) == (2, True, [], [])
+
+
+def test_a_fixture_that_waits_for_another_tool_leaves_the_call_to_be_recorded(gate, repo):
+    waiting = "- {tool: get_revenue, args: {customer: Globex}, after: send_email, result: {revenue: 0}}\n"
+    repo.append("fixtures/crm.yml", waiting)
+    assert gate(*ONE).code == 0
+    assert added(repo) == [*yaml.safe_load(waiting), GLOBEX]
