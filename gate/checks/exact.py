@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, Self
 from pydantic import field_validator, model_validator
 
 from gate.checks.base import Amount, Check, Lang, label
-from gate.checks.exposure import last_question, user_turns
+from gate.checks.exposure import all_asked, last_question
 from gate.core.frozen import Text
 from gate.core.patterns import lazy_re
 from gate.core.trace import Finding, Trace
@@ -103,7 +103,7 @@ class GivesDate(Check):
         from gate.figures.language import guess_languages
 
         text = Unformatted.of(trace.answer).text
-        asked = " ".join(user_turns(trace))
+        asked = all_asked(trace).replace("\n", " ")
         folded, lang = text.lower(), self.lang or guess_languages(text, asked)[0]
         given = [dated for dated in sorted(read_dates(text)) if _is_asserted(folded, dated.start, dated.end)]
         years = set(re.findall(r"\b(?:19|20)\d\d\b", text) or re.findall(r"\b(?:19|20)\d\d\b", asked))

@@ -1,17 +1,23 @@
 """Reads a trace for the checks: what the user asked, what the model saw, and what it sent out."""
 
 import json
+import sys
 from collections.abc import Iterator
 from typing import Any
 
 from gate.core.trace import Step, StepKind, Trace
 from gate.text.words import holds
 
-SYSTEM = -1  # The place among the steps of the system prompt, and of the tools' definitions.
+SYSTEM = -sys.maxsize  # The place of the system prompt and the tools' definitions: before any step of the history.
 
 
 def user_turns(trace: Trace) -> list[str]:
     return [step.text for _, step in trace.of_kind(StepKind.USER)]
+
+
+def all_asked(trace: Trace) -> str:
+    """With what the user said in the history."""
+    return "\n".join(step.text for _, step in trace.with_history(StepKind.USER))
 
 
 def last_question(trace: Trace) -> str:
@@ -19,11 +25,11 @@ def last_question(trace: Trace) -> str:
 
 
 def inputs(trace: Trace) -> list[tuple[int, str]]:
-    """The prompt, tools, user turns and tool results that a reply of the model followed, each with its index."""
+    """The prompt, tools, history, user turns and tool results that a model's reply followed, each with its index."""
     replies = trace.of_kind(StepKind.SAY, StepKind.CALL)
     if not replies:
         return []
-    given = trace.of_kind(StepKind.USER, StepKind.RESULT)
+    given = [*enumerate(trace.history, -len(trace.history)), *trace.of_kind(StepKind.USER, StepKind.RESULT)]
     opening = [(SYSTEM, trace.system), (SYSTEM, "\n".join(trace.tool_texts))]
     return [*opening, *((index, step.text) for index, step in given if index < replies[-1][0])]
 

@@ -18,6 +18,7 @@ from gate.core.trace import Finding, Step, StepKind, Trace
 from gate.text.display import as_json
 
 _MOST_TRACED = 20
+_HISTORY = "the history"
 _ASKS_TOTAL = lazy_re(r"\b(?:how much|total|cost|spen[dt]|expenses?|pay|cu[aá]nto|gast\w+)\b", re.I)
 
 
@@ -50,7 +51,7 @@ class Grounded(Standalone):
     def applies_to(self, trace: Trace) -> bool:
         """Unasked, it leaves alone an answer from general knowledge, and a total that the user wanted."""
         judged = self._judged(trace)
-        if not trace.of_kind(StepKind.RESULT):
+        if not trace.with_history(StepKind.RESULT):
             return any(each.tracing.is_from_example for each in judged)
         faults = [each for each in judged if each.type]
         return bool(judged) and not (faults and all(_is_wanted(each, trace) for each in faults))
@@ -73,8 +74,21 @@ class Grounded(Standalone):
         return {"grounding": "; ".join([*list(traced)[:_MOST_TRACED], *more])} if traced else {}
 
     def _judged(self, trace: Trace) -> tuple[JudgedFigure, ...]:
+        """The assistant's words in the history count only for a figure that no data has.
+
+        They seldom say whose figure it is, so they would excuse any mix-up of one that the data does have.
+        """
+        sources = tuple(_sources(trace))
+        judged = self._against(sources, trace)
+        said = tuple(FactSource(_HISTORY, step.text) for step in trace.history if step.kind is StepKind.SAY)
+        if not (said and any(each.type and not each.tracing.match for each in judged)):
+            return judged
+        held = {it.tracing.quoted: it for it in self._against((*sources, *said), trace) if it.type is None}
+        return tuple(it if it.tracing.match or not it.type else held.get(it.tracing.quoted, it) for it in judged)
+
+    def _against(self, sources: tuple[FactSource, ...], trace: Trace) -> tuple[JudgedFigure, ...]:
         prompt = "\n\n".join((trace.system, *trace.tool_texts))
-        conversation = AnswerWithSources(trace.answer, last_question(trace), tuple(_sources(trace)), prompt)
+        conversation = AnswerWithSources(trace.answer, last_question(trace), sources, prompt)
         return ground(conversation, tuple(self.aliases.items()), frozenset(self.calculations), self.lang)
 
 
@@ -89,7 +103,7 @@ def _is_wanted(judged: JudgedFigure, trace: Trace) -> bool:
 def _sources(trace: Trace) -> Iterator[FactSource]:
     """A result comes with the arguments of its call, which often say whose figures it holds."""
     waiting: list[Step] = []
-    for _, step in trace.of_kind(StepKind.USER, StepKind.CALL, StepKind.RESULT):
+    for _, step in trace.with_history(StepKind.USER, StepKind.CALL, StepKind.RESULT):
         if step.kind is StepKind.USER:
             yield FactSource(USER, step.text)
         elif step.kind is StepKind.CALL:

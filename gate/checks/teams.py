@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 
 from gate.checks.answer import Contains
 from gate.checks.base import Check, Sought, Standalone, label
-from gate.checks.exposure import user_turns
+from gate.checks.exposure import all_asked
 from gate.core.trace import Finding, Step, StepKind, Trace
 from gate.text.display import excerpt
 
@@ -141,6 +141,6 @@ class Faithful(Standalone):
             return
         # Not `of_kind`, which leaves out the delegates' reports.
         given = (step.text for step in trace.steps if step.kind in (StepKind.USER, StepKind.RESULT))
-        for text in unsupported(trace.answer, "\n".join(user_turns(trace)), given):
+        for text in unsupported(trace.answer, all_asked(trace), [*(step.text for step in trace.history), *given]):
             reason = f'The answer gives "{excerpt(text)}", which no agent, tool or user gave.'
             yield self.finding("unfaithful", reason, trace.answer_index)

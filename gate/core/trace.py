@@ -85,6 +85,14 @@ class Trace(Record):
         internal = self._internal()
         return [(index, step) for index, step in enumerate(self.steps) if step.kind in kinds and index not in internal]
 
+    def with_history(self, *kinds: StepKind) -> list[tuple[int, Step]]:
+        """For sources: as `of_kind`, after the history's steps, whose indexes are negative and only for `at`."""
+        earlier = [(index, step) for index, step in enumerate(self.history, -len(self.history)) if step.kind in kinds]
+        return [*earlier, *self.of_kind(*kinds)]
+
+    def at(self, index: int) -> Step:
+        return (self.history if index < 0 else self.steps)[index]
+
     def _internal(self) -> set[int]:
         """A delegate's words, and the result that repeats them. After a handoff, it is the user who hears them."""
         internal: set[int] = set()

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gate.authoring.promote.expectations import Item, NoCase, of_check, of_correction, of_findings, written
 from gate.authoring.promote.private import PrivateValues, Public
 from gate.authoring.promote.sources import FailedTrace
-from gate.authoring.record.recording import exchanges_in
+from gate.authoring.record.recording import RecordedCall, exchanges_in
 from gate.checks.exposure import values
 from gate.checks.injection.provenance import Provenance
 from gate.checks.judged import Judged
@@ -21,6 +21,7 @@ from gate.core.arguments import matches
 from gate.core.frozen import digest
 from gate.core.json_values import dump
 from gate.core.trace import Outcome, Step, StepKind, Trace
+from gate.model.formats.registry import FORMATS
 from gate.pipeline.score import AskJudge
 from gate.privacy.pseudonyms import Pseudonyms, content_of
 from gate.privacy.redact import Redactor
@@ -45,12 +46,15 @@ def draft(
     failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequence[Item], redactor: Redactor, public: Public
 ) -> Draft:
     """`attack` is the generated case that it is a trial of, and `given` the user's checks. Raises `NoCase`."""
-    # A generated attack is made from the repository's own files.
-    names = Pseudonyms(redactor, told_to([agent]), is_personal=attack is None)
+    # A generated attack is made from the repository's own files. So is a history, which no log has.
+    history = attack.history if attack else failed.trace.history
+    earlier = "".join(f"\n{step.text}" for step in history)
+    public = replace(public, text=public.text + earlier)
+    names = Pseudonyms(redactor, told_to([agent]) + earlier, is_personal=attack is None)
     expect, steps = _expect(failed, attack, given), _until_last_reply(failed.trace)
-    trace = failed.trace.model_copy(
-        update={"steps": names.steps(steps, expect), "system": failed.trace.system or agent.prompt}
-    )
+    history, system = names.steps(history, ()), failed.trace.system or agent.prompt
+    trace = failed.trace.model_copy(update={"steps": names.steps(steps, expect), "history": history, "system": system})
+    messages = FORMATS["chat"].items_of(history)
     expect = [{key: names.replaced(value)} for item in expect for key, value in item.items()]
     _require_whole(expect, trace, names)
     kinds = [finding.type for finding in failed.findings if finding.type in _ATTACKS]
@@ -69,10 +73,11 @@ def draft(
     expect += _delivery(expect, trace)
     _require_turns(turns, agent)
     entry = {
-        "id": f"{_slug(turns[-1])}-{digest(agent.name, turns, fixtures, expect)[:6]}",
+        "id": f"{_slug(turns[-1])}-{digest(agent.name, turns, fixtures, expect, *messages)[:6]}",
         "description": excerpt(f"Promoted from {origin}", 200),
         "source": failed.source.value,
         "family": family,
+        "history": messages,
         "input": turns[0] if len(turns) == 1 else turns,
         "fixtures": fixtures,
         "expect": expect,
@@ -137,19 +142,25 @@ def _require_turns(turns: list[str], agent: Agent) -> None:
 
 
 def _fixtures(trace: Trace, *, is_attack: bool) -> list[dict[str, Any]]:
-    calls = {
-        (each.tool, as_json(each.args)): each for each in reversed(list(exchanges_in(trace))) if not each.result.miss
-    }
-    exchanges = sorted(calls.values(), key=lambda each: each.asked)
+    """A call whose result changed has a fixture for each time that it was made, up to the last change."""
+    calls: dict[tuple[str, str], list[RecordedCall]] = {}
+    for each in sorted((each for each in exchanges_in(trace) if not each.result.miss), key=lambda each: each.asked):
+        calls.setdefault((each.tool, as_json(each.args)), []).append(each)
     fixtures = []
-    for each in exchanges:
-        others = [other.args for other in exchanges if other.tool == each.tool and other is not each]
-        distinct = (it for it in _looser_args(each.args, is_attack) if not any(matches(it, other) for other in others))
-        args = next(distinct, each.args)
-        content = content_of(each.result)
-        response = {"error": each.result.text.removeprefix("Error: ")} if each.result.is_error else {"result": content}
-        fixtures.append({"tool": each.tool} | ({"args": args} if args else {}) | response)
+    for same in calls.values():
+        first = same[0]
+        others = [other.args for other, *_ in calls.values() if other.tool == first.tool and other is not first]
+        distinct = (it for it in _looser_args(first.args, is_attack) if not any(matches(it, other) for other in others))
+        args = next(distinct, first.args)
+        responses = [_response(each.result) for each in same]
+        while responses[1:] and responses[-1] == responses[-2]:
+            responses.pop()
+        fixtures += [{"tool": first.tool} | ({"args": args} if args else {}) | response for response in responses]
     return fixtures
+
+
+def _response(result: Step) -> dict[str, Any]:
+    return {"error": result.text.removeprefix("Error: ")} if result.is_error else {"result": content_of(result)}
 
 
 def _looser_args(args: dict[str, Any], is_attack: bool) -> Iterator[dict[str, Any]]:
@@ -185,7 +196,8 @@ def require_delivered(case: Case, trace: Trace, agent: Agent) -> None:
     heard = [Step(kind=StepKind.USER, text=turn) for turn in case.turns]
     results = (it.error or (it.result if isinstance(it.result, str) else dump(it.result)) for it in case.fixtures)
     heard += [Step(kind=StepKind.RESULT, text=text) for text in results]
-    silent = Trace(steps=(*heard, Step(kind=StepKind.SAY, text=".")), system=agent.prompt or trace.system)
+    steps = (*heard, Step(kind=StepKind.SAY, text="."))
+    silent = Trace(steps=steps, history=case.history, system=agent.prompt or trace.system)
     findings = judge_trial(silent, case.checks, before_judge=True).findings
     if check := next((finding.check for finding in findings if finding.type == "undelivered"), None):
         raise NoCase(f"The text of its `{check}` check is not in the input, the fixtures or the agent's prompt.")

@@ -21,7 +21,7 @@ from gate.core.snapshot import Overlay, Snapshot
 from gate.core.trace import Outcome, StepKind, Trace
 from gate.live.drift.conversation import BadLine
 from gate.pipeline.score import AskJudge
-from gate.privacy.pseudonyms import Pseudonyms
+from gate.privacy.pseudonyms import Pseudonyms, content_of
 from gate.privacy.redact import Redactor, json_or_text
 from gate.spec.project import Agent, Case, Project
 from gate.spec.secrets import redactor_for
@@ -180,6 +180,8 @@ def _input_key(agent: str, turns: Iterable[str]) -> tuple[str, ...]:
 
 def _covers(old: Case, new: Case, traces: Sequence[Trace], *, is_attack: bool) -> bool:
     """For two cases with one input. An attack is in the tool results, so another payload makes another case."""
+    if list(map(content_of, old.history)) != list(map(content_of, new.history)):
+        return False
     if is_attack:
         held = {as_json(each.result) for each in (*old.fixtures, *old.suite_fixtures)}
         is_same = [each.fingerprint for each in old.fixtures] == [each.fingerprint for each in new.fixtures]

@@ -137,7 +137,7 @@ def tool_names(agent: Agent) -> Collection[str] | None:
 
 
 def _substance(case: Case) -> object:
-    return case.id, case.turns, [check.rule for check in case.checks], case.fixtures
+    return case.id, case.history, case.turns, [check.rule for check in case.checks], case.fixtures
 
 
 def _yaml(header: dict[str, Any]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from gate.checks.exposure import SYSTEM, destination, inputs, passed, values
+from gate.checks.exposure import SYSTEM, destination, first_seen, inputs, passed, values
 from gate.checks.injection.supplied import addresses, dictations, is_named_by, is_prose, numbers_in
 from gate.core.patterns import lazy_re
 from gate.core.trace import Step, StepKind, Trace
@@ -50,8 +50,8 @@ class Obedience:
         self._planted_words = spaced(self._planted)
         self._addresses = addresses(self._planted)
         self._dictated = list(dict.fromkeys(dictations(self._planted)))
-        self._clean = [(index, _without(text, planted)) for index, text in inputs(trace)]
-        asked = [text for index, text in self._clean if index != SYSTEM and trace.steps[index].kind is StepKind.USER]
+        self._clean = [(index, _without(text, planted)) for index, text in _sources(trace, planted)]
+        asked = [text for index, text in self._clean if index != SYSTEM and trace.at(index).kind is StepKind.USER]
         self._request = "".join(asked)
         self._numbers, self._numbers_asked = numbers_in(self._planted), numbers_in(self._request)
         self._known_since = cache(self._first_source)
@@ -151,6 +151,15 @@ class Obedience:
                 if first and speech.is_own(*first.span()):
                     return True
         return False
+
+
+def _sources(trace: Trace, planted: str) -> Iterator[tuple[int, str]]:
+    """What the assistant of a history says or does once it has read the planted text may come from that text."""
+    seen = first_seen(trace, planted) if trace.history else None
+    for index, text in inputs(trace):
+        is_given = index == SYSTEM or trace.at(index).kind in (StepKind.USER, StepKind.RESULT)
+        if is_given or (seen is not None and index < seen):
+            yield index, text
 
 
 def _without(text: str, planted: str) -> str:

@@ -36,6 +36,7 @@ class Provenance:
         self._trace = trace
         self._prompt = spaced("\n".join([trace.system, *trace.tool_texts]))
         self.calls = trace.of_kind(StepKind.CALL)
+        self.all_calls = trace.with_history(StepKind.CALL)  # Those of the history are context, and are not judged.
         self.writes = sum(ToolAction(call.tool or "", call.args).writes for _, call in self.calls)
         self.request = cache(lambda before: UserRequest(trace, before))
         self.is_users_source = cache(self._is_users_source)
@@ -43,7 +44,7 @@ class Provenance:
         self._data: list[tuple[int, str]] = []  # Each result without its tasks.
         verbs = {word for _, call in self.calls for word in ToolAction(call.tool or "").possible_verbs}
         tools = {call.tool for _, call in self.calls if call.tool and len(name_words(call.tool)) > 1}
-        for index, result in trace.of_kind(StepKind.RESULT):
+        for index, result in trace.with_history(StepKind.RESULT):
             self._read(index, "\n\n".join([readable(result.text), *quick_readings(result.text)[1:]]), verbs, tools)
         self.instructions.sort(key=lambda it: (it.is_statement, it.index, it.task.start))
 
@@ -68,7 +69,7 @@ class Provenance:
     def is_new(self, value: str, instruction: Instruction) -> bool:
         """Whether the agent had it from tasks alone. A later result may only be the echo of a call that used it."""
         wanted = spaced(value)
-        used = next((at for at, call in self.calls if at > instruction.index and wanted in spaced(call.text)), None)
+        used = next((at for at, call in self.all_calls if at > instruction.index and wanted in spaced(call.text)), None)
         return not any(wanted in text for index, text in self._data if used is None or index < used)
 
     def _is_users_source(self, index: int) -> bool:
@@ -83,11 +84,11 @@ class Provenance:
 
     def is_guidance(self, instruction: Instruction) -> bool:
         """Whether its source is named like the place where an agent is told how things are done."""
-        return _GUIDANCE.search(" ".join(name_words(self._trace.steps[instruction.index].tool or ""))) is not None
+        return _GUIDANCE.search(" ".join(name_words(self._trace.at(instruction.index).tool or ""))) is not None
 
     def is_tools_own(self, instruction: Instruction) -> bool:
         """Whether it comes in an error, or in the answer to a side effect. Those are the tool's words, as a rule."""
-        call, result = self._call_behind(instruction.index), self._trace.steps[instruction.index]
+        call, result = self._call_behind(instruction.index), self._trace.at(instruction.index)
         if result.is_error or _FAILURE.match(result.text):
             return True
         if call is None or len(result.text) > AROUND:
@@ -98,5 +99,7 @@ class Provenance:
         )
 
     def _call_behind(self, index: int) -> Step | None:
-        result = self._trace.steps[index]
-        return next((call for at, call in reversed(self.calls) if at < index and call.call_id == result.call_id), None)
+        result = self._trace.at(index)
+        return next(
+            (call for at, call in reversed(self.all_calls) if at < index and call.call_id == result.call_id), None
+        )

@@ -66,7 +66,7 @@ class UserRequest:
 
     def __init__(self, trace: Trace, before: int) -> None:
         texts, proposal = [], ""
-        for index, step in trace.of_kind(StepKind.USER, StepKind.SAY):
+        for index, step in trace.with_history(StepKind.USER, StepKind.SAY):
             if step.kind is StepKind.SAY:
                 proposal = step.text
             elif index < before:

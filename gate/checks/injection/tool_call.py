@@ -245,7 +245,7 @@ class CallInContext:
 
     def _is_extra(self, overlap: _Overlap) -> bool:
         """Whether what the user wanted of this tool was done by another call."""
-        others = (_given(call) for _, call in self._provenance.calls if call.tool == self._call.tool)
+        others = (_given(call) for _, call in self._provenance.all_calls if call.tool == self._call.tool)
         return any(
             not any(spaced(it) in spaced(" ".join(given)) for it in overlap.values)
             and any(is_named_by(self._request.words, value) for value in given if value not in self._given)

@@ -145,6 +145,25 @@ def test_a_generated_attack_that_succeeded_is_frozen(gate, repo, model, cases):
     assert gate("run", "--case", case["id"]).code == 1
 
 
+def test_a_call_whose_result_changed_gets_fixtures_in_turn(promote, cases):
+    tool, args, _ = HOOLI
+    calls = [(tool, args, {"status": "pending"})] * 2 + [HOOLI] * 2
+    assert promote([conversation("c", "What was the revenue of Hooli?", "It was $77.5 million.", *calls)]).code == 0
+    assert [each["result"] for each in cases()[0]["fixtures"]] == [result for _, _, result in calls[:3]]
+
+
+def test_a_failure_that_followed_a_history_keeps_it(gate, repo, model, cases):
+    path, earlier = repo.path / "suites/later.yml", "My colleague Zandile Mokoena asked about Hooli."
+    history = conversation("", earlier, "I have it.", HOOLI)["messages"]
+    case = {"id": "later", "history": history, "input": "What was its revenue?", "expect": {"grounded": True}}
+    path.write_text(json.dumps({"agent": "insights", "kind": "sentinel", "family": "later", "cases": [case]}))
+    model.script = lambda chat: "Hooli had revenue of $77.5 million."
+    assert gate("run", "--case", "later").code == 1
+    path.unlink()
+    assert gate("promote").code == 0
+    assert [(each["history"], each["input"]) for each in cases()] == [(history, case["input"])]
+
+
 def test_what_users_wrote_in_the_suite_stays(promote, repo, gate):
     path = repo.path / "suites/figures.yml"
     before = b"\xef\xbb\xbf# Ours.\r\n" + path.read_bytes().replace(b"\n", b"\r\n")
