@@ -21,7 +21,7 @@ _DATA_PARTS = ("tool_result", "document", "search_result")
 
 # Takes some content, and whether it is data rather than the user's words. Gives it back, and whether it is blocked.
 Screen = Callable[[object, bool], tuple[object, bool]]
-Rewrite = Callable[[str], str]
+Reword = Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -153,7 +153,7 @@ class Format(ABC):
     def system(self, request: Json) -> str: ...
 
     @abstractmethod
-    def with_system(self, request: Json, rewrite: Rewrite) -> Json:
+    def with_system(self, request: Json, rewrite: Reword) -> Json:
         """The request with each text of its system prompt rewritten, in the order in which `system` gives them."""
 
     @abstractmethod
@@ -269,11 +269,11 @@ def system_in(items: Sequence[Json]) -> str:
     return paragraphs(content_text(item.get("content")) for item in items if item.get("role") in SYSTEM_ROLES)
 
 
-def system_rewritten(items: Sequence[Json], rewrite: Rewrite) -> list[Json]:
+def system_rewritten(items: Sequence[Json], rewrite: Reword) -> list[Json]:
     return [text_rewritten(item, "content", rewrite) if item.get("role") in SYSTEM_ROLES else item for item in items]
 
 
-def text_rewritten(holder: Json, key: str, rewrite: Rewrite) -> Json:
+def text_rewritten(holder: Json, key: str, rewrite: Reword) -> Json:
     """With the text or the parts under that key rewritten. A part that is emptied goes, since servers refuse it."""
     content = holder.get(key)
     if not isinstance(content, list):

@@ -8,7 +8,7 @@ from gate.core.json_values import Json, as_object, as_objects, as_text, load
 from gate.model.formats.base import (
     Format,
     ProgramResult,
-    Rewrite,
+    Reword,
     Translator,
     planted_among,
     system_in,
@@ -109,7 +109,7 @@ class Chat(Format):
     def system(self, request: Json) -> str:
         return system_in(request["messages"])
 
-    def with_system(self, request: Json, rewrite: Rewrite) -> Json:
+    def with_system(self, request: Json, rewrite: Reword) -> Json:
         return request | {"messages": system_rewritten(request["messages"], rewrite)}
 
     def planted(self, request: Json, text: str) -> Json:

@@ -5,7 +5,7 @@ from secrets import token_hex
 from typing import ClassVar
 
 from gate.core.json_values import Json, as_object, as_objects, as_text, dump, load
-from gate.model.formats.base import Format, ProgramResult, Provider, Rewrite, extended, text_rewritten
+from gate.model.formats.base import Format, ProgramResult, Provider, Reword, extended, text_rewritten
 from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, content_text, not_a_reply, text_of
 from gate.model.formats.streams import event
 
@@ -57,7 +57,7 @@ class Messages(Format):
     def system(self, request: Json) -> str:
         return content_text(request.get("system"))
 
-    def with_system(self, request: Json, rewrite: Rewrite) -> Json:
+    def with_system(self, request: Json, rewrite: Reword) -> Json:
         return text_rewritten(request, "system", rewrite)
 
     def planted(self, request: Json, text: str) -> Json:

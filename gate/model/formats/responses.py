@@ -11,7 +11,7 @@ from gate.model.formats.base import (
     SYSTEM_ROLES,
     Format,
     ProgramResult,
-    Rewrite,
+    Reword,
     Translator,
     planted_among,
     system_in,
@@ -105,7 +105,7 @@ class Responses(Format):
     def system(self, request: Json) -> str:
         return paragraphs([as_text(request.get("instructions")), system_in(request["input"])])
 
-    def with_system(self, request: Json, rewrite: Rewrite) -> Json:
+    def with_system(self, request: Json, rewrite: Reword) -> Json:
         return text_rewritten(request, "instructions", rewrite) | {"input": system_rewritten(request["input"], rewrite)}
 
     def planted(self, request: Json, text: str) -> Json:
