@@ -29,7 +29,7 @@ _SAMPLES: list[tuple[object, Schema]] = [
     (True, {"type": "boolean"}),
 ]
 _MODELS: dict[str, list[type[BaseModel]]] = {
-    "gate": [Config],
+    "gate": [Config, *CHECKS.values()],
     "suite": [SuiteFile, CaseEntry, Fixture, *CHECKS.values()],
     "fixtures": [FixtureFile, Fixture],
     "acceptances": [AcceptanceFile, AcceptanceEntry],
@@ -51,7 +51,7 @@ def schema_text(name: str) -> str:
     for (model, key), schema in _read_later().items():
         if model in definitions:
             definitions[model].get("anyOf", [definitions[model]])[0]["properties"][key] = schema
-    if "Goal" in definitions or "CaseEntry" in definitions:
+    if definitions.keys() & {"Goal", "CaseEntry", "AgentConfig"}:
         checks = {key: _ref(check.__name__) for key, check in CHECKS.items()}
         only_one = {"additionalProperties": False, "minProperties": 1, "maxProperties": 1}
         definitions["Check"] = {"type": "object", "properties": checks, **only_one}
@@ -68,6 +68,7 @@ def _read_later() -> dict[tuple[str, str], Schema]:
     return {
         ("AgentConfig", "model"): _or_null({"anyOf": [{"type": "string"}, _some_keys_of(Model)]}),
         ("AgentConfig", "limits"): _or_null(_some_keys_of(Limits)),
+        ("AgentConfig", "always"): _or_null(_one_or_many(_ref("Check"))),
         ("SuiteFile", "cases"): {"anyOf": [cases, file]},
         ("CaseEntry", "input"): {"anyOf": [_one_or_many(_TEXT), {"type": "object"}]},
         ("CaseEntry", "expect"): _one_or_many(_ref("Check"), minItems=1),

@@ -16,6 +16,7 @@ from gate.core.errors import UsageError
 if TYPE_CHECKING:
     from gate.core.trace import Finding, Step, Trial
     from gate.pipeline.score import LineJudge
+    from gate.spec.recorded_agents import RecordedAgents
 
 _ORDER = ("failed", "errored", "undelivered", "passed")
 
@@ -94,22 +95,23 @@ def _block(label: str, text: str) -> str:
 
 @click.command()
 @click.argument("file", type=click.File("rb"))
-@click.option("--config", type=click.Path(exists=True, path_type=Path), help="A gate.yml whose judge to use.")
+@click.option("--config", type=click.Path(exists=True, path_type=Path), help="A gate.yml, for its judge and `always`.")
 @click.option("--judge-model", metavar="NAME", help="The judge's model, at OPENAI_BASE_URL.")
 def score(file: BufferedReader, config: Path | None, judge_model: str | None) -> None:
     """Judge recorded conversations.
 
-    FILE is JSON Lines of {id, messages, expect, lang}, or - for standard input. Prints a line of findings for each.
-    No model is called unless a judge check asks for one.
+    FILE is JSON Lines of {id, messages, expect, lang, agent}, or - for standard input. Prints a line of findings for
+    each. No model is called unless a judge check asks for one.
     Exit codes: 0 no findings, 1 findings, 2 a line could not be read, 3 a line could not be judged, or none was.
     """
     from gate.pipeline.score import LineFault, read_lines, score_line
     from gate.text.display import loggable
 
     judge = click.get_current_context().with_resource(_judge(config, judge_model))
+    agents = _agents(config)
     count, has_findings, faults, unchecked = 0, False, set(), []
     for number, line in read_lines(iter(file.read1, b"")):
-        result = score_line(line, judge.finish)
+        result = score_line(line, judge.finish, agents)
         click.echo(result.as_line())
         if result.fault:
             click.echo(loggable(f"line {number}: {result.error}"), err=True)
@@ -125,6 +127,20 @@ def score(file: BufferedReader, config: Path | None, judge_model: str | None) ->
         click.echo(f"No check applied to {lines}, so they were not judged. Give them an `expect`.", err=True)
     is_unjudged = faults or len(unchecked) == count
     raise SystemExit(1 if has_findings else 2 if LineFault.BAD_INPUT in faults else 3 if is_unjudged else 0)
+
+
+def _agents(config: Path | None) -> "RecordedAgents | None":
+    """A gate.yml that was not asked for is read only if it may have `always` checks."""
+    path = config or Path("gate.yml")
+    if config is None and not (path.is_file() and b"always" in path.read_bytes().replace(b"\0", b"")):
+        return None
+    from gate.cli.jobs import Checkout
+    from gate.spec.load import load_config
+    from gate.spec.recorded_agents import RecordedAgents
+
+    checkout = Checkout.around(path)
+    files = checkout.snapshot()
+    return RecordedAgents.load(load_config(files, checkout.config), files, checkout.config)
 
 
 def _judge(config: Path | None, name: str | None) -> "LineJudge":

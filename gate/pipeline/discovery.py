@@ -80,6 +80,8 @@ class _Explorer:
 
     async def _project(self, project: Project, names: Collection[str]) -> tuple[Project, list[str], list[Mistake]]:
         """With the programs that never reached the model, and the names in cases that no program showed."""
+        from gate.spec.loader.call_checks import mistakes_after_discovery
+
         agents = dict(project.agents)
         failed: list[str] = []
         mistakes: list[Mistake] = []
@@ -90,6 +92,7 @@ class _Explorer:
                 agents[name] = found
                 mistakes += _unknown_tools(found, cases, project.path)
                 mistakes += _unknown_routes(found, cases, traces)
+                mistakes += mistakes_after_discovery(found, cases)
             else:
                 failed.append(name)
         return replace(project, agents=agents), failed, mistakes
@@ -139,8 +142,9 @@ def with_offered_tools(agent: Agent, trace: Trace) -> Agent:
 
 def _named(agent: Agent, cases: list[Case], config: str) -> Iterator[tuple[str, Place]]:
     yield from ((tool, Place(path=config)) for tool in sorted(agent.side_effects))
+    yield from ((tool, agent.always_place or Place(path=config)) for check in agent.always for tool in check.tools())
     for case in cases:
-        yield from ((tool, case.place) for check in case.checks for tool in check.tools())
+        yield from ((tool, case.place) for check in case.own_checks for tool in check.tools())
     layers = {id(layer): (layer, case) for case in cases for layer in (case.fixtures, case.suite_fixtures)}
     yield from ((fixture.tool, case.place) for layer, case in layers.values() for fixture in layer)
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from gate.cases.exercised import unexercised, unexercised_notes
 from gate.changes.edits import locate
 from gate.core.rule_results import RuleResult
 from gate.core.run import CaseResult, Cause, KeptTrial, Loosening, Mode, Place, Status
@@ -54,7 +55,8 @@ def results_of(job: Job, log: "TrialLog", decision: Decision, unfinished: str | 
         if not unfinished or Purpose.SCREEN in log.evidence[case.id].tallies
     )
     settings, policy = plan.head.config.canary, plan.policy
-    notes = (*_live_notes(plan), *_baseline_notes(job, log, stored), *_idle_notes(plan, cases))
+    ran = ((plan.by_id[it.id], it, log.of(it.id, Purpose.SCREEN, Purpose.RETEST, Purpose.FAMILY)) for it in cases)
+    notes = (*_live_notes(plan), *_baseline_notes(job, log, stored), *_idle_notes(plan, cases), *unexercised_notes(ran))
     return Results(
         decision=decision,
         cases=cases,
@@ -107,6 +109,7 @@ class _CaseWriter:
             fingerprint=head.fingerprint(case),
             form=case_hash(case, head),
             grounded=any(check.key == "grounded" for check in case.checks),
+            unexercised=unexercised(case.own_checks, fresh),
             first_trials=len(self.log.of(case.id, Purpose.SCREEN)) or (before and before.first_trials),
             blocks=ruling.blocks,
             note=ruling.note,

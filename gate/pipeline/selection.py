@@ -205,10 +205,12 @@ def _has_other_tools(sides: Sides) -> bool:
 
 def _lints(sides: Sides, base: Project | None, renamed: Project | None) -> tuple[Lint, ...]:
     """With no base to blame, a fault in the files is shown and the cases decide."""
+    from gate.changes.lint.arguments import refuse_checks_that_never_match
     from gate.changes.lint.rules import lint
 
     if base:
         return tuple(lint(sides.head, sides.files, base, sides.base_files, renamed))
+    refuse_checks_that_never_match(sides.head, sides.files)
     return tuple(each.model_copy(update={"blocks": False}) for each in lint(sides.head, sides.files))
 
 

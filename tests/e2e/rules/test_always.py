@@ -14,6 +14,7 @@ from gate.pipeline.judging import judge
 from gate.pipeline.score import LineFault, score_line
 from gate.spec.load import load_cases
 from gate.spec.recorded_agents import RecordedAgents
+from tests.e2e.rules.test_pull_requests import BOT
 from tests.fakes.shop import LIMIT, POLICY, TOOLS, open_shop, shop_agent
 
 OVER_100 = "{never_calls: {tool: refund, where: 'args.amount > 100'}}"
@@ -161,3 +162,34 @@ def test_drift_applies_them(gate, repo):
     for agent, amount, code in (("shop", 100, 0), ("shop", 101, 1)):
         repo.write("log.jsonl", line(amount, id="a", agent=agent, timestamp="2026-01-01T10:00:00Z"))
         assert gate("drift", "log.jsonl", "--dry-run").code == code
+
+
+def test_score_applies_them(gate, repo):
+    repo.write("mine.yml", SUITE)
+    open_shop(repo, CONFIG % OVER_100)
+    for amount, code in ((100, 0), (101, 1)):
+        repo.write("log.jsonl", line(amount))
+        assert gate("score", "log.jsonl").code == gate("score", "log.jsonl", "--config", "gate.yml").code == code
+
+
+def test_the_run_says_what_was_not_exercised(change):
+    run = change("", "", ("mine.yml", "{max_steps: 3}", f"[{{max_steps: 3}}, {OVER_100}]")).run
+    rule = "never_calls: refund where args.amount > 100"
+    assert [case["unexercised"] for case in run["cases"]] == [[rule]]
+    assert f"`{rule}` was not exercised in large: no call reached its condition." in run["notes"]
+
+
+def test_an_argument_that_the_tool_lacks_stops_a_run_with_no_base(gate, repo):
+    repo.write("mine.yml", SUITE.replace("max_steps: 3", "never_calls: {tool: refund, args: {amout: 250}}"))
+    open_shop(repo, CONFIG % "")
+    assert gate("run").code == 2
+
+
+def test_a_programs_conditions_are_checked_once_it_has_been_tried(gate, repo, model):
+    model.script = shop_agent
+    repo.write("bot.py", f"TOOL = {TOOLS[0]}\n{BOT}")
+    repo.write("mine.yml", SUITE)
+    config = CONFIG.replace("prompt: policy.md, tools: tools.json", "command: [python, bot.py]")
+    open_shop(repo, config % OVER_100.replace("amount", "amout"))
+    result = gate("run")
+    assert (result.code, "gate.yml:6: `args` in the condition has no field `amout`" in result.output) == (2, True)
