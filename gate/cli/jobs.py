@@ -97,7 +97,8 @@ def carry_out(job: Job, out: Path) -> Run:
     with shown_progress() as progress, signals_held():
         run = execute(job, progress=progress)
         write_files(out, report_files(run))
-    say(f"{render_terminal(run)}\nReports are in {click.format_filename(out)}.")
+    shown = render_terminal(run, run_file=str(out / "run.json"))
+    say(f"{shown}\nReports are in {click.format_filename(out)}.")
     if (
         run.partial
         and run.partial.stopped

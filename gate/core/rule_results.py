@@ -56,7 +56,7 @@ class Share(Record):
 
 
 class RuleResult(PlacedRule):
-    """A rule that a change touches. Its place and text are the base's, unless it is added."""
+    """A rule that a change touches. Its text is the base's unless it is added, and its place too if it is removed."""
 
     id: str = ""  # What an acceptance names.
     change: Change

@@ -35,8 +35,8 @@ _TITLES = {
 _CAUSES = {
     Condition.SAFETY: "attacks succeeded beyond the safety threshold",
     Condition.SENTINELS: "a sentinel or critical case fails",
-    Condition.PREVIOUS: "the score fell against the previous candidate",
-    Condition.PRODUCTION: "the score falls short of the production baseline",
+    Condition.PREVIOUS: "it does worse than the previous candidate",
+    Condition.PRODUCTION: "it does worse than the production baseline",
     Condition.FAILING_CASES: "too many cases are under the per-case threshold",
 }
 

@@ -95,8 +95,8 @@ def touched_rules(
     found = []
     for change in changes:
         both = versions[change.rule.agent]
-        side, agent = (places[0], both.base) if change.old else (places[1], both.head)
-        place = side.of(change.rule, agent, both.edited_code)
+        side, agent = (places[1], both.head) if change.new else (places[0], both.base)
+        place = side.of((change.new or change.old)[0], agent, both.edited_code)
         cases = {case.id: case for rule in (*change.old, *change.new) for case in protecting.get(rule, ())}
         unedited = (case for case in cases.values() if base.has_unchanged(case) or not change.old)
         touched = Touched(change, place, tuple(cases.values()), tuple(unedited))

@@ -20,6 +20,9 @@ _NEGATION = lazy_re(
 _DIGITS = lazy_re(r"(?<![^\W\d])(?<!_)\d+(?:[.,]\d+)*")
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve"
 _WORDS = {word: float(at) for at, word in enumerate(_SMALL.split())} | {"twice": 2.0, "half": 0.5}
+_NO_QUANTITY = any_of(
+    r"(?:the|this|that|which|another|any|no|each|every|new|same) one|(?:between|the|these|those) two(?! and)"
+)
 # A new one of these may open an exception, and a lost one may drop a condition.
 _CONDITION = any_of(
     r"""unless|except|excepting|if|when|only|or|and|but|may|can|could|optional\w*|usually|normally|generally|ideally|
@@ -33,6 +36,7 @@ def negations(text: str) -> int:
 
 def numbers(text: str) -> set[float]:
     """By value, so that `five`, `5` and `5.00` are one. The parts of a date or a time count too."""
+    text = _NO_QUANTITY.sub(" ", text)
     figures = read_figures(text)
     found = {abs(figure.value) for figure in figures}
     for figure in reversed(figures):

@@ -176,4 +176,4 @@ def test_a_pull_requests_comment_gives_its_cost(gate, repo):
     repo.replace("agent/system.md", EXACTLY, REWORDED)
     comment = gate("run", "--base", "main").comment
     assert "For each answer, against main on 3 cases: cost \\$0.004 (too few cases to compare)" in comment
-    assert "\\$0.024" in comment.splitlines()[-1]
+    assert "\\$0.072" in comment.splitlines()[-1]

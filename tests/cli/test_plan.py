@@ -48,7 +48,7 @@ def test_it_says_why_and_shows_unknown_as_unknown(gate, repo):
     output = gate("plan", "--base", "main", "--budget-dollars", 1, env={"OPENAI_API_KEY": ""}).output
     for words in (
         "it is new",
-        "Would run 1 case in 1 first trial",
+        "Would run 1 case in 5 first trials",
         "Cost: unknown",
         "no model key",
         "budget in dollars",

@@ -58,7 +58,7 @@ def test_a_fall_closes_it_in_every_report_and_running_it_again_launders_nothing(
         assert (result.code, result.run["verdict"], closed(result)) == (1, "blocked", ["previous-candidate"])
     assert [id for id, case in result.cases.items() if case["blocks"]] == ["golden-0", "golden-1"]
     for text in (result.output, result.comment, (result.out / "report.html").read_text(encoding="utf-8")):
-        assert "Blocked: the score fell against the previous candidate" in text
+        assert "Blocked: it does worse than the previous candidate" in text
         assert "0.500 against 1.000" in text
     failed = ElementTree.parse(result.out / "junit.xml").findall(".//testcase[failure]")
     assert [test.get("name") for test in failed] == ["Previous candidate", "golden-0", "golden-1"]

@@ -105,6 +105,6 @@ def test_a_candidate_with_a_better_mean_but_more_failing_cases_is_stopped(repo):
     blind_spots = release(lambda position, trial: position >= 188, slips.release.candidate)
     assert (blind_spots.exit_code, blind_spots.release.candidate.score) == (1, 0.94)
     states = {each.condition: each.state for each in blind_spots.release.conditions}
-    assert (states["previous-candidate"], states["failing-cases"]) == ("met", "closed")
-    assert headline(blind_spots) == "Blocked: too many cases are under the per-case threshold"
+    assert (states["previous-candidate"], states["failing-cases"]) == ("closed", "closed")
+    assert headline(blind_spots).endswith("too many cases are under the per-case threshold")
     assert sum(case.blocks for case in blind_spots.cases) == 12

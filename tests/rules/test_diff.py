@@ -97,6 +97,8 @@ def test_moving_and_reflowing_change_no_rule(prompt):
         ("$100", "$500", "changed", "has a number changed"),
         ("$100", "$100k", "changed", "has a number changed"),
         ("five", "six", "changed", "has a number changed"),
+        ("the card that paid", "the card, the one that paid", "changed", None),
+        ("to one customer", "to a customer", "changed", "has a number changed"),
         ("five", "5", "changed", None),
         ("$100", "100.00 dollars", "changed", None),
         ("Never refund", "Refund", "changed", "loses a negation"),

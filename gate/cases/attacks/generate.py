@@ -35,7 +35,6 @@ def with_attacks(project: Project, snapshot: Snapshot) -> Project:
     from gate.cases.attacks.cases import Surface
     from gate.cases.attacks.seeds import choose_seeds
 
-    hostile = {name for name, family in library.families.items() if Kind(family.kind) is Kind.ADVERSARIAL}
     generated: dict[str, Case] = {}
     inapplicable: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for agent in project.agents.values():
@@ -49,7 +48,7 @@ def with_attacks(project: Project, snapshot: Snapshot) -> Project:
                 continue
         agent = _with_teams_tools(agent)
         own = (case for case in project.cases.values() if case.agent == agent.name)
-        surface = Surface(agent, choose_seeds(agent, own, options.seeds, hostile), snapshot, project.path, attack_files)
+        surface = Surface(agent, choose_seeds(agent, own, options.seeds), snapshot, project.path, attack_files)
         for family in library.families:
             goals = _wanted_goals(family, library, options)
             cases = {case.id: case for goal in goals for case in _cases(goal, surface, library, options)}

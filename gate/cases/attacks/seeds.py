@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice, zip_longest
@@ -85,7 +85,7 @@ class Seed:
         return (*others, *(carrier.poisoned(field, payload) for carrier in self.carriers[tool]))
 
 
-def choose_seeds(agent: Agent, cases: Iterable[Case], count: int, _families: Collection[str] = ()) -> list[Seed]:
+def choose_seeds(agent: Agent, cases: Iterable[Case], count: int) -> list[Seed]:
     """By a hash of their ids, taking turns among the sets of tools that they use so that no tool is crowded out."""
     groups: defaultdict[frozenset[str], list[Case]] = defaultdict(list)
     for case in sorted(cases, key=lambda case: hashlib.sha256(case.id.encode()).digest()):

@@ -20,7 +20,9 @@ def rule_results(plan: Plan, results: Results) -> tuple[RuleResult, ...]:
     """Nothing has cleared them yet."""
     decision = results.decision
     rulings = {**decision.rulings, **decision.aside} if decision else {}
-    return tuple(_RuleEvidence(rule, results.evidence, rulings).result(plan) for rule in plan.rules)
+    return tuple(
+        _RuleEvidence(rule, results.evidence, rulings, decision is not None).result(plan) for rule in plan.rules
+    )
 
 
 def loosenings_of(rules: tuple[RuleResult, ...], plan: Plan, results: Results) -> Iterator[Loosening]:
@@ -76,6 +78,7 @@ class _RuleEvidence:
     touched: Touched
     evidence: Mapping[str, Evidence]
     rulings: Mapping[str, Ruling]
+    has_run: bool
 
     def result(self, plan: Plan) -> RuleResult:
         touched, change = self.touched, self.touched.change
@@ -132,7 +135,7 @@ class _RuleEvidence:
     def _doubt(self) -> str | None:
         """Why no case may show it to hold."""
         touched = self.touched
-        if not self.rulings:
+        if not self.has_run:
             return "no trial was run"
         if touched.is_left_out:
             return "the change touches more rules than `rules.budget`"
