@@ -76,7 +76,12 @@ def execute(job: Job, *, connect: "Connect | None" = None, progress: Progress = 
         conclusion = conclude(facts_of(job, plan, review, discovery, results, missing_key))
 
         # Report.
-        return record(job, plan, review, discovery, earlier, results, conclusion, resources)
+        coverage = None
+        if job.weekly and results.decision and not results.unfinished:
+            from gate.pipeline.rules.coverage import weekly_coverage
+
+            coverage = weekly_coverage(resources, sides)
+        return record(job, plan, review, discovery, earlier, results, conclusion, resources, coverage)
 
 
 def facts_of(

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from gate.changes import acceptances
 from gate.changes.review import Review
+from gate.core.rule_results import Coverage
 from gate.core.run import Base, CaseResult, FamilyResult, Mode, Partial, Run, Verdict
 from gate.core.usage import PriceList
 from gate.model.pricing import price_list
@@ -31,6 +32,7 @@ def record(
     results: Results,
     conclusion: Conclusion,
     resources: Resources,
+    coverage: Coverage | None = None,
 ) -> Run:
     head, decision, pricer, stored = plan.head, results.decision, resources.pricer, results.stored
     covers_everything = job.mode.runs_everything and not job.only and not job.is_canary
@@ -67,6 +69,7 @@ def record(
         golden_sets=golden_sets(head) if covers_everything else (),
         release=release_of(job, head, finished) if plan.bar and finished else None,
         rules=results.rules,
+        coverage=coverage,
         probes=(*job.probes, *(each.probe for rule in plan.rules for each in rule.probes)),
         awaits_approval=review.awaits_approval,
         approved_by=review.approved_by,

@@ -11,6 +11,7 @@ from gate.core.run import Mode
 from gate.core.snapshot import Overlay
 from gate.model.faults import FaultKind, ModelError
 from gate.model.settings import Budget
+from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
 from gate.pipeline.resources import Resources
 from gate.pipeline.rules.coverage import measure_coverage, weekly_coverage
@@ -161,3 +162,11 @@ def test_a_check_that_always_holds_protects_a_rule_in_any_case():
     settings = job.snapshot.read("gate.yml").replace(b"p.md", b"p.md, always: [{contains: ok}]")
     job = replace(job, snapshot=Overlay({"gate.yml": settings}, job.snapshot))
     assert lines(measure_coverage(job, connect=lambda _: agent), "protected") == {3: ("one",)}
+
+
+@pytest.mark.parametrize(("calls", "status"), [(2, "unknown"), (100, "protected")])
+def test_a_weekly_run_reports_it_and_passes_whatever_it_finds(calls, status):
+    agent = Agent(4, one=needs(1))
+    job = agent.job(f"attacks: false\nrules: {{enabled: true, coverage_calls: {calls}}}", weekly=True)
+    run = execute(job, connect=lambda _: agent)
+    assert (run.verdict, run.partial, run.coverage.rules[0].status) == ("pass", None, status)
