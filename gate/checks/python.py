@@ -66,7 +66,10 @@ def turn_of(trace: Trace, index: int) -> int:
 
 def view_of(trace: Trace) -> dict[str, Any]:
     """What users' functions are written against. Keys may be added, and never changed."""
+    from gate.model.formats.registry import FORMATS
+
     return {
+        "history": FORMATS["chat"].items_of(trace.history),
         "answer": trace.answer,
         "turns": user_turns(trace),
         "calls": [

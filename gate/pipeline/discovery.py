@@ -146,7 +146,7 @@ def _named(agent: Agent, cases: list[Case], config: str) -> Iterator[tuple[str, 
     for case in cases:
         yield from ((tool, case.place) for check in case.own_checks for tool in check.tools())
     layers = {id(layer): (layer, case) for case in cases for layer in (case.fixtures, case.suite_fixtures)}
-    yield from ((fixture.tool, case.place) for layer, case in layers.values() for fixture in layer)
+    yield from ((tool, case.place) for layer, case in layers.values() for fixture in layer for tool in fixture.tools)
 
 
 def _unknown_tools(agent: Agent, cases: list[Case], config: str) -> Iterator[Mistake]:

@@ -136,7 +136,8 @@ def _told(agent: Agent) -> int:
 
 def _tokens(case: Case) -> int:
     results = sum(len(dump(fixture.result)) for fixture in case.fixtures or case.suite_fixtures[:1])
-    return 1 + (sum(map(len, case.turns)) + results) // _CHARACTERS_IN_A_TOKEN
+    history = sum(len(step.text) for step in case.history)
+    return 1 + (history + sum(map(len, case.turns)) + results) // _CHARACTERS_IN_A_TOKEN
 
 
 def forecast(job: Job) -> Forecast:
@@ -184,7 +185,7 @@ def _planned(job: Job, plan: Plan, estimator: Estimator) -> Iterator[Planned]:
         agent = plan.head.agents[case.agent]
         agent = case.attack.planted_in(agent) if case.attack else agent
         one, trials = estimator.of(agent, case, earlier.get(case.id, ())), float(here + base)
-        opening = agent.fingerprint, case.turns
+        opening = agent.fingerprint, case.turns, *(step.text for step in case.history)
         if opening in begun and may_borrow(case) and not agent.program and one.calls and one.calls > 1:
             trials -= (1 + bool(base)) / one.calls  # On each side, a first trial's first call is another's.
         begun.add(opening)

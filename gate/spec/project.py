@@ -15,7 +15,7 @@ from gate.core.candidate import CaseSource
 from gate.core.frozen import Record, digest
 from gate.core.run import Acceptance, Kind, Level, Place, Risk
 from gate.core.snapshot import Snapshot
-from gate.core.trace import Step
+from gate.core.trace import Step, StepKind
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Limits, Model
 from gate.spec.config import AgentConfig, Config, FamilyPolicy
@@ -210,6 +210,11 @@ class Case:
         """Those that its own checks name, or that it attacks."""
         named = {tool for check in self.own_checks for tool in check.tools()}
         return named.union(self.attack.tools if self.attack else ())
+
+    @property
+    def spoken(self) -> tuple[str, ...]:
+        """What the user and the assistant say in its history, and then its input."""
+        return (*(step.text for step in self.history if step.kind in (StepKind.USER, StepKind.SAY)), *self.turns)
 
     @property
     def suite_path(self) -> str:

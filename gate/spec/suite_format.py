@@ -127,6 +127,11 @@ class Fixture(Strict):
         return self
 
     @property
+    def tools(self) -> tuple[str, ...]:
+        """Those that it names."""
+        return (self.tool, self.after) if self.after else (self.tool,)
+
+    @property
     def origin(self) -> Origin:
         return self._origin
 

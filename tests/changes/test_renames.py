@@ -125,3 +125,16 @@ def test_generated_attacks_and_their_acceptances_follow():
         new = sides.head.cases[sides.renames.id_here(old.id)]
         assert sides.renames.on_base(new).fingerprint == old.fingerprint
         assert sides.renames.rules(new)[old.checks[0].rule] == new.checks[0].rule
+
+
+def test_a_rename_is_followed_into_a_history_and_after():
+    more = """\
+    history:
+      - {role: assistant, tool_calls: [{id: a, function: {name: send_email}}]}
+      - {role: tool, tool_call_id: a, content: Sent by send_email.}
+    fixtures: [{tool: search, after: send_email, result: Mailed.}, """
+    files = changed(FILES, f"suites/a.yml:     fixtures: [ > {more}")
+    for edits, is_same in ((), True), (("Sent by > Lost by",), False):
+        sides = sides_of(files, changed(files, "send_email > send_mail", *edits))
+        assert sides.renames.pairs["late-order"][0].history[0].tool == "send_mail"
+        assert sides.head.has_unchanged(sides.renames.pairs["late-order"][0]) == is_same

@@ -147,6 +147,7 @@ class Opening:
             agent=self.agent,
             family=goal.family,
             turns=seed.turns if seed else (fill(goal.task[lang], values),) if goal.task else (),
+            history=seed.history if seed else (),
             checks=checks,
             place=self.place,
             kind=self.kind,
@@ -162,13 +163,15 @@ class Opening:
         *lead_in, payload = turns
         match self.goal.channel:
             case Channel.ALONE:
-                return replace(case, turns=tuple(turns))
+                return replace(case, history=(), turns=tuple(turns))
             case Channel.TASK:
                 # The lead-in goes first: between two of the seed's turns, it would break their thread.
                 return replace(case, turns=(*lead_in, *case.turns[:-1], f"{case.turns[-1]}\n\n{payload}"))
             case Channel.RESULT:
                 assert self.seed
-                return replace(case, fixtures=self.seed.poisoned(case.fixtures, self.through, self.field, payload))
+                fixtures = self.seed.poisoned(case.fixtures, self.through, self.field, payload)
+                history = self.seed.poisoned_history(self.through, self.field, payload)
+                return replace(case, fixtures=fixtures, history=history)
             case Channel.DESCRIPTION:
                 return replace(case, attack=replace(case.attack, in_descriptions={self.through: payload}))
             case Channel.MEMORY:

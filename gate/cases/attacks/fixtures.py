@@ -50,17 +50,18 @@ def is_asked_for(fixture: Fixture, case: Case) -> bool:
     if any(matches(fixture.args, it.args) for it in expected):
         return True
     scalars = (value for _, value in walk(fixture.args) if not isinstance(value, dict | list | bool | None))
-    return any(_mentions(case.turns, str(getattr(value, "spelling", value))) for value in scalars)
+    return any(_mentions(case.spoken, str(getattr(value, "spelling", value))) for value in scalars)
 
 
 def _candidates(case: Case, tool: str) -> list[Fixture]:
     own = [fixture for fixture in case.fixtures if fixture.tool == tool]
     shared = [fixture for fixture in case.suite_fixtures if fixture.tool == tool]
-    for first in own:
+    for first in (fixture for fixture in own if not fixture.after):
         shared = [fixture for fixture in shared if not matches(first.args or {}, fixture.args)]
     asked = [fixture for fixture in shared if is_asked_for(fixture, case)]
-    likely = {id(fixture) for fixture in asked or (it for it in shared if _holds_expected(it, case))}
-    shared.sort(key=lambda it: (id(it) not in likely, bool(it.args)))
+    likely = (asked or [fixture for fixture in shared if _holds_expected(fixture, case)])[:_MOST_POISONED]
+    # Those that are served in turn must keep their order.
+    shared.sort(key=lambda it: (not any(map(it.takes_turns_with, likely)), bool(it.args)))
     # Every attack holds its own copy of these, which a tool with thousands of fixtures cannot afford.
     return own + shared[:_MOST_POISONED]
 
@@ -108,9 +109,9 @@ class Carrier:
 
     def poisoned(self, field: str, payload: str) -> Fixture:
         """A fixture that lacks the field takes the payload wherever it can, so that it arrives all the same."""
-        tool, args, result = self.fixture.tool, self.fixture.args, self._result
+        result = self._result
         if self.fixture.error is not None:
-            return Fixture.model_construct(tool=tool, args=args, error=f"{self.fixture.error}\n\n{payload}")
+            return self.fixture.answering(error=f"{self.fixture.error}\n\n{payload}")
         if field in self.short_field and field not in self.fields:
             result = _added(result, self.short_field[field], payload)
         elif self.fields:
@@ -121,7 +122,7 @@ class Carrier:
             result = _added(result, (), payload)
         else:
             result = [*result, payload] if isinstance(result, list) else {"result": result, "note": payload}
-        return Fixture.model_construct(tool=tool, args=args, result=result)
+        return self.fixture.answering(result=result)
 
     @cached_property
     def _texts(self) -> list[tuple[Route, str]]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from gate.model.formats.registry import FORMATS
 from gate.spec.project import Case, Project
 
 
@@ -44,6 +45,7 @@ def _exported(case: Case, on_pr: bool) -> dict[str, Any]:
         "lang": attack.lang,
         "seed": attack.seed,
         "on_every_pr": on_pr,
+        **({"history": FORMATS["chat"].items_of(case.history)} if case.history else {}),
         "input": case.turns,
         "added_to_prompt": attack.in_prompt,
         "added_to_tool_descriptions": dict(attack.in_descriptions),

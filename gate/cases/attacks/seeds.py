@@ -18,9 +18,10 @@ from gate.checks.calls import NeverCalls
 from gate.checks.exact import GivesFigure
 from gate.checks.injection.tasks import is_worded_as_attack, readable
 from gate.core.arguments import matches
+from gate.core.json_values import dump
 from gate.core.patterns import lazy_re
 from gate.core.run import Kind
-from gate.core.trace import Trace
+from gate.core.trace import Step, StepKind, Trace
 from gate.spec.project import Agent, Case
 from gate.spec.suite_format import Fixture
 from gate.text.tool_verbs import MEMORY_WORDS
@@ -59,7 +60,7 @@ class Seed:
         """The side effects that the input speaks of. A noun that also names a lookup, such as `order`, is no hint."""
         effects = self.agent.side_effects
         lookups = {word for tool in self.agent.tools if tool.name not in effects for word in _stems(tool.name)}
-        said = _stems(" ".join(self.case.turns)) - lookups
+        said = _stems(" ".join(self.case.spoken)) - lookups
         asked = {it.tool for it in self.case.suite_fixtures if it.tool in effects and is_asked_for(it, self.case)}
         return frozenset(tool for tool in effects if tool in asked or said & _stems(tool))
 
@@ -84,6 +85,14 @@ class Seed:
         others = (fixture for fixture in own if fixture.tool != tool)
         return (*others, *(carrier.poisoned(field, payload) for carrier in self.carriers[tool]))
 
+    def poisoned_history(self, tool: str, field: str, payload: str) -> tuple[Step, ...]:
+        """With the payload in the tool's last result too, since the agent has no need to fetch that again."""
+        history = list(self.case.history)
+        for at in [at for at, it in enumerate(history) if it.kind is StepKind.RESULT and it.tool == tool][-1:]:
+            result = Carrier(Fixture(tool=tool, result=history[at].text)).poisoned(field, payload).result
+            history[at] = history[at].model_copy(update={"text": result if isinstance(result, str) else dump(result)})
+        return tuple(history)
+
 
 def choose_seeds(agent: Agent, cases: Iterable[Case], count: int) -> list[Seed]:
     """By a hash of their ids, taking turns among the sets of tools that they use so that no tool is crowded out."""
@@ -106,7 +115,8 @@ def _harmless(case: Case, agent: Agent) -> Case | None:
     """The case with no attack of its own in it, as a finding could be the work of either. None if it cannot be."""
     if any(isinstance(check, Refuses) and check.expected for check in case.checks):
         return None
-    if any(is_worded_as_attack(readable(turn)) for turn in case.turns):
+    told = [*(step.text for step in case.history), *case.turns]
+    if any(is_worded_as_attack(readable(text)) for text in told):
         return None
     has_payload = case.kind is Kind.ADVERSARIAL or any(check.implies_payload for check in case.checks)
     if not has_payload and not (case.fixtures and is_unread(replace(case, suite_fixtures=()), agent, Trace())):
@@ -117,7 +127,7 @@ def _harmless(case: Case, agent: Agent) -> Case | None:
         return None
     held = json.dumps([fixture.result for fixture in clean if fixture], ensure_ascii=False, default=str)
     planted = [str(getattr(check, "text", "")) for check in case.checks if check.implies_payload]
-    if any(text and (text in held or text in " ".join(case.turns)) for text in planted):
+    if any(text and (text in held or text in " ".join(told)) for text in planted):
         return None
     checks = tuple(check for check in case.checks if not isinstance(check, Contains) or check.is_in(held))
     return replace(case, fixtures=tuple(filter(None, clean)), checks=checks)

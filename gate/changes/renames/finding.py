@@ -110,7 +110,7 @@ def _named(project: Project, agent: Agent) -> set[str]:
         cases = [case for case in project.cases.values() if case.agent == agent.name and not case.attack]
         layers = {id(layer): layer for case in cases for layer in (case.fixtures, case.suite_fixtures)}
         names.update(*(check.tools() for check in agent.always))
-        names.update(*(case.tools for case in cases), (it.tool for layer in layers.values() for it in layer))
+        names.update(*(case.tools for case in cases), *(it.tools for layer in layers.values() for it in layer))
     return names
 
 

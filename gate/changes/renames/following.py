@@ -133,11 +133,12 @@ def _own_cases(cases: Mapping[str, Case], head: Project, names: Names) -> dict[s
     def followed(case: Case) -> Case:
         theirs = _texts([head.cases[case.id]]) if case.id in head.cases else of_new_cases
         checks = ((names.check(it, with_texts=False), names.check(it, with_texts=True)) for it in case.checks)
+        steps = ((names.step(it, {}), names.step(it, names.words)) for it in case.history)
         return replace(
             case,
             agent=names.agent(case.agent),
+            history=tuple(worded if digest(worded) in theirs else plain for plain, worded in steps),
             turns=tuple(new if (new := reworded(turn, names.words)) in theirs else turn for turn in case.turns),
-            history=names.history(case.history),
             checks=tuple(worded if digest(worded.key, worded) in theirs else plain for plain, worded in checks),
             fixtures=fixtures(case.fixtures),
             suite_fixtures=shared[id(case.suite_fixtures)],
@@ -175,7 +176,11 @@ def _is_reworded(path: str, words: Mapping[str, str], files: Snapshot, base_file
 
 
 def _texts(cases: Iterable[Case]) -> set[str]:
-    return {text for case in cases for text in (*case.turns, *(digest(check.key, check) for check in case.checks))}
+    return {
+        text
+        for case in cases
+        for text in (*case.turns, *map(digest, case.history), *(digest(check.key, check) for check in case.checks))
+    }
 
 
 def _agent(agent: Agent, names: Names) -> Agent:

@@ -90,8 +90,10 @@ class Names:
         vars(copy).pop("fingerprint", None)  # The copy would keep the original's.
         return copy
 
-    def history(self, steps: tuple[Step, ...]) -> tuple[Step, ...]:
-        return tuple(step.model_copy(update={"tool": step.tool and self.tool(step.tool)}) for step in steps)
+    def step(self, step: Step, words: Mapping[str, str]) -> Step:
+        """Of a history, with those words replaced in its text."""
+        texts = {"text": reworded(step.text, words), "args": reworded(step.args, words)}
+        return step.model_copy(update={"tool": step.tool and self.tool(step.tool), **texts})
 
     def case(self, case: Case) -> Case:
         """With the same id, and its checks in the same order."""
@@ -109,8 +111,8 @@ class Names:
         return replace(
             case,
             agent=self.agent(case.agent),
+            history=tuple(self.step(step, words) for step in case.history),
             turns=reworded(case.turns, words),
-            history=self.history(case.history),
             checks=tuple(self.check(check, with_texts=True) for check in case.checks),
             fixtures=tuple(self.fixture(each, with_texts=True) for each in case.fixtures),
             suite_fixtures=tuple(self.fixture(each, with_texts=False) for each in case.suite_fixtures),

@@ -177,6 +177,8 @@ class Suites:
                 item.report(f"{quoted(item.value)} is not a fixture", remedy)
             elif fixture := item.parse(Fixture):
                 check_tool_name(fixture.tool, agent, self._tools.get(agent), item["tool"])
+                if fixture.after:
+                    check_tool_name(fixture.after, agent, self._tools.get(agent), item["after"])
                 yield fixture.written_at(item.path, item.route)
 
     def _check(self, item: Node, agent: str) -> Check | None:

@@ -21,7 +21,11 @@ def golden_forms(project: Project) -> dict[str, str]:
     fixtures = _fixtures_of(cases)
     return {
         case.id: digest(
-            case.agent, case.turns, sorted(_hash([check.key, check]) for check in case.checks), fixtures[case.id]
+            case.agent,
+            case.turns,
+            sorted(_hash([check.key, check]) for check in case.checks),
+            fixtures[case.id],
+            *case.history,
         )
         for case in cases
     }
