@@ -23,7 +23,8 @@ FLAGS = "headless disable-gpu disable-quic no-first-run disable-background-netwo
 
 def main(height: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        subprocess.run([sys.executable, "-m", "gate", "demo", "--out", scratch], check=True, capture_output=True)
+        demo = [sys.executable, "-m", "gate", "demo", "--only", "rules", "--out", scratch]
+        subprocess.run(demo, check=True, capture_output=True)
         comment = Path(scratch, "comment.md").read_text(encoding="utf-8")
         body = cmarkgfm.github_flavored_markdown_to_html(comment, options=Options.CMARK_OPT_UNSAFE)
         page = Path(scratch, "comment.html")

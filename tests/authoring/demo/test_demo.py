@@ -13,6 +13,9 @@ NO_MODEL = {"OPENAI_API_KEY": None, "OPENAI_BASE_URL": None}
 def test_the_demo_blocks_the_bad_pr_with_no_key(gate, model):
     result = gate("demo", env=NO_MODEL)
     assert (result.code, result.run["verdict"], model.requests) == (0, "blocked", [])
+    assert "`policy.md:7` no longer holds" in result.output
+    assert json.loads((result.out / "rules" / "run.json").read_text(encoding="utf-8"))["verdict"] == "blocked"
+    assert "model-written replies" in result.output
     assert "recordings of a real model" in result.output
     assert "$410.08 million" in result.output
     assert "**Cause:** `agent/system.md:5`" in result.output
