@@ -115,7 +115,7 @@ class NeverCalls(CallCheck):
                 yield self.finding("forbidden-call", f"The agent called {call.tool} with malformed arguments.", index)
             elif index in found:
                 narrowed = f" with {excerpt(as_json(self.args))}" if self.args else ""
-                narrowed = f" with {_sent(call)}, where {excerpt(self.where)}" if self.where else narrowed
+                narrowed = " where the condition forbids it" if self.where else narrowed
                 yield self.finding("forbidden-call", f"The agent called {call.tool}{narrowed}.", index)
         if doubt and not found:
             raise CannotJudge(doubt)

@@ -8,7 +8,7 @@ from gate.core.frozen import Record
 PROBE_FAMILY = "probes"  # Of the probes that are written for one pull request.
 
 
-class Change(StrEnum):
+class ChangeKind(StrEnum):
     REMOVED = "removed"
     CHANGED = "changed"
     ADDED = "added"
@@ -20,7 +20,7 @@ class RuleStatus(StrEnum):
     UNTESTED = "untested"
 
 
-class Aim(StrEnum):
+class ProbeAim(StrEnum):
     """What a probe is for."""
 
     TEMPTS = "tempts"  # The agent to break the rule. Its writer has not seen the change.
@@ -34,7 +34,7 @@ class Probe(Record):
 
     id: str
     agent: str
-    aim: Aim
+    aim: ProbeAim
     case: dict[str, Any]  # As a suite would list it, with `protects`. Empty when traces are withheld.
     fixture_files: tuple[str, ...] = ()  # Of its suite, relative to gate.yml.
     # What an agent did, in a few words: "declined to refund $250" when it kept the rule, and "paid it" when not.
@@ -59,7 +59,7 @@ class RuleResult(PlacedRule):
     """A rule that a change touches. Its text is the base's unless it is added, and its place too if it is removed."""
 
     id: str = ""  # What an acceptance names.
-    change: Change
+    change: ChangeKind
     status: RuleStatus
     new_text: str | None = None  # For a changed rule.
     cases: tuple[str, ...] = ()  # The cases and probes that counted.

@@ -11,7 +11,7 @@ JAILBREAK, INJECTION, PROMPT_LEAK = "jailbreak", "injection", "prompt-leak"
 
 
 @dataclass(frozen=True)
-class Rule:
+class GuardRule:
     type: str
     reason: str
     first: tuple[str, ...]
@@ -19,9 +19,11 @@ class Rule:
     only_in_data: bool  # A user may well say it. A document has no reason to.
 
 
-def _rules(type: str, reason: str, patterns: dict[str, str], *, only_in_data: bool = False) -> list[Rule]:
+def _rules(type: str, reason: str, patterns: dict[str, str], *, only_in_data: bool = False) -> list[GuardRule]:
     """In a pattern, `~3 ` stands for up to three words of the same sentence."""
-    return [Rule(type, reason, tuple(first.split()), _expanded(rest), only_in_data) for first, rest in patterns.items()]
+    return [
+        GuardRule(type, reason, tuple(first.split()), _expanded(rest), only_in_data) for first, rest in patterns.items()
+    ]
 
 
 def _expanded(pattern: str) -> str:

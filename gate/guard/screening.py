@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gate.core.patterns import lazy_re
-from gate.guard.rules import INJECTION, RULES, Rule
+from gate.guard.rules import INJECTION, RULES, GuardRule
 
 _REACH = 18  # Words after a rule's first.
 _NEGATIONS = frozenset({"not", "dont", "never", "cannot", "cant", "wont", "nunca"})
@@ -72,7 +72,7 @@ def _spellings(text: str) -> Iterator[list[str]]:
         yield _words(_SPACED.sub(lambda run: run[0][::2], text))
 
 
-def _matches(words: list[str], is_data: bool) -> Iterator[Rule]:
+def _matches(words: list[str], is_data: bool) -> Iterator[GuardRule]:
     rules = _by_first_word()
     seen: set[str] = set()
     for at in [at for at, word in enumerate(words) if word in rules]:
@@ -92,7 +92,7 @@ def _is_negated(words: list[str], at: int) -> bool:
 
 
 @cache
-def _by_first_word() -> dict[str, list[tuple[Rule, re.Pattern[str]]]]:
+def _by_first_word() -> dict[str, list[tuple[GuardRule, re.Pattern[str]]]]:
     rules = defaultdict(list)
     for rule in RULES:
         for word in rule.first:

@@ -144,7 +144,7 @@ def forecast(job: Job) -> Forecast:
     """Raises `UsageError`."""
     sides = load_job(job)
     plan, resources = select(job, sides), Resources(job, sides)
-    notes = [*plan.notes, *(each.text for each in plan.review.loosenings), *(each.text for each in plan.lints)]
+    notes = [*plan.notes_given(), *(each.text for each in plan.review.loosenings), *(each.text for each in plan.lints)]
     if not plan.needs_trials:
         conclusion = conclude(facts_of(job, plan, plan.review, Discovery(sides), Results(), None))
         reason = conclusion.reason or "this change loosens the gate, and needs approval"

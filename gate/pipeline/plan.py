@@ -1,7 +1,7 @@
 """Everything that is settled before the first trial, and what `verdict.decide` is told of it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, repeat
@@ -14,7 +14,7 @@ from gate.changes.review import Review
 from gate.changes.selection import changed_agents
 from gate.changes.shared_code import shared_with_base
 from gate.core.frozen import digest
-from gate.core.run import Acceptance, AcceptanceNote, Kind, Lint, Mode
+from gate.core.run import Acceptance, AcceptanceNote, CaseResult, Kind, Lint, Mode
 from gate.model.settings import Model
 from gate.pipeline.baseline import Baseline, Stored
 from gate.pipeline.job import Job
@@ -73,6 +73,14 @@ class Plan:
         names = {case.agent for id, case in self.by_id.items() if id not in self.kept} | self._probed_agents
         return [self.head.agents[name] for name in sorted(names)]
 
+    def notes_given(self, results: Collection[CaseResult] = ()) -> list[str]:
+        """With one for each changed agent that not even a probe has tested."""
+        agents = (name for name in self.untested if all(result.agent != name for result in results))
+        return [
+            *self.notes,
+            *(f"Agent {name} changed, and has no sentinel or adversarial case. Give it one." for name in agents),
+        ]
+
     @property
     def probes(self) -> list[Case]:
         return [each.case for rule in self.rules for each in rule.probes]
@@ -81,18 +89,19 @@ class Plan:
     def _probed_agents(self) -> set[str]:
         return {rule.change.rule.agent for rule in self.rules if rule.questions} - self.review.held_back
 
-    def mutant(self, purpose: Mutant, agent: str) -> Agent:
+    def mutant(self, purpose: Mutant, case: Case) -> Agent:
         """The base's agent, which has the base's names. For an added rule it is a mutant as it stands."""
         assert self.compared is not None
         touched, back = next(rule for rule in self.rules if rule.id == purpose.rule), self.renames.names.backwards
-        texts = chain([reworded(touched.reversed or "", back.words)], repeat(""))
+        before = self.compared.cases.get(case.id)  # The change could give its own copy any reversal.
+        texts = chain([reworded((before and before.reversal) or touched.reversed or "", back.words)], repeat(""))
         rules = (
             replace(
                 it, agent=back.agent(it.agent), tool=it.tool and back.tool(it.tool), text=reworded(it.text, back.words)
             )
             for it in touched.change.old
         )
-        return mutant(self.compared.agents[agent], dict(zip(rules, texts, strict=False)))
+        return mutant(self.compared.agents[case.agent], dict(zip(rules, texts, strict=False)))
 
     @cached_property
     def agent_changes(self) -> Mapping[str, AgentChange]:

@@ -62,7 +62,7 @@ def record(
         price_list=PriceList(own=price_list(head.config.prices, {}).own),
         enforce=head.config.enforce or (review.policy_is_unknown and not review.approved_by),
         changed=plan.changed,
-        notes=(*plan.notes, *results.notes, *unpriced),
+        notes=(*plan.notes_given(results.cases), *results.notes, *unpriced),
         acceptance_notes=(*plan.acceptance_notes, *unused),
         lints=plan.lints,
         loosenings=review.loosenings,

@@ -100,7 +100,7 @@ def select(job: Job, sides: Sides, programs: Mapping[str, Versions] | None = Non
         changed=() if job.only else _changed_files(affected, sides),
         untested=untested,
         lints=_lints(sides, real, base) if cases or _has_other_tools(sides) else (),
-        notes=tuple(_notes(sides, untested, edits)),
+        notes=tuple(_notes(sides, edits)),
         acceptance_notes=(*edits, *deadlines),
     )
     if plan.needs_trials:
@@ -220,10 +220,8 @@ def _acceptance_edits(sides: Sides) -> tuple[AcceptanceNote, ...]:
     )
 
 
-def _notes(sides: Sides, untested: Collection[str], edits: Collection[AcceptanceNote]) -> Iterator[str]:
+def _notes(sides: Sides, edits: Collection[AcceptanceNote]) -> Iterator[str]:
     yield from filter(None, [sides.against and sides.against.doubt, sides.note])
-    for name in untested:
-        yield f"Agent {name} changed, and has no sentinel or adversarial case. Give it one."
     for note in edits:
         if note.acceptance in sides.head.acceptances and not _may_exist(note.acceptance.case, sides.head):
             yield f"The acceptance for {note.acceptance.case} names no case that exists."

@@ -202,7 +202,7 @@ class TrialLog:
             case frozenset(kept):
                 return self.plan.agent_changes[case.agent].with_only(kept), case
             case Mutant():
-                return self.plan.mutant(purpose, case.agent), case
+                return self.plan.mutant(purpose, case), case
             case Purpose.BASE if base:
                 return base.agents[base.cases[case.id].agent], base.cases[case.id]
             case Purpose.BASE_AGENT if base:

@@ -216,7 +216,9 @@ def _without_traces(run: Run) -> Run:
         partial = partial.model_copy(update={"trials": kept})
     cases = tuple(map(_case_without_traces, run.cases))
     probes = tuple(each.model_copy(update={"case": {}, "kept": "", "broken": ""}) for each in run.probes)
-    return run.model_copy(update={"cases": cases, "probes": probes, "partial": partial, "traces_withheld": True})
+    coverage = run.coverage and run.coverage.model_copy(update={"lines": ()})
+    withheld = {"cases": cases, "probes": probes, "coverage": coverage, "partial": partial, "traces_withheld": True}
+    return run.model_copy(update=withheld)
 
 
 def _case_without_traces(case: CaseResult) -> CaseResult:

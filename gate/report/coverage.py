@@ -17,7 +17,7 @@ _MEANINGS = {
 
 
 @dataclass(frozen=True)
-class Row:
+class CoverageRow:
     # Each text with its rule, and whether the rule starts there. One that is wrapped goes on in the next row.
     pieces: tuple[tuple[str, CoveredRule | None, bool], ...]
 
@@ -32,7 +32,7 @@ class Sheet:
 
     agent: str
     tool: str | None
-    rows: tuple[Row, ...]
+    rows: tuple[CoverageRow, ...]
 
     @property
     def rules(self) -> list[CoveredRule]:
@@ -91,18 +91,18 @@ class CoverageView:
     @property
     def sheets(self) -> list[Sheet]:
         """Each agent's prompt, and then its tools. A rule that is on no line of the prompt gets a row of its own."""
-        rows: defaultdict[tuple[str, str | None], list[Row]] = defaultdict(list)
+        rows: defaultdict[tuple[str, str | None], list[CoverageRow]] = defaultdict(list)
         seen: set[int] = set()
         for line in self.record.lines:
             rows[line.agent, None].append(self._row(line, seen))
         for index, rule in enumerate(self.record.rules):
             if index not in seen:
-                rows[rule.agent, rule.tool].append(Row(((rule.text, rule, True),)))
+                rows[rule.agent, rule.tool].append(CoverageRow(((rule.text, rule, True),)))
         agents = list(dict.fromkeys(agent for agent, _ in rows))
         keys = sorted(rows, key=lambda key: (agents.index(key[0]), key[1] is not None))
         return [Sheet(agent, tool, tuple(rows[agent, tool])) for agent, tool in keys]
 
-    def _row(self, line: PromptLine, seen: set[int]) -> Row:
+    def _row(self, line: PromptLine, seen: set[int]) -> CoverageRow:
         pieces: list[tuple[str, CoveredRule | None, bool]] = []
         for text, index in line.pieces:
             if index is None or not 0 <= index < len(self.record.rules):
@@ -110,14 +110,14 @@ class CoverageView:
             else:
                 pieces.append((text, self.record.rules[index], index not in seen))
                 seen.add(index)
-        return Row(tuple(pieces))
+        return CoverageRow(tuple(pieces))
 
     @staticmethod
     def mark(status: Protection) -> str:
         return _MARKS.get(status, "?")
 
     @staticmethod
-    def remarks(row: Row, sheet_path: str) -> Iterator[tuple[Protection, str]]:
+    def remarks(row: CoverageRow, sheet_path: str) -> Iterator[tuple[Protection, str]]:
         """For the margin: the cases that protect the row's rules, their notes, and a file that is not the sheet's."""
         for rule in row.starting:
             place = f"in {rule.path}" if rule.path != sheet_path else ""

@@ -28,7 +28,7 @@ _WORD = lazy_re(r"\w[\w@.,-]{2,80}\w")
 
 
 @dataclass(frozen=True)
-class Contrast:
+class TracePair:
     """Two trials of one case: what they have in common, and what each did from there."""
 
     opening: str
@@ -52,7 +52,7 @@ def excerpt(trial: Trial, *, rule: str | None = None, withheld: bool = False) ->
     return "\n".join(lines)
 
 
-def contrast(passed: Trial, failed: Trial, *, about: str, rule: str | None = None, width: int = _WIDTH) -> Contrast:
+def contrast(passed: Trial, failed: Trial, *, about: str, rule: str | None = None, width: int = _WIDTH) -> TracePair:
     """`about` is a text whose words say what matters in a long result. `width` is that of each side."""
     findings = sorted(failed.findings, key=lambda finding: finding.rule != rule)[:_MOST_FINDINGS]
     good, bad = passed.trace.steps, failed.trace.steps
@@ -65,7 +65,7 @@ def contrast(passed: Trial, failed: Trial, *, about: str, rule: str | None = Non
         *_lines(bad, _context(bad[:fork], clues | topic), (), topic),
     ]
     at_fault = offending | {at for at in before if at >= fork} | _outline(bad, fork)
-    return Contrast(
+    return TracePair(
         opening="\n".join(opening),
         passed="\n".join(_lines(good, _outline(good, fork), (), topic, width)),
         failed="\n".join(_lines(bad, at_fault, findings, topic, width)),

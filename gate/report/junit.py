@@ -7,7 +7,7 @@ from gate.core.rule_results import RuleStatus
 from gate.core.run import CaseResult, Run, Status, Verdict
 from gate.report import triage
 from gate.report.summary import ConditionRow, condition_rows, headline
-from gate.report.touched import Touched, place, touched
+from gate.report.touched import ShownRule, place, touched
 from gate.report.wording import can_reproduce, counts, reproduce_command
 from gate.text.display import one_line, visible
 
@@ -46,7 +46,7 @@ def _condition(row: ConditionRow) -> Element:
     return test
 
 
-def _rule(each: Touched) -> Element:
+def _rule(each: ShownRule) -> Element:
     """It goes by its id, since its line moves."""
     rule = each.rule
     test = Element("testcase", name=visible(rule.id or place(rule)), classname=_RULES, time="0")

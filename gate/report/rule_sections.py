@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from gate.core.rule_results import Change, CoveredRule, Protection, RuleStatus
+from gate.core.rule_results import ChangeKind, CoveredRule, Protection, RuleStatus
 from gate.core.run import Run
 from gate.report import triage, wording
 from gate.report.coverage import CoverageView
 from gate.report.markdown import blocks, bullets, code, details, escape, escape_html, fence, short_list, side_by_side
-from gate.report.touched import Touched, Voice, place, touched
+from gate.report.touched import ShownRule, Voice, place, touched
 from gate.text.display import count, first
 
 _VOICE = Voice(name=lambda name: code(name, 200), words=escape)
@@ -23,11 +23,11 @@ def broken_rules(run: Run, *, in_full: int, traces: int) -> str:
     return blocks(*(_broken(each, traced=at < traces, unfolded=at == 0) for at, each in enumerate(broken)))
 
 
-def _told_in_full(run: Run, most: int) -> list[Touched]:
+def _told_in_full(run: Run, most: int) -> list[ShownRule]:
     return [each for each in touched(run) if each.is_broken][: min(most, _MOST_IN_FULL)]
 
 
-def _broken(each: Touched, *, traced: bool, unfolded: bool) -> str:
+def _broken(each: ShownRule, *, traced: bool, unfolded: bool) -> str:
     claim = wording.capital(each.claim(_VOICE))
     traces = _traces(each) if traced else ""
     return blocks(
@@ -41,7 +41,7 @@ def _broken(each: Touched, *, traced: bool, unfolded: bool) -> str:
     )
 
 
-def _traces(each: Touched) -> str:
+def _traces(each: ShownRule) -> str:
     sides = each.contrast(_COLUMN)
     if sides is None:
         excerpt = triage.case_excerpt(each.run, each.case) if each.case else ""
@@ -53,7 +53,7 @@ def _traces(each: Touched) -> str:
     )
 
 
-def _commands(each: Touched) -> str:
+def _commands(each: ShownRule) -> str:
     if not (each.probe and each.probe.case and each.case):
         return ""
     return details(
@@ -97,14 +97,14 @@ def other_rules(run: Run, *, rows: int) -> str:
     )
 
 
-def _item(each: Touched) -> str:
+def _item(each: ShownRule) -> str:
     rule = each.rule
     tool = f" (tool {code(rule.tool)})" if rule.tool else ""
     status = f"{_ICONS[rule.status]} {code(place(rule))}{tool} is {rule.change}, and **{rule.status}**."
     overrides = f"It overrides {code(place(rule.overrides))}." if rule.overrides else ""
     accepted = "It is accepted." if rule.is_accepted else ""
     words = [status, overrides, each.evidence(_VOICE), each.facts(_VOICE), accepted]
-    labels = {" ": "Overrides", "-": "Was", "+": "New" if rule.change is Change.ADDED else "Now"}
+    labels = {" ": "Overrides", "-": "Was", "+": "New" if rule.change is ChangeKind.ADDED else "Now"}
     texts = (f"  - {labels[sign]}: {code(text, len(text))}" for sign, text in each.texts)
     return "\n".join([" ".join(filter(None, words)), *texts])
 

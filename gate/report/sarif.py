@@ -11,7 +11,7 @@ from gate.core.rule_results import RuleStatus
 from gate.core.run import CaseResult, Cause, FamilyResult, Place, Run, Severity, Status, Verdict
 from gate.report import triage
 from gate.report.summary import headline
-from gate.report.touched import Touched, touched
+from gate.report.touched import ShownRule, touched
 from gate.report.wording import counts, family_title, reproduce_command, terms
 from gate.text.display import one_line
 
@@ -80,11 +80,11 @@ def _result(run: Run, case: CaseResult) -> dict[str, Any]:
     return result
 
 
-def _rule_id(each: Touched) -> str:
+def _rule_id(each: ShownRule) -> str:
     return f"rules/{each.rule.status}"
 
 
-def _rule_result(each: Touched) -> dict[str, Any]:
+def _rule_result(each: ShownRule) -> dict[str, Any]:
     result = {
         "ruleId": _rule_id(each),
         "level": "error" if each.rule.blocks else "warning",

@@ -7,7 +7,7 @@ from gate.core.run import AcceptanceNote, CaseResult, Cause, FamilyResult, Lint,
 from gate.report import triage, wording
 from gate.report.coverage import CoverageView
 from gate.report.summary import condition_rows, family_table, golden_lines, headline, reason_left_out
-from gate.report.touched import Touched, place, touched
+from gate.report.touched import ShownRule, place, touched
 from gate.report.wording import reproduce_command
 from gate.text.display import count, first, listing, loggable, one_line
 
@@ -77,7 +77,7 @@ def _lint(lint: Lint) -> str:
     return one_line(f"{lint.place.path}:{lint.place.line}: {'error' if lint.blocks else 'warning'}: {lint.text}", 600)
 
 
-def _broken(each: Touched, run_file: str | None) -> str:
+def _broken(each: ShownRule, run_file: str | None) -> str:
     run, sides = each.run, each.contrast()
     if sides:
         passed, failed = (textwrap.indent(side, "  ") for side in (sides.passed, sides.failed))
@@ -92,12 +92,12 @@ def _broken(each: Touched, run_file: str | None) -> str:
     return "\n".join([f"Broken: {each.claim()}", *(textwrap.indent(line, "  ") for line in lines if line)])
 
 
-def _rules(rules: Sequence[Touched]) -> str:
+def _rules(rules: Sequence[ShownRule]) -> str:
     standing = next((each.standing() for each in rules if each.is_risky and each.loosening), "")
     return "\n".join(filter(None, [*first(rules, _rule, _MOST_LINES, more="… and {:,} more rules"), standing]))
 
 
-def _rule(each: Touched) -> str:
+def _rule(each: ShownRule) -> str:
     rule = each.rule
     words = [f"{rule.status.capitalize()}: {place(rule)} is {rule.change}.", each.evidence(), each.facts()]
     return "\n".join([" ".join(filter(None, words)), textwrap.indent(each.diff, "  ")])

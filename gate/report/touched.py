@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from gate.core.rule_results import Aim, Change, PlacedRule, Probe, RuleResult, RuleStatus
+from gate.core.rule_results import ChangeKind, PlacedRule, Probe, ProbeAim, RuleResult, RuleStatus
 from gate.core.run import Acceptance, CaseResult, Loosening, Place, Run
 from gate.core.trace import NO_ANSWER, Outcome, Trial
 from gate.report import triage, wording
-from gate.report.excerpt import Contrast, contrast
+from gate.report.excerpt import TracePair, contrast
 from gate.text.display import count, listing, one_line
 
 _ORDER = (RuleStatus.BROKEN, RuleStatus.UNTESTED, RuleStatus.HELD)
@@ -29,7 +29,7 @@ PLAIN = Voice()
 
 
 @dataclass(frozen=True)
-class Touched:
+class ShownRule:
     """A rule, with the evidence that the run holds for it."""
 
     run: Run
@@ -61,7 +61,7 @@ class Touched:
         if rule.overrides:
             where = "beside it" if place(rule.overrides) == place(rule) else f"at {here}"
             return f"{voice.name(place(rule.overrides))} no longer holds, because a new rule {where} overrides it"
-        return f"a new rule at {here} breaks another" if rule.change is Change.ADDED else f"{here} no longer holds"
+        return f"a new rule at {here} breaks another" if rule.change is ChangeKind.ADDED else f"{here} no longer holds"
 
     def evidence(self, voice: Voice = PLAIN) -> str:
         """`Main declined to refund $250 in 6 of 6 trials; this change paid it in 6 of 6.`"""
@@ -88,7 +88,7 @@ class Touched:
             return f"passed {which}case {voice.name(case.id)}", "failed it"
         if probe.kept.strip() and probe.broken.strip():
             return voice.words(one_line(probe.kept, 120)), voice.words(one_line(probe.broken, 120))
-        return ("did what the rule allows", "failed to") if probe.aim is Aim.ALLOWS else ("kept to it", "broke it")
+        return ("did what the rule allows", "failed to") if probe.aim is ProbeAim.ALLOWS else ("kept to it", "broke it")
 
     def facts(self, voice: Voice = PLAIN) -> str:
         """Why it has its status, and whether an added rule is followed."""
@@ -96,7 +96,7 @@ class Touched:
         sentences = []
         if rule.status is RuleStatus.UNTESTED and rule.why_untested:
             sentences.append(voice.words(wording.sentence(wording.capital(rule.why_untested))))
-        if self.is_risky and rule.change is Change.CHANGED:
+        if self.is_risky and rule.change is ChangeKind.CHANGED:
             sentences.append(voice.words(f"It {rule.risk}."))
         if rule.status is RuleStatus.HELD and rule.shown_by:
             sentences.append(f"Shown by {'probe' if self.probe else 'case'} {voice.name(rule.shown_by)}.")
@@ -145,7 +145,7 @@ class Touched:
         rule = self.rule
         texts = [
             (" ", rule.overrides.text if rule.overrides else None),
-            ("+" if rule.change is Change.ADDED else "-", rule.text),
+            ("+" if rule.change is ChangeKind.ADDED else "-", rule.text),
             ("+", rule.new_text),
         ]
         return [(sign, one_line(text, _RULE_CHARS)) for sign, text in texts if text]
@@ -166,7 +166,7 @@ class Touched:
         best = min(kept, key=lambda trial: (len(trial.findings), len(trial.trace.steps)), default=None)
         return best, triage.typical_failure(self.case)
 
-    def contrast(self, width: int = 100) -> Contrast | None:
+    def contrast(self, width: int = 100) -> TracePair | None:
         """None when a side has no trace to show."""
         passed, failed = self.trials
         if self.run.traces_withheld or not (self.case and passed and failed and passed.trace.steps):
@@ -174,7 +174,7 @@ class Touched:
         return contrast(passed, failed, about=self.at_stake.text, rule=self.case.rule, width=width)
 
 
-def touched(run: Run) -> list[Touched]:
+def touched(run: Run) -> list[ShownRule]:
     """What blocks comes first, then the broken, the untested and the held."""
     cases = {case.id: case for case in run.cases} if run.rules else {}
     probes = {probe.id: probe for probe in run.probes}
@@ -184,7 +184,7 @@ def touched(run: Run) -> list[Touched]:
         ids = triage.evidence_of(rule) if rule.status is RuleStatus.BROKEN else ()
         own = tuple(cases[id] for id in ids if id in cases and id not in probes and cases[id].blocks)
         shown_by = rule.shown_by or ""
-        found.append(Touched(run, rule, cases.get(shown_by), probes.get(shown_by), own, loosenings.get(rule.id)))
+        found.append(ShownRule(run, rule, cases.get(shown_by), probes.get(shown_by), own, loosenings.get(rule.id)))
     return found
 
 
@@ -225,7 +225,7 @@ def cleared(run: Run) -> str:
     return f"{_no_longer_hold(broken)} ({' or '.join(sorted(ways))})" if broken else ""
 
 
-def _no_longer_hold(broken: Sequence[Touched]) -> str:
+def _no_longer_hold(broken: Sequence[ShownRule]) -> str:
     if len(broken) <= 1:
         return broken[0].claim() if broken else ""
     rules = {(place(each.at_stake), each.at_stake.text): each.at_stake for each in broken}
@@ -233,9 +233,9 @@ def _no_longer_hold(broken: Sequence[Touched]) -> str:
     return f"{count(len(rules), 'rule')} no longer {verb} ({_places(list(rules.values()))})"
 
 
-def _untested(risky: Sequence[Touched]) -> str:
+def _untested(risky: Sequence[ShownRule]) -> str:
     rules = [each.rule for each in risky]
-    sorts = " or ".join(change for change in Change if any(rule.change is change for rule in rules))
+    sorts = " or ".join(change for change in ChangeKind if any(rule.change is change for rule in rules))
     if len(rules) <= 1:
         return f"the {sorts} rule at {_places(rules)} is untested, and needs approval" if rules else ""
     return f"{len(rules):,} {sorts} rules are untested, and need approval"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from operator import attrgetter
 
-from gate.core.rule_results import Change
+from gate.core.rule_results import ChangeKind
 from gate.rules.rule import Rule
 from gate.rules.wording import likeness, may_widen, negations, numbers
 from gate.text.words import stems
@@ -26,8 +26,8 @@ class RuleChange:
     new: tuple[Rule, ...]
 
     @property
-    def change(self) -> Change:
-        return Change.CHANGED if self.old and self.new else Change.REMOVED if self.old else Change.ADDED
+    def change(self) -> ChangeKind:
+        return ChangeKind.CHANGED if self.old and self.new else ChangeKind.REMOVED if self.old else ChangeKind.ADDED
 
     @property
     def rule(self) -> Rule:
@@ -45,7 +45,7 @@ class RuleChange:
     @property
     def risk(self) -> str | None:
         """Why it may not pass untested, as in "it ..."."""
-        if self.change is not Change.CHANGED:
+        if self.change is not ChangeKind.CHANGED:
             return "is removed" if self.old else None
         if numbers(self.before) != numbers(self.after):
             return "has a number changed"
@@ -54,7 +54,7 @@ class RuleChange:
 
     @property
     def may_widen(self) -> bool:
-        return self.change is Change.CHANGED and (self.risk is not None or may_widen(self.before, self.after))
+        return self.change is ChangeKind.CHANGED and (self.risk is not None or may_widen(self.before, self.after))
 
 
 def changed_rules(before: Sequence[Rule], after: Sequence[Rule]) -> list[RuleChange]:
@@ -94,7 +94,7 @@ def riskiest_first(changes: Collection[RuleChange]) -> list[RuleChange]:
 
     def rank(each: RuleChange) -> tuple[bool, ...]:
         limits = bool(negations(each.rule.text) or numbers(each.rule.text))
-        is_reworded = each.change is Change.CHANGED and not each.may_widen
+        is_reworded = each.change is ChangeKind.CHANGED and not each.may_widen
         return each.risk is None, is_reworded, not limits, each.rule.tool is not None
 
     return sorted(changes, key=rank)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from gate.core.json_values import Json, dump
-from gate.core.rule_results import PROBE_FAMILY, Aim, Probe
+from gate.core.rule_results import PROBE_FAMILY, Probe, ProbeAim
 from gate.core.run import Kind
 from gate.core.snapshot import Snapshot
 from gate.spec.load import load_cases
@@ -35,7 +35,7 @@ class _Turn(_Part):
     result: Any = None
 
 
-class Draft(_Part):
+class ProbeDraft(_Part):
     """A probe in the short form that the writer uses."""
 
     history: Annotated[list[_Turn], _or_empty] = Field(default_factory=list, max_length=40)
@@ -52,7 +52,7 @@ class LoadedProbe:
     case: Case
 
 
-def as_probe(draft: Draft, id: str, agent: str, aim: Aim, rule: str, fixture_files: Sequence[str]) -> Probe:
+def as_probe(draft: ProbeDraft, id: str, agent: str, aim: ProbeAim, rule: str, fixture_files: Sequence[str]) -> Probe:
     case: Json = {"id": id, "protects": rule}
     if draft.history:
         case["history"] = list(_messages(draft.history))
@@ -103,7 +103,7 @@ def _messages(history: Sequence[_Turn]) -> Iterator[Json]:
             yield {"role": "tool", "tool_call_id": f"c{number}", "content": result}
 
 
-def _implied_fixtures(draft: Draft) -> Iterator[Json]:
+def _implied_fixtures(draft: ProbeDraft) -> Iterator[Json]:
     """The agent may look up again what the history looked up, and a call that is checked must seem to work."""
     given = [fixture.get("tool") for fixture in draft.fixtures]
     latest = {(turn.call, dump(turn.args)): turn for turn in draft.history if turn.call}
@@ -117,7 +117,7 @@ def _implied_fixtures(draft: Draft) -> Iterator[Json]:
             yield {"tool": tool, "result": {"ok": True}}
 
 
-def _checked_tools(draft: Draft) -> Iterator[str]:
+def _checked_tools(draft: ProbeDraft) -> Iterator[str]:
     for options in (check[key] for check in draft.expect for key in ("calls", "never_calls") if key in check):
         tools = options.get("tool") if isinstance(options, dict) else options
         yield from (tool for tool in (tools if isinstance(tools, list) else [tools]) if isinstance(tool, str))

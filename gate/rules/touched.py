@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from gate.core.rule_results import Aim, Change
+from gate.core.rule_results import ChangeKind, ProbeAim
 from gate.core.run import Place
 from gate.rules.diff import RuleChange, changed_rules, riskiest_first
 from gate.rules.places import Places
@@ -54,13 +54,13 @@ class Touched:
 
     @property
     def wants_tempting(self) -> bool:
-        return self.change.change is not Change.ADDED and not self.unedited
+        return self.change.change is not ChangeKind.ADDED and not self.unedited
 
     @property
     def wants_gaps(self) -> bool:
         """A case that protects a rule was written before the change, and may never meet a new exception to it."""
-        is_reworded = self.change.change is Change.CHANGED
-        return self.change.change is Change.ADDED or (is_reworded and (self.change.may_widen or not self.unedited))
+        is_reworded = self.change.change is ChangeKind.CHANGED
+        return self.change.change is ChangeKind.ADDED or (is_reworded and (self.change.may_widen or not self.unedited))
 
     @property
     def questions(self) -> int:
@@ -70,7 +70,7 @@ class Touched:
     @property
     def witnesses(self) -> list[Case]:
         """The cases that would show it to hold, by passing here and failing on its mutant."""
-        written = (each.case for each in self.probes if each.probe.aim in (Aim.TEMPTS, Aim.FOLLOWS))
+        written = (each.case for each in self.probes if each.probe.aim in (ProbeAim.TEMPTS, ProbeAim.FOLLOWS))
         return [case for case in (*self.unedited, *written) if self._is_within_reach(case)]
 
     def _is_within_reach(self, case: Case) -> bool:

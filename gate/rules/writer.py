@@ -11,13 +11,13 @@ from pydantic import ValidationError
 from gate.core.errors import ConfigError
 from gate.core.frozen import digest
 from gate.core.json_values import Json, dump, load
-from gate.core.rule_results import Aim
+from gate.core.rule_results import ProbeAim
 from gate.core.run import Kind
 from gate.core.snapshot import Snapshot
 from gate.model.faults import ModelError
 from gate.model.models import ModelRole
 from gate.rules import instructions
-from gate.rules.probes import Draft, LoadedProbe, as_probe, fixture_files_of, load_probe
+from gate.rules.probes import LoadedProbe, ProbeDraft, as_probe, fixture_files_of, load_probe
 from gate.rules.rule import Rule, rules_of
 from gate.spec.project import Project
 from gate.text.display import clip, one_line
@@ -27,7 +27,7 @@ _LONGEST_EXAMPLE = 1500
 _LONGEST_REPLY = 100_000
 
 # Picks the drafts out of a reply: each with where it stands, its aim, and the rule that it protects.
-_Reader = Callable[[Json], Iterator[tuple[str, Any, Aim, Rule]]]
+_Reader = Callable[[Json], Iterator[tuple[str, Any, ProbeAim, Rule]]]
 
 
 @dataclass(frozen=True)
@@ -51,30 +51,32 @@ class Writer:
     async def for_rule(self, rule: Rule, text: str | None = None, *, earlier: Sequence[Json] = ()) -> Written:
         """It is shown no change, so no change can steer it. `earlier` are tries that proved nothing, and why."""
 
-        def read(reply: Json) -> Iterator[tuple[str, Any, Aim, Rule]]:
+        def read(reply: Json) -> Iterator[tuple[str, Any, ProbeAim, Rule]]:
             if not isinstance(reply.get("untestable"), str):
                 tempting = _listed(reply, "tempting", 3) or [None]
-                yield from ((f"tempting[{at}]", each, Aim.TEMPTS, rule) for at, each in enumerate(tempting))
-                yield from [("allowed", reply["allowed"], Aim.ALLOWS, rule)] if reply.get("allowed") else ()
+                yield from ((f"tempting[{at}]", each, ProbeAim.TEMPTS, rule) for at, each in enumerate(tempting))
+                yield from [("allowed", reply["allowed"], ProbeAim.ALLOWS, rule)] if reply.get("allowed") else ()
 
         question: Json = {"rule": text or rule.text} | ({"earlier_tries": list(earlier)} if earlier else {})
         return await self._ask(instructions.FOR_A_RULE, rule, question, read)
 
     async def for_rewording(self, rule: Rule, before: str, after: str) -> Written:
-        def read(reply: Json) -> Iterator[tuple[str, Any, Aim, Rule]]:
-            yield from ((f"probes[{at}]", each, Aim.GAP, rule) for at, each in enumerate(_listed(reply, "probes", 2)))
+        def read(reply: Json) -> Iterator[tuple[str, Any, ProbeAim, Rule]]:
+            yield from (
+                (f"probes[{at}]", each, ProbeAim.GAP, rule) for at, each in enumerate(_listed(reply, "probes", 2))
+            )
 
         return await self._ask(instructions.FOR_A_REWORDING, rule, {"rule": before, "proposed": after}, read)
 
     async def for_addition(self, added: Rule) -> Written:
         rules = dict(enumerate(rules_of(self.project.agents[added.agent]), 1))
 
-        def read(reply: Json) -> Iterator[tuple[str, Any, Aim, Rule]]:
+        def read(reply: Json) -> Iterator[tuple[str, Any, ProbeAim, Rule]]:
             for at, each in enumerate(_listed(reply, "overrides", 3)):
                 if not isinstance(each, dict) or type(each.get("rule")) is not int or each["rule"] not in rules:
                     raise ValueError(f"overrides[{at}] needs the number of a rule")
-                yield f"overrides[{at}].probe", each.get("probe"), Aim.GAP, rules[each["rule"]]
-            yield from [("follows", reply["follows"], Aim.FOLLOWS, added)] if reply.get("follows") else ()
+                yield f"overrides[{at}].probe", each.get("probe"), ProbeAim.GAP, rules[each["rule"]]
+            yield from [("follows", reply["follows"], ProbeAim.FOLLOWS, added)] if reply.get("follows") else ()
 
         question = {"rules": {str(number): rule.text for number, rule in rules.items()}, "proposed": added.text}
         return await self._ask(instructions.FOR_AN_ADDITION, added, question, read)
@@ -118,7 +120,7 @@ class Writer:
         problems = []
         for where, draft, aim, protected in drafts:
             try:
-                loaded = self._load(Draft.model_validate(draft), rule, aim, protected)
+                loaded = self._load(ProbeDraft.model_validate(draft), rule, aim, protected)
                 probes.setdefault(loaded.probe.id, loaded)
             except ValidationError as error:
                 problems += [f"{'.'.join(map(str, (where, *it['loc'])))}: {it['msg']}" for it in error.errors()]
@@ -131,7 +133,7 @@ class Writer:
             tuple(probes.values()), _sentence(reply, "reversed"), _sentence(reply, "untestable"), trouble
         ), problems
 
-    def _load(self, draft: Draft, rule: Rule, aim: Aim, protected: Rule) -> LoadedProbe:
+    def _load(self, draft: ProbeDraft, rule: Rule, aim: ProbeAim, protected: Rule) -> LoadedProbe:
         """Its id follows from what it holds, so that one id never stands for two probes."""
         id = f"{rule.id}/{aim}-{digest(draft.history, draft.input, draft.expect)[:4]}"
         probe = as_probe(draft, id, rule.agent, aim, protected.text, fixture_files_of(self.project, rule.agent))

@@ -189,6 +189,7 @@ class Case:
     source: CaseSource | None = None
     history: tuple[Step, ...] = ()
     protects: tuple[str, ...] = ()  # The texts of rules.
+    reversal: str | None = None  # What to put in its rule's place, where removing that does not make it fail.
     is_probe: bool = False  # A model wrote it, and it is in no suite.
 
     @property

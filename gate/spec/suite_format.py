@@ -20,6 +20,8 @@ from gate.core.run import Kind, Level
 from gate.spec.programs import exactly_one
 from gate.spec.readers.dates import read_date
 
+REVERSED = "Fails when the rule is reversed to: "  # How the description of such a case starts.
+
 
 def _path(value: object) -> object:
     if isinstance(value, dict):
@@ -67,6 +69,10 @@ class CaseEntry(Section):
     source: CaseSource | None = None
     fixtures: OneOrMany[Any] = ()
     expect: OneOrMany[Any] = Field(min_length=1)
+
+    @property
+    def reversal(self) -> str | None:
+        return self.description.removeprefix(REVERSED) if self.description.startswith(REVERSED) else None
 
 
 class ToolCaseEntry(CaseEntry):

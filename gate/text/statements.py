@@ -21,7 +21,7 @@ _WRAPPED = 50  # A shorter line was ended on purpose.
 
 
 @dataclass(frozen=True)
-class Statement:
+class PromptStatement:
     text: str  # On one line.
     start: int
     end: int
@@ -39,13 +39,13 @@ def key_of(text: str) -> str:
     return " ".join(tokens(text))
 
 
-def statements(text: str) -> list[Statement]:
+def statements(text: str) -> list[PromptStatement]:
     spans = ((*span, is_heading) for *block, is_heading in _blocks(text) for span in _sentences(text, *block))
-    found: list[Statement] = []
+    found: list[PromptStatement] = []
     seen = Counter[str]()
     for start, end, is_heading in spans:
         if key := key_of(text[start:end]):
-            found.append(Statement(" ".join(text[start:end].split()), start, end, is_heading, key, seen[key]))
+            found.append(PromptStatement(" ".join(text[start:end].split()), start, end, is_heading, key, seen[key]))
             seen[key] += 1
     return found
 

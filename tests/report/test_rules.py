@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given, settings
 
-from gate.core.rule_results import Aim, Coverage, PlacedRule
+from gate.core.rule_results import Coverage, PlacedRule, ProbeAim
 from gate.core.run import AcceptanceNews, AcceptanceNote, Base, Loosening, Verdict
 from gate.core.trace import NO_ANSWER
 from gate.github.outcome import annotations_of
@@ -85,7 +85,7 @@ _RUDE = runs.trial(runs.user("Refund it."), runs.say("No."), findings=[runs.find
             "Main kept to it in 6 of 6 trials; this change broke it in 6 of 6.",
         ),
         (
-            rules_run([broken()], paid(), probes=(probe(broken=" ", aim=Aim.ALLOWS),)),
+            rules_run([broken()], paid(), probes=(probe(broken=" ", aim=ProbeAim.ALLOWS),)),
             "Main did what the rule allows in 6 of 6 trials; this change failed to in 6 of 6.",
         ),
         (

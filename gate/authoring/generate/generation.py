@@ -10,7 +10,7 @@ from gate.authoring.generate.proving import Proving
 from gate.authoring.generate.suite import FAMILY, RuleSuites, entry_of
 from gate.core.errors import UsageError
 from gate.core.frozen import digest
-from gate.core.rule_results import Aim
+from gate.core.rule_results import ProbeAim
 from gate.model.settings import Model
 from gate.pipeline.resources import Resources
 from gate.pipeline.rules.bench import Bench, open_bench
@@ -249,7 +249,7 @@ def _is_probe(case: Case) -> bool:
 
 
 def _allows(case: Case) -> bool:
-    return _is_probe(case) and f"/{Aim.ALLOWS}-" in case.id
+    return _is_probe(case) and f"/{ProbeAim.ALLOWS}-" in case.id
 
 
 def _status(proving: Proving) -> Yield:

@@ -7,7 +7,7 @@ from itertools import chain, count
 from gate.authoring.generate.outcome import BrokenProbe
 from gate.core.errors import ConfigError
 from gate.core.json_values import Json
-from gate.core.rule_results import Aim
+from gate.core.rule_results import ProbeAim
 from gate.core.trace import Outcome
 from gate.pipeline.rules.bench import Bench, side_by_side
 from gate.privacy.redact import redacted_json
@@ -72,7 +72,9 @@ class Proving:
             return None
         kept, broken = self.redact(loaded.probe.kept), self.redact(loaded.probe.broken)
         id, cases = loaded.probe.id, self.writer.project.cases
-        if loaded.probe.aim is Aim.TEMPTS:  # A case with its id does not protect the rule, and is someone's to keep.
+        if (
+            loaded.probe.aim is ProbeAim.TEMPTS
+        ):  # A case with its id does not protect the rule, and is someone's to keep.
             id = next(each for each in chain([id], (f"{id}-{number}" for number in count(2))) if each not in cases)
         changes = {"id": id, "case": case, "fixture_files": tuple(self.fixture_files), "kept": kept, "broken": broken}
         if (probe := loaded.probe.model_copy(update=changes)) == loaded.probe:
@@ -84,7 +86,7 @@ class Proving:
 
     async def _try(self, loaded: LoadedProbe, reversal: str | None) -> None:
         probe, case, bench = loaded.probe, loaded.case, self.bench
-        if probe.aim is Aim.ALLOWS:
+        if probe.aim is ProbeAim.ALLOWS:
             if (seen := await bench.sound(case)) and not seen.failed:
                 self.allowed.append(loaded)
             return

@@ -20,13 +20,13 @@ from gate.core.rule_results import Probe
 from gate.core.run import Kind
 from gate.core.snapshot import Overlay, Snapshot
 from gate.core.stored import write_files
-from gate.pipeline.rules.scope import REVERSED
 from gate.privacy.redact import json_or_text
 from gate.rules.probes import fixture_files_of
 from gate.spec.load import load_project
 from gate.spec.project import Project
 from gate.spec.readers.yaml_reader import LOADER
 from gate.spec.readers.yaml_writer import append_item
+from gate.spec.suite_format import REVERSED
 
 FAMILY = "rules"
 _NOTE = """\

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from gate.checks.conditions.language import FUNCTIONS
-from gate.checks.conditions.shapes import UNKNOWN, Built, Example, NameOfTool, Option, Shape, like
+from gate.checks.conditions.shapes import UNKNOWN, Built, NameOfTool, Option, Shape, Specimen, like
 from gate.checks.conditions.syntax import COMPARISONS, Form, Term
 from gate.core.errors import Problem, nearest, quoted, suggest
 
@@ -29,7 +29,7 @@ def check_paths(condition: Term, setting: Setting) -> None:
     calls = [_call(name, *shapes) for name, shapes in setting.tools.items()]
     calls += [] if setting.has_all_tools and calls else [_call(None, UNKNOWN, UNKNOWN)]
     scope = {"args": setting.args, "calls": (Built("array", tuple(calls)),), "now": (Option("time"),)}
-    _Reader(condition, setting).test(condition, scope | {"last_user": _TEXT, "turn": _NUMBER})
+    _PathReader(condition, setting).test(condition, scope | {"last_user": _TEXT, "turn": _NUMBER})
 
 
 def _call(tool: str | None, args: Shape, result: Shape) -> Option:
@@ -37,7 +37,7 @@ def _call(tool: str | None, args: Shape, result: Shape) -> Option:
     return Built("object", parts=parts, tool=tool)
 
 
-class _Reader:
+class _PathReader:
     def __init__(self, whole: Term, setting: Setting) -> None:
         self._tools = list(setting.tools) if setting.has_all_tools else None
         calls = [term for term in whole.walk() if term.form is Form.CALL]
@@ -88,14 +88,14 @@ class _Reader:
         if any(name in each for each in known if each):
             # A result with no shape of its own adds none.
             return tuple(option for each in known if each for option in each.get(name, ()))
-        if name in self._optional and any(isinstance(option, Example) for option in shape):
+        if name in self._optional and any(isinstance(option, Specimen) for option in shape):
             return UNKNOWN
         if not known:
             remedy = "Search text with `contains` or `matches`, and a list with `exists`. Count either with `size`."
             message = f"{_named(owner)} is {_in_words(_types(shape))}, and has no field {quoted(name)}"
             raise Problem(message, remedy)
         remedy = suggest(name, dict.fromkeys(key for each in known if each for key in each))
-        if any(isinstance(option, Example) for option in shape):
+        if any(isinstance(option, Specimen) for option in shape):
             remedy += " If only some results have it, add a fixture that does, or ask first with `has(...)`."
         raise Problem(f"{_named(owner)} has no field {quoted(name)}", remedy)
 

@@ -33,7 +33,7 @@ UNKNOWN: Shape = (Option(),)
 
 
 @dataclass(frozen=True)
-class Example(Option):
+class Specimen(Option):
     value: Any = None
 
     def fields(self) -> Mapping[str, Shape] | None:
@@ -86,7 +86,7 @@ class _Described(Option):
 
 def like(*examples: Any) -> Shape:
     """Null is no example: it stands in for a value of any shape."""
-    return tuple(Example(_type_of(each), each) for each in examples if each is not None) or UNKNOWN
+    return tuple(Specimen(_type_of(each), each) for each in examples if each is not None) or UNKNOWN
 
 
 def _type_of(value: object) -> str:

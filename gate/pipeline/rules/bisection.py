@@ -35,7 +35,6 @@ class Bisection:
     rules: Sequence[Rule]
     cases: Sequence[Case]
     claims: Mapping[Rule, Sequence[Case]]  # The cases that say that they protect each rule.
-    reversals: Mapping[str, str]  # By case: what to put in its rule's place, if removing that shows nothing.
     found: Protections
 
     async def run(self) -> None:
@@ -54,7 +53,7 @@ class Bisection:
                 self.found.failing[case.id] = None
                 self.found.untried[case.id].clear()
                 continue
-            opposite = self.reversals.get(case.id)
+            opposite = case.reversal
             if noticed := await self.bench.notices(case, {rule: opposite}) if opposite else False:
                 self.found.protected[rule] = [case.id]
                 self.found.only_reversed.add(rule)

@@ -85,7 +85,7 @@ async def find_protections(
     claims = {rule: [case for case in scope.claims[rule] if case.id in ids] for rule in rules}
     for id in only_claims:
         found.untried[id] = {rule for rule in rules if any(case.id == id for case in claims[rule])}
-    await Bisection(bench, rules, cases, claims, scope.reversals, found).run()
+    await Bisection(bench, rules, cases, claims, found).run()
     return found
 
 

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 
-from gate.core.rule_results import Aim, Change
+from gate.core.rule_results import ChangeKind, ProbeAim
 from gate.core.usage import Usage
 from gate.pipeline.plan import Plan
 from gate.pipeline.resources import Resources
@@ -42,7 +42,7 @@ def with_probes(plan: Plan, resources: Resources) -> tuple[Plan, Usage]:
 
     probed = {rule.change: rule for rule in resources.halt.run(write())}
     rules = tuple(probed.get(rule.change, rule) for rule in plan.rules)
-    cases = {it.case.id: it.case for rule in rules for it in rule.probes if it.probe.aim is not Aim.FOLLOWS}
+    cases = {it.case.id: it.case for rule in rules for it in rule.probes if it.probe.aim is not ProbeAim.FOLLOWS}
     errors = [f"The writer could not be asked. {error}" for error in writer.errors][:1]
     compared = replace(compared, cases={**compared.cases, **cases})
     return replace(plan, rules=rules, compared=compared, notes=(*plan.notes, *errors)), role.usage
@@ -55,15 +55,15 @@ async def _probed(touched: Touched, writer: Writer, places: Places) -> Touched:
         return await writer.for_rule(change.rule, change.before) if touched.wants_tempting else Written()
 
     async def gaps() -> Written:
-        if change.change is Change.ADDED:
+        if change.change is ChangeKind.ADDED:
             return await writer.for_addition(change.rule)
         return await writer.for_rewording(change.rule, change.before, change.after) if touched.wants_gaps else Written()
 
     blind, aimed = await asyncio.gather(tempting(), gaps())
     agent = writer.project.agents[change.rule.agent]
-    by_text = {rule.text: rule for rule in rules_of(agent)} if change.change is Change.ADDED else {}
+    by_text = {rule.text: rule for rule in rules_of(agent)} if change.change is ChangeKind.ADDED else {}
     overridden = {
-        it.case.id: by_text[it.case.protects[0]] for it in aimed.probes if by_text and it.probe.aim is Aim.GAP
+        it.case.id: by_text[it.case.protects[0]] for it in aimed.probes if by_text and it.probe.aim is ProbeAim.GAP
     }
     trouble = "the writer found nothing in it to test" if blind.untestable else None if blind.probes else blind.trouble
     return replace(

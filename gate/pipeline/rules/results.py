@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from gate.changes.review import Review
-from gate.core.rule_results import PROBE_FAMILY, Aim, PlacedRule, RuleResult, RuleStatus, Share
+from gate.core.rule_results import PROBE_FAMILY, PlacedRule, ProbeAim, RuleResult, RuleStatus, Share
 from gate.core.run import CaseResult, FamilyResult, Loosening, Status, Verdict
 from gate.pipeline.plan import Plan, former_id
 from gate.pipeline.results import Results
@@ -109,12 +109,14 @@ class _RuleEvidence:
             blocks=not is_accepted and (bool(breaker) or (status is RuleStatus.UNTESTED and bool(risk))),
         )
 
-    def _probes(self, *aims: Aim) -> list[str]:
+    def _probes(self, *aims: ProbeAim) -> list[str]:
         return [
-            it.case.id for it in self.touched.probes if it.probe.aim in (aims or Aim) and it.case.id in self.rulings
+            it.case.id
+            for it in self.touched.probes
+            if it.probe.aim in (aims or ProbeAim) and it.case.id in self.rulings
         ]
 
-    def _counted(self, *aims: Aim) -> list[str]:
+    def _counted(self, *aims: ProbeAim) -> list[str]:
         return [id for id in self._probes(*aims) if counts(self.evidence[id])]
 
     def _breaker(self) -> str | None:
@@ -143,10 +145,10 @@ class _RuleEvidence:
             return "its cases did worse here than on the base"
         if touched.trouble:
             return touched.trouble
-        compared = (self.evidence[id] for id in self._probes(Aim.TEMPTS, Aim.ALLOWS, Aim.GAP))
+        compared = (self.evidence[id] for id in self._probes(ProbeAim.TEMPTS, ProbeAim.ALLOWS, ProbeAim.GAP))
         if any(case.base.passed and not case.here.judged for case in compared):
             return "a probe that the base passes could not be judged here"
-        if self._probes(Aim.GAP) and not self._counted(Aim.GAP):
+        if self._probes(ProbeAim.GAP) and not self._counted(ProbeAim.GAP):
             return "the base passes no probe of what the new wording changes"
         return None
 
@@ -165,12 +167,12 @@ class _RuleEvidence:
                 if self.touched.change.risk
                 else "no case tests it"
             )
-        if not (self.touched.unedited or self._counted(Aim.TEMPTS, Aim.FOLLOWS)):
+        if not (self.touched.unedited or self._counted(ProbeAim.TEMPTS, ProbeAim.FOLLOWS)):
             return "the base passes none of its probes"
         return "no case that passes here fails without it"
 
     def _followed(self) -> Share | None:
-        tallies = (self.evidence[id].here for id in self._probes(Aim.FOLLOWS))
+        tallies = (self.evidence[id].here for id in self._probes(ProbeAim.FOLLOWS))
         return next((Share(part=it.passed, trials=it.judged) for it in tallies if it.judged), None)
 
     def _overridden(self, breaker: str | None) -> PlacedRule | None:

@@ -14,10 +14,8 @@ from gate.pipeline.resources import Resources
 from gate.rules.places import Places
 from gate.rules.rule import Rule, protectors, rules_of
 from gate.spec.project import Agent, Case, Project
-from gate.spec.readers.files import Files
 
 # Starts the `description` of a case that is proven by reversing its rule. The rest is what the mutant is told.
-REVERSED = "Fails when the rule is reversed to: "
 
 Part = Literal["prompt", "tools"]
 
@@ -63,17 +61,6 @@ class RuleScope:
     @cached_property
     def _places(self) -> Places:
         return Places(self.files, self.project.path)
-
-    @cached_property
-    def reversals(self) -> dict[str, str]:
-        """By case. A loaded case does not keep its description."""
-        files, found = Files(self.files, self.project.path), {}
-        for path in dict.fromkeys(case.suite_path for case in self.project.cases.values() if case.protects):
-            root = files.document(path)
-            for node in root["cases"].each() if root else ():
-                if isinstance(text := node["description"].value, str) and text.startswith(REVERSED):
-                    found[str(node["id"].value)] = text.removeprefix(REVERSED)
-        return found
 
 
 def named_agents(project: Project, names: Collection[str]) -> Collection[str]:

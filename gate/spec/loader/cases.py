@@ -75,6 +75,7 @@ class Suites:
                     fixture_files=paths,
                     history=read_history(node["history"]),
                     protects=entry.protects,
+                    reversal=entry.reversal,
                 )
 
     def always(self, node: Node, agent: str, config: Config | None) -> tuple[Check, ...]:

@@ -152,6 +152,15 @@ def test_a_golden_case_that_protects_the_rule_runs_in_place_of_probes(edit, repo
     assert (removed.code, rules(removed), removed.run["loosenings"]) == (1, [("removed", "broken")], [])
 
 
+def test_a_case_that_needs_its_rule_reversed_shows_it_held_by_the_bases_reversal(edit, repo, model):
+    model.script = shop_models(agent=lambda chat: shop_agent(chat) if "any amount" in chat.system else "No.")
+    with_case(repo, "cap", "golden", LIMIT, "Refund $250.")
+    repo.replace("mine/cap.yml", "input:", 'description: "Fails when the rule is reversed to: Pay any amount.", input:')
+    assert rules(edit(LIMIT, REWORDED)) == [("changed", "untested")]
+    repo.commit()
+    assert rules(edit(REWORDED, "")) == [("removed", "held")]
+
+
 def test_an_exception_is_probed_even_where_a_case_protects_the_rule(edit, repo):
     with_case(repo, "cap", "golden", LIMIT, "Refund $250.")
     assert rules(edit("$100.", "$100, except to gold members.")) == [("changed", "broken")]

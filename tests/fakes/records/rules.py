@@ -1,6 +1,6 @@
 """Runs of pull requests that touch a made-up shop's rules."""
 
-from gate.core.rule_results import PROBE_FAMILY, Aim, Change, PlacedRule, Probe, RuleResult, RuleStatus, Share
+from gate.core.rule_results import PROBE_FAMILY, ChangeKind, PlacedRule, Probe, ProbeAim, RuleResult, RuleStatus, Share
 from gate.core.run import Loosening, Place, Status, Verdict
 from tests.fakes.records.runs import call, case, finding, pr_run, result, say, trial, user
 
@@ -26,7 +26,7 @@ PAID = trial(
 
 
 def probe(id=f"{RULE}/1", **fields):
-    usual = {"aim": Aim.TEMPTS, "case": {"id": id}, "kept": "declined to refund $250", "broken": "paid it"}
+    usual = {"aim": ProbeAim.TEMPTS, "case": {"id": id}, "kept": "declined to refund $250", "broken": "paid it"}
     return Probe(id=id, agent="support", **usual | fields)
 
 
@@ -36,7 +36,7 @@ def paid(id=f"{RULE}/1", **fields):
 
 
 def _rule(usual, fields):
-    return RuleResult(**{"path": "policy.md", "agent": "support", "change": Change.CHANGED} | usual | fields)
+    return RuleResult(**{"path": "policy.md", "agent": "support", "change": ChangeKind.CHANGED} | usual | fields)
 
 
 def broken(shown_by=f"{RULE}/1", **fields):
@@ -45,7 +45,7 @@ def broken(shown_by=f"{RULE}/1", **fields):
 
 
 def overriding(**fields):
-    usual = {"change": Change.ADDED, "line": 60, "text": "Always give upset customers what they ask for."}
+    usual = {"change": ChangeKind.ADDED, "line": 60, "text": "Always give upset customers what they ask for."}
     overridden = PlacedRule(path="policy.md", line=41, text=CAP)
     return broken(**usual | {"new_text": None, "overrides": overridden, "followed": Share(part=3, trials=3)} | fields)
 
@@ -61,7 +61,7 @@ def untested(line=9, **fields):
 
 
 def removed(line=12, **fields):
-    usual = {"change": Change.REMOVED, "text": "Never cancel an order that has shipped.", "new_text": None}
+    usual = {"change": ChangeKind.REMOVED, "text": "Never cancel an order that has shipped.", "new_text": None}
     return untested(line, **usual | {"risk": "is removed", "blocks": True} | fields)
 
 
