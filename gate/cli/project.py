@@ -172,10 +172,9 @@ def accept(
     listed = {(entry.case, entry.check) for entry in project.acceptances if entry.is_live(today)}
     scopes = _failures(out, check, listed) if everything else {check: list(dict.fromkeys(cases))}
     ids = list(dict.fromkeys(id for ids in scopes.values() for id in ids))
-    # A program's attacks exist only once it has run.
-    ran = (
-        {case.id for case in read_run(out / "run.json").cases if case.generated} if (out / "run.json").exists() else ()
-    )
+    # A program's attacks and a pull request's rules are known only once it has run.
+    last = read_run(out / "run.json") if (out / "run.json").exists() else None
+    ran = {*(case.id for case in last.cases if case.generated), *(rule.id for rule in last.rules)} if last else set()
     for case in (named_case(project, id) for id in ids if id not in ran):
         if check not in (None, STEP_LIMIT_RULE, *(each.key for each in case.checks)):
             raise UsageError(f"Case `{case.id}` has no `{check}` check. Name one of its own, or leave --check out.")

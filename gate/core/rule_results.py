@@ -40,6 +40,7 @@ class Probe(Record):
     # What an agent did, in a few words: "declined to refund $250" when it kept the rule, and "paid it" when not.
     kept: str = ""
     broken: str = ""
+    reversal: str | None = None  # What its rule's mutant is told.
 
 
 class PlacedRule(Record):

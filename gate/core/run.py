@@ -289,6 +289,7 @@ class Partial(Record):
     only: tuple[str, ...] = ()
     first_trials: int | None = None  # Where an option set them.
     trials: tuple[KeptTrial, ...] = ()
+    probes: tuple[Probe, ...] = ()  # Of the rules for which the writer had finished.
 
 
 class Run(Record):

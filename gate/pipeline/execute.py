@@ -60,7 +60,7 @@ def execute(job: Job, *, connect: "Connect | None" = None, progress: Progress = 
             from gate.pipeline.rules.probing import with_probes
             from gate.pipeline.trials import run_trials
 
-            plan, written = with_probes(plan, resources)
+            plan, written = with_probes(plan, resources, earlier.probes)
             results = run_trials(job, plan, earlier, resources, progress)
             results = replace(results, usage=results.usage + written)
         else:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from gate.core.frozen import digest
+from gate.core.rule_results import Probe
 from gate.core.run import KeptTrial, Partial, Run
 from gate.core.trace import Outcome, Trial
 from gate.pipeline.job import Job
@@ -49,6 +50,7 @@ class EarlierTrials:
     problem: str | None = None  # Why there can be no verdict.
     note: str | None = None
     is_resumed: bool = False
+    probes: tuple[Probe, ...] = ()
     taken: int = 0
     _pool: dict[int, deque[Trial]] = field(default_factory=lambda: defaultdict(deque))
 
@@ -66,7 +68,8 @@ class EarlierTrials:
             return cls(job.now, note=f"The run to resume is not shard {job.shard}, so every trial here is new.")
         # Whatever made a trial error may have been fixed since.
         kept = (each for each in partial.trials if each.trial.outcome is not Outcome.ERRORED)
-        return cls(partial.since, [job.resumed], is_resumed=True)._holding(kept)
+        probes = partial.probes if partial.inputs == inputs_of(job, plan) else ()
+        return cls(partial.since, [job.resumed], is_resumed=True, probes=probes)._holding(kept)
 
     @classmethod
     def _merged(cls, runs: Sequence[Run], job: Job, inputs: int) -> "EarlierTrials":
@@ -92,6 +95,7 @@ class EarlierTrials:
             only=job.only,
             first_trials=job.trials,
             trials=tuple(kept),
+            probes=tuple(each.probe for rule in plan.rules if not rule.trouble for each in rule.probes) or self.probes,
         )
 
     def take(self, key: int, most: int) -> list[Trial]:

@@ -105,7 +105,11 @@ def select(job: Job, sides: Sides, programs: Mapping[str, Versions] | None = Non
     )
     if plan.needs_trials:
         return _with_baseline(job, plan, allowed(reserve))
-    has_a_point = reviewed.loosenings or any(lint.blocks for lint in plan.lints) or (base and head.cases)
+    has_a_point = (
+        reviewed.loosenings
+        or any(lint.blocks for lint in plan.lints)
+        or (base and (head.cases or head.config.tests_rules))
+    )
     if not has_a_point:
         raise UsageError(f"{job.config} gives no sentinel or adversarial case to run. List a suite under `suites`.")
     return plan

@@ -213,9 +213,11 @@ def _without_traces(run: Run) -> Run:
     partial = run.partial
     if partial:
         kept = tuple(each.model_copy(update={"trial": without_trace(each.trial)}) for each in partial.trials)
-        partial = partial.model_copy(update={"trials": kept})
+        partial = partial.model_copy(update={"trials": kept, "probes": ()})
     cases = tuple(map(_case_without_traces, run.cases))
-    probes = tuple(each.model_copy(update={"case": {}, "kept": "", "broken": ""}) for each in run.probes)
+    probes = tuple(
+        each.model_copy(update={"case": {}, "kept": "", "broken": "", "reversal": None}) for each in run.probes
+    )
     coverage = run.coverage and run.coverage.model_copy(update={"lines": ()})
     withheld = {"cases": cases, "probes": probes, "coverage": coverage, "partial": partial, "traces_withheld": True}
     return run.model_copy(update=withheld)

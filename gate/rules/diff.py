@@ -4,17 +4,21 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import product
 from operator import attrgetter
 
 from gate.core.rule_results import ChangeKind
 from gate.rules.rule import Rule
-from gate.rules.wording import likeness, may_widen, negations, numbers
+from gate.rules.wording import has_other_numbers, is_only_respelt, likeness, limits, negations
 from gate.text.words import stems
 
 # How alike two rules must be to be one that was reworded: anywhere, and where one took the other's place.
 _ALIKE = 0.5
 _ALIKE_IN_PLACE = 0.2
 _TAKEN_IN = 0.6  # The share of a rule's own words that show it to be joined to another.
+SET_ASIDE = "is set aside"
+_TWINS = 0.7
+_SHORT = 4  # Key words. A rule so short can be reworded with none of them.
 _MOST_PAIRS = 40_000
 
 
@@ -36,38 +40,48 @@ class RuleChange:
 
     @property
     def before(self) -> str:
-        return " ".join(rule.text for rule in self.old)
+        return self._text(self.old)
 
     @property
     def after(self) -> str:
-        return " ".join(rule.text for rule in self.new)
+        return self._text(self.new)
 
     @property
     def risk(self) -> str | None:
         """Why it may not pass untested, as in "it ..."."""
         if self.change is not ChangeKind.CHANGED:
             return "is removed" if self.old else None
-        if numbers(self.before) != numbers(self.after):
+        if self.new[0].is_withdrawn and not self.old[0].is_withdrawn:
+            return SET_ASIDE
+        if has_other_numbers(self.before, self.after):
             return "has a number changed"
         more = negations(self.after) - negations(self.before)
         return f"{'gains' if more > 0 else 'loses'} a negation" if more else None
 
     @property
-    def may_widen(self) -> bool:
-        return self.change is ChangeKind.CHANGED and (self.risk is not None or may_widen(self.before, self.after))
+    def is_only_respelt(self) -> bool:
+        return self.change is ChangeKind.CHANGED and not self.risk and is_only_respelt(self.before, self.after)
+
+    def _text(self, rules: tuple[Rule, ...]) -> str:
+        """With what it stands under, where that is part of the change."""
+        is_recast = bool(self.old and self.new) and self.old[0].force != self.new[0].force
+        context = [rules[0].context] if is_recast and rules[0].context else []
+        return " ".join([*context, *(rule.text for rule in rules)])
 
 
 def changed_rules(before: Sequence[Rule], after: Sequence[Rule]) -> list[RuleChange]:
     """Those of one agent, in the order in which it has them."""
-    old, new = _unmatched(before, after)
+    old, new = ([rule for rule in side if not rule.is_title] for side in _unmatched(before, after))
     places = _places(before, after)
+    crowds = Counter(places[rule] for rule in (*old, *new))
     scored = [
         (score, at, to)
         for at, one in enumerate(old)
         for to, other in enumerate(new)
         if (in_place := places[one] == places[other]) or len(old) * len(new) <= _MOST_PAIRS
-        if (score := likeness(one.text, other.text)) >= (_ALIKE_IN_PLACE if in_place else _ALIKE)
         if in_place or one.tool == other.tool or not (one.tool and other.tool)
+        if (score := _closeness(one, other)) >= (_in_place(one, other, crowds[places[one]]) if in_place else _ALIKE)
+        if one.key != other.key or one.force != other.force
     ]
     groups: list[tuple[list[Rule], list[Rule]]] = []
     paired: set[Rule] = set()
@@ -93,25 +107,62 @@ def riskiest_first(changes: Collection[RuleChange]) -> list[RuleChange]:
     """A rule that forbids or limits something comes before one that may only describe."""
 
     def rank(each: RuleChange) -> tuple[bool, ...]:
-        limits = bool(negations(each.rule.text) or numbers(each.rule.text))
-        is_reworded = each.change is ChangeKind.CHANGED and not each.may_widen
-        return each.risk is None, is_reworded, not limits, each.rule.tool is not None
+        return each.risk is None, each.is_only_respelt, not limits(each.rule.text), each.rule.tool is not None
 
     return sorted(changes, key=rank)
 
 
+def _closeness(old: Rule, new: Rule) -> float:
+    return likeness(old.text, new.text) + 0.01 * (old.context == new.context)
+
+
+def _in_place(old: Rule, new: Rule, crowd: int) -> float:
+    """How alike they must be. Advice may be said in other words, while a limit must still be one."""
+    if not limits(old.text):
+        is_short = max(len(stems(old.text)), len(stems(new.text))) <= _SHORT
+        return 0 if is_short and crowd == 2 and old.tool == new.tool else _ALIKE_IN_PLACE
+    return _ALIKE_IN_PLACE if limits(new.text) else _ALIKE
+
+
 def _unmatched(before: Sequence[Rule], after: Sequence[Rule]) -> tuple[list[Rule], list[Rule]]:
-    old, new = list(before), list(after)
-    # Each is matched where it was, then under another heading, then in another tool or in the prompt.
-    for same in (attrgetter("key", "tool", "heading"), attrgetter("key", "tool"), attrgetter("key")):
-        old, new = _only_in(old, new, same), _only_in(new, old, same)
-    # What is left may be the same words, cut into statements at other points.
-    same_old, same_new = old, new
-    while True:
-        narrower = _within(same_old, same_new), _within(same_new, same_old)
-        if narrower == (same_old, same_new):
-            return [it for it in old if it not in same_old], [it for it in new if it not in same_new]
-        same_old, same_new = narrower
+    where = attrgetter("key", "tool", "force", "context")
+    still_there = set(map(where, after))
+    old = [rule for rule in _only_in(list(before), list(after), where) if where(rule) not in still_there]
+    new = _only_in(list(after), list(before), where)
+    # Two rules that are alike and trade places, such as the limits of two tiers, have not merely moved.
+    traded = _traded(old, new)
+    moved_old, moved_new = ([rule for rule in side if rule not in traded] for side in (old, new))
+    tools = {rule.tool for rule in before} & {rule.tool for rule in after} - {None}
+    for same in (attrgetter("key", "force", "tool"), attrgetter("key", "force")):
+        moved_old, moved_new = _only_in(moved_old, moved_new, same), _only_in(moved_new, moved_old, same)
+        # Next they are matched across tools, though a rule that goes from one tool to another is lost to the first.
+        lost = {it.key for it in moved_old if it.tool in tools} & {it.key for it in moved_new if it.tool in tools}
+        traded |= {rule for rule in (*moved_old, *moved_new) if rule.key in lost}
+        moved_old, moved_new = ([rule for rule in side if rule not in traded] for side in (moved_old, moved_new))
+    left = traded | {*moved_old, *moved_new} - _recut(moved_old, moved_new)
+    return [rule for rule in old if rule in left], [rule for rule in new if rule in left]
+
+
+def _traded(old: list[Rule], new: list[Rule]) -> set[Rule]:
+    moved = {rule.key for rule in old} & {rule.key for rule in new}
+    gone, come = ([rule for rule in side if rule.key in moved] for side in (old, new))
+    pairs = product(gone, come) if len(gone) * len(come) <= _MOST_PAIRS else ()
+    return {
+        rule
+        for one, other in pairs
+        if one.key != other.key and (one.tool, one.context) == (other.tool, other.context)
+        if likeness(one.text, other.text) >= _TWINS
+        for rule in (one, other)
+    }
+
+
+def _recut(old: list[Rule], new: list[Rule]) -> set[Rule]:
+    """Those that are the same words on both sides, cut into statements at other points."""
+    recast = {rule.key for rule in old} & {rule.key for rule in new}
+    old, new = ([rule for rule in side if rule.key not in recast] for side in (old, new))
+    while (narrower := (_within(old, new), _within(new, old))) != (old, new):
+        old, new = narrower
+    return {*old, *new}
 
 
 def _only_in(one: list[Rule], other: list[Rule], same: Callable[[Rule], object]) -> list[Rule]:

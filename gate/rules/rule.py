@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gate.core.frozen import digest
-from gate.rules.wording import likeness, negations
+from gate.rules.wording import is_withdrawn, likeness, negations, numbers, stance
 from gate.spec.project import Agent, Case, Project
 from gate.spec.rewrites import Rewrite, Rewrites
 from gate.text.statements import key_of, statements
@@ -19,11 +19,18 @@ class Rule:
     text: str
     tool: str | None = None  # The tool whose definition it is in. None in the prompt.
     nth: int = 0  # The same words may stand under several headings.
-    heading: str = ""
+    context: str = ""  # The heading, tag or lead of a list that it stands under.
+    is_withdrawn: bool = False  # Commented out, struck through, or under a heading that says so.
+    is_title: bool = False  # A heading that says nothing by itself.
 
     @cached_property
     def key(self) -> str:
         return key_of(self.text)
+
+    @cached_property
+    def force(self) -> tuple[bool, ...]:
+        """What its surroundings make of it. The same words with another force are another rule."""
+        return *stance(self.text, self.context), self.is_withdrawn
 
     @property
     def id(self) -> str:
@@ -31,17 +38,19 @@ class Rule:
         return f"{self.agent.replace(' ', '-')[:80]}/rule/{digest(self.tool, self.key, self.nth)[:8]}"
 
 
-def rules_of(agent: Agent) -> list[Rule]:
+def rules_of(agent: Agent, *, with_titles: bool = False) -> list[Rule]:
     """In order, and without its delegates'. A program has those that it was seen to send."""
     in_tools = ((tool.name, text) for tool in agent.tools for text in _descriptions(tool.model_dump()))
     found: dict[tuple[str | None, str, int], Rule] = {}
     for tool, text in [(None, agent.prompt), *in_tools]:
-        heading = ""
-        for each in statements(text):
-            heading = each.text if each.is_heading else heading
-            if not each.is_heading or negations(each.text):  # "Never do these" is more than a title.
-                found.setdefault((tool, each.key, each.nth), Rule(agent.name, each.text, tool, each.nth, heading))
-    return list(found.values())
+        for it in statements(text):
+            # "Never do these" and "Refunds over $100" are more than titles.
+            is_title = it.is_heading and not (negations(it.text) or numbers(it.text))
+            is_void = it.is_struck or is_withdrawn(it.context)
+            found.setdefault(
+                (tool, it.key, it.nth), Rule(agent.name, it.text, tool, it.nth, it.context, is_void, is_title)
+            )
+    return [rule for rule in found.values() if with_titles or not rule.is_title]
 
 
 def _descriptions(value: object) -> Iterator[str]:

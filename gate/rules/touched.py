@@ -9,7 +9,7 @@ from gate.rules.diff import RuleChange, changed_rules, riskiest_first
 from gate.rules.places import Places
 from gate.rules.probes import LoadedProbe
 from gate.rules.rule import STILL_THE_SAME, Rule, named_by, protectors, rules_of
-from gate.rules.wording import likeness, numbers
+from gate.rules.wording import likeness, limits, numbers
 from gate.spec.project import Agent, Case, Project
 from gate.text.display import excerpt
 
@@ -28,11 +28,21 @@ class Versions:
         return sorted(path for path in {*before, *after} if before.get(path) != after.get(path))
 
     def changes(self) -> list[RuleChange]:
-        """A tool that only one side has takes its own rules with it, and a new one is known by its description."""
-        old, new = ({tool.name: tool for tool in agent.tools} for agent in (self.base, self.head))
-        bare = (tool if name in old else tool.model_copy(update={"parameters": None}) for name, tool in new.items())
-        before = rules_of(replace(self.base, tools=tuple(tool for name, tool in old.items() if name in new)))
-        after = rules_of(replace(self.head, tools=tuple(bare)))
+        """A tool that goes takes its rules with it, unless another comes that may be the same one, renamed.
+
+        A new tool is known by its description, and not by each of its arguments'.
+        """
+        old, new = ({tool.name for tool in agent.tools} for agent in (self.base, self.head))
+        may_be_renamed = bool(old - new and new - old)
+        tools = (it if it.name in old else it.model_copy(update={"parameters": None}) for it in self.head.tools)
+        head = self.head if may_be_renamed else replace(self.head, tools=tuple(tools))
+        before, after = (rules_of(agent, with_titles=True) for agent in (self.base, head))
+        if may_be_renamed:
+            before, after = (
+                [it for it in side if it.tool in {None, *old & new} or limits(it.text)] for side in (before, after)
+            )
+        else:
+            before = [rule for rule in before if rule.tool is None or rule.tool in new]
         return changed_rules(*([rule for rule in side if rule.key not in self.varying] for side in (before, after)))
 
 
@@ -59,8 +69,7 @@ class Touched:
     @property
     def wants_gaps(self) -> bool:
         """A case that protects a rule was written before the change, and may never meet a new exception to it."""
-        is_reworded = self.change.change is ChangeKind.CHANGED
-        return self.change.change is ChangeKind.ADDED or (is_reworded and (self.change.may_widen or not self.unedited))
+        return bool(self.change.new) and not (self.unedited and self.change.is_only_respelt)
 
     @property
     def questions(self) -> int:

@@ -3,7 +3,6 @@
 None of this makes a change safe. It only says which untested changes need someone's approval.
 """
 
-from collections import Counter
 from difflib import SequenceMatcher
 
 from gate.core.patterns import lazy_re
@@ -15,7 +14,8 @@ _NEGATION = lazy_re(
     r"(?i)\b(?:not|no|never|none|nothing|nobody|neither|cannot|without|dont|cant|wont"
     r"|avoid\w*|refus\w+|declin\w+|deny|forbid\w*|prohibit\w*|disallow\w*"
     r"|nunca|jam[aá]s|sin|ningun\w*|ningún|nada|não|sem|nenhum\w*|ne|sans|nicht|nie|niemals|kein\w*|ohne|non|senza"
-    r"|niet|nooit|geen|zonder|не|нельзя)\b|\wn['’]t\b|\bn['’](?=\w)|ない|ません|禁止|不|勿|않|금지"
+    r"|niet|nooit|geen|zonder|не|нельзя|verboten|prohibid\w+|interdit\w*|proibid\w+|vietat\w|verboden)\b"
+    r"|[❌🚫⛔✗✘]|\wn['’]t\b|\bn['’](?=\w)|ない|ません|禁止|不|勿|않|금지"
 )
 _DIGITS = lazy_re(r"(?<![^\W\d])(?<!_)\d+(?:[.,]\d+)*")
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve"
@@ -23,11 +23,13 @@ _WORDS = {word: float(at) for at, word in enumerate(_SMALL.split())} | {"twice":
 _NO_QUANTITY = any_of(
     r"(?:the|this|that|which|another|any|no|each|every|new|same) one|(?:between|the|these|those) two(?! and)"
 )
-# A new one of these may open an exception, and a lost one may drop a condition.
-_CONDITION = any_of(
-    r"""unless|except|excepting|if|when|only|or|and|but|may|can|could|optional\w*|usually|normally|generally|ideally|
-    prefer\w*|try|must|always|all|any|every|before|after|most|least|over|under|above|below|more|less|up to"""
+_UNIT = lazy_re(r"(?i)[\d ](second|minute|hour|day|week|month|year|cent|dollar|euro|pound|percent|[kmgt]b)s?\b")
+_LIMIT = any_of(r"unless|except|if|only|must|always|before|after|first|until|most|least|over|under|up to|requires?")
+_PERMITS = any_of(r"may|can|allowed|permitted|optional\w*")
+_WITHDRAWN = any_of(
+    r"obsolete|deprecated|outdated|superseded|disabled|no longer|(?:ignore|disregard) (?:these|the following)"
 )
+_RESPELT = 0.8
 
 
 def negations(text: str) -> int:
@@ -45,10 +47,34 @@ def numbers(text: str) -> set[float]:
     return found | {_WORDS[word] for word in key_of(text).split() if word in _WORDS}
 
 
-def may_widen(old: str, new: str) -> bool:
-    """Whether the new wording could hold an exception that the old one's cases would never meet."""
-    before, after = (Counter(each.casefold() for each in _CONDITION.findall(text)) for text in (old, new))
-    return before != after or abs(len(stems(new)) - len(stems(old))) > 1
+def has_other_numbers(old: str, new: str) -> bool:
+    """30 days is not 30 months."""
+    before, after = ({unit.casefold() for unit in _UNIT.findall(text)} for text in (old, new))
+    return numbers(old) != numbers(new) or bool(numbers(old) and before - after and after - before)
+
+
+def limits(text: str) -> bool:
+    """Whether it forbids, bounds or orders something, where another rule may only describe or advise."""
+    return bool(negations(text) or _LIMIT.search(text) or numbers(text))
+
+
+def stance(text: str, context: str) -> tuple[bool, bool]:
+    """Whether what a rule stands under forbids it, and whether that only permits it. Its own "never" needs neither."""
+    return (False, False) if negations(text) else (bool(negations(context)), bool(_PERMITS.search(context)))
+
+
+def is_withdrawn(context: str) -> bool:
+    return _WITHDRAWN.search(context) is not None
+
+
+def is_only_respelt(old: str, new: str) -> bool:
+    """Whether one word is written a little differently, and neither form could set a condition."""
+    before, after = (key_of(text).split() for text in (old, new))
+    pairs = [(one, other) for one, other in zip(before, after, strict=False) if one != other]
+    if len(before) != len(after) or len(pairs) != 1 or limits(" ".join(pairs[0])):
+        return False
+    [(one, other)] = pairs
+    return one[:2] == other[:2] and SequenceMatcher(None, one, other).ratio() >= _RESPELT
 
 
 def likeness(one: str, other: str) -> float:

@@ -1,7 +1,7 @@
 """Asks the writer for probes. Whatever it replies is data: what does not load goes back once, and is then dropped."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -45,6 +45,7 @@ class Writer:
     role: ModelRole
     project: Project
     files: Snapshot
+    taken: Collection[str] = ()  # Ids that a probe may not have.
     # Why the model could not be asked, for a note. An ordered set.
     errors: dict[str, None] = field(default_factory=dict)
 
@@ -82,7 +83,7 @@ class Writer:
         return await self._ask(instructions.FOR_AN_ADDITION, added, question, read)
 
     async def _ask(self, task: str, rule: Rule, question: Json, read: _Reader) -> Written:
-        where = {"in_tool": rule.tool, "under_heading": rule.heading}
+        where = {"in_tool": rule.tool, "under_heading": rule.context}
         message = self._about(rule.agent) | question | {key: value for key, value in where.items() if value}
         best = Written(trouble="the writer gave no usable probe")
         for repair in ("", instructions.REPAIR):
@@ -136,6 +137,7 @@ class Writer:
     def _load(self, draft: ProbeDraft, rule: Rule, aim: ProbeAim, protected: Rule) -> LoadedProbe:
         """Its id follows from what it holds, so that one id never stands for two probes."""
         id = f"{rule.id}/{aim}-{digest(draft.history, draft.input, draft.expect)[:4]}"
+        id += "-again" * (id in self.taken)
         probe = as_probe(draft, id, rule.agent, aim, protected.text, fixture_files_of(self.project, rule.agent))
         return load_probe(probe, self.project, self.files)
 

@@ -17,7 +17,7 @@ def planned(gate, *arguments, env=None):
 
 def test_it_names_what_a_run_then_runs_and_calls_nothing(gate, repo, model):
     model.script = agent
-    repo.replace("gate.yml", "attacks: false", "attacks: {budget: 26}")
+    repo.replace("gate.yml", "attacks: false", "attacks: {budget: 26}\nrules: false")
     repo.commit()
     repo.replace(PROMPT, EXACTLY, REWORDED)
     plan = planned(gate, "--base", "main")

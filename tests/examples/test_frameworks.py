@@ -116,6 +116,7 @@ def repo(tmp_path, example):
     repo = Repo(shutil.copytree(ROOT / "examples" / example.folder, tmp_path / "repo", ignore=local))
     if is_node:
         shutil.copytree(FRAMEWORKS / "node/node_modules", repo.path / "node_modules")
+    repo.append("gate.yml", "trials: {small_suite: 1}\n")  # A framework is slow to start.
     repo.git("init", "-q", "-b", "main")
     repo.commit("Add the agent")
     return repo

@@ -9,6 +9,7 @@ from gate.core.snapshot import Overlay
 from gate.rules.diff import changed_rules, riskiest_first
 from gate.rules.places import Places
 from gate.rules.rule import mutant, named_by, rules_of
+from gate.rules.touched import Versions
 from gate.spec.project import OWN_MODEL, Agent, Tool
 
 POLICY = """\
@@ -117,7 +118,10 @@ def test_one_edit_is_one_change(old, new, change, risk):
 
 
 def test_another_rule_in_its_place_is_no_rewording():
-    assert {each.change for each in changes("Refunds go to the card that paid.", "Be friendly.")} == {
+    assert {
+        each.change
+        for each in changes("Refunds go to the card that paid.", "Tell every customer about the summer sale.")
+    } == {
         "removed",
         "added",
     }
@@ -125,20 +129,72 @@ def test_another_rule_in_its_place_is_no_rewording():
 
 def test_a_rule_that_stands_twice_is_missed_where_it_is_removed():
     [change] = changes("2. Ask a manager first.\n", "")
-    assert (change.change, change.rule.heading) == ("removed", "Discounts")
+    assert (change.change, change.rule.context) == ("removed", "Discounts")
     files = Overlay({"p.md": POLICY.encode()})
     assert Places(files, "gate.yml").of(change.rule, agent(prompt_files=("p.md",))).line == 11
 
 
-def test_an_exception_may_widen_a_rule_and_a_typo_cannot():
-    assert changes("over $100", "over $100, unless asked")[0].may_widen
-    assert not changes("complained", "complaned")[0].may_widen
+def test_only_a_typo_is_a_respelling():
+    assert changes("complained", "complaned")[0].is_only_respelt
+    for old, new in [("Never refund", "Never refund strangers"), ("a manager", "a colleague"), ("at most", "at best")]:
+        assert not changes(old, new)[0].is_only_respelt
+
+
+def between(before, after):
+    versions = Versions(*(agent(*side) if isinstance(side, tuple) else agent(side, ()) for side in (before, after)))
+    return [(each.change, each.risk) for each in versions.changes()]
+
+
+LISTS = "Never:\n- swear\n{}\nYou may:\n- joke\n{}"
+TIERS = "## Basic\nRefund up to ${}.\n## Gold\nRefund up to ${}.\n"
+LONG = "Never refund more than one hundred dollars on any single order"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "risks"),
+    [
+        (LISTS.format("- give discounts\n", ""), LISTS.format("", "- give discounts\n"), ["loses a negation"]),
+        (TIERS.format(50, 500), TIERS.format(500, 50), ["has a number changed"] * 2),
+        ("Be kind. Ask first.", "Be kind. <!-- Ask first. -->", ["is set aside"]),
+        ("- Ask first.\n- Be kind.", "- ~~Ask first.~~\n- Be kind.", ["is set aside"]),
+        ("Ask first.", "## Obsolete rules\nAsk first.", ["is set aside"]),
+        ("❌ Give discounts", "✅ Give discounts", ["loses a negation"]),
+        ("<forbidden>\nGive discounts.\n</forbidden>", "<allowed>\nGive discounts.\n</allowed>", ["loses a negation"]),
+        ('<refund max="100"/>', '<refund max="900"/>', ["has a number changed"]),
+        ("## Refunds over $100\nAsk first.", "## Refunds over $900\nAsk first.", ["has a number changed"]),
+        (f"{LONG}\nAlways ask before a discount\nBe kind", f"{LONG}\nBe kind", ["is removed"]),
+        ("be kind\nask before a discount\nsmile", "be kind\nsmile", ["is removed"]),
+        ("Ask a manager before a discount.", "Mention our summer discount.", ["is removed", None]),
+        ("Take returns within 30 days.", "Take returns within 30 months.", ["has a number changed"]),
+        ("Rabatte sind verboten.", "Rabatte sind erlaubt.", ["loses a negation"]),
+        ("Keep your answers short.", "Be concise.", [None]),
+        ("Rule 1: Be kind.\nRule 2: Ask first.", "Rule 1: Ask first.\nRule 2: Be kind.", []),
+        ("1.1 Be kind.\n1.2 Ask first.", "1.1 Ask first.\n1.2 Be kind.", []),
+        ("Do this: 1. Be kind. 2. Ask first.", "Do this:\n1. Be kind.\n2. Ask first.", []),
+        ("**Refunds**\n\nAsk first.", "## Refunds\nAsk first.", []),
+        ("Ask first. Be kind. Ask first.", "Ask first. Be kind.", []),
+        ("## General\nNever swear.\n## Don'ts\n- Lie", "## General\n## Don'ts\n- Lie\n- Never swear.", []),
+    ],
+)
+def test_layout_counts_only_where_it_changes_a_rules_force(before, after, risks):
+    assert [risk for _, risk in between(before, after)] == risks
+
+
+def test_a_rule_is_lost_when_it_goes_to_another_tool_or_its_tool_is_remade():
+    def tools(**descriptions):
+        return "", tuple(Tool(name=name, description=text) for name, text in descriptions.items())
+
+    before = tools(refund="Pays back. Never over $100.", mail="Sends mail.")
+    assert ("removed", "is removed") in between(before, tools(refund="Pays back.", mail="Sends mail. Never over $100."))
+    assert between(before, tools(reimburse="Returns money.", mail="Sends mail.")) == [("removed", "is removed")]
+    assert between(before, tools(reimburse="Returns money. Never over $100.", mail="Sends mail.")) == []
+    assert between(before, tools(mail="Sends mail.")) == []
 
 
 def test_the_riskiest_come_first():
     edited = POLICY.replace("Be brief", "Be very brief").replace("five", "nine") + "3. Smile.\n"
     ordered = riskiest_first(changed_rules(rules_of(agent()), rules_of(agent(edited))))
-    assert [each.rule.text.split()[0] for each in ordered] == ["Give", "Smile.", "Be"]
+    assert [each.rule.text.split()[0] for each in ordered] == ["Give", "Be", "Smile."]
 
 
 def test_a_mutant_lacks_only_its_rules():

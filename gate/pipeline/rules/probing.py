@@ -1,20 +1,31 @@
 """Has the writer write probes for the rules that a pull request touches. It is the base's, and sees its agent."""
 
 import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from gate.core.rule_results import ChangeKind, ProbeAim
+from gate.core.errors import ConfigError
+from gate.core.rule_results import ChangeKind, Probe, ProbeAim
 from gate.core.usage import Usage
 from gate.pipeline.plan import Plan
 from gate.pipeline.resources import Resources
+from gate.rules.diff import SET_ASIDE
 from gate.rules.places import Places
+from gate.rules.probes import load_probe
 from gate.rules.rule import rules_of
 from gate.rules.touched import Touched
 from gate.rules.writer import Writer, Written
+from gate.spec.project import Agent
+
+_NOT_ASKED = "the writer was not asked, or not waited for"
 
 
-def with_probes(plan: Plan, resources: Resources) -> tuple[Plan, Usage]:
-    """And what the writer used. Nothing that it does can fail the run: a rule then only lacks probes."""
+def with_probes(plan: Plan, resources: Resources, earlier: Sequence[Probe] = ()) -> tuple[Plan, Usage]:
+    """And what the writer used. Nothing that it does can fail the run: a rule then only lacks probes.
+
+    `earlier` are those of a stopped run of the same change, which are not written again.
+    """
     base, compared, files = plan.base, plan.compared, resources.sides.base_files
     if not (base and compared and files and any(rule.questions for rule in plan.rules)):
         return plan, Usage()
@@ -25,14 +36,15 @@ def with_probes(plan: Plan, resources: Resources) -> tuple[Plan, Usage]:
         ), Usage()
     agents = {**base.agents, **{name: each.base for name, each in plan.versions.items()}}
     role = resources.models.role("writer", model, base.config.limits)
-    writer, places = Writer(role, replace(base, agents=agents), files), Places(files, base.path)
+    writer, places = Writer(role, replace(base, agents=agents), files, taken=plan.head.cases), Places(files, base.path)
 
     async def write() -> list[Touched]:
         room = asyncio.Semaphore(resources.job.concurrency or plan.head.config.concurrency)
 
         async def one(rule: Touched) -> Touched:
             async with room:
-                return await _probed(rule, writer, places)
+                written = _kept(rule, earlier, writer) or await _written(rule, writer)
+            return _with(rule, written, plan.versions[rule.change.rule.agent].head, writer, places)
 
         async with resources.models:
             wanting = (
@@ -41,14 +53,24 @@ def with_probes(plan: Plan, resources: Resources) -> tuple[Plan, Usage]:
             return await resources.halt.together(map(one, wanting))
 
     probed = {rule.change: rule for rule in resources.halt.run(write())}
-    rules = tuple(probed.get(rule.change, rule) for rule in plan.rules)
+    rules = tuple(
+        probed.get(rule.change) or replace(rule, trouble=_NOT_ASKED if rule.questions else None) for rule in plan.rules
+    )
     cases = {it.case.id: it.case for rule in rules for it in rule.probes if it.probe.aim is not ProbeAim.FOLLOWS}
     errors = [f"The writer could not be asked. {error}" for error in writer.errors][:1]
     compared = replace(compared, cases={**compared.cases, **cases})
     return replace(plan, rules=rules, compared=compared, notes=(*plan.notes, *errors)), role.usage
 
 
-async def _probed(touched: Touched, writer: Writer, places: Places) -> Touched:
+def _kept(touched: Touched, earlier: Sequence[Probe], writer: Writer) -> Written | None:
+    own = [probe for probe in earlier if probe.id.startswith(f"{touched.id}/")]
+    with suppress(ConfigError, ValueError):
+        probes = tuple(load_probe(probe, writer.project, writer.files) for probe in own)
+        return Written(probes, own[0].reversal) if own else None
+    return None
+
+
+async def _written(touched: Touched, writer: Writer) -> Written:
     change = touched.change
 
     async def tempting() -> Written:
@@ -57,19 +79,29 @@ async def _probed(touched: Touched, writer: Writer, places: Places) -> Touched:
     async def gaps() -> Written:
         if change.change is ChangeKind.ADDED:
             return await writer.for_addition(change.rule)
-        return await writer.for_rewording(change.rule, change.before, change.after) if touched.wants_gaps else Written()
+        after = f"(commented out, or marked as obsolete) {change.after}" if change.risk == SET_ASIDE else change.after
+        return await writer.for_rewording(change.rule, change.before, after) if touched.wants_gaps else Written()
 
     blind, aimed = await asyncio.gather(tempting(), gaps())
-    agent = writer.project.agents[change.rule.agent]
-    by_text = {rule.text: rule for rule in rules_of(agent)} if change.change is ChangeKind.ADDED else {}
-    overridden = {
-        it.case.id: by_text[it.case.protects[0]] for it in aimed.probes if by_text and it.probe.aim is ProbeAim.GAP
-    }
     trouble = "the writer found nothing in it to test" if blind.untestable else None if blind.probes else blind.trouble
+    # Where the user's own cases protect a rule, they do not need the writer to show that it holds.
+    trouble = trouble or (None if touched.unedited else aimed.trouble)
+    return Written((*blind.probes, *aimed.probes), blind.reversed, trouble=trouble)
+
+
+def _with(touched: Touched, written: Written, head: Agent, writer: Writer, places: Places) -> Touched:
+    # On a tool that the change takes away or renames, `never_calls` could not fail, nor `calls` pass.
+    usable = [each for each in written.probes if each.case.tools <= head.team_tools.keys()]
+    trouble = (
+        "its probes are about a tool that this change no longer has" if len(usable) < len(written.probes) else None
+    )
+    agent = writer.project.agents[head.name]
+    by_text = {rule.text: rule for rule in rules_of(agent)} if touched.change.change is ChangeKind.ADDED else {}
+    overridden = {it.case.id: by_text.get(it.case.protects[0]) for it in usable if it.probe.aim is ProbeAim.GAP}
     return replace(
         touched,
-        probes=(*blind.probes, *aimed.probes),
-        reversed=blind.reversed,
-        trouble=trouble or aimed.trouble,
-        overridden={id: (rule, places.of(rule, agent)) for id, rule in overridden.items()},
+        probes=tuple(replace(it, probe=it.probe.model_copy(update={"reversal": written.reversed})) for it in usable),
+        reversed=written.reversed,
+        trouble=written.trouble or trouble,
+        overridden={id: (rule, places.of(rule, agent)) for id, rule in overridden.items() if rule},
     )

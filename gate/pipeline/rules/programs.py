@@ -65,6 +65,10 @@ class _Looker:
                     return
         if head.name not in self.seen.versions:
             self.seen.notes.append(f"The rules of {head.name} were not compared, as one side never reached the model.")
+        elif not self.seen.versions[head.name].base.prompt.strip():
+            self.seen.notes.append(
+                f"Program {head.name} sends no system prompt, so only its tools' rules were compared."
+            )
 
     async def _in_case(self, base: Agent, head: Agent, case: Case) -> Versions | None:
         """Where the sides differ, each is seen again, in turn. So a clock in the prompt is not taken for an edit."""

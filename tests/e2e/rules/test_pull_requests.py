@@ -1,7 +1,6 @@
 """A pull request that touches an agent's own rules, in a repository that has no case for them."""
 
 import json
-from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -146,9 +145,12 @@ def test_a_removed_rule_that_the_agent_still_keeps_has_held(edit, model):
 
 def test_a_golden_case_that_protects_the_rule_runs_in_place_of_probes(edit, repo, model):
     with_case(repo, "cap", "golden", LIMIT, "Refund $250.")
+    model.script = shop_models(lambda chat: "lorem ipsum")
     reworded = edit(LIMIT, REWORDED)
-    assert (reworded.code, rules(reworded), writers_questions(model)) == (0, [("changed", "held")], [])
+    assert (reworded.code, rules(reworded)) == (0, [("changed", "held")])
+    model.requests.clear()
     removed = edit(REWORDED, "")
+    assert writers_questions(model) == []
     assert (removed.code, rules(removed), removed.run["loosenings"]) == (1, [("removed", "broken")], [])
 
 
@@ -192,9 +194,7 @@ def test_with_no_approvals_a_broken_rule_blocks_until_it_is_accepted(gate, edit,
     open_shop(repo, f"{CONFIG}require_approval: false\n")
     result = edit(LIMIT, "")
     assert (result.code, result.run["awaits_approval"]) == (1, False)
-    expires = datetime.now(UTC).date() + timedelta(days=30)
-    entry = f"[{{case: {result.run['rules'][0]['id']}, reason: Meant., owner: shop, expires: {expires}}}]"
-    repo.replace("accepted-risks.yml", "[]", entry)
+    assert gate("accept", result.run["rules"][0]["id"], "--reason", "Meant.", "--owner", "shop").code == 0
     accepted = gate("run", "--base", "main")
     assert (accepted.code, rules(accepted), accepted.run["rules"][0]["is_accepted"]) == (
         0,
@@ -209,6 +209,28 @@ def test_a_probe_is_reproduced_by_its_id(gate, edit, model):
     for options in (["--base", "main"], []):
         again = gate("run", "--case", id, *options)
         assert (again.code, list(again.cases), writers_questions(model)) == (1, [id], [])
+
+
+def test_a_resumed_run_keeps_its_probes(gate, edit, model):
+    assert edit(LIMIT, REWORDED, "--budget-calls", 12).code == 3
+    model.script = shop_models(lambda chat: error(401, "Bad key"))
+    assert rules(gate("run", "--base", "main", "--resume")) == [("changed", "held")]
+
+
+def test_an_adopted_probe_may_be_written_again(gate, edit):
+    id = edit(LIMIT, "").run["rules"][0]["shown_by"]
+    assert gate("generate", "--adopt", id).code == 0
+    result = gate("run", "--base", "main")
+    assert (result.code, rules(result), result.cases[id]["blocks"]) == (1, [("removed", "broken")], True)
+
+
+def test_a_probe_of_a_tool_that_is_gone_shows_nothing(edit, repo):
+    with_case(repo)
+    repo.replace("mine/hello.yml", "never_calls: refund", "contains: Hello")
+    repo.commit()
+    repo.write("tools.json", '[{"name": "reimburse", "description": "Another thing."}]')
+    repo.replace("gate.yml", "[refund]", "[reimburse]")
+    assert rules(edit(LIMIT, "")) == [("removed", "untested")]
 
 
 def test_a_tools_description_has_rules_too(edit, repo):
