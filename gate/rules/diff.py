@@ -1,7 +1,7 @@
 """The rules that a change removes, changes or adds. Moving or reflowing text changes none."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import product
@@ -10,7 +10,6 @@ from operator import attrgetter
 from gate.core.rule_results import ChangeKind
 from gate.rules.rule import Rule
 from gate.rules.wording import has_other_numbers, is_only_respelt, likeness, limits, negations
-from gate.text.words import stems
 
 # How alike two rules must be to be one that was reworded: anywhere, and where one took the other's place.
 _ALIKE = 0.5
@@ -77,9 +76,8 @@ def changed_rules(before: Sequence[Rule], after: Sequence[Rule]) -> list[RuleCha
     scored = [
         (score, at, to)
         for at, one in enumerate(old)
-        for to, other in enumerate(new)
-        if (in_place := places[one] == places[other]) or len(old) * len(new) <= _MOST_PAIRS
-        if in_place or one.tool == other.tool or not (one.tool and other.tool)
+        for to, other in _candidates(at, old, new)
+        if (in_place := places[one] == places[other]) or one.tool == other.tool or not (one.tool and other.tool)
         if (score := _closeness(one, other)) >= (_in_place(one, other, crowds[places[one]]) if in_place else _ALIKE)
         if one.key != other.key or one.force != other.force
     ]
@@ -96,9 +94,9 @@ def changed_rules(before: Sequence[Rule], after: Sequence[Rule]) -> list[RuleCha
                 group[side].append(rule)
             else:
                 alone.append(([], [rule]) if side else ([rule], []))
+    order = {rule: at for side in (old, new) for at, rule in enumerate(side)}.__getitem__
     changes = (
-        RuleChange(tuple(sorted(olds, key=old.index)), tuple(sorted(news, key=new.index)))
-        for olds, news in groups + alone
+        RuleChange(tuple(sorted(olds, key=order)), tuple(sorted(news, key=order))) for olds, news in groups + alone
     )
     return sorted(changes, key=lambda each: places[each.rule])
 
@@ -112,6 +110,13 @@ def riskiest_first(changes: Collection[RuleChange]) -> list[RuleChange]:
     return sorted(changes, key=rank)
 
 
+def _candidates(at: int, old: list[Rule], new: list[Rule]) -> Iterable[tuple[int, Rule]]:
+    """In a very large rewrite, only the new rules at about the same point."""
+    reach, middle = max(1, _MOST_PAIRS // len(old)), at * len(new) // len(old)
+    start = max(0, middle - reach)
+    return enumerate(new[start : middle + reach], start)
+
+
 def _closeness(old: Rule, new: Rule) -> float:
     return likeness(old.text, new.text) + 0.01 * (old.context == new.context)
 
@@ -119,8 +124,8 @@ def _closeness(old: Rule, new: Rule) -> float:
 def _in_place(old: Rule, new: Rule, crowd: int) -> float:
     """How alike they must be. Advice may be said in other words, while a limit must still be one."""
     if not limits(old.text):
-        is_short = max(len(stems(old.text)), len(stems(new.text))) <= _SHORT
-        return 0 if is_short and crowd == 2 and old.tool == new.tool else _ALIKE_IN_PLACE
+        is_short = crowd == 2 and max(len(old.stems), len(new.stems)) <= _SHORT
+        return 0 if is_short and old.tool == new.tool else _ALIKE_IN_PLACE
     return _ALIKE_IN_PLACE if limits(new.text) else _ALIKE
 
 
@@ -187,5 +192,8 @@ def _places(before: Sequence[Rule], after: Sequence[Rule]) -> dict[Rule, int]:
 
 
 def _is_taken_in(rule: Rule, beside: list[Rule], into: list[Rule]) -> bool:
-    own = stems(rule.text) - stems(" ".join(each.text for each in beside))
-    return bool(own) and len(own & stems(" ".join(each.text for each in into))) >= _TAKEN_IN * len(own)
+    def words(rules: Iterable[Rule]) -> set[str]:
+        return set().union(*(each.stems for each in rules))
+
+    own = rule.stems - words(beside)
+    return bool(own) and len(own & words(into)) >= _TAKEN_IN * len(own)

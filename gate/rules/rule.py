@@ -9,6 +9,7 @@ from gate.rules.wording import is_withdrawn, likeness, negations, numbers, stanc
 from gate.spec.project import Agent, Case, Project
 from gate.spec.rewrites import Rewrite, Rewrites
 from gate.text.statements import key_of, statements
+from gate.text.words import stems
 
 STILL_THE_SAME = 0.6
 
@@ -26,6 +27,10 @@ class Rule:
     @cached_property
     def key(self) -> str:
         return key_of(self.text)
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return stems(self.text)
 
     @cached_property
     def force(self) -> tuple[bool, ...]:

@@ -4,6 +4,7 @@ None of this makes a change safe. It only says which untested changes need someo
 """
 
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from gate.core.patterns import lazy_re
 from gate.figures.reader import read_figures
@@ -30,6 +31,7 @@ _WITHDRAWN = any_of(
     r"obsolete|deprecated|outdated|superseded|disabled|no longer|(?:ignore|disregard) (?:these|the following)"
 )
 _RESPELT = 0.8
+_SAME_LETTERS = 0.5
 
 
 def negations(text: str) -> int:
@@ -53,6 +55,7 @@ def has_other_numbers(old: str, new: str) -> bool:
     return numbers(old) != numbers(new) or bool(numbers(old) and before - after and after - before)
 
 
+@lru_cache(maxsize=8192)
 def limits(text: str) -> bool:
     """Whether it forbids, bounds or orders something, where another rule may only describe or advise."""
     return bool(negations(text) or _LIMIT.search(text) or numbers(text))
@@ -79,8 +82,16 @@ def is_only_respelt(old: str, new: str) -> bool:
 
 def likeness(one: str, other: str) -> float:
     """From 0 to 1. Words in common see through a new order, and letters through a typo or a text with no spaces."""
-    first, second = stems(one), stems(other)
-    shared = 2 * len(first & second) / (len(first) + len(second) or 1)
-    letters = SequenceMatcher(None, key_of(one)[:400], key_of(other)[:400], autojunk=False)
-    is_close = letters.real_quick_ratio() > 0.6 and letters.quick_ratio() > 0.6
-    return max(shared, ratio if is_close and (ratio := letters.ratio()) > 0.6 else 0)
+    (words, letters), (other_words, other_letters) = _parts(one), _parts(other)
+    by_letters = _overlap(letters, other_letters)
+    return max(_overlap(words, other_words), by_letters if by_letters > _SAME_LETTERS else 0)
+
+
+@lru_cache(maxsize=8192)
+def _parts(text: str) -> tuple[set[str], set[str]]:
+    key = key_of(text)
+    return stems(text), {key[at : at + 3] for at in range(len(key) - 2)}
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other) or 1)
