@@ -61,7 +61,8 @@ class Gate:
     def breaches(self):
         found = {
             "a pass": self.step.exit_code == 0 or self.step.outputs.get("verdict") in ("pass", "skipped"),
-            "a traceback": "Traceback" in self.step.log,
+            # A program's own is quoted within a line.
+            "a traceback": any(line.lstrip(" +|").startswith("Traceback") for line in self.step.log.splitlines()),
             "a second comment": self.comments > 1,
             "a wrong ending": self.step.exit_code and self.step.ending not in (BLOCKED, INCONCLUSIVE),
         }

@@ -8,6 +8,7 @@ import itertools
 import json
 import re
 import subprocess
+import sys
 import threading
 import zipfile
 from dataclasses import dataclass
@@ -47,7 +48,7 @@ class FakeGitHub:
         self.next_id = itertools.count(1000).__next__
         self._faults = []
         self._results = Results(self)
-        self._server = HTTPServer(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.hub = self
         self._thread = threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -124,6 +125,12 @@ def _pattern(template):
     return re.sub(
         r"\{(\w+)\}", lambda name: f"(?P<{name[1]}>{'.+' if name[1] in ('path', 'basehead', 'ref') else '[^/]+'})", path
     )
+
+
+class _Server(HTTPServer):
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), ConnectionError):  # A client may have given up.
+            self.hub.errors.append(sys.exception())
 
 
 class _Handler(BaseHTTPRequestHandler):
