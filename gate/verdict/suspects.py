@@ -15,6 +15,7 @@ from gate.verdict.noise import soundness_by_agent, trials_to_pass, trials_to_tru
 # A bound on how often a harmless change is blocked, whatever its cases' rates. The test keeps far under it. Half is for
 # the pool, and the other half is shared among the suspects.
 FALSE_ALARMS = 0.02
+_FEWEST_SHARES = 4  # A small suite follows its few suspects for longer, and so comes nearer to the bound.
 # Once the run is blocked, what is left to settle is which cases to name. That takes fewer trials, and less proof.
 _TRIALS_ONCE_BLOCKED = 12
 _PROOF_TO_BE_NAMED = 20
@@ -29,7 +30,7 @@ _BLIND = "no expected call or answer comes even half the time, so a regression c
 def against_base(cases: Collection[Evidence], efforts: Mapping[str, Effort], policy: Policy) -> dict[str, Step]:
     """For each case that has failed here and that the base has too, and any that their noise leaves in doubt."""
     suspects = [Suspect.of(case, case.unaccepted(policy.today)) for case in cases if needs_comparing(case, policy)]
-    needed = 2 * len(suspects) / FALSE_ALARMS
+    needed = 2 * max(len(suspects), _FEWEST_SHARES) / FALSE_ALARMS
     steps: dict[str, Step] = {}
     is_blocked = is_settled = False
     # A case that is in no row can only ask for an approval, so it must not end the others' trials.
