@@ -19,8 +19,9 @@ EXAMPLE_REQUIREMENTS = $(foreach name,langgraph openai-agents pydantic-ai,exampl
 demo: $(VENV)/.runtime
 	@$(BIN)/gate demo $(ARGS)
 
+# The tests wait a good deal, so more workers than cores pay. They start many Pythons, which need cached byte code.
 test: $(VENV)/.dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
