@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.fakes.model import Call, FakeModel, Raw, call
 from tests.fakes.repo import Repo
@@ -116,7 +117,9 @@ def repo(tmp_path, example):
     repo = Repo(shutil.copytree(ROOT / "examples" / example.folder, tmp_path / "repo", ignore=local))
     if is_node:
         shutil.copytree(FRAMEWORKS / "node/node_modules", repo.path / "node_modules")
-    repo.append("gate.yml", "trials: {small_suite: 1}\n")  # A framework is slow to start.
+    # A framework is slow to start, so there are few trials.
+    config = yaml.safe_load((repo.path / "gate.yml").read_text(encoding="utf-8"))
+    repo.write("gate.yml", yaml.safe_dump(config | {"attacks": {"budget": 2}, "trials": {"small_suite": 1}}))
     repo.git("init", "-q", "-b", "main")
     repo.commit("Add the agent")
     return repo
