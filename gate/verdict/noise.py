@@ -6,7 +6,7 @@ from math import ceil, log
 from gate.stats.significance import Count
 from gate.verdict.evidence import Evidence, Purpose, TrialRequest, completed, count
 
-# Fewer cases than this may well all be broken on main.
+# Fewer cases than this may well all be broken on main, unless its baseline says otherwise.
 _FEWEST_CASES = 3
 _TRIALS_TO_GAUGE = 5
 _TRIALS_TO_STAND_OUT = 20  # Unless the checks mostly hold, one that does may only have been lucky.
@@ -29,7 +29,7 @@ def _soundness(cases: Collection[Evidence]) -> float | TrialRequest:
     It is the best rate among the checks that nonsense would break, since the others may be main's own failures.
     """
     each = [(count(case.here, rule.__eq__), case) for case in cases for rule in sorted(case.demands)]
-    if len(cases) < _FEWEST_CASES or not each:
+    if not each or (len(cases) < _FEWEST_CASES and not any(map(_has_fallen, cases))):
         return 1
     overall = Count(sum(it.failed for it, _ in each), sum(it.trials for it, _ in each))
     best, case = max(each, key=lambda pair: (_held(pair[0]), pair[1].id))
@@ -39,6 +39,12 @@ def _soundness(cases: Collection[Evidence]) -> float | TrialRequest:
     if missing > 0 and _held(best) >= _LEAST_SOUND and case.can_run(Purpose.RETEST):
         return TrialRequest(case.id, Purpose.RETEST, missing)
     return _held(best)
+
+
+def _has_fallen(case: Evidence) -> bool:
+    """The base's own inputs do worse than when they were stored, so it is the model that has changed."""
+    is_demanded = case.demands.__contains__
+    return case.stored_is_stale and count(case.base, is_demanded).rate > count(case.stored, is_demanded).rate
 
 
 def trials_to_trust(sound: float) -> int | None:

@@ -210,6 +210,22 @@ def test_mains_failures_clear_a_case_only_while_the_model_is_seen_to_work(others
     assert play_all(cases)[1] == verdict
 
 
+@pytest.mark.parametrize(
+    ("scripts", "verdict"),
+    [
+        ([("F", "PPPPP")], "inconclusive"),
+        ([("F", "PPPPP"), ("F", "FFFFF")], "inconclusive"),
+        ([("F", "PPPPP"), ("P", "PPPPP")], "pass"),
+        ([("G", "PPPPP")], "pass"),
+        ([("F", "FFFFF")], "pass"),
+        ([("*FFP", "FPFPP")], "pass"),
+    ],
+)
+def test_one_or_two_cases_show_a_broken_model_by_falling_from_their_baseline(scripts, verdict):
+    cases = [case(now, now, stored, str(at), demands=frozenset("f")) for at, (now, stored) in enumerate(scripts)]
+    assert play_all(cases)[1] == verdict
+
+
 def test_the_noisier_the_model_the_longer_the_base_must_fail():
     hidden = case("F", "F" * 20 + "P", demands=frozenset("f"))
     noisy = [case("*PPF", "*PFP", id=id, demands=frozenset("f")) for id in "abc"]
