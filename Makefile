@@ -9,7 +9,7 @@ INSTALL_LOCKED = $(INSTALL) --require-hashes --no-deps
 COMPILE = $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 ACTIONS = action.yml host/action.yml
 WORKFLOWS = $(wildcard .github/workflows/*.yml examples/workflows/*.yml)
-IMAGE_EXTRAS = --extra mcp --extra otel --extra postgres
+IMAGE_EXTRAS = --extra bedrock --extra mcp --extra otel --extra postgres
 FRAMEWORKS = .cache/frameworks
 PEER = .cache/peer
 EXAMPLE_REQUIREMENTS = $(foreach name,langgraph openai-agents pydantic-ai,examples/$(name)/requirements.txt)
@@ -41,7 +41,7 @@ lock: | $(filter $(BIN)/uv,$(UV))
 	$(COMPILE) $(ARGS) pyproject.toml $(IMAGE_EXTRAS) -c requirements/constraints.in -o requirements/runtime.txt
 	$(COMPILE) $(ARGS) --group build -c requirements/runtime.txt -o requirements/build.txt
 	$(COMPILE) $(ARGS) --group dev -c requirements/runtime.txt -c requirements/build.txt -o requirements/dev.txt
-	$(COMPILE) $(ARGS) $(EXAMPLE_REQUIREMENTS) requirements/tracing.in -o requirements/frameworks.txt
+	$(COMPILE) $(ARGS) $(EXAMPLE_REQUIREMENTS) requirements/frameworks.in -o requirements/frameworks.txt
 	$(COMPILE) $(ARGS) requirements/peer.in -c requirements/runtime.txt -o requirements/peer.txt
 
 speed: $(VENV)/.runtime $(PEER)/.python
