@@ -11,15 +11,15 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Place
 from gate.model.settings import Limits, Model
 from gate.spec import bounds
-from gate.spec.config import AgentConfig, Source, model_keys
-from gate.spec.loader.tools import check_tool_name, read_tools
+from gate.spec.config import AgentConfig, model_keys
+from gate.spec.loader.sources import Located, load_tools, locate
+from gate.spec.loader.tools import check_tool_name
 from gate.spec.project import OWN_MODEL, Agent, Program, Tool
 from gate.spec.readers.files import DATA_SUFFIXES, Files
 from gate.spec.readers.node import Node, find_key
 from gate.spec.readers.python_values import Unknown, read_constants
 
 S = TypeVar("S", bound=Strict)
-_Located = list[tuple[str, str | None, Node]]
 
 _NAME = r"[^\W\d][\w.-]*+"
 _PLACEHOLDER = lazy_re(rf"\{{\{{\s*+(?P<required>{_NAME})\s*+\}}\}}|\$?\{{(?P<optional>{_NAME})\}}")
@@ -39,11 +39,11 @@ def load_agent(files: Files, root: Node, name: str) -> LoadedAgent:
     if (config := node.parse(AgentConfig)) is None:
         return LoadedAgent()
     model, limits = model_and_limits(root, name)
-    prompt_sources = _locate(files, config.prompt, node["prompt"])
+    prompt_sources = locate(files, config.prompt, node["prompt"])
     prompt = _prompt(files, prompt_sources, config)
     before = len(files.mistakes)
-    tool_sources = _locate(files, config.tools, node["tools"])
-    tools, complete = _tools(files, tool_sources)
+    tool_sources = locate(files, config.tools, node["tools"])
+    tools, complete = load_tools(files, tool_sources)
     # A program's tools are discovered when it runs, unless they are listed.
     is_known = complete and len(files.mistakes) == before and bool(config.prompt or config.tools)
     tool_names = tuple(tools) if is_known else None
@@ -67,11 +67,11 @@ def load_agent(files: Files, root: Node, name: str) -> LoadedAgent:
 
 
 def prompt_and_tools(files: Files, config: AgentConfig, node: Node) -> tuple[str, tuple[Tool, ...]]:
-    tools, _ = _tools(files, _locate(files, config.tools, node["tools"]))
-    return _prompt(files, _locate(files, config.prompt, node["prompt"]), config), tuple(tools.values())
+    tools, _ = load_tools(files, locate(files, config.tools, node["tools"]))
+    return _prompt(files, locate(files, config.prompt, node["prompt"]), config), tuple(tools.values())
 
 
-def _prompt(files: Files, sources: _Located, config: AgentConfig) -> str:
+def _prompt(files: Files, sources: Located, config: AgentConfig) -> str:
     return "\n\n".join(filter(None, [read_prompt(files, path, key, config.variables, at) for path, key, at in sources]))
 
 
@@ -94,27 +94,6 @@ def _overridden(section: type[S], top: Node, own: Node) -> S | None:
     if layers[0] is not None and top.parse(section, layers[0]) is None:
         return None
     return own.parse(section, {**(layers[0] or {}), **(layers[1] or {})})
-
-
-def _locate(files: Files, sources: tuple[Source, ...], node: Node) -> _Located:
-    pairs = zip(sources, node.each(), strict=True)
-    return [(path, source.key, at) for source, at in pairs if (path := files.locate(source.file, at))]
-
-
-def _tools(files: Files, sources: _Located) -> tuple[dict[str, Tool], bool]:
-    """The tools by name, and whether every file could be read."""
-    tools: dict[str, Tool] = {}
-    complete = True
-    for path, key, at in sources:
-        if path.lower().endswith(".py"):
-            at.report("tools cannot be read from Python", "Write the definitions to a JSON or YAML file.")
-        elif (root := files.document(path, at, ours=False)) and (found := find_key(root, key or "", at)):
-            for tool, node in read_tools(found):
-                if tools.setdefault(tool.name, tool) is not tool:
-                    node.report(f"the tool {quoted(tool.name)} is defined twice", "Remove or rename one of the two.")
-        else:
-            complete = False
-    return tools, complete
 
 
 def reachable(name: str, agents: Node) -> list[str]:
