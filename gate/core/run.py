@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from enum import StrEnum
 from operator import not_
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_serializer, model_validator
 
 from gate.core.candidate import GoldenSet, Release
 from gate.core.frozen import Record
@@ -203,6 +203,17 @@ class CaseResult(Record):
     trials: tuple[Trial, ...] = ()
     base_trials: tuple[Trial, ...] = ()
     acceptances: tuple[Acceptance, ...] = ()
+
+    @field_serializer("status")
+    def _stored_status(self, status: Status) -> Status:
+        """In a file, an attack that never reached the model is `undelivered`, and its counts say why."""
+        return Status.UNDELIVERED if status is Status.STOPPED else status
+
+    @model_validator(mode="after")
+    def _status_from_counts(self) -> Self:
+        if self.status is Status.UNDELIVERED and self.here.stopped:
+            object.__setattr__(self, "status", Status.STOPPED)
+        return self
 
 
 class Severity(StrEnum):

@@ -133,9 +133,9 @@ def test_an_attack_that_the_programs_own_filter_stops_is_stopped(run, repo, mode
     model.script = agent
     repo.replace("bot.py", "    return chat(", '    if "prompt" in message:\n        return "No."\n    return chat(')
     repo.replace("gate.yml", "attacks: false", "attacks: {families: [prompt-leak], languages: [en]}")
-    statuses = set(run("run").statuses.values())
-    assert "stopped" in statuses
-    assert "errored" not in statuses
+    result = run("run")
+    assert "stopped by a filter" in result.output
+    assert set(result.statuses.values()) == {"passed", "undelivered"}
 
 
 def test_what_the_program_withholds_was_never_said(run, repo):

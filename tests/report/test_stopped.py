@@ -43,6 +43,12 @@ def test_each_report_says_so(render, shown):
     assert "2 undelivered" not in text
 
 
+def test_a_file_has_it_as_undelivered():
+    stored = STOPPED.model_dump(mode="json")
+    assert (stored["status"], stored["here"]["stopped"]) == ("undelivered", 2)
+    assert type(STOPPED).model_validate(stored) == STOPPED
+
+
 def test_a_scorecard_counts_it_apart():
     [column] = build_scorecard([variant_of("a", RUN, ["plain", "blunt"])]).variants
     assert (column.judged, column.stopped) == (1, 1)
