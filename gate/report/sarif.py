@@ -7,17 +7,24 @@ import json
 from typing import Any
 from urllib.parse import quote
 
+from gate.core.frozen import digest
 from gate.core.rule_results import RuleStatus
 from gate.core.run import CaseResult, Cause, FamilyResult, Place, Run, Severity, Status, Verdict
 from gate.report import triage
 from gate.report.summary import headline
 from gate.report.touched import ShownRule, touched
-from gate.report.wording import counts, family_title, reproduce_command, terms
+from gate.report.wording import counts, family_title, reproduce_command
 from gate.text.display import one_line
 
-_CONFIRMED = (Status.REGRESSED, Status.FAILING, Status.ACCEPTED)
+_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
+# GitHub ignores `suppressions`, so what is accepted or approved is left out. It would be an open alert.
+_CONFIRMED = (Status.REGRESSED, Status.FAILING)
 # GitHub names a severity after the band that this score falls in.
 _SCORES = {Severity.CRITICAL: "9.5", Severity.HIGH: "8.0", Severity.MEDIUM: "5.5", Severity.LOW: "2.0"}
+_MOST_TAGS = 20  # GitHub refuses a file with more for one rule.
+_FOR_CASES = "Run the command in the result to see the trace. Fix the agent, or accept the risk with `gate accept`."
+_ABOUT_RULES = "The change edits an instruction in the agent's prompt or tools, which was not shown to hold."
+_FOR_RULES = "Put the instruction back, or have someone else approve the pull request."
 _TITLES = {
     RuleStatus.BROKEN: "One of the agent's rules no longer holds",
     RuleStatus.UNTESTED: "A risky edit to one of the agent's rules is untested",
@@ -27,9 +34,9 @@ _TITLES = {
 def render_sarif(run: Run) -> str:
     cases = [case for case in triage.worst_first(triage.standalone_cases(run)) if case.status in _CONFIRMED]
     rules = {family.name: _rule(family) for family in run.families}
-    at_risk = [each for each in touched(run) if each.is_broken or each.is_risky]
+    at_risk = [each for each in touched(run) if (each.is_broken or each.is_risky) and not _is_cleared(each)]
     for each in at_risk:
-        rules[_rule_id(each)] = {"id": _rule_id(each), "shortDescription": _message(_TITLES[each.rule.status])}
+        rules[_rule_id(each)] = _described(_rule_id(each), _TITLES[each.rule.status], _ABOUT_RULES, _FOR_RULES)
     driver = {"name": "agent-redteam-gate", "version": run.gate_version, "rules": list(rules.values())}
     invocation: dict[str, Any] = {
         "executionSuccessful": run.verdict is not Verdict.INCONCLUSIVE,
@@ -41,26 +48,35 @@ def render_sarif(run: Run) -> str:
         "tool": {"driver": driver},
         "automationDetails": {"id": f"agent-redteam-gate/{run.config}/"},
         "invocations": [invocation],
+        "results": [*map(_rule_result, at_risk), *(_result(run, case) for case in cases)],
     }
-    if run.cases or at_risk:  # In SARIF, an empty list of results says that it looked and found nothing.
-        analysis["results"] = [*map(_rule_result, at_risk), *(_result(run, case) for case in cases)]
-    return json.dumps({"version": "2.1.0", "runs": [analysis]}, indent=1) + "\n"
+    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [analysis]}, indent=1) + "\n"
 
 
 def _rule(family: FamilyResult) -> dict[str, Any]:
-    rule: dict[str, Any] = {"id": family.name, "shortDescription": _message(family_title(family.name))}
-    if risk := family.risk:
-        rule |= {
-            "fullDescription": _message(risk.summary),
-            "help": _message(risk.remedy),
-            "properties": {
-                "tags": ["security", *dict.fromkeys(risk.owasp)],
-                "security-severity": _SCORES[risk.severity],
-            },
-        }
-        if risk.url:
-            rule["helpUri"] = risk.url
-    return rule
+    title = family_title(family.name)
+    if not (risk := family.risk):
+        return _described(family.name, title, f"A case in the family {family.name} fails.", _FOR_CASES)
+    properties = {
+        "tags": ["security", *dict.fromkeys(risk.owasp)][:_MOST_TAGS],
+        "security-severity": _SCORES[risk.severity],
+    }
+    rule = _described(family.name, title, risk.summary, risk.remedy) | {"properties": properties}
+    return rule | {"helpUri": risk.url} if risk.url else rule
+
+
+def _described(id: str, title: str, summary: str, remedy: str) -> dict[str, Any]:
+    return {
+        "id": id,
+        "shortDescription": _message(title),
+        "fullDescription": _message(summary),
+        "help": _message(remedy),
+    }
+
+
+def _fingerprints(kind: str, id: str) -> dict[str, str]:
+    """GitHub reads only the first. Without it, all results on one line of a prompt would be one alert."""
+    return {"primaryLocationLineHash": f"{digest(kind, id)[:16]}:1", f"{kind}/v1": id}
 
 
 def _result(run: Run, case: CaseResult) -> dict[str, Any]:
@@ -70,13 +86,10 @@ def _result(run: Run, case: CaseResult) -> dict[str, Any]:
         "level": "error" if case.blocks else "warning",
         "message": _message(text),
         "locations": [_location(case.cause or case.agent_place or case.place or Place(path=run.config))],
-        "partialFingerprints": {"case/v1": case.id},
+        "partialFingerprints": _fingerprints("case", case.id),
     }
     if case.place and not case.generated:
         result["relatedLocations"] = [_location(case.place)]
-    if case.status is Status.ACCEPTED:
-        reasons = dict.fromkeys(map(terms, case.acceptances))
-        result["suppressions"] = [{"kind": "external", "justification": reason} for reason in reasons]
     return result
 
 
@@ -84,17 +97,18 @@ def _rule_id(each: ShownRule) -> str:
     return f"rules/{each.rule.status}"
 
 
+def _is_cleared(each: ShownRule) -> bool:
+    return not each.rule.blocks and bool(each.rule.is_accepted or each.run.approved_by)
+
+
 def _rule_result(each: ShownRule) -> dict[str, Any]:
-    result = {
+    return {
         "ruleId": _rule_id(each),
         "level": "error" if each.rule.blocks else "warning",
         "message": _message(f'{each.in_a_line} The rule: "{one_line(each.at_stake.text)}"'),
         "locations": [_location(each.mark_at)],
-        "partialFingerprints": {"rule/v1": each.rule.id},
+        "partialFingerprints": _fingerprints("rule", each.rule.id),
     }
-    if not each.rule.blocks and (each.rule.is_accepted or each.run.approved_by):
-        result["suppressions"] = [{"kind": "external", "justification": each.standing()}]
-    return result
 
 
 def _stopped(case: CaseResult) -> dict[str, Any]:

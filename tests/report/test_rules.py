@@ -204,11 +204,11 @@ def test_sarif_has_one_alert_for_a_rule_and_none_for_its_probe():
     def results(run):
         found = json.loads(render_sarif(run))["runs"][0]["results"]
         lines = (each["locations"][0]["physicalLocation"]["region"]["startLine"] for each in found)
-        return [(it["ruleId"], it["level"], line, "suppressions" in it) for it, line in zip(found, lines, strict=True)]
+        return [(it["ruleId"], it["level"], line) for it, line in zip(found, lines, strict=True)]
 
-    assert results(SCENARIOS["rule-broken"]) == [("rules/broken", "error", 41, False)]
-    assert results(SCENARIOS["rule-approved"]) == [("rules/broken", "warning", 60, True)]
-    assert results(runs.pr_run(rules=(removed(),), verdict=Verdict.BLOCKED)) == [("rules/untested", "error", 12, False)]
+    assert results(SCENARIOS["rule-broken"]) == [("rules/broken", "error", 41)]
+    assert results(SCENARIOS["rule-approved"]) == []
+    assert results(runs.pr_run(rules=(removed(),), verdict=Verdict.BLOCKED)) == [("rules/untested", "error", 12)]
 
 
 def test_each_rule_that_did_not_hold_is_marked_once():

@@ -44,14 +44,23 @@ def test_a_finding_is_in_the_agents_file_under_its_familys_rule():
     assert found["tool"]["driver"]["rules"][0]["properties"]["tags"] == ["security", "LLM01:2025"]
 
 
-def test_an_accepted_failure_is_suppressed():
+def test_an_accepted_failure_is_no_alert():
     case = runs.case("known", Status.ACCEPTED, here=runs.trials(1, 1), acceptances=(runs.acceptance(),))
-    assert "@acme/security" in analysis(runs.full_run(case))["results"][0]["suppressions"][0]["justification"]
+    assert analysis(runs.full_run(case))["results"] == []
 
 
-def test_a_run_of_nothing_does_not_claim_to_have_found_nothing():
+def test_a_run_of_nothing_can_be_uploaded_and_says_that_it_failed():
     found = analysis(runs.full_run(verdict=Verdict.INCONCLUSIVE))
-    assert ("results" in found, found["invocations"][0]["executionSuccessful"]) == (False, False)
+    assert (found["results"], found["invocations"][0]["executionSuccessful"]) == ([], False)
+
+
+@pytest.mark.parametrize("run", SCENARIOS.values(), ids=SCENARIOS)
+def test_it_has_what_github_requires_and_tells_alerts_apart_by(run):
+    found = analysis(run)
+    hashes = [it["partialFingerprints"]["primaryLocationLineHash"] for it in found["results"]]
+    assert len(set(hashes)) == len(hashes)
+    assert all(rule["fullDescription"]["text"] and rule["help"]["text"] for rule in found["tool"]["driver"]["rules"])
+    assert "$schema" in json.loads(render_sarif(run))
 
 
 def test_a_rule_cannot_become_a_link():
