@@ -18,6 +18,7 @@ Sleep = Callable[[float], Awaitable[None]]
 
 # What is worth a retry, with the first wait and the longest, in seconds. Rate limits are counted by the minute.
 _WAITS = {FaultKind.OUTAGE: (0.5, 10.0), FaultKind.TIMEOUT: (0.5, 10.0), FaultKind.THROTTLE: (2.0, 60.0)}
+_QUOTA_SECONDS = 65.0  # A throttled request waits at least this long for any request to be answered.
 _DOWN_AFTER_REQUESTS = 3
 _SLOW_SECONDS = 1.0
 _REST_SECONDS = 30.0
@@ -42,8 +43,8 @@ class ModelClient:
 
     async def ask(self, path: str, body: Json, limits: Limits, deadline: float) -> tuple[Json, float]:
         """The reply, and the seconds that its own attempt took. `deadline` is on the monotonic clock."""
-        answers_before = self._answers
-        retries = 0
+        answers_before = answers_seen = self._answers
+        retries, waited = 0, 0.0
         while True:
             async with self._rate_limit.place(deadline):
                 self._refuse_if_hopeless(body)
@@ -53,10 +54,13 @@ class ModelClient:
                 except ModelError as error:
                     if error.cause not in _WAITS:
                         raise self._remember(error, body) from None
+                    is_spent = retries >= limits.retries
                     if error.cause is FaultKind.THROTTLE:
                         self._rate_limit.throttled()
+                        answers_seen, waited = self._answers, waited if self._answers == answers_seen else 0.0
+                        is_spent = is_spent and (not limits.retries or waited >= _QUOTA_SECONDS)
                     wait = _wait(error, retries)
-                    if retries >= limits.retries or self._is_down or time.monotonic() + wait >= deadline:
+                    if is_spent or self._is_down or time.monotonic() + wait >= deadline:
                         if self._answers == answers_before:
                             self._abandon(body, error, time.monotonic() - started)
                         raise
@@ -65,7 +69,7 @@ class ModelClient:
                     self._answers += 1
                     self._abandoned.clear()
                     return reply, time.monotonic() - started
-            retries += 1
+            retries, waited = retries + 1, waited + wait
             await self._sleep(wait)
 
     async def _attempt(self, path: str, body: Json, limits: Limits, seconds_left: float) -> Json:

@@ -52,6 +52,19 @@ def test_retry_after_is_honoured_up_to_a_cap(headers, least):
     assert least <= waits[0] <= min(least * 1.25, 60)
 
 
+def test_a_quota_by_the_minute_is_waited_out():
+    waits = []
+    trace, _ = run(lambda chat: error(429, "Quota") if sum(waits) < 60 else "Hi", waits=waits)
+    assert trace.answer == "Hi"
+
+
+@pytest.mark.parametrize(("retries", "most_seconds"), [(3, 150), (0, 0)])
+def test_a_quota_that_never_comes_back_is_given_up(retries, most_seconds):
+    waits = []
+    trace, _ = run(lambda chat: error(429, "Quota"), an_agent(limits={"retries": retries}), waits=waits)
+    assert (trace.ending, sum(waits) <= most_seconds) == (Ending.ERROR, True)
+
+
 def test_seconds_count_only_the_attempt_that_was_answered(monkeypatch):
     now = [0]
     monkeypatch.setattr(client, "time", SimpleNamespace(monotonic=lambda: now[0]))
