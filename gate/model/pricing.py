@@ -1,10 +1,12 @@
 """What a run's model calls cost. The prices are the user's, or those that ship in genai-prices; none is fetched."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from gate.core.patterns import lazy_re
 from gate.core.trace import Trial
 from gate.core.usage import Charge, Price, PriceList, Usage
 from gate.model.settings import Rates
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 
 # Some providers charge less at night. One hour for all runs keeps that from looking like a change in the agent.
 _HOUR = time(8, tzinfo=UTC)
+_BEDROCK_ID = lazy_re(r"([a-z-]+\.){1,2}[a-z][\w.-]*(:\w+)*")  # Such as us.anthropic.claude-sonnet-4-20250514-v1:0.
 
 
 def price_list(rates: Mapping[str, Rates], env: Mapping[str, str]) -> PriceList:
@@ -99,12 +102,19 @@ def _look_up(model: str, address: str, when: datetime) -> "ModelPrice | None":
     """The price at that address. Behind a gateway that the library does not know, the price of the model's maker."""
     import genai_prices
 
-    # A tag, as in `deepseek-r1:7b`, marks a local copy, which its maker does not bill.
-    is_local = ":" in model and not model.startswith("ft:")
-    for url in (address,) if is_local else (address, None):
-        try:
+    for name, place in [(model, {"provider_api_url": address}), *_elsewhere(model)]:
+        with suppress(LookupError, ValueError):
             usage = genai_prices.Usage(input_tokens=1)
-            return genai_prices.calc_price(usage, model, provider_api_url=url, genai_request_timestamp=when).model_price
-        except (LookupError, ValueError):
-            continue
+            return genai_prices.calc_price(usage, name, genai_request_timestamp=when, **place).model_price
     return None
+
+
+def _elsewhere(model: str) -> list[tuple[str, dict[str, Any]]]:
+    """The names and the providers that its own name points to."""
+    if model.startswith("ft:"):
+        return [(model, {"provider_id": "openai"})]
+    if _BEDROCK_ID.fullmatch(model):  # Bedrock's OpenAI-style host leaves the version out.
+        return [(name, {"provider_id": "aws"}) for name in (model, f"{model}-1:0")]
+    if ":" in model:  # A tag, as in `deepseek-r1:7b`, marks a local copy, which its maker does not bill.
+        return []
+    return [(model.removeprefix("models/"), {}), (model, {"provider_id": "openrouter"})]

@@ -43,6 +43,20 @@ def test_the_model_that_answered_is_the_one_that_is_billed():
     assert cost(reply("/models/local.gguf", asked="small")) == cost(reply(None, asked="small")) == pytest.approx(0.0012)
 
 
+@pytest.mark.parametrize(
+    "model",
+    [
+        "openai.gpt-oss-120b",
+        "us.anthropic.claude-sonnet-4-20250514-v1:0",
+        "models/gemini-2.5-flash",
+        "anthropic/claude-haiku-4.5",
+        "ft:gpt-4o-mini-2024-07-18:acme::a1",
+    ],
+)
+def test_a_name_says_whose_prices_apply_behind_a_gateway(model):
+    assert cost(reply(model)) > 0
+
+
 def test_the_address_says_whose_prices_apply():
     model, address = "llama-3.3-70b-versatile", "https://api.groq.com/openai/v1"
     expected = pytest.approx(listed(model, provider="groq"))
