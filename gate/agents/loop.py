@@ -98,6 +98,8 @@ class _AgentThread:
         tools = (*agent.tools, *(_as_tool(name, delegate) for name, delegate in self._delegates.items()))
         self._api = api = FORMATS[agent.model.api]
         self._opening = api.opening(agent.model, agent.prompt, [tool.model_dump(exclude_none=True) for tool in tools])
+        # A demand for a call holds for the first step of a turn. Left standing, it would allow no answer.
+        self._after_a_call = self._opening | (api.free_choice if api.choice(self._opening).is_required else {})
         earlier = () if task_id else loop.toolbox.case.history  # A delegate is told only its task.
         self._history: list[Json] = [*self._opening[api.history_key], *api.items_of(earlier)]
         self._calls = CallReader({tool.name for tool in tools}, earlier)
@@ -106,7 +108,7 @@ class _AgentThread:
 
     async def answer(self, request: str) -> str:
         self._history.append(self._api.user_item(request))
-        reply, taken = await self._ask(), 1
+        reply, taken = await self._ask(self._opening), 1
         while reply.calls:
             # The last step's calls get no results: a check would take them for something that the model saw.
             if taken >= self._limits.steps:
@@ -118,7 +120,7 @@ class _AgentThread:
                 )
                 self._record(result, call)
                 self._history.append(self._api.result_item(call, result.text))
-            reply, taken = await self._ask(), taken + 1
+            reply, taken = await self._ask(self._after_a_call), taken + 1
         return reply.text
 
     async def _delegate(self, call: ToolCall, delegate: Agent) -> Step:
@@ -134,10 +136,10 @@ class _AgentThread:
             self._record(result(NO_REPORT, is_error=True), call)
             raise ModelError(error.cause, f"In the delegate {delegate.name}: {error}") from None
 
-    async def _ask(self) -> Reply:
+    async def _ask(self, opening: Json) -> Reply:
         loop, api, model = self._loop, self._api, self._agent.model
         loop.take_step()
-        request = {**self._opening, api.history_key: api.joined(self._history)}
+        request = {**opening, api.history_key: api.joined(self._history)}
         if loop.tape and (body := loop.tape.reply_to(request)) is not None:
             reply = api.read(body, self._calls)
         else:

@@ -47,6 +47,13 @@ def test_params_go_as_given_and_nothing_is_added(api, key, own):
     assert request.body == {"model": "m", key: [{"role": "user", "content": "Hello"}], **own, **sent}
 
 
+@pytest.mark.parametrize("choice", ["required", {"type": "function", "function": {"name": "get_revenue"}}])
+def test_a_demand_for_a_call_holds_for_the_first_step_of_each_turn(choice):
+    script = in_turn(*[call("get_revenue", customer="globex"), "Done."] * 2)
+    _, requests = run(script, an_agent(params={"tool_choice": choice}), a_case("One", "Two"))
+    assert [it.body["tool_choice"] for it in requests] == [choice, "auto"] * 2
+
+
 def test_a_tool_keeps_its_schema_and_gains_no_keys():
     schema = {"type": "object", "properties": {"x": {"default": None}}}
     _, [request] = run(lambda chat: "Hi", an_agent(tools=(Tool(name="t", parameters=schema),)))
