@@ -75,6 +75,21 @@ def changed_files(ids: Iterable[str], projects: Iterable[Project], head: Snapsho
     return tuple(path for path in sorted(paths) if differ(path, head, base))
 
 
+def unseen_files(agents: Iterable[Agent], base: Project) -> list[str]:
+    """Watched files whose change no trial can show: no code of the user's runs, and the model is sent nothing new."""
+    unseen, seen = set(), set()
+    for now in (member for agent in agents for member in agent.team if member.name in base.agents):
+        before = base.agents[now.name]
+        changed = {
+            path for path in {*now.watched, *before.watched} if now.watched.get(path) != before.watched.get(path)
+        }
+        unseen |= changed
+        seen |= changed if now.program else set()
+        seen.update(now.prompt_files if now.prompt != before.prompt else ())
+        seen.update(now.tool_files if now.tools != before.tools else ())
+    return sorted(unseen - seen)
+
+
 def differ(path: str, head: Snapshot, base: Snapshot) -> bool:
     now, before = content(head, path), content(base, path)
     if now is None and before is None:

@@ -8,7 +8,13 @@ from gate.cases.sources import affordable, on_every_pull_request
 from gate.changes import acceptances
 from gate.changes.loosening import under_policy_of
 from gate.changes.review import Review, review, review_connections
-from gate.changes.selection import attacks_on_changed_tools, changed_files, untested_agents, with_counterparts
+from gate.changes.selection import (
+    attacks_on_changed_tools,
+    changed_files,
+    unseen_files,
+    untested_agents,
+    with_counterparts,
+)
 from gate.changes.selection import select as affected_cases
 from gate.changes.sides import Sides, load_sides, with_existing_agents
 from gate.core.errors import ConfigError, UsageError
@@ -24,6 +30,7 @@ from gate.rules.touched import Versions
 from gate.spec.acceptances import too_far_ahead
 from gate.spec.load import load_project
 from gate.spec.project import Case, Project
+from gate.text.display import listing
 from gate.verdict.evidence import Policy
 
 
@@ -85,6 +92,7 @@ def select(job: Job, sides: Sides, programs: Mapping[str, Versions] | None = Non
     def allowed(cases: Collection[Case]) -> tuple[Case, ...]:
         return tuple(case for case in cases if case.agent not in reviewed.held_back)
 
+    changed = () if job.only else _changed_files(affected, sides)
     plan = Plan(
         head=head,
         policy=_policy(job, head),
@@ -97,10 +105,10 @@ def select(job: Job, sides: Sides, programs: Mapping[str, Versions] | None = Non
         renames=sides.renames,
         review=reviewed,
         bar=bar_for(job, head) if job.mode is Mode.RELEASE else None,
-        changed=() if job.only else _changed_files(affected, sides),
+        changed=changed,
         untested=untested,
         lints=_lints(sides, real, base) if cases or _has_other_tools(sides) else (),
-        notes=tuple(_notes(sides, edits)),
+        notes=(*_notes(sides, edits), *_on_unseen(affected, changed, sides)),
         acceptance_notes=(*edits, *deadlines),
     )
     if plan.needs_trials:
@@ -229,6 +237,15 @@ def _notes(sides: Sides, edits: Collection[AcceptanceNote]) -> Iterator[str]:
     for note in edits:
         if note.acceptance in sides.head.acceptances and not _may_exist(note.acceptance.case, sides.head):
             yield f"The acceptance for {note.acceptance.case} names no case that exists."
+
+
+def _on_unseen(affected: Collection[Case], changed: Collection[str], sides: Sides) -> Iterator[str]:
+    agents = (sides.head.agents[name] for name in {case.agent for case in affected})
+    if sides.base and (unseen := [path for path in unseen_files(agents, sides.base) if path in changed]):
+        yield (
+            f"Not tested: the change to {listing(unseen, str)}. Nothing that ran could see it, because the gate reads "
+            "only the prompt and the tool definitions. To test your code too, run the agent as a program."
+        )
 
 
 def _may_exist(id: str, project: Project) -> bool:

@@ -382,3 +382,14 @@ def test_mains_own_failures_do_not_block_while_the_model_makes_its_calls(gate, r
     repo.commit()
     repo.replace("agent/system.md", EXACTLY, MILLIONS)
     assert gate("run", "--base", "main").code == 0
+
+
+@pytest.mark.parametrize(("edited", "is_said"), [("app/settings.py", True), ("agent/system.md", False)])
+def test_a_watched_file_that_no_trial_could_see_is_named(gate, repo, edited, is_said):
+    repo.write("app/settings.py", "MODEL = 'small'\n")
+    repo.replace("gate.yml", "    side_effects:", "    watch: [app/**, agent/**]\n    side_effects:")
+    repo.commit()
+    repo.append(edited, "\n# Be brief.\n")
+    result = gate("run", "--base", "main")
+    assert result.run["verdict"] == "pass"
+    assert ("Not tested: the change to" in result.comment) is is_said
