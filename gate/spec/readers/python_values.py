@@ -20,7 +20,10 @@ from gate.spec.readers.source_code import read_module
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 _Definition = FunctionNode | ast.ClassDef
 
-_FUNCTIONS: dict[str, Callable[[str], str]] = {"textwrap.dedent": textwrap.dedent, "inspect.cleandoc": inspect.cleandoc}
+TEXT_FUNCTIONS: dict[str, Callable[[str], str]] = {
+    "textwrap.dedent": textwrap.dedent,
+    "inspect.cleandoc": inspect.cleandoc,
+}
 _METHODS = ("strip", "lstrip", "rstrip", "removeprefix", "removesuffix")
 _LONGEST_NUMBER = 1000  # Bits. Python refuses to print a very long one.
 _MOST_STEPS = 50_000  # Names that refer to each other can double the work at each turn.
@@ -29,8 +32,9 @@ _MOST_STEPS = 50_000  # Names that refer to each other can double the work at ea
 class Unknown(Exception):
     """Why a value can be known only by running the file."""
 
-    def __init__(self, reason: str, line: int) -> None:
-        self.reason, self.line = reason, line
+    def __init__(self, reason: str, line: int, path: str = "") -> None:
+        """Without a `path`, the line is in the file that was asked about."""
+        self.reason, self.line, self.path = reason, line, path
 
 
 @dataclass(frozen=True)
@@ -43,17 +47,21 @@ class Constant:
 Scope = MutableMapping[str, Constant]
 
 
-def read_constants(path: str, data: bytes) -> Scope:
-    """Each top-level name, and each `Class.NAME`, as it stands once the file has been imported."""
+def read_python(path: str, data: bytes, remedy: str = "Correct it.") -> ast.Module:
     if len(data) > bounds.PYTHON_BYTES:
         raise Problem(f"this Python file is larger than {bounds.PYTHON_BYTES // 2**20} MiB", "Split it.")
-    tree = read_module(path, data, "Correct it, or move the prompt to a file of its own.")
+    return read_module(path, data, remedy)
+
+
+def read_constants(path: str, data: bytes) -> Scope:
+    """Each top-level name, and each `Class.NAME`, as it stands once the file has been imported."""
+    tree = read_python(path, data, "Correct it, or move the prompt to a file of its own.")
     scope: Scope = {}
     _Constants(tree).block(tree.body, scope)
     return scope
 
 
-class _Evaluator:
+class TextEvaluator:
     """Texts and numbers. Raises `Unknown` for anything else."""
 
     _characters = 0
@@ -66,8 +74,8 @@ class _Evaluator:
                 raise Unknown("it uses too long a number", node.lineno)
             case ast.Constant(str() | int() | float() as literal):
                 return literal
-            case ast.Name() | ast.Attribute() if _dotted(node) in scope:
-                if isinstance(value := scope[_dotted(node)].value, Unknown):
+            case ast.Name() | ast.Attribute() if dotted(node) in scope:
+                if isinstance(value := scope[dotted(node)].value, Unknown):
                     raise Unknown(value.reason, value.line)
                 return value
             case ast.BinOp(left, ast.Add(), right):
@@ -77,8 +85,8 @@ class _Evaluator:
             case ast.FormattedValue(inner, -1, None):
                 if isinstance(value := self._value(inner, scope), str | int | float):
                     return str(value)
-            case ast.Call(function, [argument], []) if (name := _imported(function, scope)) in _FUNCTIONS:
-                return self._join("", [_FUNCTIONS[name](self._text(argument, scope))], node)
+            case ast.Call(function, [argument], []) if (name := _imported(function, scope)) in TEXT_FUNCTIONS:
+                return self._join("", [TEXT_FUNCTIONS[name](self._text(argument, scope))], node)
             case ast.Call(ast.Attribute(separator, "join"), [ast.List(parts) | ast.Tuple(parts)], []):
                 return self._join(self._text(separator, scope), [self._text(part, scope) for part in parts], node)
             case ast.Call(ast.Attribute(inner, method), arguments, []) if method in _METHODS and len(arguments) < 2:
@@ -99,7 +107,7 @@ class _Evaluator:
         return separator.join(parts)
 
 
-def _dotted(node: ast.expr) -> str:
+def dotted(node: ast.expr) -> str:
     names = []
     while isinstance(node, ast.Attribute):
         names.append(node.attr)
@@ -108,11 +116,11 @@ def _dotted(node: ast.expr) -> str:
 
 
 def _imported(node: ast.expr, scope: Scope) -> str:
-    first, dot, rest = _dotted(node).partition(".")
+    first, dot, rest = dotted(node).partition(".")
     return f"{scope[first].imported}{dot}{rest}" if first in scope else ""
 
 
-class _Constants(_Evaluator):
+class _Constants(TextEvaluator):
     """Follows a module's statements in order, and gives up on any name that running code could change."""
 
     def __init__(self, tree: ast.Module) -> None:
@@ -122,12 +130,12 @@ class _Constants(_Evaluator):
             if isinstance(node, _Definition):
                 self._unstable |= _globals_set_in(node)
             elif isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
-                self._unstable[_dotted(node)] = node.lineno
+                self._unstable[dotted(node)] = node.lineno
 
     def block(self, statements: list[ast.stmt], scope: Scope) -> None:
         for statement in statements:
             known = self._assigned(statement, scope)
-            for name, line in _bound(statement):
+            for name, line in bound_names(statement):
                 changed = list(scope) if name == "*" else [name]
                 if name in scope:
                     changed += [member for member in scope if member.startswith(f"{name}.")]
@@ -180,7 +188,7 @@ def _globals_set_in(definition: ast.AST) -> dict[str, int]:
     return {node.id: node.lineno for node in stores if node.id in declared}
 
 
-def _bound(statement: ast.stmt) -> Iterator[tuple[str, int]]:
+def bound_names(statement: ast.stmt) -> Iterator[tuple[str, int]]:
     """The names that a statement may set in its own scope. `*` stands for any name."""
     pending: list[ast.AST] = [statement]
     while pending:
@@ -203,7 +211,7 @@ def _bound(statement: ast.stmt) -> Iterator[tuple[str, int]]:
         pending += ast.iter_child_nodes(node)
 
 
-class LikelyValues(_Evaluator):
+class LikelyValues(TextEvaluator):
     """A function stands for itself, and None for what is unknown. A mapping leaves out its unknown parts."""
 
     def __init__(self, modules: Sequence[ast.Module]) -> None:

@@ -1,0 +1,227 @@
+"""What an expression holds: text, numbers, lists and mappings, including those that it reads from a file."""
+
+import ast
+import json
+import math
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+from gate.core.encoding import decode
+from gate.core.errors import quoted
+from gate.core.run import Place
+from gate.spec import bounds
+from gate.spec.python.names import PythonNames
+from gate.spec.python.scopes import Code
+from gate.spec.readers.document import Document
+from gate.spec.readers.files import Files
+from gate.spec.readers.node import Node
+from gate.spec.readers.python_values import TEXT_FUNCTIONS, Scope, TextEvaluator, Unknown
+
+_ROOT = "/\0"  # Stands for the repository's place on disk, which only the running program knows.
+_PATH_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "pathlib.Path": PurePosixPath,
+    "os.path.join": posixpath.join,
+    "os.path.dirname": posixpath.dirname,
+    **dict.fromkeys(("os.path.abspath", "os.path.realpath", "os.path.normpath"), posixpath.normpath),
+}
+
+
+@dataclass(frozen=True)
+class _OpenFile:
+    text: str
+
+
+class Values(TextEvaluator):
+    _code: Code
+
+    def __init__(self, names: PythonNames) -> None:
+        self.names = names
+        self.documents: dict[str, Document] = defaultdict(Document)  # The lines of each file's mappings.
+        self.text_files: list[str] = []
+
+    def of(self, code: Code) -> Any:
+        """Raises `Unknown`."""
+        value = self._held(code)
+        if isinstance(value, PurePosixPath | _OpenFile) or (isinstance(value, str) and _ROOT in value):
+            raise code.unknown()
+        return value
+
+    def text(self, code: Code) -> str:
+        if not isinstance(value := self.of(code), str):
+            raise code.unknown(f"{code.shown} is not a string")
+        return value
+
+    def items(self, code: Code) -> list[Code] | None:
+        """Those of a list, however it is put together. None for anything else."""
+        match (code := self.names.follow(code)).node:
+            case _ if code.outside:
+                return None
+            case ast.List(items) | ast.Tuple(items):
+                parts = (self._all(code.at(it.value)) if isinstance(it, ast.Starred) else [code.at(it)] for it in items)
+                return [item for part in parts for item in part]
+            case ast.BinOp(left, ast.Add(), right) if (first := self.items(code.at(left))) is not None:
+                return first + self._all(code.at(right))
+            case ast.ListComp(item, [ast.comprehension(ast.Name(name), source, [])]):
+                empty = ast.Module([], [])
+                return [Code(item, code.scope.inner(empty, {name: it})) for it in self._all(code.at(source))]
+            case ast.Call(ast.Name("list" | "tuple"), [inner]):
+                return self.items(code.at(inner))
+            case ast.Call(ast.Attribute(whole, "values"), []):
+                if isinstance((mapping := self.names.follow(code.at(whole))).node, ast.Dict) and all(mapping.node.keys):
+                    return list(map(mapping.at, mapping.node.values))
+        return None
+
+    def _all(self, code: Code) -> list[Code]:
+        if (items := self.items(code)) is None:
+            raise code.unknown()
+        return items
+
+    def _held(self, code: Code) -> Any:
+        code = self.names.follow(code)
+        with self._reading(code):
+            return self._read(code)
+
+    @contextmanager
+    def _reading(self, code: Code) -> Iterator[None]:
+        outer, self._code = getattr(self, "_code", code), code
+        try:
+            yield
+        except Unknown as unknown:
+            raise unknown if unknown.path else code.unknown(f"in {code.shown}, {unknown.reason}") from None
+        except (TypeError, ValueError, LookupError):  # As the program itself would fail.
+            raise code.unknown() from None
+        finally:
+            self._code = outer
+
+    def _value(self, node: ast.expr, scope: Scope) -> Any:
+        return self._held(self._code.at(node))
+
+    def _read(self, code: Code) -> Any:
+        if code.outside == "__file__":
+            return f"{_ROOT}/{code.scope.path}"
+        if code.outside or not isinstance(node := code.node, ast.expr):
+            raise code.unknown(f"{code.shown} is not a value that the repository's files spell out")
+        if (items := self.items(code)) is not None:
+            return list(map(self.of, items))
+        match node:
+            case ast.Constant(None):
+                return None
+            case ast.Constant(float() as number) if not math.isfinite(number):
+                raise code.unknown("JSON has no such number")
+            case ast.UnaryOp(ast.USub(), operand):
+                return -self.of(code.at(operand))
+            case ast.Dict(keys, values):
+                return self._mapping(code, list(zip(keys, values, strict=True)))
+            case ast.BinOp(left, ast.BitOr(), right):
+                return self._mapping(code, [(None, left), (None, right)])
+            case ast.BinOp(left, ast.Div(), right) if isinstance(path := self._held(code.at(left)), PurePosixPath):
+                return path / self._held(code.at(right))
+            case ast.Subscript(whole, key):
+                return self._held(code.at(whole))[self.of(code.at(key))]
+            case ast.Attribute(whole, "parent" | "parents" as name):
+                if isinstance(path := self._held(code.at(whole)), PurePosixPath):
+                    return path.parent if name == "parent" else list(path.parents)
+            case ast.Attribute(ast.Attribute() as member, "value"):
+                return self.of(code.at(member))
+            case ast.Call() if (result := self._called(code, node)) is not None:
+                return result
+        return super()._value(node, {})
+
+    def _mapping(self, code: Code, pairs: list[tuple[ast.expr | None, ast.expr]]) -> dict[str, Any]:
+        mapping: dict[str, Any] = {}
+        lines: dict[str | int, int] = {}
+        for key, node in pairs:
+            value = self.of(code.at(node))
+            added = {self.text(code.at(key)): value} if key else {**value}
+            mapping |= added
+            lines |= dict.fromkeys(added, node.lineno)
+        self.documents[code.scope.path].lines[id(mapping)] = (mapping, lines)
+        return mapping
+
+    def keywords(self, call: Code) -> dict[str, Any]:
+        named: list[ast.keyword] = getattr(call.node, "keywords", [])
+        keys = [ast.copy_location(ast.Constant(it.arg), it) if it.arg else None for it in named]
+        with self._reading(call):
+            return self._mapping(call, [(key, it.value) for key, it in zip(keys, named, strict=True)])
+
+    def _called(self, code: Code, call: ast.Call) -> Any:
+        function = self.names.follow(code.at(call.func))
+        given = (self._held(code.at(it)) for it in call.args)
+        match function.outside, function.node:
+            case name, _ if name in TEXT_FUNCTIONS | _PATH_FUNCTIONS:
+                return (TEXT_FUNCTIONS | _PATH_FUNCTIONS)[name](*given)
+            case "dict", _:
+                return {**next(given, {}), **self.keywords(code)} if call.args else self.keywords(code)
+            case "str", _ if isinstance(value := next(given, None), str | PurePosixPath):
+                return str(value)
+            case "open", _:
+                return _OpenFile(self._file(code, next(given, "")))
+            case "json.load" | "json.loads", _:
+                return json.loads(getattr(source := next(given, ""), "text", source))
+            case "", ast.Attribute(whole, method):
+                return self._method(code, self._held(function.at(whole)), method, list(given))
+        return None
+
+    def _method(self, call: Code, whole: Any, method: str, given: list[Any]) -> Any:
+        match whole, method:
+            case _OpenFile(text), "read" if not given:
+                return text
+            case PurePosixPath(), "resolve" | "absolute":
+                return PurePosixPath(posixpath.normpath(whole))
+            case PurePosixPath(), "joinpath" | "with_name" | "with_suffix":
+                return getattr(whole, method)(*given)
+            case PurePosixPath(), "read_text":
+                return self._file(call, whole)
+            case PurePosixPath(), "open":
+                return _OpenFile(self._file(call, whole))
+            case str(), "join" if len(given) == 1:
+                return self._join(whole, list(given[0]), ast.Constant("", lineno=call.line))
+        return None
+
+    def _file(self, call: Code, written: Any) -> str:
+        """A relative path depends on where the program starts, so it must fit one file alone."""
+        files, path = self.names.files, str(PurePosixPath(written))
+        starts = [""] if path.startswith("/") else [files.folder, "", posixpath.dirname(call.scope.path)]
+        path = path.removeprefix(f"{_ROOT}/")
+        found = sorted(files.paths.intersection(posixpath.normpath(posixpath.join(it, path)) for it in starts))
+        if len(found) > 1:
+            raise call.unknown(f"{quoted(path)} could be {' or '.join(map(quoted, found))}")
+        if not found or (text := files.parse(found[0], self.names.at, _text)) is None:
+            raise call.unknown(f"it reads {quoted(path)}, which is not a text file of the repository")
+        self.names.read[found[0]] = None
+        self.text_files.append(found[0])
+        self._characters += len(text)
+        if self._characters > bounds.CHARACTERS:
+            raise call.unknown(f"it reads over {bounds.CHARACTERS:,} characters of text")
+        return text
+
+
+def _text(_path: str, data: bytes) -> str:
+    return decode(data)
+
+
+@dataclass(frozen=True)
+class PythonText:
+    text: str
+    place: Place  # Where the text is written.
+    files: tuple[str, ...]  # All that it was read from.
+
+
+def python_text(files: Files, path: str, key: str, at: Node) -> PythonText | None:
+    """The string that a name holds. None if there is no such name or file. Raises `Unknown`."""
+    values = Values(names := PythonNames(files, at))
+    try:
+        if (found := (module := names.module(path)) and names.named(module, key)) is None:
+            return None
+        found = names.follow(found)
+        text = values.text(found)
+    except RecursionError:
+        raise Unknown("the expression is too long, or refers to itself", 1, path) from None
+    whole = (it for it in values.text_files if (files.parse(it, at, _text) or "").strip() == text.strip())
+    place = next((Place(path=it) for it in whole), Place(path=found.scope.path, line=found.line))
+    return PythonText(text, place, tuple(dict.fromkeys([place.path, *names.read])))

@@ -1,0 +1,1 @@
+"""Turns Python code and OpenAPI documents into tool definitions."""
