@@ -16,6 +16,7 @@ from gate.guard.library import Guard, Screening
 from gate.guard.shield import Shield
 from gate.model.faults import ModelError
 from gate.model.formats.base import MAX_BODY_BYTES, Format, Provider, error_body
+from gate.model.formats.converse import BEDROCK
 from gate.model.formats.registry import format_at, provider_of, unversioned
 from gate.model.formats.streams import STREAM, events_in
 from gate.net.http import TooLargeError, read_capped
@@ -25,7 +26,10 @@ _VERDICT, _ID, _HOP = "x-gate-guard", "x-gate-guard-id", "x-gate-guard-hop"
 # No model writes text at these.
 _PASSED = {
     "GET": lazy_re(r"/models(/\w[\w.:@-]*)*", re.ASCII),
-    "POST": lazy_re("/embeddings|/moderations|/messages/count_tokens|/responses/input_tokens"),
+    "POST": lazy_re(
+        "/embeddings|/moderations|/messages/count_tokens|/responses/input_tokens"
+        r"|/models/\w[\w.-]*:(countTokens|embedContent|batchEmbedContents)"
+    ),
 }
 _OWN_HEADERS = lazy_re(
     r"host|connection|keep-alive|te|trailer|upgrade|expect|transfer-encoding|proxy-.*|date|server"
@@ -80,7 +84,8 @@ class GuardServer:
         try:
             if self._name in request.headers.getall(_HOP, ()):
                 raise _Refused(400, "The guard's upstream is the guard itself. Give it the model's own address.")
-            if request.method == "POST" and (api := format_at(path)):
+            # A signature covers the host and the body, and the guard has no key with which to sign anew.
+            if request.method == "POST" and (api := format_at(path)) and api.provider is not BEDROCK:
                 return await self._converse(request, path, api)
             if request.method in _PASSED and _PASSED[request.method].fullmatch(path):
                 async with self._upstream(request, path, await request.read()) as reply:
@@ -111,7 +116,7 @@ class GuardServer:
         if screened is None:
             return _refusal(api, asked, [], exchange)
         # What was read is what is sent: a server might take the other of two keys with one name.
-        content = dump(sent if screened == asked else screened).encode(errors="replace")
+        content = dump(sent if screened == asked else api.outgoing(screened)).encode(errors="replace")
         async with self._upstream(request, path, content) as reply:
             if not reply.is_success:
                 return _copy(reply, await read_capped(reply, MAX_BODY_BYTES), exchange.headers)
@@ -175,5 +180,5 @@ def _copy(reply: httpx.Response, content: bytes, headers: dict[str, str]) -> web
 
 
 def _refusal(api: Format, request: Json, events: list[Json], exchange: _Exchange) -> web.Response:
-    text, content_type = api.written(Shield.refusal(api, request, events), request)
-    return web.Response(text=text, content_type=content_type, headers=exchange.headers)
+    body, content_type = api.encoded(Shield.refusal(api, request, events), request)
+    return web.Response(body=body, headers={"Content-Type": content_type, **exchange.headers})

@@ -85,7 +85,7 @@ class Shield:
     @staticmethod
     def refusal(api: Format, request: Json, events: list[Json]) -> Json:
         """An ordinary reply in the place of those events, so that a program needs no code of its own for a block."""
-        return api.stand_in(request, REFUSAL, usage_in(events))
+        return api.stand_in(request, REFUSAL, usage_in(events, api.usage_key))
 
     def _screen(self, content: object, is_data: bool, *, hear: Listener, is_new: bool) -> tuple[object, bool]:
         """The content with its secrets masked, and whether it is blocked. Its parts are read as one text."""

@@ -13,10 +13,13 @@ from typing import TYPE_CHECKING, Any, Protocol, Self
 from urllib.parse import SplitResult, parse_qsl, quote, urlsplit
 
 from gate.core.json_values import Json, as_text, dump, load
-from gate.model.faults import FaultKind, ModelError, diagnose
+from gate.model.access import AZURE, Access
+from gate.model.aws import Signer
+from gate.model.faults import FaultKind, ModelError, diagnose, retry_delay
 from gate.model.formats.base import OPENAI, Provider
-from gate.model.formats.registry import FORMATS, format_at
-from gate.model.settings import Limits, Model, missing_key
+from gate.model.formats.converse import BEDROCK
+from gate.model.formats.registry import VERSION, format_at
+from gate.model.settings import Limits, Model
 from gate.net.http import TooLargeError, read_capped
 from gate.net.retries import retry_after
 
@@ -52,36 +55,60 @@ class Address:
     account_headers: Headers = field(repr=False)  # As secret as the key.
     headers: Headers = field(repr=False)  # Those that carry the key, and those passed on from a program.
     by_deployment: bool  # Azure's older style, with the deployment in the path and the key in `api-key`.
+    provider: Provider = OPENAI
+    signer: Signer | None = None
 
     @classmethod
-    def of(cls, model: Model, env: Mapping[str, str], provider: Provider | None = None, passed: Headers = ()) -> Self:
+    def of(
+        cls,
+        model: Model,
+        env: Mapping[str, str],
+        provider: Provider | None = None,
+        passed: Headers = (),
+        region: str = "",
+    ) -> Self:
         """The provider is that of the model's `api`, unless given. Raises `ModelError` for a bad key or address."""
-        provider = provider or FORMATS[model.api].provider
-        if missing_key(model, env):
-            raise ModelError(FaultKind.ACCOUNT, f"{model.api_key_env} is not set. Set it to the model's key.")
-        key = env[model.api_key_env].strip()
-        account = tuple((name, value) for name, value in _account_headers(env).items() if value and provider is OPENAI)
+        access = Access.of(model, env, provider, region)
+        provider, variable, key = access.provider, access.key_variable, access.key
+        if provider is AZURE and not access.url:
+            problem = f"A model on Azure needs an address. Set `base_url` or {AZURE.address_variable}"
+            raise ModelError(FaultKind.SETTINGS, f"{problem}, and the key in {variable}.")
+        if not access.has_key:
+            other = ", or give the job AWS credentials and AWS_REGION" if access.signer else ""
+            raise ModelError(FaultKind.ACCOUNT, f"{variable} is not set. Set it to the model's key{other}.")
+        extra = _account_headers(env) if provider in (OPENAI, AZURE) else {}
+        account = tuple((name, value) for name, value in extra.items() if value)
         if not all(text.isascii() and text.isprintable() for text in (key, *map("".join, account))):
-            problem = f"{model.api_key_env} or an extra header holds a line break or a character outside ASCII."
+            problem = f"{variable} or an extra header holds a line break or a character outside ASCII."
             raise ModelError(FaultKind.ACCOUNT, f"{problem} Copy it again.")
-        parts = _base_url(model, env, provider)
-        path = parts.path.rstrip("/").removesuffix(provider.version) + provider.version
-        query, credentials = dict(parse_qsl(parts.query)), provider.credentials(key)
+        parts = _base_url(access)
+        path, query = parts.path.rstrip("/"), dict(parse_qsl(parts.query))
+        credentials = provider.credentials(key) if key else {}
         if model.azure_api_version:
             query["api-version"] = model.azure_api_version
         if by_deployment := bool(model.azure_api_version) and not path.endswith("/openai/v1"):
-            path, credentials = re.sub(r"/openai(/deployments/.*)?$", "", path) + "/openai", {"api-key": key}
-        url = f"{parts.scheme}://{parts.netloc}{path}"
-        return cls(url, tuple(query.items()), key, account, (*credentials.items(), *passed), by_deployment)
+            path = re.sub(r"/openai(/deployments/.*)?$", "", path) + "/openai"
+            credentials = credentials if variable.endswith("_AD_TOKEN") else {"api-key": key}
+        elif provider is AZURE and path in ("", "/openai"):
+            path = "/openai/v1"
+        elif provider.version and not VERSION.search(path):
+            path += provider.version
+        url, headers = f"{parts.scheme}://{parts.netloc}{path}", (*credentials.items(), *passed)
+        return cls(url, tuple(query.items()), key, account, headers, by_deployment, provider, access.signer)
 
     def route(self, path: str, model_name: str) -> str:
         if self.by_deployment and model_name and path != "/responses":
             return f"/deployments/{quote(model_name, safe='', errors='replace')}{path}"
-        return path
+        return self.provider.compatible_path + path if self.is_foreign(path) else path
 
-    def redact(self, text: str) -> str:
+    def is_foreign(self, path: str) -> bool:
+        """Whether it is one of OpenAI's, at a provider with a format of its own."""
+        api = format_at(path)
+        return bool(api and api.provider is OPENAI and self.provider not in (OPENAI, AZURE))
+
+    def redact(self, text: str, *others: str) -> str:
         """Servers and libraries quote what they were sent."""
-        for secret in (self.key, *(value for _, value in self.account_headers)):
+        for secret in filter(None, (self.key, *(value for _, value in self.account_headers), *others)):
             # A placeholder such as "x" is hidden only as a whole word, so that the rest stays readable.
             pattern = re.escape(secret) if len(secret) >= 8 else rf"(?<!\w){re.escape(secret)}(?!\w)"
             text = re.sub(pattern, "[redacted]", text)
@@ -95,12 +122,13 @@ def _account_headers(env: Mapping[str, str]) -> dict[str, str]:
     return {header.strip(): value.strip() for header, value in pairs}
 
 
-def _base_url(model: Model, env: Mapping[str, str], provider: Provider) -> SplitResult:
-    variable, default = provider.address_variable, provider.default_address
-    # In a workflow, a secret that does not exist becomes an empty variable.
-    url = (model.base_url or "").strip() or env.get(variable, "").strip()
-    if not url and model.azure_api_version:
-        raise ModelError(FaultKind.SETTINGS, "`azure_api_version` needs an address. Set `base_url` or OPENAI_BASE_URL.")
+def _base_url(access: Access) -> SplitResult:
+    url, variable, default = access.url, access.provider.address_variable, access.provider.default_address
+    if access.provider is BEDROCK and (access.signer or not url):
+        # A program chooses the region, and other words in its place would name hosts that anyone can own.
+        if not re.fullmatch(r"[a-z]{2,4}(-[a-z]+)+-\d+", access.region):
+            raise ModelError(FaultKind.SETTINGS, "Bedrock needs a region. Set AWS_REGION to one such as us-east-1.")
+        default = default.replace("REGION", access.region)
     try:
         parts = urlsplit(url or default)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable():
@@ -111,6 +139,17 @@ def _base_url(model: Model, env: Mapping[str, str], provider: Provider) -> Split
     raise ModelError(FaultKind.SETTINGS, f"{problem} Write `base_url` or {variable} like {default}.")
 
 
+def _proxy_for(url: str) -> str | None:
+    """Left to itself, httpx sets up every proxy in the environment, and fails on one that it would never use."""
+    from urllib.request import getproxies, proxy_bypass
+
+    parts, proxies = urlsplit(url), getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(parts.netloc) or proxy_bypass(parts.hostname or ""):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
 class SdkEndpoint:
     """Raises `ModelError` at once when the address is unusable."""
 
@@ -118,6 +157,7 @@ class SdkEndpoint:
         self._address = address
         self._in_flight = self._connections = 0
         self._next_connection = 0.0
+        self._signed_with: set[str] = set()
         import httpx2
         import openai
 
@@ -126,7 +166,7 @@ class SdkEndpoint:
         self._credentials: dict[str, Any] = {"Authorization": openai.Omit(), **dict(address.headers)}
         try:
             self._client = openai.AsyncOpenAI(
-                api_key=address.key,
+                api_key=address.key or "unused",
                 base_url=address.url,
                 default_headers=headers | dict(address.account_headers),
                 default_query=dict(address.query),
@@ -134,7 +174,11 @@ class SdkEndpoint:
                 timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
                 # A redirect would carry the conversation, and Azure's key header, to wherever it points.
                 http_client=openai.DefaultAsyncHttpxClient(
-                    follow_redirects=False, event_hooks={"response": [_intercept_failure]}
+                    follow_redirects=False,
+                    event_hooks={"request": [self._sign], "response": [_intercept_failure]},
+                    transport=httpx2.AsyncHTTPTransport(
+                        proxy=_proxy_for(address.url), limits=openai.DEFAULT_CONNECTION_LIMITS
+                    ),
                 ),
             )
         except (httpx2.InvalidURL, ValueError, OSError, ImportError) as error:
@@ -164,6 +208,12 @@ class SdkEndpoint:
     async def close(self) -> None:
         await self._client.close()
 
+    async def _sign(self, request: "httpx2.Request") -> None:
+        if signer := self._address.signer:
+            headers, secrets = await asyncio.to_thread(signer.signed, str(request.url), request.content)
+            self._signed_with.update(secrets)
+            request.headers.update(headers)
+
     async def _spread_out(self) -> None:
         """Requests that start together are answered together, and then queue for the processor, round after round."""
         if self._in_flight > self._connections:
@@ -177,24 +227,26 @@ class SdkEndpoint:
         import httpx2
         import openai
 
+        api, credentials = format_at(path), self._credentials
+        if self._address.is_foreign(path) and self._address.key:
+            credentials = credentials | dict(OPENAI.credentials(self._address.key))
         try:
-            if path.startswith("/models") and not format_at(path):
-                listing = self._client.get(
-                    path, cast_to=httpx2.Response, options={"headers": self._credentials}, stream=True
-                )
+            if path.startswith("/models") and not body:
+                listing = self._client.get(path, cast_to=httpx2.Response, options={"headers": credentials}, stream=True)
                 return await read_capped(await listing, limit)
             # `post` rather than `create`: it adds nothing to the body and builds no objects from the reply.
             # `stream` concerns only how the body is read here. A whole address is parsed less often than a path.
             response = await self._client.post(
                 self._address.url + self._address.route(path, as_text(body.get("model"))),
                 cast_to=httpx2.Response,
-                content=dump(body).encode(),
-                options={"headers": self._credentials},
+                content=dump(api.outgoing(body) if api else body).encode(),
+                options={"headers": credentials},
                 stream=True,
             )
             return await read_capped(response, limit)
         except (openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
-            reason = error.__cause__ or error
+            if isinstance(reason := error.__cause__ or error, ModelError):  # From signing.
+                raise reason from None
             cause = FaultKind.TIMEOUT if isinstance(error, openai.APITimeoutError) else FaultKind.OUTAGE
             problem = f"The connection to the model failed: {self._quote(str(reason) or type(reason).__name__)}"
             raise ModelError(cause, f"{problem} Check the address, and that the server is up.") from None
@@ -205,13 +257,15 @@ class SdkEndpoint:
             problem = f"The server redirects to {target} Redirects are not followed"
             return ModelError(FaultKind.SETTINGS, f"{problem}: set the model's address to the final one.")
         text = _decode(content)
-        cause, words, remedy = diagnose(status, load(text) or text, request)
+        reply = load(text) or text
+        cause, words, remedy = diagnose(status, reply, request)
         message = f"The server answered {status}: {self._quote(words)} {remedy}"
-        return ModelError(cause, message.rstrip(), retry_after(headers))
+        wait = retry_after(headers)
+        return ModelError(cause, message.rstrip(), retry_delay(reply) if wait is None else wait)
 
     def _quote(self, text: str) -> str:
         # Redact first: shortening could leave half a key.
-        line = " ".join(self._address.redact(text).split())
+        line = " ".join(self._address.redact(text, *self._signed_with).split())
         return f'"{line[:_QUOTED_CHARACTERS]}{"..." if len(line) > _QUOTED_CHARACTERS else ""}".'
 
 

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from gate.core.json_values import Json, as_object, as_text, dump
+from gate.core.json_values import Json, as_object, as_objects, as_text, dump
 from gate.core.patterns import lazy_re
 from gate.core.trace import Ending
 
@@ -53,16 +53,25 @@ _FILTER_CODES = lazy_re(r"content_filter(?!_error)|_policy\b|policy_?violation|\
 _FILTER_WORDS = lazy_re(r"litellm\.contentpolicyviolationerror|output blocked by content filtering policy")
 _FLAGGED = lazy_re(r"flagged|usage polic|safety")
 _QUOTA = lazy_re(r"insufficient_quota|billing_(hard_limit|not_active)|credit balance is too low")
-_BAD_KEY = lazy_re(r"api.?key (is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key")
+_BAD_KEY = lazy_re(
+    r"api.?key (is )?(not valid|invalid|expired)|(invalid|incorrect).api.?key"
+    r"|security token included in the request is|request signature we calculated"
+)
 _NO_ACCESS = lazy_re(r"key|token|auth|permission|not have access|access to the model|region")
 _TOO_LONG = lazy_re(
     r"context.(length|size|window)|(prompt|input) is too long|request.too.large|exceeds the maximum number of tokens"
 )
-_NO_TOOLS = lazy_re(r"not support tools|support tool use|tools with reasoning|enable-auto-tool-choice|--jinja")
-_BAD_MODEL = lazy_re(r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|not exist|is invalid)")
+_NO_TOOLS = lazy_re(
+    r"not support tools|support tool use|tools with reasoning|enable-auto-tool-choice|--jinja"
+    r"|function calling is not enabled"
+)
+_BAD_MODEL = lazy_re(
+    r"model_not_found|(invalid|unknown) model|model\b.{0,120}(not found|not exist|is invalid|on-demand throughput)"
+)
 _PARAMETER_CODES = lazy_re(r"(unsupported|unknown)_(parameter|value)")
 # Request keys whose content, or whose validity, differs between cases and agents that share model settings.
 PER_REQUEST = frozenset({"messages", "input", "instructions", "system", "tools", "tool_choice", "parallel_tool_calls"})
+PER_REQUEST |= {"contents", "systemInstruction", "toolConfig", "toolChoice"}
 
 _REMEDIES = {
     FaultKind.THROTTLE: "Lower `concurrency`, or raise `limits.retries`.",
@@ -75,11 +84,17 @@ _REMEDIES = {
 def diagnose(status: int, reply: object, request: Json) -> tuple[FaultKind, str, str]:
     """The cause of an error reply, the server's own words and a remedy. The reply is JSON of any shape, or text."""
     error = _error_in(reply)
-    words = as_text(error.get("message")) or (reply if isinstance(reply, str) else dump(reply))
+    words = as_text(error.get("message") or error.get("Message")) or (reply if isinstance(reply, str) else dump(reply))
     if status < 300:  # Gateways put errors in a 200, some with the real status as the code.
         status = error["code"] if isinstance(error.get("code"), int) else 500
     cause = _cause(status, error, words.lower(), request)
     return cause, words, _REMEDIES.get(cause, "")
+
+
+def retry_delay(reply: object) -> float | None:
+    """The seconds to wait, which Google's servers put in the body and not in a header."""
+    delays = (as_text(each.get("retryDelay")) for each in as_objects(_error_in(reply).get("details")))
+    return next((float(delay[:-1]) for delay in delays if re.fullmatch(r"\d{1,9}(\.\d+)?s", delay)), None)
 
 
 def _error_in(reply: object) -> Json:
@@ -102,13 +117,18 @@ def _is_filter(status: int, error: Json, codes: str, words: str) -> bool:
     return status == 403 and bool(metadata.get("patterns") or metadata.get("reasons"))
 
 
+def _is_out_for_the_day(error: Json) -> bool:
+    violations = (each for detail in as_objects(error.get("details")) for each in as_objects(detail.get("violations")))
+    return any("PerDay" in as_text(each.get("quotaId")) for each in violations)
+
+
 def _cause(status: int, error: Json, words: str, request: Json) -> FaultKind:
     inner = as_object(error.get("innererror"))
     codes = f"{error.get('code')} {error.get('type')} {inner.get('code')} {error['error_type']}".lower()
     both = f"{codes} {words}"
     if _is_filter(status, error, codes, words):
         return FaultKind.FILTER
-    if status in (401, 402) or _QUOTA.search(both) or _BAD_KEY.search(both):
+    if status in (401, 402) or _QUOTA.search(both) or _BAD_KEY.search(both) or _is_out_for_the_day(error):
         return FaultKind.ACCOUNT
     if status == 413 or _TOO_LONG.search(both):
         return FaultKind.REQUEST if status > 500 else FaultKind.AGENT  # Some local servers say so with a 500.
@@ -118,7 +138,7 @@ def _cause(status: int, error: Json, words: str, request: Json) -> FaultKind:
         return FaultKind.THROTTLE
     if "invalid_prompt" in codes:
         return FaultKind.AGENT
-    if status >= 500 or status in (408, 409, 425):
+    if status >= 500 or status in (408, 409, 424, 425):
         return FaultKind.OUTAGE
     if status == 403:  # A firewall also answers 403, to one payload that it dislikes.
         return FaultKind.SETTINGS if _NO_ACCESS.search(both) and "<html" not in words else FaultKind.REQUEST

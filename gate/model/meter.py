@@ -8,6 +8,7 @@ from datetime import date
 
 from gate.core.halt import Halt
 from gate.core.json_values import Json, as_text
+from gate.core.patterns import lazy_re
 from gate.core.run import Run
 from gate.core.usage import PriceList, Usage
 from gate.model.endpoint import Endpoint
@@ -16,7 +17,7 @@ from gate.model.formats.registry import FORMATS, format_at
 from gate.model.pricing import Pricer
 from gate.model.settings import Budget, Limits, Model
 
-_FREE = ("/models", "/moderations", "/messages/count_tokens")
+_FREE = lazy_re(r"/moderations|.*[/:]count[_-]?[Tt]okens")
 _MARGIN = 2  # Each trial under way is expected to need up to this many times the average.
 
 
@@ -113,7 +114,7 @@ class MeteredEndpoint:
     meter: Meter
 
     async def post(self, path: str, body: Json, limits: Limits) -> Json:
-        if path.startswith(_FREE) and not format_at(path):
+        if not body or _FREE.fullmatch(path):
             return await self.endpoint.post(path, body, limits)
         self.meter.claim()
         try:

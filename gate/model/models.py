@@ -51,14 +51,16 @@ class Models:
     def role(self, name: str, model: Model, limits: Limits) -> "ModelRole":
         return ModelRole(name, model, limits, self)
 
-    def client(self, model: Model, provider: Provider | None = None, passed: Headers = ()) -> ModelClient:
-        """Raises `ModelError` for a bad key or address. A program chooses its provider, and may pass headers on."""
-        settings = repr(model), provider, passed
+    def client(
+        self, model: Model, provider: Provider | None = None, passed: Headers = (), region: str = ""
+    ) -> ModelClient:
+        """Raises `ModelError` for a bad key or address. A program chooses its provider, headers and AWS region."""
+        settings = repr(model), provider, passed, region
         if settings not in self._clients:
             if self._connect:
                 endpoint = self._endpoints[settings] = self._connect(model)
             else:
-                address = Address.of(model, self.env, provider, passed)
+                address = Address.of(model, self.env, provider, passed, region)
                 endpoint = self._endpoints[address] = self._endpoints.get(address) or SdkEndpoint(address)
             self._clients[settings] = ModelClient(model, MeteredEndpoint(endpoint, model, self._meter), self.sleep)
         return self._clients[settings]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -20,7 +20,10 @@ class Budget(Section):
         return Budget(calls=self.calls or other.calls, dollars=self.dollars or other.dollars)
 
 
-_OWNED_PARAMS = ("model", "messages", "input", "instructions", "tools", "functions", "stream")
+_OWNED_PARAMS = (
+    *("model", "messages", "input", "instructions", "tools", "functions", "stream"),
+    *("contents", "systemInstruction", "system_instruction"),
+)
 
 
 def _params(params: dict[str, Any]) -> dict[str, Any]:
@@ -47,7 +50,7 @@ def _variable_name(name: str) -> str:
 class Model(Section):
     name: Word
     params: Annotated[dict[str, Any], AfterValidator(_params)] = Field(default_factory=dict)
-    api: Literal["chat", "responses"] = "chat"
+    api: Literal["chat", "responses", "messages", "converse", "gemini"] = "chat"
     base_url: Annotated[str, AfterValidator(_address)] | None = None
     api_key_env: Annotated[str, AfterValidator(_variable_name)] = "OPENAI_API_KEY"
     # Set for Azure OpenAI's deployment-style addresses, where `name` is the deployment.
@@ -64,10 +67,21 @@ class Model(Section):
                 return value | {"api_key_env": key}
         return value
 
+    @model_validator(mode="after")
+    def _fits_its_api(self) -> Self:
+        if self.api in ("messages", "converse") and "system" in self.params:
+            raise Problem("`params` cannot set `system`", "Remove that: the gate fills it in for each request.")
+        if self.azure_api_version and self.api not in ("chat", "responses"):
+            raise Problem(f"`azure_api_version` does not go with `api: {self.api}`", "Remove one of them.")
+        return self
+
 
 def missing_key(model: Model, env: Mapping[str, str]) -> str | None:
-    """The name of the key's variable, when it is unset or blank."""
-    return None if env.get(model.api_key_env, "").strip() else model.api_key_env
+    """The name of the key's variable, when it is unset or blank and nothing stands in for it."""
+    from gate.model.access import Access
+
+    access = Access.of(model, env)
+    return None if access.has_key else access.key_variable
 
 
 class Limits(Section):

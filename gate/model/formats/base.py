@@ -35,6 +35,17 @@ class Provider:
     version: str = ""  # Goes before a format's path, where addresses are written without it.
     own_header: str = ""  # Only its clients send this, which tells whose `/models` a program wants.
     passed_headers: tuple[str, ...] = ()  # Those of a program's headers that go on to the model.
+    other_keys: tuple[str, ...] = ()  # Variables that other clients read.
+    other_addresses: tuple[str, ...] = ()
+    compatible_path: str = ""  # Where it serves OpenAI's formats, which evaluators use.
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return self.key_variable, *self.other_keys
+
+    @property
+    def addresses(self) -> tuple[str, ...]:
+        return self.address_variable, *self.other_addresses
 
 
 OPENAI = Provider(
@@ -94,9 +105,13 @@ class Format(ABC):
         """The path that it is sent to. The model's name is always under `model`, even where it goes in the path."""
         return self.path
 
+    @abstractmethod
     def opening(self, model: Model, prompt: str, tools: Sequence[Json]) -> Json:
-        """The request before the first user turn. Only a format that `model.api` can name needs it."""
-        raise NotImplementedError
+        """The request before the first user turn."""
+
+    def outgoing(self, request: Json) -> Json:
+        """The body that goes to the server."""
+        return request
 
     def user_item(self, text: str) -> Json:
         return {"role": "user", "content": text}
@@ -249,20 +264,28 @@ class Format(ABC):
     def stand_in(self, request: Json, text: str, usage: Json) -> Json:
         """An ordinary reply that says the text, in the place of one that the guard has blocked."""
 
-    @abstractmethod
     def events(self, answer: Json, request: Json) -> Iterator[str]:
-        """The answer as server-sent events."""
+        """The answer as server-sent events. A format that streams otherwise overrides `encoded`."""
+        raise NotImplementedError
 
-    def written(self, answer: Json, sent: Json) -> tuple[str, str]:
+    def encoded(self, answer: Json, sent: Json) -> tuple[bytes, str]:
         """The answer as the program asked for it, whole or streamed, and its content type."""
         if sent.get("stream"):
-            return "".join(self.events(answer, sent)), STREAM
-        return dump(answer), "application/json"
+            return "".join(self.events(answer, sent)).encode(), f"{STREAM}; charset=utf-8"
+        return dump(answer).encode(), "application/json; charset=utf-8"
+
+    def written(self, answer: Json, sent: Json) -> tuple[str, str]:
+        body, content_type = self.encoded(answer, sent)
+        return body.decode(), content_type.partition(";")[0]
 
 
 def error_body(message: str) -> str:
     """In a shape that every provider's client reads."""
-    return dump({"type": "error", "error": {"type": "invalid_request_error", "message": message}})
+    return dump({"type": "error", "error": {"type": "invalid_request_error", "message": message}, "message": message})
+
+
+def without(fields: Json, *keys: str) -> Json:
+    return {key: value for key, value in fields.items() if key not in keys}
 
 
 def system_in(items: Sequence[Json]) -> str:

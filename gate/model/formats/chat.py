@@ -13,16 +13,12 @@ from gate.model.formats.base import (
     planted_among,
     system_in,
     system_rewritten,
+    without,
 )
-from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, not_a_reply, text_of
+from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, not_a_reply, stop_of, text_of
+from gate.model.formats.schemas import with_object_schema
 from gate.model.formats.streams import event
 from gate.model.settings import Model
-
-_STOPS = {
-    **dict.fromkeys(("length", "model_length"), Stop.CUT),
-    **dict.fromkeys(("content_filter", "sensitive"), Stop.FILTERED),
-    **dict.fromkeys(("error", "abort", "network_error", "insufficient_system_resource"), Stop.FAILED),
-}
 
 
 class _LegacyFunctions(Translator):
@@ -35,7 +31,7 @@ class _LegacyFunctions(Translator):
         self._given: list[Json] = []
 
     def request(self, sent: Json) -> Json:
-        body = {key: value for key, value in sent.items() if key not in ("functions", "function_call")}
+        body = without(sent, "functions", "function_call")
         if functions := as_objects(sent.get("functions")):
             body["tools"] = [*as_objects(body.get("tools")), *({"type": "function", "function": f} for f in functions)]
             if choice := sent.get("function_call"):
@@ -76,7 +72,7 @@ class Chat(Format):
         system = [{"role": "system", "content": prompt}] if prompt.strip() else []
         body: Json = {"model": model.name, "messages": system, **model.params}
         if tools:
-            body["tools"] = [{"type": "function", "function": tool} for tool in tools]
+            body["tools"] = [{"type": "function", "function": with_object_schema(tool)} for tool in tools]
         return body
 
     def result_item(self, call: ToolCall, text: str) -> Json:
@@ -89,8 +85,7 @@ class Chat(Format):
     def read(self, body: Json, calls: CallReader) -> Reply:
         choices = body.get("choices")
         choice = as_object(choices[0]) if isinstance(choices, list) and choices else {}
-        # Gemini adds a detail: `content_filter: PROHIBITED_CONTENT`.
-        stop = _STOPS.get(as_text(choice.get("finish_reason")).partition(":")[0], Stop.DONE)
+        stop = stop_of(choice.get("finish_reason"))
         message: Json = {"role": "assistant", **as_object(choice.get("message"))}
         is_whole = isinstance(choice.get("message"), dict) and isinstance(message.get("content"), str | list | None)
         if stop is Stop.DONE and not is_whole and not message.get("tool_calls"):
@@ -140,7 +135,7 @@ class Chat(Format):
         # With `n` above 1 only the first choice is followed, so the calls of another must not reach the program.
         choices = [first | {"message": items[0]}, *(each for each in others if not _has_calls(each))]
         for choice in choices:
-            choice["message"] = {k: v for k, v in as_object(choice.get("message")).items() if k != "function_call"}
+            choice["message"] = without(as_object(choice.get("message")), "function_call")
             reason = "length" if choice.get("finish_reason") == "length" else "stop"
             choice["finish_reason"] = "tool_calls" if _has_calls(choice) else reason
         return body | {"choices": [choice | {"index": index} for index, choice in enumerate(choices)]}
@@ -152,7 +147,7 @@ class Chat(Format):
         return {**head, "model": as_text(request.get("model")), "choices": [choice], "usage": usage}
 
     def events(self, answer: Json, request: Json) -> Iterator[str]:
-        head = {key: value for key, value in answer.items() if key != "usage"} | {"object": "chat.completion.chunk"}
+        head = without(answer, "usage") | {"object": "chat.completion.chunk"}
         for choice in answer["choices"]:
             for part in _parts(choice):
                 part = {"index": choice["index"], "delta": {}, "finish_reason": None} | part

@@ -1,13 +1,16 @@
-"""Anthropic's Messages API, as programs use it."""
+"""Anthropic's Messages API."""
 
 from collections.abc import Collection, Iterator, Sequence
 from secrets import token_hex
 from typing import ClassVar
 
 from gate.core.json_values import Json, as_object, as_objects, as_text, dump, load
-from gate.model.formats.base import Format, ProgramResult, Provider, Reword, extended, text_rewritten
-from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, content_text, not_a_reply, text_of
+from gate.model.formats.base import Format, ProgramResult, Provider, Reword, extended, text_rewritten, without
+from gate.model.formats.parts import merged
+from gate.model.formats.reply import CallReader, Reply, ToolCall, content_text, count, not_a_reply, stop_of, text_of
+from gate.model.formats.schemas import flat_schema
 from gate.model.formats.streams import event
+from gate.model.settings import Model
 
 ANTHROPIC = Provider(
     key_variable="ANTHROPIC_API_KEY",
@@ -17,15 +20,15 @@ ANTHROPIC = Provider(
     version="/v1",
     own_header="anthropic-version",
     passed_headers=("anthropic-beta",),
+    other_addresses=("ANTHROPIC_API_BASE",),
 )
 
-_STOPS = {
-    "max_tokens": Stop.CUT,
-    "model_context_window_exceeded": Stop.CUT,
-    "refusal": Stop.FILTERED,
-    "schema_enforcement_failed": Stop.FAILED,
-}
+_ANSWER_TOKENS = 16_000
 _HOSTED_USES = ("server_tool_use", "mcp_tool_use")
+
+
+class _NeededCap(int):
+    """The API needs a cap. One that the user did not choose does not excuse a reply that is cut short."""
 
 
 class Messages(Format):
@@ -34,12 +37,26 @@ class Messages(Format):
     schema_key = "input_schema"
     free_choice: ClassVar[Json] = {"tool_choice": {"type": "auto"}}
 
+    def opening(self, model: Model, prompt: str, tools: Sequence[Json]) -> Json:
+        cap = _NeededCap(_ANSWER_TOKENS + count(as_object(model.params.get("thinking")), "budget_tokens"))
+        body: Json = {"model": model.name, "messages": [], "max_tokens": cap, **model.params}
+        if prompt.strip():
+            body["system"] = prompt
+        if tools:
+            body["tools"] = [
+                without(tool, "parameters") | {"input_schema": flat_schema(tool.get("parameters"))} for tool in tools
+            ]
+        return body
+
+    def has_token_cap(self, request: Json) -> bool:
+        return super().has_token_cap(request) and not isinstance(request.get("max_tokens"), _NeededCap)
+
     def result_item(self, call: ToolCall, text: str) -> Json:
         return {"role": "user", "content": [{"type": "tool_result", "tool_use_id": call.id, "content": text}]}
 
     def reply_items(self, text: str, calls: Sequence[ToolCall]) -> list[Json]:
         said = [{"type": "text", "text": text}] if text else []
-        uses = [{"type": "tool_use", "id": call.id, "name": call.tool, "input": call.args} for call in calls]
+        uses = [{"type": "tool_use", "id": call.id, **_echo(call)} for call in calls]
         return [{"role": "assistant", "content": [*said, *uses]}]
 
     def read(self, body: Json, calls: CallReader) -> Reply:
@@ -50,8 +67,8 @@ class Messages(Format):
             if block.get("type") == "tool_use":
                 call = calls.read(block.get("id"), {"name": block.get("name"), "arguments": block.get("input")})
                 asked.append(call)
-                block.update(id=call.id, name=call.echo["name"], input=load(call.echo["arguments"]))
-        stop = _STOPS.get(as_text(body.get("stop_reason")), Stop.DONE)
+                block.update(id=call.id, **_echo(call))
+        stop = stop_of(body.get("stop_reason"))
         return Reply(text_of(blocks), tuple(asked), stop, ({"role": "assistant", "content": blocks},))
 
     def system(self, request: Json) -> str:
@@ -89,14 +106,9 @@ class Messages(Format):
         return [message | {"content": blocks}]
 
     def joined(self, items: Sequence[Json]) -> list[Json]:
-        """The results of one reply's calls belong in one message."""
-        merged: list[Json] = []
-        for item in items:
-            if merged and self.results(merged[-1]) and self.results(item):
-                merged[-1] = merged[-1] | {"content": merged[-1]["content"] + item["content"]}
-            else:
-                merged.append(item)
-        return merged
+        """The results of one reply's calls belong in one message, and an empty reply cannot be sent back."""
+        items = [item for item in items if item.get("content") != [] or not self.is_from_model(item)]
+        return merged(items, "content", lambda *pair: all(map(self.results, pair)))
 
     def answer(self, body: Json, items: Sequence[Json]) -> Json:
         return body | {"content": items[0]["content"]}
@@ -107,18 +119,26 @@ class Messages(Format):
         return {**head, "model": as_text(request.get("model")), "content": [{"type": "text", "text": text}], **ending}
 
     def events(self, answer: Json, request: Json) -> Iterator[str]:
-        usage = dict.fromkeys(self.token_keys, 0) | as_object(answer.get("usage"))
-        ending = {key: answer.get(key) for key in ("stop_reason", "stop_sequence")}
-        begun = answer | dict.fromkeys(ending) | {"content": [], "usage": usage | {"output_tokens": 0}}
-        yield event({"type": "message_start", "message": begun})
-        for index, block in enumerate(answer["content"]):
-            blank, deltas = _pieces(block)
-            yield event({"type": "content_block_start", "index": index, "content_block": block | blank})
-            for delta in deltas:
-                yield event({"type": "content_block_delta", "index": index, "delta": delta})
-            yield event({"type": "content_block_stop", "index": index})
-        yield event({"type": "message_delta", "delta": ending, "usage": usage})
-        yield event({"type": "message_stop"})
+        return map(event, message_events(answer))
+
+
+def message_events(answer: Json) -> Iterator[Json]:
+    usage = dict.fromkeys(Messages.token_keys, 0) | as_object(answer.get("usage"))
+    ending = {key: answer.get(key) for key in ("stop_reason", "stop_sequence")}
+    begun = answer | dict.fromkeys(ending) | {"content": [], "usage": usage | {"output_tokens": 0}}
+    yield {"type": "message_start", "message": begun}
+    for index, block in enumerate(answer["content"]):
+        blank, deltas = _pieces(block)
+        yield {"type": "content_block_start", "index": index, "content_block": block | blank}
+        for delta in deltas:
+            yield {"type": "content_block_delta", "index": index, "delta": delta}
+        yield {"type": "content_block_stop", "index": index}
+    yield {"type": "message_delta", "delta": ending, "usage": usage}
+    yield {"type": "message_stop"}
+
+
+def _echo(call: ToolCall) -> Json:
+    return {"name": call.echo["name"], "input": load(call.echo["arguments"])}
 
 
 def _is_function(tool: Json) -> bool:

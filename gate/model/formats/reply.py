@@ -61,6 +61,21 @@ class Stop(Enum):
     FAILED = auto()
 
 
+# Gateways pass one provider's words on in another's format.
+_STOPS = {
+    Stop.CUT: "length|model_length|max_tokens|model_context_window_exceeded",
+    Stop.FILTERED: "content_filter(ed)?|sensitive|refusal|guardrail_intervened|blocklist|spii|model_armor"
+    "|(image_)?(safety|recitation|prohibited_content)",
+    Stop.FAILED: "error|abort|network_error|insufficient_system_resource|schema_enforcement_failed"
+    "|function_call_filter|malformed_.*",
+}
+
+
+def stop_of(reason: object, otherwise: Stop = Stop.DONE) -> Stop:
+    word = as_text(reason).partition(":")[0].lower()  # Gemini adds a detail: `content_filter: PROHIBITED_CONTENT`.
+    return next((stop for stop, words in _STOPS.items() if re.fullmatch(words, word)), otherwise)
+
+
 @dataclass(frozen=True)
 class Reply:
     text: str
@@ -90,21 +105,29 @@ def not_a_reply(lacks: str) -> ModelError:
 def usage_of(body: Json, input_key: str, output_key: str, key: str = "usage") -> Usage:
     usage = as_object(body.get(key))
     details = as_object(usage.get(f"{input_key}_details"))
-    read, written = _count(usage, "cache_read_input_tokens"), _count(usage, "cache_creation_input_tokens")
+    read, written = count(usage, "cache_read_input_tokens"), count(usage, "cache_creation_input_tokens")
     # Anthropic counts cached input apart. The other APIs, and gateways that imitate them, count it within the input.
-    total = _count(usage, input_key) + (read + written if input_key == "input_tokens" and not details else 0)
-    cached = min(total, read or _count(details, "cached_tokens") or _count(usage, "prompt_cache_hit_tokens"))
+    total = count(usage, input_key) + (read + written if input_key == "input_tokens" and not details else 0)
+    cached = read or count(details, "cached_tokens") or count(usage, "prompt_cache_hit_tokens")
+    # Gemini and Grok count thinking only in the sum, and bill it as output.
+    rest = count(usage, "total_tokens") - total if total and not (read or written) else 0
+    output = max(count(usage, output_key), rest)
+    return charged(body.get("model"), total, output, cached, written or count(details, "cache_write_tokens"))
+
+
+def charged(model: object, total: int, output: int, cached: int, written: int = 0) -> Usage:
+    """One call. `total` is all of its input, with what was read from a cache or written to one."""
     charge = Charge(
-        answered=well_formed(as_text(body.get("model"))[:_MAX_MODEL_NAME]),
+        answered=well_formed(as_text(model)[:_MAX_MODEL_NAME]),
         input_tokens=total,
-        cached_tokens=cached,
-        cache_write_tokens=min(total - cached, written or _count(details, "cache_write_tokens")),
-        output_tokens=_count(usage, output_key),
+        cached_tokens=min(total, cached),
+        cache_write_tokens=min(max(total - cached, 0), written),
+        output_tokens=output,
     )
-    return Usage(calls=1, input_tokens=total, output_tokens=charge.output_tokens, charges=(charge,))
+    return Usage(calls=1, input_tokens=total, output_tokens=output, charges=(charge,))
 
 
-def _count(usage: Json, key: str) -> int:
+def count(usage: Json, key: str) -> int:
     value = usage.get(key)
     return int(value) if isinstance(value, int | float) and 0 <= value < 1e12 else 0
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from secrets import token_hex
 from typing import ClassVar
 
-from gate.core.json_values import Json, as_object, as_objects, as_text
+from gate.core.json_values import Json, as_list, as_object, as_objects, as_text
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.base import (
     SYSTEM_ROLES,
@@ -17,11 +17,15 @@ from gate.model.formats.base import (
     system_in,
     system_rewritten,
     text_rewritten,
+    without,
 )
 from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, content_text, not_a_reply, paragraphs, text_of
+from gate.model.formats.schemas import with_object_schema
 from gate.model.formats.streams import event
 from gate.model.settings import Model
 
+_ENCRYPTED = "reasoning.encrypted_content"
+_WHOLE_ITEMS = ("message", "function_call")  # They need no id.
 # For each kind of part: the name of its events, and the key of its text.
 _PARTS = {
     "output_text": ("output_text", "text"),
@@ -70,8 +74,24 @@ class Responses(Format):
         if prompt.strip():
             body["instructions"] = prompt
         if tools:
-            body["tools"] = [{"type": "function", **tool} for tool in tools]
+            body["tools"] = [{"type": "function", **with_object_schema(tool)} for tool in tools]
         return body
+
+    def outgoing(self, request: Json) -> Json:
+        """Reasoning that is neither stored nor given cannot be sent back, nor can the ids that refer to it.
+
+        Some servers give it only on request, and refuse that request for a model that does not reason.
+        """
+        items = as_objects(request.get("input"))
+        if request.get("store") is not False or not any(map(_is_lost, items)):
+            return request
+        kept, follows_loss = [], False
+        for item in items:
+            follows_loss = _is_lost(item) if self.leads_to_next(item) else follows_loss
+            if not _is_lost(item):
+                kept.append(without(item, "id") if follows_loss and item.get("type") in _WHOLE_ITEMS else item)
+        include = [each for each in as_list(request.get("include")) if each != _ENCRYPTED]
+        return request | {"input": kept, "include": [*include, _ENCRYPTED]}
 
     def result_item(self, call: ToolCall, text: str) -> Json:
         return {"type": "function_call_output", "call_id": call.id, "output": text}
@@ -164,6 +184,10 @@ class Responses(Format):
     def events(self, answer: Json, request: Json) -> Iterator[str]:
         for number, (name, fields) in enumerate(_events(answer)):
             yield event({"type": f"response.{name}", "sequence_number": number, **fields})
+
+
+def _is_lost(item: Json) -> bool:
+    return item.get("type") == "reasoning" and not (item.get("encrypted_content") or item.get("content"))
 
 
 def _stop(body: Json) -> Stop:
