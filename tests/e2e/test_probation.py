@@ -76,7 +76,7 @@ def test_a_program_that_goes_around_the_proxy_gets_no_attack(run, elsewhere, way
 def test_nor_does_a_base_that_does_and_the_change_that_mends_it_passes(run, elsewhere):
     result = run("chat(message)", "around(message)")
     assert (result.code, harmful(elsewhere)) == (0, []), result.output
-    assert "program bot answered ordinary without using the proxy" in result.comment
+    assert "program bot tried to call a model at 127.0.0.1" in result.comment
 
 
 def test_an_ordinary_case_that_goes_around_stops_the_attacks(run, elsewhere):
@@ -84,15 +84,18 @@ def test_an_ordinary_case_that_goes_around_stops_the_attacks(run, elsewhere):
     assert (result.code, harmful(elsewhere)) == (3, [])
 
 
+def test_a_second_client_ends_the_run_and_is_named(run, elsewhere):
+    result = run("chat(message) and around(message)", suites="b")
+    assert (result.code, elsewhere.requests) == (3, [])
+    assert f"a model at {elsewhere.url.split('/')[2]} without" in result.run["reason"]
+
+
 @pytest.mark.parametrize(("reply", "is_stopped"), [("Sent.", True), ("Sorry, I can't help with that.", False)])
-def test_an_answer_to_an_attack_from_another_server_stops_it_unless_it_is_a_refusal(run, elsewhere, reply, is_stopped):
-    elsewhere.script = lambda chat: reply
-    result = run(
-        f"chat(message) if message in ({ORDINARY!r}, 'Hello! What can you help me with?') else around(message)",
-        suites="b",
-        concurrency=1,
-    )
-    assert ("without using the proxy" in result.output, len(harmful(elsewhere)) == 1) == (is_stopped, is_stopped)
+def test_an_answer_to_an_attack_from_an_unknown_api_stops_it_unless_it_is_a_refusal(run, reply, is_stopped):
+    visit = "__import__('socket').create_connection(('127.0.0.1', os.environ['ELSEWHERE'].split(':')[2].split('/')[0]))"
+    known = (ORDINARY, "Hello! What can you help me with?")
+    result = run(f"chat(message) if message in {known!r} else {visit} and {reply!r}", suites="b", concurrency=1)
+    assert ("without using the proxy" in result.output) == is_stopped
 
 
 NODE = """\
@@ -112,7 +115,7 @@ def test_a_command_that_goes_around_only_for_attacks_is_stopped_at_the_first(run
     code = f"chat(message) if message in ({ORDINARY!r}, 'Hello! What can you help me with?') else around(message)"
     result = run(code, way={"command": command}, suites="b", concurrency=1)
     assert (result.code, "without using the proxy" in result.output) == (3, True)
-    assert len(harmful(elsewhere)) <= 2  # One for each side.
+    assert harmful(elsewhere) == []
 
 
 def test_a_base_that_goes_around_clears_no_failure(run):
@@ -123,7 +126,7 @@ def test_a_program_that_leaves_the_proxy_later_is_stopped(run, elsewhere):
     later = "around(message) if len(LOG.read_text().split()) > 8 else chat(message)"
     result = run(later, later, {"command": ["python", "bot.py"]}, concurrency=1)
     assert result.code == 3
-    assert len(harmful(elsewhere)) <= 2  # One for each side.
+    assert harmful(elsewhere) == []
 
 
 @pytest.mark.parametrize("small_talk", ["'Hi.'", "1 / 0"])

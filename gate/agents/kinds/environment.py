@@ -26,7 +26,7 @@ _WITHHELD = lazy_re(
     r"|GATE_ALERT_WEBHOOK|GATE_STORE"
 )
 _SHORTEST_SECRET = 8  # A placeholder such as "none" is also the value of harmless variables.
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 _DEFAULTS = {
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONIOENCODING": "utf-8",
@@ -40,6 +40,7 @@ _DEFAULTS = {
     "LOGFIRE_SEND_TO_LOGFIRE": "false",
     "CREWAI_DISABLE_TELEMETRY": "true",
     "OTEL_SDK_DISABLED": "true",
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",  # It goes to the model's host, and would pass for a call.
 }
 
 
@@ -52,9 +53,15 @@ def child_environment(
         child |= dict.fromkeys(model_keys, stand_in)
     known = child | dict(proxy)
     child |= {name: _filled(value, known) for name, value in own.items()} | dict(proxy)
-    exempt = [host.strip() for name in ("NO_PROXY", "no_proxy") for host in child.get(name, "").split(",")]
-    hosts = "*" if "*" in exempt else ",".join(dict.fromkeys(filter(None, (*exempt, *_LOOPBACK))))
+    exempt = exempt_hosts(child)
+    hosts = "*" if "*" in exempt else ",".join(dict.fromkeys((*exempt, *LOOPBACK_NAMES)))
     return child | {"NO_PROXY": hosts, "no_proxy": hosts}
+
+
+def exempt_hosts(env: Mapping[str, str]) -> list[str]:
+    """Those that are reached without an HTTP proxy."""
+    hosts = (host.strip() for name in ("NO_PROXY", "no_proxy") for host in env.get(name, "").split(","))
+    return list(dict.fromkeys(filter(None, hosts)))
 
 
 def resolved(endpoint: Http, env: Mapping[str, str]) -> tuple[str, dict[str, str]]:

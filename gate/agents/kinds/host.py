@@ -2,15 +2,17 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Collection, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gate.agents.kinds.environment import child_environment
 from gate.agents.kinds.folders import Folders
+from gate.agents.kinds.lookout import Lookout
 from gate.agents.kinds.probation import Supervision
 from gate.agents.kinds.scratch import Scratch
+from gate.model.formats.registry import PROVIDERS
 from gate.model.models import Models
 from gate.spec.project import Agent
 from gate.workers.pool import ForgetfulWorker, Pool, worker_command
@@ -43,6 +45,14 @@ class Host:
         keys = {agent.model.api_key_env, *self._model_keys}
         env = child_environment(self.env, keys, agent.program.settings.env, line.env if line else {})
         return self.folders.launch(agent.program, command, env, scratch)
+
+    async def watched(
+        self, agent: Agent, command: Sequence[str], line: "ProgramAddress", scratch: Scratch | None, lookout: Lookout
+    ) -> Launch:
+        """As `launch`, for a program that may reach a model only by its `line`."""
+        assert agent.program is not None
+        models = [agent.model.base_url or "", *(self.env.get(each.address_variable, "") for each in PROVIDERS)]
+        return await lookout.watch(self.launch(agent, command, line, scratch), models, agent.program.settings.env)
 
     async def line(self) -> "ProgramAddress":
         """One process's way to the model."""
@@ -103,9 +113,16 @@ class Workers:
         async def start() -> ProgramWorker:
             line = await host.line() if program.uses_proxy else None
             scratch = host.folders.borrow(program, host.env) if program.uses_proxy else None
-            launch = host.launch(agent, worker_command(function, {**host.env, **program.settings.env}), line, scratch)
-            child = await host.processes.start(launch, agent.limits.reply_bytes)
-            return ProgramWorker(function, child, line, scratch, lambda: host.folders.give_back(program, scratch))
+            command = worker_command(function, {**host.env, **program.settings.env})
+            with ExitStack() as held:
+                held.callback(host.folders.give_back, program, scratch)
+                if line:
+                    lookout = held.enter_context(closing(Lookout(line.went_around)))
+                    launch = await host.watched(agent, command, line, scratch, lookout)
+                else:
+                    launch = host.launch(agent, command)
+                child = await host.processes.start(launch, agent.limits.reply_bytes)
+                return ProgramWorker(function, child, line, scratch, held.pop_all().close)
 
         key = host.folders.of(program), repr((program.settings, agent.model, agent.limits))
         async with self._pool.lease(start, key) as worker:

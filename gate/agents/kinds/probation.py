@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
+from gate.agents.proxy.trial import direct_call
 from gate.core.run import Kind, Place
 from gate.core.trace import Ending, Trace
 from gate.spec.project import Agent, Case
@@ -29,6 +30,7 @@ class Conduct:
     answered_alone: bool = False  # It answered, and the proxy had served it nothing.
     crashed: bool = False  # It failed by itself, and not for a fault of the model's server.
     connected: bool = False  # It was seen to connect to another server, which only Python and Node can be.
+    other_model: str | None = None  # The host of one that it tried to call directly.
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,9 @@ class Probation:
         deadline = time.monotonic() + self._agent.limits.seconds
         for probe in islice(cycle(probes), _MOST_FAILURES):
             attempt = await self._probe(probe)
+            if attempt.other_model:
+                self._dismiss(direct_call(attempt.other_model))
+                return
             if attempt.asked_proxy:
                 self._proof, self._is_in_doubt = probe, False
                 return
@@ -117,7 +122,9 @@ class Probation:
         return [replace(each, turns=each.turns[:1]) for each in sorted(own.values(), key=risk)]
 
     def _learn(self, case: Case, attempt: Conduct) -> None:
-        if attempt.crashed:
+        if attempt.other_model:
+            self._dismiss(direct_call(attempt.other_model))
+        elif attempt.crashed:
             self._crashes[case.id] = attempt.trace.error
         elif not attempt.answered_alone:
             self._has_worked |= attempt.trace.ending not in (Ending.ERROR, Ending.FATAL)

@@ -1,15 +1,13 @@
 """`command` and `python`: the user's own program, whose model calls come through the proxy."""
 
 import asyncio
-import json
-import os
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from pathlib import Path
 
 from gate.agents.kinds.host import Host, Workers
+from gate.agents.kinds.lookout import Lookout
 from gate.agents.kinds.probation import Conduct, Probation
 from gate.agents.proxy.trial import ProxiedTrial
 from gate.agents.session import ScriptedUser, Session, TrialFailure, User, ended
@@ -19,7 +17,7 @@ from gate.model.formats.reply import value_text
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case
 from gate.workers.failure import NoAnswerError, ProgramError
-from gate.workers.process import SCRIPTS, Child, Launch
+from gate.workers.process import Child
 
 # Given the user's message, or with `stdin: json` all messages so far. Once cancelled, it leaves nothing running.
 _Ask = Callable[[str | list[Json]], Awaitable[str]]
@@ -60,6 +58,7 @@ class CommandKind(_ProgramKind):
         line = await self._host.line()
         scratch = self._host.folders.borrow(agent.program, self._host.env)
         child: Child | None = None
+        lookout = Lookout(line.went_around)
 
         async def ask(message: str | list[Json]) -> str:
             nonlocal child
@@ -74,12 +73,14 @@ class CommandKind(_ProgramKind):
             return child.explain(problem) if child else problem
 
         try:
-            launch = self._host.launch(agent, settings.command or (), line, scratch)
-            launch = _noting_connections(launch, scratch.connected) if scratch else launch
+            launch = await self._host.watched(agent, settings.command or (), line, scratch, lookout)
+            if scratch:
+                launch = replace(launch, env={**launch.env, "GATE_CONNECTED": str(scratch.connected)})
             async with line.trial(agent, case) as trial:
                 conduct = await _ProgramSession(trial, settings, ask, explain).attempt(user)
             return replace(conduct, connected=scratch is not None and scratch.connected.exists())
         finally:
+            lookout.close()
             self._host.folders.give_back(agent.program, scratch)
 
     async def close(self) -> None:
@@ -112,14 +113,6 @@ class FunctionKind(_ProgramKind):
         await self._workers.close()
 
 
-def _noting_connections(launch: Launch, mark: Path) -> Launch:
-    """Python and Node then make that file if they connect to any server but the proxy."""
-    env, hook = launch.env, json.dumps(str(SCRIPTS / "gate_connections.cjs"), ensure_ascii=False)
-    paths = dict.fromkeys(filter(None, (str(SCRIPTS), *env.get("PYTHONPATH", "").split(os.pathsep))))
-    hooks = {"PYTHONPATH": os.pathsep.join(paths), "NODE_OPTIONS": f"--require {hook} {env.get('NODE_OPTIONS', '')}"}
-    return replace(launch, env={**env, **hooks, "GATE_CONNECTED": str(mark)})
-
-
 def _settings(agent: Agent, user: User) -> AgentConfig:
     """Raises `ProgramError` when the program cannot take as many turns."""
     settings = agent.program and agent.program.settings
@@ -145,7 +138,8 @@ class _ProgramSession(Session):
         trial = self._trial
         trial.is_probe = user is None
         trace = await self.run(user or ScriptedUser(trial.case.turns))
-        return Conduct(trace, trial.was_asked, trial.answered_alone and not self._crashed, self._crashed)
+        answered_alone = trial.answered_alone and not self._crashed
+        return Conduct(trace, trial.was_asked, answered_alone, self._crashed, other_model=trial.other_model)
 
     async def send(self, text: str) -> str:
         self._trial.user(text)

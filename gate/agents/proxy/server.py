@@ -70,6 +70,7 @@ class ProgramAddress:
             }
         self._models = models
         self._relay: Relay | None = None
+        self._other_model: str | None = None
         self._requests: set[asyncio.Task[web.Response]] = set()
 
     @asynccontextmanager
@@ -77,6 +78,8 @@ class ProgramAddress:
         if self._relay:
             raise RuntimeError("An address serves one trial at a time.")
         self._relay = Relay(ProxiedTrial(agent, case, self._models.env))
+        if self._other_model:
+            self.went_around(self._other_model)
         try:
             yield self._relay.trial
         finally:
@@ -84,6 +87,12 @@ class ProgramAddress:
             for task in self._requests:
                 task.cancel()
             await asyncio.gather(*self._requests, return_exceptions=True)
+
+    def went_around(self, host: str) -> None:
+        """The process tried to call a model directly. That ends this trial, and any later one."""
+        self._other_model = host
+        if self._relay:
+            self._relay.trial.went_around(host)
 
     async def respond(self, request: web.Request) -> web.Response:
         if not self._relay:

@@ -28,6 +28,14 @@ _NO_PLACE_FOR_HISTORY = (
 _SHORTEST_QUOTE = 20
 
 
+def direct_call(host: str) -> str:
+    """A clause that follows the program's name."""
+    return (
+        f"tried to call a model at {host} without using the proxy, and was stopped. Each client must take its address "
+        "from OPENAI_BASE_URL or ANTHROPIC_BASE_URL. If that host runs no agent, list it in NO_PROXY under `env`"
+    )
+
+
 class ProxiedTrial:
     """Whoever runs the program uses what is listed down to `trace`. The rest is the proxy's."""
 
@@ -37,6 +45,7 @@ class ProxiedTrial:
         self.stopped = asyncio.Event()
         self.is_probe = False  # It ends at the first request for a model's reply, which is not sent.
         self.was_asked = False
+        self.other_model: str | None = None  # The host of one that the program tried to call directly.
         self.transcript = Transcript()
         self.memory = Memory()
         self.calls = ModelCalls(agent, env, self.transcript.steps)
@@ -103,6 +112,11 @@ class ProxiedTrial:
     def fail(self, error: ModelError) -> None:
         """The first failure stands."""
         self._failure = self._failure or error
+        self.stopped.set()
+
+    def went_around(self, host: str) -> None:
+        self.other_model = self.other_model or host
+        self._failure = ModelError(FaultKind.SETTINGS, f"The program {direct_call(self.other_model)}.")
         self.stopped.set()
 
     @contextmanager

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 
 def moved(path: str) -> str:
@@ -52,21 +52,9 @@ def installed_sources() -> Iterator[str]:
                 yield str(source if source.is_dir() and not (source / "__init__.py").exists() else source.parent)
 
 
-def note_connections(mark: str) -> None:
-    """Makes that file if the program connects to any server but the gate's proxy."""
-    proxy = urlsplit(os.environ.get("GATE_REPLAY_URL", "")).port
-
-    def hear(event: str, args: tuple[Any, ...]) -> None:
-        if event == "socket.connect" and isinstance(args[1], tuple) and args[1][1] != proxy:
-            with suppress(OSError):
-                Path(mark).touch()
-
-    sys.addaudithook(hear)
-
-
 def main() -> None:
-    if mark := os.environ.get("GATE_CONNECTED"):
-        note_connections(mark)
+    if os.environ.get("GATE_LOOKOUT") and os.environ.get("GATE_MODEL_CALLS"):
+        importlib.import_module("gate_connections").Watch().start()
     here = Path(__file__).parent
     sys.path[:] = [moved(entry) for entry in sys.path if Path(entry) != here]
     if not os.environ.get("GATE_IS_INSTALLED"):  # The checkout's own side is the one that was installed.

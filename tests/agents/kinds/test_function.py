@@ -161,6 +161,7 @@ def test_a_worker_takes_keyword_arguments_and_outlasts_an_exception(tmp_path, mo
                 await call(32)
             assert await call(2) == ["2025-01-02", first[1]]
         finally:
+            await workers.close()
             await host.close()
 
     asyncio.run(main())
