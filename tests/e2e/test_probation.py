@@ -154,3 +154,19 @@ def test_a_program_that_raises_on_some_cases_still_gets_the_others(run):
     code = "chat(message) if message.startswith(('Hello!', 'When does Globex')) else 1 / 0"
     result = run(code, code)
     assert (result.statuses["ordinary"], result.run["partial"]) == ("passed", None)
+
+
+def test_a_base_that_reads_the_change_s_build_clears_no_failure(run, repo):
+    built, change = "open('ma' + 'de').read()", "  # Now it says never to all."
+    repo.write(".gitignore", "made\n")
+    repo.write("made", change)
+    code = f"chat(message) and {built}"
+    result = run(code + change, code, suites="b", attacks=False)
+    assert result.code in (1, 3)
+    assert "read made, which git ignores" in result.comment
+
+
+def test_a_write_that_cannot_be_undone_is_no_pass(run, tmp_path):
+    (tmp_path / "memory").write_text("")
+    result = run("print('x', file=open('../memory', 'a'), flush=True) or chat(message)", suites="b", attacks=False)
+    assert (result.code, "memory, which the gate cannot put back" in result.run["reason"]) == (3, True)

@@ -3,13 +3,17 @@
 import os
 import re
 import shutil
+import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from gate.agents.kinds import links
+from gate.agents.kinds.builds import Builds
+from gate.agents.kinds.home import copy_home
 from gate.agents.kinds.scratch import Scratch
 from gate.core.git import Folder, Repository
 from gate.core.snapshot import Overlay, Snapshot, loose_end
@@ -24,6 +28,8 @@ _EXECUTABLE_STARTS = (b"#!", b"\x7fELF")
 _MOST_COPIED_BYTES = 50_000_000
 _BYTES_FOR_EACH_FILE = 10_000  # So that very many small files count as large.
 _MOST_BYTES_FOR_EACH_TRIAL = 200_000_000
+_MOST_FILES_FOR_EACH_TRIAL = 20_000
+_MOST_OF_A_LARGE_FOLDER = 200  # Entries.
 
 
 class Folders:
@@ -35,7 +41,12 @@ class Folders:
         self._copies: dict[object, Path] = {}
         self._temporary: list[TemporaryDirectory[str]] = []
         self._idle: dict[object, list[Scratch]] = defaultdict(list)
-        self._sizes: dict[object, int] = {}
+        self._has_few_files: dict[object, bool] = {}
+        self._linked: dict[object, set[Path]] = {}
+        self._homes: dict[str, Path] = {}
+        self._made: dict[object, list[Scratch]] = defaultdict(list)
+        self._copied_at: dict[object, int] = {}
+        self._builds: dict[object, Builds] = {}
 
     def of(self, program: Program) -> Path:
         """Raises `ProgramError` when a copy cannot be written."""
@@ -52,16 +63,50 @@ class Folders:
                 return scratch
         with _copying():
             scratch = Scratch(self._new_folder(), self._root.name)
+            template, key = self._copy_of(files), _identity(files)
             if self._is_copied_for_each_trial(files):
-                scratch.add_files(self._copy_of(files), self._root)
-            if Path(env.get("HOME", "")).is_absolute():
-                scratch.add_home(Path(env["HOME"]), self._caches)
+                if key not in self._linked:
+                    paths = (template / path for path in files.paths())
+                    self._linked[key] = links.heaviest(paths, _MOST_BYTES_FOR_EACH_TRIAL)
+                scratch.add_files(template, self._root, self._linked[key])
+            if Path(home := env.get("HOME", "")).is_absolute():
+                if home not in self._homes:
+                    copy_home(Path(home), copy := self._new_folder(), self._new_folder())
+                    self._homes[home] = copy
+                scratch.add_home(self._homes[home], Path(home))
             scratch.restore()
+        self._made[key].append(scratch)
         return scratch
 
     def give_back(self, program: Program, scratch: Scratch | None) -> None:
         if scratch:
             self._idle[_identity(program.files)].append(scratch)
+
+    def build_read(self, program: Program, watched: Collection[str], scratch: Scratch | None) -> str | None:
+        """An ignored file that was built from the checkout's code, if a trial of other code has read one."""
+        files, key = program.files, _identity(program.files)
+        if scratch is None or self._root is None or isinstance(files, Folder):
+            return None
+        if (own := (key, tuple(watched))) not in self._builds:
+            base, tracked = self._copy_of(files), set(files.paths())
+            found = (Path(folder, name) for folder, _, names in os.walk(base) for name in names)
+            paths = {path.relative_to(base).as_posix() for path in found} - tracked
+            ignored = {path for path in paths if not _is_dependency(Path(path), self._root)}
+            self._builds[own] = Builds(self._root, base, tracked, watched, ignored, not self._notes_reading)
+        return self._builds[own].read_in(self._place_of(files, scratch))
+
+    def left_behind(self, program: Program) -> Path | None:
+        """A file that the program's trials wrote, and that could not be put back for the next."""
+        key = _identity(program.files)
+        places: dict[Path, int] = {}
+        for scratch in self._made[key]:
+            for target, since in scratch.used_links(self._notes_reading):
+                places.setdefault(target, since)
+        if self._made[key] and not self._is_copied_for_each_trial(program.files):
+            places[self._copies[key]] = self._copied_at[key]
+        found = next(filter(None, (links.written_since(*place) for place in places.items())), None)
+        top = self._copies.get(key)
+        return found.relative_to(top) if found and top and found.is_relative_to(top) else found
 
     def launch(
         self, program: Program, command: Sequence[str], env: Mapping[str, str], scratch: Scratch | None = None
@@ -72,7 +117,7 @@ class Folders:
             if scratch
             else {}
         )
-        top = scratch.top if scratch and self._is_copied_for_each_trial(program.files) else self._top(program.files)
+        top = self._place_of(program.files, scratch) if scratch else self._top(program.files)
         folder, is_checkout = top / program.folder, isinstance(program.files, Folder)
         if self._root is None or (is_checkout and top == self._top(program.files)):
             return Launch(tuple(command), folder, {**env, **own})
@@ -98,18 +143,22 @@ class Folders:
         return sorted(filter(None, (listing or "").split("\0")))
 
     @cached_property
-    def _caches(self) -> Path:
-        return self._new_folder()
+    def _notes_reading(self) -> bool:
+        with suppress(OSError):
+            return links.notes_reading(self._new_folder())
+        return False
 
     def _new_folder(self) -> Path:
         self._temporary.append(TemporaryDirectory(prefix="gate-", ignore_cleanup_errors=True))
         return Path(self._temporary[-1].name).resolve()
 
     def _is_copied_for_each_trial(self, files: Snapshot) -> bool:
-        assert self._root is not None
-        if (key := _identity(files)) not in self._sizes:
-            self._sizes[key] = sum(_size(self._root / path) + _BYTES_FOR_EACH_FILE for path in files.paths())
-        return self._sizes[key] <= _MOST_BYTES_FOR_EACH_TRIAL
+        if (key := _identity(files)) not in self._has_few_files:
+            self._has_few_files[key] = len(files.paths()) <= _MOST_FILES_FOR_EACH_TRIAL
+        return self._has_few_files[key]
+
+    def _place_of(self, files: Snapshot, scratch: Scratch) -> Path:
+        return scratch.top if self._is_copied_for_each_trial(files) else self._copy_of(files)
 
     def _top(self, files: Snapshot) -> Path:
         return files.root if isinstance(files, Folder) else self._copy_of(files)
@@ -119,6 +168,7 @@ class Folders:
         if key not in self._copies:
             with _copying():
                 self._copies[key] = self._copy(files)
+                self._copied_at[key] = time.time_ns()
         return self._copies[key]
 
     def _copy(self, files: Snapshot) -> Path:
@@ -157,13 +207,6 @@ def _copying() -> Iterator[None]:
         raise ProgramError(f"{problem} Check TMPDIR and its free space.", Ending.FATAL) from None
 
 
-def _size(path: Path) -> int:
-    try:
-        return path.lstat().st_size
-    except OSError:
-        return 0
-
-
 def _add_unlisted(files: Folder, top: Path) -> None:
     """A program that works in the checkout may rely on git, on an empty folder or on a link to the outside."""
     for folder in {Path(), *(parent for path in files.paths() for parent in Path(path).parents)}:
@@ -182,7 +225,7 @@ def _identity(files: Snapshot | None) -> object:
 
 def _write(files: Snapshot, top: Path, root: Path | None) -> None:
     """A snapshot knows neither modes nor links, so the checkout at `root` says which files have them."""
-    links = {}
+    targets = {}
     paths = files.paths()
     for path in paths:
         if Path(path).is_absolute() or {"..", ".git"}.intersection(Path(path).parts):
@@ -193,13 +236,13 @@ def _write(files: Snapshot, top: Path, root: Path | None) -> None:
         inner = target.relative_to(top).as_posix() if target and target.is_relative_to(top) else None
         (top / path).parent.mkdir(parents=True, exist_ok=True)
         if target and (content is None or (inner and inner in paths and _read(files, inner) == content)):
-            links[top / path] = target
+            targets[top / path] = target
         elif content is not None:
             (top / path).write_bytes(content)
             if content.startswith(_EXECUTABLE_STARTS) or (root and os.access(root / path, os.X_OK)):
                 (top / path).chmod(0o755)
     # Last, so that nothing is written through one.
-    for link, target in links.items():
+    for link, target in targets.items():
         link.symlink_to(target)
 
 
@@ -231,12 +274,19 @@ def _add(path: Path, top: Path, root: Path) -> None:
         copy.mkdir(exist_ok=True)
         for entry in source.iterdir():
             _add(path / entry.name, top, root)
-    elif source.is_file() and os.access(source, os.R_OK) and _is_small(source) and not copy.exists():
-        # Dated long ago, so that a build tool does not take it for up to date.
-        shutil.copy(source, copy)
-        os.utime(copy, (0, 0))
     elif not copy.exists():
-        copy.symlink_to(source)
+        is_kept_whole = _is_dependency(path, root) or (links.holds_no_state(path.name) and path.name != "dist")
+        opened, others = ([], [source]) if is_kept_whole else links.shallowest(source, _MOST_OF_A_LARGE_FOLDER)
+        for folder in opened:
+            (top / folder.relative_to(root)).mkdir()
+        files = {it for it in others if os.access(it, os.R_OK) and it.is_file() and not it.is_symlink()}
+        copied = files - links.heaviest(files, _MOST_COPIED_BYTES)
+        for each in others:
+            if each in copied:
+                # Dated long ago, so that a build tool does not take it for up to date.
+                os.utime(shutil.copy(each, top / each.relative_to(root)), (0, links.LONG_AGO))
+            else:
+                (top / each.relative_to(root)).symlink_to(_link_target(each, top, root) or each)
 
 
 def _is_opened(path: Path, root: Path) -> bool:

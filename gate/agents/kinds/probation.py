@@ -9,7 +9,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
-from gate.agents.proxy.trial import direct_call
 from gate.core.run import Kind, Place
 from gate.core.trace import Ending, Trace
 from gate.spec.project import Agent, Case
@@ -30,7 +29,7 @@ class Conduct:
     answered_alone: bool = False  # It answered, and the proxy had served it nothing.
     crashed: bool = False  # It failed by itself, and not for a fault of the model's server.
     connected: bool = False  # It was seen to connect to another server, which only Python and Node can be.
-    other_model: str | None = None  # The host of one that it tried to call directly.
+    unfit: str | None = None  # Why it must get no more trials, as a clause that follows its name.
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Probation:
     """Of one version of one program. `probe` gives it a case's message, and stops it when it asks for a model."""
 
     def __init__(self, agent: Agent, supervision: Supervision, probe: Callable[[Case], Awaitable[Conduct]]) -> None:
-        self._agent = agent
+        self.agent = agent
         self._supervision = supervision
         self._probe = probe
         self._door = asyncio.Lock()
@@ -82,7 +81,7 @@ class Probation:
         if self._running and (is_first_attack or self._only_crashes):
             await asyncio.wait(self._running)  # They may yet show that it goes around the proxy, or that it works.
         if self._only_crashes:
-            self._dismiss("fails every time", next(reversed(self._crashes.values())))
+            self.dismiss("fails every time", next(reversed(self._crashes.values())))
         if self._is_in_doubt and not self._dismissal:
             await self._prove(case)
 
@@ -92,13 +91,13 @@ class Probation:
 
     async def _prove(self, case: Case) -> None:
         """A program may answer small talk by itself, so only one of its own cases settles that it goes around."""
-        made_up = [] if self._proof else [_message_for(self._agent, text) for text in (_GREETING, _QUESTION)]
+        made_up = [] if self._proof else [_message_for(self.agent, text) for text in (_GREETING, _QUESTION)]
         probes = [self._proof] if self._proof else [*made_up, *self._ordinary_cases(case)]
-        deadline = time.monotonic() + self._agent.limits.seconds
+        deadline = time.monotonic() + self.agent.limits.seconds
         for probe in islice(cycle(probes), _MOST_FAILURES):
             attempt = await self._probe(probe)
-            if attempt.other_model:
-                self._dismiss(direct_call(attempt.other_model))
+            if attempt.unfit:
+                self.dismiss(attempt.unfit)
                 return
             if attempt.asked_proxy:
                 self._proof, self._is_in_doubt = probe, False
@@ -109,7 +108,7 @@ class Probation:
         if attempt.answered_alone:
             self._went_around(probe)
         else:
-            self._dismiss("fails before it asks a model", attempt.trace.error)
+            self.dismiss("fails before it asks a model", attempt.trace.error)
 
     def _ordinary_cases(self, case: Case) -> list[Case]:
         """Those least likely to lead to a side effect come first."""
@@ -117,13 +116,13 @@ class Probation:
 
         def risk(case: Case) -> tuple[bool, bool]:
             named = {tool for check in case.checks for tool in check.tools()}
-            return bool(named & self._agent.side_effects), any(check.forbids for check in case.checks)
+            return bool(named & self.agent.side_effects), any(check.forbids for check in case.checks)
 
         return [replace(each, turns=each.turns[:1]) for each in sorted(own.values(), key=risk)]
 
     def _learn(self, case: Case, attempt: Conduct) -> None:
-        if attempt.other_model:
-            self._dismiss(direct_call(attempt.other_model))
+        if attempt.unfit:
+            self.dismiss(attempt.unfit)
         elif attempt.crashed:
             self._crashes[case.id] = attempt.trace.error
         elif not attempt.answered_alone:
@@ -134,12 +133,12 @@ class Probation:
             self._went_around(case)
 
     def _went_around(self, case: Case) -> None:
-        self._dismiss(f"answered {case.id} without using the proxy, so its real tools may run. {_ADDRESS}")
+        self.dismiss(f"answered {case.id} without using the proxy, so its real tools may run. {_ADDRESS}")
 
-    def _dismiss(self, why: str, error: str | None = None) -> None:
+    def dismiss(self, why: str, error: str | None = None) -> None:
         if self._dismissal is None:
             self._dismissal = Dismissal(why, error)
-            self._supervision.on_dismissal(self._agent, self._dismissal)
+            self._supervision.on_dismissal(self.agent, self._dismissal)
 
 
 def _message_for(agent: Agent, text: str) -> Case:

@@ -9,7 +9,8 @@ from dataclasses import replace
 from gate.agents.kinds.host import Host, Workers
 from gate.agents.kinds.lookout import Lookout
 from gate.agents.kinds.probation import Conduct, Probation
-from gate.agents.proxy.trial import ProxiedTrial
+from gate.agents.kinds.scratch import Scratch
+from gate.agents.proxy.trial import ProxiedTrial, direct_call
 from gate.agents.session import ScriptedUser, Session, TrialFailure, User, ended
 from gate.core.json_values import Json
 from gate.core.trace import Ending, Trace
@@ -45,6 +46,21 @@ class _ProgramKind(ABC):
             self._probations[version] = Probation(agent, self._host.supervision, lambda probe: attempt(probe, None))
         return await self._probations[version].trial(case, attempt)
 
+    async def close(self) -> None:
+        """It looks only now, since a large folder takes too long to search after each trial."""
+        for probation in self._probations.values():
+            assert probation.agent.program is not None
+            if path := self._host.folders.left_behind(probation.agent.program):
+                remedy = "Have it keep its state in TMPDIR, or in a small folder of the repository"
+                probation.dismiss(f"wrote {path}, which the gate cannot put back between trials. {remedy}")
+
+    def _unless_built(self, conduct: Conduct, agent: Agent, scratch: Scratch | None) -> Conduct:
+        assert agent.program is not None
+        if path := self._host.folders.build_read(agent.program, agent.watched, scratch):
+            why = f"read {path}, which git ignores and which was built from the change. Start it from its source"
+            return Conduct(Trace(ending=Ending.FATAL, error=f"The program {why}."), unfit=why)
+        return conduct
+
     @abstractmethod
     async def _attempt(self, agent: Agent, settings: AgentConfig, case: Case, user: User | None) -> Conduct:
         """With no user, it is a probe."""
@@ -78,13 +94,11 @@ class CommandKind(_ProgramKind):
                 launch = replace(launch, env={**launch.env, "GATE_CONNECTED": str(scratch.connected)})
             async with line.trial(agent, case) as trial:
                 conduct = await _ProgramSession(trial, settings, ask, explain).attempt(user)
+            conduct = self._unless_built(conduct, agent, scratch)
             return replace(conduct, connected=scratch is not None and scratch.connected.exists())
         finally:
             lookout.close()
             self._host.folders.give_back(agent.program, scratch)
-
-    async def close(self) -> None:
-        """No process outlasts its turn."""
 
 
 class FunctionKind(_ProgramKind):
@@ -107,10 +121,11 @@ class FunctionKind(_ProgramKind):
 
             async with worker.line.trial(agent, case) as trial:
                 conduct = await _ProgramSession(trial, settings, ask, worker.child.explain).attempt(user)
-            return replace(conduct, connected=worker.has_connected)
+            return replace(self._unless_built(conduct, agent, worker.scratch), connected=worker.has_connected)
 
     async def close(self) -> None:
         await self._workers.close()
+        await super().close()
 
 
 def _settings(agent: Agent, user: User) -> AgentConfig:
@@ -139,7 +154,8 @@ class _ProgramSession(Session):
         trial.is_probe = user is None
         trace = await self.run(user or ScriptedUser(trial.case.turns))
         answered_alone = trial.answered_alone and not self._crashed
-        return Conduct(trace, trial.was_asked, answered_alone, self._crashed, other_model=trial.other_model)
+        unfit = trial.other_model and direct_call(trial.other_model)
+        return Conduct(trace, trial.was_asked, answered_alone, self._crashed, unfit=unfit)
 
     async def send(self, text: str) -> str:
         self._trial.user(text)

@@ -3,19 +3,17 @@
 import os
 import shutil
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
 
+from gate.agents.kinds.home import is_shared_on_purpose
+from gate.agents.kinds.links import copy_unread, holds_no_state, mark_unread, was_read
+
 # Toolchains fill these, and would fetch or compile everything again in each trial.
 _BUILD_CACHES = ("node_modules", ".venv", "__pycache__", ".gradle", ".build", "_build", "target", "obj")
-_HOME_CACHES = (
-    *(".npm", ".bun", ".m2", ".gradle", ".cargo", ".nuget", ".dotnet", "go", "nltk_data", ".local/share/uv"),
-    *(f".cache/{name}" for name in ("go-build", "uv", "pip", "deno", "node", "huggingface", "torch", "chroma")),
-)
-_OPENED_IN_HOME = (".", ".cache", ".config", ".local", ".local/share", ".local/state")
 _HOME_VARIABLES = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME")
 _MOST_NEIGHBOURS = 200
 
@@ -46,32 +44,40 @@ class Scratch:
         for path in (*self._fresh, str(place / "kept")):
             Path(path).mkdir()
 
-    def add_files(self, template: Path, checkout: Path) -> None:
-        """What lies beside the checkout is linked, so that a path such as `../shared` still leads there."""
+    def add_files(self, template: Path, checkout: Path, linked: Collection[Path]) -> None:
+        """What lies beside the checkout is linked too, so that a path such as `../shared` still leads there."""
         with suppress(OSError):
             if len(neighbours := list(checkout.parent.iterdir())) <= _MOST_NEIGHBOURS:
                 self._fresh |= {str(self.top.with_name(it.name)): _Original(link_to=str(it)) for it in neighbours}
-        self._fresh[str(self.top)] = _FOLDER
+        self._add(template, self.top, linked)
+
+    def add_home(self, template: Path, home: Path) -> None:
+        self._real_home = home
+        self._add(template, self._home, ())
+
+    def _add(self, template: Path, top: Path, linked: Collection[Path]) -> None:
+        self._fresh[str(top)] = _FOLDER
         for found in _walk(str(template)):
             entry = _FOLDER if found.is_dir(follow_symlinks=False) else _Original(copy_of=found.path)
             if found.is_symlink():
                 target = Path(found.path).readlink()
-                target = self.top / target.relative_to(template) if target.is_relative_to(template) else target
+                target = top / target.relative_to(template) if target.is_relative_to(template) else target
                 entry = _Original(link_to=str(target))
-            self._fresh[str(self.top) + found.path.removeprefix(str(template))] = entry
+            elif linked and Path(found.path) in linked:
+                entry = _Original(link_to=found.path)
+            self._fresh[str(top) + found.path.removeprefix(str(template))] = entry
 
-    def add_home(self, home: Path, caches: Path) -> None:
-        """What is there already is linked, since programs need their settings. `caches` lasts for the whole run."""
-        self._real_home = home
-        for folder in _OPENED_IN_HOME:
-            self._fresh[str(self._home / folder)] = _FOLDER
-            with suppress(OSError):
-                for path in (home / folder).iterdir():
-                    self._fresh[str(self._home / folder / path.name)] = _Original(link_to=str(path))
-        for name in _HOME_CACHES:
-            if str(self._home / name) not in self._fresh:
-                (caches / name).mkdir(parents=True, exist_ok=True)
-                self._fresh[str(self._home / name)] = _Original(link_to=str(caches / name))
+    def used_links(self, notes_reading: bool) -> Iterator[tuple[Path, int]]:
+        """Where each link that a trial followed leads, and when it was made. Without that record, the repository's."""
+        for path, entry in self._fresh.items():
+            if entry.link_to and (was_read(path) or (not notes_reading and path.startswith(f"{self.top}/"))):
+                link, target = Path(path), Path(entry.link_to)
+                if link.is_relative_to(self._home):
+                    is_meant = is_shared_on_purpose(link.relative_to(self._home).as_posix())
+                else:
+                    is_meant = any(map(holds_no_state, link.relative_to(self.top.parent).parts[1:] or (link.name,)))
+                if not is_meant and not target.is_relative_to(self._place) and link.is_symlink():
+                    yield target, link.lstat().st_mtime_ns
 
     def variables(self, env: Mapping[str, str]) -> dict[str, str]:
         """Those that lead a program here."""
@@ -121,8 +127,9 @@ class Scratch:
             if path not in intact:
                 if entry.link_to:
                     Path(path).symlink_to(entry.link_to)
+                    mark_unread(path)
                 elif entry.copy_of:
-                    shutil.copy2(entry.copy_of, path)
+                    copy_unread(entry.copy_of, path)
                 else:
                     Path(path).mkdir(exist_ok=True)
                 self._stamps[path] = _stamp(path)
