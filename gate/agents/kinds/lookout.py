@@ -61,6 +61,7 @@ class Lookout:
                 self._onward[scheme] = found[0]
             if not given or (found and found[0].scheme in ("http", "https")):  # It cannot pass on to SOCKS.
                 env |= dict.fromkeys(names[:2], f"http://{LOOPBACK}:{port}")
+                env[f"GATE_OWN_{names[1]}"] = given
         exempt = exempt_hosts(env) if self._onward else [*exempt_hosts(own), *LOOPBACK_NAMES]
         if any(it.hostname in LOOPBACK_NAMES for it in addresses) and not self._onward:
             exempt = [*exempt_hosts(own), proxy.netloc]

@@ -27,9 +27,13 @@ class Watch:
 
     def start(self) -> None:
         sys.addaudithook(self._hear)
-        if os.environ.get("no_proxy") != "*":
-            # Its own servers are watched from here, so they need not be reached through the lookout.
-            os.environ["no_proxy"] = os.environ["NO_PROXY"] = os.environ.get("NO_PROXY", "") + ",127.0.0.1,localhost"
+        # Python is watched from here, and httpx is slow to start with a proxy. Other processes still get the lookout.
+        for name, value in list(os.environ.items()):
+            if name.upper() in ("HTTP_PROXY", "HTTPS_PROXY") and value == f"http://127.0.0.1:{self._lookout}":
+                del os.environ[name]
+                if own := os.environ.get(f"GATE_OWN_{name.upper()}"):
+                    os.environ[name] = own
+                os.putenv(name, value)
 
     def _hear(self, event: str, args: tuple[Any, ...]) -> None:
         if event == "socket.getaddrinfo":
@@ -55,7 +59,7 @@ class Watch:
 
     def _checked(self, send: Any) -> Any:
         def checked(connection: Any, data: Any, *args: Any, **kwargs: Any) -> Any:
-            if isinstance(data, (bytes, bytearray, memoryview)) and data[:5] == b"POST ":
+            if isinstance(data, (bytes, bytearray, memoryview)) and data[:5] in (b"POST ", b"CONNE"):
                 self._check(bytes(data[:_HEAD_BYTES]).decode("latin-1").partition("\r\n\r\n")[0])
             return send(connection, data, *args, **kwargs)
 

@@ -118,6 +118,19 @@ def test_the_user_s_own_proxy_is_used(server):
     assert watched(lambda env: env["no_proxy"], env=env)[0] == "inner.test"
 
 
+def test_python_keeps_that_proxy_and_what_it_starts_is_watched(server):
+    own, url = f"http://{server.place}", f"http://{server.place}/v1"
+    code = "import os; print(os.environ['HTTPS_PROXY'], flush=True); os.system('echo $HTTPS_PROXY')"
+
+    def act(env):
+        lines = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True).stdout.split()
+        return lines == [own, env["HTTPS_PROXY"]]
+
+    assert watched(act, env={"HTTPS_PROXY": own})[0]
+    stopped = watched(posts("python", "https://models.test/a"), [url, "https://models.test"], {"HTTPS_PROXY": own})[1]
+    assert (stopped, server.seen) == (["models.test"], [])
+
+
 def test_a_socks_proxy_is_left_in_place():
     assert "HTTPS_PROXY" not in watched(dict, env={"ALL_PROXY": "socks5://127.0.0.1:1"})[0]
 
