@@ -38,6 +38,7 @@ class Window(Record):
     source: WindowSource
     config: str = "gate.yml"
     started: datetime
+    read: datetime | None = None  # When drift read its conversations.
     metrics: tuple[PassRate, ...] = ()
     error: str | None = None  # Why the window, or a part of it, could not be judged. Plain text, redacted.
     failures: tuple[Failure, ...] = ()

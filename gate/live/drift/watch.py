@@ -41,6 +41,7 @@ from gate.version import VERSION
 
 _STATES = {State.GOOD: "good", State.BAD: "bad", State.UNKNOWN: "cannot tell"}
 _SHOWN = 24  # Windows.
+_STOPPED = "The input has no new conversations, and none for this window. Check that the export still runs."
 
 _ReportUrl = Callable[[str, str], str]  # Given a window's id, and the name of its report's file.
 _REASONS = {
@@ -58,6 +59,7 @@ class DriftResult:
     enforce: bool
     windows: list[Window] = field(default_factory=list)  # Oldest first, without their failures.
     ends_open: bool = False  # The last has not ended yet, and was not recorded.
+    silence: Window | None = None  # The latest whole window, when the input has stopped before it.
     comparison: SplitResult | None = None
     notes: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)  # To be written before any page is sent.
@@ -70,7 +72,7 @@ class DriftResult:
         states = {*(telling[-1:] or [State.UNKNOWN]), *([self.comparison.state] if self.comparison else [])}
         if State.BAD in states:
             return State.BAD
-        return State.UNKNOWN if State.UNKNOWN in states or self.sampler.is_unreadable else State.GOOD
+        return State.UNKNOWN if State.UNKNOWN in states or self.sampler.is_unreadable or self.silence else State.GOOD
 
     @property
     def exit_code(self) -> int:
@@ -87,6 +89,7 @@ def summary(result: DriftResult, pager: Pager) -> str:
         lines.append(f"Earlier windows: {', '.join(f'{number:,} {state}' for state, number in earlier.items())}.")
     for window in result.windows[-_SHOWN:]:
         lines += _window(window, is_open=result.ends_open and window is result.windows[-1])
+    lines += _window(result.silence, is_open=False) if result.silence else ()
     lines += result.notes
     lines += map(incident_line, pager.incidents)
     if comparison := result.comparison:
@@ -224,7 +227,7 @@ def _record(
             repeats += history.has(window)
             # A window that pages gets a report of its own, which no later run replaces.
             file = f"drift-{digest(window.config, window.id, window.judged)[:12]}.html"
-            linked = window.model_copy(update={"report": report_url(window.id, file)})
+            linked = window.model_copy(update={"report": report_url(window.id, file), "read": now})
             pages = history.record(linked, windows=counts.settings.windows)
             result.paged += (page.incident.window for page in pages)
             if any(not page.is_recovery for page in pages):
@@ -232,6 +235,9 @@ def _record(
         result.windows.append(window.model_copy(update={"failures": ()}))
         result.ends_open = is_open
         shown = window if window.failures else shown
+    # A backfill brings new windows, and a thin sample says nothing of what else the input holds.
+    if history and repeats == len(result.windows) and (result.sampler.sampled or not result.sampler.read):
+        _record_silence(counts, now, history, result)
     if repeats:
         result.notes.append(f"The history already had {count(repeats, 'window')} of these, and none counts twice.")
     if ahead:
@@ -240,3 +246,14 @@ def _record(
         result.notes.append(f"The input is old: its last window began at {last:%Y-%m-%d %H:%M} UTC.")
     if shown:
         result.files["drift.html"] = render_window(shown)
+
+
+def _record_silence(counts: WindowCounts, now: datetime, history: History, result: DriftResult) -> None:
+    """For input with nothing new in it. A run that is repeated within one window is no sign that the export stopped."""
+    silence = counts.last_whole(now, _STOPPED)
+    for latest in history.windows(silence.source, silence.config, last=1):
+        is_covered = latest.started >= silence.started and latest.error != _STOPPED
+        if is_covered or (latest.read and latest.read >= silence.started + counts.length):
+            return
+    result.silence = silence
+    result.paged += (page.incident.window for page in history.record(silence, windows=counts.settings.windows))

@@ -86,13 +86,17 @@ class WindowCounts:
         """Oldest first. Input with no timestamps at all is one window, which its content names."""
         error = self._input_error(sampler)
         if error and not sampler.sampled:  # Nothing says which windows the input was of, so it is the last whole one.
-            id, started = self._name(self._number(now) - 1)
-            yield Window(id=id, source=WindowSource.DRIFT, config=self._config, started=started, error=error)
+            yield self.last_whole(now, error)
         if self.undated and not self.is_dated:
             yield self._window(_UNDATED, f"undated-{self._slots[_UNDATED].content:020x}", now, error)
         for number in sorted(self._slots.keys() - {_UNDATED}):
             if self._slots[number].outcomes:
                 yield self._window(number, *self._name(number), error)
+
+    def last_whole(self, now: datetime, error: str) -> Window:
+        """The latest window that has ended, as one that could not be judged."""
+        id, started = self._name(self._number(now) - 1)
+        return Window(id=id, source=WindowSource.DRIFT, config=self._config, started=started, error=error)
 
     def _input_error(self, sampler: Sampler) -> str | None:
         """What is wrong with the input as a whole, and so with each window."""

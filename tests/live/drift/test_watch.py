@@ -2,7 +2,7 @@
 
 import json
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -11,7 +11,9 @@ from click.testing import CliRunner
 
 from gate.cli.main import main
 from gate.live.drift.scoring import rank
+from gate.live.drift.watch import DriftJob, watch_drift
 from gate.live.history.store import open_history
+from gate.live.host import LocalHost
 from tests.fakes.traffic import START, export, line, span, spans, write
 
 CHEAP = [{"contains": "4,200"}]
@@ -56,6 +58,25 @@ def test_three_bad_windows_page_once_and_a_good_one_recovers(drift, webhook):
     assert drift(hour(5)).exit_code == 0
     drift(hours(0, 3, 3, 3, 3, 0))
     assert len(webhook.texts) == 2
+
+
+@pytest.mark.parametrize("stale", [hour(0), [], hour(0, timestamp=None)], ids=["same", "empty", "undated"])
+def test_an_export_that_has_stopped_pages_and_recovers(tmp_path, webhook, stale):
+    def run(at, records):
+        log, now = write(tmp_path / "log.jsonl", records), START + timedelta(hours=at, minutes=17)
+        job = DriftJob([log], now, {}, None, "gate.yml", print, {"sample": "1", "min_samples": "10"})
+        return watch_drift(job, LocalHost(str(tmp_path / "h.db"), tmp_path / "out", webhook.env)).exit_code
+
+    assert [run(1, stale or hour(0)), run(1, stale or hour(0))] == [0, 0]
+    assert ([run(at, stale) for at in (3, 3, 4)], webhook.texts) == ([3, 3, 3], [])
+    assert run(5, stale) == 3
+    assert "Check that the export still runs" in json.dumps(webhook.posts)
+    assert (run(6, hour(5)), "recovered" in webhook.texts[1]) == (0, True)
+
+
+def test_a_backfill_and_a_dry_run_go_by_their_old_windows(drift):
+    codes = [drift(hour(0)).exit_code, *(drift(hour(1), *more).exit_code for more in ([], [], ["--dry-run"]))]
+    assert (codes, [window.error for window in recorded()]) == ([0, 0, 0, 0], [None, None])
 
 
 def test_the_sample_is_a_tenth_and_goes_by_the_id_alone(drift):
