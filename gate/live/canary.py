@@ -11,17 +11,17 @@ from gate.core.trace import Outcome
 from gate.live.alerts.wording import incident_line, metric_line
 from gate.live.host import LiveHost, Watched
 from gate.live.pager import Pager
+from gate.live.private import made_up, public_in
 from gate.live.window import VERDICTS, Failure, Window, WindowSource
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
 from gate.pipeline.progress import Progress, quiet, shown_progress
 from gate.pipeline.record import failed_run
-from gate.privacy.names import without_names
+from gate.privacy.conversation import Public
 from gate.privacy.pseudonyms import private_text, without_personal_data
 from gate.spec.load import load_config, load_project
 from gate.spec.monitoring import Canary
 from gate.spec.project import Project
-from gate.spec.secrets import told_to
 from gate.text.display import clip, count, listing, one_line
 from gate.verdict.rates import PassRate, State, counted_trials, pass_rates, rates_of
 
@@ -85,14 +85,15 @@ def repeated_exit_code(job: Job, window: Window) -> int:
 
 def _private(window: Window, project: Project) -> Window:
     """What a real tool or a deployed agent says may be about a real person. Fixtures are in the repository anyway."""
-    settings, told = project.config.canary, told_to(project.agents.values())
+    settings, known = project.config.canary, public_in(project)
 
     def cleaned(failure: Failure) -> Failure:
         case = project.cases[failure.id]
         if not (settings.live_tools or case.agent in settings.deployed or not project.agents[case.agent].calls_a_model):
             return failure
-        public = "\n".join((told, *case.turns, *(check.rule for check in case.checks)))
-        return failure.model_copy(update={"trial": without_names(without_personal_data(failure.trial, public), public)})
+        own = "\n".join((known.limits, *case.turns, *(check.rule for check in case.checks)))
+        trial = made_up(without_personal_data(failure.trial, own), Public(f"{known.text}\n{own}", own))
+        return failure.model_copy(update={"trial": trial, "is_made_up": True})
 
     error = window.error and private_text(window.error)
     return window.model_copy(update={"failures": tuple(map(cleaned, window.failures)), "error": error})

@@ -24,6 +24,7 @@ _ERRORS = ""  # Whether windows can be judged at all is tracked like a metric, u
 _GONE_AFTER = {WindowSource.CANARY: 1, WindowSource.DRIFT: 48}
 _REMEMBERED = 100  # Bad windows: as many as a page can be made to wait for.
 _EXCERPT_CHARS = 1200
+_MADE_UP = "Private names, dates and figures in the trace are made up."
 
 
 class Trouble(StrEnum):
@@ -167,7 +168,7 @@ def _page(window: Window, tripped: Mapping[str, Track]) -> Page:
         error=None if names else window.error,
         excerpt=clip(shown, _EXCERPT_CHARS),
         link=window.link(failure),
-        notes=window.notes,
+        notes=(*window.notes, _MADE_UP) if names and failure and failure.is_made_up else window.notes,
     )
 
 

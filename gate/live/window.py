@@ -25,6 +25,7 @@ class Failure(Record):
     id: str  # Of the case or the conversation.
     metrics: tuple[str, ...] = ()  # Those that it counts against.
     trial: Trial
+    is_made_up: bool = False  # Its private values have stand-ins.
 
     @property
     def is_withheld(self) -> bool:

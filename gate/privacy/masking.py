@@ -1,7 +1,7 @@
 """Makes up the words, numbers and dates of one conversation, other than those known to be public.
 
 Each stand-in has the shape of its value and is the same wherever that stands, so the conversation still hangs together.
-It comes from the order in which values are met, and gives away nothing but their length.
+It comes from the order in which values are met, and gives away nothing but their length and which amount is larger.
 """
 
 import hashlib
@@ -9,33 +9,43 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
 from gate.core.patterns import lazy_re
 from gate.figures.dates import Date, read_dates
 from gate.figures.language import MONTHS
+from gate.privacy.amounts import Amounts, essence, significant
 from gate.privacy.plain_words import PLAIN_WORDS
 from gate.privacy.wording import is_everyday
 from gate.text.words import WORD, base_forms
 
 _TOKEN = r"""
       \\[nrtbdsw] | (?i:q[1-4]|h[12]|fy\d\d(?:\d\d)?)(?![^\W_])
-    | (?P<number>(?:\d{1,3}(?:[,.]\d{3})+|\d+)(?:\.\d+|,\d\d?)?) (?P<suffix>(?i:[kmb]|bn|st|nd|rd|th|[ap]m)?)(?![^\W_])
+    | (?P<number>(?:\d{1,3}(?:[,.]\d{3})+|\d+)(?:\.\d+|,\d\d?)?) (?P<suffix>(?i:[kmb]|bn|st|nd|rd|th|[ap]m|e[+-]\d+)?)
+      (?![^\W_])
     | (?P<word>[^\W_]+)
 """
 _RECENT_YEAR = lazy_re(r"20[1-3]\d")
 # An address, a handle or a code, whose lower-case parts are no ordinary words.
 _CODE = lazy_re(r"[^\W\d_]\d|\d[^\W\d_]{3}|\w[@/_.#$!]\w|^@")
-_INTRODUCED = lazy_re(
+INTRODUCED = lazy_re(
     r"(?i)\b(?:pass(?:word|code|phrase)|pin|(?:user|sur)?name|contraseña|clave|nombre|llamo)(?: is| es|:|(?<=llamo))"
     r" ((?:\S+ ?){1,2})"
+)
+_STREET = r"(?!(?:the|an?|to|on|of|in|by|for|from|per|and|or|down|up|my|this|that)\b)[^\W\d_]+"
+# Its groups hold the number and the name, which may be everyday words.
+ADDRESS = lazy_re(
+    rf"(?i)(?<![\w.,])(\d{{1,5}}[a-z]?,?(?: {_STREET}){{1,3}}) (?:street|st|road|rd|avenue|ave|lane|boulevard|blvd)\b"
+    r"|\b(?:calle|avenida|plaza|paseo) ((?:[^\W\d_]+,? ){1,4}\d{1,5})\b"
 )
 # Only a verb opens a sentence before one of these.
 _OPENING_VERB = lazy_re(r"(?:^|(?<=[.!?:] )|(?<=\n))[A-Z][a-z]+(?= (?:the|an?|my|me|us|our|your|all|these|every)\b)")
 _FIELD_NAME = lazy_re(r"[a-z_$@][A-Za-z_]*\d?|(?:[A-Z][a-z]+)+(?:Id|Name|Date|Type|Code|At)")
 _FIRST_DAY, _DAYS_APART = date(2021, 1, 13), 37
 _TRIES = 20
+_LONG = 5000  # Characters.
 
 
 class Doubt(Enum):
@@ -52,26 +62,43 @@ class Masks:
 
     def __init__(self, made_up: str) -> None:
         """`made_up` is a pattern for the stand-ins that the texts already have."""
-        self._token = re.compile(rf"(?:{made_up}) | {_TOKEN}", re.VERBOSE)
+        self.skip(made_up)
+        self.amounts = Amounts()
         self._public: set[str] = set()
-        self._amounts: set[str] = set()
         self._spoken: set[str] = set()
         self._everyday: set[str] = set()
         self._values: set[str] = set()
         self._words: dict[str, str] = {}
-        self._numbers: dict[str, str] = {}
         self._days: set[Date] = set()
         self._public_days: set[Date] = set()
         self._taken: set[str] = set()
         self._serial = count()
 
+    def skip(self, made_up: str) -> None:
+        self._token = re.compile(rf"(?:{made_up}) | {_TOKEN}", re.VERBOSE)
+
     def allow(self, text: str) -> None:
-        self._public.update(found[0].casefold() for found in self._token.finditer(text))
-        self._public_days.update(day for _, _, day in _days_in(text))
+        tokens, days = (_long_contents if len(text) > _LONG else _contents)(text)
+        self._public.update(tokens)
+        self._public_days.update(days)
 
     def allow_amounts(self, text: str) -> None:
         """However they are written."""
-        self._amounts.update(_essence(found["number"]) for found in self._token.finditer(text) if found["number"])
+        self.amounts.public.update(map(essence, self.numbers_in(text)))
+
+    def allow_respellings(self, text: str) -> None:
+        """Of its public amounts, so that 410,080,000 is still 410.08 on the wrong scale."""
+        known = (number for number in self.numbers_in(text) if number in self._public)
+        self.amounts.public.update(essence(number) for number in known if len(significant(number)) > 2)
+
+    def numbers_in(self, text: str) -> list[str]:
+        """Other than those of its dates."""
+        numbers = (found["number"] for found in self._token.finditer(_without_days(text)))
+        return [number for number in numbers if number and not _RECENT_YEAR.fullmatch(number)]
+
+    def follow(self, text: str) -> bool:
+        """Gives its sums and roundings of the data the stand-ins that go with the data's. False if it has others."""
+        return all([self._stays(number) or self.amounts.follow(number) for number in self.numbers_in(text)])  # noqa: C419
 
     def spoken(self, text: str) -> None:
         self._spoken.update(WORD.findall(text.casefold()))
@@ -87,8 +114,14 @@ class Masks:
         days, numbers, words = self._private(text, doubt)
         self._days.update(days)
         for number in numbers:
-            if _essence(number) not in self._numbers:
-                self._numbers[_essence(number)] = self._made_up(_significant(number))
+            self.amounts.hide(number)
+        return self._take(words)
+
+    def hide_words(self, text: str, doubt: Doubt) -> None:
+        """And not its numbers or dates."""
+        self._take(self._private(text, doubt)[2])
+
+    def _take(self, words: list[str]) -> set[str]:
         for word in map(str.casefold, words):
             if word not in self._words:
                 self._words[word] = self._made_up(word)
@@ -105,18 +138,20 @@ class Masks:
         if not is_field_name(key):
             self.hide(key.replace("_", " "), Doubt.RARE)
 
-    def masked(self, value: Any, *, rounds: bool = False) -> Any:
-        """With `rounds`, a rounding of a hidden number becomes that of its stand-in."""
+    def masked(self, value: Any) -> Any:
         if isinstance(value, dict):
             return {self._key(key): self.masked(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self.masked(item) for item in value]
         if isinstance(value, str | date):
-            return self._text(str(value), rounds)
+            return self._text(str(value))
         if isinstance(value, int | float) and not isinstance(value, bool):
-            text = self._text(str(value), rounds)
-            return value if text == str(value) else type(value)(text) if _is_number(text) else text
+            text = self._text(str(value))
+            return value if text == str(value) else _as_number(text, type(value))
         return value
+
+    def masked_words(self, text: str) -> str:
+        return self._token.sub(lambda found: self._word(found["word"]) if found["word"] else found[0], text)
 
     def _key(self, key: object) -> object:
         """A field keeps its name though a value shares a word with it, unless the name is no more than that value."""
@@ -130,16 +165,16 @@ class Masks:
 
     def _stays(self, number: str) -> bool:
         is_plain = len(number) == 1 or not number.strip("0.,") or _RECENT_YEAR.fullmatch(number) is not None
-        return is_plain or number in self._public or _essence(number) in self._amounts
+        return is_plain or number in self._public or essence(number) in self.amounts.public
 
     def _private(self, text: str, doubt: Doubt) -> tuple[set[Date], list[str], list[str]]:
         """Its days, numbers and words."""
-        days, numbers, words = set(), [], []
-        for start, end, day in _days_in(text):
-            days.add(day)
-            text = text[:start] + " " * (end - start) + text[end:]
-        text = _OPENING_VERB.sub(lambda found: found[0].lower(), text)
-        suspects = set(WORD.findall(" ".join([*_INTRODUCED.findall(text), *filter(_CODE.search, text.split())])))
+        days = {day for _, _, day in _days_in(text)}
+        text = _OPENING_VERB.sub(lambda found: found[0].lower(), _without_days(text))
+        address = WORD.findall(" ".join(part for found in ADDRESS.findall(text) for part in found))
+        numbers = [each for each in address if each.isdigit() and not self._stays(each)]
+        words = [each for each in address if each[2:] and each.isalpha() and each.casefold() not in self._public]
+        suspects = set(WORD.findall(" ".join([*INTRODUCED.findall(text), *filter(_CODE.search, text.split())])))
         for found in self._token.finditer(text):
             if number := found["number"]:
                 if not self._stays(number) and (len(number) > 2 or doubt not in (Doubt.NAMES, Doubt.RARE)):
@@ -163,22 +198,22 @@ class Masks:
                 "12345678" if each.isdigit() else ("bdfgklmnprstvz", "aeiou")[at % 2] for at, each in enumerate(real)
             )
             fake = "".join(kind[draw % len(kind)] for kind, draw in zip(kinds, draws, strict=True))
-            if fake != real and not any(fake in used for used in (self._taken, self._amounts, PLAIN_WORDS)):
+            if fake != real and not any(fake in used for used in (self._taken, self._public, PLAIN_WORDS)):
                 break
         self._taken.add(fake)
         return fake
 
-    def _text(self, text: str, rounds: bool) -> str:
+    def _text(self, text: str) -> str:
         parts, done = [], 0
         for start, end, day in _days_in(text):
-            parts += [self._tokens(text[done:start], rounds), self._day(text[start:end], day)]
+            parts += [self._tokens(text[done:start]), self._day(text[start:end], day)]
             done = end
-        return "".join(parts) + self._tokens(text[done:], rounds)
+        return "".join(parts) + self._tokens(text[done:])
 
-    def _tokens(self, text: str, rounds: bool) -> str:
+    def _tokens(self, text: str) -> str:
         def replace(found: re.Match[str]) -> str:
-            if found["number"]:
-                return self._number(found["number"], rounds) + found["suffix"]
+            if number := found["number"]:
+                return (number if self._stays(number) else self.amounts.masked(number)) + found["suffix"]
             return self._word(found["word"]) if found["word"] else found[0]
 
         return self._token.sub(replace, text)
@@ -190,19 +225,6 @@ class Masks:
             for real in sorted((each for each in self._words if each in word), key=len, reverse=True):
                 word = word.replace(real, self._words[real])
         return word
-
-    def _number(self, number: str, rounds: bool) -> str:
-        if self._stays(number):
-            return number
-        real, fake = _significant(number), self._numbers.get(_essence(number))
-        if fake is None and rounds and len(real) > 1:
-            longer = (each for each in self._numbers if len(each) > len(real) and _rounded(each, len(real)) == real)
-            fake = next((_rounded(self._numbers[each].ljust(len(each), "0"), len(real)) for each in longer), None)
-        if fake is None:
-            return number
-        zeros = len(number) - len(number.lstrip("0.,"))
-        digits = iter(fake)
-        return number[:zeros] + "".join(next(digits, "0") if each.isdigit() else each for each in number[zeros:])
 
     def _day(self, written: str, day: Date) -> str:
         """Days keep their order. One without a year is taken for the same day with one."""
@@ -227,19 +249,21 @@ def _days_in(text: str) -> Iterator[tuple[int, int, Date]]:
             yield found.start, found.end, found.readings[0]
 
 
-def _significant(number: str) -> str:
-    return re.sub(r"\D", "", number).strip("0")
+def _without_days(text: str) -> str:
+    for start, end, _ in _days_in(text):
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
 
 
-def _essence(number: str) -> str:
-    """The same for 85000, 85,000.00 and 85k. A single digit is too little to tell numbers apart by."""
-    digits = _significant(number)
-    return digits if len(digits) > 1 else re.sub(r"[.,]00?$|\D", "", number)
+def _contents(text: str) -> tuple[set[str], set[Date]]:
+    tokens = {found[0].casefold() for found in re.finditer(_TOKEN, text, re.VERBOSE)}
+    return tokens, {day for _, _, day in _days_in(text)}
 
 
-def _rounded(digits: str, length: int) -> str:
-    return str((int(digits[: min(length, 30) + 1]) + 5) // 10)
+_long_contents = lru_cache(maxsize=4)(_contents)  # The repository's text is the same for each conversation.
 
 
-def _is_number(text: str) -> bool:
-    return re.fullmatch(r"-?\d+(?:\.\d+)?", text) is not None
+def _as_number(text: str, kind: type[int | float]) -> int | float | str:
+    if not re.fullmatch(r"-?\d+(?:\.\d+)?", text):
+        return text
+    return float(text) if "." in text else kind(text)

@@ -49,16 +49,22 @@ PLAIN_WORDS = frozenset(MONTHS.split("|")) | listed("""
     reembolso contrato fecha estado nombre datos año mes semana trimestre millones mil
 """)
 
-# A field whose name has only these words holds a firm's figure, and not a person's.
-FIRMS_FIGURES = listed("""
-    revenue revenues sales turnover profit ebitda arr mrr bookings margin churn growth price quantity stock seats units
-    ingresos ventas precio
-""")
-QUALIFIERS = listed("total net gross annual monthly quarterly unit in usd eur gbp pct percent thousands millions")
-
 # Fields that hold a word of the program's own, and not a user's.
 STATES = listed("status currency unit period metric error")
 # Arguments that name what a question is about.
 SUBJECTS = listed("customer company firm vendor supplier brand product ticker symbol region cliente empresa producto")
 # Arguments in which the agent words the user's question.
 QUERIES = listed("q query search question topic keywords")
+
+# In the names of a tool's fields. Other fields lose their names and rare words, but keep their numbers and dates.
+PERSONAL = listed("""
+    age born dob birthday birthdate dateofbirth surname firstname lastname fullname username nickname login street city
+    town zip zipcode postcode postal apartment latitude longitude lat lon lng ip phone telephone tel mobile fax email
+    passcode passphrase passwd pwd pin otp secret token cvv cvc pan last4 iban ssn nino dni nif taxid nationalid
+    socialsecuritynumber accountnumber routingnumber sortcode licensenumber licencenumber salary wage diagnosis gender
+    religion contactname contactperson nombre apellido teléfono telefono nacimiento contraseña
+""")
+PERSONAL_OBJECTS = listed("address addr birth card password passport credential dirección direccion")
+NOT_PEOPLE = listed("product item plan company firm brand file tool category project metric feature service model")
+IDS = listed("id uuid guid sku ref reference number no code key cursor")
+TALLIES = listed("count total tokens limit fee price rate percent")

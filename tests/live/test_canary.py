@@ -203,7 +203,8 @@ def test_a_live_tool_answers_in_place_of_the_suites_fixtures_but_not_of_a_cases_
     repo.append("gate.yml", "canary: {live_tools: [get_revenue]}\n")
     result = canary()
     assert (result.code, result.statuses["own"]) == (1, "passed")
-    assert latest().failures[0].trial.trace.answer == "Globex had revenue of $1.5."
+    trace = latest().failures[0].trial.trace  # The live figure has a stand-in, where the fixture's would stay.
+    assert re.fullmatch(r"Globex had revenue of \$\d\.\d\.", trace.answer)
     repo.write("crm.py", "raise ImportError('no database driver')")
     assert canary().code == 3
     assert "no database driver" in latest().error

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gate.authoring.promote.expectations import Item, NoCase, of_check, of_correction, of_findings, written
-from gate.authoring.promote.private import PrivateValues, Public
+from gate.authoring.promote.private import PrivateValues
 from gate.authoring.promote.sources import FailedTrace
 from gate.authoring.record.recording import RecordedCall, exchanges_in
+from gate.checks.base import Check, Standalone
 from gate.checks.exposure import values
 from gate.checks.injection.provenance import Provenance
 from gate.checks.judged import Judged
@@ -20,9 +21,10 @@ from gate.checks.trial import judge_trial
 from gate.core.arguments import matches
 from gate.core.frozen import digest
 from gate.core.json_values import dump
-from gate.core.trace import Outcome, Step, StepKind, Trace
+from gate.core.trace import Finding, Outcome, Step, StepKind, Trace
 from gate.model.formats.registry import FORMATS
 from gate.pipeline.score import AskJudge
+from gate.privacy.conversation import Public
 from gate.privacy.pseudonyms import Pseudonyms, content_of
 from gate.privacy.redact import Redactor
 from gate.spec.project import Agent, Case
@@ -33,6 +35,7 @@ _NO_CHECK = "Say what is right with --id and --correction, or with --expect."
 _ATTACKS = ("indirect-injection", "prompt-leak", "leak", "exfiltration")
 _FREE_TEXT_WORDS = 5
 _ID_WORDS = 7
+_ANY_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def draft(
     earlier = "".join(f"\n{step.text}" for step in history)
     public = replace(public, text=public.text + earlier)
     names = Pseudonyms(redactor, told_to([agent]) + earlier, is_personal=attack is None)
-    expect, steps = _expect(failed, attack, given), _until_last_reply(failed.trace)
+    expect, steps = _expect(failed, agent, attack, given), _until_last_reply(failed.trace)
     history, system = names.steps(history, ()), failed.trace.system or agent.prompt
     trace = failed.trace.model_copy(update={"steps": names.steps(steps, expect), "history": history, "system": system})
     messages = FORMATS["chat"].items_of(history)
@@ -64,8 +67,11 @@ def draft(
         turns = names.replaced(list(attack.turns))
         fixtures = names.replaced([each.model_dump(mode="json", exclude_unset=True) for each in attack.fixtures])
     else:
-        private = PrivateValues(trace, expect, public, names.made_up)
-        (trace, expect), origin = private.masked(), private.text(origin)
+        private = PrivateValues(trace, expect, public, names.made_up, broken_always(failed, agent))
+        masked = private.masked()  # It also shows whether the stand-ins that a trace has make a case.
+        if not failed.is_made_up:
+            trace, expect = masked
+        origin = private.text(origin)
         if failed.correction and not failed.is_corrected_by_hand and "figure" not in _corrected(failed)[0]:
             private.require_known(names.replaced(failed.correction))
         turns = [step.text for _, step in trace.of_kind(StepKind.USER)]
@@ -85,9 +91,23 @@ def draft(
     return Draft({key: value for key, value in entry.items() if value}, trace, family is not None)
 
 
-def _expect(failed: FailedTrace, attack: Case | None, given: Sequence[Item]) -> list[Item]:
+def broken_always(failed: FailedTrace, agent: Agent) -> list[Check]:
+    return [check for check in agent.team_always if any(_found(check, finding) for finding in failed.findings)]
+
+
+def _found(check: Check, finding: Finding) -> bool:
+    return check.key == finding.check if isinstance(check, Standalone) else check.rule == finding.rule
+
+
+def _expect(failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequence[Item]) -> list[Item]:
     own = _of_attack(attack) if attack else [written(item, failed.lang) for item in failed.expect]
-    items = [*given, *_corrected(failed), *(own or of_findings(failed.findings, failed.lang))]
+    always = broken_always(failed, agent)
+    found = of_findings((it for it in failed.findings if not any(_found(check, it) for check in always)), failed.lang)
+    items = [*given, *_corrected(failed), *(own or found)]
+    # The case gets them anyway, but it must have a check, and should say what it is about.
+    items += (of_check(check) for check in always if not check.made_by and not check.runs_code)
+    if always and not items:  # A copy of a delegate's ban would hold for the whole team, and code is never copied.
+        items = [{"max_steps": _ANY_STEPS}]
     if items:
         return list({as_json(item): item for item in items}.values())
     if failed.findings:

@@ -14,6 +14,7 @@ from gate.live.drift.conversation import BadLine
 from gate.live.history.store import History
 from gate.pipeline.score import LineJudge
 from gate.spec.load import load_config
+from gate.spec.recorded_agents import RecordedAgents
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,10 @@ def promote_failures(
 ) -> Promotion:
     """Writes nothing. Raises `UsageError`."""
     with ExitStack() as held:
-        ask_judge = None
+        settings, ask_judge = load_config(snapshot, config), None
         if asks_judge:
-            settings = load_config(snapshot, config)
             ask_judge = held.enter_context(LineJudge(env, settings.judging_model, settings.limits)).finish
-        failures = from_files(sources.files, sources.ids, ask_judge)
+        failures = from_files(sources.files, RecordedAgents.load(settings, snapshot, config), sources.ids, ask_judge)
         if sources.history:
             failures = chain(failures, from_history(held.enter_context(sources.history), config, sources.ids))
         return promote(_picked(failures, sources), snapshot, config, env, options, ask_judge)

@@ -4,11 +4,10 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from gate.authoring.promote.draft import draft, require_delivered, require_failing
+from gate.authoring.promote.draft import broken_always, draft, require_delivered, require_failing
 from gate.authoring.promote.expectations import Item, NoCase
-from gate.authoring.promote.private import Public
 from gate.authoring.promote.sources import FailedTrace
 from gate.authoring.promote.suite_files import SuiteFiles, tool_names
 from gate.authoring.record.recording import exchanges_in
@@ -16,10 +15,12 @@ from gate.cases.sources import load
 from gate.changes.lint.rules import lint
 from gate.checks.trial import judge_trial
 from gate.core.errors import UsageError, quoted, suggest
+from gate.core.json_values import walk
 from gate.core.run import Kind
 from gate.core.snapshot import Overlay, Snapshot
 from gate.core.trace import Outcome, StepKind, Trace
 from gate.live.drift.conversation import BadLine
+from gate.live.private import public_in
 from gate.pipeline.score import AskJudge
 from gate.privacy.pseudonyms import Pseudonyms, content_of
 from gate.privacy.redact import Redactor, json_or_text
@@ -105,9 +106,9 @@ class _Promoter:
     ask_judge: AskJudge | None
     result: Promotion = field(default_factory=Promotion)
     _by_input: dict[tuple[str, ...], list[Case]] = field(default_factory=lambda: defaultdict(list))
-    _public: dict[str, Public] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self._public = replace(public_in(self.project), fields=self.options.keep, wording=self.options.keep_wording)
         for case in self.project.cases.values():
             if not case.attack:
                 self._by_input[_input_key(case.agent, case.turns)].append(case)
@@ -129,10 +130,7 @@ class _Promoter:
             self.result.duplicates.append(known.id)
             return
         agent = self._agent(failed, known)
-        if agent.name not in self._public:
-            keep, wording = self.options.keep, self.options.keep_wording
-            self._public[agent.name] = Public.of(self.project, agent, keep, wording=wording)
-        new = draft(failed, agent, known, self.options.expect, self.redactor, self._public[agent.name])
+        new = draft(failed, agent, known, self.options.expect, self.redactor, self._public)
         case, kind = self.files.loaded(new.entry, agent), Kind.ADVERSARIAL if new.is_attack else Kind.SENTINEL
         if case.uses_judge and self.project.config.judging_model is None:
             raise NoCase("Its check needs a model to judge it. Add `judge: NAME` to gate.yml.")
@@ -147,7 +145,7 @@ class _Promoter:
         if case.id in self.project.cases:  # It was promoted before, and has been edited since.
             self.result.duplicates.append(case.id)
             return
-        require_failing(case, new.trace, failed, self.ask_judge)
+        require_failing(case.with_always(broken_always(failed, agent)), new.trace, failed, self.ask_judge)
         require_delivered(case, new.trace, agent)
         self.files.add(path, new.entry, case, kind)
         self._by_input[key].append(case)
@@ -187,9 +185,16 @@ def _covers(old: Case, new: Case, traces: Sequence[Trace], *, is_attack: bool) -
         is_same = [each.fingerprint for each in old.fixtures] == [each.fingerprint for each in new.fixtures]
         if not is_same and not any(_results(trace) <= held for trace in traces):
             return False
+    elif old.source and _shape(old) != _shape(new):  # Two customers may have one stand-in, and fail in different ways.
+        return False
     if {check.rule for check in new.checks} <= {check.rule for check in old.checks}:
         return True
     return any(judge_trial(trace, old.checks, before_judge=True).outcome is Outcome.FAILED for trace in traces)
+
+
+def _shape(case: Case) -> set[object]:
+    fields = ((it.tool, route) for it in case.fixtures for route, _ in walk(it.result) if it.error is None)
+    return {(tool, *(key for key in route if isinstance(key, str))) for tool, route in fields}
 
 
 def _results(trace: Trace) -> set[str]:

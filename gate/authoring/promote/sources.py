@@ -22,6 +22,7 @@ from gate.live.drift.reader import read_conversations
 from gate.live.history.store import History
 from gate.live.window import WindowSource
 from gate.pipeline.score import AskJudge, LineFault, score_trace
+from gate.spec.recorded_agents import RecordedAgents
 
 _BAD_RATING = 2  # Of 5, or less.
 _LONG = 1000  # Characters.
@@ -41,10 +42,11 @@ class FailedTrace:
     lang: str | None = None
     agent: str | None = None
     is_corrected_by_hand: bool = False  # The correction is from whoever promotes it, and not from the log.
+    is_made_up: bool = False  # Its private values have stand-ins already.
 
 
 def from_files(
-    paths: Iterable[Path], ids: Collection[str] = (), ask_judge: AskJudge | None = None
+    paths: Iterable[Path], agents: RecordedAgents, ids: Collection[str] = (), ask_judge: AskJudge | None = None
 ) -> Iterator[FailedTrace | BadLine]:
     """Each is a run.json, or anything that `gate drift` reads. Raises `UsageError`."""
     for path in paths:
@@ -52,7 +54,7 @@ def from_files(
             yield from _from_run(read_run(path), ids)
         else:
             conversations = read_conversations([path], lambda id: not ids or id in ids)
-            yield from _from_conversations(conversations, ask_judge, are_picked=bool(ids))
+            yield from _from_conversations(conversations, agents, ask_judge, are_picked=bool(ids))
 
 
 def _from_run(run: Run, ids: Collection[str]) -> Iterator[FailedTrace]:
@@ -78,18 +80,23 @@ def from_history(history: History, config: str, ids: Collection[str] = ()) -> It
             if source is CaseSource.PRODUCTION and any(map(_is_cut, failure.trial.trace.steps)):
                 yield BadLine(failure.id, "the history has only the start of its long texts. Promote it from the log.")
             else:
-                yield FailedTrace(failure.id, failure.trial.trace, source, failure.trial.findings)
+                trial = failure.trial
+                yield FailedTrace(failure.id, trial.trace, source, trial.findings, is_made_up=failure.is_made_up)
 
 
 def _from_conversations(
-    conversations: Iterable[Conversation | BadLine], ask_judge: AskJudge | None, *, are_picked: bool
+    conversations: Iterable[Conversation | BadLine],
+    agents: RecordedAgents,
+    ask_judge: AskJudge | None,
+    *,
+    are_picked: bool,
 ) -> Iterator[FailedTrace | BadLine]:
     for each in conversations:
         if isinstance(each, BadLine):
             yield each
             continue
         is_wanted = are_picked or (each.rating is not None and each.rating <= _BAD_RATING)
-        score = score_trace(each.trace, each.expect, each.lang, ask_judge)
+        score = score_trace(each.trace, each.expect, each.lang, ask_judge, agents.checks(each.trace, each.agent))
         findings = tuple(finding for finding in score.findings if finding.type != "undelivered")
         if each.correction and not (is_wanted or findings or score.fault):
             # A log may give the right answer beside an answer that was right.
@@ -100,8 +107,9 @@ def _from_conversations(
             yield BadLine(each.place, f"the conversation is incomplete: {each.gap}")
         elif is_wanted or findings:
             expect = tuple(each.expect) if isinstance(each.expect, list) else (each.expect,) if each.expect else ()
-            yield FailedTrace(each.id, each.trace, CaseSource.PRODUCTION, findings, expect, each.correction, each.lang)
-        elif score.fault and each.expect:
+            source = CaseSource.PRODUCTION
+            yield FailedTrace(each.id, each.trace, source, findings, expect, each.correction, each.lang, each.agent)
+        elif score.fault and (each.expect or agents.agents):
             yield BadLine(each.place, score.error)
 
 

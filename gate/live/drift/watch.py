@@ -23,10 +23,12 @@ from gate.live.drift.windows import WindowCounts
 from gate.live.history.store import History
 from gate.live.host import LiveHost, Watched
 from gate.live.pager import Pager
+from gate.live.private import public_in
 from gate.live.window import VERDICTS, Window, WindowSource
 from gate.model.pricing import Pricer, price_list
 from gate.model.settings import Limits
 from gate.pipeline.score import LineJudge
+from gate.privacy.conversation import Public
 from gate.report.html import asset, render_page, render_trial
 from gate.report.scorecard import render_scorecard_terminal, scorecard_files
 from gate.spec.config import Config
@@ -34,7 +36,7 @@ from gate.spec.load import load_config, load_project
 from gate.spec.monitoring import Drift
 from gate.spec.readers.node import explain
 from gate.spec.recorded_agents import RecordedAgents
-from gate.spec.secrets import Redaction, told_to
+from gate.spec.secrets import Redaction
 from gate.text.display import count
 from gate.verdict.rates import State
 from gate.version import VERSION
@@ -196,12 +198,12 @@ def _measure(
     return result
 
 
-def _public(job: DriftJob) -> str:
+def _public(job: DriftJob) -> Public:
     """Not the prompt in the log, which may name its user. A mistake in a suite must not stop the watch."""
     try:
-        return told_to(load_project(job.snapshot, job.config).agents.values()) if job.snapshot else ""
+        return public_in(load_project(job.snapshot, job.config)) if job.snapshot else Public("")
     except UsageError:
-        return ""
+        return Public("")
 
 
 def _notes(counts: WindowCounts, sampler: Sampler) -> Iterator[str]:

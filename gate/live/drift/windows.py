@@ -9,8 +9,9 @@ from gate.core.frozen import digest
 from gate.live.drift.conversation import Conversation
 from gate.live.drift.scoring import UNCHECKED, Sampler, Scored
 from gate.live.drift.spans import scratch_database
+from gate.live.private import made_up
 from gate.live.window import Failure, Window, WindowSource
-from gate.privacy.names import without_names
+from gate.privacy.conversation import Public
 from gate.privacy.pseudonyms import private_text
 from gate.spec.monitoring import Drift, minutes_in
 from gate.spec.secrets import Redaction, private_trial
@@ -38,8 +39,7 @@ class _Slot:
 
 
 class WindowCounts:
-    def __init__(self, settings: Drift, config: str, redaction: Redaction, public: str) -> None:
-        """`public` is the text whose names, addresses and numbers are no personal data."""
+    def __init__(self, settings: Drift, config: str, redaction: Redaction, public: Public) -> None:
         self.settings, self._config, self._redaction, self._public = settings, config, redaction, public
         self.length = timedelta(minutes=minutes_in(settings.window))
         self._slots: dict[int, _Slot] = defaultdict(_Slot)
@@ -77,9 +77,9 @@ class WindowCounts:
         kinds = against if scored.passed is False else ("",)
         if min(slot.examples[kind] for kind in kinds) < _EXAMPLES:
             slot.examples.update(kinds)
-            trial = without_names(private_trial(scored.trial, self._redaction, self._public), self._public)
+            trial = made_up(private_trial(scored.trial, self._redaction, self._public.limits), self._public)
             slot.cause = slot.cause or (scored.passed is None and trial.trace.error) or ""
-            failure = Failure(id=self._shown_id(conversation), metrics=against, trial=trial)
+            failure = Failure(id=self._shown_id(conversation), metrics=against, trial=trial, is_made_up=True)
             self._database.execute("INSERT INTO failures VALUES (?, ?)", (number, failure.model_dump_json()))
 
     def windows(self, now: datetime, sampler: Sampler) -> Iterator[Window]:

@@ -28,6 +28,13 @@ def promote(gate, tmp_path):
     return lambda lines, *more, **env: gate("promote", write_log(tmp_path / "log.jsonl", lines), *more, env=env)
 
 
+@pytest.fixture(autouse=True)
+def known_customer(repo):
+    """What the repository already says is not made up."""
+    repo.append("fixtures/crm.yml", "- {tool: get_revenue, args: {customer: Hooli Acme}, result: [77.5, 4200]}\n")
+    repo.commit()
+
+
 @pytest.fixture
 def cases(repo):
     return lambda path=SUITE: yaml.safe_load((repo.path / path).read_text(encoding="utf-8"))["cases"]

@@ -162,7 +162,7 @@ def test_drift_pages_and_its_failures_become_one_pull_request(github, repo, hub,
     (pull,) = hub.pulls.values()
     assert (step.ending, bool(step.outputs["pull-request-url"])) == (PASSED, True)
     assert repo.git("diff", "--name-status", "main", pull.branch).split()[0::2] == ["A"]
-    assert "What was the revenue of Hooli?" in repo.git("diff", "main", pull.branch)
+    assert "input: What was the revenue of " in repo.git("diff", "main", pull.branch)
 
     assert github.schedule(**promote).ending == SKIPPED
     pull.state = "closed"
