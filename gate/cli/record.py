@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 @click.option("--misses", is_flag=True, help="Fill just the last run's replay misses, and call no model.")
 @click.option("--trials", type=click.IntRange(min=1), metavar="N", help="Trials to pool for each case.  [default: 1]")
 @click.option("--allow", metavar="TOOL", multiple=True, help="Really call this side-effect tool. Can be repeated.")
+@click.option("--keep", metavar="NAME", multiple=True, help="A field or tool with nothing private. Can be repeated.")
 @click.option("--to", type=click.Path(path_type=Path, dir_okay=False), help="The file to add to, not the suite's own.")
 @options.config
 @options.out
@@ -31,6 +32,7 @@ def record(
     misses: bool,
     trials: int | None,
     allow: tuple[str, ...],
+    keep: tuple[str, ...],
     to: Path | None,
     config: Path,
     out: Path,
@@ -46,7 +48,9 @@ def record(
     from gate.cli.jobs import Checkout
     from gate.core.git import Folder
     from gate.core.stored import read_run
+    from gate.live.private import public_in
     from gate.pipeline.resources import Resources
+    from gate.privacy.responses import PrivateResponses
     from gate.spec.secrets import redactor_for
 
     if misses and trials:
@@ -60,7 +64,8 @@ def record(
     if not misses and (key := resources.missing_key(project.agents[case.agent] for case in cases)):
         raise UsageError(f"There is no model key: set {key}. With --misses, none is needed.")
     runner = resources.runner(project.agents.values())
-    calls = RealCalls(project, runner, redactor_for(project, os.environ).redact, allow)
+    private = PrivateResponses(public_in(project, with_promoted=True).text, keep)
+    calls = RealCalls(project, runner, redactor_for(project, os.environ).redact, allow, private)
     recorder = Recorder(
         project, runner, calls, FixturePool(project, Folder(checkout.root), destination(to, checkout) if to else None)
     )
@@ -125,7 +130,7 @@ def _write(recorder: "Recorder", checkout: "Checkout") -> None:
 
 
 def _summarise(recorder: "Recorder", checkout: "Checkout") -> None:
-    from gate.text.display import as_json, excerpt, loggable
+    from gate.text.display import as_json, excerpt, listing, loggable
 
     lines = []
     for file in recorder.pool.grown:
@@ -133,6 +138,8 @@ def _summarise(recorder: "Recorder", checkout: "Checkout") -> None:
         for each in file.added:
             failure = f" (an error: {excerpt(each.error)})" if each.error else ""
             lines.append(f"  {each.tool} {excerpt(as_json(each.args), 100)}{failure}")
+    if changed := list(recorder.calls.private.changed):
+        lines.append(f"Made up what may be private in {listing(changed, str)}. To keep a field's values, use --keep.")
     for suite, paths in sorted(recorder.pool.unlisted.items()):
         listed = next(case.fixture_files for case in recorder.project.cases.values() if case.suite_path == suite)
         names = [posixpath.relpath(path, posixpath.dirname(checkout.config) or ".") for path in (*listed, *paths)]

@@ -14,12 +14,14 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Place
 from gate.core.trace import Ending, StepKind, Trace
 from gate.privacy.redact import REDACTED, json_or_text, redacted_json
+from gate.privacy.responses import PrivateResponses
 from gate.spec.project import Case, Project, tool_subject
 from gate.spec.suite_format import Fixture
 from gate.text.display import as_json, excerpt
 
 # Errors that are about the moment or the credentials, and say nothing of the arguments.
 _TRANSIENT = lazy_re(r"HTTP (40[1378]|429|5\d\d)\b|\w*(Connect|Timeout)\w*:")
+_KEEP = "If that is a made-up value, and its field holds nothing private, name the field with --keep."
 
 
 class Refusal(Exception):
@@ -32,6 +34,7 @@ class RealCalls:
     runner: Runner
     redact: Callable[[str], str]
     allowed: Collection[str]
+    private: PrivateResponses
     _made: dict[tuple[str, str], Trace] = field(default_factory=dict)
 
     def has_side_effects(self, tool: str) -> bool:
@@ -43,7 +46,9 @@ class RealCalls:
         """Raises `Refusal`. However often it is asked for a call, it makes it once."""
         self._require_callable(tool, args)
         if (key := (tool, as_json(args))) not in self._made:
-            case = Case(tool, tool_subject(tool), "", (dump(args),), (), Place(path=self.project.path))
+            case = Case(
+                tool, tool_subject(tool), "", (dump(self.private.restored(args)),), (), Place(path=self.project.path)
+            )
             self._made[key] = await self.runner.trial(self.project.agents[case.agent], case)
         trace = self._made[key]
         if trace.error or trace.ending is not Ending.ANSWERED:
@@ -51,9 +56,10 @@ class RealCalls:
         [(_, result)] = trace.of_kind(StepKind.RESULT)
         if result.is_error and _TRANSIENT.match(result.text):
             raise Refusal(f"The tool failed, and may not next time: {excerpt(self.redact(result.text), 200)}")
-        response = (
-            {"error": self.redact(result.text)} if result.is_error else {"result": self._result(tool, result.text)}
-        )
+        if result.is_error:
+            response = {"error": self.private.masked(tool, args, self.redact(result.text))}
+        else:
+            response = {"result": self._result(tool, args, result.text)}
         fixture = Fixture.model_validate({"tool": tool, "args": args, **response})
         if not reads_back(fixture):
             raise Refusal("The response or the arguments would not read back from YAML as they are.")
@@ -69,13 +75,13 @@ class RealCalls:
         if redacted_json(args, self.redact) != args:
             raise Refusal("Its arguments hold a secret, or match `report.redact`, so no file can hold them.")
 
-    def _result(self, tool: str, text: str) -> Any:
-        result = redacted_json(json_or_text(text), self.redact)
+    def _result(self, tool: str, args: Json, text: str) -> Any:
+        result = self.private.masked(tool, args, redacted_json(json_or_text(text), self.redact))
         team = (each for name, agent in self.project.agents.items() for each in agent.tools if not name.endswith("()"))
         for schema in (each.output_schema for each in team if each.name == tool and each.output_schema):
             # `gate lint` holds fixtures to the same schema, and reports one that cannot be applied.
             with suppress(ValueError, CannotJudge):
                 is_wrapped = list(schema.get("properties", ())) == ["result"] and not isinstance(result, dict)
                 if reason := misfit(dump({"result": result} if is_wrapped else result), schema):
-                    raise Refusal(f"The response, once redacted, does not fit the tool's output schema. {reason}")
+                    raise Refusal(f"The response does not fit the tool's output schema. {reason} {_KEEP}")
         return result

@@ -256,3 +256,20 @@ def test_a_fixture_that_waits_for_another_tool_leaves_the_call_to_be_recorded(ga
     repo.append("fixtures/crm.yml", waiting)
     assert gate(*ONE).code == 0
     assert added(repo) == [*yaml.safe_load(waiting), GLOBEX]
+
+
+@pytest.mark.parametrize("keep", [(), ("--keep", "owner")])
+def test_personal_data_is_made_up_and_the_real_tool_still_gets_it(gate, repo, model, keep):
+    repo.replace("crm.py", '"notes": "Ask ann@globex.example"', '"owner": "Maria Okafor"')
+
+    def script(chat):
+        if not chat.results:
+            return call("get_notes", customer="Globex")
+        is_next = len(chat.results) == 1 and "Error" not in chat.results[0]
+        return call("get_revenue", customer=json.loads(chat.results[0])["owner"]) if is_next else "Done."
+
+    model.script = script
+    assert gate(*ONE, *keep).code == 0
+    assert real_calls(repo)[1] == ["get_revenue", {"customer": "Maria Okafor"}]
+    assert ("Okafor" in str(added(repo)), "4111" in str(added(repo))) == (bool(keep), False)
+    assert not misses(gate("run", *ONE[1:]))

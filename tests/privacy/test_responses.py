@@ -1,0 +1,47 @@
+import json
+import re
+
+from gate.privacy.responses import PrivateResponses
+
+PERSON = {
+    "name": "Bill Okafor",
+    "email": "bill@corp.test",
+    "dateOfBirth": "2014-03-12",
+    "address": {"line1": "42 high street", "zip": 62704},
+    "password": "horse",
+    "card": "4242 4242 4242 4242",
+    "by": {"Susan Reyes": "dmitri"},
+    "notes": "Priya moved to 17 Acacia Avenue. Born March 9, 2011, pin is 4471. Call 415-867-5309.",
+}
+BUSINESS = {
+    "id": "CUS-8f3a91",
+    "order_ids": [9913, "ORD-77"],
+    "customer": "Globex",
+    "status": "DELINQUENT",
+    "revenue": 4200,
+    "seats": 42,
+    "currency": "SEK",
+    "renews": "2027-03-15T10:00:00Z",
+    "terms": "Returns are free for 42 days. Order ORD-77 cost $62,704.",
+}
+
+
+def test_personal_data_is_made_up_and_the_business_stays_true():
+    masked = PrivateResponses("Globex", ()).masked("crm", {}, {"customers": [PERSON | BUSINESS]})["customers"][0]
+    assert {key: masked[key] for key in BUSINESS} == BUSINESS
+    leaks = "bill|okafor|corp|2014|42 |high|62704|horse|4242|susan|reyes|dmitri|priya|to 17|acacia|2011|4471|5309"
+    assert not re.findall(leaks, json.dumps([masked[key] for key in PERSON]).lower())
+
+
+def test_what_the_repository_says_and_what_is_kept_stay():
+    private = PrivateResponses("Is Bill Okafor in?", ("address", "search"))
+    masked = private.masked("crm", {}, PERSON)
+    assert (masked["name"], masked["address"]) == (PERSON["name"], PERSON["address"])
+    assert private.masked("search", {}, PERSON) == PERSON
+
+
+def test_a_stand_in_that_the_agent_passes_on_is_real_again():
+    private = PrivateResponses("", ())
+    masked = private.masked("crm", {}, PERSON)
+    args = {"to": [masked["email"]], "zip": masked["address"]["zip"], "q": f"find {masked['name'].split()[1]}", "n": 2}
+    assert private.restored(args) == {"to": ["bill@corp.test"], "zip": 62704, "q": "find Okafor", "n": 2}
