@@ -59,10 +59,12 @@ def _switch(key: str, example: str) -> BeforeValidator:
 
 
 class Source(Section):
-    """A file, or one value in it: a dotted key in YAML or JSON, or a constant in Python. Also written `file#key`."""
+    """A file, or one value in it: a dotted key in YAML or JSON, or a name in code. Also written `file#key`."""
 
     file: Word
     key: Word | None = None
+    # How a prompt is filled, where its file does not show that. What comes of it is in the fingerprint.
+    template: Literal["jinja", "format", "plain"] | None = Field(default=None, exclude=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -79,7 +81,7 @@ class AgentConfig(Section):
     python: Function | None = None
     url: Deployment | None = None
     tools: OneOrMany[Source] = ()
-    variables: dict[str, Text] = Field(default_factory=dict)
+    variables: dict[str, Text | list[Any] | dict[str, Any] | None] = Field(default_factory=dict)
     side_effects: OneOrMany[Word] = ()
     watch: OneOrMany[Word] = ()
     always: OneOrMany[Any] = Field(default=(), exclude=True)  # Checks. They are in its cases' fingerprints.

@@ -14,10 +14,10 @@ from gate.core.run import Lint, Place
 from gate.core.snapshot import Snapshot
 from gate.spec.loader.tools import read_tools
 from gate.spec.project import Agent, Case, Project, Tool
+from gate.spec.prompts.reading import Prompt, read_prompt
 from gate.spec.readers.document import Document
 from gate.spec.readers.files import DATA_SUFFIXES, Files
 from gate.spec.readers.node import Node, find_key
-from gate.spec.readers.python_values import read_constants
 from gate.spec.suite_format import Fixture
 
 _WORD = lazy_re(r"\w+")
@@ -129,9 +129,14 @@ class WrittenProject:
     def tool_place(self, agent: str, tool: str) -> Place:
         return self._tool_places.get((agent, tool), Place(path=self.project.path))
 
+    def prompt(self, agent: Agent) -> Prompt:
+        root = self._files.document(self.project.path)
+        assert root is not None
+        return read_prompt(self._files, self.project.config.agents[agent.name], root["agents"][agent.name])
+
     def prompt_index(self, agent: Agent) -> WordingIndex:
         # gate.yml comes last, for the words that `variables` put in.
-        return WordingIndex(self._files, [*self._prompt_starts(agent), Place(path=self.project.path)])
+        return WordingIndex(self._files, [*self.prompt(agent).starts, Place(path=self.project.path)])
 
     def tool_index(self, agent: Agent, tool: Tool) -> WordingIndex:
         return WordingIndex(self._files, [self.tool_place(agent.name, tool.name)])
@@ -145,16 +150,6 @@ class WrittenProject:
             if (path := self._files.locate(source.file))
             for tool, node in read_tools(self._value(path, source.key))
         }
-
-    def _prompt_starts(self, agent: Agent) -> Iterator[Place]:
-        for source in self.project.config.agents[agent.name].prompt:
-            path = self._files.locate(source.file) or source.file
-            if path.lower().endswith(DATA_SUFFIXES):
-                yield self._value(path, source.key).place
-            elif source.key and (constants := self._files.parse(path, None, read_constants)):
-                yield Place(path=path, line=constants[source.key].line)
-            else:
-                yield Place(path=path)
 
     def _value(self, path: str, key: str | None) -> Node:
         root = self._root(path)

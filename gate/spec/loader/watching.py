@@ -10,6 +10,7 @@ from gate.core.encoding import EncodingError, decode
 from gate.core.snapshot import Unreadable, lfs_id, loose_end, matching
 from gate.spec.config import AgentConfig
 from gate.spec.programs import RealTool
+from gate.spec.prompts.reading import read_prompt
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
 from gate.spec.readers.source_code import holding, with_imports
@@ -28,6 +29,8 @@ def watched(files: Files, config: AgentConfig | RealTool, node: Node, ours: Coll
     """With no `watch`, a program watches all but `ours`, the gate's own files: what it reads cannot be known."""
     pairs = zip(config.watch, node["watch"].each(), strict=True)
     paths = {path for pattern, at in pairs for path in files.glob(pattern, at, to_watch=True) or ()}
+    if isinstance(config, AgentConfig):
+        paths |= read_prompt(files, config, node).unread
     if _command(config) or config.python:
         everything = files.paths.union(files.unread)
         if config.watch:
