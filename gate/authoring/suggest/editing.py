@@ -18,6 +18,7 @@ import yaml
 from gate.authoring.suggest.proposal import EditTarget, Proposal, ProposedEdit, Unusable, texts_of
 from gate.core.encoding import encoding_of
 from gate.core.snapshot import Overlay, Snapshot
+from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.loader.agents import load_agent
 from gate.spec.project import Agent
 from gate.spec.readers.document import Document
@@ -26,7 +27,7 @@ from gate.spec.readers.node import Node
 from gate.text.display import excerpt
 
 # Between two words: white space, escaped or not, and the quotes and signs that join two literals.
-_GAP = r"""(?:\s|\\[nrt\s]|["']{1,3}[\s+\\]*[rfu]?["']{1,3})+"""
+_GAP = r"""(?:\s|\\[nrt\s]|["'`]{1,3}[\s+,\\]*[rfu]?["'`]{1,3})+"""
 _MOST_PLACES = 40
 _CONTEXT_WORDS = (6, 2, 0)
 _NO_LINE_END = b"\n\\ No newline at end of file\n"
@@ -122,6 +123,11 @@ def _shape(path: str, source: str) -> object:
             return [type(node) for node in nodes]
         if path.lower().endswith(DATA_SUFFIXES):
             return [type(event) for event in yaml.parse(source.replace("\t", " "), yaml.BaseLoader)]
+        if path.lower().endswith(SCRIPT_SUFFIXES):
+            from gate.spec.javascript import syntax
+
+            kinds = (node.type for node in syntax.walk(syntax.parse(path, source.encode(errors="replace"))))
+            return [kind for kind in kinds if kind not in ("string_fragment", "escape_sequence")]
     except (SyntaxError, ValueError, RecursionError, yaml.YAMLError):
         return None
     return ()
@@ -159,13 +165,13 @@ def _pattern(text: str) -> str:
 def _character(character: str) -> str:
     escaped = json.dumps(character)[1:-1]
     forms = [escaped, escaped.upper().replace("\\U", "\\u"), character]
-    forms = [*(("\\" + character, character * 2) if character in "'\"{}/" else ()), *forms]
+    forms = [*(("\\" + character, character * 2) if character in "'\"{}/`$" else ()), *forms]
     return f"(?:{'|'.join(map(re.escape, dict.fromkeys(forms)))})"
 
 
 def _spellings(path: str, new: str, source: str, start: int) -> Iterator[str]:
     end, line = _line_end(source), source[source.rfind("\n", 0, start) + 1 :]
-    if not path.lower().endswith((".py", *DATA_SUFFIXES)):
+    if not path.lower().endswith((".py", *DATA_SUFFIXES, *SCRIPT_SUFFIXES)):
         yield new.replace("\n", end)
         return
     margin = line[: len(line) - len(line.lstrip(" \t"))]
@@ -179,6 +185,8 @@ def _spellings(path: str, new: str, source: str, start: int) -> Iterator[str]:
         new.replace("'", "''"),
     ]
     yield from forms
+    if path.lower().endswith(SCRIPT_SUFFIXES):  # In a template literal.
+        yield from (re.sub(r"[`\\]|\$(?=\{)", r"\\\g<0>", form) for form in forms[:2])
     yield from (form.replace("{", "{{").replace("}", "}}") for form in forms)
 
 

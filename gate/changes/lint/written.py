@@ -12,6 +12,7 @@ from gate.core.json_values import Route, walk
 from gate.core.patterns import lazy_re
 from gate.core.run import Lint, Place
 from gate.core.snapshot import Snapshot
+from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.loader.tools import read_tools
 from gate.spec.project import Agent, Case, Project, Tool
 from gate.spec.prompts.reading import Prompt, read_prompt
@@ -79,7 +80,7 @@ class WordingIndex:
 
 
 def _words(path: str, data: bytes) -> _Words:
-    is_code = path.lower().endswith((*DATA_SUFFIXES, ".py"))
+    is_code = path.lower().endswith((*DATA_SUFFIXES, *SCRIPT_SUFFIXES, ".py"))
     text = decode_python(data) if path.lower().endswith(".py") else decode(data)
     file = _Words([], [], defaultdict(list))
     for number, line in enumerate(text.split("\n"), 1):

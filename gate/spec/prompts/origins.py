@@ -5,6 +5,7 @@ import ast
 from gate.core.errors import Mistake, nearest, quoted, suggest
 from gate.core.run import Place
 from gate.spec.config import Source
+from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.prompts.passage import Passage, Variables, read_text
 from gate.spec.prompts.placeholders import can_be_formatted
 from gate.spec.prompts.prompty import read_prompty
@@ -14,8 +15,8 @@ from gate.spec.readers.python_values import Unknown, read_constants
 from gate.spec.readers.source_code import read_module
 
 _CODE = (
-    "astro bash c cc cjs clj cpp cs cts cxx dart erl ex exs fs go groovy h hpp hs ipynb java jl js jsx kt kts lua m "
-    "mjs ml mts php pl ps1 pyi pyw r rb rs scala sh svelte swift ts tsx vb vue zig"
+    "astro bash c cc clj cpp cs cxx dart erl ex exs fs go groovy h hpp hs ipynb java jl kt kts lua m ml php pl ps1 "
+    "pyi pyw r rb rs scala sh svelte swift vb vue zig"
 )
 _CODE_SUFFIXES = tuple(f".{name}" for name in _CODE.split())
 # The words that CrewAI puts around the keys of an agent, and of a task.
@@ -36,6 +37,8 @@ def passage_of(files: Files, path: str, source: Source, variables: Variables, at
         return read_prompty(files, path, at) if name.endswith(".prompty") else _from_text(files, path, at)
     if name.endswith(".py"):
         return _from_python(files, path, key, at)
+    if name.endswith(SCRIPT_SUFFIXES):
+        return _from_script(files, path, key, variables, at)
     if name.endswith(_CODE_SUFFIXES):
         remedy = "Move the prompt to a file that your code reads, or run the agent with `command`."
         at.report(f"{quoted(path)} is code, in a language that the gate cannot read a prompt from", remedy)
@@ -87,6 +90,25 @@ def _from_python(files: Files, path: str, key: str | None, at: Node) -> Passage 
         message = f"the text of {quoted(key)} cannot be known without running the file: {why.reason}"
         remedy = "Keep the text in a constant that is set unconditionally, and fill what varies with `variables`."
         files.mistakes.append(Mistake(path, why.line, message, remedy))
+    return None
+
+
+def _from_script(files: Files, path: str, key: str | None, variables: Variables, at: Node) -> Passage | None:
+    from gate.spec.javascript import reader, syntax, values
+
+    if files.parse(path, at, syntax.parse) is None:
+        return None
+    scripts, place = reader.Scripts(files, variables), Place(path=path)
+    if key is None:
+        _report_code(path, [name for name in scripts.names(path) if "." not in name], at)
+        return None
+    try:
+        value, place = scripts.named(path, key)
+        return Passage(scripts.text(value), place, read=scripts.read)
+    except reader.NoSuchName as error:
+        at.report(*error.explained(path, key))
+    except values.Unknown as why:
+        files.mistakes.append(why.mistake(f"the text of {quoted(key)}", place))
     return None
 
 

@@ -7,6 +7,7 @@ from gate.core.errors import quoted
 from gate.core.json_values import Route
 from gate.core.run import Place
 from gate.spec.config import AgentConfig, Source
+from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.prompts import jinja
 from gate.spec.prompts.origins import passage_of
 from gate.spec.prompts.passage import Passage, Variables
@@ -76,4 +77,6 @@ def _filled(files: Files, passage: Passage, source: Source, variables: Variables
         return jinja.render(files, passage, variables, at)
     if template == "format" or (template is None and is_format(text, variables)):
         return fill_format(passage, variables, files.mistakes)
-    return fill(passage, variables, files.mistakes, strict=is_jinja or bool(variables))
+    # In a script, `variables` are arguments, and say nothing of the braces in its text.
+    strict = is_jinja or (bool(variables) and not path.lower().endswith(SCRIPT_SUFFIXES))
+    return fill(passage, variables, files.mistakes, strict=strict)

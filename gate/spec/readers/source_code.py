@@ -10,9 +10,10 @@ from gate.core.encoding import EncodingError, decode, decode_python
 from gate.core.errors import Problem
 from gate.core.patterns import lazy_re
 from gate.core.snapshot import Snapshot, Unreadable, unread_submodules
+from gate.spec.javascript.imports import SCRIPT_SUFFIXES, Imports
 
-_SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
 _RELATIVE = lazy_re(r"""["'](\.\.?/[^"'\n]+)["']""")
+_IMPORTED = lazy_re(r"""\b(?:from|import|require)[\s(]*+["']([^"'\n]+)["']""")
 
 
 class ImportedName(NamedTuple):
@@ -58,12 +59,13 @@ def with_imports(start: Iterable[str], folder: str, snapshot: Snapshot, paths: C
     A submodule that cannot be read stands for its files. Raises `Unreadable`.
     """
     unread = unread_submodules(snapshot)
+    imports = Imports(snapshot, paths)
     found = set(start)
     waiting = list(found)
     roots = {folder, posixpath.join(folder, "src"), "", "src", *map(posixpath.dirname, found)}
     while waiting:
         path = waiting.pop()
-        candidates = set(map(posixpath.normpath, _candidates(path, roots, snapshot)))
+        candidates = set(map(posixpath.normpath, _candidates(path, roots, snapshot, imports)))
         new = {*(each for each in candidates if each in paths), *holding(unread, candidates)} - found
         found |= new
         waiting += new
@@ -75,12 +77,12 @@ def holding(folders: Iterable[str], paths: Collection[str]) -> set[str]:
     return {folder for folder in folders if any(f"{path}/".startswith(f"{folder}/") for path in paths)}
 
 
-def _candidates(path: str, roots: Collection[str], snapshot: Snapshot) -> Iterator[str]:
+def _candidates(path: str, roots: Collection[str], snapshot: Snapshot, imports: Imports) -> Iterator[str]:
     try:
         if path.endswith(".py"):
             yield from _python(path, read_module(path, snapshot.read(path)), roots)
-        elif path.endswith(_SCRIPTS):
-            yield from _script(path, decode(snapshot.read(path)))
+        elif path.endswith(SCRIPT_SUFFIXES):
+            yield from _script(path, decode(snapshot.read(path)), imports)
     except Unreadable:
         raise
     except (OSError, EncodingError, Problem):  # The program will say so itself when it runs.
@@ -96,10 +98,10 @@ def _python(path: str, tree: ast.Module, roots: Collection[str]) -> Iterator[str
     yield posixpath.join(path, "..", "__init__.py")
 
 
-def _script(path: str, text: str) -> Iterator[str]:
+def _script(path: str, text: str, imports: Imports) -> Iterator[str]:
     for target in _RELATIVE.findall(text):
-        stem = posixpath.join(path, "..", target)
-        yield stem
-        # TypeScript imports `x.ts` as `x.js`.
-        bases = (stem, stem.removesuffix(".js"), f"{stem}/index")
-        yield from (base + ending for base in bases for ending in _SCRIPTS)
+        yield from imports.candidates(path, target)
+    for target in _IMPORTED.findall(text):
+        if not target.startswith("."):
+            yield from imports.candidates(path, target)
+            yield from imports.settings(path) if imports.find(path, target) else ()

@@ -33,6 +33,8 @@ HOMES = {
     ),
     "repr": ("p.py#P", f"P = {PROMPT!r}\n"),
     "f-string": ("p.py#P", f'WHO = "clerk"\nP = f"""{PROMPT.replace("clerk", "{WHO}")}"""\n'),
+    "template-literal": ("p.ts#P", f"const who = 'clerk'; // kept\nconst P = `{PROMPT.replace('clerk', '${who}')}`;\n"),
+    "script-string": ("p.js#P", f"export const P = {json.dumps(PROMPT)};\n"),
     "latin-1": ("p.py#P", f'# coding: latin-1\nP = """{PROMPT}"""\n'.encode("latin-1")),
 }
 AWKWARD = 'Note: it\'s "{x}" # \\n \'\'\' """'
@@ -117,3 +119,15 @@ def test_a_prompt_that_ends_in_a_variable_is_added_to_at_its_start():
 def test_an_edit_must_say_where_it_goes(old, why):
     with pytest.raises(Unusable, match=why):
         edit(project("p.md", "Be kind. Be brief."), EditTarget("a"), old, "kind")
+
+
+def test_an_edit_reaches_an_included_template():
+    files = project("a.j2", 'Hello.\n{% include "b.j2" %}') | {"b.j2": b"{# Tone #}\nBe brief.\n"}
+    assert edit(files, EditTarget("a"), "brief", "exact") == {"b.j2": b"{# Tone #}\nBe exact.\n"}
+
+
+def test_an_edit_cannot_become_code_in_a_script():
+    files = project("a.ts#P", "import { tone } from './b'; const P = `Hi. ${tone}`") | {
+        "b.ts": b"export const tone = `Be brief.`"
+    }
+    assert edit(files, EditTarget("a"), "brief", "`${1}`") == {"b.ts": rb"export const tone = `Be \`\${1}\`.`"}

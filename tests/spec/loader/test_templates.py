@@ -21,7 +21,7 @@ def test_a_template_is_rendered_with_the_files_that_it_names(workspace):
     workspace.write(
         "p/agents/a.j2",
         '{% extends "base.j2" %}{% block rules %}{% from "macros.j2" import item %}'
-        '{% for x in shop.goods %}{{ item(x) }}{% endfor %}{% if closed %}Closed{% endif %}'
+        "{% for x in shop.goods %}{{ item(x) }}{% endfor %}{% if closed %}Closed{% endif %}"
         '{% include "parts/limit.md" %}'
         "{% if user.age > 3 or tags | length or 'a' in tags or tier == 'gold' %}No{% endif %}{% endblock %}",
     )

@@ -29,3 +29,18 @@ def test_all_that_the_first_file_leads_to_and_nothing_else(reached):
 def test_the_imports_of_a_file_that_declares_its_encoding_are_followed():
     files = Overlay({"main.py": "# coding: latin-1\nimport policy  # café\n".encode("latin-1"), "policy.py": b""})
     assert with_imports(["main.py"], "", files, files.paths()) == {"main.py", "policy.py"}
+
+
+def test_aliases_and_the_packages_of_a_workspace_are_followed():
+    reached = {
+        "web/main.ts": "import a from '@/a'; import '#b'; await import('lib/c'); export * from '@us/texts/d'",
+        "web/tsconfig.json": '{"compilerOptions": {"baseUrl": "src", "paths": {"@/*": ["app/*"],}}} // Ours.',
+        **dict.fromkeys(["web/src/app/a.tsx", "web/b.js", "web/src/lib/c/index.ts", "texts/src/d.ts"], ""),
+    }
+    others = {
+        "web/package.json": '{"imports": {"#b": {"node": "./b.js"}}, "dependencies": {"@us/texts": "*"}}',
+        "texts/package.json": '{"name": "@us/texts"}',
+        "web/a.ts": "",
+    }
+    files = Overlay({path: text.encode() for path, text in (reached | others).items()})
+    assert with_imports(["web/main.ts"], "web", files, files.paths()) == set(reached)
