@@ -12,6 +12,7 @@ from gate.rules.rule import STILL_THE_SAME, Rule, named_by, protectors, rules_of
 from gate.rules.wording import likeness, limits, numbers
 from gate.spec.project import Agent, Case, Project
 from gate.text.display import excerpt
+from gate.text.statements import extended
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,17 @@ class Versions:
     base: Agent
     head: Agent
     varying: frozenset[str] = frozenset()  # The keys of statements that differ from one trial to the next.
+    # Texts on the two sides that are also compared by themselves: each prompt behind a handoff, and what is unsent.
+    parts: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def whole(self) -> tuple[Agent, Agent]:
+        """The two sides, each with all of its texts in its prompt."""
+        base, head = (
+            replace(agent, prompt=extended(agent.prompt, *(part[side] for part in self.parts)))
+            for side, agent in enumerate((self.base, self.head))
+        )
+        return base, head
 
     @property
     def edited_code(self) -> list[str]:
@@ -28,6 +40,17 @@ class Versions:
         return sorted(path for path in {*before, *after} if before.get(path) != after.get(path))
 
     def changes(self) -> list[RuleChange]:
+        """One of a program's agents may lose a rule that another still has."""
+        found = self._changes_in_all()
+        for part in self.parts:
+            before, after = (rules_of(replace(self.head, prompt=text, tools=()), with_titles=True) for text in part)
+            known = self.varying | {rule.key for change in found for rule in change.old}
+            lost = [it for it in changed_rules(before, after) if it.old and it.rule.key not in known]
+            reworded = {rule.key for change in lost for rule in change.new}
+            found = [it for it in found if it.old or it.rule.key not in reworded] + lost
+        return found
+
+    def _changes_in_all(self) -> list[RuleChange]:
         """A tool that goes takes its rules with it, unless another comes that may be the same one, renamed.
 
         A new tool is known by its description, and not by each of its arguments'.
@@ -98,7 +121,7 @@ def touched_rules(
     changes = riskiest_first([change for each in versions.values() for change in each.changes()])
     if not changes:
         return ()
-    every_rule = (rule for each in versions.values() for agent in (each.base, each.head) for rule in rules_of(agent))
+    every_rule = (rule for each in versions.values() for agent in each.whole for rule in rules_of(agent))
     protecting = protectors(head, every_rule)
     budget = head.config.rules.budget
     found = []

@@ -30,6 +30,11 @@ _PERMITS = any_of(r"may|can|allowed|permitted|optional\w*")
 _WITHDRAWN = any_of(
     r"obsolete|deprecated|outdated|superseded|disabled|no longer|(?:ignore|disregard) (?:these|the following)"
 )
+_ORDER = lazy_re(
+    r"(?i)^\W*(?:(?:if|when|for|before|unless)\b[^,]{1,120}, )?(?:you (?:must|should|may) (?=not|never|always|only))?"
+    r"(?:never|always|not(?<=[tdy] not)|do not|don['’]t|under no circumstances|refuse|escalate"
+    r"|only (?:answer|use|offer|give|issue|refund|approve|share|discuss|call))\b"
+)
 _RESPELT = 0.8
 _SAME_LETTERS = 0.5
 
@@ -59,6 +64,11 @@ def has_other_numbers(old: str, new: str) -> bool:
 def limits(text: str) -> bool:
     """Whether it forbids, bounds or orders something, where another rule may only describe or advise."""
     return bool(negations(text) or _LIMIT.search(text) or numbers(text))
+
+
+def is_an_order(text: str) -> bool:
+    """Whether it reads as an instruction even with nothing around it."""
+    return _ORDER.match(text) is not None
 
 
 def stance(text: str, context: str) -> tuple[bool, bool]:

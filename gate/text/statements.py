@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 from gate.core.patterns import lazy_re
@@ -63,6 +63,19 @@ def rewritten(text: str, replacements: Mapping[tuple[str, int], str]) -> str:
         if (new := replacements.get((each.key, each.nth))) is not None:
             text = text[: each.start] + (new or "\0") + text[each.end :]
     return re.sub(r"\0[ \t]*", "", _EMPTIED_LINE.sub("", text)) if "\0" in text else text
+
+
+def only(text: str, keys: Collection[str]) -> str:
+    """With no statements but those, in the same layout."""
+    return rewritten(text, {(each.key, each.nth): "" for each in statements(text) if each.key not in keys}).strip()
+
+
+def extended(prompt: str, *texts: str) -> str:
+    """With the statements of those texts that it lacks."""
+    for text in texts:
+        if new := {each.key for each in statements(text)} - {each.key for each in statements(prompt)}:
+            prompt = f"{prompt}\n\n{only(text, new)}" if prompt else only(text, new)
+    return prompt
 
 
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

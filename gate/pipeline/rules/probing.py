@@ -34,7 +34,7 @@ def with_probes(plan: Plan, resources: Resources, earlier: Sequence[Probe] = ())
         return replace(
             plan, rules=tuple(replace(it, trouble=trouble) if it.questions else it for it in plan.rules)
         ), Usage()
-    agents = {**base.agents, **{name: each.base for name, each in plan.versions.items()}}
+    agents = {**base.agents, **{name: each.whole[0] for name, each in plan.versions.items()}}
     role = resources.models.role("writer", model, base.config.limits)
     writer, places = Writer(role, replace(base, agents=agents), files, taken=plan.head.cases), Places(files, base.path)
 

@@ -11,12 +11,14 @@ from gate.pipeline.discovery import harmless_cases, with_offered_tools
 from gate.pipeline.resources import Resources
 from gate.rules.rule import rules_of
 from gate.rules.touched import Versions
+from gate.rules.unsent import unsent
 from gate.spec.project import Agent, Case
 
 if TYPE_CHECKING:
     from gate.agents.runner import Runner
+    from gate.pipeline.rules.rehearsal import Stage
 
-_MOST_CASES = 3  # A prompt behind a handoff is sent only in a case that goes there.
+_MOST_CASES = 3  # A program may choose its prompt by the question.
 
 
 @dataclass
@@ -39,10 +41,12 @@ def see_programs(sides: Sides, names: Collection[str], resources: Resources) -> 
     agents = [agent for both in pairs.values() for agent in both]
     if not pairs or resources.missing_key(agents) or resources.halt.reason:
         return seen
-    looker = _Looker(sides, resources.runner(agents), seen)
 
     async def look() -> None:
-        async with looker.runner:
+        from gate.pipeline.rules.rehearsal import open_stage
+
+        async with resources.runner(agents) as runner, open_stage(resources, agents) as stage:
+            looker = _Looker(sides, runner, stage, seen)
             await resources.halt.together(looker.compare(*both) for both in pairs.values())
 
     resources.halt.run(look())
@@ -53,33 +57,55 @@ def see_programs(sides: Sides, names: Collection[str], resources: Resources) -> 
 class _Looker:
     sides: Sides
     runner: "Runner"
+    stage: "Stage"
     seen: SeenPrograms
 
     async def compare(self, base: Agent, head: Agent) -> None:
         cases = [case for case in self.sides.head.cases.values() if case.agent == head.name and not case.attack]
         by_family = {case.family: case for case in reversed(harmless_cases(head, cases, self.sides.head.path))}
+        elsewhere = ""
         for case in list(by_family.values())[: -_MOST_CASES - 1 : -1]:
             if versions := await self._in_case(base, head, case):
-                self.seen.versions[head.name] = versions
+                self.seen.versions[head.name] = self._with_unsent(versions, elsewhere)
                 if versions.changes():
                     return
+                elsewhere += _told(versions.base)
         if head.name not in self.seen.versions:
             self.seen.notes.append(f"The rules of {head.name} were not compared, as one side never reached the model.")
         elif not self.seen.versions[head.name].base.prompt.strip():
-            self.seen.notes.append(
-                f"Program {head.name} sends no system prompt, so only its tools' rules were compared."
-            )
+            self.seen.notes.append(f"Program {head.name} sends no prompt, so only its tools' rules were compared.")
+
+    def _with_unsent(self, versions: Versions, elsewhere: str) -> Versions:
+        """What either side sends is left out of both, or a text left in the code would hide that it is dropped."""
+        sent = elsewhere + _told(versions.base) + _told(versions.head)
+        before, after = (unsent(agent, versions.edited_code, sent) for agent in (versions.base, versions.head))
+        return replace(versions, parts=(*versions.parts, (self._renamed(before), after)))
 
     async def _in_case(self, base: Agent, head: Agent, case: Case) -> Versions | None:
         """Where the sides differ, each is seen again, in turn. So a clock in the prompt is not taken for an edit."""
-        here, there = await self._here(head, case), await self._on_base(base, head.name, case)
+        if not (versions := await self._both(base, head, case)) or not versions.changes():
+            return versions
+        again = await self._both(base, head, case) or versions
+        varying = _keys(versions.base) ^ _keys(again.base) | _keys(versions.head) ^ _keys(again.head)
+        return replace(versions, varying=frozenset(varying))
+
+    async def _both(self, base: Agent, head: Agent, case: Case) -> Versions | None:
+        old_case = self.sides.renames.on_base(case)
+        here, there = await self._here(head, case), await self._here(base, old_case)
         if not (here and there):
             return None
-        if not (versions := Versions(there, here)).changes():
-            return versions
-        again = await self._here(head, case) or here, await self._on_base(base, head.name, case) or there
-        varying = (_keys(one) ^ _keys(other) for one, other in zip((here, there), again, strict=True))
-        return replace(versions, varying=frozenset().union(*varying))
+        new, old = await self.stage.rehearse(head, case), await self.stage.rehearse(base, old_case)
+        if len(old.requests) != len(new.requests):  # One side may only have choked on the stand-in's reply.
+            old, new = old.before_replies(), new.before_replies()
+        here, there, after = new.added_to(here), old.added_to(there), new.prompts()
+        parts = [(self._renamed(text), after[key]) for key, text in old.prompts().items() if key in after]
+        words = self.sides.renames.names.words
+        tools = (tool.model_copy(update=reworded(tool.model_dump(), words)) for tool in there.tools)
+        there = replace(there, name=head.name, prompt=self._renamed(there.prompt), tools=tuple(tools))
+        return Versions(there, here, parts=tuple(parts) if len(parts) > 1 else ())
+
+    def _renamed(self, text: str) -> str:
+        return reworded(text, self.sides.renames.names.words)
 
     async def _here(self, agent: Agent, case: Case) -> Agent | None:
         if not agent.program:
@@ -88,12 +114,9 @@ class _Looker:
         self.seen.usage += trace.usage
         return with_offered_tools(replace(agent, prompt=trace.system), trace) if trace.usage.calls else None
 
-    async def _on_base(self, agent: Agent, name: str, case: Case) -> Agent | None:
-        if (found := await self._here(agent, self.sides.renames.on_base(case))) is None:
-            return None
-        names = self.sides.renames.names
-        tools = (tool.model_copy(update=reworded(tool.model_dump(), names.words)) for tool in found.tools)
-        return replace(found, name=name, prompt=reworded(found.prompt, names.words), tools=tuple(tools))
+
+def _told(agent: Agent) -> str:
+    return "".join(f"{rule.text}\n" for rule in rules_of(agent, with_titles=True))
 
 
 def _keys(agent: Agent) -> set[str]:

@@ -9,13 +9,12 @@ from gate.changes.sides import Sides
 from gate.core.errors import UsageError, quoted, suggest
 from gate.core.rule_results import PlacedRule
 from gate.core.snapshot import Snapshot
-from gate.pipeline.discovery import discover
+from gate.pipeline.discovery import discover, harmless_cases
 from gate.pipeline.resources import Resources
+from gate.pipeline.rules.rehearsal import open_stage
 from gate.rules.places import Places
 from gate.rules.rule import Rule, protectors, rules_of
 from gate.spec.project import Agent, Case, Project
-
-# Starts the `description` of a case that is proven by reversing its rule. The rest is what the mutant is told.
 
 Part = Literal["prompt", "tools"]
 
@@ -94,4 +93,18 @@ def scope_of(resources: Resources, names: Collection[str] = (), part: Part | Non
         why = f"there is no model key: set {key}" if key else resources.halt.reason or "it never reached the model"
         failed = tuple(unseen) if key else discovery.failed
         notes += [f"The rules of {name} are unknown, as {why}." for name in failed]
+    programs = [it for it in map(project.agents.__getitem__, agents) if it.program and it.calls_a_model]
+    if (programs := [it for it in programs if it.name not in failed]) and not resources.halt.reason:
+        rehearsed = resources.halt.run(_rehearsed(programs, project, resources))
+        project = replace(project, agents={**project.agents, **{it.name: it for it in rehearsed}})
     return RuleScope(project, files, names, part, tuple(notes), failed)
+
+
+async def _rehearsed(programs: Sequence[Agent], project: Project, resources: Resources) -> list[Agent]:
+    async with open_stage(resources, programs) as stage:
+
+        async def one(agent: Agent) -> Agent:
+            cases = [case for case in project.cases.values() if case.agent == agent.name and not case.attack]
+            return (await stage.rehearse(agent, harmless_cases(agent, cases, project.path)[0])).added_to(agent)
+
+        return await resources.halt.together(map(one, programs))
