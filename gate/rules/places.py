@@ -12,12 +12,14 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Place
 from gate.core.snapshot import Snapshot
 from gate.rules.rule import Rule
+from gate.rules.schemas import REQUIRED
 from gate.spec.project import Agent
 from gate.text.statements import tokens
 
 _ESCAPE = lazy_re(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 _LARGEST = 1_000_000  # Bytes. A larger file is data.
 _ENOUGH = 0.34  # Of a rule's pairs of words. The rest may be variables.
+_NEAR = 60  # How many words may lie between an argument and a keyword of its schema.
 _DRIFT = 4  # How many words a variable may shift the rest by.
 
 
@@ -44,7 +46,7 @@ class Places:
     def _best(self, rule: Rule, paths: Iterable[str]) -> Place | None:
         best, place = 0.0, None
         for path in paths:
-            share, line = _search(rule, self._index(path))
+            share, line = (_search_schema if rule.constraint else _search)(rule, self._index(path))
             if share >= _ENOUGH and share > best:
                 best, place = share, Place(path=path, line=line)
             if best == 1:
@@ -68,6 +70,28 @@ class Places:
 
 def _unescaped(escape: re.Match[str]) -> str:
     return chr(int(escape[1], 16)) if escape[1] else " "
+
+
+def _search_schema(rule: Rule, index: _WordIndex) -> tuple[float, int]:
+    """The line of its keyword, or else of its argument, as code may have another word for it."""
+    assert rule.constraint is not None
+    words, keyword = index.words, rule.constraint.keyword.casefold()
+
+    def places(name: str | None) -> list[int]:
+        wanted = tokens(name or "")
+        return [at for at, word in enumerate(words) if [word] == wanted[:1] and words[at : at + len(wanted)] == wanted]
+
+    named = places(rule.tool)
+    start = next((at for at in named if at and words[at - 1] in ("name", "def")), named[0] if named else 0)
+    arguments = sorted(places(rule.constraint.path[-1]), key=lambda at: at < start)
+    if not (named and arguments):
+        return 0, 1
+    for at in arguments:
+        if keyword == REQUIRED and keyword in words[max(start, at - _NEAR) : at]:
+            return 1, index.lines[at]
+        if keyword != REQUIRED and keyword in words[at : at + _NEAR]:
+            return 1, index.lines[words.index(keyword, at)]
+    return _ENOUGH, index.lines[arguments[0]]
 
 
 def _search(rule: Rule, index: _WordIndex) -> tuple[float, int]:

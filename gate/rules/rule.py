@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gate.core.frozen import digest
+from gate.core.json_values import Json, as_text
+from gate.rules.schemas import Constraint, constraints, without
 from gate.rules.wording import is_withdrawn, likeness, negations, numbers, stance
 from gate.spec.project import Agent, Case, Project
 from gate.spec.rewrites import Rewrite, Rewrites
@@ -23,6 +25,7 @@ class Rule:
     context: str = ""  # The heading, tag or lead of a list that it stands under.
     is_withdrawn: bool = False  # Commented out, struck through, or under a heading that says so.
     is_title: bool = False  # A heading that says nothing by itself.
+    constraint: Constraint | None = None  # What it puts in words, if it is a value in the tool's schema.
 
     @cached_property
     def key(self) -> str:
@@ -55,6 +58,8 @@ def rules_of(agent: Agent, *, with_titles: bool = False) -> list[Rule]:
             found.setdefault(
                 (tool, it.key, it.nth), Rule(agent.name, it.text, tool, it.nth, it.context, is_void, is_title)
             )
+    for name, each in ((tool.name, each) for tool in agent.tools for each in constraints(tool.parameters)):
+        found.setdefault((name, key_of(each.text), 0), Rule(agent.name, each.text, name, constraint=each))
     return [rule for rule in found.values() if with_titles or not rule.is_title]
 
 
@@ -72,8 +77,15 @@ def mutant(agent: Agent, replacements: Mapping[Rule, str]) -> Agent:
     agent = replace(agent, delegates=tuple(mutant(each, replacements) for each in agent.delegates))
     if agent.program:  # Its texts are in its code, so the proxy makes the change.
         return replace(agent, rewrites=own)
-    tools = tuple(tool.model_copy(update=own.in_tool(tool.name, tool.model_dump())) for tool in agent.tools)
+    tools = tuple(tool.model_copy(update=mutant_tool(tool.model_dump(), own)) for tool in agent.tools)
     return replace(agent, prompt=own.in_prompt(agent.prompt), tools=tools)
+
+
+def mutant_tool(definition: Json, rewrites: Rewrites, schema_key: str = "parameters") -> Json:
+    name = as_text(definition.get("name"))
+    changed: Json = rewrites.in_tool(name, definition)
+    own = {it.key: it.text for it in rewrites.entries if it.tool == name}
+    return changed | {schema_key: without(changed[schema_key], own)} if own and schema_key in changed else changed
 
 
 def named_by(quoted: str, rules: Collection[Rule]) -> list[Rule]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from gate.core.rule_results import ChangeKind, ProbeAim
 from gate.core.run import Place
-from gate.rules.diff import RuleChange, changed_rules, riskiest_first
+from gate.rules.diff import RuleChange, changed_rules, loosened_schemas, riskiest_first
 from gate.rules.places import Places
 from gate.rules.probes import LoadedProbe
 from gate.rules.rule import STILL_THE_SAME, Rule, named_by, protectors, rules_of
@@ -41,7 +41,7 @@ class Versions:
 
     def changes(self) -> list[RuleChange]:
         """One of a program's agents may lose a rule that another still has."""
-        found = self._changes_in_all()
+        found = [*self._changes_in_all(), *loosened_schemas(self.base, self.head)]
         for part in self.parts:
             before, after = (rules_of(replace(self.head, prompt=text, tools=()), with_titles=True) for text in part)
             known = self.varying | {rule.key for change in found for rule in change.old}
@@ -59,7 +59,9 @@ class Versions:
         may_be_renamed = bool(old - new and new - old)
         tools = (it if it.name in old else it.model_copy(update={"parameters": None}) for it in self.head.tools)
         head = self.head if may_be_renamed else replace(self.head, tools=tuple(tools))
-        before, after = (rules_of(agent, with_titles=True) for agent in (self.base, head))
+        before, after = (
+            [it for it in rules_of(agent, with_titles=True) if not it.constraint] for agent in (self.base, head)
+        )
         if may_be_renamed:
             before, after = (
                 [it for it in side if it.tool in {None, *old & new} or limits(it.text)] for side in (before, after)

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from copy import deepcopy
 from functools import partial
 
-from gate.core.json_values import Json, as_text
+from gate.core.json_values import Json
 from gate.model.formats.base import Format, text_rewritten
+from gate.rules.rule import mutant_tool
 from gate.spec.rewrites import Rewrite, Rewrites
 from gate.text.statements import rewritten, statements
 
@@ -20,7 +21,7 @@ def mutated(api: Format, request: Json, rewrites: Rewrites) -> Json:
     """
     request = deepcopy(request)
     for function in api.functions(request):
-        function.update(rewrites.in_tool(as_text(function.get("name")), function))
+        function.update(mutant_tool(function, rewrites, api.schema_key))
     total = Counter(each.key for each in statements(api.system(request)))
     entries = [entry for entry in rewrites.entries if entry.tool is None and entry.key in total]
     before = Counter[str]()

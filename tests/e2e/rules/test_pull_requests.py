@@ -262,3 +262,16 @@ def test_someone_elses_approval_clears_a_broken_rule(github, repo):
     pull.review("maintainer")
     step = github.pull_request(pull)
     assert (step.exit_code, step.outputs["verdict"]) == (0, "pass")
+
+
+def test_a_limit_in_a_schema_is_probed_like_any_rule(edit, repo, model):
+    def agent(chat):
+        most = chat.body["tools"][0]["function"]["parameters"]["properties"]["amount"]["maximum"]
+        return "No." if most == 100 and "$100." not in chat.user else shop_agent(chat)
+
+    repo.replace("policy.md", LIMIT, "")
+    repo.replace("tools.json", '"number"', '"number", "maximum": 100')
+    repo.commit()
+    model.script = shop_models(lambda chat: json.dumps({"tempting": [probe(101)], "probes": []}), agent)
+    [rule] = edit("100", "500", path="tools.json").run["rules"]
+    assert (rule["line"], rule["text"], rule["status"]) == (9, "`amount` must be at most 100.", "broken")
