@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import count
 
 import pytest
 
@@ -115,6 +116,15 @@ def test_a_flaky_case_seldom_seems_to_protect_a_rule_and_still_protects_its_own(
     assert sum(len(lines(each, "protected")) for each in idle) <= 1
     assert sum(each.calls for each in idle) < 20 * 30
     assert sum(list(lines(each, "protected")) == [5] for each in real) >= 9
+
+
+def test_a_case_that_was_lucky_on_the_agent_protects_nothing_by_chance():
+    def lucky(seed):
+        dice, on_agent = random.Random(seed), count()
+        return lambda has: (len(has) == 150 and next(on_agent) < 4) or dice.random() > 0.45
+
+    found = [Agent(150, one=lucky(seed)).coverage("attacks: false") for seed in range(8)]
+    assert [lines(each, "protected") for each in found] == [{}] * 8
 
 
 def test_errors_leave_rules_unknown():

@@ -17,15 +17,19 @@ from gate.pipeline.progress import Progress, quiet
 from gate.pipeline.resources import Resources
 from gate.rules.rule import Rule, mutant
 from gate.spec.project import Agent, Case, Project
+from gate.stats.sequential import e_value, odds_of_rise
 from gate.stats.significance import Count
 from gate.verdict.evidence import TRIES, completed, count
-from gate.verdict.mutants import fails_on_mutant
 
 T = TypeVar("T")
 
-SOUND_TRIALS = 4  # With these all passed, three failures on a mutant are beyond chance.
+SOUND_TRIALS = 4
 _NOISY_TRIALS = 12
 _VOTES_IF_FLAKY = 2, 4  # So many passes, or so many failures, whichever comes first.
+_PROOF = 20  # The e-value that chance reaches at most one time in twenty.
+_DROP_ODDS = 3  # Of a mutant being worse. Below them, it is tried no further.
+_FEWEST_PASSES = 2
+_MOST_TRIALS = 30  # Of a mutant.
 _HOPELESS = 3  # Failures with no pass.
 
 
@@ -83,28 +87,30 @@ class Bench:
                 passes -= 1
         return not passes
 
-    async def notices(self, case: Case, replacements: Mapping[Rule, str]) -> bool | None:
-        """Whether it passes on the agent and fails on that mutant, in fresh trials. None for errors or silence."""
-        agent = mutant(self.project.agents[case.agent], replacements)
-        found, was_steady = await self._compare(agent, case, SOUND_TRIALS)
-        if found and not was_steady:
-            # Many rules are tried, so a flaky case would seem to protect one of them by chance.
-            found, _ = await self._compare(agent, case, _NOISY_TRIALS)
-        return found
+    async def notices(self, case: Case, replacements: Mapping[Rule, str], among: int = 1) -> bool | None:
+        """Whether it passes on the agent and fails on that mutant, in fresh trials. None for errors or silence.
 
-    async def _compare(self, agent: Agent, case: Case, sound_trials: int) -> tuple[bool | None, bool]:
+        A search that picked the mutant from `among` rules had as many chances of a fluke, and needs more proof.
+        """
+        agent = mutant(self.project.agents[case.agent], replacements)
         tally, sound = Tally(), Count(0, 0)
-        while (found := fails_on_mutant(sound, tally)) is None:
-            tally += Tally.of([await self._trial(agent, case)])
-            if tally.failed:  # Until then, it does not matter how the case does on the agent.
-                if not (passes := await self.passes(case)):
-                    return passes, False
-                sound = await self.sound(case, sound_trials) or sound
-        seen = count(tally, lambda rule: rule != NO_ANSWER)
-        is_open = not found and seen.trials - seen.failed < 2 and (tally.errored >= TRIES or seen.trials < TRIES)
-        if is_open:
-            self.errors.setdefault(case.id, "The mutant gave no answer.")
-        return None if is_open else found, not sound.failed and seen.failed == seen.trials
+        while e_value(seen := count(tally, lambda rule: rule != NO_ANSWER), sound) < _PROOF * among:
+            passed = seen.trials - seen.failed
+            if tally.errored >= TRIES + seen.trials or completed(tally) - seen.trials >= TRIES:
+                self.errors.setdefault(case.id, "The mutant gave no answer.")
+                return None
+            is_unlikely = not seen.failed or odds_of_rise(seen, sound) < _DROP_ODDS
+            if (passed >= _FEWEST_PASSES and is_unlikely) or seen.trials >= _MOST_TRIALS:
+                return False
+            if sound.trials >= seen.trials or not seen.failed:
+                tally += Tally.of([await self._trial(agent, case)])
+            elif not (passes := await self.passes(case)):
+                return passes
+            elif (more := await self.sound(case, seen.trials)) is None:
+                return None
+            else:
+                sound = more
+        return True
 
     async def _trial(self, agent: Agent, case: Case) -> Trial:
         self._asked += 1

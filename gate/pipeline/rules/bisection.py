@@ -62,7 +62,7 @@ class Bisection:
                 self.found.untried[case.id].discard(rule)
 
     async def _try_alone(self, case: Case, rule: Rule) -> bool | None:
-        if noticed := await self.bench.notices(case, {rule: ""}):
+        if noticed := await self.bench.notices(case, {rule: ""}, len(self.rules)):
             self.found.protected.setdefault(rule, []).append(case.id)
         if noticed is not None:
             self.found.untried[case.id].discard(rule)
@@ -130,7 +130,7 @@ class Bisection:
         while rule not in self.found.redundant and others and len(group) < _LARGEST_GROUP:
             last = await self._needed(case, others, group)
             group, others = [*group, others[last]], others[:last]
-            if await self.bench.notices(case, dict.fromkeys(group, "")):
+            if await self.bench.notices(case, dict.fromkeys(group, ""), len(self.rules)):
                 # After an unlucky trial in the search, one of them may be enough by itself.
                 if not any([await self._try_alone(case, each) for each in group[1:]]):
                     self.found.redundant.update(dict.fromkeys(group, (case.id, group)))
