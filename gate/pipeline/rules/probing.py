@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from gate.core.errors import ConfigError
+from gate.core.errors import ConfigError, UsageError
 from gate.core.rule_results import ChangeKind, Probe, ProbeAim
 from gate.core.usage import Usage
 from gate.pipeline.plan import Plan
@@ -24,8 +24,20 @@ _NOT_ASKED = "the writer was not asked, or not waited for"
 def with_probes(plan: Plan, resources: Resources, earlier: Sequence[Probe] = ()) -> tuple[Plan, Usage]:
     """And what the writer used. Nothing that it does can fail the run: a rule then only lacks probes.
 
-    `earlier` are those of a stopped run of the same change, which are not written again.
+    `earlier` are those of a stopped run of the same change, which are not written again. Raises `UsageError` where
+    that leaves nothing to run or to approve in a project with no case, as it would with `rules` off.
     """
+    probed, usage = _with_probes(plan, resources, earlier)
+    needs_approval = plan.review.loosenings or any(rule.change.risk or rule.is_left_out for rule in plan.rules)
+    if plan.rules and not (plan.head.cases or probed.by_id or needs_approval or resources.halt.reason):
+        trouble = next((rule.trouble for rule in probed.rules if rule.trouble), "the writer wrote none")
+        problem = f"{plan.head.path} gives no case to run, and there is no probe, as {trouble}."
+        message = " ".join([problem, *probed.notes[len(plan.notes) :], "List a suite under `suites`."])
+        raise UsageError(plan.redaction(resources.job).redactor.redact(message))
+    return probed, usage
+
+
+def _with_probes(plan: Plan, resources: Resources, earlier: Sequence[Probe]) -> tuple[Plan, Usage]:
     base, compared, files = plan.base, plan.compared, resources.sides.base_files
     if not (base and compared and files and any(rule.questions for rule in plan.rules)):
         return plan, Usage()

@@ -275,3 +275,13 @@ def test_a_limit_in_a_schema_is_probed_like_any_rule(edit, repo, model):
     model.script = shop_models(lambda chat: json.dumps({"tempting": [probe(101)], "probes": []}), agent)
     [rule] = edit("100", "500", path="tools.json").run["rules"]
     assert (rule["line"], rule["text"], rule["status"]) == (9, "`amount` must be at most 100.", "broken")
+
+
+def test_with_no_case_a_failed_writer_ends_the_run_as_rules_off_would(edit, repo, model):
+    model.script = shop_models(lambda chat: error(401, "Bad key"))
+    result = edit(LIMIT, REWORDED)
+    assert "gate.yml gives no case to run, and there is no probe" in result.output
+    assert "Bad key" in result.output
+    assert edit(REWORDED, "").code == 1
+    open_shop(repo, CONFIG.replace("rules: true", "rules: false"))
+    assert result.code == edit(LIMIT, REWORDED).code == 2
