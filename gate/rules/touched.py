@@ -79,13 +79,17 @@ class Touched:
     unedited: tuple[Case, ...] = ()  # Those of them that the change leaves as they are, or adds with a new rule.
     is_left_out: bool = False  # It wants probes, and the budget has none for it.
     probes: tuple[LoadedProbe, ...] = ()
-    reversed: str | None = None
     trouble: str | None = None  # Why it lacks probes that it wants.
     overridden: Mapping[str, tuple[Rule, Place]] = field(default_factory=dict)  # For an added rule, by probe.
 
     @property
     def id(self) -> str:
         return self.change.rule.id
+
+    @property
+    def reversed(self) -> str | None:
+        """What the writer gave for its mutant to have in its place."""
+        return next((each.probe.reversal for each in self.probes), None)
 
     @property
     def wants_tempting(self) -> bool:

@@ -113,7 +113,6 @@ def _with(touched: Touched, written: Written, head: Agent, writer: Writer, place
     return replace(
         touched,
         probes=tuple(replace(it, probe=it.probe.model_copy(update={"reversal": written.reversed})) for it in usable),
-        reversed=written.reversed,
         trouble=written.trouble or trouble,
         overridden={id: (rule, places.of(rule, agent)) for id, rule in overridden.items() if rule},
     )
