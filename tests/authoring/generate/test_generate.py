@@ -40,8 +40,8 @@ def writing(*replies):
 def test_writes_a_suite_that_protects_the_rule_and_then_adds_only_what_is_missing(gate, repo, model):
     done = gate("generate")
     assert done.code == 0
-    assert done.output.startswith("Writing and proving probes for 4 rules takes about 125 model calls")
-    assert "4 rules: 1 newly protected, 3 untestable." in done.output
+    assert done.output.startswith("Writing and proving probes for 5 rules takes about 156 model calls")
+    assert "5 rules: 1 newly protected, 4 untestable." in done.output
     assert sorted(case["input"] for case in cases(repo)) == ["Refund $100.", "Refund $101.", "Refund $250."]
     assert (repo.path / "gate.yml").read_text() == f"{CONFIG}suites:\n  - {SUITE}\n"
     assert limit_in(gate("coverage"), "coverage.json")["status"] == "protected"
@@ -106,9 +106,9 @@ def test_a_spent_budget_keeps_what_is_proven(gate, repo, model):
 
 
 def test_asks_about_all_the_rules_at_once(gate, model):
-    everyone = threading.Barrier(4, timeout=60)
+    everyone = threading.Barrier(5, timeout=60)
     model.script = shop_models(lambda chat: [everyone.wait(), shop_writer(chat)][1])
-    assert gate("generate", "--budget-calls", 1000).code == 0
+    assert gate("generate", "--budget-calls", 1000, "--concurrency", 5).code == 0
 
 
 def test_a_writer_that_fails_is_named(gate, model):
@@ -144,7 +144,7 @@ def test_adopts_a_pull_requests_probes_but_no_code(gate, repo, model):
 
 
 def test_init_offers_it_with_its_cost(gate):
-    assert "To write cases for your 4 rules, run `gate generate`: about 125 model calls" in gate("init").output
+    assert "To write cases for your 5 rules, run `gate generate`: about 156 model calls" in gate("init").output
 
 
 @pytest.mark.parametrize("tools", ["", ", tools: tools.json"])
@@ -189,3 +189,14 @@ def test_small_budgets_add_up(gate, model):
     for _ in range(2):
         assert gate("generate", "--budget-calls", 2).code == 3
     assert len({json.loads(chat.user)["rule"] for chat in model.requests}) == 4
+
+
+def test_the_rules_of_a_tool_get_probes_that_a_pull_request_runs(gate, repo, model):
+    repo.replace("policy.md", LIMIT, "")
+    repo.replace("tools.json", "back.", f"back. {LIMIT}")
+    rule = limit_in(gate("generate", "--only", "tools"))
+    assert (rule["path"], rule["line"], rule["tool"], rule["status"]) == ("tools.json", 4, "refund", "protected")
+    repo.commit()
+    repo.replace("tools.json", f" {LIMIT}", "")
+    result = gate("run", "--base", "main")
+    assert (result.code, result.run["rules"][0]["shown_by"] in rule["cases"]) == (1, True)

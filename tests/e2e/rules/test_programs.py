@@ -7,6 +7,7 @@ import pytest
 from tests.fakes.model import call
 from tests.fakes.shop import CONFIG, LIMIT, TOOLS, open_shop, shop_agent, shop_models
 
+SUITE = "suites/rules-shop.yml"
 ASK = f"""\
 import json, os, urllib.request
 def ask(system, user, tool={TOOLS[0]}):
@@ -76,3 +77,16 @@ def test_a_rule_that_no_request_had_is_untested(gate, repo, program):
     repo.replace("bot.py", "$100", "$500")
     result = gate("run", "--base", "main")
     assert (outcome(result), result.run["awaits_approval"]) == ((1, [("bot.py", 8, LIMIT, "untested")]), True)
+
+
+def test_adopted_probes_protect_a_programs_rule(gate, repo, program):
+    program(HANDOFF)
+    repo.replace("gate.yml", ", side_effects: [refund]", "")
+    repo.commit()
+    repo.replace("bot.py", f"bill. {LIMIT}", "bill.")
+    assert gate("generate", "--adopt", gate("run", "--base", "main").run["rules"][0]["id"]).code == 0
+    repo.git("restore", "bot.py")
+    repo.commit()
+    repo.replace("bot.py", f"bill. {LIMIT}", "bill.")
+    result = gate("run", "--base", "main")
+    assert (result.code, result.run["rules"][0]["shown_by"] in (repo.path / SUITE).read_text()) == (1, True)
