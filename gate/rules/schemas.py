@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gate.core.json_values import Json, as_list, as_object, as_objects, as_text, dump
@@ -50,7 +50,7 @@ class Constraint:
     def implies(self, other: "Constraint") -> bool:
         """Whether all that it allows, the other allows too."""
         if self.kind == "enum":
-            return all(other.allows(value) for value in self._choices)
+            return all(other.allows(value) for value in self.choices)
         if self.kind != other.kind:
             return False
         if self.keyword in _BOUNDS:
@@ -65,7 +65,7 @@ class Constraint:
         return value is None or Draft202012Validator({self.keyword: self.value}).is_valid(value)
 
     @property
-    def _choices(self) -> list[Any]:
+    def choices(self) -> list[Any]:
         return list(self.value) if self.keyword == "enum" else [self.value]
 
     @property
@@ -81,6 +81,15 @@ def arguments(schema: object) -> set[tuple[str, ...]]:
 
 
 def constraints(schema: object) -> Iterator[Constraint]:
+    """An argument's choices are one constraint, though each may have a branch of `anyOf` to itself."""
+    every = list(_as_written(schema))
+    for each in every:
+        alike = [it for it in every if (it.path, it.kind) == (each.path, "enum")] if each.kind == "enum" else []
+        choices = [value for it in alike for value in it.choices]
+        yield replace(each, keyword="enum", value=choices) if len(alike) > 1 else each
+
+
+def _as_written(schema: object) -> Iterator[Constraint]:
     for path, part in _parts(as_object(schema)):
         for keyword, value in part.items():
             if path and _limits(keyword, value):
@@ -100,7 +109,8 @@ def without(schema: Any, replacements: Mapping[str, str]) -> Any:
         if each.keyword == REQUIRED:
             each.holder[REQUIRED] = [name for name in each.holder[REQUIRED] if name != each.path[-1]]
         else:
-            each.holder.pop(each.keyword, None)
+            for keyword in ("enum", "const") if each.kind == "enum" else (each.keyword,):
+                each.holder.pop(keyword, None)
         if text:
             each.holder["description"] = f"{as_text(each.holder.get('description'))} {text}".strip()
     return schema

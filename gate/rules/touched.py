@@ -41,7 +41,8 @@ class Versions:
 
     def changes(self) -> list[RuleChange]:
         """One of a program's agents may lose a rule that another still has."""
-        found = [*self._changes_in_all(), *loosened_schemas(self.base, self.head)]
+        found = self._changes_in_all()
+        found += [it for it in loosened_schemas(self.base, self.head) if it.rule.key not in self.varying]
         for part in self.parts:
             before, after = (rules_of(replace(self.head, prompt=text, tools=()), with_titles=True) for text in part)
             known = self.varying | {rule.key for change in found for rule in change.old}

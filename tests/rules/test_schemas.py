@@ -73,6 +73,19 @@ def test_a_schema_that_allows_no_more_touches_no_rule(old, new):
     assert Versions(agent(), agent(SCHEMA.replace(old, new))).changes() == []
 
 
+def test_choices_in_branches_are_one_rule():
+    one, two = (
+        agent(json.dumps({"properties": {"to": {"anyOf": [{"const": it} for it in to]}}})) for to in ("a", "ab")
+    )
+    assert (len(Versions(one, two).changes()), Versions(two, one).changes()) == (1, [])
+    assert rules_of(mutant(two, dict.fromkeys(rules_of(two), ""))) == []
+
+
+def test_a_limit_that_varies_between_trials_is_not_compared():
+    varying = frozenset(rule.key for rule in rules_of(agent()))
+    assert Versions(agent(), agent(SCHEMA.replace("100", "500")), varying).changes() == []
+
+
 def test_each_has_its_line():
     shop = agent(tool_files=("tools.json",))
     places = Places(Overlay({"tools.json": f'[{{"name": "refund", "parameters": {SCHEMA}}}]'.encode()}), "gate.yml")
