@@ -34,6 +34,10 @@ _FOR_A_PERSON = lazy_re(
     r"|input|echo|exit|err|errors?|errorf|exception)(?![a-z])|(?-i:Error|Exception)"
 )
 _GIVES_A_ROLE = lazy_re(r"(?im)^\W*(?:you are|you're|act as) (?:an?|the) |^\W*your (?:job|task|role) is")
+_ONLY_FOR_A_MODEL = lazy_re(r"(?i)prompt|instruction")  # A module or a function named for rules has other texts too.
+_OF_A_MACHINE = lazy_re(
+    r"\(\?|\w\|\w.*\w\|\w|\\[wbsd]|\b(?:SELECT .* FROM|INSERT INTO|DELETE FROM|UPDATE \w+ SET)\b|-src '"
+)
 _BLANK = lazy_re(r"\$?\{+[^{}\n]*\}+|%(?:\(\w+\))?[sd]")
 _LITERAL = lazy_re(
     r'(?s)//[^\n]*|/\*.*?\*/|(?<!\S)#[^\n]*|(?P<text>""".*?"""|`(?:\\.|[^`\\])*`'
@@ -53,7 +57,7 @@ def unsent(agent: Agent, paths: Iterable[str], sent: str) -> str:
         for name, text in _texts(path, agent, files):
             is_prompt = bool(_FOR_A_MODEL.search(name) or _GIVES_A_ROLE.search(text))
             every = statements(text)
-            own = (it for it in every if is_an_order(it.text) or (is_prompt and _is_prose(it.text)))
+            own = (it for it in every if (is_prompt or is_an_order(it.text)) and _is_prose(it.text))
             if keys := {it.key for it in own if not _is_in(it.text, known)}:
                 leads = {it.key for it in every if it.is_heading or it.text.endswith(":")}
                 found.append(only(text, keys | leads))
@@ -65,8 +69,10 @@ def _is_in(text: str, known: str) -> bool:
 
 
 def _is_prose(text: str) -> bool:
-    """And no path, name or address."""
-    return text.count(" ") >= 2 or (" " in text and text.endswith(".")) or not text.isascii()
+    """And no path, name, pattern or query."""
+    words = _BLANK.sub("", text).strip()
+    is_sentence = words.count(" ") >= 2 or (" " in words and words.endswith(".")) or words.endswith("。")
+    return is_sentence and not _OF_A_MACHINE.search(text)
 
 
 def _texts(path: str, agent: Agent, files: Snapshot) -> Iterator[_Named]:
@@ -74,7 +80,7 @@ def _texts(path: str, agent: Agent, files: Snapshot) -> Iterator[_Named]:
     if suffix == ".py" or _CODE.fullmatch(suffix):
         if not is_aside:
             texts = (_in_python if suffix == ".py" else _in_code)(_read(files, path))
-            yield from ((f"{PurePosixPath(path).stem} {name}", it) for name, it in texts)
+            yield from ((f"{_telling(PurePosixPath(path).stem)} {name}", it) for name, it in texts)
     elif suffix in _SETTINGS + _PROSE and _is_loaded(path, agent, files):
         text = _read(files, path)
         yield from _in_settings(path, text) if suffix in _SETTINGS else [(path, text)]
@@ -124,8 +130,7 @@ def _strings(node: ast.AST, name: str, constants: Mapping[str, str]) -> Iterator
     own = _name(node)
     if is_comment or isinstance(node, ast.Raise | ast.Assert):
         return
-    is_function = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-    if not is_function and _FOR_A_PERSON.search(own) and not _FOR_A_MODEL.search(own):
+    if _FOR_A_PERSON.search(own) and not _FOR_A_MODEL.search(own):
         # What is printed may be the reply to a prompt that is written in the same line.
         inner = (it for it in ast.walk(node) if isinstance(it, ast.keyword | ast.Dict) and it is not node)
         for each in (it for it in inner if _FOR_A_MODEL.search(_name(it))):
@@ -141,11 +146,17 @@ def _name(node: ast.AST) -> str:
             return ast.unparse(target)
         case ast.Call(func=ast.Name() | ast.Attribute(value=ast.Name() | ast.Attribute()) as called):
             return ast.unparse(called)
-        case ast.keyword(arg=str(name)) | ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
+        case ast.keyword(arg=str(name)):
             return name
+        case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
+            return _telling(name)
         case ast.Dict(values=values) if any(isinstance(it, ast.Constant) and it.value == "system" for it in values):
             return "system"
     return ""
+
+
+def _telling(name: str) -> str:
+    return name if _ONLY_FOR_A_MODEL.search(name) else ""
 
 
 def _filled(part: ast.expr, constants: Mapping[str, str]) -> str:

@@ -46,6 +46,8 @@ def test_instructions_are_found(path, text, expected):
         ("a.py", 'def reply():\n    return "You must be signed in to see this order."'),
         ("a.py", 'PROMPT_FILE = "prompts/billing_and_refunds.md"'),
         ("a.py", "def broken(:"),
+        ("a.py", 'MODE = "never"\nPOLICY_QUERY = "SELECT id FROM policies LIMIT 5"'),
+        ("rules.py", 'def check_policy():\n    return "Your order is over 30 days old."'),
         ("a.js", f'/* {NEVER} */\nconsole.log("{NEVER}");\nthrow new RangeError("{NEVER}");'),
         ("tests/test_a.py", f'PROMPT = "{NEVER}"'),
         ("docs/prompts.md", NEVER),

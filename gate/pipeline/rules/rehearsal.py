@@ -34,7 +34,7 @@ _Handoff = tuple[str, str]  # A tool, and its arguments.
 
 
 @dataclass(frozen=True)
-class Request:
+class SeenRequest:
     handoff: _Handoff | None  # The last one before it.
     system: str
     template: str  # Its user messages, less the user's words.
@@ -43,7 +43,7 @@ class Request:
 
 @dataclass
 class Rehearsal:
-    requests: list[Request] = field(default_factory=list)
+    requests: list[SeenRequest] = field(default_factory=list)
     traces: list[Trace] = field(default_factory=list)
 
     def before_replies(self) -> "Rehearsal":
@@ -69,7 +69,7 @@ class _StandIn:
     agent: Agent
     case: Case
     route: list[_Handoff]
-    requests: list[Request] = field(default_factory=list)
+    requests: list[SeenRequest] = field(default_factory=list)
     onward: list[_Handoff] = field(default_factory=list)  # Those on offer at the route's end.
     _last: _Handoff | None = None
     _has_replied: bool = False
@@ -79,7 +79,7 @@ class _StandIn:
             raise ModelError(FaultKind.REQUEST, "The gate only wanted to see the program's prompts.")
         items = (item for item in body[api.history_key] if item.get("role") == "user" and not api.results(item))
         system, template = map(self._own_words, (api.system(body), paragraphs(map(api.text, items))))
-        self.requests.append(Request(self._last, system, template, self._has_replied))
+        self.requests.append(SeenRequest(self._last, system, template, self._has_replied))
         offered, reply = list(self._handoffs(api, body)), api.stand_in(body, _REPLY, {})
         if not self.route:
             self.onward += offered
