@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gate.authoring.init.found import Findings, FoundAgent, name_for
 from gate.authoring.init.search import AgentFiles
 from gate.core.patterns import lazy_re
 from gate.spec.loader.tools import read_tools
@@ -20,11 +21,6 @@ from gate.spec.readers.source_code import imported_names, module_paths, read_mod
 ADAPTER = "gate_agent"
 _FRAMEWORKS = lazy_re(r"agents|pydantic_ai|langgraph|langchain\w*|crewai|llama_index|autogen\w*|smolagents")
 _CLIENTS = lazy_re(r"openai|anthropic|litellm")
-_NODE = lazy_re(r"""(?:from|require\()\s*['"](?:(@openai/agents|@langchain/|@mastra/|ai['"])|openai|@anthropic-ai/)""")
-_NODE_STDIN = lazy_re(r"process\.stdin|readFileSync\(\s*(0|['\"]/dev/stdin)")
-_NODE_TOOL = lazy_re(
-    r"""(?:(?<!\.)\btool\(\s*(?:\{\s*name:\s*)?|function['"]?\s*[:,]\s*\{?\s*name:\s*)['"]([\w-]{1,64})['"]"""
-)
 _MESSAGE = lazy_re(r"(user_?)?(message|msg|question|query|input|prompt|text|request)")
 _ENTRY = lazy_re(r"(ask|answer|reply|respond|chat|run|handle|invoke|main)(_\w+)?")
 # For the object that each framework makes: what an adapter imports, and its expression for the answer.
@@ -52,24 +48,26 @@ class FoundProgram:
     hides_tools: bool = False  # It may have more than could be read.
 
 
-def find_programs(files: AgentFiles) -> list[FoundProgram]:
-    """The likeliest first, without those that another one imports."""
-    found = [*_Python(files).programs(), *_node(files)]
-    found.sort(key=lambda it: (it.setting is None, bool(it.adapter), not it.is_framework))
+def find(files: AgentFiles) -> Findings:
+    found = sorted(_Python(files).programs(), key=lambda it: (bool(it.adapter), not it.is_framework))
     inner = {path for it in found if it.setting for path in it.files - {it.path}}
-    return [it for it in found if it.path not in inner] or found
-
-
-def _node(files: AgentFiles) -> Iterator[FoundProgram]:
-    for path, text in files.texts(".js", ".mjs", ".cjs", ".ts", ".mts"):
-        if imports := list(_NODE.finditer(text)):
-            command = ["npx", "tsx", path] if path.endswith("ts") else ["node", path]
-            names = () if "handoffs" in text else dict.fromkeys(_NODE_TOOL.findall(text))
-            setting = ("command", command) if _NODE_STDIN.search(text) else None
-            tools = tuple(Tool(name=name) for name in names)
-            yield FoundProgram(
-                path, any(it[1] for it in imports), setting, tools, hides_tools=_hides_tools(text, tools)
-            )
+    found = [it for it in found if it.path not in inner] or found
+    agents = [
+        FoundAgent(
+            name_for(it.path),
+            f"the program {it.path}",
+            dict([it.setting]),
+            it.tools,
+            code=it.files,
+            adapter={f"{ADAPTER}.py": it.adapter} if it.adapter else {},
+            hides_tools=it.hides_tools,
+        )
+        for it in found
+        if it.setting
+    ]
+    why = "calls a model. To test it whole, give `python` a function from a message to its answer."
+    own = [it for it in agents if not it.adapter]
+    return Findings(own or agents[:1], {it.path: why for it in found if not it.setting})
 
 
 def _hides_tools(code: str, tools: Sequence[Tool | None]) -> bool:

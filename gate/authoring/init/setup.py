@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 
 from gate.authoring.generate.cost import cost_in_words, cost_of
 from gate.authoring.init import starter
-from gate.authoring.init.programs import ADAPTER
+from gate.authoring.init.found import FoundAgent
 from gate.authoring.init.search import AgentFiles
-from gate.authoring.init.survey import FoundAgent, Survey, survey
+from gate.authoring.init.survey import Survey, survey
 from gate.authoring.init.workspace import FileWriter, add_owners
 from gate.cases.sources import load
 from gate.core.errors import ConfigError, UsageError
@@ -79,9 +79,8 @@ class Setup:
             files[f"{suites}/{agent.name}.yml"] = starter.suite_text(agent, fixture_file)
             if fixture_file and recorded:
                 files[fixture_file] = recorded
-            if agent.program and agent.program.adapter:
-                files[f"{ADAPTER}.py"] = agent.program.adapter
-        model = (self.model or found.model or _USUAL_MODEL) if found.agents[0].prompt else None
+            files |= agent.adapter
+        model = (self.model or found.model or _USUAL_MODEL) if not all(it.is_program for it in found.agents) else None
         files["accepted-risks.yml"] = starter.ACCEPTANCES
         files["gate.yml"] = starter.config_text(found.agents, model, suites, is_model_guessed=not self.model)
         return {self._beside(path): text for path, text in files.items()}
@@ -101,7 +100,7 @@ class Setup:
 
     def _advice(self, found: Survey | None, owners: str | None) -> list[str]:
         advice = [f"Confirm what is marked `Confirm` in {self.config}.", *found.notes] if found else []
-        if self.model and not (found and found.agents[0].prompt):
+        if self.model and not (found and not all(it.is_program for it in found.agents)):
             advice.append("--model was not used: " + ("a program names its own." if found else "gate.yml exists."))
         return [*advice, *filter(None, [owners]), "Add the secret OPENAI_API_KEY on GitHub, and require `Agent gate`."]
 
@@ -142,6 +141,4 @@ def _own_paths(project: Project, new: list[str]) -> list[str]:
 
 
 def _described(agent: FoundAgent) -> str:
-    source = agent.prompt.source if agent.prompt else agent.program and f"the program {agent.program.path}"
-    tools = f", with the tools in {', '.join(agent.tool_sources)}" if agent.tool_sources else ""
-    return f"Found {agent.name}: {source}{tools}"
+    return f"Found {agent.name}: {agent.origin}"

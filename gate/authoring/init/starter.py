@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from gate.authoring.init.survey import FoundAgent
+from gate.authoring.init.found import FoundAgent
 from gate.authoring.schemas import editor_line
 from gate.cases.attacks.format import Aim
 from gate.cases.attacks.parameters import nested, parameters, value_for, words
@@ -106,17 +106,9 @@ def fixtures_text(agent: FoundAgent) -> str | None:
 
 
 def _settings(agent: FoundAgent) -> Iterator[str]:
-    if agent.program and agent.program.setting:
-        key, value = agent.program.setting
-        takes = "reads the user's message on stdin, and prints" if key == "command" else "takes a message, and returns"
-        yield f"{key}: {_yaml(value)} # Confirm: it {takes} the answer."
-    if agent.prompt:
-        yield f"prompt: {_yaml(agent.prompt.source)}"
-        if names := dict.fromkeys(re.findall(r"\{\{?\s*([A-Za-z_]\w*)\s*\}", agent.prompt.text)):
-            yield f"# variables: {{{', '.join(f'{name}: ...' for name in names)}}} # Fill in the prompt's placeholders."
-    if agent.tool_sources:
-        yield f"tools: {_yaml(agent.tool_sources)}"
-    if agent.program and agent.program.hides_tools:
+    for key, value in agent.settings.items():
+        yield f"{key}: {_yaml(value)}" + " # Confirm: this starts your agent." * (key in ("python", "command"))
+    if agent.hides_tools:
         yield "# Confirm: it has tools that could not be read. Add those with side effects to `side_effects`."
     if agent.tools:
         yield "# Confirm: every tool that changes something or sends data out. These are guessed from their names."

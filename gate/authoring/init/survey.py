@@ -5,31 +5,17 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from gate.authoring.init.programs import FoundProgram, find_programs
+from gate.authoring.init import javascript, programs
+from gate.authoring.init.found import FoundAgent, name_for, telling_words
 from gate.authoring.init.search import AgentFiles, FoundPrompt, ToolSource, find_prompts, find_tools
 from gate.cases.attacks.parameters import words
 from gate.core.patterns import lazy_re
-from gate.spec.project import Tool
 
+_FINDERS = (programs.find, javascript.find)
 _MOST_AGENTS = 5
 _MOST_NAMED = 10
 _BY_HAND = "Give each a fixture and a case that `calls` it, and list those with side effects."
-_GENERIC = lazy_re(
-    r"(prompt|agent|instruction|config|setting|constant|message|tool|template|function)s?|system|src|app|lib|main|index"
-    r"|content|text|default|init|persona|md|txt|json|ya?ml|py|m?[jt]s|cjs|jinja|j|v"
-)
 _MODEL = lazy_re(r"""\bmodel(?:_name)?["']?\s*[:=]\s*["']?((?:gpt-|o\d)[\w.-]*)""", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class FoundAgent:
-    """An agent: a prompt with its sources of tools, or a program."""
-
-    name: str
-    tools: tuple[Tool, ...] = ()
-    prompt: FoundPrompt | None = None
-    tool_sources: tuple[str, ...] = ()
-    program: FoundProgram | None = None
 
 
 @dataclass(frozen=True)
@@ -40,67 +26,50 @@ class Survey:
 
 
 def survey(files: AgentFiles) -> Survey:
-    prompts, sources, programs = find_prompts(files), list(find_tools(files)), find_programs(files)
-    sound = [source for source in sources if not source.mistakes]
-    # The program is the real thing. Only a bare client around a prompt and a file of tools adds too little to run.
-    runnable = [it for it in programs if it.setting and (it.is_framework or not (prompts and sound))]
-    if runnable:
-        chosen = [it for it in runnable if not it.adapter][:_MOST_AGENTS] or runnable[:1]
-        agents = [FoundAgent(_name(it.path), it.tools, program=it) for it in chosen]
-        notes = [f"{it.path} looks like another agent." for it in runnable if it not in chosen]
-        notes += [f"{it.path} has tools that were not read. {_BY_HAND}" for it in chosen if it.hides_tools]
-    else:
-        agents = _with_tools([FoundAgent(_name(it.source), prompt=it) for it in prompts], sound)
-        agents.sort(key=lambda agent: not agent.tools)
-        notes = [f"{it.prompt.source} looks like another prompt." for it in agents[_MOST_AGENTS:] if it.prompt]
-        agents = agents[:_MOST_AGENTS]
-        notes += _unused(agents, sources, programs)
+    findings = [find(files) for find in _FINDERS]
+    unread = {path: why for each in findings for path, why in each.unread.items()}
+    agents = [agent for each in findings for agent in each.agents]
+    notes = [f"{path} {why}" for path, why in unread.items()]
+    if not agents:
+        sources = list(find_tools(files))
+        agents = _from_files(find_prompts(files), [source for source in sources if not source.mistakes])
+        notes += [f"{it.source} defines tools, but {it.mistakes[0].message}." for it in sources if it.mistakes]
+    notes += [f"{it.origin} looks like another agent." for it in agents[_MOST_AGENTS:]]
+    agents = [_watching(it, {*it.code, *unread}) for it in agents[:_MOST_AGENTS]]
+    notes += [f"{it.origin} has tools that were not read. {_BY_HAND}" for it in agents if it.hides_tools]
+    notes += [note for it in agents for note in it.left_out]
     texts = (text for _, text in files.texts(".py", ".yml", ".yaml", ".json", ".toml", ".js", ".mjs", ".ts"))
     model = next((found[1] for text in texts if (found := _MODEL.search(text))), None)
     return Survey(list(_distinct(agents)), notes[:_MOST_NAMED], model)
 
 
-def _with_tools(agents: list[FoundAgent], sources: list[ToolSource]) -> list[FoundAgent]:
+def _watching(agent: FoundAgent, paths: set[str]) -> FoundAgent:
+    return (
+        agent if agent.is_program or not paths else replace(agent, settings={**agent.settings, "watch": sorted(paths)})
+    )
+
+
+def _from_files(prompts: list[FoundPrompt], sources: list[ToolSource]) -> list[FoundAgent]:
     """Each source goes to the one prompt that it is closest to."""
-    for source in sources if agents else ():
-        index = max(range(len(agents)), key=lambda index: _closeness(agents[index].prompt, source))
-        agent = agents[index]
-        if {tool.name for tool in agent.tools}.isdisjoint(tool.name for tool in source.tools):
-            tools, named = (*agent.tools, *source.tools), (*agent.tool_sources, source.source)
-            agents[index] = replace(agent, tools=tools, tool_sources=named)
-    return agents
+    given: dict[FoundPrompt, list[ToolSource]] = {prompt: [] for prompt in prompts}
+    for source in sources if prompts else ():
+        own = given[max(prompts, key=lambda prompt: _closeness(prompt, source))]
+        if {tool.name for it in own for tool in it.tools}.isdisjoint(tool.name for tool in source.tools):
+            own.append(source)
+    agents = []
+    for prompt, own in given.items():
+        settings = {"prompt": prompt.source, **({"tools": [it.source for it in own]} if own else {})}
+        tools = tuple(tool for it in own for tool in it.tools)
+        agents.append(FoundAgent(name_for(prompt.source), prompt.source, settings, tools))
+    return sorted(agents, key=lambda agent: not agent.tools)
 
 
-def _closeness(prompt: FoundPrompt | None, source: ToolSource) -> tuple[int, ...]:
-    assert prompt is not None
+def _closeness(prompt: FoundPrompt, source: ToolSource) -> tuple[int, ...]:
     routes = [[*each.path.split("/"), *each.key.split(".")] for each in (prompt, source)]
-    shared_words = set(_telling(prompt.source)) & set(_telling(source.source))
+    shared_words = set(telling_words(prompt.source)) & set(telling_words(source.source))
     mentioned = sum(tool.name in prompt.text for tool in source.tools)
     about = {word for tool in source.tools for word in words(tool.name)} & set(words(prompt.text))
     return len(shared_words), mentioned, len(posixpath.commonprefix(routes)), len(about)
-
-
-def _unused(agents: list[FoundAgent], sources: list[ToolSource], programs: list[FoundProgram]) -> Iterator[str]:
-    used = {source for agent in agents for source in agent.tool_sources}
-    for source in sources:
-        if source.source not in used:
-            why = f", but {source.mistakes[0].message}" if source.mistakes else ""
-            yield f"{source.source} defines tools{why}."
-    for program in programs:
-        if not program.setting and (program.is_framework or not used):
-            yield (
-                f"{program.path} calls a model{' with tools' if program.tools else ''}. To test it whole, give "
-                "`python` a function from a message to its answer, or `command` a script that reads stdin."
-            )
-
-
-def _telling(source: str) -> list[str]:
-    return [word for word in words(source) if not _GENERIC.fullmatch(word)]
-
-
-def _name(source: str) -> str:
-    parts = (_telling(part) for part in reversed(re.split(r"[/#.]", source)))
-    return "-".join(next(filter(None, parts), ["agent"]))[:30].rstrip("-")
 
 
 def _distinct(agents: Iterable[FoundAgent]) -> Iterator[FoundAgent]:

@@ -127,10 +127,6 @@ PROMPTED = {
         },
         {"bot": {"prompt": "bot.json#messages.0.content"}},
     ),
-    "a bare client around files": (
-        {"system_prompt.txt": VOICE, "tools.yml": json.dumps(TOOLS), "main.py": CLIENT},
-        {"agent": {"prompt": "system_prompt.txt", "tools": ["tools.yml"], **EFFECTS}},
-    ),
 }
 PROGRAMS = {
     "function": ({"src/desk/bot.py": CLIENT}, {"bot": {"python": "desk.bot:answer", **EFFECTS}}),
