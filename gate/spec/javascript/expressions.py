@@ -1,4 +1,4 @@
-"""Evaluates expressions. Whatever it does not understand is `Unknown`, and never a guess."""
+"""Evaluates expressions. Whatever it does not understand is `NotKnown`, and never a guess."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,13 +14,13 @@ from gate.spec.javascript import library, syntax
 from gate.spec.javascript.syntax import part, parts, source
 from gate.spec.javascript.values import (
     UNDEFINED,
+    Bindings,
     Function,
     Imported,
     Members,
+    NotKnown,
     Outside,
     Pattern,
-    Scope,
-    Unknown,
     as_text,
     certain,
     from_data,
@@ -42,7 +42,7 @@ class Expressions(ABC):
     def __init__(self, variables: Mapping[str, Any]) -> None:
         self.variables = {name: from_data(value, name) for name, value in variables.items()}
         self._steps = self._characters = 0
-        self._spoilt: dict[int, tuple[object, Unknown]] = {}  # Lists and objects that unknown code has changed.
+        self._spoilt: dict[int, tuple[object, NotKnown]] = {}  # Lists and objects that unknown code has changed.
 
     @abstractmethod
     def call(self, function: Any, arguments: Sequence[Any], this: Any = None) -> Any: ...
@@ -51,62 +51,62 @@ class Expressions(ABC):
     def imported(self, name: Imported) -> Any: ...
 
     @abstractmethod
-    def outside(self, function: Outside, arguments: Sequence[Any], scope: Scope) -> Any: ...
+    def outside(self, function: Outside, arguments: Sequence[Any], scope: Bindings) -> Any: ...
 
     def spend(self, steps: int = 1, characters: int = 0) -> None:
         self._steps, self._characters = self._steps + steps, self._characters + characters
         if self._steps > _MOST_STEPS or self._characters > bounds.CHARACTERS:
             raise TooMuchWork
 
-    def attempt(self, node: Node | None, scope: Scope) -> Any:
-        """The value, or the `Unknown` that stands for it."""
+    def attempt(self, node: Node | None, scope: Bindings) -> Any:
+        """The value, or the `NotKnown` that stands for it."""
         try:
             return self.value(node, scope)
-        except Unknown as why:
+        except NotKnown as why:
             self.forget(node, scope, why)
             return why
 
-    def forget(self, node: Node | None, scope: Scope, why: Unknown | None = None) -> None:
+    def forget(self, node: Node | None, scope: Bindings, why: NotKnown | None = None) -> None:
         """For code that is not followed: whatever it may change is no longer known."""
         self.spend(node.descendant_count // 20 if node else 0)
         for change in (*syntax.changes(node), *self._handed_over(node, scope)) if node else ():
             if holder := scope.holding(change.name):
-                reason = Unknown(f"{quoted(change.name)} is changed as it runs", place(change.node, scope))
+                reason = NotKnown(f"{quoted(change.name)} is changed as it runs", place(change.node, scope))
                 reason = why if why and why.variable else reason
                 if change.is_inside and isinstance(held := holder.names[change.name], list | Members):
                     self._spoilt[id(held)] = held, reason
                 elif not (change.is_inside and isinstance(holder.names[change.name], Imported | Outside)):
                     holder.names[change.name] = reason
 
-    def known(self, node: Node | None, scope: Scope) -> Any:
+    def known(self, node: Node | None, scope: Bindings) -> Any:
         """A value that is about to be used, and so must be certain. `variables` may hold it by its source."""
         try:
             return certain(self.value(node, scope))
-        except Unknown as why:
+        except NotKnown as why:
             return self._supplied(node, scope, why)
 
-    def value(self, node: Node | None, scope: Scope) -> Any:
+    def value(self, node: Node | None, scope: Bindings) -> Any:
         if node is None:
             return UNDEFINED
         self.spend()
         try:
             if syntax.is_broken(node):
-                raise Unknown("its syntax cannot be read")
+                raise NotKnown("its syntax cannot be read")
             return self._value(node, scope)
-        except Unknown as why:
+        except NotKnown as why:
             why.place = why.place or place(node, scope)
             raise
 
-    def name(self, name: str, scope: Scope) -> Any:
+    def name(self, name: str, scope: Bindings) -> Any:
         if (holder := scope.holding(name)) is None:
             return Outside(name)
         value = holder.changing.get(name, holder.names[name])
         value = self._unspoilt(self.imported(value) if isinstance(value, Imported) else value)
-        is_open = isinstance(value, Unknown) or (isinstance(value, Outside) and value.place is not None)
+        is_open = isinstance(value, NotKnown) or (isinstance(value, Outside) and value.place is not None)
         if is_open and name in self.variables:
             return self.variables[name]
-        if isinstance(value, Unknown):
-            raise Unknown(value.reason, value.place, value.variable or name)
+        if isinstance(value, NotKnown):
+            raise NotKnown(value.reason, value.place, value.variable or name)
         return value
 
     def member(self, owner: Any, key: Any, where: Place | None = None) -> Any:
@@ -114,22 +114,22 @@ class Expressions(ABC):
             return Outside(as_text(key), owner.package, owner, None, where)
         if isinstance(certain(owner), Members):
             if (key := as_text(key)) not in owner and owner.variable:
-                raise Unknown(f"{quoted(f'{owner.variable}.{key}')} has no value", None, f"{owner.variable}.{key}")
+                raise NotKnown(f"{quoted(f'{owner.variable}.{key}')} has no value", None, f"{owner.variable}.{key}")
             value = owner.get(key, owner.rest or UNDEFINED)
             value = self._unspoilt(self.imported(value) if isinstance(value, Imported) else value)
-            return certain(value) if isinstance(value, Unknown) else value
+            return certain(value) if isinstance(value, NotKnown) else value
         if isinstance(owner, list | str) and key == "length":
             return len(owner)
         if isinstance(owner, list | str) and isinstance(key, int):
             return self._unspoilt(owner[key]) if 0 <= key < len(owner) else UNDEFINED
-        raise Unknown(f"it uses the member {quoted(key)} of a value that has none")
+        raise NotKnown(f"it uses the member {quoted(key)} of a value that has none")
 
-    def key(self, node: Node | None, scope: Scope) -> str:
+    def key(self, node: Node | None, scope: Bindings) -> str:
         if node and node.type in ("computed_property_name", "string"):
             return as_text(self.known(node if node.type == "string" else parts(node)[0], scope))
         return source(node)
 
-    def _handed_over(self, node: Node, scope: Scope) -> Iterator[syntax.Change]:
+    def _handed_over(self, node: Node, scope: Bindings) -> Iterator[syntax.NameChange]:
         """The names that are given to a function which changes a list or an object."""
         for call in (it for it in syntax.walk(node) if it.type == "call_expression"):
             names = [source(it) for it in parts(part(call, "arguments")) if it.type == "identifier"]
@@ -140,21 +140,21 @@ class Expressions(ABC):
                 self.spend(body.descendant_count // 20)
                 own = set(syntax.bound_names(part(function.node, "parameters") or part(function.node, "parameter")))
                 if any(it.is_inside and it.name in own for it in syntax.changes(body)):
-                    yield from (syntax.Change(name, call, True, False) for name in held)
+                    yield from (syntax.NameChange(name, call, True, False) for name in held)
 
     def _unspoilt(self, value: Any) -> Any:
         return self._spoilt[id(value)][1] if id(value) in self._spoilt else value
 
-    def _supplied(self, node: Node | None, scope: Scope, why: Unknown) -> Any:
+    def _supplied(self, node: Node | None, scope: Bindings, why: NotKnown) -> Any:
         name = source(node) if node and node.end_byte - node.start_byte <= _LONGEST_NAME else ""
         name = name.removeprefix("process.env.")
         if name in self.variables:
             self.forget(node, scope, why)
             return self.variables[name]
         where = why.place or (node and place(node, scope))
-        raise Unknown(why.reason, where, why.variable or (name if name.isprintable() else "") or None)
+        raise NotKnown(why.reason, where, why.variable or (name if name.isprintable() else "") or None)
 
-    def _value(self, node: Node, scope: Scope) -> Any:
+    def _value(self, node: Node, scope: Bindings) -> Any:
         match node.type:
             case kind if kind in _LITERALS:
                 return _LITERALS[kind]
@@ -200,20 +200,20 @@ class Expressions(ABC):
                 return self._assign(node, scope)
             case "call_expression" | "new_expression":
                 return self._call(node, scope)
-        raise Unknown(f"it uses {quoted(source(node))}")
+        raise NotKnown(f"it uses {quoted(source(node))}")
 
-    def _texts(self, nodes: list[Node], scope: Scope) -> list[str]:
+    def _texts(self, nodes: list[Node], scope: Bindings) -> list[str]:
         texts = []
         for node in nodes:
             value = self.known(node, scope)
             if isinstance(value, list):
                 value = library.method(self, value, "join", [])
             elif value is UNDEFINED:
-                value = self._supplied(node, scope, Unknown(f"{quoted(source(node))} is undefined"))
+                value = self._supplied(node, scope, NotKnown(f"{quoted(source(node))} is undefined"))
             texts.append(as_text(value))
         return texts
 
-    def _items(self, node: Node | None, scope: Scope) -> list[Any]:
+    def _items(self, node: Node | None, scope: Bindings) -> list[Any]:
         items: list[Any] = []
         for each in parts(node):
             if each.type != "spread_element":
@@ -222,10 +222,10 @@ class Expressions(ABC):
                 self.spend(len(more))
                 items += more
             else:
-                raise Unknown("it spreads what is not a list")
+                raise NotKnown("it spreads what is not a list")
         return items
 
-    def _object(self, node: Node, scope: Scope) -> Members:
+    def _object(self, node: Node, scope: Bindings) -> Members:
         made = Members(place=place(node, scope))
         for each in parts(node):
             try:
@@ -240,12 +240,12 @@ class Expressions(ABC):
                     key = self.key(part(each, "key") or part(each, "name") or each, scope)
                     made[key] = self.attempt(part(each, "value") or each, scope)
                     made.places[key] = place(each, scope)
-            except Unknown as why:  # It may replace any member that came before it.
+            except NotKnown as why:  # It may replace any member that came before it.
                 made.update(dict.fromkeys(made, why))
                 made.rest = why
         return made
 
-    def _binary(self, node: Node, scope: Scope) -> Any:
+    def _binary(self, node: Node, scope: Bindings) -> Any:
         chain = [node]  # Hundreds of joined lines are nested as deep.
         while (left := part(chain[-1], "left")) and left.type == "binary_expression" and not syntax.is_broken(left):
             chain.append(left)
@@ -254,14 +254,14 @@ class Expressions(ABC):
             value = self._operate(source(part(link, "operator")), value, part(link, "right"), scope)
         return value
 
-    def _operate(self, sign: str, left: Any, right: Node | None, scope: Scope) -> Any:
+    def _operate(self, sign: str, left: Any, right: Node | None, scope: Bindings) -> Any:
         if sign == "??":
             return self.value(right, scope) if left is None or left is UNDEFINED else left
         if sign in ("&&", "||"):
             return self.value(right, scope) if is_true(left) == (sign == "&&") else left
         return library.operate(self, sign, left, self.known(right, scope))
 
-    def _assign(self, node: Node, scope: Scope) -> Any:
+    def _assign(self, node: Node, scope: Bindings) -> Any:
         target, right = part(node, "left"), part(node, "right")
         if sign := source(part(node, "operator"))[:-1]:
             value = self._operate(sign, self.known(target, scope), right, scope)
@@ -272,13 +272,13 @@ class Expressions(ABC):
         elif target and target.type in ("member_expression", "subscript_expression"):
             owner, index = self.value(part(target, "object"), scope), part(target, "index")
             if not isinstance(owner, Members):
-                raise Unknown(f"it assigns to {quoted(source(target))}")
+                raise NotKnown(f"it assigns to {quoted(source(target))}")
             owner[as_text(self.known(index, scope)) if index else source(part(target, "property"))] = value
         else:
-            raise Unknown(f"it assigns to {quoted(source(target))}")
+            raise NotKnown(f"it assigns to {quoted(source(target))}")
         return value
 
-    def _call(self, node: Node, scope: Scope) -> Any:
+    def _call(self, node: Node, scope: Bindings) -> Any:
         callee, given = part(node, "function") or part(node, "constructor"), part(node, "arguments")
         while callee and callee.type in syntax.WRAPPERS:
             callee = parts(callee)[0]
@@ -287,8 +287,8 @@ class Expressions(ABC):
             name = source(part(callee, "property"))
             try:
                 owner = self.value(part(callee, "object"), scope)
-            except Unknown as why:  # No variable can stand for an object that has methods of its own.
-                raise Unknown(why.reason, why.place, why.variable if name in library.METHODS else None) from None
+            except NotKnown as why:  # No variable can stand for an object that has methods of its own.
+                raise NotKnown(why.reason, why.place, why.variable if name in library.METHODS else None) from None
             if isinstance(owner, Outside) and name in library.METHODS and not owner.package:
                 owner = self.known(part(callee, "object"), scope)
             if _stops(callee, owner):
@@ -308,10 +308,10 @@ class Expressions(ABC):
         if isinstance(function, Outside):
             return self._outside_call(function, arguments, node, scope)
         if node.type == "new_expression":
-            raise Unknown(f"it makes a new {quoted(source(callee))}")
+            raise NotKnown(f"it makes a new {quoted(source(callee))}")
         return self.call(function, arguments, owner)
 
-    def _outside_call(self, function: Outside, arguments: list[Any], node: Node, scope: Scope) -> Any:
+    def _outside_call(self, function: Outside, arguments: list[Any], node: Node, scope: Bindings) -> Any:
         if (value := self.outside(function, arguments, scope)) is not NotImplemented:
             return value
         if function.name in ("assign", "forEach", "map"):
@@ -320,7 +320,7 @@ class Expressions(ABC):
         return replace(owner, arguments=tuple(arguments), place=place(node, scope))
 
 
-def place(node: Node, scope: Scope) -> Place:
+def place(node: Node, scope: Bindings) -> Place:
     return Place(path=scope.path, line=syntax.line(node))
 
 

@@ -12,9 +12,9 @@ from gate.spec.javascript.values import (
     UNDEFINED,
     Function,
     Members,
+    NotKnown,
     Outside,
     Pattern,
-    Unknown,
     as_text,
     certain,
     is_number,
@@ -23,7 +23,7 @@ from gate.spec.javascript.values import (
 )
 
 
-class Host(Protocol):
+class ScriptEvaluator(Protocol):
     def spend(self, steps: int = 1, characters: int = 0) -> None: ...
     def call(self, function: Any, arguments: Sequence[Any]) -> Any: ...
 
@@ -48,16 +48,16 @@ _ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.
 _DEDENTS = ("dedent", "ts-dedent", "dedent-js", "outdent", "endent", "string-dedent", "strip-indent", "common-tags")
 
 
-def joined(host: Host, pieces: Sequence[str], between: str = "") -> str:
-    host.spend(characters=sum(map(len, pieces)) + len(between) * len(pieces))
+def joined(evaluator: ScriptEvaluator, pieces: Sequence[str], between: str = "") -> str:
+    evaluator.spend(characters=sum(map(len, pieces)) + len(between) * len(pieces))
     return between.join(pieces)
 
 
-def operate(host: Host, sign: str, left: Any, right: Any) -> Any:
+def operate(evaluator: ScriptEvaluator, sign: str, left: Any, right: Any) -> Any:
     left, right = certain(left), certain(right)
     numbers = is_number(left) and is_number(right)
     if sign == "+" and (isinstance(left, str) or isinstance(right, str)):
-        return joined(host, [as_text(left), as_text(right)])
+        return joined(evaluator, [as_text(left), as_text(right)])
     if sign in _ARITHMETIC and numbers and (right or sign != "/") and max(abs(left), abs(right)) < 2**53:
         return _ARITHMETIC[sign](left, right)
     if sign in _ORDER and numbers:
@@ -69,7 +69,7 @@ def operate(host: Host, sign: str, left: Any, right: Any) -> Any:
         return (all(nothing) or is_same(left, right)) == (sign == "==")
     if sign == "in":
         return as_text(left) in whole(right)
-    raise Unknown(f"it uses {quoted(sign)} on these values")
+    raise NotKnown(f"it uses {quoted(sign)} on these values")
 
 
 def unary(sign: str, value: Any) -> Any:
@@ -83,14 +83,14 @@ def unary(sign: str, value: Any) -> Any:
             (it for kind, it in kinds if isinstance(value, kind)),
             "object" if value is not UNDEFINED else "undefined",
         )
-    raise Unknown(f"it uses {quoted(sign)}")
+    raise NotKnown(f"it uses {quoted(sign)}")
 
 
 def number(text: str) -> int | float:
     try:
         value = float(int(text, 0) if text[:2].lower() in ("0x", "0o", "0b") else text)
     except (ValueError, OverflowError):
-        raise Unknown(f"it uses the number {quoted(text)}") from None
+        raise NotKnown(f"it uses the number {quoted(text)}") from None
     return int(value) if value.is_integer() else value
 
 
@@ -99,19 +99,19 @@ def is_same(left: Any, right: Any) -> bool:
     return bool(certain(left) == certain(right)) if by_value else certain(left) is certain(right)
 
 
-def method(host: Host, owner: Any, name: str, arguments: Sequence[Any]) -> Any:
-    host.spend(len(owner) if isinstance(owner, list) else 1, len(owner) if isinstance(owner, str) else 0)
+def method(evaluator: ScriptEvaluator, owner: Any, name: str, arguments: Sequence[Any]) -> Any:
+    evaluator.spend(len(owner) if isinstance(owner, list) else 1, len(owner) if isinstance(owner, str) else 0)
     given = [each if name in ("push", *_CALLBACK_METHODS) else certain(each) for each in arguments]
     match owner, name, given:
         case str() | list(), "slice", [] | [int()] | [int(), int()]:
             return owner[slice(*[*given, None, None][:2])]
         case str(), "concat", _:
-            return joined(host, [owner, *map(as_text, given)])
+            return joined(evaluator, [owner, *map(as_text, given)])
         case str(), "repeat", [int() as times] if times >= 0:
-            host.spend(characters=(len(owner) + 1) * times)
+            evaluator.spend(characters=(len(owner) + 1) * times)
             return owner * times
         case str(), "replace" | "replaceAll", [str() | Pattern() as old, str() as new]:
-            return _replaced(host, owner, old, new, everywhere=name == "replaceAll")
+            return _replaced(evaluator, owner, old, new, everywhere=name == "replaceAll")
         case str(), _, _ if name in _TEXT_METHODS:
             try:
                 return _TEXT_METHODS[name](owner, *given)
@@ -121,60 +121,60 @@ def method(host: Host, owner: Any, name: str, arguments: Sequence[Any]) -> Any:
             return as_text(owner)
         case list(), "join", [] | [str()]:
             texts = ["" if each is None or each is UNDEFINED else as_text(each) for each in owner]
-            return joined(host, texts, given[0] if given else ",")
+            return joined(evaluator, texts, given[0] if given else ",")
         case list(), "push", _:
             owner.extend(given)
             return len(owner)
         case list(), "concat", _:
-            return _flat(host, [owner, *given])
+            return _flat(evaluator, [owner, *given])
         case list(), "flat", []:
-            return _flat(host, owner)
+            return _flat(evaluator, owner)
         case list(), "includes", [wanted]:
             return any(is_same(each, wanted) for each in owner)
     if isinstance(owner, list) and name in _CALLBACK_METHODS and arguments:
-        return _each(host, list(owner), name, arguments[0])
-    raise Unknown(f"it calls {quoted(name)}")
+        return _each(evaluator, list(owner), name, arguments[0])
+    raise NotKnown(f"it calls {quoted(name)}")
 
 
-def _each(host: Host, items: list[Any], name: str, function: Any) -> Any:
-    results = [host.call(function, [item, index]) for index, item in enumerate(items)]
+def _each(evaluator: ScriptEvaluator, items: list[Any], name: str, function: Any) -> Any:
+    results = [evaluator.call(function, [item, index]) for index, item in enumerate(items)]
     if name in ("map", "forEach", "flatMap"):
-        return _flat(host, results) if name == "flatMap" else results
+        return _flat(evaluator, results) if name == "flatMap" else results
     kept = [item for item, result in zip(items, results, strict=True) if is_true(result)]
     return {"filter": kept, "some": bool(kept), "find": kept[0] if kept else UNDEFINED}[name]
 
 
-def _flat(host: Host, items: list[Any]) -> list[Any]:
+def _flat(evaluator: ScriptEvaluator, items: list[Any]) -> list[Any]:
     lists = [each if isinstance(certain(each), list) else [each] for each in items]
-    host.spend(sum(map(len, lists)))
+    evaluator.spend(sum(map(len, lists)))
     return [item for each in lists for item in each]
 
 
-def _replaced(host: Host, text: str, old: str | Pattern, new: str, *, everywhere: bool) -> str:
+def _replaced(evaluator: ScriptEvaluator, text: str, old: str | Pattern, new: str, *, everywhere: bool) -> str:
     import regex
 
     pattern = old if isinstance(old, Pattern) else Pattern(regex.escape(old), "g" * everywhere)
     if re.search(r"\$[$&`'\d<]", new):
-        raise Unknown("it replaces text with a part of the match")
+        raise NotKnown("it replaces text with a part of the match")
     count = 0 if "g" in pattern.flags else 1
     flags = "".join(flag for flag in pattern.flags if flag in "ims")
     # A long repeat is written out as it is compiled.
     if re.search(r"\{\d{3}|\}\)+\{", pattern.text):
-        raise Unknown("its pattern is too large")
+        raise NotKnown("its pattern is too large")
 
     def spent(_: object) -> str:
-        host.spend(characters=len(new))
+        evaluator.spend(characters=len(new))
         return new
 
-    host.spend(1000 if isinstance(old, Pattern) else 1)
+    evaluator.spend(1000 if isinstance(old, Pattern) else 1)
     try:
         return regex.sub(f"(?a{flags}){pattern.text}", spent, text, count=count, timeout=1)
     except (regex.error, TimeoutError):
-        host.spend(50_000)
-        raise Unknown(f"the pattern {quoted(pattern.text)} cannot be applied") from None
+        evaluator.spend(50_000)
+        raise NotKnown(f"the pattern {quoted(pattern.text)} cannot be applied") from None
 
 
-def outside_call(host: Host, function: Outside, arguments: Sequence[Any]) -> Any:
+def outside_call(evaluator: ScriptEvaluator, function: Outside, arguments: Sequence[Any]) -> Any:
     """NotImplemented for a function that is not known here."""
     name = function.dotted
     match function.package.removeprefix("node:"), name, arguments:
@@ -187,15 +187,15 @@ def outside_call(host: Host, function: Outside, arguments: Sequence[Any]) -> Any
         case "", "Object.freeze", [value]:
             return value
         case "", "Object.keys" | "Object.values" | "Object.entries", [value]:
-            host.spend(len(pairs := [list(pair) for pair in whole(value).items()]))
+            evaluator.spend(len(pairs := [list(pair) for pair in whole(value).items()]))
             return pairs if name.endswith("entries") else [pair[name.endswith("values")] for pair in pairs]
         case "", "JSON.stringify", [value] | [value, None, int()]:
             indent = min(arguments[2], 10) or None if len(arguments) > 1 else None
             signs = (",", ": " if indent else ":")
-            return json.dumps(as_data(host, value), indent=indent, separators=signs, ensure_ascii=False)
+            return json.dumps(as_data(evaluator, value), indent=indent, separators=signs, ensure_ascii=False)
         case "path", "join" | "resolve", _:
             pieces = list(map(as_text, arguments))
-            return posixpath.normpath(joined(host, pieces, "/") if name == "join" else posixpath.join("", *pieces))
+            return posixpath.normpath(joined(evaluator, pieces, "/") if name == "join" else posixpath.join("", *pieces))
         case "path", "dirname", [value]:
             return posixpath.dirname(as_text(value))
         case "url", "fileURLToPath", [value]:
@@ -203,22 +203,22 @@ def outside_call(host: Host, function: Outside, arguments: Sequence[Any]) -> Any
         case "", "URL", [str() as path, str() as base] if base.startswith("/"):
             return posixpath.normpath(posixpath.join(base, "..", path))
         case package, _, [str() as text] if package in _DEDENTS:
-            return tagged(host, function, [text], [text], [])
+            return tagged(evaluator, function, [text], [text], [])
     return NotImplemented
 
 
-def tagged(host: Host, tag: Outside, raw: list[str], texts: list[str], values: list[str]) -> str:
+def tagged(evaluator: ScriptEvaluator, tag: Outside, raw: list[str], texts: list[str], values: list[str]) -> str:
     name = tag.dotted
     if name == "String.raw":
-        return _woven(host, raw, values)
+        return _woven(evaluator, raw, values)
     if tag.package == "common-tags" and name in ("oneLine", "stripIndents"):
-        lines = [each.lstrip() for each in _woven(host, texts, values).split("\n")]
+        lines = [each.lstrip() for each in _woven(evaluator, texts, values).split("\n")]
         return (" ".join(filter(None, lines)) if name == "oneLine" else "\n".join(lines)).strip()
     if tag.package not in _DEDENTS or name not in ("", "dedent", "outdent", "stripIndent", "codeBlock", "source"):
         certain(tag)
     if tag.package in ("dedent", "strip-indent") or name == "stripIndent":
         # These take the margin from the finished text. `dedent` passes over the lines that have none.
-        text = _woven(host, texts, values)
+        text = _woven(evaluator, texts, values)
         margins = [len(each) for each in re.findall(r"(?m)^[ \t]*+(?=\S)", text) if each or tag.package != "dedent"]
         return re.sub(rf"(?m)^[ \t]{{0,{min(margins, default=0)}}}", "", text).strip()
     # The others take it from the literal, and all but `outdent` indent a value's further lines like its first.
@@ -229,19 +229,19 @@ def tagged(host: Host, tag: Outside, raw: list[str], texts: list[str], values: l
     if tag.package != "outdent":
         leads = (text.rpartition("\n")[2] for text in texts)
         gaps = ("\n" + ("" if lead.strip() else lead) for lead in leads)
-        values = [joined(host, value.split("\n"), gap) for value, gap in zip(values, gaps, strict=False)]
-    return _woven(host, texts, values)
+        values = [joined(evaluator, value.split("\n"), gap) for value, gap in zip(values, gaps, strict=False)]
+    return _woven(evaluator, texts, values)
 
 
-def _woven(host: Host, texts: list[str], values: list[str]) -> str:
-    return joined(host, [piece for pair in zip(texts, [*values, ""], strict=True) for piece in pair])
+def _woven(evaluator: ScriptEvaluator, texts: list[str], values: list[str]) -> str:
+    return joined(evaluator, [piece for pair in zip(texts, [*values, ""], strict=True) for piece in pair])
 
 
-def as_data(host: Host, value: Any) -> Any:
-    """As JSON would have it. Raises `Unknown` if a part is not known."""
-    host.spend(characters=len(value) if isinstance(value, str) else 0)
+def as_data(evaluator: ScriptEvaluator, value: Any) -> Any:
+    """As JSON would have it. Raises `NotKnown` if a part is not known."""
+    evaluator.spend(characters=len(value) if isinstance(value, str) else 0)
     if isinstance(certain(value), Members):
-        return {key: as_data(host, item) for key, item in whole(value).items() if item is not UNDEFINED}
+        return {key: as_data(evaluator, item) for key, item in whole(value).items() if item is not UNDEFINED}
     if isinstance(value, list):
-        return [None if item is UNDEFINED else as_data(host, item) for item in value]
+        return [None if item is UNDEFINED else as_data(evaluator, item) for item in value]
     return value if value is None or isinstance(value, int | float) else as_text(value)

@@ -13,7 +13,7 @@ from gate.spec.javascript.expressions import place
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES, Imports
 from gate.spec.javascript.statements import Statements
 from gate.spec.javascript.syntax import part, parts, source
-from gate.spec.javascript.values import Imported, Members, Outside, Scope, Unknown, as_text, from_data
+from gate.spec.javascript.values import Bindings, Imported, Members, NotKnown, Outside, as_text, from_data
 from gate.spec.readers.files import Files
 
 
@@ -26,27 +26,27 @@ class Modules(Statements):
         self._files = Files(files.snapshot, files.config_path)
         self._imports = Imports(files.snapshot, files.paths)
         self._paths = files.paths
-        self._scopes: dict[str, Scope] = {}
+        self._scopes: dict[str, Bindings] = {}
         self._exports: dict[str, Members] = {}
         self.read: dict[str, None] = {}
 
     def tree(self, path: str) -> Node:
         return self._parsed(path, self._files.parse(path, None, syntax.parse))  # type: ignore[no-any-return]
 
-    def scope(self, path: str) -> Scope:
+    def scope(self, path: str) -> Bindings:
         """The file's top level, as it stands once it has been imported."""
         if path not in self._scopes:
             tree, folder = self.tree(path), posixpath.dirname(f"/{path}")
             exports = Members()
             given = {"__dirname": folder, "__filename": f"/{path}", "exports": exports}
             given |= {"module": Members({"exports": exports}), "import.meta": _meta(path, folder)}
-            scope = self._scopes[path] = Scope(path, Scope(path, None, given))
+            scope = self._scopes[path] = Bindings(path, Bindings(path, None, given))
             for statement in parts(tree):
                 if statement.type == "import_statement":
                     scope.names.update(_imported_by(statement, path))
             self.follow(parts(tree), self.opened(tree, scope))
             for broken in [tree] if tree.is_error else (it for it in parts(tree) if it.is_error):
-                why = Unknown("its syntax cannot be read", place(broken, scope))
+                why = NotKnown("its syntax cannot be read", place(broken, scope))
                 named = {source(it) for it in syntax.walk(broken) if it.type == "identifier"}
                 scope.names.update(dict.fromkeys(named, why))
         return self._scopes[path]
@@ -82,10 +82,10 @@ class Modules(Statements):
         self.spend()
         try:
             return self._imported(name) if name.target else self.name(name.name, self.scope(name.path))
-        except Unknown as why:
+        except NotKnown as why:
             return why
 
-    def outside(self, function: Outside, arguments: Sequence[Any], scope: Scope) -> Any:
+    def outside(self, function: Outside, arguments: Sequence[Any], scope: Bindings) -> Any:
         package = function.package.removeprefix("node:")
         match package, function.dotted, arguments:
             case "", "require" | "import", [str() as target]:
@@ -95,14 +95,14 @@ class Modules(Statements):
             case "fs" | "fs/promises", "readFileSync" | "readFile" | "promises.readFile", [written, *_]:
                 path = posixpath.join("/", self._imports.package_folder(scope.path), as_text(written))
                 if (path := posixpath.normpath(path).lstrip("/")) not in self._paths:
-                    raise Unknown(f"it reads {quoted(path)}, which is not in the repository")
+                    raise NotKnown(f"it reads {quoted(path)}, which is not in the repository")
                 return self._text(path)
         return library.outside_call(self, function, arguments)
 
     def _imported(self, name: Imported) -> Any:
         path = self._imports.find(name.path, name.target)
         if path is None and name.target.startswith((".", "@/", "~/", "#")):
-            raise Unknown(f"the import {quoted(name.target)} is not in the repository")
+            raise NotKnown(f"the import {quoted(name.target)} is not in the repository")
         if path is None:
             return Outside("" if name.name in ("*", "default") else name.name, name.target)
         module: Any
@@ -117,7 +117,7 @@ class Modules(Statements):
         ):
             return module
         if not isinstance(module, Members) or name.name not in module:
-            raise Unknown(f"{quoted(path)} does not export {quoted(name.name)}")
+            raise NotKnown(f"{quoted(path)} does not export {quoted(name.name)}")
         return self.member(module, name.name)
 
     def _text(self, path: str) -> str:
@@ -126,7 +126,7 @@ class Modules(Statements):
     def _parsed(self, path: str, parsed: Any) -> Any:
         if parsed is None:
             why = next((it.message for it in reversed(self._files.mistakes) if it.path == path), "it is not there")
-            raise Unknown(f"{quoted(path)} cannot be read: {why}")
+            raise NotKnown(f"{quoted(path)} cannot be read: {why}")
         self.read[path] = None
         return parsed
 
@@ -137,7 +137,7 @@ def _decoded(_path: str, data: bytes) -> str:
 
 def _meta(path: str, folder: str) -> Members:
     meta = Members({"url": f"/{path}", "filename": f"/{path}", "dirname": folder})
-    meta.rest = Unknown("`import.meta` is set as it runs")
+    meta.rest = NotKnown("`import.meta` is set as it runs")
     return meta
 
 

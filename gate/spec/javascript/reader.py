@@ -5,7 +5,7 @@
         options = scripts.arguments(call)[0]  # `Members`, with the `places` of its keys.
         prompt = scripts.text(options["system"])
 
-Values are described in `values.py`. Each method raises `Unknown`, with the reason, where it cannot be certain.
+Values are described in `values.py`. Each method raises `NotKnown`, with the reason, where it cannot be certain.
 Import this module only when a script is to be read, since it loads the parser.
 """
 
@@ -22,7 +22,7 @@ from gate.spec.javascript import library, syntax
 from gate.spec.javascript.expressions import TooMuchWork
 from gate.spec.javascript.modules import Modules
 from gate.spec.javascript.syntax import part, parts, source
-from gate.spec.javascript.values import UNDEFINED, Function, Imported, Members, Outside, Scope, Unknown, certain
+from gate.spec.javascript.values import UNDEFINED, Bindings, Function, Imported, Members, NotKnown, Outside, certain
 from gate.spec.readers.files import Files
 
 
@@ -54,6 +54,7 @@ class Scripts:
     """`variables` stand in for the arguments of functions, and for any name whose value is not known."""
 
     def __init__(self, files: Files, variables: Mapping[str, Any] | None = None) -> None:
+        self.files = files
         self._modules = Modules(files, variables or {})
 
     @property
@@ -102,7 +103,7 @@ class Scripts:
             return value, place
 
     def top_level(self, path: str) -> dict[str, tuple[Any, Place]]:
-        """All that the file declares at its top or exports: each value, or the `Unknown` that stands for it."""
+        """All that the file declares at its top or exports: each value, or the `NotKnown` that stands for it."""
         with self._bounded():
             exports, found = self._modules.exports(path), {}
             for statement in parts(self._modules.tree(path)):
@@ -118,11 +119,11 @@ class Scripts:
             self._modules.spend(10)
 
     def member(self, owner: Members, name: str) -> Any:
-        """The value, or the `Unknown` that stands for it."""
+        """The value, or the `NotKnown` that stands for it."""
         try:
             with self._bounded():
                 return self._modules.member(owner, name)
-        except Unknown as why:
+        except NotKnown as why:
             return why
 
     def calls(self, path: str, names: Collection[str]) -> list[Expression]:
@@ -136,7 +137,7 @@ class Scripts:
         ]
 
     def arguments(self, call: Expression) -> list[Any]:
-        """Each one's value, or the `Unknown` that stands for it."""
+        """Each one's value, or the `NotKnown` that stands for it."""
         with self._bounded():
             scope = self._scope(call.path, call.node)
             return [self._modules.attempt(node, scope) for node in parts(part(call.node, "arguments"))]
@@ -153,7 +154,7 @@ class Scripts:
 
     def text(self, value: Any) -> str:
         if not isinstance(text := certain(self.result(value)), str):
-            raise Unknown("it is not a string")
+            raise NotKnown("it is not a string")
         return text
 
     def data(self, value: Any) -> Any:
@@ -161,7 +162,7 @@ class Scripts:
         with self._bounded():
             return library.as_data(self._modules, value)
 
-    def _scope(self, path: str, node: Node, *, to_the_end: bool = False) -> Scope:
+    def _scope(self, path: str, node: Node, *, to_the_end: bool = False) -> Bindings:
         """What names hold at the node, or at the end of its block."""
         modules, scope = self._modules, self._modules.scope(path)
         outer = modules.tree(path).child_with_descendant(node)
@@ -170,7 +171,7 @@ class Scripts:
                 scope = modules.entered(Function(outer, scope), None)
             elif outer.type in syntax.BLOCKS:
                 statements = parts(outer)
-                scope = modules.opened(outer, Scope(path, scope))
+                scope = modules.opened(outer, Bindings(path, scope))
                 is_whole = to_the_end and inner == node
                 modules.follow(
                     statements if is_whole else statements[: statements.index(inner)], scope, may_end=is_whole
@@ -178,7 +179,7 @@ class Scripts:
             elif outer.type.startswith(("for_", "while_", "do_", "catch_")):
                 modules.forget(outer, scope)
                 own = syntax.bound_names(part(outer, "left") or part(outer, "parameter"))
-                scope = Scope(path, scope, dict.fromkeys(own, Unknown("it is set in a loop")))
+                scope = Bindings(path, scope, dict.fromkeys(own, NotKnown("it is set in a loop")))
             outer = inner
         return scope
 
@@ -187,7 +188,7 @@ class Scripts:
         try:
             yield
         except (TooMuchWork, RecursionError):
-            raise Unknown("it takes too much work, or grows too large") from None
+            raise NotKnown("it takes too much work, or grows too large") from None
 
 
 def _options(value: Any) -> Any:

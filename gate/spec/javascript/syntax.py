@@ -27,7 +27,7 @@ _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0
 
 
 @dataclass(frozen=True)
-class Change:
+class NameChange:
     name: str
     node: Node
     is_inside: bool  # True when what the name holds is changed, and the name itself is not assigned.
@@ -105,7 +105,7 @@ def declared_names(statement: Node) -> Iterator[str]:
         yield source(part(statement, "name"))
 
 
-def changes(top: Node) -> Iterator[Change]:
+def changes(top: Node) -> Iterator[NameChange]:
     """Each change that the code under the node may make to a name that is not declared further in."""
     waiting: list[tuple[Node, frozenset[str], bool]] = [(top, frozenset(), False)]
     while waiting:
@@ -119,7 +119,7 @@ def changes(top: Node) -> Iterator[Change]:
         target, is_inside = _changed(node)
         while target and target.type in ("member_expression", "subscript_expression", *WRAPPERS):
             target, is_inside = parts(target)[0], is_inside or target.type not in WRAPPERS
-        yield from (Change(name, node, is_inside, is_later) for name in bound_names(target) if name not in own)
+        yield from (NameChange(name, node, is_inside, is_later) for name in bound_names(target) if name not in own)
         waiting += [(child, own, is_later) for child in node.named_children]
 
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from gate.core.errors import quoted
+from gate.core.errors import Mistake, quoted
 from gate.core.run import Place
 from gate.spec.javascript import syntax
 from gate.spec.javascript.reader import NoSuchName, Scripts
-from gate.spec.javascript.values import UNDEFINED, Members, Outside, Unknown, certain, from_data, whole
+from gate.spec.javascript.values import UNDEFINED, Members, NotKnown, Outside, certain, from_data, whole
 from gate.spec.javascript.zod import Zod, is_zod
-from gate.spec.readers.files import Files
+from gate.spec.readers.document import Document
 from gate.spec.readers.node import Node
 
 _MAKERS = (
@@ -27,12 +27,18 @@ class ScriptTool:
     definition: dict[str, Any]  # `{"type": "function", "function": {...}}`.
     place: Place
 
+    def node(self, mistakes: list[Mistake]) -> Node:
+        """The definition as if it were read from JSON, with every part on the tool's line."""
+        tools = [self.definition]
+        document = Document(tools, {id(tools): (tools, {0: self.place.line})})
+        return Node(self.place.path, document, mistakes, tools)[0]
 
-def script_tools(files: Files, path: str, key: str | None, at: Node) -> list[ScriptTool] | None:
+
+def script_tools(scripts: Scripts, path: str, key: str | None, at: Node) -> list[ScriptTool] | None:
     """The tools that the name holds, or else all of the file's. None once a mistake is reported."""
-    if files.parse(path, at, syntax.parse) is None:
+    if scripts.files.parse(path, at, syntax.parse) is None:
         return None
-    scripts, place = Scripts(files), Place(path=path)
+    place = Place(path=path)
     try:
         if key is None:
             tools = _all_in(scripts, path)
@@ -42,23 +48,23 @@ def script_tools(files: Files, path: str, key: str | None, at: Node) -> list[Scr
     except NoSuchName as error:
         at.report(*error.explained(path, key or ""))
         return None
-    except Unknown as why:
-        files.mistakes.append(Unknown(why.reason, why.place).mistake(f"the tools of {quoted(key or path)}", place))
+    except NotKnown as why:
+        scripts.files.mistakes.append(
+            NotKnown(why.reason, why.place).mistake(f"the tools of {quoted(key or path)}", place)
+        )
         return None
-    if not tools:
-        at.report(f"{quoted(key or path)} has no tools", "Name a tool, or a list or object of them: `FILE#tools`.")
-    return tools or None
+    return tools
 
 
 def tools_of(scripts: Scripts, value: Any, name: str, place: Place) -> list[ScriptTool]:
-    """Of a tool, a function that makes one, or a list or object of those. Raises `Unknown` unless all can be read.
+    """Of a tool, a function that makes one, or a list or object of those. Raises `NotKnown` unless all can be read.
 
     `name` is for a tool that has none of its own.
     """
     try:
         return [_read(scripts, *each) for each in _gathered(scripts, value, name, place)]
     except RecursionError:
-        raise Unknown("they are nested too deeply", place) from None
+        raise NotKnown("they are nested too deeply", place) from None
 
 
 def _all_in(scripts: Scripts, path: str) -> list[ScriptTool]:
@@ -69,7 +75,7 @@ def _all_in(scripts: Scripts, path: str) -> list[ScriptTool]:
     for name, (value, place) in values.items():
         try:
             value = scripts.result(value)
-        except Unknown:
+        except NotKnown:
             continue
         items = value if isinstance(value, list) else list(value.values()) if isinstance(value, Members) else []
         if (is_one := _options(value) is not None) or any(_options(each) is not None for each in items):
@@ -81,7 +87,7 @@ def _all_in(scripts: Scripts, path: str) -> list[ScriptTool]:
     for call in made:
         given = [each.place for each in scripts.arguments(call) if isinstance(each, Members)]
         if starts.isdisjoint(given):
-            raise Unknown(
+            raise NotKnown(
                 "one is made inside a function. Name those that the agent has, as in `FILE#tools`", call.place
             )
     return [_read(scripts, *each) for each in found.values()]
@@ -101,9 +107,9 @@ def _gathered(scripts: Scripts, value: Any, name: str, place: Place) -> Iterator
     else:
         try:
             certain(value)
-        except Unknown as why:
-            raise Unknown(f"in {quoted(name or 'a tool')}, {why.reason}", why.place or place) from None
-        raise Unknown(f"{quoted(name or 'an item')} is not a tool", place)
+        except NotKnown as why:
+            raise NotKnown(f"in {quoted(name)}, {why.reason}" if name else why.reason, why.place or place) from None
+        raise NotKnown(f"{quoted(name) if name else 'an item'} is not a tool", place)
 
 
 def _options(value: Any) -> Members | None:
@@ -117,7 +123,7 @@ def _options(value: Any) -> Members | None:
         return None
     if value.get("type") == "function":
         return value["function"] if isinstance(value.get("function"), Members) else value
-    is_described = any(isinstance(value.get(key), str | Unknown) for key in ("name", "description"))
+    is_described = any(isinstance(value.get(key), str | NotKnown) for key in ("name", "description"))
     return value if is_described and any(key in value for key in _SCHEMA_KEYS) else None
 
 
@@ -127,7 +133,7 @@ def _read(scripts: Scripts, options: Members, name: str, place: Place) -> Script
         # Mastra gives the model the key that a tool is listed under, and not its `id`.
         own = whole(options).get("name", name if name not in ("", "default") else options.get("id", UNDEFINED))
         if own is UNDEFINED:
-            raise Unknown("the tool has no name. List it in an object, under its name")
+            raise NotKnown("the tool has no name. List it in an object, under its name")
         body: dict[str, Any] = {"name": (name := scripts.text(own))}
         for key in ("description", "strict", *_SCHEMA_KEYS):
             if (value := options.get(key, UNDEFINED)) is not UNDEFINED:
@@ -135,9 +141,9 @@ def _read(scripts: Scripts, options: Members, name: str, place: Place) -> Script
                     body["parameters"] = _schema(scripts, scripts.member(options, key))
                 else:
                     body[key] = scripts.text(value) if key == "description" else scripts.data(value)
-    except Unknown as why:
-        reason = f"in the {quoted(key)} of {quoted(name or 'a tool')}, {why.reason}"
-        raise Unknown(reason, why.place or options.places.get(key, place)) from None
+    except NotKnown as why:
+        reason = f"in the {quoted(key)} of {quoted(name) if name else 'a tool'}, {why.reason}"
+        raise NotKnown(reason, why.place or options.places.get(key, place)) from None
     return ScriptTool({"type": "function", "function": body}, place)
 
 

@@ -11,7 +11,7 @@ from gate.core.run import Place
 UNDEFINED: Any = type("Undefined", (), {"__bool__": lambda _: False})()
 
 
-class Unknown(Exception):
+class NotKnown(Exception):
     """Why a value can be known only by running the code. It is raised, and also stands in the value's place."""
 
     def __init__(self, reason: str, place: Place | None = None, variable: str | None = None) -> None:
@@ -36,7 +36,7 @@ class Members(dict[str, Any]):
         self.place = place
         self.places: dict[str, Place] = {}
         self.variable = variable  # For one from `variables`, where a member that is left out is not known.
-        self.rest: Unknown | None = None  # Why it may have other members too.
+        self.rest: NotKnown | None = None  # Why it may have other members too.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,14 +61,14 @@ class Pattern:
 
 
 @dataclass(eq=False, repr=False)
-class Scope:
+class Bindings:
     path: str
-    outer: "Scope | None" = None
+    outer: "Bindings | None" = None
     names: dict[str, Any] = field(default_factory=dict)
-    changing: dict[str, Unknown] = field(default_factory=dict)  # The names that a function may change at any time.
+    changing: dict[str, NotKnown] = field(default_factory=dict)  # The names that a function may change at any time.
 
-    def holding(self, name: str) -> "Scope | None":
-        scope: Scope | None = self
+    def holding(self, name: str) -> "Bindings | None":
+        scope: Bindings | None = self
         while scope and name not in scope.names:
             scope = scope.outer
         return scope
@@ -80,7 +80,7 @@ class Scope:
 @dataclass(frozen=True, eq=False, repr=False)
 class Function:
     node: Node
-    scope: Scope
+    scope: Bindings
 
 
 @dataclass(frozen=True)
@@ -100,19 +100,19 @@ def from_data(value: Any, variable: str | None = None) -> Any:
 
 
 def certain(value: Any) -> Any:
-    """Raises `Unknown` for what only running the code would show."""
-    if isinstance(value, Unknown):
-        raise Unknown(value.reason, value.place, value.variable)
+    """Raises `NotKnown` for what only running the code would show."""
+    if isinstance(value, NotKnown):
+        raise NotKnown(value.reason, value.place, value.variable)
     if isinstance(value, Outside):
         origin = f"comes from {quoted(value.package)}" if value.package else "is set as it runs"
-        raise Unknown(f"{quoted(value.dotted or 'a value')} {origin}", value.place)
+        raise NotKnown(f"{quoted(value.dotted or 'a value')} {origin}", value.place)
     return value
 
 
 def whole(value: Any) -> Members:
     """An object, all of whose keys are known."""
     if not isinstance(certain(value), Members):
-        raise Unknown("an object is needed here")
+        raise NotKnown("an object is needed here")
     certain(value.rest)
     return value  # type: ignore[no-any-return]
 
@@ -132,4 +132,4 @@ def as_text(value: Any) -> str:
         return "null" if value is None else str(value).lower()
     if is_number(value):
         return getattr(value, "spelling", None) or repr(value).removesuffix(".0")
-    raise Unknown("a value is undefined" if value is UNDEFINED else "a value is not text")
+    raise NotKnown("a value is undefined" if value is UNDEFINED else "a value is not text")

@@ -5,7 +5,7 @@ from typing import Any
 
 from gate.core.errors import quoted
 from gate.spec.javascript.reader import Scripts
-from gate.spec.javascript.values import Function, Members, Outside, Pattern, Unknown, certain, whole
+from gate.spec.javascript.values import Function, Members, NotKnown, Outside, Pattern, certain, whole
 
 _MOST_PARTS = 20_000
 _TYPES = ("string", "number", "boolean", "null")
@@ -41,7 +41,7 @@ class Zod:
         self._scripts, self._parts = scripts, 0
 
     def json_schema(self, value: Any) -> dict[str, Any]:
-        """Of a schema, or of a plain object of them. Raises `Unknown`."""
+        """Of a schema, or of a plain object of them. Raises `NotKnown`."""
         schema = _object(self._fields(value)) if isinstance(value, Members) else self._schema(value)
         return self._written(schema)
 
@@ -60,7 +60,7 @@ class Zod:
     def _count(self) -> None:
         self._parts += 1
         if self._parts > _MOST_PARTS:
-            raise Unknown("its schema is too large")
+            raise NotKnown("its schema is too large")
 
     def _fields(self, shape: Any) -> dict[str, _Schema]:
         if is_zod(shape) and shape.name == "shape":
@@ -69,15 +69,15 @@ class Zod:
         for name, value in whole(shape).items():
             try:
                 fields |= self._fields(value) if name.startswith("...") else {name: self._schema(value)}
-            except Unknown as why:
-                raise Unknown(f"in {quoted(name)}, {why.reason}", why.place or shape.places.get(name)) from None
+            except NotKnown as why:
+                raise NotKnown(f"in {quoted(name)}, {why.reason}", why.place or shape.places.get(name)) from None
         return fields
 
     def _schema(self, value: Any) -> _Schema:
         self._count()
         if not is_zod(value):
             certain(value)
-            raise Unknown("a value is not a Zod schema")
+            raise NotKnown("a value is not a Zod schema")
         owner = value.owner
         try:
             if value.arguments is None:
@@ -88,9 +88,9 @@ class Zod:
                     return made
             elif made := self._start(value.name, list(value.arguments), value.dotted):
                 return made
-            raise Unknown(f"Zod's {quoted(value.name)} cannot be read here")
-        except Unknown as why:
-            raise Unknown(why.reason, why.place or value.place) from None
+            raise NotKnown(f"Zod's {quoted(value.name)} cannot be read here")
+        except NotKnown as why:
+            raise NotKnown(why.reason, why.place or value.place) from None
 
     def _all(self, values: list[Any]) -> list[dict[str, Any]]:
         return [self._written(self._schema(each)) for each in values]

@@ -16,7 +16,7 @@ from gate.core.encoding import EncodingError, decode
 from gate.core.errors import Mistake, quoted
 from gate.core.patterns import lazy_re
 from gate.spec import bounds
-from gate.spec.prompts.passage import Passage, Variables, no_value, read_text
+from gate.spec.prompts.part import PromptPart, Variables, no_value, read_text
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
 
@@ -37,16 +37,16 @@ def has_logic(text: str, variables: Variables) -> bool:
     return bool(_STATEMENT.search(text)) or any(name in variables for name in _EXPRESSION.findall(text))
 
 
-def render(files: Files, passage: Passage, variables: Variables, at: Node) -> Passage | None:
-    templates = _Templates(files, passage.place.path, at)
-    request = {"text": passage.text, "path": "", "variables": _spelt(variables)}
+def render(files: Files, part: PromptPart, variables: Variables, at: Node) -> PromptPart | None:
+    templates = _Templates(files, part.place.path, at)
+    request = {"text": part.text, "path": "", "variables": _spelt(variables)}
     outcome = _converse(request | {"bytes": bounds.FILE_BYTES, "memory": _MEMORY, "seconds": SECONDS}, templates)
     if "text" in outcome:
-        unread = tuple(sorted(templates.named.difference(templates.read, [passage.place.path])))
-        return replace(passage, text=outcome["text"], read=(*passage.read, *templates.read), unread=unread)
+        unread = tuple(sorted(templates.named.difference(templates.read, [part.place.path])))
+        return replace(part, text=outcome["text"], read=(*part.read, *templates.read), unread=unread)
     path, line = outcome["path"], outcome["line"] or 1
     if not path:
-        path, line = passage.place.path, passage.line(line)
+        path, line = part.place.path, part.line(line)
     files.mistakes.append(Mistake(path, line, *_explained(outcome["error"], outcome["why"], variables)))
     return None
 

@@ -6,7 +6,7 @@ from gate.core.errors import Mistake, nearest, quoted, suggest
 from gate.core.run import Place
 from gate.spec.config import Source
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES
-from gate.spec.prompts.passage import Passage, Variables, read_text
+from gate.spec.prompts.part import PromptPart, Variables, read_text
 from gate.spec.prompts.placeholders import can_be_formatted
 from gate.spec.prompts.prompty import read_prompty
 from gate.spec.readers.files import DATA_SUFFIXES, Files
@@ -29,7 +29,7 @@ _CREW = {
 }
 
 
-def passage_of(files: Files, path: str, source: Source, variables: Variables, at: Node) -> Passage | None:
+def part_of(files: Files, path: str, source: Source, variables: Variables, at: Node) -> PromptPart | None:
     name, key = path.lower(), source.key
     if name.endswith(DATA_SUFFIXES):
         return _from_data(files, path, key, at)
@@ -50,28 +50,28 @@ def passage_of(files: Files, path: str, source: Source, variables: Variables, at
     return None
 
 
-def _from_text(files: Files, path: str, at: Node) -> Passage | None:
+def _from_text(files: Files, path: str, at: Node) -> PromptPart | None:
     text = files.parse(path, at, read_text)
-    return None if text is None else Passage(text, Place(path=path), has_files_lines=True)
+    return None if text is None else PromptPart(text, Place(path=path), has_files_lines=True)
 
 
-def _from_data(files: Files, path: str, key: str | None, at: Node) -> Passage | None:
+def _from_data(files: Files, path: str, key: str | None, at: Node) -> PromptPart | None:
     root = files.document(path, at, ours=False)
     node = root and find_key(root, key or "", at)
     if node is None:
         return None
     if isinstance(node.value, str | None):
-        return Passage(node.value or "", node.place, has_files_lines=key is None)
+        return PromptPart(node.value or "", node.place, has_files_lines=key is None)
     for keys, words in _CREW.items():
         if all(isinstance(node[each].value, str) for each in keys):
-            return Passage(words.format(*(node[each].value for each in keys)), node.place, template="placeholders")
+            return PromptPart(words.format(*(node[each].value for each in keys)), node.place, template="placeholders")
     inner = ".".join(filter(None, [key, next(iter(node.names()), "0")]))
     remedy = f"Name the key that holds the text, such as {quoted(f'FILE#{inner}')}."
     at.report(f"{quoted(f'{path}#{key}' if key else path)} is not text", remedy)
     return None
 
 
-def _from_python(files: Files, path: str, key: str | None, at: Node) -> Passage | None:
+def _from_python(files: Files, path: str, key: str | None, at: Node) -> PromptPart | None:
     constants = files.parse(path, at, read_constants)
     if constants is None:
         return None
@@ -84,7 +84,7 @@ def _from_python(files: Files, path: str, key: str | None, at: Node) -> Passage 
     elif isinstance(value := constants[key].value, str):
         is_format = "{" in value and key.rpartition(".")[2] in (files.parse(path, at, _formatted) or ())
         template = "format" if is_format and can_be_formatted(value) else None
-        return Passage(value, Place(path=path, line=constants[key].line), template=template)
+        return PromptPart(value, Place(path=path, line=constants[key].line), template=template)
     else:
         why = value if isinstance(value, Unknown) else Unknown("it is not a string", constants[key].line)
         message = f"the text of {quoted(key)} cannot be known without running the file: {why.reason}"
@@ -93,7 +93,7 @@ def _from_python(files: Files, path: str, key: str | None, at: Node) -> Passage 
     return None
 
 
-def _from_script(files: Files, path: str, key: str | None, variables: Variables, at: Node) -> Passage | None:
+def _from_script(files: Files, path: str, key: str | None, variables: Variables, at: Node) -> PromptPart | None:
     from gate.spec.javascript import reader, syntax, values
 
     if files.parse(path, at, syntax.parse) is None:
@@ -104,10 +104,10 @@ def _from_script(files: Files, path: str, key: str | None, variables: Variables,
         return None
     try:
         value, place = scripts.named(path, key)
-        return Passage(scripts.text(value), place, read=scripts.read)
+        return PromptPart(scripts.text(value), place, read=scripts.read)
     except reader.NoSuchName as error:
         at.report(*error.explained(path, key))
-    except values.Unknown as why:
+    except values.NotKnown as why:
         files.mistakes.append(why.mistake(f"the text of {quoted(key)}", place))
     return None
 

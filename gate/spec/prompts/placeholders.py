@@ -10,7 +10,7 @@ from typing import Any
 from gate.core.errors import Mistake, quoted
 from gate.core.patterns import lazy_re
 from gate.spec import bounds
-from gate.spec.prompts.passage import Passage, Variables, no_value
+from gate.spec.prompts.part import PromptPart, Variables, no_value
 
 _NAME = r"[^\W\d][\w.-]*+"
 _DOUBLE = lazy_re(rf"\{{\{{\s*+(?P<required>{_NAME})\s*+\}}\}}")
@@ -25,20 +25,20 @@ _SINGLE = lazy_re(r"(?<![\w/=\\{}^])\$?\{[^\W\d][\w.]++\}|%\(\w++\)[sdf]")
 _MISSING: Any = object()
 
 
-def fill(passage: Passage, variables: Variables, mistakes: list[Mistake], *, strict: bool) -> Passage:
+def fill(part: PromptPart, variables: Variables, mistakes: list[Mistake], *, strict: bool) -> PromptPart:
     """With `strict`, a `{{ name }}` that has no value is a mistake."""
     missing: dict[str, int] = {}
-    for match in _DOUBLE.finditer(passage.text) if strict else ():
+    for match in _DOUBLE.finditer(part.text) if strict else ():
         if _find(match["required"], variables) is _MISSING:
             missing.setdefault(match["required"], match.start())
-    mistakes.extend(passage.mistake(start, *no_value(name, variables)) for name, start in list(missing.items())[:50])
+    mistakes.extend(part.mistake(start, *no_value(name, variables)) for name, start in list(missing.items())[:50])
 
     def value(match: re.Match[str]) -> str | None:
         found = _find(match["required"] or match["optional"], variables)
         return None if found is _MISSING else _as_written(found)
 
-    rest = _PLACEHOLDER.sub(lambda match: match[0] if value(match) is None else " ", passage.text)
-    return _replaced(replace(passage, unfilled=template_syntax(rest)), _PLACEHOLDER.finditer, value, mistakes)
+    rest = _PLACEHOLDER.sub(lambda match: match[0] if value(match) is None else " ", part.text)
+    return _replaced(replace(part, unfilled=template_syntax(rest)), _PLACEHOLDER.finditer, value, mistakes)
 
 
 def is_format(text: str, variables: Variables) -> bool:
@@ -53,7 +53,7 @@ def can_be_formatted(text: str) -> bool:
     return not {"{", "}"}.intersection(_FORMAT_TOKEN.sub("", text))
 
 
-def fill_format(passage: Passage, variables: Variables, mistakes: list[Mistake]) -> Passage:
+def fill_format(part: PromptPart, variables: Variables, mistakes: list[Mistake]) -> PromptPart:
     unfilled: list[str] = []
 
     def value(match: re.Match[str]) -> str | None:
@@ -67,10 +67,10 @@ def fill_format(passage: Passage, variables: Variables, mistakes: list[Mistake])
             return format(found, match["spec"]) if match["spec"] else str(getattr(found, "spelling", found))
         except (ValueError, TypeError, OverflowError) as error:
             message = f"{quoted(match[0])} cannot be filled: {error}"
-            mistakes.append(passage.mistake(match.start(), message, "Correct it, or its value in `variables`."))
+            mistakes.append(part.mistake(match.start(), message, "Correct it, or its value in `variables`."))
             return None
 
-    return replace(_replaced(passage, _FORMAT_TOKEN.finditer, value, mistakes), unfilled=tuple(unfilled))
+    return replace(_replaced(part, _FORMAT_TOKEN.finditer, value, mistakes), unfilled=tuple(unfilled))
 
 
 def has_only_placeholders(text: str) -> bool:
@@ -83,21 +83,21 @@ def template_syntax(text: str) -> tuple[str, ...]:
 
 
 def _replaced(
-    passage: Passage,
+    part: PromptPart,
     matches: Callable[[str], Any],
     value: Callable[[re.Match[str]], str | None],
     mistakes: list[Mistake],
-) -> Passage:
-    pieces, end, length = [], 0, len(passage.text)
-    for match in matches(passage.text):
+) -> PromptPart:
+    pieces, end, length = [], 0, len(part.text)
+    for match in matches(part.text):
         if (text := value(match)) is not None:
-            pieces += [passage.text[end : match.start()], text]
+            pieces += [part.text[end : match.start()], text]
             end, length = match.end(), length + len(text)
         if length > bounds.CHARACTERS:
             message = f"with its variables, the prompt is over {bounds.CHARACTERS:,} characters"
-            mistakes.append(passage.mistake(0, message, "Shorten it."))
-            return replace(passage, text="")
-    return replace(passage, text="".join(pieces) + passage.text[end:])
+            mistakes.append(part.mistake(0, message, "Shorten it."))
+            return replace(part, text="")
+    return replace(part, text="".join(pieces) + part.text[end:])
 
 
 def _find(name: str, variables: Variables) -> Any:

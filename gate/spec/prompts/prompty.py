@@ -8,7 +8,7 @@ from gate.core.encoding import decode
 from gate.core.errors import Problem
 from gate.core.patterns import lazy_re
 from gate.core.run import Place
-from gate.spec.prompts.passage import Passage
+from gate.spec.prompts.part import PromptPart
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
 from gate.spec.readers.yaml_reader import read_yaml
@@ -17,20 +17,27 @@ _HEADER = lazy_re(r"\s*+(---[ \t]*+\n(?:.*+\n)*?)---[ \t]*+(?:\n|\Z)")
 _ROLES = r"system|developer|user|assistant|function|tool|\{\{[^{}\n]{0,80}role[^{}\n]{0,80}\}\}"
 _MARKER = lazy_re(rf"^[ \t]*+#?[ \t]*+({_ROLES})(?:\[[^\]\n]*+\])?[ \t]*+:[ \t]*+$\n?", re.I | re.M)
 _TAG = lazy_re(r"\{%[-+]?\s*+(\w++)(?:[^%]|%(?!\})){0,2000}+%\}")
-_FILE = lazy_re(r"\$\{file:(.+)\}|(.+\.(?:json|ya?ml))")
+_FILE = lazy_re(r"\$\{file:(.+)\}")
 
 
-def read_prompty(files: Files, path: str, at: Node) -> Passage | None:
+def read_prompty(files: Files, path: str, at: Node) -> PromptPart | None:
     if (parts := files.parse(path, at, _parts)) is None:
         return None
     header, text = parts
-    sample, read = header.get("sample"), []
-    if isinstance(sample, str) and (name := _FILE.fullmatch(sample)):
-        beside = posixpath.normpath(posixpath.join(path, "..", name[1] or name[2]))
-        if beside in files.paths and (document := files.document(beside, at, ours=False)):
-            sample, read = document.value, [beside]
-    defaults = _defaults(header.get("inputs")) | (sample if isinstance(sample, dict) else {})
-    return Passage(text, Place(path=path), True, "jinja", defaults, tuple(read))
+    read: list[str] = []
+
+    def loaded(value: object, form: str = "{}") -> object:
+        name = _FILE.fullmatch(form.format(value)) if isinstance(value, str) else None
+        beside = posixpath.normpath(posixpath.join(path, "..", name[1])) if name else ""
+        if beside not in files.paths or not (document := files.document(beside, at, ours=False)):
+            return value
+        read.append(beside)
+        return document.value
+
+    sample = loaded(loaded(header.get("sample")), "${{file:{}}}")  # The sample may also be a file's bare name.
+    given = _defaults(header.get("inputs")) | (sample if isinstance(sample, dict) else {})
+    defaults = {name: loaded(value) for name, value in given.items()}
+    return PromptPart(text, Place(path=path), True, "jinja", defaults, tuple(read))
 
 
 def _defaults(inputs: object) -> dict[str, Any]:

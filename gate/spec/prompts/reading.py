@@ -9,8 +9,8 @@ from gate.core.run import Place
 from gate.spec.config import AgentConfig, Source
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.prompts import jinja
-from gate.spec.prompts.origins import passage_of
-from gate.spec.prompts.passage import Passage, Variables
+from gate.spec.prompts.origins import part_of
+from gate.spec.prompts.part import PromptPart, Variables
 from gate.spec.prompts.placeholders import fill, fill_format, has_only_placeholders, is_format
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
@@ -40,7 +40,7 @@ def read_prompt(files: Files, config: AgentConfig, node: Node) -> Prompt:
         # As they were written, since a template tells `false` from "false".
         variables = node["variables"].value or {}
         sources = zip(config.prompt, node["prompt"].each(), strict=True)
-        parts = [part for source, at in sources if (part := _passage(files, source, variables, at))]
+        parts = [part for source, at in sources if (part := _part(files, source, variables, at))]
         # Editors differ on a file's last newline, which must not make it another prompt.
         texts = (part.text.lstrip("\n").rstrip() for part in parts)
         known[node.route] = Prompt(
@@ -52,21 +52,21 @@ def read_prompt(files: Files, config: AgentConfig, node: Node) -> Prompt:
     return known[node.route]
 
 
-def _passage(files: Files, source: Source, variables: Variables, at: Node) -> Passage | None:
+def _part(files: Files, source: Source, variables: Variables, at: Node) -> PromptPart | None:
     if (path := files.locate(source.file, at)) is None:
         return None
-    passage = passage_of(files, path, source, variables, at)
-    filled = passage and _filled(files, passage, source, {**passage.defaults, **variables}, at)
-    return filled or Passage("", Place(path=path))
+    part = part_of(files, path, source, variables, at)
+    filled = part and _filled(files, part, source, {**part.defaults, **variables}, at)
+    return filled or PromptPart("", Place(path=path))
 
 
-def _filled(files: Files, passage: Passage, source: Source, variables: Variables, at: Node) -> Passage | None:
-    text, path = passage.text, passage.place.path
-    template = source.template or passage.template
+def _filled(files: Files, part: PromptPart, source: Source, variables: Variables, at: Node) -> PromptPart | None:
+    text, path = part.text, part.place.path
+    template = source.template or part.template
     if template == "plain":
-        return replace(fill(passage, variables, files.mistakes, strict=False), unfilled=())
+        return replace(fill(part, variables, files.mistakes, strict=False), unfilled=())
     if template is None and path.lower().endswith(_OTHER_TEMPLATES):
-        filled = fill(passage, variables, files.mistakes, strict=True)
+        filled = fill(part, variables, files.mistakes, strict=True)
         if not has_only_placeholders(text) or "<%" in text:
             remedy = "Run the agent with `command`, so that your own code renders it."
             at.report(f"{quoted(path)} has template logic that the gate cannot render", remedy)
@@ -74,9 +74,9 @@ def _filled(files: Files, passage: Passage, source: Source, variables: Variables
     is_jinja = jinja.has_suffix(path)
     needs_jinja = not has_only_placeholders(text) if is_jinja else jinja.has_logic(text, variables)
     if template == "jinja" or (template is None and needs_jinja):
-        return jinja.render(files, passage, variables, at)
+        return jinja.render(files, part, variables, at)
     if template == "format" or (template is None and is_format(text, variables)):
-        return fill_format(passage, variables, files.mistakes)
+        return fill_format(part, variables, files.mistakes)
     # In a script, `variables` are arguments, and say nothing of the braces in its text.
     strict = is_jinja or (bool(variables) and not path.lower().endswith(SCRIPT_SUFFIXES))
-    return fill(passage, variables, files.mistakes, strict=strict)
+    return fill(part, variables, files.mistakes, strict=strict)

@@ -40,7 +40,7 @@ class _Required(StrictUndefined):
     __repr__ = StrictUndefined.__str__
 
 
-class _Absent(ChainableUndefined):
+class _NoValue(ChainableUndefined):
     """What a variable with no value is in a condition."""
 
     __slots__ = ()
@@ -134,7 +134,7 @@ def _render(request: dict[str, Any]) -> dict[str, Any]:
     loader = _Loader()
     extensions = ["jinja2.ext.do", "jinja2.ext.loopcontrols"]
     environment = SandboxedEnvironment(loader=loader, undefined=_Required, extensions=extensions)
-    environment.filters["_optional"] = lambda value: _Absent() if isinstance(value, Undefined) else value
+    environment.filters["_optional"] = lambda value: _NoValue() if isinstance(value, Undefined) else value
     environment.policies["json.dumps_kwargs"] = {"sort_keys": True, "default": _not_json}
     try:
         text = loader.compiled(environment, request["text"], request["path"]).render(request["variables"])

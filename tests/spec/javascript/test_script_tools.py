@@ -1,6 +1,8 @@
 import pytest
 
+from gate.core.run import Place
 from gate.core.snapshot import Overlay
+from gate.spec.javascript.reader import Scripts
 from gate.spec.javascript.tools import script_tools
 from gate.spec.readers.document import Document
 from gate.spec.readers.files import Files
@@ -13,7 +15,7 @@ BY_ID = {"type": "object", "properties": {"id": {"type": "string"}}, "required":
 
 def read(code, key=None):
     files = Files(Overlay({"a.ts": (IMPORTS + code).encode()}), "gate.yml")
-    tools = script_tools(files, "a.ts", key, Node("gate.yml", Document(), files.mistakes, None))
+    tools = script_tools(Scripts(files), "a.ts", key, Node("gate.yml", Document(), files.mistakes, None))
     return tools or [f"{it.path}:{it.line}: {it.message}" for it in files.mistakes]
 
 
@@ -39,7 +41,7 @@ def read(code, key=None):
 def test_each_way_to_define_a_tool(code, key):
     [tool] = read(code.replace("False", "false"), key)
     assert tool.definition["function"] == {"name": "find", "description": "Find.", "parameters": BY_ID}
-    assert (tool.place.path, tool.place.line) == ("a.ts", 2)
+    assert tool.node([])["function"]["name"].place == Place(path="a.ts", line=2)
 
 
 @pytest.mark.parametrize(

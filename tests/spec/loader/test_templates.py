@@ -97,7 +97,7 @@ PROMPTY = """\
 ---
 name: Clerk
 inputs:
-  tone: {type: string, default: dry}
+  tone: {type: string, default: '${file:tone.json}'}
 sample: ${file:sample.json}
 ---
 system:
@@ -113,8 +113,9 @@ Serve {{ shop }}. Be {{ tone }} with {{ who }}.
 
 def test_only_the_system_part_of_a_prompty_file_is_sent(workspace):
     workspace.write("p/a.prompty", PROMPTY).write("p/sample.json", '{"shop": "Fern", "who": "nobody"}')
-    shop = agent(using(workspace, "p/a.prompty", who="Ann"))
-    assert (shop.prompt, shop.prompt_files) == ("Serve Fern. Be dry with Ann.", ("p/a.prompty", "p/sample.json"))
+    shop = agent(using(workspace.write("p/tone.json", '"dry"'), "p/a.prompty", who="Ann"))
+    assert shop.prompt == "Serve Fern. Be dry with Ann."
+    assert shop.prompt_files == ("p/a.prompty", "p/sample.json", "p/tone.json")
     assert workspace.write("p/sample.json", "{}").mistake().startswith("p/a.prompty:8: the variable `shop`")
     assert "no `system:` part" in workspace.write("p/a.prompty", "---\n---\nuser:\nHi").mistake()
 

@@ -12,7 +12,7 @@ Variables = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Passage:
+class PromptPart:
     text: str
     place: Place
     has_files_lines: bool = False  # True while its lines are those of its file.
