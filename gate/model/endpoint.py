@@ -203,7 +203,7 @@ class SdkEndpoint:
             raise ModelError(FaultKind.OUTAGE, f"{problem} Check the model's address, which usually ends in /v1.")
         if reply.get("error"):
             raise self._explain(200, content, body, {})
-        return reply
+        return api.completed(body, reply) if (api := format_at(path)) else reply
 
     async def close(self) -> None:
         await self._client.close()

@@ -14,6 +14,7 @@ from gate.model.formats.converse import BEDROCK
 from gate.model.formats.gemini import GEMINI
 from gate.model.formats.messages import ANTHROPIC
 from gate.model.formats.registry import FORMATS
+from gate.model.formats.reply import CallReader
 from gate.model.formats.schemas import flat_schema, from_gemini_schema
 from gate.model.models import Models
 from gate.model.settings import Limits, Model, missing_key
@@ -146,6 +147,18 @@ def test_finish_reasons(api, body, params, ending):
 def test_a_gateway_may_pass_on_a_providers_own_finish_reason(reason):
     trace, _ = run(lambda chat: completion(reason, content="So"))
     assert trace.error
+
+
+@pytest.mark.parametrize("said", ["Looking it up.", ""])
+@each_api
+def test_a_silent_ending_is_an_answer_only_after_words_beside_the_call(api, said):
+    def saying(text, *calls):
+        form = FORMATS[api]
+        return Raw(200, form.answer(form.stand_in({}, "", {}), form.reply_items(text, calls)))
+
+    asked = CallReader().read("a", {"name": "get_revenue", "arguments": "{}"})
+    trace, _ = trial(api, in_turn(saying(said, asked), saying("")))
+    assert (trace.answer, trace.error) == (said, None if said else "The model's reply was empty.")
 
 
 def quota(quota_id):

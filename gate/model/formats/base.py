@@ -3,14 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import ClassVar
 
 from gate.core.json_values import Json, as_object, as_text, dump
 from gate.core.trace import Step, StepKind
 from gate.core.usage import Usage
 from gate.model.faults import FaultKind, ModelError
-from gate.model.formats.reply import CallReader, Reply, ToolCall, content_text, paragraphs, text_of, usage_of
+from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, content_text, paragraphs, text_of, usage_of
 from gate.model.formats.streams import STREAM
 from gate.model.settings import Model
 
@@ -98,6 +98,7 @@ class Format(ABC):
     default_params: ClassVar[Json] = {}  # For the requests that are the gate's own.
     free_choice: ClassVar[Json] = {"tool_choice": "auto"}  # Makes a request demand no call.
     background_key: ClassVar[str | None] = None  # A request with this is answered later, at another path.
+    may_end_in_silence: ClassVar[bool] = False  # Its models may speak beside a call, and add nothing after the result.
 
     # Asking a model.
 
@@ -143,6 +144,17 @@ class Format(ABC):
     @abstractmethod
     def read(self, body: Json, calls: CallReader) -> Reply:
         """Raises `ModelError` when the body is no reply of this format."""
+
+    def completed(self, request: Json, body: Json) -> Json:
+        """In the place of such a silent ending, the reply has the last words that the model spoke in the turn."""
+        history = request[self.history_key] if self.may_end_in_silence else []
+        turn = takewhile(lambda item: self.results(item) or self.call_ids(item), reversed(history))
+        if not (said := next(filter(None, map(self.said, turn)), "")):
+            return body
+        reply = self.read(body, CallReader())
+        if reply.stop is not Stop.DONE or reply.text.strip() or reply.calls or self.hosted_calls(reply.items):
+            return body
+        return self.answer(body, self.reply_items(said, ()))
 
     def usage(self, body: Json) -> Usage:
         return usage_of(body, *self.token_keys, self.usage_key)

@@ -45,6 +45,7 @@ class Converse(Format):
     provider = BEDROCK
     schema_key = "inputSchema"
     token_keys = ("inputTokens", "outputTokens")
+    may_end_in_silence = True
     free_choice: ClassVar[Json] = {"toolChoice": {"auto": {}}}
 
     def route(self, request: Json) -> str:

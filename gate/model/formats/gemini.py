@@ -107,6 +107,7 @@ class Gemini(Format):
     schema_key = "parametersJsonSchema"
     usage_key = "usageMetadata"
     token_keys = ("promptTokenCount", "candidatesTokenCount")
+    may_end_in_silence = True
     free_choice: ClassVar[Json] = {"toolConfig": {"functionCallingConfig": {"mode": "AUTO"}}}
 
     def route(self, request: Json) -> str:

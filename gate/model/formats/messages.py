@@ -35,6 +35,7 @@ class Messages(Format):
     path = "/messages"
     provider = ANTHROPIC
     schema_key = "input_schema"
+    may_end_in_silence = True
     free_choice: ClassVar[Json] = {"tool_choice": {"type": "auto"}}
 
     def opening(self, model: Model, prompt: str, tools: Sequence[Json]) -> Json:
