@@ -17,6 +17,7 @@ from gate.core.encoding import decode
 from gate.core.errors import Problem, nearest, quoted
 from gate.core.patterns import lazy_re
 from gate.spec import bounds
+from gate.spec.promptfoo.sheets import expected_column, sheet_cases
 from gate.spec.readers.csv_reader import CsvRow, CsvTable, read_table
 from gate.spec.readers.dates import read_date
 from gate.spec.readers.document import Document, read_json, unquoted
@@ -53,7 +54,12 @@ def read_cases(files: Files, at: Node, *, is_tool: bool) -> list[Node]:
     path = files.locate(at.value, at)
     if path is None or (text := files.parse(path, at, _text)) is None:
         return []
-    read = _from_table(text, is_tool) if path.lower().endswith(_TABLE_SUFFIXES) else _from_lines(text)
+    if not path.lower().endswith(_TABLE_SUFFIXES):
+        read = _from_lines(text)
+    elif expected_column(text) and not is_tool:
+        read = sheet_cases(text, path)
+    else:
+        read = _from_table(text, is_tool)
     first = next(read, None) or Problem("this file has no cases", "Add one, or take the file out of the suite.")
     found = []
     # One more than the bound is enough for the suite to refuse them.

@@ -12,7 +12,7 @@ from gate.core.patterns import lazy_re
 from gate.spec import bounds
 
 _DELIMITERS = ",;\t|"
-_TITLE_LINES = 50
+TITLE_LINES = 50
 _QUOTE = "Put a cell that holds {} in straight double quotes, and double each quote within it."
 _AS_FORMULA = lazy_re(r'="([^"]*)"')  # How exports keep a spreadsheet from changing 007.
 
@@ -29,6 +29,7 @@ class CsvTable:
     rows: list[CsvRow]  # Each as wide as the header.
     delimiter: str
     problems: list[Problem]  # Of the rows that are left out.
+    written: list[str]  # The columns' names, with their own case.
 
 
 def _column_name(cell: str) -> str:
@@ -39,7 +40,7 @@ def read_table(text: str, required: Collection[str]) -> CsvTable:
     """The header is the first line that names the `required` columns. Raises `Problem`."""
     csv.field_size_limit(bounds.FILE_BYTES)
     stream = io.StringIO(text, newline="\n")
-    lines = list(islice(stream, _TITLE_LINES))
+    lines = list(islice(stream, TITLE_LINES))
     start, delimiter = _find_header(lines, required)
     is_spaced = f"{delimiter} " in lines[start]
     header, *rows = _bounded(_records(chain(lines[start:], stream), start, delimiter, is_spaced=is_spaced))
@@ -57,7 +58,7 @@ def read_table(text: str, required: Collection[str]) -> CsvTable:
             problems.append(Problem(f"a cell of this row seems to be split at {quoted(delimiter)}", remedy, row.line))
         else:
             kept.append(CsvRow(row.line, [*map(_tidy, row.cells), *[""] * (len(names) - len(row.cells))]))
-    return CsvTable(CsvRow(header.line, names), kept, delimiter, problems)
+    return CsvTable(CsvRow(header.line, names), kept, delimiter, problems, list(map(str.strip, header.cells)))
 
 
 def _bounded(rows: Iterator[CsvRow]) -> Iterator[CsvRow]:

@@ -1,0 +1,1 @@
+"""Turns a promptfoo configuration into an agent and a suite, for `gate init`."""

@@ -1,0 +1,1 @@
+"""What promptfoo's assertions and sheets mean, in the terms of the gate."""
