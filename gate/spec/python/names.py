@@ -15,7 +15,7 @@ from gate.core.errors import quoted
 from gate.spec.python.scopes import Code, Namespace, last_name, parameters
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
-from gate.spec.readers.python_values import FunctionNode, Unknown, dotted, read_python
+from gate.spec.readers.python_values import FunctionNode, Unknown, bound_names, dotted, read_python
 from gate.spec.readers.source_code import module_paths
 
 _MOST_STEPS = 200_000  # PythonNames that refer to each other can double the work at each turn.
@@ -163,7 +163,8 @@ class PythonNames:
                     return found
         if name not in code.scope.bindings:
             return None
-        raise code.unknown(f"{quoted(name)} is set by code that has to run")
+        lines = dict(bound_names(code.node)) if isinstance(code.node, ast.stmt) else {}
+        raise Unknown(f"{quoted(name)} is set by code that has to run", lines.get(name, code.line), code.scope.path)
 
     def _imported(self, code: Code, name: str) -> Code | None:
         match code.node:

@@ -43,6 +43,7 @@ class Values(TextEvaluator):
         self.names = names
         self.documents: dict[str, Document] = defaultdict(Document)  # The lines of each file's mappings.
         self.text_files: list[str] = []
+        self._texts: dict[Code, str] = {}
 
     def of(self, code: Code) -> Any:
         """Raises `Unknown`."""
@@ -83,8 +84,13 @@ class Values(TextEvaluator):
 
     def _held(self, code: Code) -> Any:
         code = self.names.follow(code)
+        if code in self._texts:
+            return self._texts[code]
         with self._reading(code):
-            return self._read(code)
+            value = self._read(code)
+        if isinstance(value, str):
+            self._texts[code] = value
+        return value
 
     @contextmanager
     def _reading(self, code: Code) -> Iterator[None]:

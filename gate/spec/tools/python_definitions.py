@@ -140,19 +140,37 @@ class Definitions:
 
     def of_class(self, kind: Code, given: Options) -> dict[str, Any] | None:
         """For a class with a `name`, a `description`, and a schema or a method that runs it."""
-        if not (self.names.member(kind, "description") and (self.names.member(kind, "name") or "name" in given)):
+        own = self._set_when_made(kind)
+        if not ("description" in own or self.names.member(kind, "description")):
             return None
         found = {key: it for key in ("name", "description", *SCHEMA_OPTIONS) if (it := self._attribute(kind, key))}
-        options = found | dict(given)
+        options = found | own | dict(given)
+        if "name" not in options or getattr(options["name"].node, "value", ...) in ("", None):
+            return None  # A base class, which leaves its name to others.
         runs = (self.names.member(kind, name) for name in _RUNS)
         if run := next((it for it in runs if it and isinstance(it.node, FunctionNode)), None):
             return self.of_function(run, run.node, options) if isinstance(run.node, FunctionNode) else None
         return self.written(options, "", "", []) if options.keys() & set(SCHEMA_OPTIONS) else None
 
+    def _set_when_made(self, kind: Code) -> dict[str, Code]:
+        """What `__init__` sets on itself or passes to its base, if it spells out the name."""
+        made = self.names.member(kind, "__init__")
+        if made is None or not isinstance(made.node, ast.FunctionDef):
+            return {}
+        scope, found = made.scope.inner(made.node), {}
+        for statement in scope.statements:
+            match statement:
+                case ast.Assign([ast.Attribute(ast.Name("self"), name)], value):
+                    found[name] = Code(value, scope)
+                case ast.Expr(ast.Call(ast.Attribute(attr="__init__")) as call):
+                    found |= Code(call, scope).keywords
+        return found if "name" in found and isinstance(found["name"].node, ast.Constant) else {}
+
     def _attribute(self, kind: Code, name: str) -> Code | None:
         found = self.names.member(kind, name)
         if found and isinstance(found.node, FunctionNode):
-            return self.names.result(found) or found
+            is_abstract = not any(isinstance(it, ast.Return) for it in ast.walk(found.node))
+            return None if is_abstract else self.names.result(found) or found
         if found and isinstance(found.node, ast.Call) and last_name(found.node) in ("Field", "field"):
             return found.keywords.get("default") or next(map(found.at, found.node.args), None)
         return found

@@ -57,6 +57,9 @@ def read(workspace):
         "class A(Base):\n    name = 'get_order'",
         f"{MODEL}class A(lib.BaseTool):\n    name: str = 'get_order'\n    description: str = 'Look it up.'\n"
         "    args_schema: type[BaseModel] = Args\n    def _run(self, **given): ...",
+        "class Base:\n    description = ''\n    @property\n    def name(self): ...\n    def run(self): ...\n"
+        "class A(Base):\n    def __init__(self):\n        super().__init__(name='get_order')\n"
+        "        self.description = 'Look it up.'\n    def run(self, id: str): ...",
         "class A(lib.Tool):\n    name = 'get_order'\n    description = 'Look it up.'\n"
         "    inputs = {'id': {'type': 'string'}}",
         f"{MODEL}T = dict(name='get_order', description='Look ' + 'it up.', parameters=Args.model_json_schema())",
