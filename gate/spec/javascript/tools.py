@@ -11,6 +11,7 @@ from gate.spec.javascript.reader import NoSuchName, Scripts
 from gate.spec.javascript.values import UNDEFINED, Members, NotKnown, Outside, certain, from_data, whole
 from gate.spec.javascript.zod import Zod, is_zod
 from gate.spec.readers.document import Document
+from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
 
 _MAKERS = (
@@ -32,6 +33,22 @@ class ScriptTool:
         tools = [self.definition]
         document = Document(tools, {id(tools): (tools, {0: self.place.line})})
         return Node(self.place.path, document, mistakes, tools)[0]
+
+
+def tools_in_scripts(files: Files, paths: list[str], key: str | None, at: Node) -> tuple[list[Node], tuple[str, ...]]:
+    """Each definition, and the files that were read. Mistakes are reported."""
+    scripts = Scripts(files)
+    each = [script_tools(scripts, path, key, at) for path in paths]
+    if all(tools == [] for tools in each):
+        at.report(f"{quoted(key or paths[0])} has no tools", "Name a tool, or a list or object of them: `FILE#tools`.")
+    # Where one file lists what another defines, the list has the names that the model gets.
+    by_place: dict[Place, list[ScriptTool]] = {}
+    for path, tools in zip(paths, each, strict=True):
+        own: dict[Place, list[ScriptTool]] = {}
+        for tool in tools or ():
+            own.setdefault(tool.place, []).append(tool)
+        by_place |= {place: it for place, it in own.items() if place not in by_place or place.path != path}
+    return [tool.node(files.mistakes) for tools in by_place.values() for tool in tools], scripts.read
 
 
 def script_tools(scripts: Scripts, path: str, key: str | None, at: Node) -> list[ScriptTool] | None:

@@ -3,7 +3,7 @@ import pytest
 from gate.core.run import Place
 from gate.core.snapshot import Overlay
 from gate.spec.javascript.reader import Scripts
-from gate.spec.javascript.tools import script_tools
+from gate.spec.javascript.tools import script_tools, tools_in_scripts
 from gate.spec.readers.document import Document
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
@@ -88,3 +88,13 @@ def test_a_part_that_cannot_be_read_is_named(code, words):
     [mistake] = read(code)
     assert mistake.startswith("a.ts:3: the tools of `a.ts` cannot be known")
     assert words in mistake
+
+
+def test_a_tool_that_another_file_lists_counts_once_under_that_name():
+    code = {
+        "z.ts": IMPORTS + "export const a = tool({})",
+        "all.ts": "import { a } from './z'; export default { find: a }",
+    }
+    files = Files(Overlay({path: text.encode() for path, text in code.items()}), "gate.yml")
+    nodes, _ = tools_in_scripts(files, sorted(code), None, Node("gate.yml", Document(), files.mistakes, None))
+    assert [(node.path, node["function"]["name"].value) for node in nodes] == [("z.ts", "find")]
