@@ -84,7 +84,7 @@ class Statements(Expressions):
                 scope.names[source(part(inner, "name"))] = Function(inner, scope)
         for change in syntax.changes(block):
             if change.is_later and change.name in scope.names:
-                why = NotKnown(f"a function changes {quoted(change.name)}", place(change.node, scope))
+                why = NotKnown(f"other code changes {quoted(change.name)}", place(change.node, scope))
                 scope.changing[change.name] = why
         return scope
 

@@ -115,12 +115,20 @@ def changes(top: Node) -> Iterator[NameChange]:
             call = node.parent and node.parent.parent
             is_later |= not (call and source(part(call, "function")).endswith((".forEach", ".map")))
         elif node.type in BLOCKS and node != top:
-            own = own.union(*map(declared_names, node.named_children))
+            own = own.union(*(declared_names(each) for each in node.named_children if not _is_hoisted(each)))
+        elif _is_hoisted(node):
+            yield from (NameChange(name, node, False, True) for name in declared_names(node) if name not in own)
         target, is_inside = _changed(node)
         while target and target.type in ("member_expression", "subscript_expression", *WRAPPERS):
             target, is_inside = parts(target)[0], is_inside or target.type not in WRAPPERS
         yield from (NameChange(name, node, is_inside, is_later) for name in bound_names(target) if name not in own)
         waiting += [(child, own, is_later) for child in node.named_children]
+
+
+def _is_hoisted(node: Node) -> bool:
+    """A `var` in an inner block belongs to the whole function."""
+    outer = node.parent.parent if node.type == "variable_declaration" and node.parent else None
+    return outer is not None and outer.type not in (*FUNCTIONS, "program")
 
 
 def _changed(node: Node) -> tuple[Node | None, bool]:

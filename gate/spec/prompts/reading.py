@@ -11,7 +11,7 @@ from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.prompts import jinja
 from gate.spec.prompts.origins import part_of
 from gate.spec.prompts.part import PromptPart, Variables
-from gate.spec.prompts.placeholders import fill, fill_format, has_only_placeholders, is_format
+from gate.spec.prompts.placeholders import fill, fill_format, has_only_placeholders, is_format, template_syntax
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
 
@@ -74,7 +74,10 @@ def _filled(files: Files, part: PromptPart, source: Source, variables: Variables
     is_jinja = jinja.has_suffix(path)
     needs_jinja = not has_only_placeholders(text) if is_jinja else jinja.has_logic(text, variables)
     if template == "jinja" or (template is None and needs_jinja):
-        return jinja.render(files, part, variables, at)
+        rendered = jinja.render(files, part, variables, at)
+        # Jinja's own syntax is left only on purpose, by a raw block.
+        others = (it for it in template_syntax(rendered.text if rendered else "") if not it.startswith(("{{", "{%")))
+        return rendered and replace(rendered, unfilled=tuple(others))
     if template == "format" or (template is None and is_format(text, variables)):
         return fill_format(part, variables, files.mistakes)
     # In a script, `variables` are arguments, and say nothing of the braces in its text.

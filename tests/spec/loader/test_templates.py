@@ -3,6 +3,7 @@ import json
 import pytest
 
 from gate.changes.edits import AgentChange, locate
+from gate.changes.lint.written import WrittenProject
 from gate.spec.prompts import jinja
 
 
@@ -91,6 +92,11 @@ def test_a_template_that_never_ends_is_stopped(workspace, monkeypatch):
 def test_each_text_is_filled_in_its_own_way(workspace, path, text, sent):
     workspace.write("a.md" if "file" in path else path.partition("#")[0], text)
     assert agent(using(workspace, path, a="x", n=3, on=True, shop={"name": "Fern"})).prompt == sent
+
+
+def test_what_jinja_leaves_by_accident_is_noted(workspace):
+    workspace.write("prompt.md", "{% raw %}{{ slot }}{% endraw %} for {shop}")
+    assert WrittenProject(workspace.load(), workspace.snapshot()).prompt(agent(workspace)).unfilled == ("{shop}",)
 
 
 PROMPTY = """\
