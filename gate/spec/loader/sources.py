@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from gate.core.errors import quoted, suggest
 from gate.core.patterns import lazy_re
 from gate.spec.config import Source
+from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.loader.tools import read_tools
 from gate.spec.project import Tool
 from gate.spec.readers.files import DATA_SUFFIXES, Files
@@ -14,7 +15,7 @@ from gate.spec.tools.openapi import changes_something, is_openapi
 
 Located = list[tuple[str, str | None, Node]]
 
-_CODE_SUFFIXES = (".py",)
+_CODE_SUFFIXES = (".py", *SCRIPT_SUFFIXES)
 _TEST = lazy_re(r"(^|/)(tests?/|test_[^/]*$|conftest\.py$)|[_.](test|spec)\.\w+$")
 
 
@@ -52,7 +53,9 @@ def tools_in(files: Files, path: str, key: str | None, at: Node) -> FoundTools:
     python = [it for it in paths if it.lower().endswith(".py")]
     # Python files are read together, since one may list or wrap what another defines.
     parts = [_from_python(files, python, key, at)] if python else []
-    parts += [_from_data(files, it, key, at) for it in paths if it not in python]
+    scripts = [it for it in paths if it.lower().endswith(SCRIPT_SUFFIXES)]
+    parts += [_from_scripts(files, scripts, key, at)] if scripts else []
+    parts += [_from_data(files, it, key, at) for it in paths if it not in (*python, *scripts)]
     tools = tuple(pair for part in parts for pair in part.tools)
     # Places are looked for in this order, so the files that define tools come first.
     read = dict.fromkeys([*(node.path for _, node in tools), *(it for part in parts for it in part.files)])
@@ -80,6 +83,15 @@ def _from_data(files: Files, path: str, key: str | None, at: Node) -> FoundTools
     elif root and (found := find_key(root, key or "", at)):
         return FoundTools(tuple(read_tools(found)), (path,), is_complete=True)
     return FoundTools(files=(path,))
+
+
+def _from_scripts(files: Files, paths: list[str], key: str | None, at: Node) -> FoundTools:
+    from gate.spec.javascript.tools import tools_in_scripts
+
+    before = len(files.mistakes)
+    nodes, read = tools_in_scripts(files, paths, key, at)
+    tools = tuple(pair for node in nodes for pair in read_tools(node))
+    return FoundTools(tools, read, len(files.mistakes) == before)
 
 
 def _from_python(files: Files, paths: list[str], key: str | None, at: Node) -> FoundTools:
