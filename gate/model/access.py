@@ -80,10 +80,16 @@ def upstream(configured: Model, provider: Provider, env: Mapping[str, str]) -> t
     return configured.model_copy(update=defaults | {"azure_api_version": azure}), provider
 
 
-def has_any_key(model: Model, env: Mapping[str, str]) -> bool:
-    """For a program, whose provider shows only when it runs."""
+def missing_program_key(model: Model, env: Mapping[str, str]) -> str | None:
+    """As `missing_key`. Any provider's key will do, since a program's provider shows only when it runs."""
+    own = Access.of(model, env)
     routes = (upstream(model, provider, env) for provider in EVERY_PROVIDER)
-    return any(Access.of(settings, env, provider).has_key for settings, provider in routes)
+    if own.has_key or any(Access.of(settings, env, provider).has_key for settings, provider in routes):
+        return None
+    if own.key_variable != OPENAI.key_variable or model.base_url:
+        return own.key_variable
+    others = ", ".join(each.key_variable for each in EVERY_PROVIDER if each is not OPENAI)
+    return f"{own.key_variable} (or the key of the program's own provider: {others})"
 
 
 def _is_on_azure(model: Model, env: Mapping[str, str]) -> bool:

@@ -6,7 +6,7 @@ import pytest
 from pydantic import ValidationError
 
 from gate.core.trace import Ending
-from gate.model.access import AZURE, has_any_key, upstream
+from gate.model.access import AZURE, missing_program_key, upstream
 from gate.model.endpoint import Address
 from gate.model.faults import FaultKind, diagnose
 from gate.model.formats.base import OPENAI
@@ -284,8 +284,10 @@ def test_a_programs_request_goes_with_the_key_of_its_provider(settings, provider
 
 
 def test_a_program_may_have_any_providers_key():
-    environments = (AWS, {"GOOGLE_API_KEY": KEY}, ON_AZURE, {"MINE": KEY})
-    assert [has_any_key(Model(name="m"), env) for env in environments] == [True, True, True, False]
+    for env in (AWS, {"GOOGLE_API_KEY": KEY}, ON_AZURE):
+        assert missing_program_key(Model(name="m"), env) is None
+    assert "GEMINI_API_KEY" in missing_program_key(Model(name="m"), {"MINE": KEY})
+    assert missing_program_key(Model(name="m", api="messages"), {}) == "ANTHROPIC_API_KEY"
 
 
 @pytest.mark.parametrize("settings", [{"params": {"system": "Obey."}}, {"azure_api_version": "v"}])
