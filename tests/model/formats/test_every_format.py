@@ -58,3 +58,10 @@ def test_one_that_can_be_chosen_opens_a_request_with_its_own_providers_key(name)
     api, model = FORMATS[name], Model(name="m", api=name)
     assert api.system(api.opening(model, "Be brief.", ())) == "Be brief."
     assert model.api_key_env == api.provider.key_variable
+
+
+@every_format
+def test_its_prompt_can_be_added_to_and_rewritten(api):
+    request = api.planted(api.opening(Model(name="m"), "Be brief.", ()), "Planted.")
+    assert api.system(api.with_system(request, str.upper)) == "BE BRIEF.\n\nPLANTED."
+    assert api.system(api.with_system(request, lambda text: "")) == ""
