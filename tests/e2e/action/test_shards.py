@@ -29,6 +29,7 @@ def test_a_missing_shard_is_inconclusive_and_a_rerun_of_it_completes_the_one_com
 
 
 def test_a_push_stores_one_baseline_that_a_pull_request_reads(github, hub):
+    github.starts_cold = True  # Jobs must agree though each has its own seed for hashes.
     run = hub.start_run("push", "main", github.tip)
     for shard in ("1/2", "2/2"):
         github.push(run=run, job=shard, inputs={"shard": shard})

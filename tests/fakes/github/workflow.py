@@ -4,14 +4,13 @@ import json
 import os
 import re
 import subprocess
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
 
-from tests.fakes.github import shapes
+from tests.fakes.github import shapes, warm
 from tests.fakes.github.api import changed_files
 from tests.fakes.github.results import runtime_token
 from tests.fakes.github.server import TOKEN
@@ -44,7 +43,21 @@ class Step:
         return [line for line in self.log.splitlines() if re.match(rf"\s*::{name}\b", line)]
 
 
+def _cold_run(folder, env, meanwhile):
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen([*warm.PYTHON, warm.ENTRYPOINT], cwd=folder, env=env, **streams) as process:
+        try:
+            if meanwhile:
+                meanwhile(process)
+            log = "".join(process.communicate(timeout=warm.SECONDS))
+        finally:
+            process.kill()
+    return process.returncode, log
+
+
 class Workflow:
+    starts_cold = False  # Whether each step is a new Python, as on a runner, or a fork of a warm one.
+
     def __init__(self, folder, repo, hub, model):
         self.folder, self.repo, self.hub, self.model = folder, repo, hub, model
         repo.git("config", "uploadpack.allowAnySHA1InWant", "true")
@@ -137,7 +150,7 @@ class Workflow:
         workflow="gate.yml",
         run=None,
         job="job",
-        meanwhile=lambda process: None,
+        meanwhile=None,
     ):
         """`checkout` is the commit to check out instead, and `prepare(clone)` stands for the steps in between."""
         run = run or self.hub.start_run(event, ref.split("/", 2)[2], sha, workflow=workflow)
@@ -152,23 +165,20 @@ class Workflow:
         variables = {
             "PATH": os.environ["PATH"],
             "HOME": str(temp),
+            "SSL_CERT_DIR": str(temp),  # No test speaks TLS, and a file of certificates is slow to read.
             **self._runner_variables(run, ref, sha, temp, job),
             **{f"INPUT_{name.upper()}": value for name, value in given.items()},
             **self.model.env,
             **dict(env),
         }
-        command = [sys.executable, "-I", "-W", "error", ROOT / "entrypoint.py"]
-        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        with subprocess.Popen(command, cwd=clone.path, env=variables, **streams) as done:
-            try:
-                meanwhile(done)
-                log = "".join(done.communicate(timeout=120))
-            finally:
-                done.kill()
-        run.conclusion = "failure" if done.returncode else "success"
+        if self.starts_cold or meanwhile:
+            code, log = _cold_run(clone.path, variables, meanwhile)
+        else:
+            code, log = warm.run(clone.path, variables, temp)
+        run.conclusion = "failure" if code else "success"
         assert "Traceback" not in log, log
         outputs = dict(line.split("=", 1) for line in (temp / "output").read_text(encoding="utf-8").splitlines())
-        return Step(done.returncode, log, (temp / "summary").read_text(encoding="utf-8"), outputs, clone.path)
+        return Step(code, log, (temp / "summary").read_text(encoding="utf-8"), outputs, clone.path)
 
     def _payload(self, **fields):
         return {"repository": shapes.repository(self.hub.url), **fields}
