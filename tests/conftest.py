@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from dataclasses import dataclass
@@ -6,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from gate.cli.main import main
+from gate.core.startup import collect_less_often
 from tests.fakes.model import FakeModel
 from tests.fakes.repo import sample_agent, sample_repo
 
@@ -14,6 +16,15 @@ def pytest_configure(config):
     """No test speaks TLS. A new client parses a whole file of certificates, but reads a folder only on demand."""
     os.environ.pop("SSL_CERT_FILE", None)
     os.environ.setdefault("SSL_CERT_DIR", str(config.rootpath / "tests"))
+
+
+def pytest_sessionstart():
+    collect_less_often()
+
+
+def pytest_collection_finish():
+    """The modules and the tests last until the end, so no later search for garbage need go through them."""
+    gc.freeze()
 
 
 @pytest.fixture

@@ -5,11 +5,17 @@ from collections import Counter
 from pathlib import Path
 
 GATE = Path(__file__).parents[1] / "gate"
-MODULES = {path.relative_to(GATE).as_posix(): ast.parse(path.read_bytes()) for path in GATE.rglob("*.py")}
+
+
+def nodes():
+    """Each node of the source, with the name of its file."""
+    for path in sorted(GATE.rglob("*.py")):
+        name = path.relative_to(GATE).as_posix()
+        yield from ((name, node) for node in ast.walk(ast.parse(path.read_bytes())))
 
 
 def modules_with(holds):
-    return sorted(name for name, tree in MODULES.items() if any(map(holds, ast.walk(tree))))
+    return sorted({name for name, node in nodes() if holds(node)})
 
 
 def test_no_folder_is_a_heap():
@@ -19,7 +25,7 @@ def test_no_folder_is_a_heap():
 
 
 def test_no_two_classes_share_a_name():
-    names = Counter(node.name for tree in MODULES.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    names = Counter(node.name for _, node in nodes() if isinstance(node, ast.ClassDef))
     assert [name for name, number in names.items() if number > 1] == []
 
 
