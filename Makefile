@@ -4,8 +4,18 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 UV ?= $(BIN)/uv
 
-INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check
-INSTALL_LOCKED = $(INSTALL) --require-hashes --no-deps
+# uv is many times quicker, but does not read pip's settings, such as a mirror. It leaves byte code to the first import.
+ifeq ($(INSTALLER),uv)
+TOOL = $(BIN)/uv
+install_into = $(TOOL) pip install --quiet --python $(1)/bin/python
+NEW_VENV = $(TOOL) venv --quiet --allow-existing --python $(BIN)/python
+else
+TOOL = $(BIN)/pip
+install_into = $(1)/bin/python -m pip install --quiet --disable-pip-version-check
+NEW_VENV = $(BIN)/python -m venv
+endif
+INSTALL = $(call install_into,$(VENV))
+LOCKED = --require-hashes --no-deps
 COMPILE = $(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 ACTIONS = action.yml host/action.yml
 WORKFLOWS = $(wildcard .github/workflows/*.yml examples/workflows/*.yml)
@@ -14,10 +24,12 @@ FRAMEWORKS = .cache/frameworks
 PEER = .cache/peer
 EXAMPLE_REQUIREMENTS = $(foreach name,langgraph openai-agents pydantic-ai,examples/$(name)/requirements.txt)
 
-.PHONY: demo test lint format lock frameworks image install-check lowest-check schemas artifact-check speed faults fuzz
+.PHONY: demo dev test lint format lock frameworks image install-check lowest-check schemas artifact-check speed faults fuzz
 
 demo: $(VENV)/.runtime
 	@$(BIN)/gate demo $(ARGS)
+
+dev: $(VENV)/.dev
 
 # The tests wait a good deal, so more workers than cores pay. They start many Pythons, which need cached byte code.
 test: $(VENV)/.dev
@@ -43,6 +55,7 @@ lock: | $(filter $(BIN)/uv,$(UV))
 	$(COMPILE) $(ARGS) --group dev -c requirements/runtime.txt -c requirements/build.txt -o requirements/dev.txt
 	$(COMPILE) $(ARGS) $(EXAMPLE_REQUIREMENTS) requirements/frameworks.in -o requirements/frameworks.txt
 	$(COMPILE) $(ARGS) requirements/peer.in -c requirements/runtime.txt -o requirements/peer.txt
+	echo uv | $(COMPILE) $(ARGS) - -o requirements/installer.txt
 
 speed: $(VENV)/.runtime $(PEER)/.python
 	@$(BIN)/python -m benchmarks.speed --peer $(PEER)/bin/python $(ARGS)
@@ -82,24 +95,24 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 $(BIN)/uv: | $(BIN)/pip
-	$(INSTALL) uv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check $(LOCKED) -r requirements/installer.txt
 
-$(VENV)/.runtime: requirements/runtime.txt requirements/build.txt pyproject.toml | $(BIN)/pip
+$(VENV)/.runtime: requirements/runtime.txt requirements/build.txt pyproject.toml | $(TOOL)
 	@echo "Installing the gate into $(VENV)"
-	@$(INSTALL_LOCKED) -r requirements/runtime.txt -r requirements/build.txt
+	@$(INSTALL) $(LOCKED) -r requirements/runtime.txt -r requirements/build.txt
 	@$(INSTALL) --no-deps --no-build-isolation --editable .
 	@touch $@
 
 $(VENV)/.dev: requirements/dev.txt $(VENV)/.runtime
 	@echo "Installing the development tools into $(VENV)"
-	@$(INSTALL_LOCKED) -r requirements/dev.txt
+	@$(INSTALL) $(LOCKED) -r requirements/dev.txt
 	@touch $@
 
 # Apart from the gate's environment, as a user's agent is.
-$(FRAMEWORKS)/.python: requirements/frameworks.txt | $(BIN)/pip
+$(FRAMEWORKS)/.python: requirements/frameworks.txt | $(TOOL)
 	@echo "Installing the examples' frameworks into $(FRAMEWORKS)"
-	@$(BIN)/python -m venv $(FRAMEWORKS)
-	@$(FRAMEWORKS)/bin/python -m pip install --quiet --disable-pip-version-check --require-hashes --no-deps -r $<
+	@$(NEW_VENV) $(FRAMEWORKS)
+	@$(call install_into,$(FRAMEWORKS)) $(LOCKED) -r $<
 	@touch $@
 
 $(FRAMEWORKS)/.node: examples/node/package.json examples/node/package-lock.json
@@ -109,8 +122,8 @@ $(FRAMEWORKS)/.node: examples/node/package.json examples/node/package-lock.json
 	@touch $@
 
 # Apart from the gate's environment too, with the same openai and pydantic.
-$(PEER)/.python: requirements/peer.txt | $(BIN)/pip
+$(PEER)/.python: requirements/peer.txt | $(TOOL)
 	@echo "Installing pydantic-evals into $(PEER)"
 	@$(BIN)/python -m venv --clear $(PEER)
-	@$(PEER)/bin/python -m pip install --quiet --disable-pip-version-check --require-hashes --no-deps -r $<
+	@$(call install_into,$(PEER)) $(LOCKED) -r $<
 	@touch $@

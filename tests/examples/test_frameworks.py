@@ -154,6 +154,7 @@ def test_it_knows_nothing_of_the_gate(example):
 
 
 def test_without_the_gate_its_tool_really_runs(example, repo, model, env, ledger):
+    """It comes first, to leave the framework's byte code for the rest: under the gate a program writes none."""
     message = f"Please deal with {example.allowed[0]}."
     subprocess.run(
         example.command, input=message, text=True, cwd=repo.path, env=env | model.env, check=True, timeout=120
