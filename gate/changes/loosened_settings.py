@@ -157,7 +157,9 @@ def _agent(name: str, head: Project, base: Project, files: Snapshot, globs: Glob
     if new.limits.steps > old.limits.steps:
         yield _goes(f"agents.{name}.limits.steps", old.limits.steps, new.limits.steps)
     # Pointing the gate at a copy would leave the real file unwatched.
-    for path in (*old.prompt_files, *old.tool_files):
+    # Files that the code itself stops importing are another matter.
+    is_repointed = (old_config.prompt, old_config.tools) != (new_config.prompt, new_config.tools)
+    for path in (*old.prompt_files, *old.tool_files) if is_repointed else ():
         if path not in (*new.prompt_files, *new.tool_files) and path in files.paths():
             yield f"Agent {name} is no longer read from `{path}`, which is still there."
     if len(new_config.prompt) > len(old_config.prompt) > 0:

@@ -13,12 +13,12 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Lint, Place
 from gate.core.snapshot import Snapshot
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES
-from gate.spec.loader.tools import read_tools
+from gate.spec.loader.sources import tools_in
 from gate.spec.project import Agent, Case, Project, Tool
 from gate.spec.prompts.reading import Prompt, read_prompt
 from gate.spec.readers.document import Document
 from gate.spec.readers.files import DATA_SUFFIXES, Files
-from gate.spec.readers.node import Node, find_key
+from gate.spec.readers.node import Node
 from gate.spec.suite_format import Fixture
 
 _WORD = lazy_re(r"\w+")
@@ -149,12 +149,8 @@ class WrittenProject:
             for name, agent in self.project.config.agents.items()
             for source in agent.tools
             if (path := self._files.locate(source.file))
-            for tool, node in read_tools(self._value(path, source.key))
+            for tool, node in tools_in(self._files, path, source.key, Node(path, Document(), [], None)).tools
         }
-
-    def _value(self, path: str, key: str | None) -> Node:
-        root = self._root(path)
-        return find_key(root, key or "", root) or root
 
     def _place(self, path: str, route: Route) -> Place:
         return Place(path=path, line=self._root(path).document.line(route))

@@ -34,8 +34,7 @@ def load_agent(files: Files, root: Node, name: str) -> LoadedAgent:
     model, limits = model_and_limits(root, name)
     prompt = read_prompt(files, config, node)
     before = len(files.mistakes)
-    tool_sources = locate(files, config.tools, node["tools"])
-    tools, complete = load_tools(files, tool_sources)
+    tools, tool_files, complete = load_tools(files, locate(files, config.tools, node["tools"]))
     # A program's tools are discovered when it runs, unless they are listed.
     is_known = complete and len(files.mistakes) == before and bool(config.prompt or config.tools)
     tool_names = tuple(tools) if is_known else None
@@ -51,7 +50,7 @@ def load_agent(files: Files, root: Node, name: str) -> LoadedAgent:
         side_effects=frozenset(config.side_effects),
         limits=limits,
         prompt_files=prompt.files,
-        tool_files=tuple(dict.fromkeys(path for path, _, _ in tool_sources)),
+        tool_files=tool_files,
         program=None if config.prompt else Program(config, files.snapshot, files.folder),
         description=config.description,
     )
@@ -59,7 +58,7 @@ def load_agent(files: Files, root: Node, name: str) -> LoadedAgent:
 
 
 def prompt_and_tools(files: Files, config: AgentConfig, node: Node) -> tuple[str, tuple[Tool, ...]]:
-    tools, _ = load_tools(files, locate(files, config.tools, node["tools"]))
+    tools, _, _ = load_tools(files, locate(files, config.tools, node["tools"]))
     return read_prompt(files, config, node).text, tuple(tools.values())
 
 

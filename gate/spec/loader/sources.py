@@ -36,15 +36,15 @@ def locate(files: Files, sources: tuple[Source, ...], node: Node) -> Located:
     return [(path, source.key, at) for source, at in pairs if (path := files.locate(source.file, at))]
 
 
-def load_tools(files: Files, sources: Located) -> tuple[dict[str, Tool], bool]:
-    """The tools by name, and whether every file could be read. `sources` is left holding each file that was read."""
-    found = [(tools_in(files, path, key, at), key, at) for path, key, at in sources]
+def load_tools(files: Files, sources: Located) -> tuple[dict[str, Tool], tuple[str, ...], bool]:
+    """The tools by name, the files that they were read from, and whether every file could be read."""
+    found = [tools_in(files, path, key, at) for path, key, at in sources]
     tools: dict[str, Tool] = {}
-    for tool, node in (pair for each, _, _ in found for pair in each.tools):
+    for tool, node in (pair for each in found for pair in each.tools):
         if tools.setdefault(tool.name, tool) is not tool:
             node.report(f"the tool {quoted(tool.name)} is defined twice", "Remove or rename one of the two.")
-    sources[:] = [(path, key, at) for each, key, at in found for path in each.files]
-    return tools, all(each.is_complete for each, _, _ in found)
+    read = tuple(dict.fromkeys(path for each in found for path in each.files))
+    return tools, read, all(each.is_complete for each in found)
 
 
 def tools_in(files: Files, path: str, key: str | None, at: Node) -> FoundTools:

@@ -9,6 +9,7 @@ from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.prompts.part import PromptPart, Variables, read_text
 from gate.spec.prompts.placeholders import can_be_formatted
 from gate.spec.prompts.prompty import read_prompty
+from gate.spec.python.values import PythonText, python_text
 from gate.spec.readers.files import DATA_SUFFIXES, Files
 from gate.spec.readers.node import Node, find_key
 from gate.spec.readers.python_values import Unknown, read_constants
@@ -78,19 +79,24 @@ def _from_python(files: Files, path: str, key: str | None, at: Node) -> PromptPa
     texts = [name for name, constant in constants.items() if isinstance(constant.value, str)]
     if key is None:
         _report_code(path, texts, at)
-    elif key not in constants:
-        remedy = suggest(key, texts, "Assign the prompt to a name at the top level of the file.")
-        at.report(f"{quoted(path)} has no constant {quoted(key)}", remedy)
-    elif isinstance(value := constants[key].value, str):
-        is_format = "{" in value and key.rpartition(".")[2] in (files.parse(path, at, _formatted) or ())
-        template = "format" if is_format and can_be_formatted(value) else None
-        return PromptPart(value, Place(path=path, line=constants[key].line), template=template)
-    else:
-        why = value if isinstance(value, Unknown) else Unknown("it is not a string", constants[key].line)
+        return None
+    try:
+        if key in constants and isinstance(value := constants[key].value, str):
+            found: PythonText | None = PythonText(value, Place(path=path, line=constants[key].line), ())
+        else:
+            found = python_text(files, path, key, at)
+    except Unknown as why:
         message = f"the text of {quoted(key)} cannot be known without running the file: {why.reason}"
         remedy = "Keep the text in a constant that is set unconditionally, and fill what varies with `variables`."
-        files.mistakes.append(Mistake(path, why.line, message, remedy))
-    return None
+        files.mistakes.append(Mistake(why.path, why.line, message, remedy))
+        return None
+    if found is None:
+        remedy = suggest(key, texts, "Assign the prompt to a name at the top level of the file.")
+        at.report(f"{quoted(path)} has no constant {quoted(key)}", remedy)
+        return None
+    is_format = "{" in found.text and key.rpartition(".")[2] in (files.parse(path, at, _formatted) or ())
+    template = "format" if is_format and can_be_formatted(found.text) else None
+    return PromptPart(found.text, found.place, template=template, read=found.files)
 
 
 def _from_script(files: Files, path: str, key: str | None, variables: Variables, at: Node) -> PromptPart | None:

@@ -92,3 +92,9 @@ def test_a_value_that_needs_running_is_refused(workspace, code, line):
 
 def test_broken_python_is_a_mistake(workspace):
     assert using(workspace, "a.py#P").write("a.py", "\nP = (").mistake().startswith("a.py:2: this cannot be read")
+
+
+def test_a_python_constant_may_come_from_other_files(workspace):
+    workspace.edit("gate.yml", "prompt.md", "a.py#P").write("a.py", "from b import P")
+    agent = workspace.write("b.py", "P = open('prompt.md').read()").load().agents["shop"]
+    assert (agent.prompt, agent.prompt_files) == ("Help the café.\nBe brief.", ("prompt.md", "a.py", "b.py"))
