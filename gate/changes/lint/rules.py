@@ -8,6 +8,7 @@ from gate.changes.lint.arguments import argument_faults
 from gate.changes.lint.examples import example_faults
 from gate.changes.lint.names import stale_names, unknown_name_faults
 from gate.changes.lint.results import result_faults
+from gate.changes.lint.templates import template_faults
 from gate.changes.lint.written import LintFault, WrittenProject
 from gate.core.run import Lint
 from gate.core.snapshot import Overlay, Snapshot
@@ -28,6 +29,7 @@ def lint(
         *_new_faults(argument_faults(now), argument_faults(before) if before else ()),
         *_new_faults(result_faults(now), result_faults(before) if before else ()),
         *_new_faults(unknown_name_faults(now, base), unknown_name_faults(before, None) if before else ()),
+        *_new_faults(template_faults(now), template_faults(before) if before else ()),
         # Both prompts are searched for the same customers, or a new fixture would be blamed for an old example.
         *_new_faults(example_faults(now, now), example_faults(before, now) if before else ()),
     ]
