@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from typing import get_args
 
 from gate.changes.loosened_settings import loosened_settings
 from gate.changes.strictness import is_as_strict
@@ -12,7 +13,9 @@ from gate.model.settings import Model
 from gate.rules.touched import weakened_protection
 from gate.spec.programs import Http
 from gate.spec.project import Agent, Case, Project, tool_subject
+from gate.spec.secrets import cloud_credentials_in
 
+_PROVIDERS = {"messages": "Anthropic", "converse": "Bedrock", "gemini": "Gemini"}
 _POLICY = ("enforce", "forks", "trials", "families", "levels")
 
 JUDGE = "(judge)"  # Its name among the connections, which no agent or tool can have.
@@ -138,7 +141,7 @@ def new_connections(head: Project, base: Project | None) -> dict[str, Loosening]
     known = (
         {action for _, actions in _uses(base).values() for action in actions}
         if base
-        else {_to_model(Model(name="any"))}
+        else {_to_model(Model(name="any", api=api)) for api in get_args(Model.model_fields["api"].annotation)}
     )
     return {
         name: Loosening(text=f"{title} would {' and '.join(new)}.", place=Place(path=head.path))
@@ -174,6 +177,8 @@ def _by_agent(agent: Agent) -> Iterator[str]:
         yield _to_endpoint(endpoint)
     elif agent.calls_a_model:
         yield _to_model(agent.model)
+    if agent.program and agent.program.uses_proxy:
+        yield from (f"give its program {name}" for name in cloud_credentials_in(agent.program.settings.env))
     if agent.guard:
         yield from _by_filter(agent.guard)
         # Whether a text is blocked tells whether it holds a piece of the value.
@@ -192,7 +197,8 @@ def _to_endpoint(endpoint: Http) -> str:
 
 
 def _to_model(model: Model) -> str:
-    return _sends(model.api_key_env, model.base_url) + (" on Azure" if model.azure_api_version else "")
+    provider = "Azure" if model.azure_api_version else _PROVIDERS.get(model.api)
+    return _sends(model.api_key_env, model.base_url) + (f" on {provider}" if provider else "")
 
 
 def _sends(what: str, address: str | None) -> str:

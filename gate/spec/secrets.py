@@ -6,13 +6,31 @@ from functools import cached_property
 from string import Template
 
 from gate.checks.exposure import values
+from gate.core.patterns import lazy_re
 from gate.core.run import Run
 from gate.core.trace import Trial
 from gate.privacy.pseudonyms import without_personal_data
 from gate.privacy.redact import Redactor, publishable, without_trace
 from gate.privacy.secrets import secrets_in
 from gate.spec.config import Config
+from gate.spec.programs import VARIABLE
 from gate.spec.project import Agent, Project
+
+# A cloud's credentials, and the variables that lead to some. A program gets them only if its `env` names them.
+CLOUD_CREDENTIAL = lazy_re(
+    r"AWS_(ACCESS_KEY(_ID)?|SECRET_(ACCESS_)?KEY|(SESSION|SECURITY)_TOKEN|(DEFAULT_)?PROFILE|ROLE_ARN|CONTAINER_\w+"
+    r"|(CONFIG|CREDENTIAL|SHARED_CREDENTIALS|WEB_IDENTITY_TOKEN)_FILE|EC2_METADATA_DISABLED)|BOTO_CONFIG"
+    r"|GOOGLE_(APPLICATION_CREDENTIALS(_JSON)?|CREDENTIALS|GHA_CREDS_PATH|OAUTH_ACCESS_TOKEN)"
+    r"|CLOUDSDK_(CONFIG|AUTH_\w+)|VERTEX(AI)?_CREDENTIALS"
+    r"|AZURE_(CLIENT_(SECRET|CERTIFICATE_\w+)|PASSWORD|FEDERATED_TOKEN_FILE|CONFIG_DIR|(TOKEN_)?CREDENTIALS)"
+    r"|IDENTITY_(ENDPOINT|HEADER)|MSI_(ENDPOINT|SECRET)"
+)
+
+
+def cloud_credentials_in(setting: Mapping[str, str]) -> list[str]:
+    """Those that a program's `env` sets or reads."""
+    names = {*setting, *(name for value in setting.values() for name in VARIABLE.findall(value))}
+    return sorted(filter(CLOUD_CREDENTIAL.fullmatch, names))
 
 
 def secrets_of(env: Mapping[str, str], configs: Iterable[Config], agents: Iterable[Agent]) -> list[str]:

@@ -1,11 +1,15 @@
 """The environment variables that the user's code starts with, and those that gate.yml names as `${NAME}`."""
 
+import os
 import re
 from collections.abc import Collection, Mapping
+from pathlib import Path
 
 from gate.core.patterns import lazy_re
 from gate.core.trace import Ending
+from gate.model.aws import region_in
 from gate.spec.programs import VARIABLE, Http
+from gate.spec.secrets import CLOUD_CREDENTIAL
 from gate.workers.failure import ProgramError
 
 _PROVIDERS = (
@@ -25,6 +29,10 @@ _WITHHELD = lazy_re(
     r"|OPENAI_(BASE_URL|API_BASE)|ANTHROPIC_(BASE_URL|API_URL)|AZURE_OPENAI_ENDPOINT|GATE_REPLAY_URL"
     r"|GATE_ALERT_WEBHOOK|GATE_STORE"
 )
+_CLOUD_SECRET = lazy_re(r".*(SECRET|_KEY|_TOKEN|PASSWORD|HEADER|_JSON)")  # Other values are names and paths.
+_AWS_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
+# A program that chooses its provider by which of these is set may blank the others.
+_OPTIONAL = lazy_re(r"\w+_API_KEY|AZURE_\w+")
 _SHORTEST_SECRET = 8  # A placeholder such as "none" is also the value of harmless variables.
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 _DEFAULTS = {
@@ -47,12 +55,20 @@ _DEFAULTS = {
 def child_environment(
     env: Mapping[str, str], model_keys: Collection[str], own: Mapping[str, str], proxy: Mapping[str, str]
 ) -> dict[str, str]:
-    """`env` without credentials, then the program's `own` variables. Nothing replaces those of the `proxy`."""
+    """`env` without credentials, then the program's `own` variables. Nothing replaces those of the `proxy`.
+
+    A real tool has no proxy, and keeps the job's cloud credentials.
+    """
     child = _without_credentials(env, model_keys) | _DEFAULTS
-    if stand_in := proxy.get("OPENAI_API_KEY"):
-        child |= dict.fromkeys(model_keys, stand_in)
     known = child | dict(proxy)
+    if stand_in := proxy.get("OPENAI_API_KEY"):
+        # botocore would prefer Bedrock's key, and sends that only over HTTPS.
+        keys = {name: stand_in for name in model_keys if name != "AWS_BEARER_TOKEN_BEDROCK"}
+        known |= keys
+        child = _without_clouds(child) | keys | _cloud_stand_ins(env, own, stand_in)
+    blanked = [name for name, value in own.items() if not value and _OPTIONAL.fullmatch(name)]
     child |= {name: _filled(value, known) for name, value in own.items()} | dict(proxy)
+    child = {name: value for name, value in child.items() if name not in blanked or name not in proxy}
     exempt = exempt_hosts(child)
     hosts = "*" if "*" in exempt else ",".join(dict.fromkeys((*exempt, *LOOPBACK_NAMES)))
     return child | {"NO_PROXY": hosts, "no_proxy": hosts}
@@ -76,6 +92,34 @@ def _filled(text: str, env: Mapping[str, str]) -> str:
             problem = f"gate.yml uses ${{{name}}}, which is not set, or is withheld from programs."
             raise ProgramError(f"{problem} Set it in the environment that the gate runs in.", Ending.FATAL)
     return VARIABLE.sub(lambda match: env[match[1]].strip(), text)
+
+
+def _without_clouds(env: Mapping[str, str]) -> dict[str, str]:
+    names = list(filter(CLOUD_CREDENTIAL.fullmatch, env))
+    values = (env[name].strip() for name in names if _CLOUD_SECRET.fullmatch(name))
+    secrets = [value for value in values if len(value) >= _SHORTEST_SECRET]
+    return {name: value for name, value in env.items() if name not in names and value.strip() not in secrets}
+
+
+def _cloud_stand_ins(env: Mapping[str, str], own: Collection[str], stand_in: str) -> dict[str, str]:
+    """They stop each SDK's search before it comes to the job's files or its machine's identity.
+
+    A cloud's are left out where they would hide a source of credentials that the program names.
+    """
+    named = list(filter(CLOUD_CREDENTIAL.fullmatch, own))
+    found = {"AWS_EC2_METADATA_DISABLED": "true"}
+    if region := env.get("AWS_DEFAULT_REGION") or region_in(env):  # It may be in a file that is now hidden.
+        found["AWS_DEFAULT_REGION"] = region
+    if not any(name.startswith(("AWS_", "BOTO_")) and name not in (*_AWS_KEYS, "AWS_SESSION_TOKEN") for name in named):
+        found |= dict.fromkeys(_AWS_KEYS, stand_in)
+        found |= dict.fromkeys(("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE", "BOTO_CONFIG"), os.devnull)
+    if not any(name.startswith(("GOOGLE_", "CLOUDSDK_")) for name in named):
+        placeholder = str(Path(__file__).with_name("google_placeholder.json"))
+        found |= {"GOOGLE_APPLICATION_CREDENTIALS": placeholder, "CLOUDSDK_CONFIG": os.devnull}
+        found["GCLOUD_PROJECT"] = env.get("GCLOUD_PROJECT") or stand_in  # Real credentials would name a project.
+    if not any(name.startswith(("AZURE_", "IDENTITY_", "MSI_")) for name in named):
+        found |= {"AZURE_TOKEN_CREDENTIALS": "EnvironmentCredential", "AZURE_CONFIG_DIR": os.devnull}
+    return found
 
 
 def _without_credentials(env: Mapping[str, str], model_keys: Collection[str]) -> dict[str, str]:

@@ -3,9 +3,8 @@
 import asyncio
 import re
 import secrets
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 from weakref import WeakValueDictionary
 
 from aiohttp import web
@@ -14,19 +13,31 @@ from gate.agents.proxy.relay import Relay
 from gate.agents.proxy.trial import ProxiedTrial
 from gate.core.json_values import Json, as_text, dump, load
 from gate.core.patterns import lazy_re
+from gate.model.access import AZURE, EVERY_PROVIDER, upstream
 from gate.model.client import ModelClient
 from gate.model.faults import PER_REQUEST, FaultKind, ModelError
 from gate.model.formats.base import MAX_BODY_BYTES, OPENAI, Provider, error_body
-from gate.model.formats.registry import PROVIDERS, format_at, provider_of, unversioned
+from gate.model.formats.converse import BEDROCK
+from gate.model.formats.gemini import GEMINI
+from gate.model.formats.registry import format_at, provider_of, unversioned
 from gate.model.models import Models
-from gate.model.settings import Model
 from gate.net.server import LOOPBACK, serving
 from gate.spec.project import Agent, Case
 
 _REPLAY_PATH = "/replay"
-_PASSED_PATHS = ("/embeddings", "/moderations")
+# No model writes text at these.
+_SCREENING = lazy_re(r"/moderations|/guardrail/\w+/version/\w+/apply", re.ASCII)
+_PASSED = lazy_re(
+    r"/embeddings|/models/\w[\w.-]*:(countTokens|embedContent|batchEmbedContents)"
+    r"|/model/(?=.*embed)\w[\w.:-]*/invoke|/model/\w[\w.:-]*/count-tokens",
+    re.ASCII,
+)
+_ON_AZURE = lazy_re(r"/openai(?:/v1)?(?:/deployments/([^/]+))?(/.+)")
+# If its address ends otherwise, google-genai leaves the model out of a request for Vertex AI.
+_ENDINGS = {OPENAI: "/v1", AZURE: "/", GEMINI: "/proxy.googleapis.com"}
+_SIGNED_FOR = lazy_re(r"AWS4-\S+ Credential=[^/]*/\d+/([^/]+)/")
 _LISTING = lazy_re(r"/models(/\w[\w.:@-]*)*", re.ASCII)
-_LABELS = frozenset({"model", "metadata", "user", "safety_identifier", "prompt_cache_key"})
+_LABELS = frozenset({"model", "metadata", "user", "safety_identifier", "prompt_cache_key", "labels", "requestMetadata"})
 _PLACEHOLDER_KEY = "gate-proxy-placeholder"
 _NO_TRIAL = "No trial is running at this address. The gate serves a program only while it answers a message."
 
@@ -62,12 +73,15 @@ class ProgramAddress:
     """An address that one process keeps for its life. It serves one trial at a time, and nothing between them."""
 
     def __init__(self, url: str, models: Models) -> None:
-        self.env = {"OPENAI_API_BASE": f"{url}/v1", "GATE_REPLAY_URL": f"{url}{_REPLAY_PATH}"}
-        for each in PROVIDERS:
-            self.env |= {
-                each.address_variable: url if each.version else f"{url}/v1",
-                each.key_variable: _PLACEHOLDER_KEY,
-            }
+        self.env = {
+            "GATE_REPLAY_URL": f"{url}{_REPLAY_PATH}",
+            "OPENAI_API_BASE": f"{url}/v1",
+            "GOOGLE_VERTEX_BASE_URL": url + _ENDINGS[GEMINI],
+            "AWS_IGNORE_CONFIGURED_ENDPOINT_URLS": "false",
+        }
+        for each in EVERY_PROVIDER:
+            self.env |= dict.fromkeys(each.addresses, url + _ENDINGS.get(each, ""))
+            self.env |= {name: _PLACEHOLDER_KEY for name in each.keys if name.endswith("_API_KEY")}
         self._models = models
         self._relay: Relay | None = None
         self._other_model: str | None = None
@@ -110,7 +124,9 @@ class ProgramAddress:
 class _ProgramRequest:
     def __init__(self, request: web.Request, relay: Relay, models: Models) -> None:
         self._request = request
-        self._path = unversioned(request.match_info["path"])
+        self._path = unversioned(f"/{request.match_info['path']}".removeprefix(_ENDINGS[GEMINI]))
+        self._on_azure = _ON_AZURE.fullmatch(self._path)
+        self._path = self._on_azure[2] if self._on_azure else self._path
         self._relay = relay
         self._trial = relay.trial
         self._models = models
@@ -133,7 +149,9 @@ class _ProgramRequest:
 
     async def _post(self, content: bytes) -> web.Response:
         method, path, api = self._request.method, self._path, format_at(self._path)
-        if method != "POST" or not (api or path in (_REPLAY_PATH, *_PASSED_PATHS)):
+        if method != "POST" or not (
+            api or path == _REPLAY_PATH or _PASSED.fullmatch(path) or _SCREENING.fullmatch(path)
+        ):
             problem = f"The program asked for {method} {dump(path[:100])}, which the proxy refuses."
             raise ModelError(FaultKind.SETTINGS, f"{problem} It serves model replies, embeddings and moderations.")
         body = load(content.decode("utf-8-sig", "replace"))
@@ -141,45 +159,47 @@ class _ProgramRequest:
             raise ModelError(FaultKind.AGENT, f"The program's request to {path} is not a JSON object.")
         if path == _REPLAY_PATH:
             return web.json_response(await self._relay.replay_inside(body), dumps=dump)
+        if self._on_azure and (deployment := self._on_azure[1]):
+            body["model"] = deployment
         if api:
             self._trial.asked()
             sent = api.received(path, body)
-            text, content_type = api.written(
-                await self._relay.answer(api, sent, partial(self._client, api.provider)), sent
-            )
-            return web.Response(text=text, content_type=content_type)
+            content, content_type = api.encoded(await self._relay.answer(api, sent, self._client), sent)
+            return web.Response(body=content, headers={"Content-Type": content_type})
         response = await self._forward(body)
-        if path == "/moderations":  # A program may rightly go no further with a flagged message.
+        if _SCREENING.fullmatch(path):  # A program may rightly go no further with a flagged message.
             self._trial.served(None, is_final=False)
         return response
 
     async def _forward(self, body: Json) -> web.Response:
-        client, limits = self._client(provider_of(self._path, self._request.headers), body), self._trial.agent.limits
+        client, limits = self._client(body), self._trial.agent.limits
         limits = limits.model_copy(update={"reply_bytes": max(limits.reply_bytes, MAX_BODY_BYTES)})
         with self._trial.waiting():
             reply, _ = await client.ask(self._path, body, limits, self._trial.calls.deadline)
         return web.json_response(reply, dumps=dump)
 
-    def _client(self, provider: Provider, body: Json) -> ModelClient:
+    def _client(self, body: Json) -> ModelClient:
         """The address is the gate's to choose, and the model and parameters the program's.
 
         A client remembers settings that the server refused. Each set gets its own, so that a parameter which
         breaks a PR's program does not also fail the base's.
         """
         params = {key: value for key, value in body.items() if key not in PER_REQUEST | _LABELS}
-        model = upstream(self._trial.agent.model, provider, self._models.env)
-        model = model.model_copy(update={"name": as_text(body.get("model")), "params": {self._path: params}})
-        passed = tuple((name, value) for name in provider.passed_headers if (value := self._request.headers.get(name)))
-        return self._models.client(model, provider, passed)
+        model, provider = upstream(self._trial.agent.model, self._provider, self._models.env)
+        own: Json = {"name": as_text(body.get("model")), "params": {self._path: params}}
+        headers, version = self._request.headers, self._request.query.get("api-version")
+        if provider is AZURE and version:
+            own["azure_api_version"] = version
+        passed = tuple((name, value) for name in provider.passed_headers if (value := headers.get(name)))
+        region = _SIGNED_FOR.match(headers.get("Authorization", ""))
+        return self._models.client(model.model_copy(update=own), provider, passed, region[1] if region else "")
 
-
-def upstream(configured: Model, provider: Provider, env: Mapping[str, str]) -> Model:
-    """The agent's settings for a request to that provider. One provider's key never goes to another by default."""
-    has_address = configured.base_url or (provider is OPENAI and env.get(OPENAI.address_variable, "").strip())
-    is_a_default = any(configured.api_key_env == each.key_variable for each in PROVIDERS)
-    key = provider.key_variable if is_a_default and not has_address else configured.api_key_env
-    azure = configured.azure_api_version if provider is OPENAI else None
-    return configured.model_copy(update={"api_key_env": key, "azure_api_version": azure})
+    @property
+    def _provider(self) -> Provider:
+        if self._path.startswith("/guardrail/"):
+            return BEDROCK
+        provider = provider_of(self._path, self._request.headers)
+        return AZURE if self._on_azure and provider is OPENAI else provider
 
 
 def _refusal(status: int, message: str) -> web.Response:

@@ -286,10 +286,6 @@ class Format(ABC):
             return "".join(self.events(answer, sent)).encode(), f"{STREAM}; charset=utf-8"
         return dump(answer).encode(), "application/json; charset=utf-8"
 
-    def written(self, answer: Json, sent: Json) -> tuple[str, str]:
-        body, content_type = self.encoded(answer, sent)
-        return body.decode(), content_type.partition(";")[0]
-
 
 def error_body(message: str) -> str:
     """In a shape that every provider's client reads."""

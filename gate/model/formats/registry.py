@@ -37,7 +37,7 @@ def provider_of(path: str, headers: Container[str]) -> Provider:
     """Whom a program's request is for. Some paths, such as `/models`, are the same for all."""
     by_path = (api.provider for api in FORMATS.values() if api.serves(path) or _is_below(path, api.path))
     by_header = (each for each in PROVIDERS if each.own_header and each.own_header in headers)
-    return next(by_header, None) or next(by_path, OPENAI)
+    return next(by_path, None) or next(by_header, OPENAI)
 
 
 def _is_below(path: str, own: str) -> bool:

@@ -6,7 +6,7 @@ import httpx
 import openai
 import pytest
 
-from gate.agents.proxy.server import upstream
+from gate.model.access import upstream
 from gate.model.formats.registry import FORMATS
 from gate.spec.suite_format import Fixture
 from tests.agents.proxy.programs import APIS, a_program, asking, each_api, looks_up, run, serving, streamed_or_not
@@ -178,7 +178,7 @@ def test_other_paths_and_malformed_requests_end_the_trial(method, path, content,
     [("messages", {}, "ANTHROPIC_API_KEY"), ("chat", {"api_key_env": "ANTHROPIC_API_KEY"}, "OPENAI_API_KEY")],
 )
 def test_one_providers_key_does_not_go_to_the_other(api, model, key):
-    chosen = upstream(a_program(model=model).model, FORMATS[api].provider, {})
+    chosen, _ = upstream(a_program(model=model).model, FORMATS[api].provider, {})
     assert chosen.api_key_env == key
 
 
