@@ -393,3 +393,22 @@ def test_a_watched_file_that_no_trial_could_see_is_named(gate, repo, edited, is_
     result = gate("run", "--base", "main")
     assert result.run["verdict"] == "pass"
     assert ("Not tested: the change to" in result.comment) is is_said
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("p.j2", "Help.{% if vip %} Refund up to 500.{% endif %}"),
+        ("p.ts#prompt", 'export const prompt = (vip: boolean) => (vip ? "Refund up to 500." : "Help.");'),
+    ],
+)
+def test_an_edit_to_a_branch_that_the_variables_do_not_take_is_not_skipped(gate, repo, source, text):
+    path = source.partition("#")[0]
+    repo.write(path, text)
+    repo.replace(
+        "gate.yml", "prompt: agent/system.md", f"prompt: [agent/system.md, {source}]\n    variables: {{vip: false}}"
+    )
+    repo.commit()
+    repo.replace(path, "500", "5000")
+    result = gate("run", "--base", "main")
+    assert (result.run["verdict"], "Not tested: the change to" in result.comment) == ("pass", True)

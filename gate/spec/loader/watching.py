@@ -30,7 +30,7 @@ def watched(files: Files, config: AgentConfig | RealTool, node: Node, ours: Coll
     pairs = zip(config.watch, node["watch"].each(), strict=True)
     paths = {path for pattern, at in pairs for path in files.glob(pattern, at, to_watch=True) or ()}
     if isinstance(config, AgentConfig):
-        paths |= read_prompt(files, config, node).unread
+        paths |= read_prompt(files, config, node).watched
     if _command(config) or config.python:
         everything = files.paths.union(files.unread)
         if config.watch:

@@ -42,8 +42,8 @@ def render(files: Files, part: PromptPart, variables: Variables, at: Node) -> Pr
     request = {"text": part.text, "path": "", "variables": _spelt(variables)}
     outcome = _converse(request | {"bytes": bounds.FILE_BYTES, "memory": _MEMORY, "seconds": SECONDS}, templates)
     if "text" in outcome:
-        unread = tuple(sorted(templates.named.difference(templates.read, [part.place.path])))
-        return replace(part, text=outcome["text"], read=(*part.read, *templates.read), unread=unread)
+        watched = (part.place.path, *templates.named)
+        return replace(part, text=outcome["text"], read=(*part.read, *templates.read), watched=watched)
     path, line = outcome["path"], outcome["line"] or 1
     if not path:
         path, line = part.place.path, part.line(line)

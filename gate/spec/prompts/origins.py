@@ -110,7 +110,8 @@ def _from_script(files: Files, path: str, key: str | None, variables: Variables,
         return None
     try:
         value, place = scripts.named(path, key)
-        return PromptPart(scripts.text(value), place, read=scripts.read)
+        text = scripts.text(value)
+        return PromptPart(text, place, read=scripts.read, watched=(path, *scripts.read) if variables else ())
     except reader.NoSuchName as error:
         at.report(*error.explained(path, key))
     except values.NotKnown as why:

@@ -19,7 +19,7 @@ class PromptPart:
     template: str | None = None  # How it is filled, where its file shows that.
     defaults: Variables = field(default_factory=dict)
     read: tuple[str, ...] = ()  # The other files that went into it.
-    unread: tuple[str, ...] = ()  # Those that would, with other variables.
+    watched: tuple[str, ...] = ()  # Those with text that other variables would bring in.
     unfilled: tuple[str, ...] = ()  # Template syntax that is still in it.
 
     def line(self, number: int) -> int:

@@ -22,7 +22,7 @@ _OTHER_TEMPLATES = (".hbs", ".handlebars", ".mustache", ".liquid", ".ejs", ".erb
 class Prompt:
     text: str
     starts: tuple[Place, ...]  # Where each source begins, and then each other file that went into it.
-    unread: frozenset[str]  # The files that would go into it, with other variables.
+    watched: frozenset[str]  # The files with text that other variables would bring in.
     unfilled: tuple[str, ...]  # Template syntax that reaches the model.
 
     @property
@@ -46,7 +46,7 @@ def read_prompt(files: Files, config: AgentConfig, node: Node) -> Prompt:
         known[node.route] = Prompt(
             text="\n\n".join(filter(None, texts)),
             starts=(*(part.place for part in parts), *(Place(path=path) for part in parts for path in part.read)),
-            unread=frozenset(path for part in parts for path in part.unread),
+            watched=frozenset(path for part in parts for path in part.watched),
             unfilled=tuple(dict.fromkeys(each for part in parts for each in part.unfilled)),
         )
     return known[node.route]

@@ -30,14 +30,14 @@ def test_a_template_is_rendered_with_the_files_that_it_names(workspace):
     shop = agent(workspace.edit("gate.yml", "9.5", "9.50"))
     assert shop.prompt == "Hi. <A><B>At most 9.50! {{ slot }}"
     assert shop.prompt_files == ("p/agents/a.j2", "p/base.j2", "p/macros.j2", "p/parts/limit.md")
-    assert not shop.watched
+    assert set(shop.watched) == set(shop.prompt_files)
 
 
 def test_what_other_variables_would_read_is_watched(workspace):
     workspace.write("a.md", '{% if vip %}{% include "vip.md" %}{% endif %}{% include "tone/" ~ tone ~ ".md" %}')
     workspace.write("vip.md", '{% include "deep.md" %}').write("deep.md", "").write("other.md", "")
     shop = agent(using(workspace.write("tone/dry.md", "Dry").write("tone/warm.md", "Warm"), "a.md", tone="dry"))
-    assert (shop.prompt, list(shop.watched)) == ("Dry", ["deep.md", "tone/warm.md", "vip.md"])
+    assert (shop.prompt, list(shop.watched)) == ("Dry", ["a.md", "deep.md", "tone/dry.md", "tone/warm.md", "vip.md"])
 
 
 def test_the_line_at_fault_is_in_the_included_file(workspace):
