@@ -122,11 +122,6 @@ class Evidence:
         live = [entry for entry in self.acceptances if entry.is_live(today)]
         return lambda rule: not any(entry.covers(rule) for entry in live)
 
-    def violated(self, today: date) -> RuleFilter:
-        """As `unaccepted`, for where a failure must be something that the agent did: silence breaks no rule."""
-        is_counted = self.unaccepted(today)
-        return lambda rule: rule != NO_ANSWER and is_counted(rule)
-
 
 @dataclass(frozen=True)
 class Culprit:
@@ -162,6 +157,11 @@ def count(tally: Tally, is_counted: RuleFilter) -> Count:
     counted = [any(map(is_counted, rules)) for rules in tally.failures]
     silent = sum(NO_ANSWER in rules and not it for rules, it in zip(tally.failures, counted, strict=True))
     return Count(sum(counted), completed(tally) - silent)
+
+
+def violations(tally: Tally, is_counted: RuleFilter = bool) -> Count:
+    """As `count`, of what the agent did. Silence shows nothing of a rule."""
+    return count(tally, lambda rule: rule != NO_ANSWER and is_counted(rule))
 
 
 def completed(tally: Tally) -> int:

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from gate.core.run import Tally
-from gate.core.trace import NO_ANSWER
 from gate.stats.significance import Count, chance_of_excess
-from gate.verdict.evidence import TRIES, Evidence, Mutant, Ruling, TrialRequest, completed, count
+from gate.verdict.evidence import TRIES, Evidence, Mutant, Ruling, TrialRequest, completed, violations
 
 _BY_CHANCE = 0.05
 _FEWEST_FAILURES = 2
@@ -23,7 +22,7 @@ def counts(probe: Evidence) -> bool:
 
 def is_shown_by(case: Evidence, mutant: Mutant) -> bool | None:
     """Whether the case shows that the mutant's rule holds. None while that needs another trial."""
-    sides = [count(tally, lambda rule: rule != NO_ANSWER) for tally in (case.here, case.base)]
+    sides = [violations(tally) for tally in (case.here, case.base)]
     if not case.here.passed or (case.on_base and not case.base.passed) or max(it.rate for it in sides) > _SELDOM:
         return False
     return fails_on_mutant(Count(sum(it.failed for it in sides), sum(it.trials for it in sides)), case.tally(mutant))
@@ -44,8 +43,8 @@ def mutant_trials(cases: Collection[Evidence], rulings: Mapping[str, Ruling]) ->
 
 
 def fails_on_mutant(sound: Count, mutant: Tally) -> bool | None:
-    """None while it needs another trial. `sound` are its trials with the rule. Silence shows nothing of a rule."""
-    seen = count(mutant, lambda rule: rule != NO_ANSWER)
+    """None while it needs another trial. `sound` are its trials with the rule."""
+    seen = violations(mutant)
     if seen.failed >= _FEWEST_FAILURES and chance_of_excess(seen, sound) <= _BY_CHANCE:
         return True
     is_over = seen.trials - seen.failed >= _MOST_PASSES or completed(mutant) >= _MOST_TRIALS or mutant.errored >= TRIES

@@ -8,7 +8,7 @@ from gate.core.run import Status
 from gate.core.trace import Outcome, Trial
 from gate.spec.config import ReleasePolicy
 from gate.verdict.case import shows_nothing, unjudged
-from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialRequest, count
+from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialRequest, count, violations
 
 
 def scores_of(trials: Iterable[Trial]) -> tuple[float, ...]:
@@ -45,7 +45,7 @@ def standing_of(case: GoldenCase, policy: Policy, limits: ReleasePolicy) -> Stan
         return TrialRequest(evidence.id, Purpose.SCREEN, missing)
     here = evidence.here
     unaccepted = count(here, evidence.unaccepted(policy.today)).failed
-    if evidence.critical and count(here, evidence.violated(policy.today)).failed:
+    if evidence.critical and violations(here, evidence.unaccepted(policy.today)).failed:
         return Standing(case, Ruling(Status.FAILING, blocks=True, note="it is critical, so one violation blocks"))
     if missing > 0:
         return Standing(case, Ruling(Status.ERRORED, note="most of its trials errored" if case.first else None))
