@@ -229,6 +229,7 @@ _APIS = (
     (r"/v1beta/models/[^/]+:generateContent", _read_gemini, _write_gemini),
     (r"/v1beta/openai/chat/completions", Chat, lambda *reply: SHAPES["chat"](*reply)),
 )
+CLOUD_SHAPES = {"invoke": SHAPES["messages"], "converse": _write_converse, "gemini": _write_gemini}
 
 
 class _Handler(BaseHTTPRequestHandler):

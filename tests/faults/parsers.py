@@ -38,6 +38,7 @@ from gate.text.words import holds
 from gate.workers.failure import ProgramError
 from tests.fakes import traffic
 from tests.fakes.model import SHAPES, call
+from tests.fakes.providers import CLOUD_SHAPES
 
 SHOP = {path.name: path.read_bytes() for path in sorted(Path(__file__).with_name("shop").glob("*.*"))}
 _ANSWERS = [
@@ -118,8 +119,10 @@ def _reply(api, data):
         api.hosted_calls(reply.items)
         if reply.calls:
             api.keeping(reply.items, [reply.calls[0].id], alone=True)
-        for event in api.events(api.answer(body, list(reply.items)), {"stream_options": {"include_usage": True}}):
-            payload = event.encode().decode().rpartition("\ndata: ")[2].removeprefix("data: ")
+        request = {"stream": True, "stream_options": {"include_usage": True}}
+        stream, content_type = api.encoded(api.answer(body, list(reply.items)), request)
+        for event in stream.decode().split("\n\n")[:-1] if content_type.startswith("text/") else ():
+            payload = event.rpartition("\ndata: ")[2].removeprefix("data: ")
             assert payload.strip() == "[DONE]" or isinstance(json.loads(payload), dict)
 
 
@@ -185,7 +188,8 @@ def _exports():
 
 def _replies(api):
     calls = {"c1": call("get_order", id="A-17"), "c2": call("refund")}
-    return [dump(SHAPES[api]("It is 5.", {}, 1)), dump(SHAPES[api](None, calls, 1))]
+    write = (SHAPES | CLOUD_SHAPES)[api]
+    return [dump(write("It is 5.", {}, 1)), dump(write(None, calls, 1))]
 
 
 _FILES = [name for name in SHOP if name not in ("attacks.yml", "conversations.jsonl")]
