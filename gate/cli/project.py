@@ -21,7 +21,7 @@ _USUAL_DAYS = 30
 )
 @click.option("--owner", metavar="@NAME", help="The user or team that reviews changes to the gate, for CODEOWNERS.")
 def init(model: str | None, owner: str | None) -> None:
-    """Find the agents in this folder, and write what the gate needs. Overwrites nothing."""
+    """Find the agents in this folder, and add what the gate needs. Overwrites nothing."""
     from gate.authoring.init.setup import Setup
     from gate.authoring.init.workspace import FileWriter
     from gate.cli.jobs import Checkout
@@ -31,10 +31,10 @@ def init(model: str | None, owner: str | None) -> None:
         raise click.UsageError("--owner must be @user, @org/team or an email address.")
     checkout = Checkout.around(Path("gate.yml"))
     workspace = FileWriter(checkout.root, checkout.repository)
-    project, found, advice = Setup(workspace, checkout.snapshot(), checkout.config, model, owner).run()
-    keys = {agent.model.api_key_env for agent in project.agents.values() if agent.calls_a_model}
-    steps = [*(f"export {key}=..." for key in sorted(keys) if not os.environ.get(key)), "gate run"]
-    parts = [found, workspace.report, ["To do:", *_indented(advice)], ["Next:", *_indented(steps)]]
+    outcome = Setup(workspace, checkout.snapshot(), checkout.config, model, owner).run()
+    steps = [*(f"export {key}=..." for key in outcome.secrets if not os.environ.get(key)), "gate run"]
+    listed = {"Left out:": outcome.left_out, "To do:": outcome.advice, "Next:": steps}
+    parts = [outcome.found, workspace.report, *([title, *_indented(it)] for title, it in listed.items() if it)]
     say(loggable("\n\n".join("\n".join(lines) for lines in parts if lines)))
 
 

@@ -14,6 +14,7 @@ from gate.spec.project import Tool
 _GENERIC = lazy_re(
     r"(prompt|agent|instruction|config|setting|constant|message|tool|template|function)s?|system|src|app|lib|main|index"
     r"|content|text|default|init|persona|md|txt|json|ya?ml|py|m?[jt]s|cjs|jinja|j|v|root|graph|crew|wiki|policy|prompty"
+    r"|make|build|create|get|new"
 )
 
 
@@ -30,6 +31,8 @@ class FoundAgent:
     left_out: tuple[str, ...] = ()  # A sentence for each thing that is not tested, with the reason.
     hides_tools: bool = False  # It may have more than could be read.
     is_thin: bool = False  # It calls a model, but shows no prompt or tool. Any other agent is preferred.
+    delegates: tuple["FoundAgent", ...] = ()  # For a prompt. They are not also listed on their own.
+    effects: frozenset[str] = frozenset()  # The tools that are known to have side effects, whatever their names.
 
     @property
     def is_program(self) -> bool:

@@ -3,11 +3,14 @@
 A prompt is told by its name, its folder and how it addresses its reader.
 """
 
+import itertools
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import PurePosixPath
 from typing import TypeVar
 
 from gate.cases.attacks.parameters import words
@@ -16,8 +19,11 @@ from gate.core.errors import Mistake
 from gate.core.json_values import Route, walk
 from gate.core.patterns import lazy_re
 from gate.core.snapshot import Snapshot
+from gate.spec.loader.agents import load_agent
+from gate.spec.loader.sources import tools_in
 from gate.spec.loader.tools import SCHEMA_KEYS, read_tools
-from gate.spec.project import Tool
+from gate.spec.project import Agent, Tool
+from gate.spec.readers.document import Document
 from gate.spec.readers.files import DATA_SUFFIXES, Files
 from gate.spec.readers.node import Node
 from gate.spec.readers.python_values import read_constants
@@ -31,8 +37,9 @@ _ELSEWHERE = lazy_re(
 )
 _NOT_OURS = lazy_re(r"(test_|conftest\.|\.).*|.*(_test|\.test|\.spec|\.min|\.d|-lock)\.\w+")
 _LARGEST = 2**20
+_MOST_VARIABLES = 20
 
-_TEXT_SUFFIXES = (".md", ".txt", ".prompt", ".j2", ".jinja", ".jinja2", ".tmpl")
+_TEXT_SUFFIXES = (".md", ".txt", ".prompt", ".prompty", ".j2", ".jinja", ".jinja2", ".tmpl")
 # Documents for people, and instructions for the assistants that people write code with.
 _DOCUMENTS = lazy_re(
     r"(?i:readme|changelog|contributing|licen[sc]e|code.of.conduct|copilot|requirements).*"
@@ -40,28 +47,51 @@ _DOCUMENTS = lazy_re(
 )
 _VOICE = lazy_re(
     r"^\W*(You(?: are|['’]re) (?:an?|the|[A-Z{]\S*)\s|Your (?:job|role|task|name) is|Act as |(?:Tú e|E)res \w"
+    r"|As an? [\w -]{1,40}, you "
     r"|You (?!(?:are|can|could|may|might|must|should|will|would|need|have|do|want)\b)[a-z]+ )",
     re.MULTILINE,
 )
 _OPENING = 300
-_PROMPT_HINT = lazy_re(r"prompt|instruction|system|persona|You\b", re.IGNORECASE)
+_PROMPT_HINT = lazy_re(r"prompt|instruction|system|persona|backstory|You\b", re.IGNORECASE)
 _NAMES = {"prompt": 1, "prompts": 1, "instructions": 1, "instruction": 1, "persona": 1, "preamble": 1, "system": 2}
 _FILLER = {"message", "msg", "text", "template", "content", "md", "txt", "v"}
 _OTHER_USES = {"user", "human", "judge", "grader", "eval", "test", "example", "old", "backup", "draft", "cli", "error"}
+# A text of such a name is a prompt if the code reads it.
+_READ_AS_PROMPT = {"policy", "policies", "wiki", "rules", "guidelines", "playbook", "sop"}
 _LIKELY, _POSSIBLE = 3, 2
 
 _TOOL_HINT = lazy_re("|".join((*SCHEMA_KEYS, '"function"', "function:")))
+_TOOL_LIST = lazy_re(r"(?mi)^(\w*tools|tool_(?:definition|schema|spec)s|functions)(?::[^=\n]+)? = [\[(]")
+_TOOL_CODE = lazy_re(
+    r"""(?m)^@(\w+\.)?(function_)?tool\b|^TOOL_SPEC\b|^class \w+\(.*Tool\w*\)|"type": "function"|input_schema"""
+    r"|FunctionDeclaration\("
+)
 
 
 class AgentFiles:
     """The files in which an agent could be, with paths from the folder that gate.yml will be in."""
 
     def __init__(self, snapshot: Snapshot, folder: str) -> None:
-        self._files = Files(snapshot, posixpath.join(folder, "gate.yml"))
-        self._prefix = f"{folder}/" if folder else ""
-        inside = [path.removeprefix(self._prefix) for path in snapshot.paths() if path.startswith(self._prefix)]
+        self.files = Files(snapshot, posixpath.join(folder, "gate.yml"))  # Its paths are from the repository's root.
+        self.top = Node(self.files.config_path, Document(), self.files.mistakes, None)
+        prefix = f"{folder}/" if folder else ""
+        inside = [path.removeprefix(prefix) for path in snapshot.paths() if path.startswith(prefix)]
         environments = tuple(path.removesuffix("pyvenv.cfg") for path in inside if path.endswith("/pyvenv.cfg"))
         self.paths = frozenset(path for path in inside if _is_own(path) and not path.startswith(environments))
+        self._texts: dict[tuple[str, int], str] = {}
+        self._tries = itertools.count()
+
+    def whole(self, path: str) -> str:
+        """From the repository's root."""
+        return posixpath.normpath(posixpath.join(self.files.folder, path))
+
+    def near(self, whole: str) -> str:
+        return posixpath.relpath(f"/{whole}", f"/{self.files.folder}")
+
+    def above(self, path: str, names: Sequence[str]) -> Iterator[str]:
+        """The files of those names in its folder, and in each above it, the nearest first."""
+        paths = (str(folder / name) for folder in PurePosixPath(self.whole(path)).parents for name in names)
+        return (self.near(it) for it in paths if it in self.files.paths)
 
     def texts(self, *suffixes: str) -> Iterator[tuple[str, str]]:
         """Each such file that is text of a sensible size, the shallowest first."""
@@ -69,17 +99,68 @@ class AgentFiles:
             if path.lower().endswith(suffixes) and (text := self.text(path)):
                 yield path, text
 
-    def text(self, path: str) -> str:
-        with suppress(OSError, EncodingError):
-            if len(data := self._files.snapshot.read(self._prefix + path)) <= _LARGEST:
-                return decode(data)
-        return ""
+    def text(self, path: str, largest: int = _LARGEST) -> str:
+        if (path, largest) not in self._texts:
+            self._texts[path, largest] = ""
+            with suppress(OSError, EncodingError):
+                if len(data := self.files.snapshot.read(self.whole(path))) <= largest:
+                    self._texts[path, largest] = decode(data)
+        return self._texts[path, largest]
 
     def parse(self, path: str, parser: Callable[[str, bytes], T]) -> T | None:
-        return self._files.parse(self._prefix + path, None, parser)
+        return self.files.parse(self.whole(path), None, parser)
 
     def document(self, path: str) -> Node | None:
-        return self._files.document(self._prefix + path, ours=False)
+        return self.files.document(self.whole(path), ours=False)
+
+    def named_in(self, code: Sequence[str], more: Sequence[str] = ()) -> list[str]:
+        """The files of text and settings whose names the code spells out, or that have a name in `more`."""
+        said = {*more, *(it for path in code for it in re.findall(r"""([\w.-]+)["'`]""", self.text(path)))}
+        found = []
+        for path in (it for it in self.paths if it.lower().endswith((*_TEXT_SUFFIXES, *DATA_SUFFIXES, ".toml"))):
+            name = posixpath.basename(path)
+            if name in said or ("prompt" in path.lower() and name.partition(".")[0] in said):
+                found.append(path)
+
+        def closeness(path: str) -> int:
+            return max(len(posixpath.commonprefix([path.split("/"), it.split("/")])) for it in code)
+
+        alike = {
+            name: [it for it in found if posixpath.basename(it) == name] for name in map(posixpath.basename, found)
+        }
+        return sorted(it for each in alike.values() for it in each if closeness(it) == max(map(closeness, each)))
+
+    @cached_property
+    def prompts(self) -> list["FoundPrompt"]:
+        return find_prompts(self)
+
+    def prompt(self, source: object) -> str:
+        """Its text, as gate.yml would load it with made-up variables. Empty if it would not load."""
+        agent, mistakes = self._load({"prompt": source, "variables": self.variables(source)})
+        return agent.prompt if agent and not mistakes else ""
+
+    def variables(self, source: object) -> dict[str, str]:
+        """A made-up value for each `{{ name }}`, and each that the prompt does not load without."""
+        found: dict[str, str] = {}
+        for _ in range(_MOST_VARIABLES):
+            agent, mistakes = self._load({"prompt": source, "variables": found})
+            names = {name[1] for it in mistakes if (name := re.match(r"the variable `(\w+)` has no value", it.message))}
+            names.update(re.findall(r"\{\{\s*(\w+)\s*\}\}", agent.prompt if agent else ""))
+            if names <= found.keys():
+                break
+            found |= {name: f"({name.replace('_', ' ')})" for name in sorted(names)}
+        return found
+
+    def tools(self, source: str) -> tuple[Tool, ...]:
+        """As gate.yml would load them. Empty if it would not."""
+        agent, mistakes = self._load({"python": "any:any", "tools": source})
+        return agent.tools if agent and not mistakes else ()
+
+    def _load(self, settings: dict[str, object]) -> tuple[Agent | None, list[Mistake]]:
+        name = f"try-{next(self._tries)}"
+        self.files.mistakes.clear()
+        root = replace(self.top, value={"model": "any", "agents": {name: settings}})
+        return load_agent(self.files, root, name).agent, list(self.files.mistakes)
 
 
 def _values_in(node: Node) -> Iterator[Node]:
@@ -131,11 +212,14 @@ def find_prompts(files: AgentFiles) -> list[FoundPrompt]:
 
 
 def _in_text(files: AgentFiles) -> Iterator[FoundPrompt]:
+    read = files.named_in([path for path, _ in files.texts(".py", ".js", ".mjs", ".ts")])
     for path, text in files.texts(*_TEXT_SUFFIXES):
         folder, name = posixpath.split(path)
         if not _DOCUMENTS.fullmatch(name):
             around = set(words(folder))
             place = 2 if around & {"prompt", "prompts"} else 1 if around & {"agent", "agents", "bot"} else 0
+            if name.endswith(".prompty") or (path in read and _READ_AS_PROMPT.intersection(words(name))):
+                place = _LIKELY
             yield _scored(path, "", text, name.partition(".")[0] + " prompt" * (".prompt" in name), place)
 
 
@@ -146,6 +230,8 @@ def _in_data(files: AgentFiles) -> Iterator[FoundPrompt]:
             for node in _values_in(root):
                 if isinstance(node.value, dict) and isinstance(role := node["role"].value, str):
                     roles[node.route] = "system" if role == "developer" else role
+                if all(isinstance(node[key].value, str) for key in ("role", "goal", "backstory")):  # CrewAI's.
+                    yield FoundPrompt(path, _key_of(node), " ".join(map(str, node.value.values())), _LIKELY)
                 if isinstance(node.value, str) and node.route and "/" not in _key_of(node):
                     name = roles.get(node.route[:-1], "") if node.route[-1] == "content" else str(node.route[-1])
                     yield _scored(
@@ -166,11 +252,12 @@ def _scored(path: str, key: str, text: str, name: str, place: int) -> FoundPromp
     by_name = max(_NAMES.get(word, 0) for word in named[-2:]) if named[-1] in _NAMES else 0
     score = place + by_name + 2 * bool(_VOICE.search(text[:_OPENING]))
     is_prose = len(text.split()) >= 3 or (len(text) > 20 and not text.isascii())
-    is_for_agent = _OTHER_USES.isdisjoint([*named, *words(key)]) or named[0] == "system"
+    is_for_agent = ("backstory" not in named and _OTHER_USES.isdisjoint([*named, *words(key)])) or named[0] == "system"
     return FoundPrompt(path, key, text.strip(), score if is_prose and is_for_agent else 0)
 
 
 def find_tools(files: AgentFiles) -> Iterator[ToolSource]:
+    yield from _in_code(files)
     for path, text in files.texts(*DATA_SUFFIXES):
         if _TOOL_HINT.search(text) and (root := files.document(path)):
             taken: list[Route] = []
@@ -181,6 +268,21 @@ def find_tools(files: AgentFiles) -> Iterator[ToolSource]:
                     own = replace(node, mistakes=[])
                     tools = tuple(tool for tool, _ in read_tools(own))
                     yield ToolSource(path, _key_of(node), tools, tuple(own.mistakes))
+
+
+def _in_code(files: AgentFiles) -> Iterator[ToolSource]:
+    """The lists that the code keeps, and then the files with tools that are in none of those."""
+    texts = dict(files.texts(".py"))
+    listed = [(path, name) for path, text in texts.items() for name in _TOOL_LIST.findall(text)]
+    marked = [(path, "") for path, text in texts.items() if _TOOL_CODE.search(text)]
+    seen: list[Tool] = []
+    for path, key in (*listed, *marked):
+        files.files.mistakes.clear()
+        tools = tuple(tool for tool, _ in tools_in(files.files, files.whole(path), key or None, files.top).tools)
+        mistakes = tuple(it for it in files.files.mistakes if "defines no tools" not in it.message)
+        if any(it not in seen for it in tools) or (key and mistakes):
+            seen += [] if mistakes else tools
+            yield ToolSource(path, key, tools, mistakes)
 
 
 def _is_tool(node: Node) -> bool:

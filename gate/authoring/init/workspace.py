@@ -60,14 +60,24 @@ class FileWriter:
             start = end if before and not before.endswith("\n") else ""
             self._add(path, (start + end.join(lines) + end).encode(encoding), "Added to  ")
 
-    def _add(self, path: str, data: bytes, verb: str) -> None:
+    def extend(self, path: str, text: str) -> None:
+        """`text` is the file's own, with more in it. The encoding and the line ends stay."""
+        if text == "\n".join(self.lines(path)):
+            self.report.append(f"Left alone  {path} (it lacks nothing)")
+            return
+        data = (self.root / path).read_bytes()
+        before = data.decode(encoding := encoding_of(data), "replace")
+        text = "\ufeff" * before.startswith("\ufeff") + text.replace("\n", "\r\n" if "\r\n" in before else "\n")
+        self._add(path, text.encode(encoding), "Added to  ", "wb")
+
+    def _add(self, path: str, data: bytes, verb: str, mode: str = "ab") -> None:
         file = self.root / path
         if not file.resolve().is_relative_to(self.root.resolve()):
             self.report.append(f"Left alone  {path} (a link leads out of the repository)")
             return
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
-            with file.open("ab") as opened:
+            with file.open(mode) as opened:
                 opened.write(data)
         except OSError as error:
             done = "".join(f"{line}\n" for line in self.report)

@@ -42,10 +42,11 @@ from agents import Agent, function_tool
 from .tools import get_order, refund
 
 billing = Agent(name="Billing", tools=[refund])
-triage = Agent(name="Triage", instructions="Help.", tools=[get_order, notify], handoffs=[billing])
 
 @function_tool(name_override="send_email")
 def notify(to: str): ...
+
+triage = Agent(name="Triage", instructions="Help.", tools=[get_order, notify], handoffs=[billing])
 """
 PYDANTIC_AI = """\
 from pydantic_ai import Agent, RunContext
@@ -66,12 +67,20 @@ const tools = [tool("get_order", look), tool({\n  name: 'send_email' })];
 console.log(await run(new Agent({ name: "Shop", tools }), readFileSync(0, "utf8")));
 """
 CONSTANTS = f'ROLE = {VOICE!r}\nSYSTEM_PROMPT = ROLE + " Be brief."\nUSER_PROMPT = "Answer this: {{q}}"'
+ADAPTED = {"python": "gate_agent:answer", "stdin": "json"}
 EFFECTS = {"side_effects": ["send_email"]}
 
 PROMPTED = {
     "markdown": (
         {"prompts/support.md": f"# Support\n\n{VOICE} {{{{ company }}}}", "tools.json": OPENAI_TOOLS},
-        {"support": {"prompt": "prompts/support.md", "tools": ["tools.json"], **EFFECTS}},
+        {
+            "support": {
+                "prompt": "prompts/support.md",
+                "tools": ["tools.json"],
+                "variables": {"company": "(company)"},
+                **EFFECTS,
+            }
+        },
     ),
     "one yaml file": (
         {
@@ -98,6 +107,7 @@ PROMPTED = {
             "shop": {
                 "prompt": "src/shop/prompts.py#SYSTEM_PROMPT",
                 "tools": ["mcp.json#result.tools"],
+                "watch": ["broken.py"],
                 "side_effects": [],
             }
         },
@@ -129,7 +139,7 @@ PROMPTED = {
     ),
 }
 PROGRAMS = {
-    "function": ({"src/desk/bot.py": CLIENT}, {"bot": {"python": "desk.bot:answer", **EFFECTS}}),
+    "function": ({"src/desk/bot.py": CLIENT}, {"bot": {**ADAPTED, **EFFECTS}}),
     "script": (
         {"bin/shop-bot.py": CLIENT + "print(answer(sys.stdin.read()))"},
         {"shop-bot": {"command": ["python" if shutil.which("python") else "python3", "bin/shop-bot.py"], **EFFECTS}},
@@ -140,9 +150,9 @@ PROGRAMS = {
             "shop/tools.py": "from agents import function_tool\ndef get_order(id: int): ...\ndef refund(id: int): ...",
             "prompts/system.md": VOICE,
         },
-        {"shop": {"python": "gate_agent:answer", **EFFECTS}},
+        {"triage": {**ADAPTED, "side_effects": ["send_email", "refund"]}},
     ),
-    "pydantic ai": ({"desk.py": PYDANTIC_AI}, {"desk": {"python": "gate_agent:answer", **EFFECTS}}),
+    "pydantic ai": ({"desk.py": PYDANTIC_AI}, {"desk": {**ADAPTED, **EFFECTS}}),
     "node": (
         {"src/agent.mjs": NODE, "package-lock.json": "{}"},
         {"agent": {"command": ["node", "src/agent.mjs"], **EFFECTS}},

@@ -146,7 +146,7 @@ def test_a_program_in_a_folder_gets_the_default_branch_its_packages_and_the_host
 @pytest.mark.parametrize(
     ("files", "told"),
     [
-        ({"web.py": "import openai"}, "web.py calls a model"),
+        ({"web.py": "import openai\nopenai.responses.create()"}, "web.py calls a model"),
         ({}, "prompt: prompts/support.md"),
         (MARKDOWN | {"accepted-risks.yml": "risks: []"}, "accepted-risks.yml:1: unknown key `risks`"),
     ],
@@ -180,6 +180,6 @@ def test_side_effects_are_guessed_generously_and_forbidden_sparingly(name, is_gu
 
 def test_tools_that_cannot_be_read_are_not_said_to_have_no_side_effects(gate, repo):
     lay_out(repo, {"bot.py": CLIENT.replace("tools=TOOLS", "tools=registry.load()")})
-    assert "bot.py has tools that were not read" in gate("init").output
+    assert "bot has tools that were not read" in gate("init").output
     assert "side_effects" not in read(repo, "gate.yml")["agents"]["bot"]
     assert "it has tools that could not be read" in (repo.path / "gate.yml").read_text()

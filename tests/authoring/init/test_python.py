@@ -1,0 +1,169 @@
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.authoring.init.frameworks import LAYOUTS, PLAIN, TOOLS
+
+STRANDS = f"""\
+from strands import Agent, tool
+{TOOLS.format(mark="@tool")}
+PROMPT = "You are the clerk of a shop."
+agent = Agent(system_prompt=PROMPT, tools=[get_order, send_email])
+"""
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_each_framework_gets_an_adapter_and_its_tools_are_known(init, name):
+    files, lines = LAYOUTS[name]
+    written = init(files)
+    (agent,) = written.agents.values()
+    assert (agent["python"], agent["stdin"], agent["side_effects"]) == ("gate_agent:answer", "json", ["send_email"])
+    assert agent.get("pass_through") == (["mail"] if name in ("adk", "strands") else None)
+    adapter = written.text("gate_agent.py")
+    assert [line for line in lines if line not in adapter] == []
+    assert "answer" in [getattr(it, "name", "") for it in ast.parse(adapter).body]
+    assert "calls: get_order" in written.text(f"suites/{next(iter(written.agents))}.yml")
+
+
+def test_an_adapter_imports_from_a_folder_and_keeps_clear_of_the_users_names(init):
+    code = """\
+import helpers
+
+def answer(question, session_id):
+    if not question:
+        import openai
+        return openai.OpenAI().responses.create(instructions=open("system.txt").read(), input=question)
+    return helpers.loud(question) + open("system.txt").read()
+"""
+    files = {"my-app/1-bot.py": code, "my-app/helpers.py": "loud = str.upper", "my-app/system.txt": "!"}
+    ask = "import gate_agent; print(gate_agent.answer([{'role': 'user', 'content': 'hi'}]))"
+    done = subprocess.run([sys.executable, "-c", ask], cwd=init(files).root, capture_output=True, text=True, check=True)
+    assert done.stdout == "HI!\n"
+
+
+@pytest.mark.parametrize(
+    ("more", "why"),
+    [
+        ("while True:\n    agent(input())", "asks a model as it is imported"),
+        ("def start():\n    subprocess.run(['docker'])\nimport subprocess\nstart()", "starts another program"),
+        ("from strands.tools.mcp import MCPClient\nserver = MCPClient(None)\nserver.__enter__()", "an MCP server"),
+        ("MODEL = dict(base_url='https://api.groq.com/openai/v1')", "groq.com/openai/v1 without the proxy"),
+    ],
+)
+def test_code_that_would_act_is_read_where_it_is_and_watched(init, more, why):
+    written = init({"desk.py": STRANDS + more})
+    assert written.agents["desk"] == {
+        "prompt": "desk.py#PROMPT",
+        "tools": ["desk.py#get_order", "desk.py#send_email"],
+        "watch": ["desk.py"],
+        "side_effects": ["send_email"],
+    }
+    assert why in written.left_out
+    assert not (written.root / "gate_agent.py").exists()
+
+
+def test_agents_behind_tools_become_delegates_and_a_librarys_tool_is_listed_as_left_out(init):
+    lead = '''\
+from strands import Agent, tool
+from strands_tools import shell
+import desk
+
+@tool
+def ask_desk(query: str):
+    """Asks."""
+    return desk.agent(query)
+
+LEAD = "You lead a team."
+lead = Agent(system_prompt=LEAD, tools=[ask_desk, shell])
+lead(input())
+'''
+    written = init({"desk.py": STRANDS, "lead.py": lead})
+    assert written.agents["lead"] == {"prompt": "lead.py#LEAD", "delegates": ["desk"], "watch": ["desk.py", "lead.py"]}
+    assert "`shell`" in written.left_out
+
+
+def test_a_tool_that_does_more_than_ask_an_agent_is_replayed(init):
+    files = {"desk.py": LAYOUTS["strands"][0]["desk.py"].replace("    try:\n", "    audit.record(query)\n    try:\n")}
+    written = init(files)
+    assert ("pass_through" in written.agents["desk"], written.agents["desk"]["side_effects"]) == (False, ["mail"])
+    assert "does more than ask it" in written.left_out
+
+
+def test_tools_that_a_graph_may_never_offer_are_not_named(init):
+    graph = f"""\
+from langgraph.graph import MessagesState, StateGraph
+{PLAIN}
+builder = StateGraph(MessagesState)
+builder.add_node("look", model.bind_tools([get_order]))
+builder.add_node("write", model.bind_tools([send_email]))
+graph = builder.compile()
+"""
+    written = init({"desk.py": graph})
+    assert "side_effects" not in written.agents["desk"]
+    assert "get_order, send_email" in written.left_out
+
+
+CREW = {
+    "src/jobs/crew.py": """\
+from crewai import Agent, Crew, Task
+from crewai.project import CrewBase, agent, crew, task
+from crewai_tools import SerperDevTool
+
+@CrewBase
+class Jobs:
+    @agent
+    def writer(self):
+        return Agent(config=self.agents_config["writer"], tools=[SerperDevTool()])
+
+    @task
+    def draft(self):
+        return Task(config=self.tasks_config["draft"])
+
+    @crew
+    def crew(self):
+        return Crew(agents=self.agents, tasks=self.tasks)
+""",
+    "src/jobs/__init__.py": "",
+    "src/jobs/config/agents.yaml": "writer: {role: Writer, goal: Write well, backstory: Has written a lot.}",
+    "src/jobs/config/tasks.yaml": "draft: {description: 'Write on {topic}.', expected_output: A page, agent: writer}",
+}
+
+
+def test_a_crew_class_gets_the_message_as_an_input(init):
+    written = init(CREW)
+    assert written.agents["jobs"]["env"] == {"SERPER_API_KEY": "placeholder"}
+    assert "agent = Jobs().crew()" in written.text("gate_agent.py")
+    assert '"topic": as_text(messages)' in written.text("gate_agent.py")
+
+
+def test_a_crew_whose_locked_version_would_run_its_tools_is_read_instead(init):
+    written = init(CREW | {"requirements.txt": "crewai[tools]==0.152.0"})
+    assert written.agents["writer"]["prompt"] == [
+        f"src/jobs/config/{it}" for it in ("agents.yaml#writer", "tasks.yaml#draft")
+    ]
+    assert "would really run" in written.left_out
+
+
+def test_a_policy_that_code_reads_goes_with_a_folder_of_tool_classes(init):
+    tool = "class {0}:\n    @staticmethod\n    def info():\n        return {{'name': '{1}', 'parameters': {{}}}}\n"
+    files = {
+        "shop/env.py": "from shop.tools import ALL_TOOLS\nPOLICY = open('policy.md').read()",
+        "shop/policy.md": "Refunds need a receipt, always.",
+        "shop/rules.md": "Nothing reads these words.",
+        "shop/tools/__init__.py": "from .look import Look\nfrom .pay import Pay\nALL_TOOLS = [Look, Pay]",
+        "shop/tools/look.py": tool.format("Look", "get_order"),
+        "shop/tools/pay.py": tool.format("Pay", "pay_out"),
+        "settings.toml": 'model = "claude-haiku-4-5"',
+    }
+    written = init(files)
+    assert written.config["model"] == {"name": "claude-haiku-4-5", "api": "messages"}
+    assert written.agents == {
+        "shop": {
+            "prompt": "shop/policy.md",
+            "tools": ["shop/tools/__init__.py#ALL_TOOLS"],
+            "watch": ["settings.toml", "shop/env.py", "shop/tools/*.py"],
+            "side_effects": ["pay_out"],
+        }
+    }
