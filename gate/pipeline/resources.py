@@ -66,18 +66,14 @@ class Resources:
     def missing_key(self, agents: Iterable[Agent], judges: Iterable[Model] = ()) -> str | None:
         if self.connect:
             return None
-        members = (member for agent in agents for member in agent.team)
-        callers = (each for each in members if each.calls_a_model and not (each.program and self._has_other_key))
-        models = (*(caller.model for caller in callers), *judges)
-        return next(filter(None, (missing_key(model, self.job.env) for model in models)), None)
+        from gate.model.access import missing_program_key
 
-    @property
-    def _has_other_key(self) -> bool:
-        """Whose key a program needs shows only when it runs."""
-        from gate.model.formats.base import OPENAI
-        from gate.model.formats.registry import PROVIDERS
-
-        return any(self.job.env.get(each.key_variable, "").strip() for each in PROVIDERS if each is not OPENAI)
+        callers = [member for agent in agents for member in agent.team if member.calls_a_model]
+        missing = (
+            *((missing_program_key if each.program else missing_key)(each.model, self.job.env) for each in callers),
+            *(missing_key(judge, self.job.env) for judge in judges),
+        )
+        return next(filter(None, missing), None)
 
     def runner(self, agents: Iterable[Agent], live_tools: Mapping[str, Agent] | None = None) -> "Runner":
         """Ready to run those agents. It keeps both sides' secrets, or a change could uncover one by naming another."""

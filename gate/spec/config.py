@@ -17,8 +17,20 @@ from gate.spec.monitoring import Canary, Drift
 from gate.spec.programs import Command, Deployment, Function, Http, RealTool, exactly_one
 
 # What shapes an agent's reply, and would spoil a verdict or be refused in a request with no tools.
-_AGENTS_PARAMS = lazy_re(r"tool_choice|parallel_tool_calls|response_format|text|stop|max_(\w+_)?tokens")
+_AGENTS_PARAMS = lazy_re(
+    r"(?i)tool_?(choice|config)|parallel_tool_calls|(response|output)_format|output_?config|text|stop(_?sequences)?"
+    r"|max_?(\w+?_?)?tokens|response_?(mime_?type|(json_?)?schema)"
+)
+_SECTIONS = ("generationConfig", "generation_config", "inferenceConfig")  # Gemini and Bedrock keep some there.
 _FILE_AND_KEY = lazy_re(r"(.+?\.\w+)#([^/]+)")
+
+
+def _for_a_judge(params: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: _for_a_judge(value) if key in _SECTIONS and isinstance(value, dict) else value
+        for key, value in params.items()
+        if not _AGENTS_PARAMS.fullmatch(key)
+    }
 
 
 def _pattern(pattern: str) -> str:
@@ -212,5 +224,4 @@ class Config(Section):
     def judging_model(self) -> Model | None:
         if self.judge or not self.model:
             return self.judge
-        params = {key: value for key, value in self.model.params.items() if not _AGENTS_PARAMS.fullmatch(key)}
-        return self.model.model_copy(update={"params": params})
+        return self.model.model_copy(update={"params": _for_a_judge(self.model.params)})

@@ -80,7 +80,20 @@ def _overridden(section: type[S], top: Node, own: Node) -> S | None:
         return None
     if layers[0] is not None and top.parse(section, layers[0]) is None:
         return None
-    return own.parse(section, {**(layers[0] or {}), **(layers[1] or {})})
+    general, particular = (layer or {} for layer in layers)
+    if section is Model and _changes_provider(general, particular):
+        general = {key: general[key] for key in general.keys() & {"name"}}
+    return own.parse(section, {**general, **particular})
+
+
+def _changes_provider(general: Mapping[str, Any], particular: Mapping[str, Any]) -> bool:
+    """One provider's key, address and parameters are no use to another, and the key must not reach it."""
+    if "api" not in particular:
+        return False
+    from gate.model.formats.registry import FORMATS
+
+    before, after = FORMATS[general.get("api", "chat")], FORMATS.get(str(particular["api"]))
+    return after is not None and after.provider is not before.provider
 
 
 def reachable(name: str, agents: Node) -> list[str]:
