@@ -24,6 +24,7 @@ def test_the_demo_blocks_the_bad_pr_with_no_key(gate, model):
 def test_live_asks_the_users_model(gate, model):
     result = gate("demo", "--live", "--model", "mine")
     assert (result.code, result.run["verdict"]) == (0, "blocked")
+    assert "did not work with your model: gate.yml gives no case to run, and there is no probe" in result.output
     assert {chat.model for chat in model.requests} == {"mine"}
 
 
