@@ -23,6 +23,7 @@ from gate.spec.loader.agents import load_agent
 from gate.spec.loader.sources import tools_in
 from gate.spec.loader.tools import SCHEMA_KEYS, read_tools
 from gate.spec.project import Agent, Tool
+from gate.spec.prompts.placeholders import template_syntax
 from gate.spec.readers.document import Document
 from gate.spec.readers.files import DATA_SUFFIXES, Files
 from gate.spec.readers.node import Node
@@ -140,12 +141,13 @@ class AgentFiles:
         return agent.prompt if agent and not mistakes else ""
 
     def variables(self, source: object) -> dict[str, str]:
-        """A made-up value for each `{{ name }}`, and each that the prompt does not load without."""
+        """A made-up value for each placeholder, and for what else the prompt does not load without."""
         found: dict[str, str] = {}
         for _ in range(_MOST_VARIABLES):
             agent, mistakes = self._load({"prompt": source, "variables": found})
             names = {name[1] for it in mistakes if (name := re.match(r"the variable `(\w+)` has no value", it.message))}
-            names.update(re.findall(r"\{\{\s*(\w+)\s*\}\}", agent.prompt if agent else ""))
+            left = template_syntax(agent.prompt) if agent else ()
+            names.update(name[1] for it in left if (name := re.fullmatch(r"\$?\{+\s*(\w+)\s*\}+", it)))
             if names <= found.keys():
                 break
             found |= {name: f"({name.replace('_', ' ')})" for name in sorted(names)}

@@ -47,7 +47,6 @@ def survey(files: AgentFiles, model: str | None = None) -> Survey:
     models = {it.name: _model(files, it, shared, model) for it in agents}
     agents = [_completed(files, it, models[it.name], shared) for it in agents]
     left_out = [note for it in agents for note in it.left_out]
-    left_out += [note for it in agents for note in _unfilled(files, it)]
     left_out += [f"{it.name} has tools that were not read. {_BY_HAND}" for it in agents if it.hides_tools]
     return Survey(agents, models, [*left_out, *(f"{path} {why}" for path, why in unread.items()), *notes])
 
@@ -88,12 +87,6 @@ def _completed(files: AgentFiles, agent: FoundAgent, model: FoundModel, shared: 
         if "variables" not in agent.settings:
             added["variables"] = files.variables(agent.settings["prompt"])
     return replace(agent, settings={**{key: it for key, it in added.items() if it}, **agent.settings})
-
-
-def _unfilled(files: AgentFiles, agent: FoundAgent) -> Iterator[str]:
-    text = "" if agent.is_program or "variables" in agent.settings else files.prompt(agent.settings["prompt"])
-    if names := dict.fromkeys(re.findall(r"\{\{?\s*([A-Za-z_]\w*)\s*\}", text)):
-        yield f"The prompt of {agent.name} has placeholders with no values: {', '.join(names)}. Give it `variables`."
 
 
 def watch_list(files: AgentFiles, paths: Collection[str]) -> list[str]:

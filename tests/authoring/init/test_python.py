@@ -143,6 +143,7 @@ def test_a_crew_whose_locked_version_would_run_its_tools_is_read_instead(init):
     assert written.agents["writer"]["prompt"] == [
         f"src/jobs/config/{it}" for it in ("agents.yaml#writer", "tasks.yaml#draft")
     ]
+    assert written.agents["writer"]["variables"] == {"topic": "(topic)"}
     assert "would really run" in written.left_out
 
 
