@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from gate.core.errors import quoted
-from gate.spec.python.scopes import Code, Namespace, last_name, parameters
+from gate.spec.python.scopes import Code, Namespace, definitions, last_name, parameters
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
 from gate.spec.readers.python_values import FunctionNode, Unknown, bound_names, dotted, read_python
@@ -43,8 +43,22 @@ class PythonNames:
         found: Code | None = module
         for name in key.split("."):
             _check_unchanged(module.scope, key)
-            found = found and self.member(self.follow(found), name)
+            found = found and self._part(self.follow(found), name)
         return found
+
+    def _part(self, whole: Code, name: str) -> Code | None:
+        """A member, a function's own variable, or else the one argument of that name in it."""
+        if whole.outside or not isinstance(node := whole.node, ast.Module | ast.Call | FunctionNode):
+            return self.member(whole, name)
+        if isinstance(node, ast.Call):
+            return self.member(whole, name) or whole.keywords.get(name)
+        scope = whole.scope.inner(node) if isinstance(node, FunctionNode) else whole.scope
+        if found := self._bound(scope, name) or self.member(whole, name):
+            return found
+        given = [
+            it.keywords[name] for it in definitions(scope) if isinstance(it.node, ast.Call) and name in it.keywords
+        ]
+        return given[0] if len(given) == 1 else None
 
     def follow(self, code: Code) -> Code:
         self._steps += 1

@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from gate.core.errors import quoted
 from gate.spec.readers.python_values import FunctionNode, Unknown, bound_names, dotted
 
 Block = ast.Module | ast.ClassDef | FunctionNode
+_changed: WeakKeyDictionary[ast.AST, dict[str, int]] = WeakKeyDictionary()
 _CHANGING = {"append", "extend", "insert", "remove", "pop", "clear", "update", "setdefault", "add", "sort", "reverse"}
 
 
@@ -46,7 +48,9 @@ class Namespace:
     @cached_property
     def changes(self) -> Mapping[str, int]:
         """Each dotted name whose value is changed in place, or by a function, with the line."""
-        return dict(change for statement in self.statements for change in _changes(statement))
+        if self.block not in _changed:  # A class or a function gets a new namespace each time that it is entered.
+            _changed[self.block] = dict(change for statement in self.statements for change in _changes(statement))
+        return _changed[self.block]
 
 
 @dataclass(frozen=True)

@@ -168,3 +168,12 @@ def test_a_policy_that_code_reads_goes_with_a_folder_of_tool_classes(init):
             "side_effects": ["pay_out"],
         }
     }
+
+
+@pytest.mark.parametrize(
+    ("start", "source"),
+    [("if True:", "system_prompt"), ("def main():", "main.agent.system_prompt"), ("with x:", "agent.system_prompt")],
+)
+def test_a_prompt_that_is_written_in_the_call_is_named_there(init, start, source):
+    code = f"from strands import Agent\n{start}\n    agent = Agent(system_prompt='You help.')\n    agent(input())"
+    assert init({"desk.py": code}).agents["desk"]["prompt"] == f"desk.py#{source}"
