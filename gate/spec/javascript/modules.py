@@ -43,7 +43,7 @@ class Modules(Statements):
             scope = self._scopes[path] = Bindings(path, Bindings(path, None, given))
             for statement in parts(tree):
                 if statement.type == "import_statement":
-                    scope.names.update(_imported_by(statement, path))
+                    scope.names.update(imported_by(statement, path))
             self.follow(parts(tree), self.opened(tree, scope))
             for broken in [tree] if tree.is_error else (it for it in parts(tree) if it.is_error):
                 why = NotKnown("its syntax cannot be read", place(broken, scope))
@@ -141,7 +141,7 @@ def _meta(path: str, folder: str) -> Members:
     return meta
 
 
-def _imported_by(statement: Node, path: str) -> dict[str, Imported]:
+def imported_by(statement: Node, path: str) -> dict[str, Imported]:
     target, names = source(part(statement, "source"))[1:-1], {}
     for node in syntax.walk(statement):
         if node.type == "import_specifier":

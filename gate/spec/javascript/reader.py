@@ -77,7 +77,10 @@ class Scripts:
         return found | {name: [Expression(path, statement)] for name, statement in top.items()}
 
     def named(self, path: str, key: str) -> tuple[Any, Place]:
-        """The value of a name, or of a dotted path that starts with one. Raises `NoSuchName`."""
+        """The value of a name, or of a dotted path that starts with one. Raises `NoSuchName`.
+
+        A call into a package is a name too, for its first argument: `streamText.system`.
+        """
         names, steps = self.names(path), key.split(".")
         size = 2 if ".".join(steps[:2]) in names else 1
         name, rest = ".".join(steps[:size]), steps[size:]
@@ -88,6 +91,8 @@ class Scripts:
                 [declared] = names[name]
                 scope = self._scope(path, declared.node, to_the_end=True)
                 value, place = self._modules.name(steps[:size][-1], scope), declared.place
+            elif call := self._call_named(path, name):
+                value, place = self.value(Expression(path, parts(part(call.node, "arguments"))[0])), call.place
             elif name in self._modules.scope(path).names:
                 value, place = self._modules.name(name, self._modules.scope(path)), Place(path=path)
             elif name in (exports := self._modules.exports(path)):
@@ -132,8 +137,7 @@ class Scripts:
         return [
             Expression(path, node)
             for node in syntax.walk(self._modules.tree(path))
-            if node.type in ("call_expression", "new_expression")
-            and "".join(f".{source(part(node, 'function') or part(node, 'constructor'))}".split()).endswith(endings)
+            if f".{syntax.callee(node)}".endswith(endings)
         ]
 
     def arguments(self, call: Expression) -> list[Any]:
@@ -161,6 +165,14 @@ class Scripts:
         """As JSON would have it."""
         with self._bounded():
             return library.as_data(self._modules, value)
+
+    def _call_named(self, path: str, name: str) -> Expression | None:
+        scope, calls = self._modules.scope(path), syntax.calls_by_name(self._modules.tree(path))
+        if name in scope.names and not isinstance(self._modules.name(name, scope), Outside):
+            return None
+        if f"{name}-1" in calls and name not in calls:
+            raise NoSuchName([each for each in calls if each.startswith(f"{name}-")], True)
+        return Expression(path, calls[name]) if name in calls else None
 
     def _scope(self, path: str, node: Node, *, to_the_end: bool = False) -> Bindings:
         """What names hold at the node, or at the end of its block."""

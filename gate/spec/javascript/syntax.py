@@ -64,6 +64,25 @@ def walk(node: Node) -> Iterator[Node]:
         waiting += reversed(node.named_children)
 
 
+def callee(call: Node) -> str:
+    """What a call or a `new` names, with no white space. Empty for any other node."""
+    is_call = call.type in ("call_expression", "new_expression")
+    return "".join(source(part(call, "function") or part(call, "constructor")).split()) if is_call else ""
+
+
+def calls_by_name(tree: Node) -> dict[str, Node]:
+    """Those with arguments, by the last word of what they call. Several of one name are `NAME-1`, `NAME-2`..."""
+    found: dict[str, list[Node]] = {}
+    for node in walk(tree):
+        if parts(part(node, "arguments")):
+            found.setdefault(callee(node).rpartition(".")[2], []).append(node)
+    return {
+        f"{name}-{number}" if len(calls) > 1 else name: call
+        for name, calls in found.items()
+        for number, call in enumerate(calls, 1)
+    }
+
+
 def is_broken(node: Node) -> bool:
     """True for a fault in the node's own syntax. One deep in a part of it may never matter."""
     return node.has_error and (node.is_error or any(it.is_error or it.is_missing for it in node.children))
