@@ -9,7 +9,7 @@ from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.prompts.part import PromptPart, Variables, read_text
 from gate.spec.prompts.placeholders import can_be_formatted
 from gate.spec.prompts.prompty import read_prompty
-from gate.spec.python.values import PythonText, python_text
+from gate.spec.python.values import PythonText, Unfilled, python_text
 from gate.spec.readers.files import DATA_SUFFIXES, Files
 from gate.spec.readers.node import Node, find_key
 from gate.spec.readers.python_values import Unknown, read_constants
@@ -37,7 +37,7 @@ def part_of(files: Files, path: str, source: Source, variables: Variables, at: N
     if key is None and source.template:
         return read_prompty(files, path, at) if name.endswith(".prompty") else _from_text(files, path, at)
     if name.endswith(".py"):
-        return _from_python(files, path, key, at)
+        return _from_python(files, path, key, variables, at)
     if name.endswith(SCRIPT_SUFFIXES):
         return _from_script(files, path, key, variables, at)
     if name.endswith(_CODE_SUFFIXES):
@@ -72,7 +72,7 @@ def _from_data(files: Files, path: str, key: str | None, at: Node) -> PromptPart
     return None
 
 
-def _from_python(files: Files, path: str, key: str | None, at: Node) -> PromptPart | None:
+def _from_python(files: Files, path: str, key: str | None, variables: Variables, at: Node) -> PromptPart | None:
     constants = files.parse(path, at, read_constants)
     if constants is None:
         return None
@@ -84,10 +84,12 @@ def _from_python(files: Files, path: str, key: str | None, at: Node) -> PromptPa
         if key in constants and isinstance(value := constants[key].value, str):
             found: PythonText | None = PythonText(value, Place(path=path, line=constants[key].line), ())
         else:
-            found = python_text(files, path, key, at)
+            found = python_text(files, path, key, at, variables)
     except Unknown as why:
         message = f"the text of {quoted(key)} cannot be known without running the file: {why.reason}"
         remedy = "Keep the text in a constant that is set unconditionally, and fill what varies with `variables`."
+        if isinstance(why, Unfilled):
+            remedy = f"Add {quoted(why.variable)} to the agent's `variables`."
         files.mistakes.append(Mistake(why.path, why.line, message, remedy))
         return None
     if found is None:
@@ -96,7 +98,8 @@ def _from_python(files: Files, path: str, key: str | None, at: Node) -> PromptPa
         return None
     is_format = "{" in found.text and key.rpartition(".")[2] in (files.parse(path, at, _formatted) or ())
     template = "format" if is_format and can_be_formatted(found.text) else None
-    return PromptPart(found.text, found.place, template=template, read=found.files)
+    watched = found.files if found.has_gaps else ()
+    return PromptPart(found.text, found.place, template=template, read=found.files, watched=watched)
 
 
 def _from_script(files: Files, path: str, key: str | None, variables: Variables, at: Node) -> PromptPart | None:

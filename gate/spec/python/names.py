@@ -12,13 +12,14 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from gate.core.errors import quoted
+from gate.spec.python.messages import system_text
 from gate.spec.python.scopes import Code, Namespace, definitions, last_name, parameters
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
 from gate.spec.readers.python_values import FunctionNode, Unknown, bound_names, dotted, read_python
 from gate.spec.readers.source_code import module_paths
 
-_MOST_STEPS = 200_000  # PythonNames that refer to each other can double the work at each turn.
+_MOST_STEPS = 200_000  # Names that refer to each other can double the work at each turn.
 _KEEP_THE_RESULT = {"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache", "override"}
 # Setting one of these changes a tool, or an agent's tools.
 _PARTS = ("", ".tools", ".name", ".description", ".args_schema", ".__doc__", ".__name__")
@@ -47,7 +48,7 @@ class PythonNames:
         return found
 
     def _part(self, whole: Code, name: str) -> Code | None:
-        """A member, a function's own variable, or else the one argument of that name in it."""
+        """A member, a function's own variable, or else the one argument, attribute or message of that name in it."""
         if whole.outside or not isinstance(node := whole.node, ast.Module | ast.Call | FunctionNode):
             return self.member(whole, name)
         if isinstance(node, ast.Call):
@@ -55,9 +56,7 @@ class PythonNames:
         scope = whole.scope.inner(node) if isinstance(node, FunctionNode) else whole.scope
         if found := self._bound(scope, name) or self.member(whole, name):
             return found
-        given = [
-            it.keywords[name] for it in definitions(scope) if isinstance(it.node, ast.Call) and name in it.keywords
-        ]
+        given = [value for it in definitions(scope) if (value := _given(it, name))]
         return given[0] if len(given) == 1 else None
 
     def follow(self, code: Code) -> Code:
@@ -143,9 +142,7 @@ class PythonNames:
         return replace(use, outside=name)
 
     def _bound(self, scope: Namespace, name: str, before: ast.AST | None = None) -> Code | None:
-        statements = sorted((*scope.bindings.get(name, ()), *scope.bindings.get("*", ())), key=_end)
-        if isinstance(before, ast.expr):
-            statements = [it for it in statements if _end(it) <= (before.lineno, before.col_offset)]
+        statements = scope.before(name, before) if isinstance(before, ast.expr) else scope.setting(name)
         while statements:
             statement = statements.pop()
             if found := self._set_by(Code(statement, scope), name, is_first=not statements):
@@ -233,16 +230,21 @@ class PythonNames:
         return own | {"/".join(above.parts) for folder in own for above in PurePosixPath(folder).parents}
 
 
+def _given(code: Code, name: str) -> Code | None:
+    if name == "system" and (text := system_text(code.node)):
+        return code.at(text)
+    match code.node:
+        case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+            return code.at(value) if dotted(target) == f"self.{name}" else None
+    return code.keywords.get(name) if isinstance(code.node, ast.Call) else None
+
+
 def _check_unchanged(start: Namespace, name: str) -> None:
     scope: Namespace | None = start
     while scope:
         if line := next(filter(None, (scope.changes.get(name + part) for part in _PARTS)), None):
             raise Unknown(f"{quoted(name)} is also changed here", line, scope.path)
         scope = None if name in scope.bindings or name in scope.given else scope.parent
-
-
-def _end(statement: ast.stmt) -> tuple[int, int]:
-    return statement.end_lineno or 0, statement.end_col_offset or 0
 
 
 def _takes(function: FunctionNode, name: str) -> bool:

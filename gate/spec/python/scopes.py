@@ -45,6 +45,24 @@ class Namespace:
                 found[name].append(statement)
         return dict(found)
 
+    def setting(self, name: str) -> list[ast.stmt]:
+        return sorted((*self.bindings.get(name, ()), *self.bindings.get("*", ())), key=_end)
+
+    def before(self, name: str, use: ast.expr) -> list[ast.stmt]:
+        """The statements that may have set the name by then, in order, also in the blocks around the use."""
+        at, found = (use.lineno, use.col_offset), []
+        statements = self.setting(name)
+        while statements:
+            found += [it for it in statements if _end(it) <= at]
+            around = next((it for it in statements if (it.lineno, it.col_offset) <= at < _end(it)), None)
+            blocks = (it for it in _blocks(around) if (it[0].lineno, it[0].col_offset) <= at < _end(it[-1]))
+            if around is None or (block := next(blocks, None)) is None:
+                break
+            statements = [it for it in _in_order(block) if {name, "*"} & dict(bound_names(it)).keys()]
+            if not (isinstance(around, ast.If) or (isinstance(around, ast.Try) and block is around.body)):
+                found.append(around)  # Another of its blocks, or an earlier turn, may have run.
+        return found
+
     @cached_property
     def changes(self) -> Mapping[str, int]:
         """Each dotted name whose value is changed in place, or by a function, with the line."""
@@ -102,6 +120,17 @@ def last_name(node: ast.expr) -> str:
     while isinstance(node, ast.Call | ast.Subscript):
         node = node.func if isinstance(node, ast.Call) else node.value
     return dotted(node).rpartition(".")[2]
+
+
+def _end(statement: ast.stmt) -> tuple[int, int]:
+    return statement.end_lineno or 0, statement.end_col_offset or 0
+
+
+def _blocks(statement: ast.stmt | None) -> list[list[ast.stmt]]:
+    if isinstance(statement, Block):
+        return []
+    inner = (it.body for it in (*getattr(statement, "handlers", ()), *getattr(statement, "cases", ())))
+    return list(filter(None, [*(getattr(statement, key, []) for key in ("body", "orelse", "finalbody")), *inner]))
 
 
 def _in_order(body: list[ast.stmt]) -> Iterator[ast.stmt]:

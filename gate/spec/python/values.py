@@ -4,11 +4,13 @@ import ast
 import json
 import math
 import posixpath
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from string import Formatter
 from typing import Any
 
 from gate.core.encoding import decode
@@ -211,23 +213,74 @@ def _text(_path: str, data: bytes) -> str:
     return decode(data)
 
 
+class Unfilled(Unknown):
+    """A gap in a prompt, which a variable could fill."""
+
+    def __init__(self, why: Unknown, variable: str) -> None:
+        super().__init__(why.reason, why.line, why.path)
+        self.variable = variable
+
+
+class _PromptValues(Values):
+    """Variables stand in for the gaps of f-strings and of `format` that only running would fill."""
+
+    def __init__(self, names: PythonNames, variables: Mapping[str, Any]) -> None:
+        super().__init__(names)
+        self._variables, self.has_gaps = variables, False
+
+    def _read(self, code: Code) -> Any:
+        match code.node:
+            case _ if code.outside:
+                pass
+            case ast.FormattedValue(inner):
+                words = re.findall(r"[^\W\d]\w*", ast.unparse(inner).removeprefix("self."))
+                return self._gap(code, "_".join(words[:3]) or "value")
+            case ast.Call(ast.Attribute(whole, "format"), []) as call:
+                parts = []
+                for text, name, spec, conversion in Formatter().parse(self.text(code.at(whole))):
+                    given = code.keywords.get(name or "") or code.keywords.get("**")
+                    if name is not None and (given is None or spec or conversion):
+                        raise code.unknown()
+                    parts += [text, self._gap(given, name) if given and name else ""]
+                return self._join("", parts, call)
+        return super()._read(code)
+
+    def _gap(self, code: Code, name: str) -> str:
+        try:
+            value = super()._read(code) if isinstance(code.node, ast.FormattedValue) else self.of(code)
+            if not isinstance(value, str | int | float):
+                raise code.unknown()
+        except Unfilled:
+            raise
+        except Unknown as why:
+            if name not in self._variables:
+                raise Unfilled(why if why.path else code.unknown(why.reason), name) from None
+            value, self.has_gaps = self._variables[name], True
+        return str(getattr(value, "spelling", value))
+
+
 @dataclass(frozen=True)
 class PythonText:
     text: str
     place: Place  # Where the text is written.
     files: tuple[str, ...]  # All that it was read from.
+    has_gaps: bool = False  # A variable stands in for some of its code.
 
 
-def python_text(files: Files, path: str, key: str, at: Node) -> PythonText | None:
-    """The string that a name holds. None if there is no such name or file. Raises `Unknown`."""
-    values = Values(names := PythonNames(files, at))
+def python_text(
+    files: Files, path: str, key: str, at: Node, variables: Mapping[str, Any] | None = None
+) -> PythonText | None:
+    """The string that a name holds or returns. None if there is no such name or file. Raises `Unknown`."""
+    values = _PromptValues(names := PythonNames(files, at), variables or {})
     try:
         if (found := (module := names.module(path)) and names.named(module, key)) is None:
             return None
         found = names.follow(found)
+        if isinstance(found.node, ast.FunctionDef) and (result := names.result(found)):
+            found = names.follow(result)
         text = values.text(found)
     except RecursionError:
         raise Unknown("the expression is too long, or refers to itself", 1, path) from None
     whole = (it for it in values.text_files if (files.parse(it, at, _text) or "").strip() == text.strip())
     place = next((Place(path=it) for it in whole), Place(path=found.scope.path, line=found.line))
-    return PythonText(text, place, tuple(dict.fromkeys([place.path, *names.read])))
+    return PythonText(text, place, tuple(dict.fromkeys([place.path, *names.read])), values.has_gaps)

@@ -27,6 +27,22 @@ def test_variables_are_filled_in_one_pass(workspace):
     assert prompt(workspace) == '{b} 1.50 1.50 1.50 {c} ${c} {"b": {}}'
 
 
+@pytest.mark.parametrize(
+    ("key", "code"),
+    [
+        ("rules", 'def rules(user):\n    return f"Help {user.name} up to {LIMIT}."'),
+        ("RULES", 'RULES = "Help {user_name} up to {most}.".format(user_name=whoami(), most=LIMIT)'),
+        ("Bot.start.rules", 'class Bot:\n  def start(self, user):\n    self.rules = f"Help {user.name} up to 5."'),
+        ("chat.system", 'def chat(user):\n    ask(system=[{"text": f"Help {user.name} up to {LIMIT}."}])'),
+    ],
+)
+def test_a_variable_fills_a_gap_in_python_that_only_running_would(workspace, key, code):
+    using(workspace.write("p.py", f"LIMIT = 5\n{code}"), f"p.py#{key}")
+    assert workspace.mistake().endswith("| Add `user_name` to the agent's `variables`.")
+    workspace.edit("gate.yml", key, f"{key}\n    variables: {{user_name: Jo, LIMIT: 9}}")
+    assert prompt(workspace) == "Help Jo up to 5."
+
+
 def test_a_placeholder_needs_a_value_only_once_there_are_variables(workspace):
     assert prompt(workspace.write("prompt.md", "Hi\n{{ nme }}")) == "Hi\n{{ nme }}"
     mistake = using(workspace, "prompt.md\n    variables: {name: x}").mistake()

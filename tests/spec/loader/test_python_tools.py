@@ -190,6 +190,7 @@ def text_of(workspace, code):
     [
         "from .words import HI as P",
         "from app import words\nP = words.HI",
+        "A = 'Bye'\nif on:\n    A = open('app/hi.md').read()\n    go(P=A)",
         "P = (Path(__file__).resolve().parent / 'hi.md').read_text(encoding='utf-8')",
         "P = open('app/hi.md').read().strip()",
         "with open(os.path.join(os.path.dirname(__file__), 'hi.md'), 'r') as f:\n    P = f.read()",
@@ -213,6 +214,8 @@ def test_a_text_may_come_from_another_file(workspace, code):
         "from . import words\nwords.HI = 'Bye'\nP = words.HI",
         "if lib.on:\n    from .words import HI as P\nelse:\n    P = ''",
         "P = 'Hello'\nfrom lib import *",
+        "A = 'Hello'\nwhile on:\n    go(P=A)\n    A = 'Bye'",
+        "A = 'Hello'\ntry:\n    A = 'Bye'\nexcept OSError:\n    go(P=A)",
     ],
 )
 def test_a_text_that_is_not_certain_is_refused(workspace, code):
