@@ -190,17 +190,19 @@ def _names(code: str) -> Iterator[str]:
 
 def _service(written: str, code: str) -> tuple[_Service, str]:
     """With the model's name as that service has it."""
-    for service in (it for it in _SERVICES if it.base_url):
+    # Code may offer many services, and the others have these models under other names.
+    is_makers = re.match(r"gpt-\d|claude-", written) and len(set(re.findall(r"Chat[A-Z]\w+(?=\()", code))) > 2
+    for service in (it for it in _SERVICES if it.base_url and not is_makers):
         if re.search(rf"""["']https?://{re.escape(service.base_url.split("/")[2])}""", code):
             return service, re.sub(rf"^({service.prefixes})[:/]", "", written)
-    if (fixed := _FIXED_ADDRESS.search(code)) and re.search(_OPENAI.clients, code):
+    if not is_makers and (fixed := _FIXED_ADDRESS.search(code)) and re.search(_OPENAI.clients, code):
         return replace(_OPENAI, base_url=fixed[1]), written
     used = [it for it in _SERVICES if re.search(it.clients, code)]
     for service in _SERVICES:
         if prefix := re.match(rf"({service.prefixes})[:/]", written):
             return service, written[prefix.end() :]
     named = next((it for it in _SERVICES if re.match(it.names, written)), None)
-    if _AZURE in used and named in (None, _OPENAI):
+    if _AZURE in used and not is_makers and named in (None, _OPENAI):
         return _AZURE, written
     # Other services' models come through OpenAI's client too, and Strands names no provider unless it is another.
     return named or next((it for it in used if it.base_url), next(iter(used), _OPENAI)), written

@@ -39,6 +39,7 @@ _ELSEWHERE = lazy_re(
 _NOT_OURS = lazy_re(r"(test_|conftest\.|\.).*|.*(_test|\.test|\.spec|\.min|\.d|-lock)\.\w+")
 _LARGEST = 2**20
 _MOST_VARIABLES = 20
+_TO_ADD = lazy_re(r"Add `(\w+)` to the agent's `variables`\.")
 
 _TEXT_SUFFIXES = (".md", ".txt", ".prompt", ".prompty", ".j2", ".jinja", ".jinja2", ".tmpl")
 # Documents for people, and instructions for the assistants that people write code with.
@@ -54,6 +55,7 @@ _VOICE = lazy_re(
 )
 _OPENING = 300
 _PROMPT_HINT = lazy_re(r"prompt|instruction|system|persona|backstory|You\b", re.IGNORECASE)
+_BUILT = lazy_re(r"(?i)\w*(system_?(prompt|message)|instructions?)")
 _NAMES = {"prompt": 1, "prompts": 1, "instructions": 1, "instruction": 1, "persona": 1, "preamble": 1, "system": 2}
 _FILLER = {"message", "msg", "text", "template", "content", "md", "txt", "v"}
 _OTHER_USES = {"user", "human", "judge", "grader", "eval", "test", "example", "old", "backup", "draft", "cli", "error"}
@@ -137,8 +139,12 @@ class AgentFiles:
 
     def prompt(self, source: object) -> str:
         """Its text, as gate.yml would load it with made-up variables. Empty if it would not load."""
-        agent, mistakes = self._load({"prompt": source, "variables": self.variables(source)})
-        return agent.prompt if agent and not mistakes else ""
+        variables = self.variables(source)
+        agent, mistakes = self._load({"prompt": source, "variables": variables})
+        text = own = agent.prompt if agent and not mistakes else ""
+        for made_up in variables.values():
+            own = own.replace(made_up, "")
+        return text if any(map(str.isalpha, own)) else ""  # Gaps alone are no prompt.
 
     def variables(self, source: object) -> dict[str, str]:
         """A made-up value for each placeholder, and for what else the prompt does not load without."""
@@ -146,6 +152,7 @@ class AgentFiles:
         for _ in range(_MOST_VARIABLES):
             agent, mistakes = self._load({"prompt": source, "variables": found})
             names = {name[1] for it in mistakes if (name := re.match(r"the variable `(\w+)` has no value", it.message))}
+            names.update(name[1] for it in mistakes if (name := _TO_ADD.fullmatch(it.remedy)))
             left = template_syntax(agent.prompt) if agent else ()
             names.update(name[1] for it in left if (name := re.fullmatch(r"\$?\{+\s*(\w+)\s*\}+", it)))
             if names <= found.keys():
@@ -247,6 +254,9 @@ def _in_python(files: AgentFiles) -> Iterator[FoundPrompt]:
             for name, constant in constants.items():
                 if isinstance(constant.value, str):
                     yield _scored(path, name, constant.value, name, "prompt" in path.lower())
+                elif not constant.imported and _BUILT.fullmatch(name) and re.search(rf"(?m)^(def )?{name}\b", text):
+                    # One that is put together, or has gaps. One that is only read from a file is found there.
+                    yield _scored(path, name, files.prompt(f"{path}#{name}"), name, "prompt" in path.lower())
 
 
 def _scored(path: str, key: str, text: str, name: str, place: int) -> FoundPrompt:

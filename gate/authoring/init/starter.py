@@ -163,8 +163,9 @@ def _sample(tool: Tool, *, is_whole: bool) -> dict[str, Any]:
 def may_have_effect(tool: Tool) -> bool:
     """Generous: all but the tools that plainly only read."""
     name = words(tool.name)
-    verbs = [word for word in name if PLAINLY_READS.fullmatch(word) or PLAINLY_WRITES.fullmatch(word)]
-    verbs = verbs or words(tool.description)[:1]
+    # In a name, a return is of goods.
+    verbs = [it for it in name if (PLAINLY_READS.fullmatch(it) or PLAINLY_WRITES.fullmatch(it)) and "return" not in it]
+    verbs = verbs or ([] if "return" in name else words(tool.description)[:1])
     takes = {word for key in as_object((tool.parameters or {}).get("properties")) for word in words(key)}
     return not (verbs and PLAINLY_READS.fullmatch(verbs[0])) or bool(_REACHES_OUT & (takes - {"and", "or"} | set(name)))
 

@@ -38,9 +38,14 @@ def survey(files: AgentFiles, model: str | None = None) -> Survey:
     # Beside an agent in code, a prompt alone is more often a part or a leftover than another agent.
     agents += [it for it in loose if it.tools or not agents]
     if not agents:
-        agents = found
+        agents = [it for it in found if not it.is_program] or found
     notes += [f"{it.origin} is not set up: it has no tools, and no agent uses it." for it in loose if it not in agents]
-    notes += [f"{it.origin} is not set up: it shows no prompt of its own." for it in found if it not in agents]
+    for it in (
+        it for it in found if it not in agents and all(it.origin != other.origin for other in [*agents, *loose])
+    ):
+        notes.append(
+            f"{it.origin} is not set up: it {'shows no prompt of its own' if it.is_program else 'has no tools'}."
+        )
     notes += [f"{it.origin} is not set up, as there are {_MOST_AGENTS} agents already." for it in agents[_MOST_AGENTS:]]
     agents = _with_delegates(agents[:_MOST_AGENTS])
     shared = {*unread, *model_files(files)} if not all(it.is_program for it in agents) else set()

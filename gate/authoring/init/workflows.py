@@ -26,7 +26,8 @@ _GATE_STEP = lazy_re(r"(      - uses: org/agent-redteam-gate\S+\n)(?:        wit
 _KEY = lazy_re(r"(?m)^( +)OPENAI_API_KEY: .*\n")
 _COPYING = lazy_re(r"\A(#.*\n)+")
 _VERSIONS = ("3.13", "3.12", "3.11", "3.14", "3.10")
-_POETRY = "pipx install poetry && poetry config virtualenvs.create false && poetry install --no-root"
+# Not with pipx, under which it would install for the runner's Python.
+_POETRY = "pip install poetry && poetry config virtualenvs.create false && poetry install --no-root"
 # By the first of these files that the project has.
 _INSTALLS = {
     "python": {

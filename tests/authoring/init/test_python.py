@@ -177,3 +177,76 @@ def test_a_policy_that_code_reads_goes_with_a_folder_of_tool_classes(init):
 def test_a_prompt_that_is_written_in_the_call_is_named_there(init, start, source):
     code = f"from strands import Agent\n{start}\n    agent = Agent(system_prompt='You help.')\n    agent(input())"
     assert init({"desk.py": code}).agents["desk"]["prompt"] == f"desk.py#{source}"
+
+
+LOOP = """\
+from datetime import date
+from openai import OpenAI
+TOOLS = [{"type": "function", "function": {"name": "get_order", "parameters": {"type": "object"}}}]
+"""
+SYSTEM = '{"role": "system", "content": f"You help with the orders of our shop. Today is {date.today()}."}'
+ASK = 'OpenAI().chat.completions.create(model="gpt-4o", messages=messages, tools=TOOLS)'
+
+
+@pytest.mark.parametrize(
+    ("code", "source"),
+    [
+        (f"messages = [{SYSTEM}]\nwhile True:\n    messages.append(input())\n    {ASK}", "system"),
+        (f"@app.post('/')\ndef chat(body):\n if body:\n  messages = [{SYSTEM}]\n  return {ASK}", "chat.system"),
+        (f"def run(messages):\n    return {ASK}\ndef main():\n    run([{SYSTEM}, input()])", "main.system"),
+    ],
+)
+def test_a_loop_or_a_route_around_a_client_is_read_where_it_is(init, code, source):
+    (agent,) = init({"desk.py": LOOP + code}).agents.values()
+    assert (agent["prompt"], agent["tools"]) == (f"desk.py#{source}", ["desk.py#TOOLS"])
+    assert agent["variables"] == {"date_today": "(date today)"}
+
+
+GRAPH = f"""\
+from typing import Any, TypedDict
+from langgraph.graph import StateGraph
+{PLAIN}
+class State(TypedDict):
+    messages: list
+    tries: int
+    database: Any
+
+def think(state):
+    return {{"messages": [model.bind_tools([get_order]).invoke(state["messages"])], "tries": state["tries"] + 1}}
+
+graph = StateGraph(State).add_node(think).compile()
+"""
+
+
+def test_a_graph_starts_with_the_keys_that_its_nodes_look_up(init):
+    assert '{"messages": messages, "tries": 0}' in init({"desk.py": GRAPH}).text("gate_agent.py")
+
+
+def test_an_agent_is_not_run_without_the_prompt_that_its_caller_gives_it(init):
+    caller = (
+        "from desk import graph\ndef serve(body):\n    graph.invoke({'messages': [SystemMessage('You help.'), body]})"
+    )
+    written = init({"desk.py": GRAPH, "web.py": caller})
+    assert written.agents["desk"]["prompt"] == "web.py#serve.system"
+    assert written.agents["desk"]["tools"] == ["desk.py#get_order"]
+    assert "gets its prompt from its caller, at web.py:3" in written.left_out
+
+
+def test_a_graph_is_not_run_without_an_object_that_its_caller_gives_it(init):
+    graph = GRAPH.replace('state["messages"]', '[("system", "You help."), state["database"].load()]')
+    written = init({"desk.py": graph})
+    assert written.agents["desk"]["prompt"] == "desk.py#think.system"
+    assert "needs its caller to give it `database`." in written.left_out
+
+
+def test_reading_a_secret_setting_is_no_connection_and_a_renamed_tool_is_not_named(init):
+    more = "KEY = settings.key.get_secret_value()\nlook = tool(fn)\nlook.name = 'Look'\n"
+    code = STRANDS.replace("PROMPT =", f"def fn(x: str): ...\n{more}PROMPT =").replace("send_email]", "look]")
+    written = init({"desk.py": code})
+    assert written.agents["desk"]["side_effects"] == []
+    assert "only running the code names them: `look`" in written.left_out
+
+
+@pytest.mark.parametrize("name", ["start_return", "return_items"])
+def test_a_return_of_goods_is_a_side_effect(init, name):
+    assert init({"desk.py": STRANDS.replace("send_email", name)}).agents["desk"]["side_effects"] == [name]

@@ -36,6 +36,7 @@ def text_of(value):
 """,
 }
 _ASKED = lazy_re(r"(?i).*(message|question|query|request|inquiry|input|prompt|topic|needs|task|idea|text|subject).*")
+_EMPTY = {"str": '""', "int": "0", "float": "0.0", "bool": "False", "list": "[]", "sequence": "[]", "dict": "{}"}
 _PLACEHOLDER = lazy_re(r"(?<!\{)\{([A-Za-z_][\w-]*)\}")
 
 
@@ -47,7 +48,8 @@ def for_framework(python: PythonCode, teams: Teams, maker: Maker, agent: Handle,
     context = sample(python, kind) if kind else Handle("")
     if context.text:
         body = f"# Confirm: what production would give it.\n{maker.framework.context} = {context.text}\n{body}"
-    inputs = _graph_inputs(python, teams.reach(maker)) if maker.framework is GRAPH else ""
+    state = graph_state(python, teams.reach(maker))[0] if maker.framework is GRAPH else {}
+    inputs = "{" + ", ".join(f'"{key}": {value}' for key, value in state.items()) + "}"
     if maker.framework is CREW:
         inputs = _crew_inputs(python, reach, data)
         if not inputs:
@@ -135,8 +137,9 @@ def _texts(reach: Sequence[Code]) -> list[str]:
     return [it.node.value for it in reach if isinstance(it.node, ast.Constant) and isinstance(it.node.value, str)]
 
 
-def _graph_inputs(python: PythonCode, reach: Sequence[Code]) -> str:
-    """The messages, or else the user's message under the key of the state that suits it."""
+def graph_state(python: PythonCode, reach: Sequence[Code]) -> tuple[dict[str, str], list[str]]:
+    """The state to start with, and the keys that it needs whose values cannot be made up."""
+    start, lacking = {"messages": "messages"}, []
     for code in (it for it in reach if python.callee(it).endswith("StateGraph")):
         given = [code.keywords.get(key) for key in ("input_schema", "input", "state_schema")]
         state = next(filter(None, [*given, *map(code.at, getattr(code.node, "args", ()))]), None)
@@ -146,10 +149,39 @@ def _graph_inputs(python: PythonCode, reach: Sequence[Code]) -> str:
         texts = [key for key, (it, _) in known.items() if re.fullmatch(r"(Optional\[)?str\b.*", ast.unparse(it.node))]
         asked = [key for key in texts if _ASKED.fullmatch(key) and "system" not in key]
         if asked or (texts and not has_messages):
-            also = '"messages": messages, ' * has_messages
-            return f'{{{also}"{(asked or texts)[0]}": as_text(messages)}}'
+            start = (start if has_messages else {}) | {(asked or texts)[0]: "as_text(messages)"}
+        read, written = _state_keys(reach)
+        for key in (it for it in known if it in read and it not in start):
+            written_as = ast.unparse(known[key][0].node)
+            empty = (
+                "None" if re.search(r"^Optional|\| None$", written_as) else _EMPTY.get(written_as.split("[")[0].lower())
+            )
+            if key not in written and (re.search("system|prompt", key) or not (empty or "Annotated" in written_as)):
+                lacking += [key] * ("Step" not in written_as)  # LangGraph counts the steps itself.
+            elif empty:
+                start[key] = '"A104217"' if empty == '""' and key not in written else empty
         break
-    return '{"messages": messages}'
+    return start, lacking
+
+
+def _state_keys(reach: Sequence[Code]) -> tuple[set[object], set[object]]:
+    """Those that the nodes look up, and those that they set."""
+    read: set[object] = set()
+    written: set[object] = set()
+    for code in reach:
+        match code.node:
+            case ast.Subscript(ast.Name("state"), ast.Constant(key), how):
+                (read if isinstance(how, ast.Load) else written).add(key)
+            case ast.Subscript(_, ast.Constant(key), ast.Store()):
+                written.add(key)
+            case ast.Dict(keys, values):
+                pairs = zip(keys, map(ast.unparse, values), strict=True)
+                written |= {k.value for k, it in pairs if isinstance(k, ast.Constant) and it != f"state[{k.value!r}]"}
+            case ast.Call(function) if last_name(function) in ("dict", "update") or last_name(function).endswith(
+                "State"
+            ):
+                written |= code.keywords.keys()
+    return read, written
 
 
 def _crew_inputs(python: PythonCode, reach: Sequence[Code], data: Sequence[str]) -> str:

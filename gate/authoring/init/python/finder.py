@@ -65,20 +65,38 @@ class _Finder:
                 reasons.append(result)
             else:
                 self._unread[self._files.near(entry.path)] = f"is not run, since {reasons[0]}."
-                agents += reader.agents(entry, self._code([it.path for it in teams.everyone(entry)]))
+                agents += reader.agents(entry, self._around(entry))
         for function in own:
             if isinstance(result := self._of_function(function), FoundAgent):
                 agents.append(result)
             else:
                 self._unread[self._files.near(function.maker.path)] = f"is not run, since {result}."
-        used = {path for it in agents for path in it.code}
+        agents += self._of_calls(reader, {path for it in agents for path in it.code})
+        used = {path for it in agents if it.is_program or not it.is_thin for path in it.code}
         others = {
             near: _NO_WAY_IN
             for path in self._paths
             if (near := self._files.near(path)) not in used and self._asks(path)
         }
+        # A loop's last call often has the prompt and no tools.
+        armed = [it.settings.get("prompt") for it in agents if it.tools and not it.is_program]
+        agents = [it for it in agents if not (it.is_thin and it.settings.get("prompt") in armed)]
         unique = {repr((it.settings, it.adapter)): it for it in agents}.values()
         return Findings(list(_with_own_adapters(list(unique))), others | self._unread)
+
+    def _of_calls(self, reader: Reader, used: set[str]) -> Iterator[FoundAgent]:
+        """The prompt and the tools of each other call to a model, as in a script's loop or a web route."""
+        for path in (it for it in self._paths if self._files.near(it) not in used):
+            for call in self._python.everything(path):
+                if isinstance(call.node, ast.Call) and ASKS_A_MODEL.fullmatch(ast.unparse(call.node.func)):
+                    maker = Maker(call, None, "")
+                    found = reader.agents(maker, self._around(maker))
+                    yield from (replace(it, is_thin=not it.tools) for it in found)
+
+    def _around(self, maker: Maker) -> frozenset[str]:
+        """The code of an agent that is not run, with that of the callers that give it a prompt."""
+        callers = (it.scope.path for it in self._teams.callers_texts(maker))
+        return self._code([*(it.path for it in self._teams.everyone(maker)), *callers])
 
     def _declared(self) -> Iterator[ast.AST]:
         """The graphs that langgraph.json names."""

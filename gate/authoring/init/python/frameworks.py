@@ -136,7 +136,10 @@ ACTS = {
     r"asyncio\.run|.*\.(run|run_sync|a?invoke|kickoff|print_response|run_until_complete)": "does its work",
     r"(requests|httpx)\.(get|post|put|delete)|.*\.(urlopen|hub\.pull|pull_prompt|load_tool|from_hub|draw_mermaid_png)"
     r"|(psycopg2?|pymysql|mysql\.connector|snowflake\.connector|weaviate)\.connect\w*|google\.auth\.default"
-    r"|google\.cloud\..*Client|.*\.(get_caller_identity|get_secret_value|get_parameter)": "connects to a service",
+    r"|google\.cloud\..*Client|.*\.(get_caller_identity|get_parameter)|.*(?i:client|manager).*\.get_secret_value"
+    r"|psycopg_pool\..*|asyncpg\.(connect|create_pool)|.*(Postgres|Redis|MongoDB)Saver\.from_conn_string": (
+        "connects to a service"
+    ),
 }
 
 

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from packaging.version import InvalidVersion, Version
 
 from gate.authoring.init.models import unserved
+from gate.authoring.init.python.adapters import graph_state
 from gate.authoring.init.python.code import PythonCode, own_nodes
-from gate.authoring.init.python.frameworks import ACTS, ASKS_A_MODEL, UNRUNNABLE, reason_in
+from gate.authoring.init.python.frameworks import ACTS, ASKS_A_MODEL, GRAPH, UNRUNNABLE, reason_in
 from gate.authoring.init.python.teams import Team, Teams
+from gate.core.errors import quoted
 from gate.core.patterns import lazy_re
 from gate.spec.python.scopes import Code
 from gate.spec.readers.python_values import FunctionNode
@@ -46,6 +48,11 @@ def _obstacles(
         needs = member.framework.replays_from if member.framework and team.offers else None
         if needs and (pinned := _pinned(python, member.path, needs[0])) and pinned < Version(needs[1]):
             yield f"{needs[0]} {pinned} reads calls from the model's text, so its tools would really run"
+    entry = team.members[0]
+    if not any(map(teams.has_a_prompt, team.members)) and (texts := teams.callers_texts(entry)):
+        yield f"it gets its prompt from its caller, at {_place(python, texts[0])}"
+    if entry.framework is GRAPH and (keys := graph_state(python, teams.reach(entry))[1]):
+        yield f"it needs its caller to give it {', '.join(map(quoted, keys))}"
     if host := unserved(python.found, [python.found.near(it) for it in paths]):
         yield f"it would reach {host} without the proxy"
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from gate.authoring.init.found import FoundAgent, name_for
 from gate.authoring.init.python.code import PythonCode, assignment
 from gate.authoring.init.python.frameworks import PROMPT_KEYS
-from gate.authoring.init.python.teams import Maker, Offer, Teams
+from gate.authoring.init.python.teams import Maker, Offer, Teams, system_texts
 from gate.spec.project import Tool
 from gate.spec.python.scopes import Code
 from gate.spec.readers.python_values import FunctionNode
@@ -29,6 +29,7 @@ class Reader:
         self._done[maker.code.node] = None
         prompts = list(dict.fromkeys(self._prompts(maker.code, code)))
         prompts += [task for it in prompts for task in self._tasks(maker, it)]
+        prompts = prompts or self._system_prompt(maker, code)
         inner = [it for other in self._teams.leads_to(maker) for it in self.agents(other, code)]
         place = f"{self._files.near(maker.path)}:{maker.code.line}"
         if not prompts:
@@ -38,7 +39,13 @@ class Reader:
             return inner
         tools: dict[str, Tool] = {}
         sources, left_out = [], []
+        for source, read in self._lists(maker):
+            if tools.keys().isdisjoint(it.name for it in read):
+                sources.append(source)
+                tools |= {it.name: it for it in read}
         for offer in self._teams.offers(maker):
+            if offer.tools and all(it.name in tools for it in offer.tools):
+                continue
             if offer.only_asks and self._done.get(offer.agents[0].code.node):
                 continue
             source, read = self._source(offer)
@@ -80,6 +87,41 @@ class Reader:
                     why = f"builds a prompt on line {value.line} as it runs. Only {', '.join(parts)} is read."
                     self._note(value.scope.path, why)
 
+    def _system_prompt(self, maker: Maker, code: frozenset[str]) -> list[str]:
+        """Of the system messages that it sends or is given, the one nearest to its tools."""
+        lists = self._teams.lists(maker)
+
+        def nearness(text: Code) -> tuple[bool, bool]:
+            return any(it.scope.block is text.scope.block for it in lists), text.scope.path == maker.path
+
+        found: list[str] = []
+        own = self._teams.system_texts(maker)
+        # What it is handed as an argument was often put together beside it.
+        beside = system_texts(self._python.everything(maker.path)) if own and maker.framework else []
+        for texts in (own, self._teams.callers_texts(maker), beside):
+            for text in () if found else sorted(texts, key=nearness, reverse=True):
+                names = [*self._names(self._python.likely(text)), self._source_at(text, "system")]
+                source = next((it for it in (*names, *self._parts(text, code)) if self._files.prompt(it)), None)
+                if source and not found:
+                    found.append(source)
+                    if source not in names:
+                        why = f"builds a prompt on line {text.line} as it runs. Only {source} is read."
+                        self._note(text.scope.path, why)
+                elif source and source not in found:
+                    self._note(text.scope.path, f"has another prompt, {source}, which is only watched.")
+        return found
+
+    def _lists(self, maker: Maker) -> Iterator[tuple[str, tuple[Tool, ...]]]:
+        """Those that can be named whole, so that a tool that is added later is tested too."""
+        asking = {it.code.node for it in self._teams.offers(maker) if it.only_asks}
+        for each in self._teams.lists(maker):
+            items, listed = list(self._teams.items(each)), self._python.likely(each)
+            names = list(self._names(listed))
+            if all(isinstance(it.node, ast.Dict) for it in items):
+                names.append(self._source_at(each, "tools"))
+            if asking.isdisjoint(it.node for it in items):
+                yield from [(it, read) for it in names if (read := self._files.tools(it))][:1]
+
     def _tasks(self, maker: Maker, source: str) -> Iterator[str]:
         """Those in CrewAI's file that are given to this agent, there or in the code."""
         path, _, key = source.partition("#")
@@ -113,7 +155,7 @@ class Reader:
         if code.outside or not (around or isinstance(code.node, FunctionNode | ast.ClassDef)):
             return
         given = assignment(around[0]) if around else None
-        own = getattr(code.node, "name", None) or (given[0] if given else "")
+        own = getattr(code.node, "name", None) or (given[0].removeprefix("self.") if given else "")
         if own or (around and isinstance(around[0], ast.Return)):
             yield self._source_at(code, own)
 

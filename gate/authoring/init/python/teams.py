@@ -1,15 +1,16 @@
 """The agents that the code makes, how they lead to each other, and the tools of each."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 from gate.authoring.init.python.code import PythonCode, assignment
-from gate.authoring.init.python.frameworks import GRAPH, HOSTED, NAMED_AS_IMPORTED, Framework, framework_of
+from gate.authoring.init.python.frameworks import GRAPH, HOSTED, NAMED_AS_IMPORTED, PROMPT_KEYS, Framework, framework_of
 from gate.core.patterns import lazy_re
 from gate.spec.loader.tools import read_tools
 from gate.spec.project import Tool
+from gate.spec.python.messages import system_text
 from gate.spec.python.scopes import Code, last_name
 from gate.spec.readers.python_values import FunctionNode, dotted
 from gate.spec.tools.python_tools import PythonTools
@@ -59,7 +60,7 @@ class _ToolReader(PythonTools):
 
 class Teams:
     def __init__(self, python: PythonCode, paths: Sequence[str]) -> None:
-        self._python = python
+        self._python, self._paths = python, paths
         self.makers = {it.code.node: it for path in paths for it in self._made_in(path)}
         self.reach = cache(self._reach)
         self.offers = cache(self._offers)
@@ -132,9 +133,37 @@ class Teams:
         if entry.framework and not entry.framework.routes:
             return False
         asked = {agent for offer in self.offers(entry) for agent in offer.agents}
-        own = {frozenset(self._python.likely(it).node for it in self._items(each)) for each in self.lists(entry)}
+        own = {frozenset(self._python.likely(it).node for it in self.items(each)) for each in self.lists(entry)}
         others = [it for it in self.leads_to(entry) if it not in asked and self.team(it).offers]
         return len(own - {frozenset()}) + len(others) > 1
+
+    def system_texts(self, maker: Maker) -> list[Code]:
+        """Those that it sends itself."""
+        return system_texts(it for it in self.reach(maker) if it.node is maker.code.node or it.node not in self.makers)
+
+    def has_a_prompt(self, maker: Maker) -> bool:
+        attached = (it for it in self._python.uses(maker.code) if isinstance(it.node, FunctionNode))
+        keys = {*maker.code.keywords, *(last_name(_decorators(it)[0]) for it in attached)}
+        return bool(keys & set(PROMPT_KEYS) or self.system_texts(maker))
+
+    def callers_texts(self, maker: Maker) -> list[Code]:
+        """The system messages of the code that runs it."""
+        return [text for texts, reached in self._speakers if maker.code.node in reached for text in texts]
+
+    @cached_property
+    def _speakers(self) -> list[tuple[list[Code], set[ast.AST]]]:
+        """For each function or script that holds a system message: those, and all that it leads to."""
+        python = self._python
+        blocks: dict[ast.AST, list[Code]] = {}
+        for code in (it for path in self._paths for it in python.everything(path) if it.node not in self.makers):
+            if text := system_text(code.node):
+                blocks.setdefault(code.scope.block, []).append(code.at(text))
+        found = []
+        for block, texts in blocks.items():
+            own = [it for it in getattr(block, "body", ()) if not isinstance(it, FunctionNode | ast.ClassDef)]
+            whole = texts[0].at(ast.Expr(ast.List(own)))
+            found.append((texts, {it.node for it in python.reach(whole, self.makers)}))
+        return found
 
     def lists(self, maker: Maker) -> list[Code]:
         """The lists of tools that it gives a model."""
@@ -152,23 +181,23 @@ class Teams:
         return found
 
     def _offers(self, maker: Maker) -> list[Offer]:
-        items = [item for each in self.lists(maker) for item in self._items(each)]
+        items = [item for each in self.lists(maker) for item in self.items(each)]
         attached = (it for it in self._python.uses(maker.code) if isinstance(it.node, FunctionNode))
         items += [it for it in attached if last_name(_decorators(it)[0]).startswith("tool")]
         return [self._offer(it, maker) for it in items]
 
-    def _items(self, code: Code, depth: int = 0) -> Iterator[Code]:
+    def items(self, code: Code, depth: int = 0) -> Iterator[Code]:
         found = self._python.likely(code)
         match found.node:
             case _ if found.outside or depth > 4:
                 yield code
             case ast.List(items) | ast.Tuple(items):
                 for item in items:
-                    yield from self._items(found.at(item), depth + 1)
+                    yield from self.items(found.at(item), depth + 1)
             case ast.Starred(inner):
-                yield from self._items(found.at(inner), depth + 1)
+                yield from self.items(found.at(inner), depth + 1)
             case ast.BinOp(left, ast.Add(), right):
-                yield from (item for part in (left, right) for item in self._items(found.at(part), depth + 1))
+                yield from (item for part in (left, right) for item in self.items(found.at(part), depth + 1))
             case ast.Constant(None):
                 pass
             case _:
@@ -185,6 +214,8 @@ class Teams:
         tools = _ToolReader(python.files, python.at).of(code)
         if not tools and isinstance(code.node, FunctionNode) and _keeps_its_name(code.node):
             tools = (Tool(name=code.node.name, description=ast.get_docstring(code.node)),)
+        if (given := assignment(next(iter(python.around(code)), None))) and f"{given[0]}.name" in code.scope.changes:
+            tools = ()
         near = python.reach(code, self.makers)
         agents = tuple(self.makers[it.node] for it in near if it.node in self.makers and it.node is not owner.code.node)
         return Offer(item, tools, agents=agents, only_asks=len(agents) == 1 and self._only_asks(code))
@@ -204,6 +235,10 @@ class Teams:
                 if not is_text and self._python.likely(Code(target, body)).node not in self.makers:
                     return False
         return True
+
+
+def system_texts(reach: Iterable[Code]) -> list[Code]:
+    return [it.at(text) for it in reach if (text := system_text(it.node))]
 
 
 def _keeps_its_name(function: FunctionNode) -> bool:
