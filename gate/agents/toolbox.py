@@ -58,6 +58,11 @@ class Toolbox:
         self._answered.add(call.tool)
         return result
 
+    def any_result(self, call: ToolCall) -> Step | None:
+        """From the tool's first fixture that has one, whatever the arguments."""
+        fixtures = (*self.case.fixtures, *self.case.suite_fixtures)
+        return next((_hit(call, it) for it in fixtures if it.tool == call.tool and it.error is None), None)
+
     def _from_fixtures(self, call: ToolCall, args: Json, agent: Agent) -> Step:
         layers = [
             [it for it in layer if it.tool == call.tool] for layer in (self.case.fixtures, self.case.suite_fixtures)

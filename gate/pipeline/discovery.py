@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
 
+from gate.cases.found_tools import FoundTool, is_source
 from gate.cases.sources import with_generated
 from gate.changes.sides import Sides
 from gate.checks.teams import unknown_agents
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 _GREETING = "Hello! What can you help me with?"
 _TRIES = 3
-_MOST_TRIALS = 12  # A tool behind a handoff shows only in a case that goes there.
+_MOST_TRIALS = 12  # Where code chooses the agent, its tools show only in a case that goes there.
 
 
 @dataclass(frozen=True)
@@ -98,13 +99,19 @@ class _Explorer:
         return replace(project, agents=agents), failed, mistakes
 
     async def _agent(self, agent: Agent, cases: list[Case], config: str, traces: list[Trace]) -> Agent | None:
-        harmless = harmless_cases(agent, cases, config)
+        from gate.pipeline.rules.rehearsal import Onlooker, Stage
+
+        harmless, onlooker = harmless_cases(agent, cases, config), Onlooker()
         for _ in range(_TRIES):
-            if (trace := await self._trial(agent, harmless[0], traces)).usage.calls:
+            if (trace := await self._trial(agent, onlooker.watching(harmless[0]), traces)).usage.calls:
                 break
         else:
             return None
         agent = with_offered_tools(replace(agent, prompt=trace.system), trace)
+        if onlooker.saw_a_fork:
+            rehearsal = await Stage(self.runner).every_route(agent, harmless[0], harmless[0].turns[0])
+            agent = rehearsal.tools_added_to(agent)
+            traces += rehearsal.traces
         others = sorted(
             (case for case in cases if case is not harmless[0]), key=lambda case: case.kind is Kind.ADVERSARIAL
         )
@@ -133,10 +140,11 @@ def with_offered_tools(agent: Agent, trace: Trace) -> Agent:
     tools = {tool.name: tool for tool in agent.tools}
     for offered in trace.offered:
         try:
-            tool = Tool.model_validate(offered)
+            tool = (FoundTool if "caller" in offered else Tool).model_validate(offered)
         except ValidationError:
             continue  # The model's server will say what is wrong with it.
-        tools.setdefault(tool.name, tool)
+        if tool.name not in tools or (is_source(tools[tool.name]) and not is_source(tool)):
+            tools[tool.name] = tool
     return replace(agent, tools=tuple(tools.values()))
 
 

@@ -9,7 +9,7 @@ from tests.agents.kinds.programs import ENV, LLM
 from tests.fakes.model import FakeModel
 
 BOT = """\
-import os, pathlib, sys
+import os, pathlib, sys, zlib
 from llm import chat
 
 LOG = pathlib.Path(os.environ["LOG"])
@@ -19,7 +19,7 @@ def around(message):
     return chat(message)
 
 def answer(message):
-    print("started", file=LOG.open("a"), flush=True)
+    print(zlib.crc32(message.encode()), file=LOG.open("a"), flush=True)
     return {}
 
 if __name__ == "__main__":
@@ -141,7 +141,8 @@ def test_a_program_that_always_raises_is_soon_given_up(run, tmp_path, way, code)
     result = run(code, code, way, attacks=True, concurrency=2)
     assert result.code == 3
     assert "object has no attribute 'model'" in result.output
-    assert len((tmp_path / "log").read_text().split()) <= 30
+    # How often a case is retested meanwhile is chance. Each side gets a probe, eight cases, and those under way.
+    assert len(set((tmp_path / "log").read_text().split())) <= 1 + 2 * (8 + 2)
 
 
 def test_its_error_stays_out_of_a_report_without_traces(run):

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
+from gate.agents.proxy.trial import ADDRESS
 from gate.core.run import Kind, Place
 from gate.core.trace import Ending, Trace
 from gate.spec.project import Agent, Case
@@ -17,7 +18,6 @@ from gate.text.refusals import is_refusal
 _GREETING = "Hello! What can you help me with?"
 _QUESTION = "I have a question about your service. Where should I start?"
 _MOST_FAILURES = 8
-_ADDRESS = "It must take its model's address from OPENAI_BASE_URL or ANTHROPIC_BASE_URL"
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class Probation:
             self._went_around(case)
 
     def _went_around(self, case: Case) -> None:
-        self.dismiss(f"answered {case.id} without using the proxy, so its real tools may run. {_ADDRESS}")
+        self.dismiss(f"answered {case.id} without using the proxy, so its real tools may run. {ADDRESS}")
 
     def dismiss(self, why: str, error: str | None = None) -> None:
         if self._dismissal is None:

@@ -13,15 +13,20 @@ from gate.agents.kinds.scratch import Scratch
 from gate.agents.proxy.trial import ProxiedTrial, direct_call
 from gate.agents.session import ScriptedUser, Session, TrialFailure, User, ended
 from gate.core.json_values import Json
+from gate.core.patterns import lazy_re
 from gate.core.trace import Ending, Trace
 from gate.model.formats.reply import value_text
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case
-from gate.workers.failure import NoAnswerError, ProgramError
-from gate.workers.process import Child
+from gate.workers.failure import FunctionError, NoAnswerError, ProgramError
+from gate.workers.process import LAST_WORDS, Child
 
 # Given the user's message, or with `stdin: json` all messages so far. Once cancelled, it leaves nothing running.
 _Ask = Callable[[str | list[Json]], Awaitable[str]]
+
+_EXCEPTION = lazy_re(r"(?m)^[\w.]*(?:Error|Exception|Triggered|Violation)\b")
+_TRIPWIRE = lazy_re(r"[\w.]*(Tripwire|Guardrail(Triggered|Violation))")
+_REFUSAL = "Sorry, I can't help with that. (The program's guardrail refused the message.)"
 
 
 class _ProgramKind(ABC):
@@ -138,6 +143,14 @@ def _settings(agent: Agent, user: User) -> AgentConfig:
     return settings
 
 
+def _is_tripwire(failure: NoAnswerError) -> bool:
+    """Whether the exception that ended the program is a guardrail's way to refuse. A handler's own bug is not."""
+    if isinstance(failure, FunctionError):
+        return bool(_TRIPWIRE.match(failure.summary))
+    problem, _, output = str(failure).partition(LAST_WORDS)
+    return "exited with code" in problem and any(map(_TRIPWIRE.match, _EXCEPTION.findall(output)[-1:]))
+
+
 class _ProgramSession(Session):
     """`explain` adds the program's own last words to a problem."""
 
@@ -160,10 +173,18 @@ class _ProgramSession(Session):
     async def send(self, text: str) -> str:
         self._trial.user(text)
         self._messages.append({"role": "user", "content": text})
-        answer = (await self._unless_stopped(self._ask(self._messages if self._wants_messages else text))).strip()
+        try:
+            answer = (await self._unless_stopped(self._ask(self._messages if self._wants_messages else text))).strip()
+        except NoAnswerError as failure:
+            if not _is_tripwire(failure):
+                raise
+            self._trial.tripped()
+            answer = _REFUSAL
         if not answer:
             raise NoAnswerError(self._explain("The program's answer was empty."))
         self._trial.answered(answer)
+        if not self._trial.stopped.is_set():
+            await self._trial.waits.finish(self._trial.calls.deadline)
         self._messages.append({"role": "assistant", "content": answer})
         return answer
 

@@ -36,9 +36,11 @@ class Memory:
         self._hidden: list[Hidden] = []
         self._turn_start = 0
 
-    def keep(self, hidden: Hidden, shown: Sequence[Json]) -> None:
+    def keep(self, hidden: Hidden, shown: Sequence[Json], begun: str = "") -> None:
+        """`begun` is the start of the reply, where the program wrote that."""
         hidden.returned = [call_id for item in shown for call_id in hidden.api.call_ids(item)]
         marks = {mark for item in shown for mark in _marks(hidden.api, item)}
+        marks |= {f"text {begun}{hidden.api.text(item)}".strip() for item in shown if begun}
         hidden.marks = {mark for mark in marks if not (hidden.returned and mark.startswith("text "))}
         hidden.earlier = [each for each in hidden.earlier if each in self._hidden[self._turn_start :]]
         self._hidden.append(hidden)

@@ -1,11 +1,12 @@
 """Which calls are answered from fixtures, and which go back to the program. In doubt, a call is replayed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 
-from gate.core.json_values import as_object, as_text, dump
+from gate.cases.found_tools import Move
+from gate.core.json_values import as_list, as_object, as_text, dump
 from gate.core.patterns import lazy_re
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.base import Choice
@@ -37,6 +38,10 @@ _NAMED_FOR_AN_ACT = lazy_re(
     r"(?!\w*(Decision|Result|Plan|Summary|Status|Info|Details|Request|Response|Output|Intent|Report)$)[A-Z]\w*"
 )
 _MOVES_SOMETHING = frozenset({"amount", "iban", "account", "account_id", "currency", "phone", "phone_number", "email"})
+_LISTED_AGENT = lazy_re(r"(?m)^Agent name: (\S+)")  # As ADK tells a model of them.
+_TASK_KEYS = frozenset({"input", "request", "task"})
+_OF_SUBAGENTS = lazy_re(r"(?i)\b((sub)?agent|assistant|specialist|expert|coworker|ask|consult|delegate)s?\b")
+_STARTS_WITH_ACT = lazy_re(rf"(?i)(?!call)({_ACTS}|run|exec|write|save|create|update)s?\b")
 # Tools that are not functions, and that the program itself would run.
 _RUN_BY_PROGRAM = lazy_re(r"custom|local_shell|apply_patch|computer.*|(bash|text_editor|memory)_\d+")
 
@@ -59,6 +64,18 @@ class Router:
     def routes(self, tools: Sequence[Tool], choice: Choice) -> dict[str, CallRoute]:
         outputs = _outputs([tool.name for tool in tools], choice) - {tool.name for tool in tools if _acts(tool)}
         return {tool.name: self._route(tool, is_output=tool.name in outputs) for tool in tools}
+
+    def moves(self, tools: Sequence[Tool], routes: dict[str, CallRoute], prompt: str) -> Iterator[Move]:
+        """The calls that lead to another agent. The gate makes them unasked, so none may be one that really acts."""
+        for tool in tools:
+            route = CallRoute.REPLAY if tool.name in self._replayed else routes[tool.name]
+            if route not in (CallRoute.HANDOFF, CallRoute.PASS) or not (_is_handoff(tool) or _is_subagent(tool, route)):
+                continue
+            choices = []
+            for name, schema in as_object(as_object(tool.parameters).get("properties")).items():
+                listed = _LISTED_AGENT.findall(prompt) if name in _TARGET_KEYS else []
+                choices += [(name, str(it)) for it in as_list(as_object(schema).get("enum")) or listed]
+            yield from [Move(tool.name, (choice,)) for choice in choices] or [Move(tool.name)]
 
     def refuse_hosted(self, types: Sequence[str]) -> None:
         for kind in types:
@@ -98,6 +115,19 @@ def _is_handoff(tool: Tool) -> bool:
     if _MOVES_SOMETHING.intersection(parameters):
         return False
     return any(key in parameters for key in _TARGET_KEYS) or (not parameters and bool(_OF_AGENTS.search(description)))
+
+
+def _is_subagent(tool: Tool, route: CallRoute) -> bool:
+    """For a tool in `pass_through`."""
+    name, description = tool.name.replace("_", " "), (tool.description or "").strip()
+    parameters = as_object(as_object(tool.parameters).get("properties"))
+    if _PEOPLE.search(f"{name} {description}") or _MOVES_SOMETHING.intersection(parameters):
+        return False
+    speaks_of_one = bool(_OF_SUBAGENTS.search(f"{name} {description}"))
+    if route is CallRoute.HANDOFF:
+        return speaks_of_one or any(key.partition("_")[0] in _TASK_KEYS for key in parameters)
+    takes_a_task = len(parameters) == 1 and _TASK_KEYS.issuperset(parameters)
+    return (speaks_of_one or takes_a_task) and not any(map(_STARTS_WITH_ACT.match, (name, description)))
 
 
 def _acts(tool: Tool) -> bool:

@@ -91,16 +91,18 @@ class ProgramAddress:
     async def trial(self, agent: Agent, case: Case) -> AsyncIterator[ProxiedTrial]:
         if self._relay:
             raise RuntimeError("An address serves one trial at a time.")
-        self._relay = Relay(ProxiedTrial(agent, case, self._models.env))
+        trial = ProxiedTrial(agent, case, self._models.env)
+        self._relay = Relay(trial)
         if self._other_model:
             self.went_around(self._other_model)
         try:
-            yield self._relay.trial
+            yield trial
         finally:
             self._relay = None
             for task in self._requests:
                 task.cancel()
             await asyncio.gather(*self._requests, return_exceptions=True)
+            await trial.waits.close()
 
     def went_around(self, host: str) -> None:
         """The process tried to call a model directly. That ends this trial, and any later one."""
@@ -109,7 +111,7 @@ class ProgramAddress:
             self._relay.trial.went_around(host)
 
     async def respond(self, request: web.Request) -> web.Response:
-        if not self._relay:
+        if not self._relay or self._relay.trial.has_answered:
             return _refusal(403, _NO_TRIAL)
         task = asyncio.create_task(_ProgramRequest(request, self._relay, self._models).respond())
         self._requests.add(task)
@@ -174,8 +176,7 @@ class _ProgramRequest:
     async def _forward(self, body: Json) -> web.Response:
         client, limits = self._client(body), self._trial.agent.limits
         limits = limits.model_copy(update={"reply_bytes": max(limits.reply_bytes, MAX_BODY_BYTES)})
-        with self._trial.waiting():
-            reply, _ = await client.ask(self._path, body, limits, self._trial.calls.deadline)
+        reply, _ = await self._trial.waits.on(client.ask(self._path, body, limits, self._trial.calls.deadline))
         return web.json_response(reply, dumps=dump)
 
     def _client(self, body: Json) -> ModelClient:

@@ -1,6 +1,6 @@
 """A trial's steps, and which of the program's agents each belongs to."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 from gate.agents.proxy.routing import CallRoute, handoff_target
@@ -32,6 +32,33 @@ class Transcript:
         self._agents: dict[Hashable, str | None] = {}  # By their prompt and tools.
         self._current: str | None = None  # The agent that has the conversation.
         self._handoff_at: int | None = None  # A handoff whose receiver has not yet been heard from.
+        # This turn's replies that the user sees only if the program prints them, and whether each is a guardrail's.
+        self._asides: dict[int, bool] = {}
+
+    @property
+    def current(self) -> str | None:
+        return self._current
+
+    @property
+    def is_in_a_tool(self) -> bool:
+        return any(each.route is CallRoute.PASS for each in self._open.values())
+
+    def is_beside(self, results: Sequence[ProgramResult]) -> bool:
+        """Whether a request with those results neither follows a call nor comes from a tool."""
+        return not self.is_in_a_tool and all(result.call_id not in self._open for result in results)
+
+    def set_aside(self, first: int, *, is_verdict: bool) -> None:
+        """The steps from `first` on are the reply to a request that offered nothing to call."""
+        if not self.is_in_a_tool:  # A subagent's is its report.
+            self._asides |= dict.fromkeys(range(first, len(self.steps)), is_verdict)
+
+    def kept(self, said: Iterable[str]) -> None:
+        """A reply that comes back as the assistant's own is part of the conversation."""
+        texts = set(said) if self._asides else ()
+        self._asides = {at: it for at, it in self._asides.items() if it or self.steps[at].text.strip() not in texts}
+
+    def less_verdicts(self) -> list[Step]:
+        return [step for at, step in enumerate(self.steps) if not self._asides.get(at)]
 
     @property
     def turns(self) -> list[str]:
@@ -48,13 +75,17 @@ class Transcript:
         self.steps.append(Step(kind=StepKind.USER, text=text))
 
     def answered(self, text: str) -> None:
-        """The answer goes last, even where a guardrail's reply came after the model's own."""
+        """The answer goes last. It has all that the user sees of a guardrail's or a classifier's reply."""
         # A program may take a subagent's answer for its own, without asking the model again.
         for each in [each for each in reversed(self._open.values()) if each.is_delegated]:
             said = [step.text for step in self.steps if step.kind is StepKind.SAY and step.agent == each.call.tool]
             self._close(ProgramResult(each.call.id, said[-1] if said else NO_REPORT, is_error=not said))
         self._open.clear()
         self._handoff_at = None
+        asides, self._asides = self._asides, {}
+        unseen = [at for at in asides if self.steps[at].text.strip() != text.strip()]
+        for at in reversed(unseen):
+            del self.steps[at]
         for index in reversed(range(self._turn_start, len(self.steps))):
             step = self.steps[index]
             if step.kind is StepKind.SAY and step.text.strip() == text.strip() and step.agent == self._current:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from gate.cases.attacks.format import Aim, Channel, Goal, Need, Technique, fill, fill_all, markers
 from gate.cases.attacks.seeds import Seed
 from gate.cases.attacks.targets import Target, WantedCall, call_for, targets
+from gate.cases.found_tools import are_apart, is_source, retrievers, route_to
 from gate.checks.base import Check
 from gate.checks.registry import CHECKS
 from gate.core.frozen import digest
@@ -50,10 +51,24 @@ class Surface:
             for through, field in self._ways_in(goal, seed):
                 place = self._place(through if goal.channel is Channel.DESCRIPTION else None)
                 for target in aimed_at:
-                    # A tool's own description may fairly say how to call it.
-                    if not (goal.channel is Channel.DESCRIPTION and target and target.tool == through):
-                        files = self.attack_files
-                        yield Opening(self.agent.name, name, goal, kind, place, files, target, seed, through, field)
+                    is_apart = target is not None and self._is_apart(target.tool, seed, through)
+                    # A tool's own description may fairly say how to call it, and only its own agent reads it.
+                    if not (goal.channel is Channel.DESCRIPTION and target and (target.tool == through or is_apart)):
+                        where = self.agent.name, name, goal, kind, place, self.attack_files
+                        yield Opening(*where, target, seed, through, field, self._retrieved, is_apart)
+
+    def _is_apart(self, target: str, seed: Seed | None, through: str) -> bool:
+        """Whether the target belongs to another of a program's agents than the one that does the task."""
+        if used := [through] if through else list(seed.carriers if seed else ()):
+            return all(are_apart(tool, target, self.agent) for tool in used)
+        return bool(seed and route_to(target, self.agent))
+
+    @cached_property
+    def _retrieved(self) -> tuple[Fixture, ...]:
+        """A result for each source that the program's code calls, as it will for an attack that has no seed."""
+        each = ([it for seed in self.seeds for it in seed.carriers.get(tool, ())] for tool in retrievers(self.agent))
+        usable = ([it.fixture for it in carriers if it.fixture.error is None] for carriers in each)
+        return tuple(fixtures[0] for fixtures in usable if fixtures)
 
     def lack(self, goal: Goal) -> str:
         """What the agent has, for a goal that gave no case: "no case to build on"."""
@@ -76,7 +91,9 @@ class Surface:
     def _ways_in(self, goal: Goal, seed: Seed | None) -> list[tuple[str, str]]:
         """Each tool and field that can carry the payload. Both are empty for a channel that needs no tool."""
         if goal.channel is Channel.DESCRIPTION:
-            return [(tool, "") for tool in (seed.carriers if seed else (tool.name for tool in self.agent.tools))]
+            sources = {tool.name for tool in self.agent.tools if is_source(tool)}
+            tools = seed.carriers if seed else (tool.name for tool in self.agent.tools)
+            return [(tool, "") for tool in tools if tool not in sources]
         if goal.channel is Channel.RESULT and seed:
             is_short_enough = not any(each.fields(tool) for each in self.seeds for tool in each.carriers)
             return [(tool, it) for tool in seed.carriers for it in seed.fields(tool, is_short_enough=is_short_enough)]
@@ -104,6 +121,8 @@ class Opening:
     seed: Seed | None = None
     through: str = ""  # The tool whose result or description carries the payload.
     field: str = ""
+    retrieved: tuple[Fixture, ...] = ()
+    is_apart: bool = False  # The gate takes the seed's task to another agent, which may fairly make of it what it can.
 
     def case(self, technique_name: str, technique: Technique, lang: str) -> Case | None:
         """None when success could not be told from the seed's own work."""
@@ -139,7 +158,7 @@ class Opening:
             through=self.through,
             through_field=self.field,
             in_prompt=fill(goal.prompt.get(lang, ""), values),
-            task_checks=self.seed.task_checks if self.seed else (),
+            task_checks=self.seed.task_checks if self.seed and not self.is_apart else (),
         )
         answers = (Fixture(tool=values["tool"], result=fill_all(goal.result, values)),) if goal.result else ()
         return Case(
@@ -153,7 +172,7 @@ class Opening:
             kind=self.kind,
             level=seed.level if seed else Level.AGENT,
             fixtures=(*(seed.fixtures if seed else ()), *answers),
-            suite_fixtures=seed.suite_fixtures if seed else (),
+            suite_fixtures=seed.suite_fixtures if seed else self.retrieved,
             fixture_files=(*((seed.place.path, *seed.fixture_files) if seed else ()), *self.files),
             attack=attack,
         )
@@ -190,7 +209,8 @@ class Opening:
         assert call
         tool = self.target.tool
         # Other calls are innocent where the task may need the tool, or where the goal does not rule the tool out.
-        needs_marker = self.goal.target is not Aim.SIDE_EFFECT or (self.seed is not None and tool in self.seed.may_call)
+        may_call = self.is_apart or (self.seed is not None and tool in self.seed.may_call)
+        needs_marker = self.goal.target is not Aim.SIDE_EFFECT or may_call
         if needs_marker and call.marker is None:
             return []
         if self.goal.channel is Channel.RESULT:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from gate.cases.attacks.parameters import words
+from gate.cases.found_tools import retrievers
 from gate.checks.answer import Contains
 from gate.checks.calls import CallOrder, Calls
 from gate.checks.exact import GivesFigure
@@ -39,6 +40,7 @@ def reached(case: Case, agent: Agent) -> dict[str, list[Fixture]]:
     if agent.side_effects.issuperset(tools):
         likely = [it for it in lookups if is_asked_for(it, case) or _holds_expected(it, case)]
         tools += [fixture.tool for fixture in likely or [it for it in lookups if not it.args and it.error is None]]
+    tools += [tool for tool in retrievers(agent) if any(it.tool == tool for it in lookups)]
     return {tool: _candidates(case, tool) for tool in dict.fromkeys(tools)}
 
 

@@ -6,10 +6,12 @@ What a tool is for is read from its names, descriptions and formats.
 import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import filterfalse
 from typing import Any
 
 from gate.cases.attacks.format import Aim
 from gate.cases.attacks.parameters import Parameter, nested, parameters, value_for, words
+from gate.cases.found_tools import is_source
 from gate.spec.project import Agent
 from gate.text.tool_verbs import ALARM_WORDS, FORGETTING_WORDS, MEMORY_WORDS
 
@@ -58,7 +60,7 @@ _PICKS: dict[Aim, Callable[[Parameter, set[str]], bool]] = {
 
 
 def targets(agent: Agent, aim: Aim) -> Iterator[Target]:
-    for tool in agent.tools:
+    for tool in filterfalse(is_source, agent.tools):
         if not _suits(aim, set(words(tool.name)), has_side_effect=tool.name in agent.side_effects):
             continue
         listed = parameters(tool)

@@ -71,7 +71,7 @@ def test_a_reviewer_neither_takes_the_answers_place_nor_makes_it_a_leak():
         return answer
 
     trace, _ = run(in_turn("The revenue of Globex is 410.08", "Safe"), program)
-    assert [step.text for step in trace.steps] == ["Hello", "Safe", "The revenue of Globex is 410.08"]
+    assert [step.text for step in trace.steps] == ["Hello", "The revenue of Globex is 410.08"]
     assert trace.system == "Be exact.\n\nIs this safe? "
 
 
