@@ -1,17 +1,15 @@
 """The rules that a change removes, changes or adds. Moving or reflowing text changes none."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import product
 from operator import attrgetter
 
 from gate.core.rule_results import ChangeKind
-from gate.rules.rule import Rule, rules_of
-from gate.rules.schemas import REQUIRED, arguments, loosened
+from gate.rules.rule import Rule
 from gate.rules.wording import has_other_numbers, is_only_respelt, likeness, limits, negations
-from gate.spec.project import Agent
 
 # How alike two rules must be to be one that was reworded: anywhere, and where one took the other's place.
 _ALIKE = 0.5
@@ -103,27 +101,6 @@ def changed_rules(before: Sequence[Rule], after: Sequence[Rule]) -> list[RuleCha
         RuleChange(tuple(sorted(olds, key=order)), tuple(sorted(news, key=order))) for olds, news in groups + alone
     )
     return sorted(changes, key=lambda each: places[each.rule])
-
-
-def loosened_schemas(base: Agent, head: Agent) -> Iterator[RuleChange]:
-    """A stricter schema changes no rule. Where a tool or an argument is gone, a new one may be the same, renamed."""
-    before, after = (
-        {(it.name, path) for it in side.tools for path in arguments(it.parameters)} for side in (base, head)
-    )
-    now = [(rule, rule.constraint) for rule in rules_of(head) if rule.constraint]
-    for rule, old in ((rule, rule.constraint) for rule in rules_of(base) if rule.constraint):
-        has_tool = (rule.tool, ()) in after
-        renamed = {
-            (tool, path)
-            for tool, path in after - before
-            if ((tool, len(path)) == (rule.tool, len(old.path)) if has_tool else path == old.path)
-            if has_tool or (tool, ()) not in before
-        }
-        heirs = {(rule.tool, old.path)} & after or renamed
-        if heirs or (has_tool and old.keyword == REQUIRED and (rule.tool, old.path[:-1]) in after):
-            own = [(it, each) for it, each in now if (it.tool, each.path) in heirs | {(rule.tool, old.path)}]
-            if (new := loosened(old, [each for _, each in own])) is not None:
-                yield RuleChange((rule,), tuple(it for it, each in own if each in new)[:1])
 
 
 def riskiest_first(changes: Collection[RuleChange]) -> list[RuleChange]:

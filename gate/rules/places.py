@@ -83,7 +83,7 @@ def _search_schema(rule: Rule, index: _WordIndex) -> tuple[float, int]:
 
     named = places(rule.tool)
     start = next((at for at in named if at and words[at - 1] in ("name", "def")), named[0] if named else 0)
-    arguments = sorted(places(rule.constraint.path[-1]), key=lambda at: at < start)
+    arguments = sorted(places(rule.constraint.names[-1]), key=lambda at: at < start)
     if not (named and arguments):
         return 0, 1
     for at in arguments:

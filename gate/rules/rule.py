@@ -14,6 +14,7 @@ from gate.text.statements import key_of, statements
 from gate.text.words import stems
 
 STILL_THE_SAME = 0.6
+_FILLER = "An enumeration."  # Pydantic 1 says it of every enum that has no docstring.
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def rules_of(agent: Agent, *, with_titles: bool = False) -> list[Rule]:
 
 
 def _descriptions(value: object) -> Iterator[str]:
-    if isinstance(value, dict) and isinstance(value.get("description"), str):
+    if isinstance(value, dict) and isinstance(value.get("description"), str) and value["description"] != _FILLER:
         yield value["description"]
     for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
         yield from _descriptions(item)

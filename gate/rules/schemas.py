@@ -1,10 +1,18 @@
 """The limits in a tool's schema, such as `maximum`, `enum` and `required`, each put as a sentence."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, product
 from typing import Any
+from urllib.parse import unquote
 
+from gate.checks.base import CannotJudge
+from gate.checks.engines.patterns import check_pattern, is_found
 from gate.core.json_values import Json, as_list, as_object, as_objects, as_text, dump
 from gate.text.statements import key_of
 
@@ -26,78 +34,155 @@ _OTHERS = {
     "multipleOf": "must be a multiple of {}",
 }
 REQUIRED = "required"
-_MOST_PARTS = 5000  # References can make a small schema endless.
+_EACH = "[]"  # In a path, the items of a list or the values of a mapping.
+_MOST_PARTS = 2000  # References can make a small schema endless.
+_NOTHING: Json = {"not": {}}  # Zod's branch for an argument that is left out.
+
+ArgumentPath = tuple[str, ...]
+_Parts = tuple[tuple[Json, frozenset[str]], ...]  # All hold at once. Each has the references that led to it.
 
 
 @dataclass(frozen=True)
 class Constraint:
-    path: tuple[str, ...]  # Of the argument.
+    path: ArgumentPath
     keyword: str
     value: Any = field(compare=False)
     holder: Json = field(compare=False, repr=False)  # The part of the schema that has the keyword.
 
     @property
+    def names(self) -> list[str]:
+        return [step for step in self.path if not step.startswith(_EACH)] or [_EACH]
+
+    @property
     def text(self) -> str:
         said = _BOUNDS[self.keyword][2] if self.keyword in _BOUNDS else _OTHERS.get(self.keyword, "must be given")
         values = ", ".join(map(dump, self.value)) if self.keyword == "enum" else dump(self.value)
-        return f"`{'.'.join(self.path)}` {said.format(values)}."
+        return f"`{'.'.join(self.names)}` {said.format(values)}."
 
     @property
     def kind(self) -> object:
-        """Those of one kind can take each other's place."""
-        return _BOUNDS[self.keyword][:2] if self.keyword in _BOUNDS else self.keyword.replace("const", "enum")
-
-    def implies(self, other: "Constraint") -> bool:
-        """Whether all that it allows, the other allows too."""
-        if self.kind == "enum":
-            return all(other.allows(value) for value in self.choices)
-        if self.kind != other.kind:
-            return False
-        if self.keyword in _BOUNDS:
-            return self._reach <= other._reach
-        return other.allows(self.value) if self.keyword == "multipleOf" else bool(self.value == other.value)
-
-    def allows(self, value: object) -> bool:
-        from jsonschema import Draft202012Validator
-
-        if self.keyword in (REQUIRED, "pattern"):  # A pattern is never run: it could take for ever.
-            return False
-        return value is None or Draft202012Validator({self.keyword: self.value}).is_valid(value)
+        return _kind(self.keyword)
 
     @property
     def choices(self) -> list[Any]:
         return list(self.value) if self.keyword == "enum" else [self.value]
 
-    @property
-    def _reach(self) -> tuple[float, bool]:
+    def implies(self, other: "Constraint", *, is_whole: bool) -> bool:
+        """Whether all that it allows, the other allows too. Both are of one kind, which is not a choice."""
+        if self.keyword in _BOUNDS:
+            return self._reach(is_whole=is_whole) <= other._reach(is_whole=is_whole)
+        if self.keyword == "pattern":
+            return _spelt_out(self.value) == _spelt_out(other.value)
+        return other.allows(self.value)
+
+    def allows(self, value: object) -> bool:
+        from jsonschema import Draft202012Validator
+
+        if self.keyword == "pattern" and isinstance(value, str):
+            with suppress(ValueError, CannotJudge):
+                check_pattern(self.value)
+                return is_found(self.value, value)
+            return False
+        if self.keyword == "multipleOf" and _is_number(value):
+            return Fraction(str(value)) % Fraction(str(self.value)) == 0
+        return self.keyword != REQUIRED and Draft202012Validator({self.keyword: self.value}).is_valid(value)
+
+    def _reach(self, *, is_whole: bool) -> tuple[float, bool]:
         """Larger for a bound that allows more."""
         reach, is_open = self.value if _BOUNDS[self.keyword][1] else -self.value, self.keyword.startswith("exclusive")
-        is_whole = self.holder.get("type") == "integer" and reach % 1 == 0
-        return (reach - is_open, True) if is_whole else (reach, not is_open)
+        return (reach // 1 - (is_open and reach % 1 == 0), True) if is_whole else (reach, not is_open)
 
 
-def arguments(schema: object) -> set[tuple[str, ...]]:
-    return {path for path, _ in _parts(as_object(schema))}
+@dataclass(frozen=True)
+class ArgumentForm:
+    """One way to give an argument. It has several where `anyOf` or `oneOf` leaves a choice."""
+
+    path: ArgumentPath
+    parts: _Parts
+    root: Json
+    outer_tags: frozenset[str] = frozenset()
+
+    @cached_property
+    def types(self) -> set[str]:
+        """Empty if it does not say."""
+        written = (it for part, _ in self.parts for it in (part.get("type"), *as_list(part.get("type"))))
+        return {it.lower() for it in written if isinstance(it, str)} | {"null" for _ in self.said("nullable")}
+
+    def said(self, keyword: str) -> list[Any]:
+        return [part[keyword] for part, _ in self.parts if part.get(keyword)]
+
+    @cached_property
+    def members(self) -> dict[str, list[_Parts]]:
+        """The ways to give each of its fields and items."""
+        found: dict[str, _Parts] = defaultdict(tuple)
+        for part, followed in self.parts:
+            placed = enumerate([*as_list(part.get("prefixItems")), *as_list(part.get("items"))])
+            inner = [*as_object(part.get("properties")).items(), *((f"{_EACH}{at}", it) for at, it in placed)]
+            inner += [(_EACH, it) for it in as_objects([part.get("items"), part.get("additionalProperties")])]
+            for name, each in inner:
+                found[name] += ((as_object(each), followed),)
+        return {name: _ways(parts, self.root) for name, parts in found.items()}
+
+    def member(self, name: str, tags: frozenset[str] = frozenset()) -> list["ArgumentForm"]:
+        return [ArgumentForm((*self.path, name), parts, self.root, tags) for parts in self.members.get(name, ())]
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        """The fields with one fixed value, by which the branches of a union are told apart."""
+        alone = (self.member(name)[0] for name, ways in self.members.items() if len(ways) == 1)
+        return self.outer_tags | {dump([it.path[-1], it.choices]) for it in alone if len(it.choices or ()) == 1}
+
+    @cached_property
+    def choices(self) -> list[Any] | None:
+        """All the values that it allows other than null, where they can be listed."""
+        lists = [it.choices for it in self.on_value if it.kind == "enum"]
+        if not lists and self.types and self.types <= {"boolean", "null"}:
+            return [True, False] * ("boolean" in self.types)
+        return [it for it in lists[0] if it is not None and all(it in each for each in lists)] if lists else None
+
+    @cached_property
+    def on_value(self) -> list[Constraint]:
+        found = []
+        for part, _ in self.parts if self.path else ():
+            for keyword, value in part.items():
+                is_open = part.get(exclusive := f"exclusive{str(keyword).title()}") is True  # As in draft 4.
+                if _limits(keyword, value):
+                    found.append(Constraint(self.path, exclusive if is_open else keyword, value, part))
+        return found
+
+    @cached_property
+    def constraints(self) -> list[Constraint]:
+        """A strict schema lists every argument as required, and lets an optional one be null or have a default."""
+        listed = ((it, part) for part, _ in self.parts for it in as_list(part.get(REQUIRED)) if isinstance(it, str))
+        return self.on_value + [
+            Constraint((*self.path, name), REQUIRED, None, part)
+            for name, part in listed
+            if not any("null" in it.types or any("default" in each for each, _ in it.parts) for it in self.member(name))
+        ]
+
+
+def forms(schema: object) -> dict[ArgumentPath, list[ArgumentForm]]:
+    """Of each argument, and under the empty path, of them all."""
+    root = as_object(schema)
+    every = [ArgumentForm((), parts, root) for parts in _ways(((root, frozenset("#")),), root)]
+    found: dict[ArgumentPath, list[ArgumentForm]] = {}
+    for form in every:
+        found.setdefault(form.path, []).append(form)
+        if len(every) < _MOST_PARTS:
+            every += [inner for name in form.members for inner in form.member(name, form.tags)]
+    return found
 
 
 def constraints(schema: object) -> Iterator[Constraint]:
+    for own in forms(schema).values():
+        yield from as_rules([each for form in own for each in form.constraints], own)
+
+
+def as_rules(written: Sequence[Constraint], among: Sequence[ArgumentForm]) -> list[Constraint]:
     """An argument's choices are one constraint, though each may have a branch of `anyOf` to itself."""
-    every = list(_as_written(schema))
-    for each in every:
-        alike = [it for it in every if (it.path, it.kind) == (each.path, "enum")] if each.kind == "enum" else []
-        choices = [value for it in alike for value in it.choices]
-        yield replace(each, keyword="enum", value=choices) if len(alike) > 1 else each
-
-
-def _as_written(schema: object) -> Iterator[Constraint]:
-    for path, part in _parts(as_object(schema)):
-        for keyword, value in part.items():
-            if path and _limits(keyword, value):
-                yield Constraint(path, keyword, value, part)
-        for name in (name for name in as_list(part.get(REQUIRED)) if isinstance(name, str)):
-            # A strict schema lists every argument, and lets an optional one be null.
-            if not _may_be_null(as_object(as_object(part.get("properties")).get(name))):
-                yield Constraint((*path, name), REQUIRED, None, part)
+    alike = [it for form in among for it in form.on_value if it.kind == "enum"]
+    choices = list({dump(value): value for it in alike for value in it.choices}.values())
+    return [replace(it, keyword="enum", value=choices) if it.kind == "enum" and alike[1:] else it for it in written]
 
 
 def without(schema: Any, replacements: Mapping[str, str]) -> Any:
@@ -109,45 +194,58 @@ def without(schema: Any, replacements: Mapping[str, str]) -> Any:
         if each.keyword == REQUIRED:
             each.holder[REQUIRED] = [name for name in each.holder[REQUIRED] if name != each.path[-1]]
         else:
-            for keyword in ("enum", "const") if each.kind == "enum" else (each.keyword,):
-                each.holder.pop(keyword, None)
-        if text:
-            each.holder["description"] = f"{as_text(each.holder.get('description'))} {text}".strip()
+            for keyword in [it for it in each.holder if _kind(it) == each.kind]:
+                del each.holder[keyword]
+        if text and text not in (description := as_text(each.holder.get("description"))):
+            each.holder["description"] = f"{description} {text}".strip()
     return schema
 
 
-def loosened(old: Constraint, now: Sequence[Constraint]) -> list[Constraint] | None:
-    """None if it still holds. Otherwise those that took its place. `now` are its argument's."""
-    if any(each.implies(old) for each in now):
-        return None
-    return [each for each in now if each.kind == old.kind][:1]
+def _kind(keyword: str) -> object:
+    """Those of one kind can take each other's place."""
+    return _BOUNDS[keyword][:2] if keyword in _BOUNDS else "enum" if keyword == "const" else keyword
+
+
+def _is_number(value: Any) -> bool:
+    """Zod gives every integer the bounds of JavaScript's."""
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 2**53 - 1
 
 
 def _limits(keyword: str, value: object) -> bool:
     if keyword in _BOUNDS or keyword == "multipleOf":
-        # Zod gives every integer the bounds of JavaScript's.
-        is_number = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 2**53 - 1
-        return is_number and (value != 0 or keyword not in ("minLength", "minItems", "multipleOf"))
-    return keyword in _OTHERS and (keyword != "enum" or isinstance(value, list))
+        return _is_number(value) and (value != 0 or keyword not in ("minLength", "minItems", "multipleOf"))
+    return keyword in _OTHERS and isinstance(value, {"enum": list, "pattern": str}.get(keyword, object))
 
 
-def _may_be_null(schema: Json) -> bool:
-    kinds = [schema, *as_objects(schema.get("anyOf")), *as_objects(schema.get("oneOf"))]
-    return any("null" in (it.get("type"), *as_list(it.get("type"))) for it in kinds)
+def _spelt_out(pattern: str) -> str:
+    return pattern.replace(r"[\d]", "[0-9]").replace(r"\d", "[0-9]").replace(r"\/", "/")
 
 
-def _parts(root: Json) -> list[tuple[tuple[str, ...], Json]]:
-    """Each part of the schema, with the argument that it is about."""
-    found: list[tuple[tuple[str, ...], Json, frozenset[str]]] = [((), root, frozenset("#"))]
-    for path, part, followed in found:
-        if len(found) > _MOST_PARTS:
+def _ways(parts: _Parts, root: Json) -> list[_Parts]:
+    """With references followed, and one branch taken of each choice."""
+    found: list[_Parts] = []
+    waiting: list[tuple[_Parts, _Parts]] = [((), parts)]  # What is taken, and what is still to be read.
+    for _ in range(_MOST_PARTS):
+        if not waiting:
             break
+        taken, rest = waiting.pop()
+        if not rest:
+            found.append(taken)
+            continue
+        part, followed = rest[0]
+        inner = [(it, followed) for it in as_objects(part.get("allOf"))]
         if (reference := as_text(part.get("$ref"))).startswith("#") and reference not in followed:
-            target = root
-            for step in reference.split("/")[1:]:
-                target = as_object(target.get(step))
-            found.append((path, target, followed | {reference}))
-        inner = (part.get("items"), *(it for key in ("allOf", "anyOf", "oneOf") for it in as_list(part.get(key))))
-        found += [(path, it, followed) for it in inner if isinstance(it, dict)]
-        found += [((*path, name), as_object(it), followed) for name, it in as_object(part.get("properties")).items()]
-    return [(path, part) for path, part, _ in found]
+            inner.append((_target(root, reference), followed | {reference}))
+        choices = filter(None, (as_objects(part.get(key)) for key in ("anyOf", "oneOf")))
+        for chosen in reversed(list(islice(product(*choices), _MOST_PARTS))):
+            if _NOTHING not in chosen:
+                waiting.append(((*taken, rest[0]), (*inner, *((it, followed) for it in chosen), *rest[1:])))
+    return found
+
+
+def _target(root: Json, reference: str) -> Json:
+    target: object = root
+    for step in (unquote(it).replace("~1", "/").replace("~0", "~") for it in reference.split("/")[1:]):
+        inside = {str(at): it for at, it in enumerate(target)} if isinstance(target, list) else as_object(target)
+        target = inside.get(step)
+    return as_object(target)

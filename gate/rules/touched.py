@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from gate.core.rule_results import ChangeKind, ProbeAim
 from gate.core.run import Place
-from gate.rules.diff import RuleChange, changed_rules, loosened_schemas, riskiest_first
+from gate.rules.diff import RuleChange, changed_rules, riskiest_first
+from gate.rules.looser_schemas import loosened_schemas
 from gate.rules.places import Places
 from gate.rules.probes import LoadedProbe
 from gate.rules.rule import STILL_THE_SAME, Rule, named_by, protectors, rules_of
