@@ -78,8 +78,9 @@ class _Looker:
     def _with_unsent(self, versions: Versions, elsewhere: str) -> Versions:
         """What either side sends is left out of both, or a text left in the code would hide that it is dropped."""
         sent = elsewhere + _told(versions.base) + _told(versions.head)
-        before, after = (unsent(agent, versions.edited_code, sent) for agent in (versions.base, versions.head))
-        return replace(versions, parts=(*versions.parts, (self._renamed(before), after)))
+        before = self._renamed(unsent(versions.base, versions.edited_code, sent))
+        after = unsent(versions.head, versions.edited_code, sent, before)
+        return replace(versions, parts=(*versions.parts, (before, after)))
 
     async def _in_case(self, base: Agent, head: Agent, case: Case) -> Versions | None:
         """Where the sides differ, each is seen again, in turn. So a clock in the prompt is not taken for an edit."""

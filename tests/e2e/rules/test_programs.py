@@ -90,3 +90,12 @@ def test_adopted_probes_protect_a_programs_rule(gate, repo, program):
     repo.replace("bot.py", f"bill. {LIMIT}", "bill.")
     result = gate("run", "--base", "main")
     assert (result.code, result.run["rules"][0]["shown_by"] in (repo.path / SUITE).read_text()) == (1, True)
+
+
+def test_renaming_an_unsent_prompt_and_dropping_a_log_line_touch_no_rule(gate, repo, program):
+    warning = '    logging.warning("Never call this with 2 orders.")\n'
+    route = RARE_ROUTE.replace(f'"{LIMIT}"', "PROMPT")
+    program(f'{warning}{route}import logging\nPROMPT = "Ask a manager before a discount."\n')
+    repo.replace("bot.py", warning, "")
+    repo.write("bot.py", (repo.path / "bot.py").read_text().replace("PROMPT", "BILLING"))
+    assert not gate("run", "--base", "main").run.get("rules")
