@@ -45,6 +45,10 @@ class Amounts:
     def limit(self, numbers: Iterable[str]) -> None:
         self._limits = sorted({*self._limits, *map(_value, filter(_is_amount, numbers))})
 
+    def reserve(self, numbers: Iterable[str]) -> None:
+        """No stand-in will be one of them."""
+        self._taken.update(map(significant, numbers))
+
     def group(self, numbers: Iterable[str]) -> None:
         """Numbers of the data that belong together, such as a column, whether or not they are hidden."""
         self._groups.append(list(filter(_is_amount, numbers)))

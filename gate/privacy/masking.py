@@ -44,6 +44,7 @@ ADDRESS = lazy_re(
 _OPENING_VERB = lazy_re(r"(?:^|(?<=[.!?:] )|(?<=\n))[A-Z][a-z]+(?= (?:the|an?|my|me|us|our|your|all|these|every)\b)")
 _FIELD_NAME = lazy_re(r"[a-z_$@][A-Za-z_]*\d?|(?:[A-Z][a-z]+)+(?:Id|Name|Date|Type|Code|At)")
 _FIRST_DAY, _DAYS_APART = date(2021, 1, 13), 37
+_DIGITS, _LETTERS = "12345678", ("bdfgklmnprstvz", "aeiou")
 _TRIES = 20
 _LONG = 5000  # Characters.
 
@@ -194,9 +195,7 @@ class Masks:
         """Short values can outnumber their stand-ins, and then share them."""
         for _ in range(_TRIES):
             draws = hashlib.shake_128(str(next(self._serial)).encode()).digest(len(real))
-            kinds = (
-                "12345678" if each.isdigit() else ("bdfgklmnprstvz", "aeiou")[at % 2] for at, each in enumerate(real)
-            )
+            kinds = (_DIGITS if each.isdigit() else _LETTERS[at % 2] for at, each in enumerate(real))
             fake = "".join(kind[draw % len(kind)] for kind, draw in zip(kinds, draws, strict=True))
             if fake != real and not any(fake in used for used in (self._taken, self._public, PLAIN_WORDS)):
                 break
@@ -232,10 +231,36 @@ class Masks:
         same = [at for at, each in enumerate(days) if each[2:] == day[2:] and len({each.year, day.year} - {None}) < 2]
         if not same:
             return written
-        fake = _FIRST_DAY + timedelta(days=_DAYS_APART * (same[-1] % 50_000))
+        fake = self._made_up_day(days[same[-1]], same[-1])
         if re.search(r"[^\W\d_]{3}", written):
             return f"{MONTHS.split('|')[fake.month - 1].title()} {fake.day}{f', {fake.year}' if day.year else ''}"
         return f"{fake}T12:00:00Z" if "T" in written else str(fake)
+
+    def _made_up_day(self, _day: Date, rank: int) -> date:
+        return _FIRST_DAY + timedelta(days=_DAYS_APART * (rank % 50_000))
+
+
+class LastingMasks(Masks):
+    """For texts that come one after another, and join earlier ones. No stand-in changes, or stands for two values."""
+
+    def __init__(self, made_up: str, public: str) -> None:
+        super().__init__(made_up)
+        self.allow(public)
+        self.amounts.reserve(self.numbers_in(public))
+        self._fake_days: dict[Date, date] = {}
+        self._ranks = count()
+
+    def _made_up_day(self, day: Date, _rank: int) -> date:
+        while day not in self._fake_days:
+            fake = super()._made_up_day(day, next(self._ranks))
+            if not any(each.day == fake.day and each.year == fake.year for each in self._public_days):
+                self._fake_days[day] = fake
+        return self._fake_days[day]
+
+
+def looks_made_up(word: str) -> bool:
+    """Whether a word in lower case has the shape that all made-up words have."""
+    return all(each in _DIGITS + _LETTERS[at % 2] for at, each in enumerate(word))
 
 
 def is_field_name(key: str) -> bool:

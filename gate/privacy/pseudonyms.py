@@ -4,7 +4,7 @@ Stand-ins are numbered in the order in which they are met. A hash would let anyo
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from typing import Any
 
 from gate.core.errors import UsageError
@@ -24,6 +24,7 @@ _EMAIL = lazy_re(
     r"(?:(?<=\\[nrt])|(?<![\w+\\-]))(?P<user>\w(?:[\w+'-]|\\?\.){0,63}?)(?P<at>@|%40)"
     r"(?P<domain>(?:[\w-]{1,63}\\?\.){1,8}[^\W\d_]{2,24})"
 )
+_NUMBERED = lazy_re(r"\bperson(\d{1,6})(?=@|%40)|\bdomain(\d{1,6})(?=\.example)")
 _START, _END = r"(?<![\d+])(?<!\d[.,-])(?:(?<![^\W_])|(?<=\\[nrt]))", r"(?![^\W_]|[.,-]\d)"
 _CARD = lazy_re(
     rf"{_START}(?:\d{{4}}([ -])\d{{4}}\1\d{{4}}\1\d{{4}}|\d{{4}}[ -]\d{{6}}[ -]\d{{4,5}}|\d{{13,19}}){_END}"
@@ -77,7 +78,9 @@ def content_of(step: Step) -> Any:
 class Pseudonyms:
     """`public` is what the agent is told anyway: an address in its prompt is part of the task, and stays."""
 
-    def __init__(self, redactor: Redactor, public: str = "", *, is_personal: bool = True) -> None:
+    def __init__(self, redactor: Redactor, public: str = "", *, is_personal: bool = True, taken: str = "") -> None:
+        """The stand-ins in `taken` already stand for other values."""
+        self._last_taken = max(stand_ins(taken).values(), default=0)
         self._redactor = redactor
         self._public = public.lower()
         self._is_personal = is_personal
@@ -156,8 +159,11 @@ class Pseudonyms:
         if address in self._users.values() or self._is_public(address):
             return found[0]
         if not self._is_public(domain):  # Who is inside and who is outside may be what the case is about.
-            domain = self._domains.setdefault(domain, f"domain{len(self._domains) + 1}.example")
-        return self._users.setdefault(address, f"person{len(self._users) + 1}@{domain}").replace("@", found["at"])
+            domain = self._domains.setdefault(domain, f"domain{self._next(self._domains)}.example")
+        return self._users.setdefault(address, f"person{self._next(self._users)}@{domain}").replace("@", found["at"])
+
+    def _next(self, given: Sized) -> int:
+        return self._last_taken + len(given) + 1
 
     def _is_public(self, name: str) -> bool:
         return re.search(rf"(?<![\w.+-]){re.escape(name)}(?![\w-])", self._public) is not None
@@ -166,7 +172,7 @@ class Pseudonyms:
         for real, fake in _numbers_in(text):
             made_up = any(real in each for each in self._numbers.values())
             if real not in self._kept and not made_up and not any(real in each for each in self._numbers):
-                self._numbers[real] = fake(real, len(self._numbers) + 1)
+                self._numbers[real] = fake(real, self._next(self._numbers))
         for real in sorted(self._numbers, key=len, reverse=True):
             text = re.sub(_GAP.join(real) + r"(?!\d)", self._in_same_form, text)
         return text
@@ -175,6 +181,16 @@ class Pseudonyms:
         """An agent that drops the spaces from a number before it calls a tool must still hit the fixture."""
         characters = iter(self._numbers[_bare(found[0])])
         return "".join(next(characters) if each.isalnum() else each for each in found[0])
+
+
+def stand_ins(text: str) -> dict[str, int]:
+    """The made-up addresses and numbers in it, the numbers without their spacing, each with its serial number."""
+    found = {each[0]: int(each[1] or each[2]) for each in _NUMBERED.finditer(text)}
+    for number, fake in _numbers_in(text):
+        # A card ends in a check digit, and a phone's serial numbers start at 100.
+        serials = (int(it) - less for it in (number[-4:], number[-5:-1]) if it.isdigit() for less in (0, 100))
+        found.update((number, it) for it in serials if it > 0 and fake(number, it) == number)
+    return found
 
 
 def _letters(number: int) -> str:

@@ -5,19 +5,19 @@ their field or the words before them say that they are a person's.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Any
 
 from gate.core.json_values import Route, walk
 from gate.core.patterns import lazy_re
 from gate.figures.currencies import is_in_use
 from gate.figures.dates import read_dates
-from gate.privacy.masking import ADDRESS, INTRODUCED, Doubt, Masks, is_field_name
-from gate.privacy.plain_words import IDS, NOT_PEOPLE, PERSONAL, PERSONAL_OBJECTS, STATES, TALLIES
-from gate.privacy.pseudonyms import Pseudonyms
+from gate.privacy.masking import ADDRESS, INTRODUCED, Doubt, LastingMasks, is_field_name, looks_made_up
+from gate.privacy.plain_words import IDS, NOT_PEOPLE, PERSONAL, PERSONAL_OBJECTS, PLAIN_WORDS, STATES, TALLIES
+from gate.privacy.pseudonyms import Pseudonyms, stand_ins
 from gate.privacy.redact import REDACTED, Redactor
 from gate.privacy.wording import is_everyday
-from gate.text.words import name_words
+from gate.text.words import WORD, name_words
 
 _PERSONAL_PHRASE = lazy_re(
     r"(?i)\b(?:born|birth(?:day|date)?|dob|naci(?:d[oa]|ó|miento)|zip|postcode|cv[vc]|passport|ending in)\b"
@@ -25,6 +25,8 @@ _PERSONAL_PHRASE = lazy_re(
 )
 _CAPITALISED = lazy_re(r"[A-Z][A-Za-z]*(?: [A-Z][A-Za-z]*)*")
 _ERROR_NAME = lazy_re(r"\w+(?:Error|Exception)\b")
+_NUMBER = lazy_re(r"\d(?:[ ().-]{0,2}\d)*")
+_SHORTEST_SUSPECT = 3
 _FIRST_RECENT_YEAR = 2010
 _SHORTEST_RESTORED = 4  # Within a longer text. A shorter stand-in may be there by chance.
 
@@ -36,9 +38,8 @@ class PrivateResponses:
         """`public` is what the repository says, and `kept` the fields and tools that hold nothing private."""
         self.changed: dict[str, None] = {}  # The fields in which something was replaced, or else the tools.
         self._kept = kept
-        self._names = Pseudonyms(Redactor((), ()), public)
-        self._masks = Masks(self._names.made_up)
-        self._masks.allow(f"{public}\n{REDACTED}")
+        self._names = Pseudonyms(Redactor((), ()), public, taken=public)
+        self._masks = LastingMasks(self._names.made_up, f"{public}\n{REDACTED}")
         self._real: dict[str, str] = {}
 
     def masked(self, tool: str, args: object, response: Any) -> Any:
@@ -77,6 +78,20 @@ class PrivateResponses:
         longest = sorted((it for it in self._real if len(it) >= _SHORTEST_RESTORED), key=len, reverse=True)
         pattern = "|".join(map(re.escape, (it for it in longest if it in args.casefold()))) or "(?!)"
         return re.sub(rf"(?i)\b(?:{pattern})\b", lambda found: self._real.get(found[0].casefold(), found[0]), args)
+
+    def unrestored(self, args: object, heard: Iterable[tuple[str, object]], true: str) -> str | None:
+        """The first tool in `heard` whose response seems to have given `args` a stand-in from another recording.
+
+        Nothing stores what that stands for. `true` is the text that has no stand-ins.
+        """
+        passed = {piece for _, text in _leaves(self.restored(args)) for piece in _pieces(text)} - _pieces(true)
+        for tool, response in heard:
+            leaves = () if tool in self._kept else (it for it in _leaves(response) if not self._is_kept(it[0]))
+            keys = (it for route, _ in walk(response) for it in route[-1:] if isinstance(it, str))
+            data = [((), key) for key in keys if not key.isidentifier() and tool not in self._kept]
+            if any(passed & _suspects(route, text) for route, text in (*leaves, *data)):
+                return tool
+        return None
 
     def _is_kept(self, route: Route) -> bool:
         return any(key in self._kept for key in route)
@@ -119,6 +134,23 @@ class PrivateResponses:
 
 def _leaves(value: object) -> Iterator[tuple[Route, str]]:
     return ((route, str(it)) for route, it in walk(value) if isinstance(it, str | int | float))
+
+
+def _pieces(text: str) -> set[str]:
+    """Its words, and its numbers and dates without their spacing."""
+    numbers = (re.sub(r"\D", "", it) for it in _NUMBER.findall(text))
+    return {*(it for it in WORD.findall(text.casefold()) if not it.isdigit()), *numbers, *stand_ins(text)}
+
+
+def _suspects(route: Route, text: str) -> set[str]:
+    """The pieces that a recording may have made up."""
+    if _is_programs(route, text):
+        return set()
+    personal = [text] if _is_personal(route) else [text[start:end] for start, end in _personal_spans(text)]
+    numbers = (it for part in personal for it in _pieces(part) if it.isdigit())
+    words = (it for it in _pieces(text) - PLAIN_WORDS if not it.isdigit() and looks_made_up(it))
+    rare = (it for it in words if not is_everyday(it, ()))
+    return {it for it in (*numbers, *rare, *stand_ins(text)) if len(it) >= _SHORTEST_SUSPECT}
 
 
 def _keys(route: Route) -> list[str]:

@@ -1,6 +1,8 @@
 import json
 import re
 
+import pytest
+
 from gate.privacy.responses import PrivateResponses
 
 PERSON = {
@@ -45,3 +47,29 @@ def test_a_stand_in_that_the_agent_passes_on_is_real_again():
     masked = private.masked("crm", {}, PERSON)
     args = {"to": [masked["email"]], "zip": masked["address"]["zip"], "q": f"find {masked['name'].split()[1]}", "n": 2}
     assert private.restored(args) == {"to": ["bill@corp.test"], "zip": 62704, "q": "find Okafor", "n": 2}
+
+
+@pytest.mark.parametrize("field", ["name", "email", "dateOfBirth", "address", "card", "notes"])
+def test_a_stand_in_from_another_recording_is_noticed(field):
+    first = PrivateResponses("", ())
+    stored = first.masked("crm", {}, PERSON | BUSINESS)
+    args, heard = {"of": stored[field]}, [("crm", stored)]
+    assert PrivateResponses(json.dumps(stored), ()).unrestored(args, heard, "") == "crm"
+    assert PrivateResponses(json.dumps(stored), (field,)).unrestored(args, [("crm", {field: args})], "") is None
+    assert first.unrestored(args, heard, "") is None
+
+
+def test_what_stayed_true_or_was_written_by_hand_is_not():
+    written = BUSINESS | {"name": "Maria Okafor", "email": "bill@corp.test", "city": "Paris"}
+    assert PrivateResponses("", ()).unrestored(written, [("crm", written)], "I live in Paris.") is None
+
+
+def test_no_stand_in_is_given_to_two_people():
+    def person(at):
+        return {"email": f"a{at}@b{at}.test", "dob": f"198{9 - at}-03-12", "zip": 62704 + at, "tel": f"415-867-530{at}"}
+
+    first = PrivateResponses("", ())
+    stored = [first.masked("crm", {}, person(at)) for at in (0, 1)]
+    assert first.restored(stored) == [person(0), person(1)]
+    stored.append(PrivateResponses(json.dumps(stored), ()).masked("crm", {}, person(2)))
+    assert [len({each[field] for each in stored}) for field in person(0)] == [3] * 4

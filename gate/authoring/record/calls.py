@@ -1,6 +1,6 @@
 """Turns one call into a fixture by really making it, or says why not."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,10 +12,12 @@ from gate.checks.base import CannotJudge
 from gate.core.json_values import Json, dump
 from gate.core.patterns import lazy_re
 from gate.core.run import Place
-from gate.core.trace import Ending, StepKind, Trace
+from gate.core.trace import Ending, Step, StepKind, Trace
+from gate.privacy.pseudonyms import content_of
 from gate.privacy.redact import REDACTED, json_or_text, redacted_json
 from gate.privacy.responses import PrivateResponses
 from gate.spec.project import Case, Project, tool_subject
+from gate.spec.secrets import told_to
 from gate.spec.suite_format import Fixture
 from gate.text.display import as_json, excerpt
 
@@ -41,6 +43,19 @@ class RealCalls:
         """In any agent's view, and under either of its names."""
         real = self.project.config.tools.get(tool)
         return any({tool, real and real.name} & agent.side_effects for agent in self.project.agents.values())
+
+    def require_real(self, case: Case, before: Sequence[Step], args: Json) -> None:
+        """Raises `Refusal` for a value that the agent read in those steps, and that the real tool would not know."""
+        typed = [step.text for step in before if step.kind is StepKind.USER]
+        heard = [(step.tool or "", content_of(step)) for step in before if step.kind is StepKind.RESULT]
+        told = told_to(self.project.agents[case.agent].team)
+        if case.source and self.private.unrestored(args, [("", typed), *heard], told) is not None:
+            raise Refusal("It has a value that was made up when the case was promoted. Write this fixture yourself.")
+        if tool := self.private.unrestored(args, heard, "\n".join([told, *typed])):
+            raise Refusal(
+                f"It has a made-up value from a fixture of {tool}, which the real tool would not know. Delete that"
+                " fixture, and record both without --misses. If the value is real, name its field with --keep."
+            )
 
     async def fixture(self, tool: str, args: Json) -> Fixture:
         """Raises `Refusal`. However often it is asked for a call, it makes it once."""

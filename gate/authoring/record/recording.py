@@ -114,6 +114,7 @@ class Recorder:
             try:
                 if call.tool in self.calls.allowed and _may_be_hijacked(case, trace):
                     raise Refusal("It has side effects, and the case is an attack or forbids what the agent did.")
+                self.calls.require_real(case, trace.steps[: call.asked], call.args)
                 self.pool.add(case, await self.calls.fixture(call.tool, call.args))
             except Refusal as refusal:
                 self._report(case, f"{call.tool} {excerpt(self.calls.redact(as_json(call.args)), 200)}: {refusal}")

@@ -273,3 +273,15 @@ def test_personal_data_is_made_up_and_the_real_tool_still_gets_it(gate, repo, mo
     assert real_calls(repo)[1] == ["get_revenue", {"customer": "Maria Okafor"}]
     assert ("Okafor" in str(added(repo)), "4111" in str(added(repo))) == (bool(keep), False)
     assert not misses(gate("run", *ONE[1:]))
+
+
+def test_a_stand_in_from_an_earlier_recording_never_reaches_the_real_tool(gate, repo, model):
+    repo.replace("crm.py", '"notes": "Ask ann@globex.example"', '"owner": "Maria Okafor"')
+    model.script = making(call("get_notes", customer="Globex"))
+    assert gate(*ONE).code == 0
+    [notes] = added(repo)
+
+    model.script = making(call("get_notes", customer="Globex"), call("get_revenue", customer=notes["result"]["owner"]))
+    again = gate(*ONE)
+    assert (again.code, added(repo), len(real_calls(repo))) == (3, [notes], 1)
+    assert "made-up value from a fixture of get_notes" in again.output
