@@ -62,7 +62,7 @@ PERSONAL = listed("""
     town zip zipcode postcode postal apartment latitude longitude lat lon lng ip phone telephone tel mobile fax email
     passcode passphrase passwd pwd pin otp secret token cvv cvc pan last4 iban ssn nino dni nif taxid nationalid
     socialsecuritynumber accountnumber routingnumber sortcode licensenumber licencenumber salary wage diagnosis gender
-    religion contactname contactperson nombre apellido teléfono telefono nacimiento contraseña
+    mrn nhs idnumber religion contactname contactperson nombre apellido teléfono telefono nacimiento contraseña
 """)
 PERSONAL_OBJECTS = listed("address addr birth card password passport credential dirección direccion")
 NOT_PEOPLE = listed("product item plan company firm brand file tool category project metric feature service model")

@@ -5,13 +5,15 @@ their field or the words before them say that they are a person's.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from typing import Any
 
 from gate.core.json_values import Route, walk
 from gate.core.patterns import lazy_re
 from gate.figures.currencies import is_in_use
 from gate.figures.dates import read_dates
+from gate.privacy.fields import Fields
 from gate.privacy.masking import ADDRESS, INTRODUCED, Doubt, LastingMasks, is_field_name, looks_made_up
 from gate.privacy.plain_words import IDS, NOT_PEOPLE, PERSONAL, PERSONAL_OBJECTS, PLAIN_WORDS, STATES, TALLIES
 from gate.privacy.pseudonyms import Pseudonyms, stand_ins
@@ -22,6 +24,7 @@ from gate.text.words import WORD, name_words
 _PERSONAL_PHRASE = lazy_re(
     r"(?i)\b(?:born|birth(?:day|date)?|dob|naci(?:d[oa]|ó|miento)|zip|postcode|cv[vc]|passport|ending in)\b"
     r"[^\d\n.]{0,20}\d[\w/-]*(?:,? (?:of |de )?(?:[a-z]+ (?:de )?)?\d{4}\b)?|(?-i:\b[A-Z]{2} \d{5}\b)"
+    r"|(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\w)"
 )
 _CAPITALISED = lazy_re(r"[A-Z][A-Za-z]*(?: [A-Z][A-Za-z]*)*")
 _ERROR_NAME = lazy_re(r"\w+(?:Error|Exception)\b")
@@ -63,7 +66,7 @@ class PrivateResponses:
             self._masks.allow(text if _is_programs(route, text) else " ".join([*own, *_ERROR_NAME.findall(text)]))
         for _, text in leaves:
             self._masks.hide_words(_CAPITALISED.sub(_as_wording, text), Doubt.RARE)
-        return self._rewritten(tool, response, ())
+        return _fields(partial(self._rewritten, tool), self._key).rewritten(response)
 
     def restored(self, args: Any) -> Any:
         """For the real tool, when the agent passes on a stand-in from an earlier response."""
@@ -96,13 +99,9 @@ class PrivateResponses:
     def _is_kept(self, route: Route) -> bool:
         return any(key in self._kept for key in route)
 
-    def _rewritten(self, tool: str, value: Any, route: Route) -> Any:
-        if self._is_kept(route) or value is None or isinstance(value, bool):
+    def _rewritten(self, tool: str, route: Route, value: object) -> object:
+        if self._is_kept(route):
             return value
-        if isinstance(value, dict):
-            return {self._key(key): self._rewritten(tool, item, (*route, key)) for key, item in value.items()}
-        if isinstance(value, list):
-            return [self._rewritten(tool, item, (*route, index)) for index, item in enumerate(value)]
         real = str(value)
         text = self._names.replaced(real)
         if _is_personal(route):
@@ -115,8 +114,8 @@ class PrivateResponses:
         self._remember(real, fake, is_whole=_is_personal(route))
         return _like(value, fake)
 
-    def _key(self, key: str) -> str:
-        if is_field_name(key) or key.isidentifier():
+    def _key(self, route: Route, key: str) -> str:
+        if self._is_kept(route) or is_field_name(key) or key.isidentifier():
             return key
         text = self._names.replaced(key)
         self._masks.hide_words(_CAPITALISED.sub(_as_wording, text), Doubt.RARE)
@@ -132,8 +131,24 @@ class PrivateResponses:
                 self._real.setdefault(new.casefold(), old)
 
 
-def _leaves(value: object) -> Iterator[tuple[Route, str]]:
-    return ((route, str(it)) for route, it in walk(value) if isinstance(it, str | int | float))
+def _fields(value: Callable[[Route, Any], object], key: Callable[[Route, str], str]) -> Fields:
+    return Fields(value, key, _is_a_heading, lambda name: _is_personal((name,)))
+
+
+def _is_a_heading(text: str) -> bool:
+    words = name_words(text)
+    return all(it in PERSONAL | PERSONAL_OBJECTS | PLAIN_WORDS or is_everyday(it, ()) for it in words)
+
+
+def _leaves(response: object) -> list[tuple[Route, str]]:
+    found = []
+
+    def note(route: Route, value: object) -> object:
+        found.append((route, str(value)))
+        return value
+
+    _fields(note, lambda _, key: key).rewritten(response)
+    return found
 
 
 def _pieces(text: str) -> set[str]:

@@ -73,3 +73,19 @@ def test_no_stand_in_is_given_to_two_people():
     assert first.restored(stored) == [person(0), person(1)]
     stored.append(PrivateResponses(json.dumps(stored), ()).masked("crm", {}, person(2)))
     assert [len({each[field] for each in stored}) for field in person(0)] == [3] * 4
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        "Name,DOB,Zip,Total\nJane Roe,2015-03-12,62704,42.5\n",
+        "| Name | DOB | Zip | Total |\n|---|---|---|---|\n| Jane Roe | 2015-03-12 | 62704 | 42.5 |",
+        [["name", "dob", "zip", "total"], ["Jane Roe", "2015-03-12", 62704, 42.5]],
+        {"columns": ["name", "dob", "zip", "total"], "rows": [["Jane Roe", "2015-03-12", 62704, 42.5]]},
+        [{"name": "dob", "value": "2015-03-12"}, {"key": "zip", "value": 62704}, {"key": "total", "value": 42.5}],
+        {"body": json.dumps({"password": "horse", "dob": "2015-03-12", "total": 42.5, "log": "From 81.2.69.142."})},
+    ],
+)
+def test_a_field_is_known_wherever_its_name_is(response):
+    masked = json.dumps(PrivateResponses("", ()).masked("crm", {}, response)).lower()
+    assert re.findall(r"jane|roe|2015|62704|horse|142|dob|42\.5", masked) == ["dob", "42.5"]
