@@ -33,6 +33,7 @@ class FoundAgent:
     is_thin: bool = False  # A program with no prompt, or a bare call with no tools. Any other agent is preferred.
     delegates: tuple["FoundAgent", ...] = ()  # For a prompt. They are not also listed on their own.
     effects: frozenset[str] = frozenset()  # The tools that are known to have side effects, whatever their names.
+    model: Mapping[str, str] = field(default_factory=dict)  # As gate.yml has it, where only its finder can tell.
 
     @property
     def is_program(self) -> bool:

@@ -73,6 +73,8 @@ def _has_a_client(text: str) -> bool:
 
 def _model(files: AgentFiles, agent: FoundAgent, shared: Collection[str], given: str | None) -> FoundModel:
     """The nearest to it that the code names."""
+    if agent.model and not given:
+        return FoundModel(dict(agent.model), (agent.model["api_key_env"],), is_named=True)
     if agent.is_program:
         return model_in(files, agent.code)
     own = [agent.origin.partition("#")[0]]

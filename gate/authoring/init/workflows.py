@@ -101,7 +101,9 @@ def _example(name: str) -> str:
 
 def _installs(runtime: str, files: AgentFiles, code: Sequence[str]) -> Iterator[str]:
     starts = [it for it in code if it.endswith(".py") == (runtime == "python") and not it.startswith("../")]
-    nearest = (next(files.above(it, tuple(_INSTALLS[runtime])), None) for it in starts or ["gate.yml"])
+    above = ([*files.above(it, tuple(_INSTALLS[runtime]))] for it in starts or ["gate.yml"])
+    # A package of a workspace is installed from the lock at its top.
+    nearest = (min(each, key=lambda it: it.endswith("package.json"), default=None) for each in above)
     if not (lists := dict.fromkeys(filter(None, nearest))):
         yield f"echo No list of {runtime} packages was found."
     for path in lists:

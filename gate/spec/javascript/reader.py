@@ -87,7 +87,9 @@ class Scripts:
         with self._bounded():
             if len(names.get(name, ())) > 1:
                 raise NoSuchName([each for each in names if each.endswith(f".{name}") and len(names[each]) == 1], True)
-            if name in names:
+            if name in names and rest and (item := _written(names[name][0], steps[:size][-1], rest[0])):
+                value, place, rest = self.value(item), item.place, rest[1:]
+            elif name in names:
                 [declared] = names[name]
                 scope = self._scope(path, declared.node, to_the_end=True)
                 value, place = self._modules.name(steps[:size][-1], scope), declared.place
@@ -201,6 +203,20 @@ class Scripts:
             yield
         except (TooMuchWork, RecursionError):
             raise NotKnown("it takes too much work, or grows too large") from None
+
+
+def _written(statement: Expression, name: str, step: str) -> Expression | None:
+    """A class's field, or the first item of a list that is only added to, as a conversation is."""
+    declared, block = part(statement.node, "declaration") or statement.node, statement.node.parent
+    if declared.type == "class_declaration":
+        field = syntax.field_of(declared, step)
+        return field and Expression(statement.path, field)
+    value = next((part(it, "value") for it in parts(declared) if source(part(it, "name")) == name), None)
+    first = next(iter(parts(value)), None) if value and value.type == "array" and step == "0" else None
+    if not (first and first.type == "object" and block):
+        return None
+    changes = (it.node for it in syntax.changes(block) if it.name == name)
+    return Expression(statement.path, first) if all(syntax.callee(it) == f"{name}.push" for it in changes) else None
 
 
 def _options(value: Any) -> Any:

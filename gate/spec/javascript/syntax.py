@@ -83,6 +83,19 @@ def calls_by_name(tree: Node) -> dict[str, Node]:
     }
 
 
+def field_of(declaration: Node, name: str) -> Node | None:
+    """What a class gives to `this.name`, if it does that once and never changes it."""
+    nodes, own = list(walk(declaration)), f"this.{name}"
+    fields = (it for it in nodes if it.type == "public_field_definition" and source(part(it, "name")) == name)
+    given = [value for it in fields if (value := part(it, "value"))]
+    for node in nodes:
+        if re.match(rf"{re.escape(own)}(?![\w$])", target := source(_changed(node)[0])):
+            if target != own or node.type != "assignment_expression":
+                return None
+            given += parts(node)[-1:]
+    return given[0] if len(given) == 1 else None
+
+
 def is_broken(node: Node) -> bool:
     """True for a fault in the node's own syntax. One deep in a part of it may never matter."""
     return node.has_error and (node.is_error or any(it.is_error or it.is_missing for it in node.children))

@@ -149,3 +149,129 @@ export const shop = new Agent({{
     ),
     "function": ({"package.json": "{}", "shop.js": CLIENT}, NODE, ["get_order"]),
 }
+
+ASK = f"""\
+client.chat.completions.create({{
+    model: "gpt-4o",
+    messages: [{{ role: "system", content: `{VOICE}` }}, {{ role: "user", content: message }}],
+  }})"""
+EXPRESS = {
+    "package.json": "{}",
+    "server.js": """\
+const express = require("express");
+const app = express();
+app.use(express.json());
+app.use("/api", require("./routes"));
+app.listen(3000, () => console.log("Listening"));
+""",
+    "routes/index.js": """\
+const router = require("express").Router();
+const chat = require("./chat");
+router.use("/chat", chat);
+module.exports = router;
+""",
+    "routes/chat.js": f"""\
+const {{ Router }} = require("express");
+const OpenAI = require("openai");
+const client = new OpenAI();
+const router = Router();
+const tools = [{{ type: "function", function: {{ name: "get_order", parameters: {{ type: "object" }} }} }}];
+router.post("/", async (req, res) => {{
+  const {{ message, history = [] }} = req.body;
+  const messages = [{{ role: "system", content: `{VOICE}` }}, ...history, {{ role: "user", content: message }}];
+  const {{ choices }} = await client.chat.completions.create({{ model: "gpt-4o", messages, tools }});
+  for (const call of choices[0].message.tool_calls ?? []) {{
+    await fetch("https://shop.example/orders", {{ method: "POST", body: call.function.arguments }});
+  }}
+  res.json({{ reply: choices[0].message.content }});
+}});
+module.exports = router;
+""",
+}
+PAGES = f"""\
+import OpenAI from "openai";
+const client = new OpenAI();
+export default async function handler(req, res) {{
+  const message = req.body.message;
+  const done = await {ASK};
+  res.status(200).json({{ answer: done.choices[0].message.content }});
+}}
+"""
+RUNNABLE |= {
+    "express": (EXPRESS, NODE, ["get_order"]),
+    "hono": (
+        {
+            **MODULE,
+            "src/index.ts": f"""\
+import {{ Hono }} from "hono";
+import OpenAI from "openai";
+const client = new OpenAI();
+const app = new Hono();
+app.post("/ask", async (c) => {{
+  const {{ message }} = await c.req.json();
+  return c.text((await {ASK}).choices[0].message.content);
+}});
+export default app;
+""",
+        },
+        TSX,
+        [],
+    ),
+    "fastify": (
+        {
+            **MODULE,
+            "server.js": f"""\
+import Fastify from "fastify";
+import OpenAI from "openai";
+const client = new OpenAI();
+const app = Fastify();
+async function chat(inner) {{
+  inner.post("/ask", async (request) => {{
+    const {{ message }} = request.body;
+    return {ASK};
+  }});
+}}
+app.register(chat, {{ prefix: "/v1" }});
+const start = async () => await app.listen({{ port: 3000 }});
+start();
+""",
+        },
+        NODE,
+        [],
+    ),
+    "class": (
+        {
+            **MODULE,
+            "shop.js": f"""\
+import OpenAI from "openai";
+const client = new OpenAI();
+export class Shop {{
+  constructor() {{
+    this.tools = [{{ type: "function", function: {{ name: "get_order", parameters: {{ type: "object" }} }} }}];
+  }}
+  log(text) {{ return console.log(text); }}
+  async chat(message) {{ return this.#ask(message); }}
+  #ask(message) {{ return {ASK.replace("messages:", "tools: this.tools, messages:")}; }}
+}}
+""",
+        },
+        NODE,
+        ["get_order"],
+    ),
+    "pages": (COMMON | {"pages/api/chat.ts": PAGES}, TSX, []),
+    "no-tsx": (NEXT | {"package.json": '{"devDependencies": {"typescript": "^5"}}'}, NODE, ["getOrder"]),
+    "workspace": (
+        {
+            "package.json": '{"workspaces": ["apps/*", "packages/*"], "devDependencies": {"tsx": "4"}}',
+            "package-lock.json": "{}",
+            "apps/web/package.json": '{"dependencies": {"@shop/tools": "*"}}',
+            "apps/web/tsconfig.json": ALIASES,
+            f"apps/web/{CHAT}": ROUTE.replace("@/lib/tools", "@shop/tools"),
+            "apps/web/lib/prompts.ts": NEXT["lib/prompts.ts"],
+            "packages/tools/package.json": '{"name": "@shop/tools", "exports": "./src/index.ts"}',
+            "packages/tools/src/index.ts": TOOLS,
+        },
+        ["npx", "--no-install", "tsx", "--tsconfig", "apps/web/tsconfig.json", "apps/web/gate_agent.mjs"],
+        ["getOrder"],
+    ),
+}

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from gate.core.errors import ConfigError
+
 OTHERS = {
     "tsconfig.json": '{"extends": "./base", /* a */ "include": ["**/*.ts",],}',
     "base.json": '{"compilerOptions": {"paths": {"@/*": ["./src/*"]}}} // b',
@@ -123,3 +125,19 @@ def test_a_refusal_has_the_line_of_its_cause(workspace):
 
 def test_a_script_is_never_sent_whole(workspace):
     assert "is code, not a prompt" in using(workspace, "export const systemPrompt = 'Hi'", None).mistake()
+
+
+@pytest.mark.parametrize(
+    ("code", "key", "change"),
+    [
+        ("import { ask } from 'x'; ask({ system: 'Hi' })", "ask.system", "; ask({})"),
+        ("const m = [{ content: 'Hi' }, ...old]; function f() { m.push(1) }", "m.0.content", "; m.shift()"),
+        ("class A { constructor() { this.p = 'Hi' } f() { g() } }", "A.p", "; this.p += 'x'"),
+        ("class A { private p = 'Hi'; f() { g() } }", "A.p", "; this.p = 'x'"),
+    ],
+)
+def test_a_value_with_no_name_of_its_own_is_read_unless_it_may_be_another(workspace, code, key, change):
+    assert shop(using(workspace, code, key)).prompt == "Hi"
+    workspace.files["src/a.ts"] = code.replace("g()", f"g(){change}") if "g()" in code else code + change
+    with pytest.raises(ConfigError):
+        workspace.load()

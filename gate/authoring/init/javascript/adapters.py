@@ -6,12 +6,16 @@ import re
 
 from gate.authoring.init.javascript.code import ScriptCode
 from gate.authoring.init.javascript.entries import WayIn
+from gate.core.patterns import lazy_re
 
 _START = """\
 // Hands the gate's messages to the agent, and prints its answer.
 import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { createRequire } from "node:module";
+import { Server } from "node:net";
+import { Socket } from "node:net";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 """
@@ -21,6 +25,52 @@ const print = process.stdout.write.bind(process.stdout);
 process.stdout.write = process.stderr.write.bind(process.stderr);
 process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 print(await textOf(await answer(JSON.parse(await text(process.stdin)))), () => process.exit(0));
+"""
+_OFFLINE = """
+// The code reaches the gate and nothing else, so that no search or other service is really called.
+const ports = process.env.GATE_REPLAY_URL ? [new URL(process.env.GATE_REPLAY_URL).port] : [];
+const { connect } = Socket.prototype;
+Socket.prototype.connect = function (...args) {
+  const [first, second] = args.flat();
+  const { port, host } = typeof first === "object" ? first : { port: first, host: second };
+  connect.apply(this, args);
+  if (!process.env.GATE_REPLAY_URL || !Number(port)) return this;
+  if (host === "127.0.0.1" && ports.includes(String(port))) return this;
+  return this.destroy(new Error(`The gate's adapter does not let the code reach ${host}:${port}.`));
+};
+"""
+_LISTENING = """
+// Trials run side by side, so the server gets a free port in place of its own.
+const listening = new Promise((done) => {
+  const { listen } = Server.prototype;
+  Server.prototype.listen = function (...args) {
+    Server.prototype.listen = listen;
+    this.once("listening", () => done(ports[ports.push(String(this.address().port)) - 1]));
+    return listen.call(this, 0, "127.0.0.1", ...args.filter((it) => typeof it === "function"));
+  };
+});
+"""
+_COMPILER = """
+// TypeScript is compiled as it is loaded, by the project's own compiler.
+const ts = require("typescript");
+const settings = ts.findConfigFile(fileURLToPath(new URL(".", import.meta.url)), ts.sys.fileExists);
+const { options } = settings ? ts.getParsedCommandLineOfConfigFile(settings, {}, ts.sys) : { options: {} };
+const compilerOptions = { module: "commonjs", target: "es2022", jsx: "react-jsx", esModuleInterop: true };
+require.extensions[".ts"] = require.extensions[".tsx"] = (module, fileName) => {
+  const { outputText } = ts.transpileModule(readFileSync(fileName, "utf8"), { fileName, compilerOptions });
+  module._compile(outputText, fileName);
+};
+const Module = require("node:module");
+const resolve = Module._resolveFilename;
+Module._resolveFilename = (name, parent, ...rest) => {
+  try {
+    return resolve(name, parent, ...rest);
+  } catch (error) {
+    const found = parent?.filename && ts.resolveModuleName(name, parent.filename, options, ts.sys).resolvedModule;
+    if (!found || found.extension === ".d.ts") throw error;
+    return found.resolvedFileName;
+  }
+};
 """
 _REDIRECT = """
 // Some providers' packages take no address from the environment.
@@ -49,17 +99,30 @@ function withParts(message) {
     "written(": """
 // The string that follows those words in the file, so that a change to it is tested.
 function written(path, words) {
-  return readFileSync(path, "utf8").split(words)[1]?.match(/^\\s*["'](.+?)["']/)?.[1];
+  const found = readFileSync(path, "utf8").split(words)[1]?.match(/^\\s*["'](.+?)["']/);
+  if (!found) throw new Error(`${path} names no model after "${words}". Say where it is now, in ${import.meta.url}.`);
+  return found[1];
 }
 """,
     "post(": """
-function post(body) {
-  const url = new URL("http://localhost/");
+function post(body, path = "/", port = 80) {
+  const url = new URL(`http://127.0.0.1:${port}${path}`);
   const options = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
   return Object.assign(new Request(url, options), { nextUrl: url });
 }
 """,
-    "own(": """
+    "serve(": """
+// Next.js and Vercel add these to Node's request and response.
+function serve(handler, body) {
+  createServer((request, response) => {
+    response.status = (statusCode) => Object.assign(response, { statusCode });
+    response.json = (it) => response.end(JSON.stringify(it));
+    response.send = (it) => (typeof it === "string" ? response.end(it) : response.json(it));
+    handler(Object.assign(request, { body, query: {}, cookies: {} }), response);
+  }).listen();
+}
+""",
+    "textOf": """
 // An error is no answer, whatever it says, so its trial fails.
 async function textOfResponse(response) {
   const body = await response.text();
@@ -116,57 +179,68 @@ async function textOf(value) {
 }
 """,
 }
+_IMPORTS = lazy_re(r"(?m)^(import|export) ")
 _BY_FETCH = r"@ai-sdk/|@mastra/|@google/generative-ai|@langchain/google-genai"
 
 
-def adapter(scripts: ScriptCode, entry: WayIn, name: str) -> tuple[str, str]:
-    """Its path and text. It is beside the entry's package.json, so that it has the same packages."""
-    path, folder = entry.code.path, _folder(scripts, entry.code.path)
+def adapter(scripts: ScriptCode, way: WayIn, name: str) -> tuple[str, str]:
+    """Its path and text. It is beside the agent's package.json, so that it has the same packages."""
+    path, folder = way.path, scripts.folder(way.path)
     target = json.dumps(f"./{posixpath.relpath(f'/{path}', f'/{folder}')}")
     # Loaded the other way, a package would be there twice.
-    load = "(name) => import(name)" if _is_a_module(scripts, path) else "createRequire(import.meta.url)"
-    own = "found.default ?? found" if entry.export == "default" else f"found.{entry.export}"
-    lines = (f"const found = await load({target});", f"const own = {own};", *entry.lines)
-    body = f"\nconst load = {load};\n\nasync function answer(messages) {{\n"
-    body += "".join(f"  {line}\n" for line in lines) + "}\n"
+    load = "await import" if _is_a_module(scripts, path) else "require"
+    own = "found.default ?? found" if way.export == "default" else f"found.{way.export}"
+    lines = [f"const found = {load}({target});", f"const own = {own};"] if way.export else [f"{load}({target});"]
+    lines += [it.replace("await load(", f"{load}(") for it in way.lines]
+    body = "\nconst require = createRequire(import.meta.url);\n" * (load == "require")
+    body += "\nasync function answer(messages) {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
+    body += _OFFLINE + _LISTENING * ("await listening" in body) + _COMPILER * _has_own_compiler(scripts, path)
     body += _REDIRECT * any(re.match(_BY_FETCH, it) for it in scripts.packages(scripts.loaded_by(path)))
     body += "".join(text for used, text in _HELPERS.items() if used in body + _END) + _END
-    if "function textOfResponse" not in body:
-        body = re.sub(r".*textOfResponse.*\n", "", body)
-    start = (line for line in _START.splitlines(True) if line.startswith("//") or f"{line.split()[2]}(" in body)
+    start = (it for it in _START.splitlines(True) if it[0] == "/" or re.search(rf"\b{it.split()[2]}[.(]", body))
     return scripts.found.near(posixpath.join(folder, f"{name}.mjs")), "".join(start) + body
 
 
-def command(scripts: ScriptCode, entry: str, script: str) -> list[str]:
+def command(scripts: ScriptCode, entry: str, script: str, *, has_adapter: bool) -> list[str]:
     """Starts `script`, which is from gate.yml's folder and loads `entry`."""
-    near, paths = scripts.found.near, scripts.loaded_by(entry)
-    own = [
-        (target, found) for it in paths for target in scripts.targets(it) if (found := scripts.imports.find(it, target))
-    ]
-    is_plain = all(target.startswith(".") and target.endswith("js") for target, _ in own)
-    needs_no_help = is_plain or (not _is_a_module(scripts, entry) and all(it.startswith(".") for it, _ in own))
-    if (
-        needs_no_help
-        and all(it.endswith(("js", ".json")) for it in paths)
-        and "next/server" not in scripts.packages(paths)
-    ):
+    if _is_plain(scripts, entry) or (has_adapter and _has_own_compiler(scripts, entry)):
         return ["node", script]
-    folder = near(_folder(scripts, entry))
+    near = scripts.found.near
+    folder = near(scripts.folder(entry))
     settings = [near(it) for it in scripts.imports.settings(entry)[:1] if near(it) != "tsconfig.json"]
+    # In a workspace, tsx may be beside the package or at the top.
+    lists = scripts.found.above(near(entry), ["package.json"])
+    is_own = folder != "." and ('"tsx"' in scripts.found.text(next(lists, "")) or not next(lists, None))
     return [
-        *("npx", "--no-install", *(["--prefix", folder] if folder != "." else [])),
+        *("npx", "--no-install", *(["--prefix", folder] * is_own)),
         *("tsx", *(["--tsconfig", *settings] if settings else []), script),
     ]
 
 
-def lacks_tsx(scripts: ScriptCode, entry: str) -> bool:
-    lists = scripts.found.above(scripts.found.near(entry), ["package.json"])
-    return not any(re.search(r'"tsx"\s*:', scripts.found.text(it)) for it in lists)
+def version_of(scripts: ScriptCode, entry: str, package: str) -> str:
+    """As the nearest package.json that lists it has it. Empty if none does."""
+    lists = map(scripts.found.text, scripts.found.above(scripts.found.near(entry), ["package.json"]))
+    return next((found[1] for it in lists if (found := re.search(rf'"{package}"\s*:\s*"([^"]+)', it))), "")
 
 
-def _folder(scripts: ScriptCode, path: str) -> str:
-    folder = scripts.imports.package_folder(path)
-    return scripts.found.whole(".") if scripts.found.near(folder).startswith("..") else folder
+def _is_plain(scripts: ScriptCode, entry: str) -> bool:
+    """Whether Node can load it by itself."""
+    paths = scripts.loaded_by(entry)
+    own = [target for it in paths for target in scripts.targets(it) if scripts.imports.find(it, target)]
+    is_exact = not _is_a_module(scripts, entry) or all(it.endswith(("js", ".json")) for it in own)
+    is_mixed = any(
+        not _is_a_module(scripts, it) and _IMPORTS.search(scripts.found.text(scripts.found.near(it))) for it in paths
+    )
+    is_direct = all(it.startswith(".") for it in own) and "next/server" not in scripts.packages(paths)
+    return is_exact and is_direct and not is_mixed and all(it.endswith(("js", ".json")) for it in paths)
+
+
+def _has_own_compiler(scripts: ScriptCode, entry: str) -> bool:
+    """Most projects in Next.js have TypeScript and no tsx. From version 7 it is no longer a library."""
+    paths = scripts.loaded_by(entry)
+    is_typed = all(it.endswith((".ts", ".tsx", ".json")) and not _is_a_module(scripts, it) for it in paths)
+    has_it = re.match(r"\D*[456]\b", version_of(scripts, entry, "typescript"))
+    return is_typed and bool(has_it) and not version_of(scripts, entry, "tsx")
 
 
 def _is_a_module(scripts: ScriptCode, path: str) -> bool:

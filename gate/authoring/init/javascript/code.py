@@ -7,6 +7,7 @@ from functools import cache
 from tree_sitter import Node
 
 from gate.authoring.init.search import AgentFiles
+from gate.core.patterns import lazy_re
 from gate.spec.javascript import syntax
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES, Imports
 from gate.spec.javascript.modules import imported_by
@@ -15,14 +16,22 @@ from gate.spec.javascript.syntax import callee, part, parts, source
 from gate.spec.javascript.values import Imported
 
 NAMES = ("identifier", "shorthand_property_identifier")
-_TOOL_BODIES = ("execute", "func", "generate")
+_TOOL_BODIES = ("execute", "func", "generate", "run")
+_RUN_LATER = ("class_body", "generator_function_declaration")
+_IS_MAIN = lazy_re(r"\bmain\b|import\.meta\.url|argv\[1\]")
+_CALLS = r"(?:tool_?[cC]alls|function_?[cC]alls?|toolUses?(?:Blocks?)?)"
+# A loop over the model's calls, or a test that it made one.
+_ON_A_CALL = lazy_re(
+    rf"""\(?(?:[\w$.?\[\]]+ ===? ["'](?:tool_use|{_CALLS})["']|[\w$.?\[\]]*{_CALLS}(?:\??\.length(?: > 0)?)?)"""
+    r"(?: && [^|]*| (?:\?\?|\|\|) \[\])?\)?"
+)
 
 
 class ScriptCode:
     def __init__(self, files: AgentFiles) -> None:
         self.found, self.imports = files, Imports(files.files.snapshot, files.files.paths)
         self._declared, self._imported, self.targets = cache(_declared), cache(self._names_in), cache(self._targets)
-        self._uses = cache(self._used_by)
+        self._uses, self.loaded_by = cache(self._used_by), cache(self._loaded_by)
 
     def top(self, path: str) -> list[Expression]:
         tree = self.found.files.parse(path, None, syntax.parse) if path.endswith(SCRIPT_SUFFIXES) else None
@@ -31,7 +40,7 @@ class ScriptCode:
     def everything(self, path: str) -> Iterator[Expression]:
         return (Expression(path, node) for it in self.top(path) for node in syntax.walk(it.node))
 
-    def loaded_by(self, path: str) -> list[str]:
+    def _loaded_by(self, path: str) -> list[str]:
         """The file, and all that importing it loads."""
         found = [path]
         for each in found:
@@ -42,6 +51,33 @@ class ScriptCode:
     def packages(self, paths: Iterable[str]) -> dict[str, str]:
         """Each that those files import, with a file that does."""
         return {it: path for path in paths for it in self.targets(path) if not self.imports.find(path, it)}
+
+    def place(self, code: Expression) -> str:
+        """As the user is told."""
+        return f"{self.found.near(code.path)}:{code.place.line}"
+
+    def folder(self, path: str) -> str:
+        """That of its package.json, or of gate.yml if that is further in."""
+        folder = self.imports.package_folder(path)
+        return self.found.whole(".") if self.found.near(folder).startswith("..") else folder
+
+    def on_import(self, path: str) -> Iterator[Expression]:
+        """The calls that are made as the file is imported. To make a client does nothing yet."""
+        waiting, seen = self.top(path), set()
+        while waiting:
+            code = waiting.pop()
+            node = code.node
+            is_guarded = node.type == "if_statement" and _IS_MAIN.search(source(part(node, "condition")))
+            if code in seen or is_guarded or node.type in (*syntax.FUNCTIONS, *_RUN_LATER):
+                continue
+            seen.add(code)
+            waiting += [Expression(code.path, it) for it in node.named_children]
+            if node.type == "call_expression" and (function := part(node, "function")):
+                yield code
+                called = [function, *(parts(part(node, "arguments")) if callee(node).endswith(".then") else ())]
+                for each in (self.held(Expression(code.path, it)) for it in called):
+                    if each.node.type in syntax.FUNCTIONS and (body := part(each.node, "body")):
+                        waiting.append(Expression(each.path, body))
 
     def origin(self, use: Expression) -> Imported | None:
         """The import that a call or a name starts with, if that is from a package."""
@@ -116,7 +152,7 @@ class ScriptCode:
             if target and (own or not _listed(statement)):
                 if found := self._follow(Imported(path, target, source(own) or name), seen):
                     return found
-            elif own and own.type in NAMES:
+            elif own and own.type in (*NAMES, "type_identifier"):
                 return self.definition(Expression(path, own))
             elif own:
                 return [Expression(path, own)]
@@ -150,7 +186,11 @@ def is_tool_body(code: Expression) -> bool:
     """The gate replays tools, so this does not run."""
     node, outer = code.node, code.node.parent
     if node.type in ("pair", "method_definition", "shorthand_property_identifier"):
-        return source(part(node, "key") or part(node, "name") or node) in _TOOL_BODIES and not _streams(node)
+        is_described = member(outer, "description", "inputSchema", "parameters", "schema") is not None
+        return is_described and key_of(node) in _TOOL_BODIES
+    if outer and outer.type in ("if_statement", "while_statement", "for_in_statement"):
+        test = source(part(outer, "condition") or part(outer, "right"))
+        return node == (part(outer, "consequence") or part(outer, "body")) and bool(_ON_A_CALL.fullmatch(test))
     is_first = outer and outer.type == "arguments" and node.type != "object" and parts(outer)[:1] == [node]
     return bool(is_first and outer and outer.parent and callee(outer.parent) == "tool")
 
@@ -168,12 +208,6 @@ def key_of(node: Node) -> str:
 
 def first_argument(call: Node) -> Node | None:
     return next(iter(parts(part(call, "arguments"))), None)
-
-
-def _streams(node: Node) -> bool:
-    """The AI SDK's streams have an `execute` too."""
-    call = node.parent and node.parent.parent and node.parent.parent.parent
-    return bool(call and "Stream" in callee(call))
 
 
 def _loads(node: Node) -> bool:
@@ -197,7 +231,9 @@ def _listed(statement: Node) -> dict[str, Node]:
         return {"default": inner}
     if inner:
         return {
-            source(name): name for it in (inner, *parts(inner)) if (name := part(it, "name")) and name.type in NAMES
+            source(name): name
+            for it in (inner, *parts(inner))
+            if (name := part(it, "name")) and "pattern" not in name.type
         }
     listed = (it for it in syntax.walk(statement) if it.type == "export_specifier")
     return {source(part(it, "alias") or name): name for it in listed if (name := part(it, "name"))}

@@ -4,27 +4,24 @@ import json
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from tree_sitter import Node
 
-from gate.authoring.init.javascript.code import ScriptCode, is_tool_body
+from gate.authoring.init.javascript.code import ScriptCode, is_tool_body, key_of
 from gate.authoring.init.javascript.frameworks import GRAPH, OPENAI_AGENTS, ModelCall
 from gate.authoring.init.javascript.models import default_model
+from gate.authoring.init.javascript.routes import OPTIONAL, PostRoute, fields
 from gate.core.patterns import lazy_re
 from gate.spec.javascript import syntax
-from gate.spec.javascript.imports import SCRIPT_SUFFIXES
-from gate.spec.javascript.reader import Expression, Scripts
+from gate.spec.javascript.reader import Expression
 from gate.spec.javascript.syntax import callee, part, parts, source
-from gate.spec.javascript.values import NotKnown
-from gate.spec.javascript.zod import Zod
 
 _FUNCTIONS = (*syntax.FUNCTIONS, "generator_function_declaration")
-_MESSAGES = lazy_re(r"(?i)(ui|chat|model)?_?(messages|history|conversation)(_?history)?")
+_MESSAGES = lazy_re(r"(?i)(ui|chat|model|previous)?_?(messages|history|conversation|message(?=_?h))(_?history)?")
 _MESSAGE = lazy_re(r"(?i)(user|new|last)?_?(message|prompt|query|question|input|text|content|msg|q)(_?text)?")
 _MODEL = lazy_re(r"(?i)(selected|chat|_)*model(_?id|_?name)?")
-_ID = lazy_re(r"(?i)(chat|thread|session|conversation)?_?id")
+_ID = lazy_re(r"(?i)(chat|thread|session|conversation|user|resource)?_?id")
 _WITH_PARTS = ("convertToModelMessages", "validateUIMessages", "UIMessage", "uiMessages", "parts")
 _OPENAI_AGENTS = (
     'const sdk = await load("@openai/agents");',
@@ -40,18 +37,18 @@ class WayIn:
     lines: tuple[str, ...]
     left_out: tuple[str, ...] = ()
     model: Expression | None = None  # The string that names the model of its request.
+    route: PostRoute | None = None
+
+    @property
+    def path(self) -> str:
+        """The file to load."""
+        return self.route.path if self.route else self.code.path
 
 
-def routes(scripts: ScriptCode) -> Iterator[Expression]:
-    """Handlers from a `Request` to a `Response`, as Next.js, SvelteKit and Astro have them."""
-    for path, text in scripts.found.texts(*SCRIPT_SUFFIXES):
-        if re.search(r"export .*\bPOST\b", text) and (found := scripts.exports(scripts.found.whole(path)).get("POST")):
-            yield found
-
-
-def entries(scripts: ScriptCode, call: ModelCall, handlers: Sequence[Expression]) -> Iterator[WayIn]:
+def entries(scripts: ScriptCode, call: ModelCall, routes: Sequence[PostRoute]) -> Iterator[WayIn]:
     """Those that lead to the call, the nearest to production first."""
-    yield from (_route(scripts, it, call) for it in handlers if call.code in scripts.reach(it, is_tool_body))
+    yield from (_route(scripts, it, call) for it in routes if call.code in scripts.reach(it.code, is_tool_body))
+    handlers = [it.code for it in routes]
     exports = {name: it for name, it in scripts.exports(call.code.path).items() if it not in handlers}
     for name, code in exports.items():
         held = scripts.held(code)
@@ -65,6 +62,27 @@ def entries(scripts: ScriptCode, call: ModelCall, handlers: Sequence[Expression]
             yield WayIn(code, name, _asking(call, "await own", reach))
         elif held.node.type in _FUNCTIONS and any(_returned(held)) and (given := _arguments(held.node, reach)):
             yield WayIn(code, name, (f"return own({given});",))
+        else:
+            yield from (WayIn(code, name, (it,)) for it in _methods(scripts, held, call, reach))
+
+
+def _methods(scripts: ScriptCode, held: Expression, call: ModelCall, reach: Sequence[Expression]) -> list[str]:
+    """The line that asks an object, or a class that takes no arguments."""
+    made = part(held.node, "constructor")
+    kind = scripts.held(Expression(held.path, made)) if made else held
+    methods = {key_of(it): it for it in parts(part(kind.node, "body")) if it.type == "method_definition"}
+    if not made and "constructor" in methods and _required(methods["constructor"]):
+        return []
+
+    def asks(method: Node, seen: frozenset[Node]) -> bool:
+        own = (it for name, it in methods.items() if f"this.{name}(" in source(method) and it not in seen)
+        is_direct = call.code in scripts.reach(Expression(kind.path, method), lambda it: it.node.type == "this")
+        return is_direct or any(asks(it, seen | {method}) for it in own)
+
+    public = {name: it for name, it in methods.items() if not re.match(r"private|protected|static|#", source(it))}
+    given = {name: _arguments(it, reach) for name, it in public.items() if any(_returned(Expression(kind.path, it)))}
+    names = [name for name, it in given.items() if it and (call.framework.asks or asks(public[name], frozenset()))]
+    return [f"return {'own' if made else 'new own()'}.{name}({given[name]});" for name in names[:1]]
 
 
 def _asking(call: ModelCall, agent: str, reach: Sequence[Expression]) -> tuple[str, ...]:
@@ -123,79 +141,46 @@ def _values(names: Sequence[str], reach: Sequence[Expression]) -> dict[str, str]
     return found if lists or texts else {}
 
 
-def _route(scripts: ScriptCode, handler: Expression, call: ModelCall) -> WayIn:
-    reach, held = scripts.reach(handler, is_tool_body), scripts.held(handler)
-    given = next(iter(_parameters(held.node)), None) if held.node.type in _FUNCTIONS else None
-    request = next((it for it in syntax.bound_names(given) if re.search(r"(?i)^r$|req", it)), None)
-    reads = [it for it in reach if request and callee(it.node) == f"{request}.json"]
-    fields = _fields(scripts, reads[0], reach) if reads else {}
-    if not (values := _values(list(fields), reach)):
-        return WayIn(handler, "POST", ())
-    model = default_model(scripts, call) if any(map(_MODEL.fullmatch, fields)) else None
-    if model:
-        line = scripts.found.text(scripts.found.near(model.path)).split("\n")[model.place.line - 1]
-        place = [f"./{_from_package(scripts, handler.path, model.path)}", line.partition(model.source)[0].strip()]
-        values |= dict.fromkeys(
-            filter(_MODEL.fullmatch, fields), f"written({json.dumps(place)[1:-1]}) ?? {model.source}"
-        )
-    values |= {name: it for name, it in fields.items() if it and name not in values}
-    missing = [name for name in fields if name not in values]
-    is_event = given and (part(given, "pattern") or given).type == "object_pattern"
+def _route(scripts: ScriptCode, route: PostRoute, call: ModelCall) -> WayIn:
+    reach = scripts.reach(route.code, is_tool_body)
+    taken = fields(scripts, reach)
+    if not (values := _values(list(taken), reach)):
+        return WayIn(route.code, route.export, (), route=route)
+    chosen = [name for name, it in taken.items() if _MODEL.fullmatch(name) and it != OPTIONAL]
+    if model := default_model(scripts, call) if chosen else None:
+        text = scripts.found.text(scripts.found.near(model.path))
+        before = text.encode()[: model.node.start_byte].decode(errors="ignore").rstrip()
+        # As little as tells the place from any before it.
+        starts = (before[it.start() :] for it in reversed([*re.finditer(r"(?m)^\s*\S", before)]))
+        words = next((it.strip() for it in starts if text.count(it.strip()) == 1), before)
+        place = posixpath.relpath(f"/{model.path}", f"/{scripts.folder(route.path)}")
+        values |= dict.fromkeys(chosen, f"written({json.dumps([place, words])[1:-1]})")
+    values |= {name: it for name, it in taken.items() if it not in ("", OPTIONAL) and name not in values}
+    missing = [name for name, it in taken.items() if name not in values and not it]
     lines = (
         "// Confirm: what your page sends." + f" These are left out: {', '.join(missing)}." * bool(missing),
         *("const body = {", *(f"  {_pair(name, it)}," for name, it in values.items()), "};"),
-        "const request = post(body);",
-        f"return own({'{ request, locals: {}, params: {} }' if is_event else 'request, { params: {} }'});",
+        *_posting(scripts, route, reach),
     )
-    note = f"The request to {scripts.found.near(handler.path)} has no value for: {', '.join(missing)}."
-    return WayIn(handler, "POST", lines, (note,) * bool(missing), model)
+    note = f"The request to {scripts.found.near(route.code.path)} has no value for: {', '.join(missing)}."
+    return WayIn(route.code, route.export, lines, (note,) * bool(missing), model, route)
 
 
-def _from_package(scripts: ScriptCode, entry: str, path: str) -> str:
-    return posixpath.relpath(f"/{path}", f"/{scripts.imports.package_folder(entry)}")
-
-
-def _fields(scripts: ScriptCode, body: Expression, reach: Sequence[Expression]) -> dict[str, str]:
-    """The keys that the code takes from it, each with a value if its schema demands one."""
-    found: dict[str, str] = {}
-    waiting = [body.node]
-    for node in waiting:
-        if (outer := node.parent) is None:
-            continue
-        target = part(outer, "name") or part(outer, "left")
-        if outer.type in syntax.WRAPPERS or (outer.type == "call_expression" and callee(outer).endswith(".catch")):
-            waiting.append(outer)
-        elif (
-            outer.type == "arguments" and outer.parent and re.search(r"\.(safeP|p)arse(Async)?$", callee(outer.parent))
-        ):
-            found |= _demanded(scripts, Expression(body.path, parts(parts(outer.parent)[0])[0]))
-            waiting.append(outer.parent)
-        elif outer.type == "member_expression" and (name := source(part(outer, "property"))):
-            if name in ("data", "catch"):
-                waiting.append(outer)
-            elif name not in ("success", "error"):
-                found.setdefault(name, "")
-        elif outer.type in ("variable_declarator", "assignment_expression") and target and target != node:
-            if target.type == "object_pattern":
-                keys = (part(it, "key") or it for it in parts(target) if it.type != "rest_pattern")
-                found = {source(part(it, "left") or it): "" for it in keys} | found
-            else:
-                uses = (it.node for it in reach if it.path == body.path and it.node.type == "identifier")
-                waiting += [it for it in uses if source(it) == source(target) and it not in waiting]
-    return found
-
-
-def _demanded(scripts: ScriptCode, schema: Expression) -> dict[str, str]:
-    with suppress(NotKnown):
-        reader = Scripts(scripts.found.files)
-        written = Zod(reader).json_schema(reader.value(schema))
-        usual = {"boolean": False, "array": [], "number": 1, "integer": 1, "object": {}}
-        return {
-            name: json.dumps(it.get("enum", [usual.get(str(it.get("type")), "example")])[0])
-            * (name in written.get("required", ()))
-            for name, it in written.get("properties", {}).items()
-        }
-    return {}
+def _posting(scripts: ScriptCode, route: PostRoute, reach: Sequence[Expression]) -> tuple[str, ...]:
+    if route.address:
+        address = json.dumps(route.address)
+        if not route.export:
+            return (f"return fetch(post(body, {address}, await listening));",)
+        if any(it.startswith("hono") for it in scripts.packages([route.path])):
+            return (f"return own.fetch(post(body, {address}), process.env);",)
+        return ("own.listen({ port: 0 });", f"return fetch(post(body, {address}, await listening));")
+    if route.export == "default" and not any(it.source.endswith(("req.json", "request.json")) for it in reach):
+        return ("serve(own, body);", 'return fetch(post(body, "/", await listening));')
+    held = scripts.held(route.code)
+    given = next(iter(_parameters(held.node)), None) if held.node.type in _FUNCTIONS else None
+    is_event = (given and (part(given, "pattern") or given).type == "object_pattern") or "+server" in route.path
+    given_to = "{ request: post(body), locals: {}, params: {} }" if is_event else "post(body), { params: {} }"
+    return (f"return own({given_to});",)
 
 
 def _object(values: dict[str, str]) -> str:
@@ -203,8 +188,5 @@ def _object(values: dict[str, str]) -> str:
 
 
 def _pair(name: str, value: str) -> str:
-    return (
-        name
-        if name == value
-        else f"{name if name.isidentifier() else json.dumps(name.strip(chr(34) + chr(39)))}: {value}"
-    )
+    key = name if name.isidentifier() else json.dumps(name.strip("\"'"))
+    return name if name == value else f"{key}: {value}"

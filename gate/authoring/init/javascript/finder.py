@@ -8,11 +8,13 @@ from functools import cache
 from gate.authoring.init.found import Findings, FoundAgent, name_for
 from gate.authoring.init.javascript import adapters
 from gate.authoring.init.javascript.code import ScriptCode, first_argument, is_tool_body, key_of, member
-from gate.authoring.init.javascript.entries import WayIn, entries, routes
-from gate.authoring.init.javascript.frameworks import CHAT_MODEL, MASTRA, ModelCall, model_calls
+from gate.authoring.init.javascript.entries import WayIn, entries
+from gate.authoring.init.javascript.frameworks import CHAT_MODEL, MASTRA, OPENAI_AGENTS, ModelCall, model_calls
 from gate.authoring.init.javascript.models import GATEWAY, default_model, is_on_gateway, model_name
 from gate.authoring.init.javascript.obstacles import obstacle
 from gate.authoring.init.javascript.reading import ToolsRead, prompts_in, read_prompt, read_tools
+from gate.authoring.init.javascript.retrieval import retrievals
+from gate.authoring.init.javascript.routes import routes
 from gate.authoring.init.search import AgentFiles
 from gate.core.patterns import lazy_re
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES
@@ -20,13 +22,8 @@ from gate.spec.javascript.reader import Expression
 from gate.spec.javascript.syntax import callee, part, parts, source
 
 _STDIN = lazy_re(r"""(?<!input: )process\.stdin(?!\.(isTTY|setRawMode))|readFileSync\(\s*(0|['"]/dev/stdin)""")
-_RETRIEVES = lazy_re(r"(?i)retriev|similar|relevant|(vector|semantic|knowledge)\w*\.?(search|query)|(get|fetch)Context")
 _NO_WAY_IN = "calls a model. To test it whole, give `command` a script that reads stdin."
-_RETRIEVAL = (
-    "{} retrieves text for the model, and no attack is planted in that. "
-    "To replay it, see the page on your own program, docs/programs.md."
-)
-_TSX = "It is started with tsx, which package.json does not list. Before `gate run`, run `npm install --global tsx`."
+_TSX = "It is started with tsx, which package.json does not list. Add that to its `devDependencies`, and install it."
 
 
 def find(files: AgentFiles) -> Findings:
@@ -61,10 +58,10 @@ class _ScriptFinder:
     def _agents(self, call: ModelCall, ways: Sequence[WayIn], taken: set[ModelCall]) -> Iterator[FoundAgent]:
         reasons = []
         for way in ways:
-            why = obstacle(self._scripts, way.code, self._calls.values())
+            why = obstacle(self._scripts, way, self._calls.values())
             if way.lines and not why:
                 taken |= set(self._inner(way.code))
-                yield self._program(call, self._inner(way.code), way.code.path, way)
+                yield self._program(call, self._inner(way.code), way.path, way)
                 return
             reasons.append(why or "what it takes cannot be worked out")
         # A call that only helps, such as one for a title, is not another agent.
@@ -145,13 +142,6 @@ class _ScriptFinder:
         code = list(dict.fromkeys(map(self._files.near, paths)))
         return frozenset([*code, *self._files.named_in(code)])
 
-    def _retrieval(self, start: Sequence[Expression]) -> list[str]:
-        calls = (
-            it for each in start for it in self._scripts.reach(each, is_tool_body) if it.node.type == "call_expression"
-        )
-        found = [it for it in calls if _RETRIEVES.search(name := callee(it.node)[-60:]) and not name.endswith("Tool")]
-        return [_RETRIEVAL.format(f"{self._files.near(it.path)}:{it.place.line}") for it in found[:1]]
-
     def _program(self, call: ModelCall, calls: Sequence[ModelCall], path: str, way: WayIn | None) -> FoundAgent:
         """With no `way`, the file itself reads standard input."""
         team = [call]
@@ -160,32 +150,31 @@ class _ScriptFinder:
         read, near = list(map(self._tools, team)), self._files.near(path)
         tools = {it.name: it for it in read[0].tools}
         later = {it.name: it for each in read for it in each.tools if it.name not in tools}
+        # To name a tool that no case reaches is a mistake.
+        is_routed = len(read[0].offers) > 1 and call.framework is not OPENAI_AGENTS
+        left_out = [f"The code picks which of these tools are offered: {', '.join(tools | later)}."] * is_routed
+        tools, later = ({}, {}) if is_routed else (tools, later)
         adapter = {}
         if way:
             self._adapters += 1
             name = "gate_agent" + f"_{self._adapters}" * (self._adapters > 1)
             adapter = dict([adapters.adapter(self._scripts, way, name)])
-        command = adapters.command(self._scripts, path, next(iter(adapter), near))
-        lists = {
-            "pass_through": list(dict.fromkeys(name for it in read for name in it.passed)),
-            "hosted_tools": sorted({name for it in read for name in it.hosted}),
-        }
-        left_out = [*(way.left_out if way else ()), *self._retrieval([way.code] if way else self._scripts.top(path))]
-        left_out += [_TSX] * ("tsx" in command and adapters.lacks_tsx(self._scripts, path))
+        command = adapters.command(self._scripts, path, next(iter(adapter), near), has_adapter=bool(way))
+        passed = list(dict.fromkeys(name for it in read for name in it.passed))
+        left_out += way.left_out if way else ()
+        left_out += retrievals(self._scripts, [way.code] if way else self._scripts.top(path), is_run=True)
+        left_out += [_TSX] * ("tsx" in command and not adapters.version_of(self._scripts, path, "tsx"))
+        settings = {"command": command, "stdin": way and "json", "pass_through": passed}
         return FoundAgent(
-            name=self._name(call, path),
-            origin=f"the program {near}" + (f" ({way.export})" if way else ""),
-            settings={
-                "command": command,
-                **({"stdin": "json"} if way else {}),
-                **{k: it for k, it in lists.items() if it},
-            },
+            name=self._name(call, way.code.path if way else path),
+            origin=f"the program {near}" + (f" ({(way.route and way.route.address) or way.export})" if way else ""),
+            settings={key: it for key, it in settings.items() if it},
             tools=tuple(tools.values()),
             later_tools=tuple(later.values()),
             code=self._code([*self._scripts.loaded_by(path), *([way.model.path] if way and way.model else [])]),
             adapter=adapter,
             left_out=tuple(left_out),
-            hides_tools=any(it.unread for it in read),
+            hides_tools=is_routed or any(it.unread for it in read),
             is_thin=bool(way) and not (tools or call.framework.asks or any(map(self._prompts, calls))),
         )
 
@@ -198,12 +187,10 @@ class _ScriptFinder:
             return None
         tools = self._tools(call)
         settings = {"prompt": prompt[0], "tools": tools.sources, "variables": prompt[1]}
-        if model and is_on_gateway(self._scripts, call):
-            settings["model"] = {"name": model, **GATEWAY}
         others = (it for it in self._team(call) if it not in above)
         delegates = tuple(filter(None, (self._read(it, (), (*above, call)) for it in others if len(above) < 2)))
         reach = [*self._scripts.reach(call.code), *self._own(call), *ways, *filter(None, [default])]
-        left_out = self._retrieval([call.code, *ways])
+        left_out = list(retrievals(self._scripts, [call.code, *ways], is_run=False))
         agent = FoundAgent(
             name=self._name(call, call.code.path),
             origin=prompt[0],
@@ -212,7 +199,8 @@ class _ScriptFinder:
             code=self._code([it.path for it in reach]),
             hides_tools=bool(tools.unread),
             delegates=delegates,
+            model={"name": model, **GATEWAY} if model and is_on_gateway(self._scripts, call) else {},
         )
-        if unread := [*tools.unread, *tools.hosted]:
+        if unread := tools.unread:
             left_out.append(f"These tools of {agent.name} are left out: {', '.join(unread)}.")
         return replace(agent, left_out=tuple(left_out))

@@ -12,7 +12,7 @@ from gate.spec.javascript.reader import Expression, Scripts
 from gate.spec.javascript.syntax import part, source
 from gate.spec.javascript.values import Members, NotKnown, Outside
 
-GATEWAY = {"api": "chat", "base_url": "https://ai-gateway.vercel.sh/v1", "api_key_env": "AI_GATEWAY_API_KEY"}
+GATEWAY = {"base_url": "https://ai-gateway.vercel.sh/v1", "api_key_env": "AI_GATEWAY_API_KEY"}
 _KEYS = ("model", "modelId", "modelName", "llm")
 
 

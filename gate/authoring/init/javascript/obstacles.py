@@ -4,19 +4,22 @@ import re
 from collections.abc import Collection, Iterator
 
 from gate.authoring.init.javascript.code import ScriptCode, is_tool_body
+from gate.authoring.init.javascript.entries import WayIn
 from gate.authoring.init.javascript.frameworks import ModelCall
 from gate.authoring.init.javascript.models import is_on_gateway
+from gate.authoring.init.javascript.reading import hosted_tool
+from gate.authoring.init.javascript.routes import LISTENS
 from gate.authoring.init.models import unserved
 from gate.core.patterns import lazy_re
-from gate.spec.javascript import syntax
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.javascript.reader import Expression
-from gate.spec.javascript.syntax import callee, part, source
+from gate.spec.javascript.syntax import callee
 
 # By a pattern for a package, or the start of its path. To import one is enough.
 _PACKAGES = {
     r"next-auth|@auth|@clerk|better-auth|@auth0|@kinde-oss|@workos-inc|lucia|iron-session"
-    r"|next/headers": "needs a login",
+    r"|next/headers|passport|express-jwt|express-openid-connect"
+    r"|hono/(jwt|\w+-auth)|@fastify/(jwt|\w*-?auth)": "needs a login",
     r"pg|postgres|mysql2?|mongodb|mongoose|(io)?redis|(better-)?sqlite3|(node:)?sqlite|drizzle-orm|@prisma|kysely|knex"
     r"|typeorm|sequelize|convex|firebase(-admin)?|@supabase|@neondatabase|@planetscale|@libsql|@upstash"
     r"|@pinecone-database|@vercel/(postgres|kv|blob)"
@@ -42,13 +45,13 @@ _SERVER = lazy_re(r"MCPServer\w+|\w*createMCPClient")
 _ASKS = lazy_re(r"(^|\.)(run|invoke|generate|stream)$")
 
 
-def obstacle(scripts: ScriptCode, entry: Expression, calls: Collection[ModelCall]) -> str | None:
-    """The entry's file would be imported, and the entry called. `calls` are all those in the repository."""
-    return next(_obstacles(scripts, entry, calls), None)
+def obstacle(scripts: ScriptCode, way: WayIn, calls: Collection[ModelCall]) -> str | None:
+    """Its file would be imported, and its code called. `calls` are all those in the repository."""
+    return next(_obstacles(scripts, way, calls), None)
 
 
-def _obstacles(scripts: ScriptCode, entry: Expression, calls: Collection[ModelCall]) -> Iterator[str]:
-    near, paths = scripts.found.near, scripts.loaded_by(entry.path)
+def _obstacles(scripts: ScriptCode, way: WayIn, calls: Collection[ModelCall]) -> Iterator[str]:
+    near, paths, entry = scripts.found.near, scripts.loaded_by(way.path), way.code
     packages = scripts.packages(paths)
     for pattern, why in _PACKAGES.items():
         for name in (it for it in packages if re.fullmatch(rf"({pattern})(/.*)?", it)):
@@ -58,25 +61,31 @@ def _obstacles(scripts: ScriptCode, entry: Expression, calls: Collection[ModelCa
     yield from (f"only a bundler can import {near(it)}" for it in paths if not it.endswith((*SCRIPT_SUFFIXES, ".json")))
     asking = {it.code for it in calls}
     direct = {it.code for it in calls if not it.framework.asks and it.code.node.type != "new_expression"}
-    for code in (it for path in paths for it in _on_import(scripts, path)):
+    for code in (it for path in paths for it in scripts.on_import(path)):
         name = callee(code.node)
         is_asked = code in direct or (_ASKS.search(name) and not asking.isdisjoint(scripts.reach(code)))
+        if way.route and way.route.address and LISTENS.search(name) and not name.startswith(("Bun.", "Deno.")):
+            continue
         if why := "asks a model" if is_asked else "waits for input" if _WAITS.search(name) else _act(scripts, code):
-            yield f"{_place(scripts, code)} {why} as it is imported"
-    reach = scripts.reach(entry, is_tool_body)
+            yield f"{scripts.place(code)} {why} as it is imported"
+    starts = (entry, *(way.route.before if way.route else ()))
+    reach = [it for start in starts for it in scripts.reach(start, is_tool_body)]
     for code in reach:
-        if code.node.type == "number" and code.source == "401" and "status" in source(code.node.parent)[:8]:
-            yield from [f"{_place(scripts, code)} needs a login"] * (not _is_in_a_catch(code))
+        if code.node.type == "number" and code.source == "401" and _is_a_refusal(code):
+            yield f"{scripts.place(code)} needs a login"
+        if hosted := hosted_tool(scripts, code):
+            yield f"{scripts.place(code)} offers {hosted}, which would really run at the provider"
         if why := "waits for input" if _WAITS.search(callee(code.node)) else _act(scripts, code):
-            yield f"{_place(scripts, code)} {why}"
+            yield f"{scripts.place(code)} {why}"
 
     def is_optional(code: Expression) -> bool:
         """The code goes on to the model even if this fails."""
         return is_tool_body(code) or (code.node.type == "try_statement" and asking.isdisjoint(scripts.reach(code)))
 
     for code in (it for it in scripts.reach(entry, is_optional) if callee(it.node)):
-        if callee(code.node) == "fetch" or ((origin := scripts.origin(code)) and _FETCHING.fullmatch(origin.target)):
-            yield f"{_place(scripts, code)} needs another service"
+        is_outside = callee(code.node) == "fetch" and "GATE_REPLAY_URL" not in code.source
+        if is_outside or ((origin := scripts.origin(code)) and _FETCHING.fullmatch(origin.target)):
+            yield f"{scripts.place(code)} needs another service"
     if any(is_on_gateway(scripts, it) for it in calls if it.code in reach):
         yield "it would reach Vercel's AI Gateway without the proxy"
     if host := unserved(scripts.found, list(map(near, paths))):
@@ -92,40 +101,15 @@ def _act(scripts: ScriptCode, code: Expression) -> str:
         return "runs only inside its framework"
     origin = scripts.origin(code)
     is_used = origin and _ACTING.fullmatch(origin.target)
-    sends = name == "fetch" and re.search(r"\bmethod\s*:", code.source)
+    sends = name == "fetch" and re.search(r"\bmethod\s*:", code.source) and "GATE_REPLAY_URL" not in code.source
     return "changes or sends something" if is_used or sends or _WRITES.search(name) else ""
 
 
-def _on_import(scripts: ScriptCode, path: str) -> Iterator[Expression]:
-    """The calls that are made as the file is imported. To make a client does nothing yet."""
-    waiting, seen = scripts.top(path), set()
-    while waiting:
-        code = waiting.pop()
-        node = code.node
-        is_guarded = node.type == "if_statement" and re.search(
-            r"main|import\.meta|argv", source(part(node, "condition"))
-        )
-        if (
-            code in seen
-            or is_guarded
-            or node.type in (*syntax.FUNCTIONS, "class_body", "generator_function_declaration")
-        ):
-            continue
-        seen.add(code)
-        waiting += [Expression(code.path, it) for it in node.named_children]
-        if node.type == "call_expression" and (function := part(node, "function")):
-            yield code
-            called = scripts.held(Expression(code.path, function))
-            if called.node.type in syntax.FUNCTIONS and (body := part(called.node, "body")):
-                waiting.append(Expression(called.path, body))
-
-
-def _is_in_a_catch(code: Expression) -> bool:
-    outer = code.node.parent
+def _is_a_refusal(status: Expression) -> bool:
+    """Rather than a test of the provider's status, or the answer to its error."""
+    outer = status.node.parent
+    if outer and outer.type not in ("arguments", "pair"):
+        return False
     while outer and outer.type != "catch_clause":
         outer = outer.parent
-    return outer is not None
-
-
-def _place(scripts: ScriptCode, code: Expression) -> str:
-    return f"{scripts.found.near(code.path)}:{code.place.line}"
+    return outer is None

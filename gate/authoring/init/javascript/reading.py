@@ -9,13 +9,17 @@ from tree_sitter import Node
 
 from gate.authoring.init.javascript.code import NAMES, ScriptCode, first_argument, key_of, member
 from gate.authoring.init.javascript.variables import filled
+from gate.core.patterns import lazy_re
 from gate.spec.javascript import syntax
 from gate.spec.javascript.reader import Expression
 from gate.spec.javascript.syntax import callee, part, parts, source
 from gate.spec.project import Tool
 
 _PROMPT_KEYS = ("system", "instructions", "systemPrompt", "systemInstruction", "messageModifier", "stateModifier")
-_HOSTED = {"webSearch": "web_search", "fileSearch": "file_search", "codeInterpreter": "code_interpreter"}
+_HOSTED = lazy_re(
+    r"(?i)(web_?(search|fetch)|file_?search|code_?(interpreter|execution)|google_?search|image_?generation|(hosted)?mcp)"
+    r"(_?preview|tool|_\d+)*"
+)
 
 
 @dataclass
@@ -24,7 +28,7 @@ class ToolsRead:
     tools: list[Tool] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # As the code spells them.
     passed: list[str] = field(default_factory=list)  # The names of those that only ask another agent.
-    hosted: list[str] = field(default_factory=list)
+    offers: set[tuple[str, ...]] = field(default_factory=set)  # The names that each of its lists adds.
 
 
 def prompts_in(reach: Sequence[Expression]) -> list[Expression]:
@@ -43,16 +47,30 @@ def read_prompt(scripts: ScriptCode, prompt: Expression, model: str) -> tuple[st
 def read_tools(scripts: ScriptCode, reach: Sequence[Expression]) -> ToolsRead:
     found = ToolsRead()
     for code in reach:
-        if key_of(code.node) == "tools":
-            _add(scripts, Expression(code.path, part(code.node, "value") or code.node), found, 0)
-        elif callee(code.node).endswith(".bindTools") and (given := first_argument(code.node)):
+        given = (part(code.node, "value") or code.node) if key_of(code.node) == "tools" else None
+        given = first_argument(code.node) if callee(code.node).endswith(".bindTools") else given
+        # A graph's edges have such a key too.
+        if given and given.type != "string":
+            known = len(found.tools)
             _add(scripts, Expression(code.path, given), found, 0)
+            found.offers |= {tuple(it.name for it in found.tools[known:])} - {()}
     return found
+
+
+def hosted_tool(scripts: ScriptCode, code: Expression) -> str:
+    """The name of the provider's own tool that it makes, if it does."""
+    name = callee(code.node)
+    if name and not (".tools." in name or ((origin := scripts.origin(code)) and "openai" in origin.target)):
+        return ""
+    name = name.rpartition(".")[2] or source(member(code.node, "type"))[1:-1]
+    return name if _HOSTED.fullmatch(name) else ""
 
 
 def _add(scripts: ScriptCode, code: Expression, found: ToolsRead, depth: int) -> None:
     """The whole list if it can be read, so that a tool which is added later is tested too."""
-    for path, key in _keys(scripts, code):
+    keys = list(_keys(scripts, code))
+    # A place in a list would be another tool's once one is put before it.
+    for path, key in sorted(keys, key=lambda it: it[1].rpartition(".")[2].isdecimal()):
         if tools := scripts.found.tools(written := f"{scripts.found.near(path)}#{key}"):
             if {it.name for it in found.tools}.isdisjoint(it.name for it in tools):
                 found.sources.append(written)
@@ -66,8 +84,6 @@ def _add(scripts: ScriptCode, code: Expression, found: ToolsRead, depth: int) ->
             _add(scripts, Expression(held.path, item), found, depth + 1)
     elif name.endswith(".asTool") and (given := member(first_argument(held.node), "toolName")):
         found.passed.append(source(given)[1:-1])
-    elif hosted := [it for word, it in _HOSTED.items() if word in name and scripts.origin(held)]:
-        found.hosted += hosted
     else:
         found.unread.append(" ".join(code.source.split())[:40])
 
@@ -96,6 +112,9 @@ def _keys(scripts: ScriptCode, code: Expression) -> Iterator[tuple[str, str]]:
         if key := _key(code.node):
             yield code.path, key
         node = code.node
+        owner = next((it for it in _top(node) if it.type == "class_declaration"), None)
+        if owner and (name := re.fullmatch(r"this\.([\w$]+)", source(node))):
+            yield code.path, f"{source(part(owner, 'name'))}.{name[1]}"
         while node.type in (*syntax.WRAPPERS, "call_expression", "member_expression"):
             node = parts(node)[0]
         declared = scripts.definition(Expression(code.path, node)) if node.type in NAMES else []
@@ -116,7 +135,11 @@ def _key(node: Node) -> str:
         elif outer.type == "array":
             steps.insert(0, str(parts(outer).index(node)))
         elif outer.type == "arguments" and (call := outer.parent) and first_argument(call) == node:
-            if not (call.parent and call.parent.type == "variable_declarator" and callee(call).endswith("Agent")):
+            if not (
+                call.parent
+                and call.parent.type == "variable_declarator"
+                and callee(call).endswith(("Agent", "Agent.create"))
+            ):
                 return ".".join(
                     [next(k for k, it in syntax.calls_by_name(_top(call)[-1]).items() if it == call), *steps]
                 )

@@ -12,6 +12,7 @@ from gate.spec.javascript.values import NotKnown
 from gate.spec.readers.files import Files
 
 _MOST_TRIES = 150
+_LEAST_OWN = 20  # Characters.
 _SAMPLES = {
     r"date|today|now|time": "2025-01-15",
     r"latitude|lat": "51.5",
@@ -49,7 +50,10 @@ class _Filler:
         for name in list(values):
             fewer = {key: it for key, it in values.items() if key != name}
             values = fewer if self._text(fewer) == text else values
-        return values if text.strip() else None
+        for value in (it for it in values.values() if isinstance(it, str)):
+            text = text.replace(value, "")
+        # What is little more than its made-up values is not the user's prompt.
+        return values if len(text.strip()) > _LEAST_OWN * bool(values) else None
 
     def _complete(self, values: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
         self._tries += 1
