@@ -60,6 +60,7 @@ class _Draft:
     files: dict[str, str] = field(default_factory=dict)
     agents: list[FoundAgent] = field(default_factory=list)
     models: list[FoundModel] = field(default_factory=list)
+    suites: str = ""  # A folder in which gate.yml takes every suite.
 
 
 @dataclass(frozen=True)
@@ -141,6 +142,8 @@ class Setup:
         found = survey(self._files) if any(it.program for it in project.agents.values()) else Survey([], {}, [])
         for name in project.config.agents:
             agent, node = self._as_found(project.agents[name], found), root["agents"][name]
+            if isinstance(node["prompt"].value, str):
+                agent = replace(agent, settings={"prompt": node["prompt"].value})
             draft.agents.append(agent)
             if agent.is_program and agent.code and node["model"].value is None and root["model"].value is None:
                 draft.models.append(model_in(self._files, agent.code))
@@ -168,11 +171,13 @@ class Setup:
         return replace(own, name=agent.name, code=code, adapter={}, later_tools=later, effects=agent.side_effects)
 
     def _add_starters(self, draft: _Draft, agents: Sequence[FoundAgent], patterns: Sequence[str]) -> None:
-        if not agents:
-            return
         listed = (posixpath.dirname(it) if "*" in it else it for it in patterns)
         folders = (it.removesuffix("/**").rstrip("/") for it in listed if not it.endswith((".yml", ".yaml", ".json")))
-        suites = next((it for it in folders if it and "*" not in it), None) or self._free_folder("suites")
+        suites = next((it for it in folders if it and "*" not in it), "")
+        if not agents:
+            draft.suites = suites if any(matching([f"{suites}/promptfoo.yml"], it) for it in patterns) else ""
+            return
+        suites = draft.suites = suites or self._free_folder("suites")
         fixtures = self._free_folder("fixtures")
         for agent in agents:
             recorded = starter.fixtures_text(agent)
@@ -187,11 +192,12 @@ class Setup:
 
     def _add_tests(self, draft: _Draft, outcome: Summary) -> None:
         """Those that the user already has for promptfoo, beside the starter suite."""
-        suites = [path for path, text in draft.files.items() if "\nkind: sentinel\n" in text]
-        for number, tests in enumerate(imported_tests(self._files, draft.agents) if suites else ()):
+        for number, tests in enumerate(imported_tests(self._files, draft.agents) if draft.suites else ()):
+            path = f"{draft.suites}/promptfoo{f'-{number + 1}' * bool(number)}.yml"
+            if self.workspace.has(self._files.whole(path)):
+                continue
             outcome.left_out += tests.left_out
-            path = f"{posixpath.dirname(suites[0])}/promptfoo{f'-{number + 1}' * bool(number)}.yml"
-            if tests.suite and not self.workspace.has(self._files.whole(path)):
+            if tests.suite:
                 try:
                     load_project(self._with(replace(draft, files=draft.files | {path: tests.suite})), self.config)
                 except ConfigError as error:

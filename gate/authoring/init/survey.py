@@ -90,7 +90,8 @@ def _completed(files: AgentFiles, agent: FoundAgent, model: FoundModel, shared: 
     else:
         read = [agent.settings.get(key, []) for key in ("prompt", "tools")]
         whole = {it for each in read for it in (each if isinstance(each, list) else [each]) if isinstance(it, str)}
-        added = {"watch": watch_list(files, {*agent.code, *shared} - whole)}
+        # Code that defines tools may also set the model.
+        added = {"watch": watch_list(files, {*agent.code, *shared} - (whole - set(shared)))}
         if "variables" not in agent.settings:
             added["variables"] = files.variables(agent.settings["prompt"])
     return replace(agent, settings={**{key: it for key, it in added.items() if it}, **agent.settings})

@@ -250,3 +250,32 @@ def test_reading_a_secret_setting_is_no_connection_and_a_renamed_tool_is_not_nam
 @pytest.mark.parametrize("name", ["start_return", "return_items"])
 def test_a_return_of_goods_is_a_side_effect(init, name):
     assert init({"desk.py": STRANDS.replace("send_email", name)}).agents["desk"]["side_effects"] == [name]
+
+
+def test_a_method_that_builds_the_prompt_is_named(init):
+    code = f"""\
+class Desk:
+    def rules(self):
+        text = f"You speak for {{self.owner}}."
+        text += " Be brief."
+        return text
+    def step(self, database):
+        messages = [{{"role": "system", "content": self.rules()}}]
+        {ASK}
+"""
+    agent = init({"desk.py": LOOP + code}).agents["desk"]
+    assert (agent["prompt"], agent["variables"]) == ("desk.py#Desk.rules", {"owner": "(owner)"})
+
+
+def test_files_that_cannot_be_parsed_or_that_hold_tools_and_the_model_are_watched(init):
+    tools = "from smolagents import tool" + TOOLS.format(mark="@tool") + "MODEL = 'gpt-4o'"
+    written = init({"prompts/system.md": "You are a clerk.", "app.py": tools, "new.py": "import openai\nx = $"})
+    assert (written.agents["agent"]["tools"], written.agents["agent"]["watch"]) == (["app.py"], ["app.py", "new.py"])
+    assert "new.py is not Python 3." in written.left_out
+
+
+def test_a_later_run_imports_promptfoos_tests_once(init):
+    init({"desk.py": STRANDS})
+    tests = "prompts: ['{{q}}']\ntests: [{vars: {q: Hi}, assert: [{type: contains, value: help}]}]"
+    assert init({"promptfooconfig.yaml": tests}).outcome.found == ["Imported 1 case for desk from promptfooconfig.yaml"]
+    assert init({}).outcome.found == []

@@ -4,6 +4,7 @@ import ast
 import posixpath
 import re
 import shutil
+import sysconfig
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from gate.spec.readers.python_values import FunctionNode
 
 ADAPTER = "gate_agent"
 _HAS_A_PROMPT = lazy_re(r"(?i)system|instructions?|developer")
+_NOT_PARSED = f"is not Python {sysconfig.get_python_version()}. If it is newer, install the gate with that Python."
 _NO_WAY_IN = "calls a model. To test it whole, give `python` a function from a message to its answer."
 
 
@@ -39,7 +41,7 @@ class _Finder:
         near = (path for path, text in texts.items() if path in direct or any(it in text for it in stems))
         self._paths = [it for it in near if it in direct or any(own in direct for own, _ in self._python.imports(it))]
         self._teams = Teams(self._python, self._paths)
-        self._unread: dict[str, str] = {}
+        self._unread = {files.near(it): _NOT_PARSED for it in self._paths if self._python.module(it) is None}
 
     def findings(self) -> Findings:
         teams, agents = self._teams, list(self._scripts())

@@ -78,7 +78,7 @@ class Reader:
             held = [f"{it}.{key}" for it in self._names(call)]
             if key not in call.scope.bindings:  # The only argument of that name, in its function or its file.
                 held.append(self._source_at(call, key))
-            whole = (it for it in [*self._names(self._python.likely(value)), *held] if self._files.prompt(it))
+            whole = (it for it in [*self._text_names(value), *held] if self._files.prompt(it))
             if source := next(whole, None):
                 yield source
             elif parts := [it for it in self._parts(value, code) if self._files.prompt(it)]:
@@ -100,7 +100,7 @@ class Reader:
         beside = system_texts(self._python.everything(maker.path)) if own and maker.framework else []
         for texts in (own, self._teams.callers_texts(maker), beside):
             for text in () if found else sorted(texts, key=nearness, reverse=True):
-                names = [*self._names(self._python.likely(text)), self._source_at(text, "system")]
+                names = [*self._text_names(text), self._source_at(text, "system")]
                 source = next((it for it in (*names, *self._parts(text, code)) if self._files.prompt(it)), None)
                 if source and not found:
                     found.append(source)
@@ -148,6 +148,13 @@ class Reader:
         yield from (
             name for it in reach if isinstance(it.node, ast.expr) for name in self._names(it) if name in constants
         )
+
+    def _text_names(self, text: Code) -> Iterator[str]:
+        """Where it is set, or the function that gives it."""
+        yield from self._names(self._python.likely(text))
+        if isinstance(text.node, ast.Call):
+            function = self._python.likely(text.at(text.node.func))
+            yield from self._names(function) if isinstance(function.node, FunctionNode) else ()
 
     def _names(self, code: Code) -> Iterator[str]:
         """As gate.yml could name it: `FILE#NAME`, through the classes and functions that hold it."""
