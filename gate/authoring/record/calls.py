@@ -9,6 +9,7 @@ from gate.agents.runner import Runner
 from gate.agents.tools.response import misfit
 from gate.authoring.record.files import reads_back
 from gate.checks.base import CannotJudge
+from gate.core.candidate import CaseSource
 from gate.core.json_values import Json, dump
 from gate.core.patterns import lazy_re
 from gate.core.run import Place
@@ -49,7 +50,8 @@ class RealCalls:
         typed = [step.text for step in before if step.kind is StepKind.USER]
         heard = [(step.tool or "", content_of(step)) for step in before if step.kind is StepKind.RESULT]
         told = told_to(self.project.agents[case.agent].team)
-        if case.source and self.private.unrestored(args, [("", typed), *heard], told) is not None:
+        is_promoted = case.source is CaseSource.PRODUCTION
+        if is_promoted and self.private.unrestored(args, [("", typed), *heard], told) is not None:
             raise Refusal("It has a value that was made up when the case was promoted. Write this fixture yourself.")
         if tool := self.private.unrestored(args, heard, "\n".join([told, *typed])):
             raise Refusal(

@@ -7,6 +7,7 @@ import sys
 import pytest
 import yaml
 
+from tests.fakes.conversations import conversation, write_log
 from tests.fakes.model import call
 from tests.fakes.repo import sample_agent
 from tests.fakes.tools import endpoint
@@ -285,3 +286,14 @@ def test_a_stand_in_from_an_earlier_recording_never_reaches_the_real_tool(gate, 
     again = gate(*ONE)
     assert (again.code, added(repo), len(real_calls(repo))) == (3, [notes], 1)
     assert "made-up value from a fixture of get_notes" in again.output
+
+
+def test_nor_does_one_from_a_promoted_case(gate, repo, model, tmp_path):
+    found = ("get_notes", {"customer": "Okafor"}, {"revenue": 410.08})
+    line = conversation("a", "What was the revenue of Okafor?", "It was $410.08 million.", found)
+    assert gate("promote", write_log(tmp_path / "log.jsonl", [line])).code == 0
+    [case] = yaml.safe_load(next(repo.path.glob("suites/promoted*")).read_text(encoding="utf-8"))["cases"]
+
+    model.script = making(call("get_revenue", **case["fixtures"][0]["args"]))
+    done = gate("record", "--case", case["id"])
+    assert (done.code, real_calls(repo), "when the case was promoted" in done.output) == (3, [], True)
