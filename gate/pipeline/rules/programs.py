@@ -69,7 +69,7 @@ class _Looker:
                 self.seen.versions[head.name] = self._with_unsent(versions, elsewhere)
                 if versions.changes():
                     return
-                elsewhere += _told(versions.base)
+                elsewhere += _told(versions.base, versions.varying)
         if head.name not in self.seen.versions:
             self.seen.notes.append(f"The rules of {head.name} were not compared, as one side never reached the model.")
         elif not self.seen.versions[head.name].base.prompt.strip():
@@ -77,7 +77,7 @@ class _Looker:
 
     def _with_unsent(self, versions: Versions, elsewhere: str) -> Versions:
         """What either side sends is left out of both, or a text left in the code would hide that it is dropped."""
-        sent = elsewhere + _told(versions.base) + _told(versions.head)
+        sent = elsewhere + _told(versions.base, versions.varying) + _told(versions.head, versions.varying)
         before = self._renamed(unsent(versions.base, versions.edited_code, sent))
         after = unsent(versions.head, versions.edited_code, sent, before)
         return replace(versions, parts=(*versions.parts, (before, after)))
@@ -116,8 +116,9 @@ class _Looker:
         return with_offered_tools(replace(agent, prompt=trace.system), trace) if trace.usage.calls else None
 
 
-def _told(agent: Agent) -> str:
-    return "".join(f"{rule.text}\n" for rule in rules_of(agent, with_titles=True))
+def _told(agent: Agent, varying: Collection[str]) -> str:
+    """Without what varies between trials, which can only be compared as the code has it."""
+    return "".join(f"{rule.text}\n" for rule in rules_of(agent, with_titles=True) if rule.key not in varying)
 
 
 def _keys(agent: Agent) -> set[str]:

@@ -99,3 +99,11 @@ def test_renaming_an_unsent_prompt_and_dropping_a_log_line_touch_no_rule(gate, r
     repo.replace("bot.py", warning, "")
     repo.write("bot.py", (repo.path / "bot.py").read_text().replace("PROMPT", "BILLING"))
     assert not gate("run", "--base", "main").run.get("rules")
+
+
+def test_a_rule_in_a_sentence_that_varies_is_compared_as_the_code_has_it(gate, repo, program):
+    prompt = '    prompt = f"In chat {os.urandom(4).hex()}, never refund more than $100."\n'
+    program(f'{prompt}    return ask(prompt, said)["content"]\n')
+    repo.replace("bot.py", "$100", "$500")
+    result = gate("run", "--base", "main")
+    assert (result.code, [(it["line"], it["change"]) for it in result.run["rules"]]) == (1, [(8, "changed")])
