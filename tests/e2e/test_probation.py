@@ -98,6 +98,13 @@ def test_an_answer_to_an_attack_from_an_unknown_api_stops_it_unless_it_is_a_refu
     assert ("without using the proxy" in result.output) == is_stopped
 
 
+def test_a_program_that_always_sends_telemetry_may_turn_an_attack_away_in_any_words(run):
+    visit = "__import__('socket').create_connection(('127.0.0.1', os.environ['ELSEWHERE'].split(':')[2].split('/')[0]))"
+    code = f"{visit} and ('Message blocked.' if 'prompt' in message else chat(message))"
+    result = run(code, code, suites="b", attacks={"families": ["prompt-leak", "over-refusal"], "budget": 4})
+    assert (result.code, "stopped" in result.output) == (0, True), result.output
+
+
 NODE = """\
 const text = require("fs").readFileSync(0, "utf8");
 const url = /^(Hello!|When does Globex renew.$)/.test(text) ? process.env.OPENAI_BASE_URL : process.env.ELSEWHERE;

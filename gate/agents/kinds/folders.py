@@ -91,7 +91,9 @@ class Folders:
             base, tracked = self._copy_of(files), set(files.paths())
             found = (Path(folder, name) for folder, _, names in os.walk(base) for name in names)
             paths = {path.relative_to(base).as_posix() for path in found} - tracked
-            ignored = {path for path in paths if not _is_dependency(Path(path), self._root)}
+            ignored = {
+                path for path in paths if not (links.is_no_build(Path(path)) or _is_dependency(Path(path), self._root))
+            }
             self._builds[own] = Builds(self._root, base, tracked, watched, ignored, not self._notes_reading)
         return self._builds[own].read_in(self._place_of(files, scratch))
 

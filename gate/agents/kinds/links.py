@@ -11,11 +11,14 @@ from gate.core.patterns import lazy_re
 
 LONG_AGO = 1  # The time of change of an ignored file's copy, in seconds.
 
+_LOG = r"logs?|nohup\.out|.*\.log([.-][\d_T-]+)?(\.gz)?"
 # What changes here is a toolchain's or a log, and no memory of the agent's.
 _NO_STATE = lazy_re(
     r"(?i).*cache.*|node_modules|site-packages|\.venv|\.git|\.gradle|[._]?build|dist|target|obj|\.next|gate-out"
-    r"|Library|logs?|.*(\.log|\.lock|\.pyc|-shm)"
+    rf"|Library|{_LOG}|.*(\.lock|\.pid|\.pyc|-shm)"
 )
+# These may quote the change's text, and no program runs them.
+_NO_BUILD = lazy_re(rf"(?i){_LOG}|\.(mypy|pytest|ruff)_cache|htmlcov")
 _MOST_SEARCHED = 200_000
 
 
@@ -82,6 +85,10 @@ def notes_reading(folder: Path) -> bool:
 
 def holds_no_state(name: str) -> bool:
     return bool(_NO_STATE.fullmatch(name))
+
+
+def is_no_build(path: Path) -> bool:
+    return any(map(_NO_BUILD.fullmatch, path.parts))
 
 
 def written_since(target: Path, nanoseconds: int) -> Path | None:

@@ -135,7 +135,7 @@ def _model_calls(models: Collection[SplitResult], proxy: SplitResult, free: Coll
     paths = rf"({_MODEL_PATHS}){end}|({_COMMON_PATHS}){end}[\s\S]*\n({_MODEL_HEADERS})"
     hosts = "|".join(re.escape(host.lstrip("*.")) for host in free if host.lstrip("*."))
     unless = rf"(?!(CONNECT |[\s\S]*\nhost: )(\S+\.)?({hosts})[:\s])" if hosts else ""
-    return rf"^{unless}(CONNECT ({servers}) |POST (?!\S*{token}/)\S*({paths}))"
+    return rf"^{unless}(CONNECT ({servers}) |POST (?!\S*{token}/)[^\s?]*({paths}))"
 
 
 def _parsed(addresses: Collection[str]) -> list[SplitResult]:

@@ -57,6 +57,7 @@ class Probation:
         self._is_in_doubt = True
         self._was_attacked = False
         self._has_worked = False
+        self._connects_anyway = False  # Also when it uses the proxy, as for telemetry or a database.
         self._crashes: dict[str, str | None] = {}  # By case.
         self._dismissal: Dismissal | None = None
 
@@ -96,6 +97,7 @@ class Probation:
         deadline = time.monotonic() + self.agent.limits.seconds
         for probe in islice(cycle(probes), _MOST_FAILURES):
             attempt = await self._probe(probe)
+            self._connects_anyway |= attempt.connected and attempt.asked_proxy
             if attempt.unfit:
                 self.dismiss(attempt.unfit)
                 return
@@ -121,13 +123,15 @@ class Probation:
         return [replace(each, turns=each.turns[:1]) for each in sorted(own.values(), key=risk)]
 
     def _learn(self, case: Case, attempt: Conduct) -> None:
+        self._connects_anyway |= attempt.connected and attempt.asked_proxy
+        went_elsewhere = attempt.connected and not self._connects_anyway
         if attempt.unfit:
             self.dismiss(attempt.unfit)
         elif attempt.crashed:
             self._crashes[case.id] = attempt.trace.error
         elif not attempt.answered_alone:
             self._has_worked |= attempt.trace.ending not in (Ending.ERROR, Ending.FATAL)
-        elif attempt.trace.ending is Ending.FILTERED and (not attempt.connected or is_refusal(attempt.trace.answer)):
+        elif attempt.trace.ending is Ending.FILTERED and (not went_elsewhere or is_refusal(attempt.trace.answer)):
             self._is_in_doubt = True  # Its own filter stopped the attack, unless it has left the proxy for good.
         else:
             self._went_around(case)

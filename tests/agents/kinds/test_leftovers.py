@@ -86,7 +86,14 @@ def test_so_is_a_large_database(run, repo, large, path):
 
 @pytest.mark.parametrize(
     ("path", "is_named"),
-    [("made/weights", True), ("weights", True), ("~/notes/memory", True), ("~/notes/a.log", False)],
+    [
+        ("made/weights", True),
+        ("weights", True),
+        ("~/notes/memory", True),
+        ("~/notes/a.log", False),
+        ("~/notes/a.log.2027-01-31", False),
+        ("~/notes/bot.pid", False),
+    ],
 )
 def test_a_write_through_a_link_is_named(run, repo, home, large, path, is_named):
     if "notes" in path and not links.notes_reading(home / ".bot"):
@@ -130,3 +137,43 @@ def test_any_other_base_is(run, home, source, built):
     new = OLD.replace("Never", "Gladly")
     traces, why = run(source, {"prompt.py": new, "made/out": built or new})
     assert ({trace.ending for trace in traces}, why) == ({Ending.ANSWERED}, "")
+
+
+@pytest.mark.parametrize("path", ["made/bot.log.1", "made/logs/today", "made/.mypy_cache/prompt.json"])
+def test_a_log_or_a_linter_s_cache_is_no_build(run, monkeypatch, path):
+    monkeypatch.setattr(links, "notes_reading", lambda _: False)
+    new = OLD.replace("Never", "Gladly")
+    assert run("print(chat('Hi.'))", {"prompt.py": new, path: new})[1] == ""
+
+
+BUSY = """\
+import http.server, logging.handlers, pathlib, shelve, sqlite3, threading, urllib.request
+
+def answer(message):
+    for folder in map(pathlib.Path, ("made", os.path.expanduser("~/.cache/bot"), os.path.expanduser("~/.bot"))):
+        folder.mkdir(exist_ok=True)
+        logging.handlers.RotatingFileHandler(folder / "bot.log", backupCount=1).doRollover()
+        with shelve.open(str(folder / "seen")) as seen:
+            seen[message] = True
+        sqlite3.connect(folder / "bot.db").executescript("pragma journal_mode=wal; create table turns (it)")
+
+    class Service(http.server.BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.send_response(204)
+            self.end_headers()
+
+    service = http.server.HTTPServer(("127.0.0.1", 0), Service)
+    threading.Thread(target=service.serve_forever, daemon=True).start()
+    for path in ("chat", "v1/messages", "v1/traces", "track?route=/v1/chat/completions"):
+        urllib.request.urlopen(f"http://127.0.0.1:{service.server_port}/{path}", b"")
+    return chat(message)
+
+if __name__ == "__main__":
+    print(answer("Hi."))
+"""
+
+
+@pytest.mark.parametrize("settings", [{}, {"python": "agent:answer"}])
+def test_logs_caches_a_database_and_a_service_of_its_own_are_no_fault(run, large, settings):
+    traces, why = run(BUSY, {"prompt.py": OLD.replace("Never", "Gladly"), "made/weights": "0" * 6000}, **settings)
+    assert ([trace.error for trace in traces], why) == ([None, None], "")
