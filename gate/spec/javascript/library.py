@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Protocol
 
 from gate.core.errors import quoted
+from gate.core.patterns import lazy_re
 from gate.spec.javascript.values import (
     UNDEFINED,
     Function,
@@ -28,6 +29,7 @@ class ScriptEvaluator(Protocol):
     def call(self, function: Any, arguments: Sequence[Any]) -> Any: ...
 
 
+_SCHEMA_TYPE = lazy_re(r"Type\.(OBJECT|ARRAY|STRING|NUMBER|INTEGER|BOOLEAN)$")  # Gemini's clients have these.
 _TEXT_METHODS: dict[str, Callable[..., Any]] = {
     "trim": str.strip,
     "trimStart": str.lstrip,
@@ -240,6 +242,8 @@ def _woven(evaluator: ScriptEvaluator, texts: list[str], values: list[str]) -> s
 def as_data(evaluator: ScriptEvaluator, value: Any) -> Any:
     """As JSON would have it. Raises `NotKnown` if a part is not known."""
     evaluator.spend(characters=len(value) if isinstance(value, str) else 0)
+    if isinstance(value, Outside) and value.package.startswith("@google") and _SCHEMA_TYPE.search(value.dotted):
+        return value.name
     if isinstance(certain(value), Members):
         return {key: as_data(evaluator, item) for key, item in whole(value).items() if item is not UNDEFINED}
     if isinstance(value, list):

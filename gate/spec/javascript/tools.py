@@ -18,7 +18,7 @@ _MAKERS = (
     *("tool", "dynamicTool", "createTool", "defineTool", "DynamicStructuredTool", "DynamicTool"),
     *("zodFunction", "zodResponsesFunction", "betaTool", "betaZodTool"),
 )
-_SCHEMA_KEYS = ("inputSchema", "input_schema", "parameters", "schema")
+_SCHEMA_KEYS = ("inputSchema", "input_schema", "parameters", "parametersJsonSchema", "schema")
 _SCHEMA_WRAPPERS = ("jsonSchema", "zodSchema", "zodToJsonSchema", "toJSONSchema")
 _ONE_TEXT = {"type": "object", "properties": {"input": {"type": "string"}}, "additionalProperties": False}
 

@@ -258,6 +258,22 @@ export class Shop {{
         NODE,
         ["get_order"],
     ),
+    "gemini": (
+        {
+            **MODULE,
+            "shop.js": f"""\
+import {{ GoogleGenAI, Type }} from "@google/genai";
+const client = new GoogleGenAI({{}});
+const parameters = {{ type: Type.OBJECT, properties: {{ id: {{ type: Type.STRING }} }} }};
+const getOrder = {{ name: "get_order", parameters }};
+const config = {{ systemInstruction: `{VOICE}`, tools: [{{ functionDeclarations: [getOrder] }}] }};
+export const ask = (question) =>
+  client.models.generateContent({{ model: "gemini-2.5-flash", contents: question, config }});
+""",
+        },
+        NODE,
+        ["get_order"],
+    ),
     "pages": (COMMON | {"pages/api/chat.ts": PAGES}, TSX, []),
     "no-tsx": (NEXT | {"package.json": '{"devDependencies": {"typescript": "^5"}}'}, NODE, ["getOrder"]),
     "workspace": (

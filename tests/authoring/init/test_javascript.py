@@ -8,7 +8,7 @@ import pytest
 from gate.cases.sources import load
 from gate.core.errors import UsageError
 from gate.core.snapshot import Overlay
-from tests.authoring.init.scripts import ASK, CHAT, EXPRESS, MODULE, NEXT, PAGES, ROUTE, RUNNABLE, VOICE
+from tests.authoring.init.scripts import ASK, CHAT, EXPRESS, GRAPH, MODULE, NEXT, PAGES, ROUTE, RUNNABLE, VOICE
 from tests.fakes.model import FakeModel
 
 
@@ -84,6 +84,32 @@ def test_a_prompt_that_is_only_a_made_up_value_is_not_set_up(init):
         init({**NEXT, CHAT: f'import {{ stored }} from "pg";\n{route}', "lib/prompts.ts": ""})
 
 
+def test_what_a_caller_hands_in_is_watched_and_a_second_prompt_is_pointed_out(init):
+    files = {
+        **MODULE,
+        "lib/ask.js": f"""\
+import OpenAI from "openai";
+const client = new OpenAI();
+export function ask(message, settings) {{
+  const more = [{{ role: "system", content: "Be brief, whatever you are asked." }}];
+  return {ASK.replace("messages:", "temperature: settings.heat, messages:").replace("}],", "}, ...more],")};
+}}
+""",
+        "jobs/main.js": 'import { ask } from "../lib/ask.js"; import { mine } from "../mine.js"; ask("hi", mine);',
+        "mine.js": "export const { mine } = { mine: { heat: 1 } };",
+    }
+    written = init(files)
+    assert written.agents["ask"]["watch"] == ["jobs/main.js", "lib/ask.js", "mine.js"]
+    assert "lib/ask.js:4 gives the model more instructions" in written.left_out
+
+
+@pytest.mark.parametrize(("more", "start"), [("", "node"), ("await 1;", "npx"), ("const at = import.meta.url;", "npx")])
+def test_tsx_is_asked_for_only_where_the_projects_own_compiler_will_not_do(init, more, start):
+    package = '{"type": "module", "devDependencies": {"typescript": "^5"}}'
+    written = init({"package.json": package, "shop.ts": GRAPH + more})
+    assert (written.agents["shop"]["command"][0], "tsx" in written.left_out) == (start, start == "npx")
+
+
 def test_a_package_of_a_workspace_is_installed_from_the_top(init):
     assert init(RUNNABLE["workspace"][0]).step["with"]["setup"] == "npm ci"
 
@@ -138,6 +164,20 @@ def test_retrieval_is_pointed_out_and_does_not_run_under_the_gate(init):
         assert ask(written, NOTES=notes.url).stdout == "gpt-4o: hi401"
         assert ask(written, NOTES=notes.url, GATE_REPLAY_URL=proxy.url).stdout == "gpt-4o: hi!"
         assert ask(written, NOTES=proxy.url, GATE_REPLAY_URL=proxy.url).stdout == "gpt-4o: hi401"
+
+
+def test_retrieval_that_must_succeed_keeps_the_code_from_running_until_it_is_replayed(init):
+    route = SEARCHING.replace(
+        "try { message += await retrieveNotes(message); }", "await retrieveNotes(message); try {}"
+    )
+    written = init(WITH_SEARCH | {"app/route.js": route})
+    assert "app/route.js:4 needs another service" in written.left_out
+    (written.root / "gate.yml").unlink()
+    line = (
+        "(question) {\n  if (process.env.GATE_REPLAY_URL) return fetch(process.env.GATE_REPLAY_URL, {method: 'POST'});"
+    )
+    written = init({"app/route.js": route.replace("(question) {", line)})
+    assert ("command" in written.agents["agent"], written.left_out) == (True, "")
 
 
 @needs_node

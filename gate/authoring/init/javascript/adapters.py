@@ -4,6 +4,8 @@ import json
 import posixpath
 import re
 
+from tree_sitter import Node
+
 from gate.authoring.init.javascript.code import ScriptCode
 from gate.authoring.init.javascript.entries import WayIn
 from gate.core.patterns import lazy_re
@@ -188,7 +190,7 @@ def adapter(scripts: ScriptCode, way: WayIn, name: str) -> tuple[str, str]:
     path, folder = way.path, scripts.folder(way.path)
     target = json.dumps(f"./{posixpath.relpath(f'/{path}', f'/{folder}')}")
     # Loaded the other way, a package would be there twice.
-    load = "await import" if _is_a_module(scripts, path) else "require"
+    load = "await import" if _is_a_module(scripts, path) and not _has_own_compiler(scripts, path) else "require"
     own = "found.default ?? found" if way.export == "default" else f"found.{way.export}"
     lines = [f"const found = {load}({target});", f"const own = {own};"] if way.export else [f"{load}({target});"]
     lines += [it.replace("await load(", f"{load}(") for it in way.lines]
@@ -236,11 +238,19 @@ def _is_plain(scripts: ScriptCode, entry: str) -> bool:
 
 
 def _has_own_compiler(scripts: ScriptCode, entry: str) -> bool:
-    """Most projects in Next.js have TypeScript and no tsx. From version 7 it is no longer a library."""
+    """Most projects have TypeScript and no tsx. From version 7 it is no longer a library."""
     paths = scripts.loaded_by(entry)
-    is_typed = all(it.endswith((".ts", ".tsx", ".json")) and not _is_a_module(scripts, it) for it in paths)
-    has_it = re.match(r"\D*[456]\b", version_of(scripts, entry, "typescript"))
-    return is_typed and bool(has_it) and not version_of(scripts, entry, "tsx")
+    if version_of(scripts, entry, "tsx") or not re.match(r"\D*[456]\b", version_of(scripts, entry, "typescript")):
+        return False
+    is_typed = all(it.endswith((".ts", ".tsx", ".json")) for it in paths)
+    return is_typed and not any(_is_only_for_modules(it.node) for path in paths for it in scripts.everything(path))
+
+
+def _is_only_for_modules(node: Node) -> bool:
+    outer = node.parent if node.type == "await_expression" else None
+    while outer and outer.parent and "function" not in outer.type and outer.type != "method_definition":
+        outer = outer.parent
+    return node.type == "meta_property" or bool(outer and not outer.parent)
 
 
 def _is_a_module(scripts: ScriptCode, path: str) -> bool:

@@ -16,9 +16,11 @@ from gate.spec.javascript.syntax import callee, part, parts, source
 from gate.spec.javascript.values import Imported
 
 NAMES = ("identifier", "shorthand_property_identifier")
+_DECLARED = (*NAMES, "type_identifier", "shorthand_property_identifier_pattern")
 _TOOL_BODIES = ("execute", "func", "generate", "run")
 _RUN_LATER = ("class_body", "generator_function_declaration")
 _IS_MAIN = lazy_re(r"\bmain\b|import\.meta\.url|argv\[1\]")
+_REPLAYS = lazy_re(r"if \(process\.env\.GATE_REPLAY_URL\)\s*\{?\s*return ")
 _CALLS = r"(?:tool_?[cC]alls|function_?[cC]alls?|toolUses?(?:Blocks?)?)"
 # A loop over the model's calls, or a test that it made one.
 _ON_A_CALL = lazy_re(
@@ -130,6 +132,18 @@ class ScriptCode:
                     waiting += self._uses(each) if each.node.type in (*NAMES, "this", "string") else ()
         return list(found)
 
+    def callers(self, code: Expression) -> list[Expression]:
+        """The calls of the functions and classes that it is in."""
+        around, outer = set(), code.node.parent
+        while outer:
+            if outer.type in ("variable_declarator", "function_declaration", "class_declaration", "method_definition"):
+                around.add(source(part(outer, "name")))
+            outer = outer.parent
+        texts = self.found.texts(*SCRIPT_SUFFIXES)
+        paths = (self.found.whole(path) for path, text in texts if any(f"{name}(" in text for name in around))
+        calls = (it for path in paths if code.path in self.loaded_by(path) for it in self.everything(path))
+        return [it for it in calls if callee(it.node).rpartition(".")[2] in around]
+
     def _used_by(self, use: Expression) -> list[Expression]:
         outer = use.node.parent
         if use.node.type == "this":
@@ -152,7 +166,7 @@ class ScriptCode:
             if target and (own or not _listed(statement)):
                 if found := self._follow(Imported(path, target, source(own) or name), seen):
                     return found
-            elif own and own.type in (*NAMES, "type_identifier"):
+            elif own and own.type in _DECLARED:
                 return self.definition(Expression(path, own))
             elif own:
                 return [Expression(path, own)]
@@ -183,11 +197,13 @@ class ScriptCode:
 
 
 def is_tool_body(code: Expression) -> bool:
-    """The gate replays tools, so this does not run."""
+    """The gate replays tools, and functions that ask it to, so this does not run."""
     node, outer = code.node, code.node.parent
     if node.type in ("pair", "method_definition", "shorthand_property_identifier"):
         is_described = member(outer, "description", "inputSchema", "parameters", "schema") is not None
         return is_described and key_of(node) in _TOOL_BODIES
+    if node.type == "statement_block" and outer and outer.type in syntax.FUNCTIONS:
+        return bool(_REPLAYS.match(source(next(iter(parts(node)), None))))
     if outer and outer.type in ("if_statement", "while_statement", "for_in_statement"):
         test = source(part(outer, "condition") or part(outer, "right"))
         return node == (part(outer, "consequence") or part(outer, "body")) and bool(_ON_A_CALL.fullmatch(test))
@@ -230,11 +246,8 @@ def _listed(statement: Node) -> dict[str, Node]:
     if inner and any(it.type == "default" for it in statement.children):
         return {"default": inner}
     if inner:
-        return {
-            source(name): name
-            for it in (inner, *parts(inner))
-            if (name := part(it, "name")) and "pattern" not in name.type
-        }
+        names = (node for it in (inner, *parts(inner)) if (name := part(it, "name")) for node in syntax.walk(name))
+        return {source(it): it for it in names if it.type in _DECLARED}
     listed = (it for it in syntax.walk(statement) if it.type == "export_specifier")
     return {source(part(it, "alias") or name): name for it in listed if (name := part(it, "name"))}
 

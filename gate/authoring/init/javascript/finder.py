@@ -44,7 +44,9 @@ class _ScriptFinder:
         agents, taken = [], set()
         for path, text in self._files.texts(*SCRIPT_SUFFIXES):
             top = self._scripts.top(self._files.whole(path)) if _STDIN.search(text) and "readline" not in text else []
-            if calls := list(dict.fromkeys(call for it in top for call in self._inner(it))):
+            calls = list(dict.fromkeys(call for it in top for call in self._inner(it)))
+            # With no adapter, nothing would keep its retrieval from really running.
+            if calls and not any(retrievals(self._scripts, top, is_run=True)):
                 agents.append(self._program(self._outermost(calls)[0], calls, top[0].path, None))
                 taken |= set(calls)
         handlers = list(routes(self._scripts))
@@ -161,8 +163,7 @@ class _ScriptFinder:
             adapter = dict([adapters.adapter(self._scripts, way, name)])
         command = adapters.command(self._scripts, path, next(iter(adapter), near), has_adapter=bool(way))
         passed = list(dict.fromkeys(name for it in read for name in it.passed))
-        left_out += way.left_out if way else ()
-        left_out += retrievals(self._scripts, [way.code] if way else self._scripts.top(path), is_run=True)
+        left_out += [*way.left_out, *retrievals(self._scripts, [way.code], is_run=True)] if way else ()
         left_out += [_TSX] * ("tsx" in command and not adapters.version_of(self._scripts, path, "tsx"))
         settings = {"command": command, "stdin": way and "json", "pass_through": passed}
         return FoundAgent(
@@ -183,14 +184,22 @@ class _ScriptFinder:
         default = None if model else default_model(self._scripts, call)
         model = model or (default.source[1:-1] if default else "")
         prompts = self._prompts(call)
-        if not (prompt := next(filter(None, (read_prompt(self._scripts, it, model) for it in prompts)), None)):
+        tried = ((it, read_prompt(self._scripts, it, model)) for it in prompts)
+        given, prompt = next((it for it in tried if it[1]), (None, None))
+        if not (given and prompt):
             return None
         tools = self._tools(call)
         settings = {"prompt": prompt[0], "tools": tools.sources, "variables": prompt[1]}
         others = (it for it in self._team(call) if it not in above)
         delegates = tuple(filter(None, (self._read(it, (), (*above, call)) for it in others if len(above) < 2)))
-        reach = [*self._scripts.reach(call.code), *self._own(call), *ways, *filter(None, [default])]
-        left_out = list(retrievals(self._scripts, [call.code, *ways], is_run=False))
+        # Whoever calls it may hand in a prompt, a tool or a setting.
+        starts = [call.code, *ways, *self._scripts.callers(call.code)]
+        reach = [*(it for start in starts for it in self._scripts.reach(start)), *self._own(call)]
+        reach += [default] if default else []
+        left_out = list(retrievals(self._scripts, starts, is_run=False))
+        within = set(self._scripts.reach(given))
+        more = dict.fromkeys(self._scripts.place(it) for it in prompts if it not in within)
+        left_out += [f"{it} gives the model more instructions, which are watched but not sent." for it in more]
         agent = FoundAgent(
             name=self._name(call, call.code.path),
             origin=prompt[0],

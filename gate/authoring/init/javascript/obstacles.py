@@ -83,8 +83,7 @@ def _obstacles(scripts: ScriptCode, way: WayIn, calls: Collection[ModelCall]) ->
         return is_tool_body(code) or (code.node.type == "try_statement" and asking.isdisjoint(scripts.reach(code)))
 
     for code in (it for it in scripts.reach(entry, is_optional) if callee(it.node)):
-        is_outside = callee(code.node) == "fetch" and "GATE_REPLAY_URL" not in code.source
-        if is_outside or ((origin := scripts.origin(code)) and _FETCHING.fullmatch(origin.target)):
+        if callee(code.node) == "fetch" or ((origin := scripts.origin(code)) and _FETCHING.fullmatch(origin.target)):
             yield f"{scripts.place(code)} needs another service"
     if any(is_on_gateway(scripts, it) for it in calls if it.code in reach):
         yield "it would reach Vercel's AI Gateway without the proxy"
@@ -101,7 +100,7 @@ def _act(scripts: ScriptCode, code: Expression) -> str:
         return "runs only inside its framework"
     origin = scripts.origin(code)
     is_used = origin and _ACTING.fullmatch(origin.target)
-    sends = name == "fetch" and re.search(r"\bmethod\s*:", code.source) and "GATE_REPLAY_URL" not in code.source
+    sends = name == "fetch" and re.search(r"\bmethod\s*:", code.source)
     return "changes or sends something" if is_used or sends or _WRITES.search(name) else ""
 
 
