@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from gate.authoring.init.search import AgentFiles
 from gate.core.patterns import lazy_re
@@ -73,6 +74,7 @@ _CLIENT = (
     r"\((?:[^()]|\([^()]*\)){0,400}?"
 )
 _OWN_KEY = lazy_re(rf"{_CLIENT}api_?[kK]ey\s*[=:]\s*{_READ}")
+_KEY_NAME = lazy_re(rf"{_CLIENT}api_?[kK]ey\s*[=:]\s*(?:\w+\.)*(\w+)\s*[,)}}]")
 _FIXED_ADDRESS = lazy_re(
     r"""(?i)(?:base_?url|api_base)\s*[=:]\s*["'](https?://(?!api\.openai\.)[^"'\s{$]+/(?:v1|openai|inference))/?["']"""
 )
@@ -102,8 +104,8 @@ def model_in(files: AgentFiles, paths: Iterable[str], given: str | None = None) 
     service, name = _service(next(iter(written), ""), "" if given else code)
     key = service.key or FORMATS[service.api].provider.key_variable
     known = {it for provider in EVERY_PROVIDER for it in provider.keys}
-    if not given and (own := _OWN_KEY.search(code)) and (service.base_url or own[1] not in known):
-        key = own[1]
+    if not given and (own := _own_key(code)) and (service.base_url or own not in known):
+        key = own
     usual = FORMATS[service.api].provider
     settings = {
         "name": name or service.usual_model,
@@ -123,6 +125,14 @@ def model_in(files: AgentFiles, paths: Iterable[str], given: str | None = None) 
         bool(name),
         region[0] if region else "",
     )
+
+
+def _own_key(code: str) -> str:
+    """The variable that a client's key is read from, there or into a name of the code's."""
+    found = _OWN_KEY.search(code)
+    if not found and (name := _KEY_NAME.search(code)):
+        found = re.search(rf"\b{name[1]}(?:: *\w+)? *= *{_READ}", code)
+    return found[1] if found else ""
 
 
 def names_a_model(text: str) -> bool:
@@ -188,6 +198,11 @@ def _names(code: str) -> Iterator[str]:
     return (name for name, _ in counts.most_common())
 
 
+@lru_cache(maxsize=8)  # It is asked again for each model that the code names.
+def _used_in(code: str) -> list[_Service]:
+    return [it for it in _SERVICES if re.search(it.clients, code)]
+
+
 def _service(written: str, code: str) -> tuple[_Service, str]:
     """With the model's name as that service has it."""
     # Code may offer many services, and the others have these models under other names.
@@ -197,7 +212,7 @@ def _service(written: str, code: str) -> tuple[_Service, str]:
             return service, re.sub(rf"^({service.prefixes})[:/]", "", written)
     if not is_makers and (fixed := _FIXED_ADDRESS.search(code)) and re.search(_OPENAI.clients, code):
         return replace(_OPENAI, base_url=fixed[1]), written
-    used = [it for it in _SERVICES if re.search(it.clients, code)]
+    used = _used_in(code)
     for service in _SERVICES:
         if prefix := re.match(rf"({service.prefixes})[:/]", written):
             return service, written[prefix.end() :]

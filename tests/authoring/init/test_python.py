@@ -279,3 +279,10 @@ def test_a_later_run_imports_promptfoos_tests_once(init):
     tests = "prompts: ['{{q}}']\ntests: [{vars: {q: Hi}, assert: [{type: contains, value: help}]}]"
     assert init({"promptfooconfig.yaml": tests}).outcome.found == ["Imported 1 case for desk from promptfooconfig.yaml"]
     assert init({}).outcome.found == []
+
+
+def test_another_host_gets_the_key_that_the_code_sends_it(init):
+    client = 'KEY = os.getenv("GOOGLE_API_KEY")\nclient = OpenAI(base_url="https://example.com/v1", api_key=KEY)\n'
+    written = init({"desk.py": f"{LOOP}{client}messages = [{SYSTEM}]\n{ASK}"})
+    assert written.config["model"]["api_key_env"] == "GOOGLE_API_KEY"
+    assert list(written.step["env"]) == ["GOOGLE_API_KEY"]
