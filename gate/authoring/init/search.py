@@ -143,12 +143,12 @@ class AgentFiles:
         agent, mistakes = self._load({"prompt": source, "variables": variables})
         text = own = agent.prompt if agent and not mistakes else ""
         for made_up in variables.values():
-            own = own.replace(made_up, "")
+            own = own.replace(str(made_up), "")
         return text if any(map(str.isalpha, own)) else ""  # Gaps alone are no prompt.
 
-    def variables(self, source: object) -> dict[str, str]:
+    def variables(self, source: object, given: dict[str, object] | None = None) -> dict[str, object]:
         """A made-up value for each placeholder, and for what else the prompt does not load without."""
-        found: dict[str, str] = {}
+        found = dict(given or {})
         for _ in range(_MOST_VARIABLES):
             agent, mistakes = self._load({"prompt": source, "variables": found})
             names = {name[1] for it in mistakes if (name := re.match(r"the variable `(\w+)` has no value", it.message))}
@@ -157,7 +157,7 @@ class AgentFiles:
             names.update(name[1] for it in left if (name := re.fullmatch(r"\$?\{+\s*(\w+)\s*\}+", it)))
             if names <= found.keys():
                 break
-            found |= {name: f"({name.replace('_', ' ')})" for name in sorted(names)}
+            found |= {name: f"({name.replace('_', ' ')})" for name in sorted(names - found.keys())}
         return found
 
     def tools(self, source: str) -> tuple[Tool, ...]:

@@ -110,6 +110,12 @@ def test_tsx_is_asked_for_only_where_the_projects_own_compiler_will_not_do(init,
     assert (written.agents["shop"]["command"][0], "tsx" in written.left_out) == (start, start == "npx")
 
 
+def test_a_prompts_own_placeholders_get_values_beside_those_that_its_code_needs(init):
+    route = ROUTE.replace("system: RULES", "system: `${RULES} {notes} ${req.city}`")
+    written = init(NEXT | {CHAT: f'import "pg";\n{route}'})
+    assert loaded(written)["chat"].prompt == f"{VOICE} (notes) London"
+
+
 def test_a_package_of_a_workspace_is_installed_from_the_top(init):
     assert init(RUNNABLE["workspace"][0]).step["with"]["setup"] == "npm ci"
 

@@ -40,7 +40,8 @@ def read_prompt(scripts: ScriptCode, prompt: Expression, model: str) -> tuple[st
     """Its source and `variables`."""
     for path, key in _keys(scripts, prompt):
         if (variables := filled(scripts.found.files, path, key, model)) is not None:
-            return f"{scripts.found.near(path)}#{key}", variables
+            written = f"{scripts.found.near(path)}#{key}"
+            return written, scripts.found.variables(written, variables)
     return None
 
 
