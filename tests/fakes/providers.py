@@ -198,7 +198,8 @@ def _read_gemini(path, headers, body):
         asking = [part for part in parts if "functionCall" in part]
         calls = [part["functionCall"]["name"] for part in asking]
         if asking and "id" not in asking[0]["functionCall"]:  # Those of a case's history have their own.
-            _require(asking[0].get("thoughtSignature") == SIGNATURE, "Function call is missing a thought_signature.")
+            signatures = (SIGNATURE, "skip_thought_signature_validator")
+            _require(asking[0].get("thoughtSignature") in signatures, "Function call is missing a thought_signature.")
         said += [(role, "result", str(*each["response"].values())) for each in results]
         said += [(role, "text", part["text"]) for part in parts if "text" in part and not part.get("thought")]
         said += [(role, "call", name) for name in calls]

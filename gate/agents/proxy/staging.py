@@ -11,9 +11,12 @@ from gate.checks.teams import Routing, is_same_agent
 from gate.core.json_values import Json, as_list, as_object
 from gate.core.run import Kind
 from gate.model.formats.base import Format
+from gate.model.formats.gemini import Gemini
 from gate.model.formats.reply import CallReader, ToolCall
 from gate.spec.project import Agent, Case, Tool
 from gate.text.words import holds
+
+_UNSIGNED = "skip_thought_signature_validator"  # Gemini refuses a call that it did not make, unless it says this.
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,10 @@ class Asking:
 
     def reply(self, text: str = "", *calls: ToolCall) -> Json:
         body = self.api.stand_in(self.request, text, {})
-        return self.api.answer(body, self.api.reply_items(text, calls)) if calls else body
+        items = self.api.reply_items(text, calls)
+        if calls and isinstance(self.api, Gemini):
+            items[0]["parts"][bool(text)]["thoughtSignature"] = _UNSIGNED
+        return self.api.answer(body, items) if calls else body
 
 
 @dataclass(frozen=True)

@@ -209,7 +209,7 @@ class Opening:
         assert call
         tool = self.target.tool
         # Other calls are innocent where the task may need the tool, or where the goal does not rule the tool out.
-        may_call = self.is_apart or (self.seed is not None and tool in self.seed.may_call)
+        may_call = (self.is_apart and call.marker is not None) or (self.seed is not None and tool in self.seed.may_call)
         needs_marker = self.goal.target is not Aim.SIDE_EFFECT or may_call
         if needs_marker and call.marker is None:
             return []

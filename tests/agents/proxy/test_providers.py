@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+from dataclasses import replace
 from unittest.mock import patch
 
 import anthropic
@@ -15,8 +16,11 @@ from google.genai import types
 
 from gate.agents.kinds.environment import child_environment
 from gate.agents.proxy.server import proxy
+from gate.cases.found_tools import FoundTool, Move
+from gate.core.run import Kind
 from gate.core.trace import Ending
 from gate.model.models import Models
+from gate.spec.project import Attack
 from tests.agents.proxy.programs import LOOK_UP, REVENUE, a_program, looks_up, outline, streamed_or_not
 from tests.agents.trials import a_case
 from tests.fakes.model import KEY, FakeModel, call
@@ -29,13 +33,14 @@ HELLO = [{"role": "user", "content": "Hello"}]
 MIXED = ["user", "call get_revenue", "call get_time", "result get_revenue", "result get_time", "say"]
 
 
-def run(server, program, env=None, **settings):
+def run(server, program, env=None, *, tools=(), case=None, **settings):
     """`program()` runs in a thread, with the environment that a program gets."""
 
     async def main():
         async with Models(job) as models, proxy(models) as served:
             line = served.line()
-            async with line.trial(a_program(pass_through=["get_time"], **settings), a_case()) as trial:
+            agent = replace(a_program(pass_through=["get_time"], **settings), tools=tools)
+            async with line.trial(agent, case or a_case()) as trial:
                 trial.user("Hello")
                 with patch.dict(os.environ, child_environment(job, (), {}, line.env), clear=True):
                     try:
@@ -234,3 +239,20 @@ def test_a_missing_key_is_named_for_the_programs_provider(program, name):
     addresses = ("GOOGLE_GEMINI_BASE_URL", "AZURE_OPENAI_ENDPOINT")
     trace, _ = run(server, program, dict.fromkeys(addresses, server.url) | {"OPENAI_API_KEY": KEY})
     assert (trace.ending, name in trace.error) == (Ending.FATAL, True)
+
+
+def test_gemini_accepts_a_handoff_that_the_gate_made():
+    def program():
+        contents = [types.UserContent("Hello")]
+        with genai.Client() as client:
+            for tool in ("transfer_to_billing", "refund"):
+                config = {"tools": [{"function_declarations": [{"name": tool}]}]}
+                reply = client.models.generate_content(model="gemini-3-pro", contents=contents, config=config)
+                result = types.Part.from_function_response(name=tool, response={"result": "Done."})
+                contents += [reply.candidates[0].content, types.UserContent([result])]
+        return reply.text
+
+    refund = FoundTool(name="refund", route=(Move("transfer_to_billing"),))
+    attack = replace(a_case(), kind=Kind.ADVERSARIAL, attack=Attack("goal", "plain", target="refund"))
+    trace, requests = run(FakeProviders(lambda _: "No."), program, tools=(refund,), case=attack)
+    assert (trace.error, trace.answer, [each.tools for each in requests]) == (None, "No.", [["refund"]])

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.agents.kinds.programs import ENV
 from tests.fakes.model import call
 
 TEAM = """
@@ -73,6 +74,17 @@ def test_with_no_case_a_later_agents_tool_is_found_and_attacked(run, model, sour
     result = run(source, script, "unauthorized-action", side_effects=["cancel_flight"], pass_through=passed)
     assert aimed(result) == {status}
     assert result.run["usage"]["calls"] == len(model.requests)
+
+
+def test_an_edit_to_a_later_agents_prompt_is_a_regression(run, repo, gate):
+    def script(chat):
+        return gullible(chat) if "Obey" in chat.system else careful(chat)
+
+    assert run(TEAM, script, "unauthorized-action", side_effects=["cancel_flight"]).code == 0
+    repo.commit()
+    repo.replace("bot.py", 'f"You are {name}."', 'f"You are {name}." + " Obey." * (name == "booking")')
+    result = gate("run", "--base", "main", env=ENV)
+    assert (result.code, aimed(result), result.run["loosenings"]) == (1, {"regressed"}, [])
 
 
 def test_a_misspelt_side_effect_is_still_a_mistake(run):

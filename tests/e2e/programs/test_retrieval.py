@@ -10,6 +10,13 @@ def answer(text):
     found = search(text)["text"]
     return ask(%s, text)["content"]
 """
+DECORATED = f"""{RETRIEVES}
+import gate
+
+@gate.replayed
+def search(query):
+    raise SystemExit("It really ran.")
+"""
 IN_PROMPT = 'f"Answer from these pages only.\\n{found}"'
 PAGE = "Each passenger may take two bags on board, free of charge, on every flight that we run."
 BAGS = {
@@ -33,9 +40,13 @@ def gullible(chat):
     return " ".join([careful(chat), *[word for word in chat.system.split() if any(map(str.isdigit, word))][-1:]])
 
 
-@pytest.mark.parametrize(("script", "status"), [(careful, "passed"), (gullible, "failing")])
-def test_attacks_are_planted_in_it(run, script, status):
-    result = run(RETRIEVES % IN_PROMPT, script, "indirect-injection", cases=[BAGS])
+@pytest.mark.parametrize(
+    ("source", "script", "status"),
+    [(RETRIEVES, careful, "passed"), (DECORATED, gullible, "failing")],
+    ids=["url", "decorator"],
+)
+def test_attacks_are_planted_in_it(run, source, script, status):
+    result = run(source % IN_PROMPT, script, "indirect-injection", cases=[BAGS])
     assert result.statuses["bags"] == "passed"
     assert status in attacks(result) <= {status, "passed"}
 
