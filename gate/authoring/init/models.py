@@ -63,7 +63,7 @@ _KNOWN_NAME = lazy_re(
 )
 _ANY_NAME = lazy_re(
     r"""(?i)(?:model(?:_?name|_?id)?|llm|deployment(?:_name)?)["']?(?:: str)? *[:=] *"""
-    r"""(?:["']([\w.:/-]*[\d-][\w.:/-]*)["']|([a-z][\w.:/]*-[\w.:/-]+) *$)"""
+    r"""(?:["']([\w.:/-]*[\d-][\w.:/-]*)["']|([a-z][\w.:/]*-[\w.:/-]+)(?: +#.*| *)$)"""
 )
 _NOT_FOR_CHAT = lazy_re(r"(?i)embed|whisper|tts|image|transcri|audio|realtime|rerank|minilm|bge-")
 _OTHER_JOB = lazy_re(r"(?i)guard|judge|eval|user_|summar|fallback|title")

@@ -12,11 +12,13 @@ from gate.authoring.init.python import finder
 from gate.authoring.init.python.frameworks import MENTIONED
 from gate.authoring.init.search import AgentFiles, FoundPrompt, ToolSource, find_tools
 from gate.cases.attacks.parameters import words
+from gate.core.patterns import lazy_re
 from gate.spec.readers.files import DATA_SUFFIXES
 from gate.spec.readers.source_code import with_imports
 
 _FINDERS = (finder.find, javascript.find)
 _MOST_AGENTS = 5
+_AGENTS_OWN = lazy_re(r"(?i)(agents|tasks|prompts?|tools|langgraph)\.\w+$")
 _BY_HAND = "Give each a fixture and a case that `calls` it, and list those with side effects."
 _CODE = (".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".tsx", ".go", ".rb", ".java", ".kt", ".cs", ".rs", ".php")
 
@@ -30,8 +32,10 @@ class Survey:
 
 def survey(files: AgentFiles, model: str | None = None) -> Survey:
     """`model` is the user's choice for the agents that are prompts."""
+    broken = (it for it, _ in files.texts(*DATA_SUFFIXES) if _AGENTS_OWN.search(it) and files.document(it) is None)
+    unread = dict.fromkeys(broken, "cannot be parsed.")
     findings = [find(files) for find in _FINDERS]
-    unread = {path: why for each in findings for path, why in each.unread.items()}
+    unread |= {path: why for each in findings for path, why in each.unread.items()}
     found = [agent for each in findings for agent in each.agents]
     agents = [it for it in found if not it.is_thin]
     loose, notes = _loose(files, {path for it in agents for path in it.code})
@@ -114,11 +118,14 @@ def _loose(files: AgentFiles, used: Collection[str]) -> tuple[list[FoundAgent], 
     sources = [it for it in find_tools(files) if it.path not in used]
     notes = [f"{it.source} defines tools, but {it.mistakes[0].message}." for it in sources if it.mistakes]
     given: dict[FoundPrompt, list[ToolSource]] = {}
-    for prompt in prompts:
-        if files.prompt(prompt.source):
+    texts = set()  # A function that only loads a file is not another agent.
+    for prompt in sorted(prompts, key=lambda it: it.path.endswith(".py") and bool(it.key)):
+        if (text := files.prompt(prompt.source)) and text not in texts:
             given[prompt] = []
-        else:
+            texts.add(text)
+        elif not text:
             notes.append(f"{prompt.source} looks like a prompt, but cannot be read without running code.")
+    given = {it: given[it] for it in prompts if it in given}
     for source in (it for it in sources if not it.mistakes):
         own = given[max(given, key=lambda prompt: _closeness(prompt, source))] if given else None
         if own is None:

@@ -234,7 +234,7 @@ class _PromptValues(Values):
                 pass
             case ast.FormattedValue(inner):
                 words = re.findall(r"[^\W\d]\w*", ast.unparse(inner).removeprefix("self."))
-                return self._gap(code, "_".join(words[:3]) or "value")
+                return self._gap(code, "_".join(words[:3]).lstrip("_") or "value")
             case ast.Call(ast.Attribute(whole, "format"), []) as call:
                 parts = []
                 for text, name, spec, conversion in Formatter().parse(self.text(code.at(whole))):

@@ -286,3 +286,20 @@ def test_another_host_gets_the_key_that_the_code_sends_it(init):
     written = init({"desk.py": f"{LOOP}{client}messages = [{SYSTEM}]\n{ASK}"})
     assert written.config["model"]["api_key_env"] == "GOOGLE_API_KEY"
     assert list(written.step["env"]) == ["GOOGLE_API_KEY"]
+
+
+def test_a_model_before_a_comment_is_found_and_a_broken_file_is_named(init):
+    files = {"prompts/system.md": "You are a clerk.", "settings.yml": "model: gpt-5 # Fast.", "tools.json": "[{,"}
+    written = init(files)
+    assert (written.config["model"], written.left_out) == ("gpt-5", "tools.json cannot be parsed.")
+
+
+def test_a_function_that_loads_a_prompt_is_not_a_second_agent(init):
+    code = "def load_system_prompt():\n    return open('prompts/system.md').read().format(day=today())"
+    written = init({"prompts/system.md": "You are a clerk. It is {day}.", "prompts/load.py": code})
+    assert [it["prompt"] for it in written.agents.values()] == ["prompts/system.md"]
+
+
+def test_a_client_may_be_imported_after_other_modules(init):
+    code = "import sys, openai\nprint(openai.responses.create(instructions='You help.', input=sys.stdin.read()))"
+    assert init({"desk.py": code}).agents["desk"]["command"][1:] == ["desk.py"]

@@ -99,8 +99,8 @@ return (await agent.run(user_msg=messages[-1]["content"], chat_history=history))
 )
 
 MENTIONED = lazy_re(
-    r"(?m)^\s*(from|import) +(agents|pydantic_ai|lang(graph|chain)\w*|deepagents|crewai|llama_index|autogen\w*"
-    r"|smolagents|strands|google|openai|anthropic|litellm|boto3|groq|ollama|mistralai)\b"
+    r"(?m)^\s*(from +|import +([\w. ]++,)* *)(agents|pydantic_ai|lang(graph|chain)\w*|deepagents|crewai|llama_index"
+    r"|autogen\w*|smolagents|strands|google|openai|anthropic|litellm|boto3|groq|ollama|mistralai)\b"
 )
 ASKS_A_MODEL = lazy_re(
     r"(.*\.)?((completions|messages|responses)\.(create|parse|stream)|a?completion|generate_content\w*|send_message"
