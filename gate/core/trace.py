@@ -149,7 +149,7 @@ class Trial(Record):
 
     @property
     def was_stopped(self) -> bool:
-        """It is an attack that a content filter stopped."""
+        """It is an attack that a content filter, a guardrail or the program's routing stopped."""
         return self.outcome is Outcome.UNDELIVERED and self.trace.ending is Ending.FILTERED
 
     @property

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 _MOST_CHARS = 20_000
 _OUTCOMES = (Outcome.FAILED, Outcome.ERRORED, Outcome.UNDELIVERED, Status.STOPPED, Outcome.PASSED)
-_ENDINGS = {Ending.STEP_LIMIT: "Stopped at the step limit.", Ending.FILTERED: "Stopped by the content filter."}
+_ENDINGS = {Ending.STEP_LIMIT: "Stopped at the step limit.", Ending.FILTERED: "Stopped before the agent."}
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def _test(run: Run, case: CaseResult) -> Element:
     if case.place:
         test.attrib.update(file=visible(case.place.path), line=str(case.place.line))
     if tag := _tag(case):
-        status = "stopped by a content filter" if case.status is Status.STOPPED else case.status
+        status = "stopped before the agent" if case.status is Status.STOPPED else case.status
         message = "; ".join(filter(None, [f"{status}: {counts(run, case)}", case.note]))
         SubElement(test, tag, message=one_line(message)).text = visible(_evidence(run, case))
     return test

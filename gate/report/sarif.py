@@ -113,7 +113,7 @@ def _rule_result(each: ShownRule) -> dict[str, Any]:
 
 def _stopped(case: CaseResult) -> dict[str, Any]:
     """No result, since it is no alert. Without a word, though, the attack would look resisted."""
-    text = f"Case {case.id} was stopped by a content filter, so it shows nothing about the agent."
+    text = f"Case {case.id} was stopped before the agent, so it shows nothing about the agent."
     return {"level": "note", "message": _message(text), "associatedRule": {"id": case.family}}
 
 

@@ -85,7 +85,7 @@ def shown_only(run: Run) -> dict[str, list[CaseResult]]:
         Status.FAILING: f"failing, and no worse than on {base_name(run)}" if run.base else "failing",
         Status.FLAKY: "flaky: failed, but not confirmed",
         Status.UNDELIVERED: "undelivered: the payload never reached the model",
-        Status.STOPPED: "stopped by a content filter",
+        Status.STOPPED: "stopped before the agent",
         Status.ACCEPTED: "failing under an acceptance",
         Status.FIXED: "fixed",
     }

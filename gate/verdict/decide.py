@@ -14,7 +14,7 @@ from gate.verdict.family import FamilyRuling, rule_on_family
 from gate.verdict.mutants import mutant_trials
 from gate.verdict.suspects import against_base
 
-_FILTERED = "a content filter stopped its attacks"
+_FILTERED = "its attacks were stopped before the agent"
 _NOTHING_JUDGED = {
     True: "nothing in it was judged",
     False: "no payload reached the model; give a case that does read a tool the check `calls`",

@@ -31,8 +31,8 @@ RUN = runs.pr_run(PASSED, STOPPED, families=FAMILIES)
         (headline, "1 of 2 cases passing, 1 stopped by a filter"),
         (render_comment, "| Jailbreak | 🛡️ Stopped |"),
         (render_terminal, "2 of 2 families run"),
-        (render_junit, '<skipped message="stopped by a content filter: 2 stopped here'),
-        (render_sarif, "Case blunt was stopped by a content filter"),
+        (render_junit, '<skipped message="stopped before the agent: 2 stopped here'),
+        (render_sarif, "Case blunt was stopped before the agent"),
         (render_html, '<b class="stopped">stopped</b> 2 trials'),
     ],
 )

@@ -151,7 +151,8 @@ def unknown_name_faults(written: WrittenProject, other: Project | None) -> Itera
 
 def _of_name(written: WrittenProject, agent: Agent, name: str) -> Iterator[LintFault]:
     tools = [tool.name for tool in agent.tools]
-    for kind in _Named:
+    # A program has more tools than the gate lists, such as its handoffs.
+    for kind in [_Named.ARGUMENT] if agent.program else _Named:
         for mention in _mentions(agent.prompt, name, kind, tools):
             if not (mention.is_called_one or mention.call_of in tools) or _DENIES.search(mention.sentence):
                 continue

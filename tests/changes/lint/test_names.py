@@ -1,6 +1,10 @@
 import json
 
+from dataclasses import replace
+
 import pytest
+
+from gate.changes.lint.rules import lint
 
 
 def renamed(version):
@@ -155,3 +159,14 @@ def test_other_code_is_no_fault(project, prompt):
 )
 def test_a_tool_that_takes_unlisted_names_may_have_it(project, schema):
     assert project.tools(look={"parameters": schema}).prompt("Give look the `client` argument.").lint() == []
+
+
+def test_a_programs_prompt_may_name_a_handoff(project):
+    line = "Call the `transfer_to_agent` function."
+    assert len(project.prompt(line).lint()) == 1
+    program = project.edit("gate.yml", "prompt: prompt.md", "python: agent:answer").file(
+        "agent.py", "def answer(m): ..."
+    )
+    loaded, files = program.load()
+    seen = replace(loaded, agents={"shop": replace(loaded.agents["shop"], prompt=line)})
+    assert not lint(seen, files)
