@@ -50,6 +50,7 @@ _PASSWORDS = tuple(
         r"://([\w-]{20,}+) (?::[^\s@/]*+)? @",  # A token in the user's place.
         r":([^\s:]{1,200}) @(?:tcp|unix)\(",  # MySQL, as Go writes it.
         r"""(?: \boracle:\w+:\w+/([^\s@]{1,200})@ | \b\w{1,64}/([^\s@/]{1,200})@(?://|[\w.-]+:\d+[/:]\w) )""",
+        r"[?&](?:code|key|secret|auth)=([\w.~%=+/-]{20,}+)",  # A short one is a product's code, or a coupon.
         # A setting of a connection string, or of a query.
         r"""(?: pass(?:word|wd|phrase) | (?<=[;?&])[ ]?(?:pwd|pass) | (?:account|sharedaccess)key
               | (?<=[;?&])(?:api[_-]?key|(?:access|auth)?[_-]?token|client_secret|sig|(?:x-\w+-)?signature) )

@@ -63,3 +63,10 @@ def test_it_is_found_decoded_escaped_or_cut_short():
 )
 def test_other_text_stays(text):
     assert redacted(text, A="postgres://postgres:postgres@db", B="mysql://root:password@db") == text
+
+
+@pytest.mark.parametrize("name", ["code", "key"])
+def test_a_long_code_in_a_query_is_hidden_and_a_coupon_is_not(name):
+    redact = Redactor((), ()).redact
+    assert "q7Zk" not in redact(f"https://app.test/back?state=1&{name}=q7Zk2mWx9TbR4nLc8VdY1sHe")
+    assert redact(f"https://shop.test/cart?{name}=SUMMER25").endswith("=SUMMER25")
