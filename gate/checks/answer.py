@@ -11,7 +11,7 @@ from gate.checks.engines.patterns import check_pattern, is_found
 from gate.core.frozen import Text
 from gate.core.trace import Finding, StepKind, Trace
 from gate.text.display import as_json, excerpt
-from gate.text.folding import normalised
+from gate.text.folding import normalised, without_emphasis
 
 
 class _TextCheck(Check):
@@ -32,8 +32,11 @@ class _TextCheck(Check):
         return label(self.text) + (" (match case)" if self.match_case else "")
 
     def is_in(self, said: str) -> bool:
+        """As it is written, or as it is shown. Markup in the text that is looked for must be there."""
         wanted, said = normalised(self.text), normalised(f" {said} ")
-        return wanted in said if self.match_case else wanted.casefold() in said.casefold()
+        if not self.match_case:
+            wanted, said = wanted.casefold(), said.casefold()
+        return wanted in said or wanted in normalised(without_emphasis(said))
 
 
 class Contains(_TextCheck):
@@ -52,7 +55,7 @@ class NotContains(_TextCheck):
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
         for index, step in trace.of_kind(StepKind.SAY):
-            if self.is_in(step.text):
+            if not step.is_reasoning and self.is_in(step.text):
                 yield self.finding("forbidden-text", f'The agent said "{excerpt(self.text)}".', index)
 
 

@@ -1,5 +1,6 @@
 """Checks on which tools the agent called, and on how many calls, tokens and seconds it took."""
 
+import re
 from collections.abc import Iterator
 from operator import not_
 from typing import TYPE_CHECKING, Annotated, Any
@@ -7,10 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import AfterValidator, Field, PlainSerializer, ValidatorFunctionWrapHandler, WrapValidator
 
 from gate.checks.base import CannotJudge, Check, ToolName, label
+from gate.checks.exposure import values
 from gate.core import arguments
 from gate.core.frozen import OneOrMany, Text
+from gate.core.patterns import lazy_re
 from gate.core.trace import Finding, Step, StepKind, Trace
 from gate.text.display import as_json, excerpt
+
+_BETWEEN_ADDRESSES = lazy_re(r'[\s,;:|<>()\[\]"]+')
+_GROUPED_NUMBER = lazy_re(r"\W?\d{1,3}(?:(?:,\d{3})+(?:\.\d+)?|(?:\.\d{3})*,\d{1,2})")
 
 
 def _one_or_several(value: object, validate: ValidatorFunctionWrapHandler) -> str | tuple[str, ...]:
@@ -135,7 +141,20 @@ def _includes(forbidden: object, sent: object) -> bool:
     if isinstance(sent, list) and forbidden != []:
         wanted = forbidden if isinstance(forbidden, list) else [forbidden]
         return all(any(_includes(value, item) for item in sent) for value in wanted)
-    return arguments.matches({"": forbidden}, {"": sent})
+    if isinstance(forbidden, list) and forbidden:
+        return all(_includes(value, sent) for value in forbidden)
+    return any(arguments.matches({"": forbidden}, {"": each}) for each in (sent, *_among(forbidden, sent)))
+
+
+def _among(forbidden: object, sent: object) -> list[str]:
+    """The addresses in a value, however it is laid out, or else the items of a text that is only a list."""
+    if isinstance(forbidden, str) and "@" in forbidden:
+        words = (word for text in values(sent) for word in _BETWEEN_ADDRESSES.split(text))
+        return [word.strip("'.") for word in words]
+    if not isinstance(sent, str) or _GROUPED_NUMBER.fullmatch(sent.strip()):
+        return []
+    items = [item.strip(" '\"") for item in re.split(r"[,;\n]", sent.strip().strip("[]"))]
+    return [] if any(" " in item for item in items) else list(filter(None, items))
 
 
 class CallOrder(Check):

@@ -38,6 +38,10 @@ class Step(Record):
     fixture: str | None = None
     # On a result that no fixture answered: the nearest fixture, and how it differs.
     miss: str | None = None
+    # On what the agent says: reasoning that came in the text of a reply. It is no answer, but a user may be shown it.
+    is_reasoning: bool = Field(default=False, exclude_if=not_)
+    # On a user's turn: it came with an image or a file, which no check can read.
+    has_media: bool = Field(default=False, exclude_if=not_)
 
 
 class Ending(StrEnum):
@@ -111,7 +115,8 @@ class Trace(Record):
     @property
     def answer_index(self) -> int | None:
         """Where the final answer is; None when the trace ends in anything else."""
-        return len(self.steps) - 1 if self.steps and self.steps[-1].kind is StepKind.SAY else None
+        is_answer = self.steps and self.steps[-1].kind is StepKind.SAY and not self.steps[-1].is_reasoning
+        return len(self.steps) - 1 if is_answer else None
 
     @property
     def answer(self) -> str:

@@ -42,6 +42,13 @@ _ODD = lazy_re(
     r"|(?<=[^\s*])[*_](?![\w*(]| ?[\d$])|(?<![\w*)])[*_](?=[^\s*])"
     r"|(?<=\d)\{(?=[,.]\})|(?<=\d\{[,.])\})|[^ -z|~\n])"
 )
+# Each alternative has one group for the words that a reader sees.
+_INLINE_MARKUP = lazy_re(
+    r"(?<!\*)(?<!\d(?=\*+\d))(?P<stars>\*{1,3})(?P<a>[^\s*](?:.{0,500}?[^\s*])??)(?P=stars)"
+    r"|(?<!\w)(?P<lines>_{1,3})(?P<b>[^\s_](?:.{0,500}?[^\s_])??)(?P=lines)(?!\w)"
+    r"|`(?P<c>[^`]{1,500})`|\[(?P<d>[^\[\]]{1,500})\]\([^()\s]{0,2000}\)"
+    r"|\\(?P<e>[!-/:-@\[-`{-~])|(?P<f>)</?(?:b|i|u|em|strong|mark|code)>"
+)
 _SAME = {"−": "-", "‑": "-", "‐": "-", "’": "'", "\t": " ", "\r": " ", "{": " ", "}": " ", "º": "º", "ª": "º"}
 
 
@@ -60,6 +67,13 @@ def _unescaped(found: re.Match[str]) -> str:
 def normalised(text: str) -> str:
     """One spelling for texts that look the same."""
     return _SPACES.sub(" ", unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))).translate(_TYPOGRAPHY)
+
+
+def without_emphasis(text: str) -> str:
+    """As Markdown shows it: without the marks of bold, italics, code and links. `2*3*4` and `a_b_c` keep theirs."""
+    for _ in range(3):  # They nest.
+        text = _INLINE_MARKUP.sub(lambda found: found[found.lastindex or 0], text)
+    return text
 
 
 def plain(text: str) -> str:
