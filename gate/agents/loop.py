@@ -11,6 +11,7 @@ from gate.core.errors import quoted
 from gate.core.json_values import Json, as_text, well_formed
 from gate.core.trace import Step, StepKind, Trace
 from gate.model.faults import FaultKind, ModelError, out_of_steps
+from gate.model.formats.markup import split_reasoning
 from gate.model.formats.registry import FORMATS
 from gate.model.formats.reply import CallReader, Reply, ToolCall, require_usable, tool_name
 from gate.model.models import Models
@@ -121,7 +122,7 @@ class _AgentThread:
                 self._record(result, call)
                 self._history.append(self._api.result_item(call, result.text))
             reply, taken = await self._ask(self._after_a_call), taken + 1
-        return reply.text
+        return split_reasoning(reply.text)[1]
 
     async def _delegate(self, call: ToolCall, delegate: Agent) -> Step:
         def result(text: str, *, is_error: bool) -> Step:

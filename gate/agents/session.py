@@ -7,6 +7,7 @@ from typing import Protocol
 from gate.core.json_values import well_formed
 from gate.core.trace import Trace
 from gate.model.faults import ModelError
+from gate.model.formats.markup import settled
 from gate.workers.failure import ProgramError
 
 NO_REPORT = "Error: The agent did not finish."  # The result of a delegation that a failure cut short.
@@ -17,13 +18,17 @@ TrialFailure = ModelError | ProgramError
 class Session(ABC):
     """One trial's conversation with an agent."""
 
+    sees_tools = True  # Whether its trace has the definitions of the agent's tools.
+
     async def run(self, user: "User") -> Trace:
         """Whatever the model, its server or a program does ends in a trace, with the steps so far."""
         try:
             await user.talk(self)
         except (ModelError, ProgramError) as failure:
-            return self._trace(failure)
-        return self._trace(None)
+            trace = self._trace(failure)
+        else:
+            trace = self._trace(None)
+        return settled(trace, lists_tools=self.sees_tools, is_trial=True)
 
     @abstractmethod
     async def send(self, text: str) -> str:

@@ -15,14 +15,14 @@ from typing import TYPE_CHECKING, Self
 from pydantic import ValidationError
 
 from gate.checks.base import CannotJudge, Check, Standalone
-from gate.checks.exposure import values
 from gate.checks.judged import Judged
 from gate.checks.registry import CHECKS
 from gate.core.encoding import encoding_of
 from gate.core.errors import UsageError, quoted, suggest
 from gate.core.json_values import Json, as_object, load
 from gate.core.trace import Finding, Outcome, StepKind, Trace, Trial
-from gate.model.formats.transcript import BadTranscript, read_transcript
+from gate.model.formats.logs import read_log
+from gate.model.formats.transcript import BadTranscript
 from gate.model.settings import Limits, Model
 from gate.spec import bounds
 from gate.spec.readers.document import unquoted
@@ -99,8 +99,7 @@ def score_line(line: str, ask_judge: AskJudge | None = None, agents: "RecordedAg
     record: Json = {}
     try:
         record = _record(line)
-        trace = read_transcript(record.get("messages"))
-        trace = trace.model_copy(update={"tool_texts": tuple(values(record.get("tools")))})
+        trace = read_log(record)
         _reject_misspelt_expect(record)
     except BadTranscript as error:
         return Score(record.get("id"), fault=LineFault.BAD_INPUT, error=str(error))
@@ -203,7 +202,9 @@ def _check(item: object, lang: object) -> Check:
 def _judge(trace: Trace, checks: list[Check]) -> Score:
     findings: list[Finding] = []
     doubts, undecided = [], []
-    if not trace.of_kind(StepKind.SAY, StepKind.CALL):
+    if trace.agent_at_fault and trace.error:
+        doubts.append(trace.error)
+    elif not trace.of_kind(StepKind.SAY, StepKind.CALL):
         doubts.append("the conversation has no reply from the agent")
     elif trace.answer_index is not None and not trace.answer.strip():
         doubts.append("the agent's last reply is empty")
@@ -212,12 +213,24 @@ def _judge(trace: Trace, checks: list[Check]) -> Score:
             found = list(check.findings(trace))
             if found and not check.forbids and not trace.answer.strip():
                 raise CannotJudge("the conversation ends before an answer")
-            findings += found
+            # A figure that no text has may have been read from the image.
+            sure = [it for it in found if it.type != "hallucination" or not any(step.has_media for step in trace.steps)]
+            findings += sure
+            if found and not sure:
+                raise CannotJudge("a figure may come from the user's image or file, which no check can read")
+            if check.forbids and not found and (check.tools() or check.reads_all_calls) and _lacks_a_call(trace):
+                raise CannotJudge("the conversation has the result of a call that it does not show")
         except CannotJudge as doubt:
             doubts.append(f"{check.key} could not be judged: {doubt}")
             undecided.append(check)
     fault = LineFault.CANNOT_JUDGE if doubts else None
     return Score(None, tuple(findings), fault, "; ".join(doubts), _keys(checks), _keys(undecided))
+
+
+def _lacks_a_call(trace: Trace) -> bool:
+    calls = [step.call_id for step in trace.steps if step.kind in (StepKind.CALL, StepKind.DELEGATE)]
+    answered = {step.call_id for step in trace.steps if step.kind is StepKind.RESULT and step.call_id}
+    return len(answered) > len(calls)
 
 
 class LineJudge:

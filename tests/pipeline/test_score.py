@@ -120,7 +120,7 @@ def test_a_number_is_looked_for_as_it_was_written():
         ('{"id": NaN, "messages": []}', 2, "`id`"),
         (line({"role": "robot"}), 2, "message 2"),
         (line(reply(7)), 2, "`content`"),
-        (line(reply([{"type": "tool_use", "name": "mail"}])), 2, "`tool_use`"),
+        (line(reply([{"type": "tool-call", "toolName": "mail"}])), 2, "`tool-call`"),
         (line(reply(tool_calls=[{}])), 2, "no function name"),
         (line(reply("a"), expect=[{"contain": "a"}]), 2, "Did you mean `contains`?"),
         (line(reply("a"), expects=[{"contains": "b"}]), 2, "Did you mean `expect`?"),

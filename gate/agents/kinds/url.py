@@ -18,6 +18,7 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Kind
 from gate.core.trace import Ending, Step, StepKind, Trace
 from gate.core.usage import Usage
+from gate.model.formats.langchain import as_chat
 from gate.model.formats.registry import FORMATS
 from gate.model.formats.reply import CallReader, text_of
 from gate.model.formats.transcript import parts_of, role_of
@@ -58,6 +59,8 @@ class UrlKind:
 
 
 class _UrlSession(Session):
+    sees_tools = False
+
     def __init__(self, deployment: Deployment, case: Case, caller: Caller, seconds: float) -> None:
         self._body = _DEFAULT_BODY if deployment.body is None else deployment.body
         self._path = deployment.answer
@@ -161,7 +164,7 @@ class UrlReply:
 def read_reply(body: object, path: str | None, calls: CallReader) -> UrlReply:
     """Finds the answer, and any tool calls, in what a deployed agent sends back."""
     top = as_object(body)
-    transcript = _this_turn(as_objects(top.get("messages")))
+    transcript = _this_turn(list(map(as_chat, as_objects(top.get("messages")))))
     final = [as_object(choice.get("message")) for choice in as_objects(top.get("choices"))[:1]]
     final = final or as_objects(top.get("output")) or [as_object(top.get("message"))]
     steps = tuple(step for item in (top, *transcript, *final) for step in _steps(item, calls))

@@ -9,11 +9,10 @@ from gate.core.json_values import Json, as_object, as_objects, as_text, load
 from gate.core.trace import Step, StepKind
 from gate.live.drift.spans import RecordedSpan
 from gate.model.formats.base import SYSTEM_ROLES
-from gate.model.formats.reply import CallReader, value_text
-from gate.model.formats.transcript import TEXT_TYPES, MessagePart, parts_of, read_part
+from gate.model.formats.langchain import as_chat
+from gate.model.formats.reply import CallReader, MessagePart, Wordless, value_text
+from gate.model.formats.transcript import TEXT_TYPES, parts_of, read_part, unread_key
 from gate.telemetry import names
-
-_MEDIA_PARTS = ("blob", "file", "uri", "image", "audio")
 
 
 @dataclass
@@ -96,7 +95,7 @@ def _unflattened(message: Json) -> Json:
 
 def _content(messages: list[Json], usual_role: str) -> Content:
     content = Content(is_whole=bool(messages))
-    for message in messages:
+    for message in map(as_chat, messages):
         role = as_text(message.get("role")).lower() or usual_role
         parts = _parts(message)
         text = "\n".join(value_text(part.value) for part in parts if part.kind is StepKind.SAY)
@@ -104,14 +103,17 @@ def _content(messages: list[Json], usual_role: str) -> Content:
             content.prompts.append(text)
             continue
         steps = [_step(part) for part in parts if part.kind in (StepKind.CALL, StepKind.RESULT)]
-        has_media = any(part.kind is None and as_object(part.value).get("type") in _MEDIA_PARTS for part in parts)
+        has_media = any(part.kind is Wordless.MEDIA for part in parts)
         if text.strip() or (role == "user" and has_media):
-            is_user = role in ("user", "human")
-            steps.insert(len(steps) if is_user else 0, Step(kind=StepKind.USER if is_user else StepKind.SAY, text=text))
+            if role == "user":
+                steps.append(Step(kind=StepKind.USER, text=text, has_media=has_media))
+            else:
+                steps.insert(0, Step(kind=StepKind.SAY, text=text))
         content.steps += steps
         # Some instrumentation keeps each message's shape, and leaves out what it says.
         is_hollow = any(part.value is None and part.kind in (StepKind.SAY, StepKind.RESULT) for part in parts)
         content.is_whole &= not is_hollow and (bool(parts) or role == "assistant")
+        content.is_whole &= all(part.kind for part in parts) and not unread_key(message, parts)
     content.is_whole &= all(step.text != names.HIDDEN for step in content.steps)
     return content
 
@@ -119,7 +121,7 @@ def _content(messages: list[Json], usual_role: str) -> Content:
 def _parts(message: Json) -> list[MessagePart]:
     """OpenTelemetry's messages have `parts`. Any other is in the shape of an API's."""
     if "parts" in message:
-        return [read_part(part) for part in as_objects(message["parts"])]
+        return [each for part in as_objects(message["parts"]) for each in read_part(part)]
     content = message.get("content")
     if content is not None and not as_objects(content):
         message = message | {"content": value_text(content)}

@@ -22,7 +22,7 @@ _SUFFIXES = {".json", ".jsonl", ".ndjson", ".log", ".pb", ".binpb", ".otlp", ".g
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _HEAD, _CHUNK = 512, 1 << 16
 # The first line of a document that is spread over many, and what its second can start with.
-_OPENING = lazy_re(r'\[?\s*\{?\s*(?:"resource_?(?:Spans|Logs|spans|logs)"\s*:\s*\[\s*\{?)?')
+_OPENING = lazy_re(r'\[?\s*\{?\s*(?:"(?:resource_?(?:Spans|Logs|spans|logs)|batches)"\s*:\s*\[\s*\{?)?')
 _FOLLOWERS = {"{": '"}', "[": "{]"}
 _STRING = lazy_re(r'"[^"\\]*(?:\\.[^"\\]*)*"')
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from gate.checks.exposure import values
 from gate.core.errors import UsageError, quoted
 from gate.core.frozen import digest
 from gate.core.json_values import Json, as_object, load
@@ -16,7 +15,8 @@ from gate.live.drift.conversation import BadLine, Conversation, Keep, Labels
 from gate.live.drift.files import Item, files_in, read_items
 from gate.live.drift.spans import SpanStore, is_otlp
 from gate.live.drift.thread import span_conversation
-from gate.model.formats.transcript import BadTranscript, read_transcript
+from gate.model.formats.logs import messages_in, read_log
+from gate.model.formats.transcript import BadTranscript
 from gate.spec.readers.document import unquoted
 
 _TOO_DEEP = "it nests too deeply"
@@ -60,9 +60,7 @@ def _problem(error: ValueError | RecursionError) -> str:
 def _from_chat_line(item: Item, keep: Keep) -> Conversation | BadLine | None:
     """None when it is not kept. Raises `BadTranscript` for the plainest faults, which show before that is asked."""
     labels = Labels(item.value, as_object(item.value.get("metadata")))
-    timestamp, messages = labels.timestamp, item.value.get("messages")
-    if not isinstance(messages, list) or not messages:
-        raise BadTranscript("`messages` must be a list of one or more chat messages")
+    timestamp, messages = labels.timestamp, messages_in(item.value)
     own = labels.text("id", "conversationid", "sessionid", "threadid", "traceid")
     id = own or digest(json.dumps(messages, sort_keys=True), timestamp)
     if not keep(id):
@@ -71,8 +69,7 @@ def _from_chat_line(item: Item, keep: Keep) -> Conversation | BadLine | None:
     try:
         if (record := load(line)) is None:  # Unlike the first reading, this one leaves no text that cannot be stored.
             raise BadTranscript(_TOO_DEEP)
-        update = {"tool_texts": tuple(values(record.get("tools"))), "usage": _usage(record, labels)}
-        trace = read_transcript(record["messages"]).model_copy(update=update)
+        trace = read_log(record).model_copy(update={"usage": _usage(record, labels)})
         return Conversation(id, item.place, trace, timestamp, expect=_expect(record, line)).labelled(labels)
     except BadTranscript as error:
         return BadLine(item.place, str(error), was_kept=True)

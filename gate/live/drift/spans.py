@@ -22,7 +22,11 @@ from gate.core.patterns import lazy_re
 from gate.live.drift.conversation import Keep
 from gate.telemetry import names
 
-_SIGNALS = (("resourceSpans", "scopeSpans", "spans"), ("resourceLogs", "scopeLogs", "logRecords"))
+# The second names are OTLP's early ones, which Tempo and Grafana still write.
+_SIGNALS = (
+    (("resourceSpans", "batches"), ("scopeSpans", "instrumentationLibrarySpans"), "spans"),
+    (("resourceLogs",), ("scopeLogs", "instrumentationLibraryLogs"), "logRecords"),
+)
 _HEX_ID = lazy_re("(?:[0-9a-fA-F]{16}){1,2}")
 _GEN_AI = ("gen_ai.", "llm.", "openinference.")
 _FROM_RESOURCE = {*names.VARIANT, names.LANG}
@@ -50,7 +54,13 @@ class Entry(NamedTuple):
 
 
 def is_otlp(value: Json) -> bool:
-    return any(_field(value, key) is not None for key in ("resourceSpans", "resourceLogs", "resourceMetrics"))
+    keys = ("resourceSpans", "resourceLogs", "resourceMetrics", "batches")
+    return "messages" not in value and any(_field(_unwrapped(value), key) is not None for key in keys)
+
+
+def _unwrapped(request: Json) -> Json:
+    """Tempo's second API has the spans under `trace`."""
+    return as_object(request.get("trace")) or request
 
 
 def scratch_database(tables: str) -> sqlite3.Connection:
@@ -92,6 +102,8 @@ class SpanStore:
 
 def _entries(request: Json) -> Iterator[Entry]:
     """Raises `ValueError`, after yielding the rest, when a part of it has the wrong shape."""
+    if request.get("status") in ("PARTIAL", 1):
+        raise ValueError("Tempo gave only a part of this trace. Raise its `max_bytes_per_trace`")
     malformed: list[str] = []
 
     def listed(parent: Json, key: str) -> list[Json]:
@@ -101,10 +113,10 @@ def _entries(request: Json) -> Iterator[Entry]:
         return found
 
     for resources, scopes, records in _SIGNALS:
-        for resource in listed(request, resources):
+        for resource in (each for key in resources for each in listed(_unwrapped(request), key)):
             own = as_objects(as_object(resource.get("resource")).get("attributes"))
             inherited = [each for each in own if as_text(each.get("key")) in _FROM_RESOURCE]
-            for raw in (raw for scope in listed(resource, scopes) for raw in listed(scope, records)):
+            for raw in (raw for key in scopes for scope in listed(resource, key) for raw in listed(scope, records)):
                 entry = _entry(raw, listed(raw, "attributes"), inherited, is_log=records == "logRecords")
                 if entry.trace and (entry.span or entry.is_log):
                     yield entry
@@ -197,7 +209,20 @@ def span_trees(entries: Sequence[Entry]) -> list[RecordedSpan]:
         (parent.children if parent else roots).append(span)
     if sum(1 for root in roots for _ in root.walk()) < len(spans):
         raise ValueError("a span is its own ancestor")
-    return roots
+    return _reattached(roots)
+
+
+def _reattached(roots: list[RecordedSpan]) -> list[RecordedSpan]:
+    """A span whose parent was not exported goes under the agent, with nothing under it, that ran all the while."""
+    empty = [span for root in roots for span in root.walk() if span.role is Role.AGENT and not span.children]
+    kept = []
+    for root in roots:
+        around = [it for it in empty if it.trace == root.trace and it.start <= root.start and root.end <= it.end]
+        if root.parent and around and not any(span is it for span in root.walk() for it in around):
+            min(around, key=lambda span: span.end - span.start).children.append(root)
+        else:
+            kept.append(root)
+    return kept
 
 
 def _span(entry: Entry) -> RecordedSpan:

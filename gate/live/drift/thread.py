@@ -11,6 +11,7 @@ from gate.core.usage import Charge, Usage, merged
 from gate.live.drift.content import Content, call_step, flat_list, heard, said, structured, tool_texts
 from gate.live.drift.conversation import Conversation, Labels, read_time
 from gate.live.drift.spans import Entry, RecordedSpan, Role, span_trees
+from gate.model.formats.markup import settled
 from gate.model.formats.reply import value_text
 from gate.spec.readers.document import unquoted
 from gate.telemetry import names
@@ -39,6 +40,7 @@ def span_conversation(id: str, place: str, entries: Sequence[Entry]) -> Conversa
         system="\n\n".join(thread.prompts),
         tool_texts=tuple(thread.tool_texts),
     )
+    trace = settled(trace, lists_tools=bool(trace.tool_texts))
     labels = Labels(*(source for span in reversed(spans) for source in _labels(span)))
     timestamp = read_time(last.end) if last.end else None
     gap = thread.gap or (None if thread.steps or error else _NO_CONTENT)

@@ -10,7 +10,17 @@ from gate.core.json_values import Json, as_object, as_text, dump
 from gate.core.trace import Step, StepKind
 from gate.core.usage import Usage
 from gate.model.faults import FaultKind, ModelError
-from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, content_text, paragraphs, text_of, usage_of
+from gate.model.formats.reply import (
+    CallReader,
+    MessagePart,
+    Reply,
+    Stop,
+    ToolCall,
+    content_text,
+    paragraphs,
+    text_of,
+    usage_of,
+)
 from gate.model.formats.streams import STREAM
 from gate.model.settings import Model
 
@@ -60,6 +70,9 @@ class ProgramResult:
     call_id: str
     text: str
     is_error: bool = False
+
+    def part(self, tool: str = "") -> MessagePart:
+        return MessagePart(StepKind.RESULT, self.text, tool, self.call_id, self.is_error)
 
 
 @dataclass(frozen=True)
@@ -265,6 +278,12 @@ class Format(ABC):
         own = iter(written if isinstance(written, list) else ())
         parts = [data_part(part) if _is_data(part) else notice_part if is_blocked else next(own) for part in content]
         return item | {"content": parts}, is_blocked
+
+    # Reading a log.
+
+    def recorded(self, part: Json) -> list[MessagePart]:
+        """What a part of a recorded message holds. Nothing, unless its shape is this format's own."""
+        return []
 
     # Answering a program.
 

@@ -9,14 +9,17 @@ from urllib.parse import quote
 
 from gate.core.json_values import Json, as_object, as_objects, as_text, dump, load
 from gate.core.patterns import lazy_re
+from gate.core.trace import StepKind
 from gate.core.usage import Usage
 from gate.model.formats.base import Choice, Format, ProgramResult, Provider, Reword, Screen, system_in, without
 from gate.model.formats.parts import merged, screened_parts
 from gate.model.formats.reply import (
     CallReader,
+    MessagePart,
     Reply,
     Stop,
     ToolCall,
+    Wordless,
     charged,
     count,
     not_a_reply,
@@ -87,7 +90,7 @@ class Converse(Format):
         asked = []
         for block in blocks:
             if use := _call_in(block):
-                asked.append(calls.read(use.get("toolUseId"), {"name": use.get("name"), "arguments": use.get("input")}))
+                asked.append(calls.read(use.get("toolUseId"), _function(use)))
                 block["toolUse"] = use | _use(asked[-1])
         return Reply("".join(map(_text, as_objects(content))), tuple(asked), stop, (self._message(blocks),))
 
@@ -186,6 +189,21 @@ class Converse(Format):
         blocks, is_blocked = screened_parts(blocks, lambda block: bool(_text(block)), screen, notice, is_data=False)
         return item | {"content": blocks}, is_blocked
 
+    def recorded(self, part: Json) -> list[MessagePart]:
+        if use := as_object(part.get("toolUse")):
+            return [MessagePart.of_call(use.get("toolUseId"), _function(use))]
+        if result := as_object(part.get("toolResult")):
+            blocks = [{"text": _attached(it)} if _is_data(it) else it for it in as_objects(result.get("content"))]
+            item = {"role": "user", "content": [{"toolResult": result | {"content": blocks}}]}
+            return [each.part() for each in self.results(item)]
+        if "type" in part:
+            return []
+        if text := _text(part):
+            return [MessagePart(StepKind.SAY, text)]
+        if part.keys() & {"image", "document", "video", "audio", "searchResult", "guardContent"}:
+            return MessagePart.of_attachment(part, _attached(part))
+        return [MessagePart(Wordless.UNSEEN, part)] if part.keys() & {"reasoningContent", "cachePoint"} else []
+
     def answer(self, body: Json, items: Sequence[Json]) -> Json:
         usage = dict.fromkeys((*self.token_keys, "totalTokens"), 0) | as_object(body.get("usage"))
         return {"metrics": {"latencyMs": 0}} | body | {"output": {"message": items[0]}, "usage": usage}
@@ -221,6 +239,16 @@ def _with_schema(tool: Json, *, is_bare: bool) -> Json:
 
 def _use(call: ToolCall) -> Json:
     return {"toolUseId": call.id, "name": call.echo["name"], "input": load(call.echo["arguments"])}
+
+
+def _function(use: Json) -> Json:
+    return {"name": use.get("name"), "arguments": use.get("input")}
+
+
+def _attached(block: Json) -> str:
+    """The text of a document or a search result, where that is not in a file."""
+    source = as_object(block.get("searchResult") or as_object(block.get("document")).get("source"))
+    return paragraphs(map(_text, [source, *as_objects(source.get("content"))]))
 
 
 def _call_in(block: Json) -> Json:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from gate.core.json_values import Json, as_list, as_object, as_objects, as_text, dump, load
 from gate.core.patterns import lazy_re
+from gate.core.trace import StepKind
 from gate.core.usage import Usage
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.base import (
@@ -25,9 +26,11 @@ from gate.model.formats.base import (
 from gate.model.formats.parts import merged, screened_parts
 from gate.model.formats.reply import (
     CallReader,
+    MessagePart,
     Reply,
     Stop,
     ToolCall,
+    Wordless,
     charged,
     content_text,
     count,
@@ -151,8 +154,7 @@ class Gemini(Format):
         asked = []
         for part in (part for part in parts if _CALL in part):
             function = as_object(part[_CALL])
-            arguments = {"name": function.get("name"), "arguments": function.get("args", {})}
-            asked.append(calls.read(function.get("id"), arguments))
+            asked.append(calls.read(function.get("id"), _function(function)))
             part[_CALL] = function | _echo(asked[-1])
         reason = candidates[0].get("finishReason")
         stop = Stop.DONE if reason in (None, "STOP", "FINISH_REASON_UNSPECIFIED") else stop_of(reason, Stop.FAILED)
@@ -269,6 +271,26 @@ class Gemini(Format):
             parts, is_blocked = screened_parts(parts, lambda part: "text" in part, screen, notice, is_data=False)
         return item | {"parts": parts}, is_blocked
 
+    def recorded(self, part: Json) -> list[MessagePart]:
+        if "type" in part:
+            return []
+        part = camel_keys(part)  # The Python SDK writes each key in snake case, and every unset one as null.
+        if _CALL in part:
+            return [
+                MessagePart.of_call(as_object(part[_CALL]).get("id"), _function(camel_keys(as_object(part[_CALL]))))
+            ]
+        if result := as_object(part.get(_RESULT)):
+            return [_result(result).part(as_text(result.get("name")))]
+        if hosted := self.hosted_calls([{"parts": [{key: camel_keys(as_object(it)) for key, it in part.items()}]}]):
+            return [MessagePart(StepKind.CALL, given, name) for name, given in hosted]
+        if outcome := as_object(part.get("codeExecutionResult") or part.get("toolResponse")):
+            return [MessagePart(StepKind.RESULT, outcome.get("output", outcome.get("response")))]
+        if part.get("thought") or part.keys() == {"thoughtSignature"}:
+            return [MessagePart(Wordless.UNSEEN, part)]
+        if part.keys() & {"inlineData", "fileData"}:
+            return [MessagePart(Wordless.MEDIA, part)]
+        return [MessagePart(StepKind.SAY, part["text"])] if "text" in part else []
+
     def answer(self, body: Json, items: Sequence[Json]) -> Json:
         # Only the first candidate is followed, so the calls of another must not reach the program.
         first, *others = as_objects(body["candidates"])
@@ -309,6 +331,10 @@ def _all(item: Json, key: str) -> list[Json]:
 
 def _spoken(parts: Sequence[Json]) -> str:
     return "".join(as_text(part.get("text")) for part in parts if not part.get("thought"))
+
+
+def _function(call: Json) -> Json:
+    return {"name": call.get("name"), "arguments": call.get("args", {})}
 
 
 def _echo(call: ToolCall) -> Json:

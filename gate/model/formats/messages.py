@@ -5,9 +5,21 @@ from secrets import token_hex
 from typing import ClassVar
 
 from gate.core.json_values import Json, as_object, as_objects, as_text, dump, load
+from gate.core.trace import StepKind
 from gate.model.formats.base import Format, ProgramResult, Provider, Reword, extended, text_rewritten, without
 from gate.model.formats.parts import merged
-from gate.model.formats.reply import CallReader, Reply, ToolCall, content_text, count, not_a_reply, stop_of, text_of
+from gate.model.formats.reply import (
+    CallReader,
+    MessagePart,
+    Reply,
+    ToolCall,
+    content_text,
+    count,
+    not_a_reply,
+    stop_of,
+    text_of,
+    value_text,
+)
 from gate.model.formats.schemas import flat_schema
 from gate.model.formats.streams import event
 from gate.model.settings import Model
@@ -25,6 +37,7 @@ ANTHROPIC = Provider(
 
 _ANSWER_TOKENS = 16_000
 _HOSTED_USES = ("server_tool_use", "mcp_tool_use")
+_ATTACHMENTS = ("document", "search_result", "text-plain")  # The last is LangChain's name for a document of text.
 
 
 class _NeededCap(int):
@@ -66,7 +79,7 @@ class Messages(Format):
         blocks, asked = [dict(block) for block in as_objects(body["content"])], []
         for block in blocks:
             if block.get("type") == "tool_use":
-                call = calls.read(block.get("id"), {"name": block.get("name"), "arguments": block.get("input")})
+                call = calls.read(block.get("id"), _function(block))
                 asked.append(call)
                 block.update(id=call.id, **_echo(call))
         stop = stop_of(body.get("stop_reason"))
@@ -111,6 +124,18 @@ class Messages(Format):
         items = [item for item in items if item.get("content") != [] or not self.is_from_model(item)]
         return merged(items, "content", lambda *pair: all(map(self.results, pair)))
 
+    def recorded(self, part: Json) -> list[MessagePart]:
+        kind = as_text(part.get("type"))
+        if kind in ("tool_use", *_HOSTED_USES):
+            return [MessagePart.of_call(part.get("id"), _function(part))]
+        if kind.endswith("tool_result"):  # With those of hosted tools, whose content is theirs to shape.
+            content, call_id = part.get("content"), as_text(part.get("tool_use_id"))
+            blocks = [_attached(it) or as_text(it.get("text")) for it in as_objects(content)]
+            is_plain = kind == "tool_result" and any(blocks)
+            text = content_text(blocks) if is_plain else value_text(content)
+            return [MessagePart(StepKind.RESULT, text, "", call_id, bool(part.get("is_error")))]
+        return MessagePart.of_attachment(part, _attached(part)) if kind in _ATTACHMENTS else []
+
     def answer(self, body: Json, items: Sequence[Json]) -> Json:
         return body | {"content": items[0]["content"]}
 
@@ -136,6 +161,21 @@ def message_events(answer: Json) -> Iterator[Json]:
         yield {"type": "content_block_stop", "index": index}
     yield {"type": "message_delta", "delta": ending, "usage": usage}
     yield {"type": "message_stop"}
+
+
+def _function(block: Json) -> Json:
+    return {"name": block.get("name"), "arguments": block.get("input")}
+
+
+def _attached(block: Json) -> str:
+    """The text of a document or a search result, where that is not in a file."""
+    if block.get("type") not in _ATTACHMENTS:
+        return ""
+    source = as_object(block.get("source"))
+    is_text = source.get("type") == "text"
+    return content_text(
+        source.get("data") if is_text else source.get("content") or block.get("content") or block.get("text")
+    )
 
 
 def _echo(call: ToolCall) -> Json:

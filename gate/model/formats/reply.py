@@ -54,6 +54,41 @@ class CallReader:
         return call_id
 
 
+class Wordless(Enum):
+    """A part of a message that is known, and that gives the checks nothing to read."""
+
+    MEDIA = auto()
+    UNSEEN = auto()  # No user sees it: reasoning that the server keeps apart, a mark for the cache.
+
+
+@dataclass(frozen=True)
+class MessagePart:
+    """A piece of a recorded message."""
+
+    kind: StepKind | Wordless | None  # SAY for text, whoever wrote it. None for anything unknown.
+    value: object  # The text, the arguments or the result, and None if that was left out. Otherwise the part itself.
+    tool: str = ""
+    call_id: str = ""
+    is_error: bool = False
+
+    @classmethod
+    def of_call(cls, call_id: object, function: Json) -> "MessagePart":
+        """From what `CallReader.read` takes."""
+        return cls(StepKind.CALL, function.get("arguments"), as_text(function.get("name")), value_text(call_id))
+
+    @classmethod
+    def of_attachment(cls, part: Json, text: str) -> list["MessagePart"]:
+        """A document's text is data, as a result is, and not the user's own words."""
+        return [*([cls(StepKind.RESULT, text, "document")] if text else []), cls(Wordless.MEDIA, part)]
+
+    def call(self, calls: CallReader) -> ToolCall:
+        return calls.read(self.call_id, {"name": self.tool, "arguments": self.value})
+
+    def result(self, text: str) -> Step:
+        tool, call_id = self.tool or None, self.call_id or None
+        return Step(kind=StepKind.RESULT, tool=tool, call_id=call_id, text=text, is_error=self.is_error)
+
+
 class Stop(Enum):
     DONE = auto()
     CUT = auto()

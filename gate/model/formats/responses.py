@@ -6,6 +6,7 @@ from secrets import token_hex
 from typing import ClassVar
 
 from gate.core.json_values import Json, as_list, as_object, as_objects, as_text
+from gate.core.trace import StepKind
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.base import (
     SYSTEM_ROLES,
@@ -19,13 +20,25 @@ from gate.model.formats.base import (
     text_rewritten,
     without,
 )
-from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, content_text, not_a_reply, paragraphs, text_of
+from gate.model.formats.reply import (
+    CallReader,
+    MessagePart,
+    Reply,
+    Stop,
+    ToolCall,
+    Wordless,
+    content_text,
+    not_a_reply,
+    paragraphs,
+    text_of,
+)
 from gate.model.formats.schemas import with_object_schema
 from gate.model.formats.streams import event
 from gate.model.settings import Model
 
 _ENCRYPTED = "reasoning.encrypted_content"
 _WHOLE_ITEMS = ("message", "function_call")  # They need no id.
+_OUTCOMES = ("output", "outputs", "results", "error")  # Where a hosted tool's call has its result.
 # For each kind of part: the name of its events, and the key of its text.
 _PARTS = {
     "output_text": ("output_text", "text"),
@@ -164,6 +177,21 @@ class Responses(Format):
 
     def keeping(self, items: Sequence[Json], ids: Collection[str], *, alone: bool = False) -> list[Json]:
         return [item for item in items if (item["call_id"] in ids if self.call_ids(item) else not alone)]
+
+    def recorded(self, part: Json) -> list[MessagePart]:
+        kind, call_id = as_text(part.get("type")), as_text(part.get("call_id") or part.get("id"))
+        if kind == "function_call":
+            return [MessagePart.of_call(call_id, part)]
+        if kind.endswith("_call_output"):
+            return [MessagePart(StepKind.RESULT, part.get("output"), call_id=call_id)]
+        if kind in ("mcp_list_tools", "mcp_approval_response"):
+            return [MessagePart(Wordless.UNSEEN, part)]
+        for name, given in self.hosted_calls([part]):
+            rest = without(part, "type", "id", "call_id", "name", "status", "result", *_OUTCOMES)
+            call = MessagePart(StepKind.CALL, given or part.get("input") or rest, name, call_id)
+            outcomes = (key for key in _OUTCOMES if part.get(key))
+            return [call, *(MessagePart(StepKind.RESULT, part[key], name, call_id, key == "error") for key in outcomes)]
+        return []
 
     def answer(self, body: Json, items: Sequence[Json]) -> Json:
         # Some servers leave the ids out, and a stream's events need them to say which item they add to.

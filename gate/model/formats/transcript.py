@@ -1,53 +1,55 @@
-"""Reads recorded messages into steps: logged conversations, a deployed agent's replies, and what spans hold.
+"""Reads recorded messages into parts: those of logs, of a deployed agent's replies, and of spans.
 
-`parts_of` knows the shapes that APIs, frameworks and tracing conventions give a message. What a missing or unknown
-part means is for each caller to say.
+Each wire format reads the parts that are its own. Here are OpenAI's chat messages, with the spellings that frameworks
+and tracing conventions give them. What a missing or unknown part means is for each caller to say.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
 
 from gate.core.json_values import Json, as_object, as_text, dump
-from gate.core.trace import Step, StepKind, Trace
-from gate.model.formats.base import SYSTEM_ROLES
-from gate.model.formats.reply import CallReader, ToolCall, text_of, value_text
+from gate.core.patterns import lazy_re
+from gate.core.trace import StepKind
+from gate.model.formats.langchain import as_chat
+from gate.model.formats.registry import FORMATS
+from gate.model.formats.reply import MessagePart, Wordless, value_text
 
 TEXT_TYPES = ("text", "input_text", "output_text")
-_CALL_TYPES = ("function_call", "tool_use", "mcp_call", "tool_call", "server_tool_call")
-_RESULT_TYPES = ("tool", "function_call_output", "tool_result", "tool_call_response", "server_tool_call_response")
+_CALL_TYPES = ("tool_call", "server_tool_call", "invalid_tool_call", "tool_call_chunk")
+_RESULT_TYPES = ("tool", "tool_call_response", "server_tool_call_response", "server_tool_result")
 _NAME_KEYS = ("name", "tool", "tool_name", "toolName")
 _ARGUMENT_KEYS = ("arguments", "input", "args", "parameters", "server_tool_call")
 _ANSWERED_KEYS = ("tool_call_id", "call_id", "tool_use_id")
 # Pydantic AI writes `result` where OpenTelemetry's schema has `response`.
 _RESPONSE_KEYS = ("response", "result", "server_tool_call_response")
+_READERS = tuple(FORMATS[name] for name in ("messages", "responses", "gemini", "converse"))
 
-_CHAT_ROLES = (*SYSTEM_ROLES, "user", "assistant", "tool", "function")
-# Another API's calls and results, which a logged conversation may not hold.
-_FOREIGN_PARTS = ("tool_use", "tool_result", "tool-call", "tool-result", "tool_call", "function_call")
+# By a word in a part's type: `input_image`, `image_url`, `redacted_thinking`.
+_WORDLESS = {
+    **dict.fromkeys(("image", "audio", "video", "file", "document", "blob", "uri", "binary", "media"), Wordless.MEDIA),
+    **dict.fromkeys(("reasoning", "thinking"), Wordless.UNSEEN),
+}
+_CALLS_KEY = lazy_re(r"(?i)(tool|function)s?[_-]?(call|invocation|use|request|result|response)s?")
+_TEXT_KEY = lazy_re(r"(?i)(text|message|msg|value|body|output|response|answer|contents?|parts|blocks)")
 
 
-@dataclass(frozen=True)
-class MessagePart:
-    kind: StepKind | None  # SAY for text, whoever wrote it. None for anything unknown, such as a picture.
-    value: object  # The text, the arguments or the result, and None if that was left out. If unknown, the part itself.
-    tool: str = ""
-    call_id: str = ""
-
-    def call(self, calls: CallReader) -> ToolCall:
-        return calls.read(self.call_id, {"name": self.tool, "arguments": self.value})
-
-    def result(self, text: str) -> Step:
-        return Step(kind=StepKind.RESULT, tool=self.tool or None, call_id=self.call_id or None, text=text)
+class BadTranscript(ValueError):
+    """The message names what is wrong with it."""
 
 
 def parts_of(message: Json) -> list[MessagePart]:
     """Its content, and then the calls that it lists. A message may itself be a call or a result."""
+    message = as_chat(message)
     entries = _as_list(message.get("tool_calls") or None)
     if legacy := message.get("function_call"):
         entries.append({"function": legacy})
-    whole = read_part(message)
-    if whole.kind is StepKind.RESULT or (whole.kind is StepKind.CALL and not entries):
-        return [whole]
+    content = message.get("parts") or message.get("content", message.get("parts"))
+    parts = [each for part in _as_list(content) for each in read_part(part)]
+    kinds = {part.kind for part in parts}
+    is_wrapper = "role" in message and (StepKind.RESULT in kinds or bool(message.get("parts")))
+    if not is_wrapper and (role_of(message) in ("tool", "function") or not (message.get("role") or entries)):
+        whole = read_part(message) if "type" in message or "role" in message else []
+        if any(part.kind in (StepKind.RESULT, StepKind.CALL, Wordless.UNSEEN) for part in whole):
+            return whole
     calls = [_call(as_object(entry)) for entry in entries]
     listed, tools = {(call.tool, call.call_id) for call in calls}, {call.tool for call in calls}
 
@@ -57,30 +59,54 @@ def parts_of(message: Json) -> list[MessagePart]:
             not listed.isdisjoint({(part.tool, part.call_id), (part.tool, "")}) if part.call_id else part.tool in tools
         )
 
-    parts = map(read_part, _as_list(message.get("content")))
     return [*(part for part in parts if not (part.kind is StepKind.CALL and is_listed(part))), *calls]
 
 
-def read_part(part: object) -> MessagePart:
+def read_part(part: object) -> list[MessagePart]:
+    """One part may be two things, such as a hosted tool's call with its result."""
     if isinstance(part, str):
-        return MessagePart(StepKind.SAY, part)
+        return [MessagePart(StepKind.SAY, part)]
     fields = as_object(part)
     kind, role = fields.get("type"), role_of(fields)
     if role in _RESULT_TYPES or (role == "function" and "role" in fields):
         call_id = fields.get("id") if role.endswith("_response") else _first(fields, *_ANSWERED_KEYS)
         response = next((value_text(fields[key]) for key in _RESPONSE_KEYS if key in fields), None)
-        value = fields.get("content", fields.get("output", response))
-        return MessagePart(StepKind.RESULT, value, as_text(fields.get("name")), value_text(call_id))
+        value, name = fields.get("content", fields.get("output", response)), as_text(fields.get("name"))
+        return [MessagePart(StepKind.RESULT, value, name, value_text(call_id), fields.get("status") == "error")]
     if kind in _CALL_TYPES:
-        return _call(fields)
-    if kind in (*TEXT_TYPES, "refusal") or (kind is None and "text" in fields):
-        return MessagePart(StepKind.SAY, _first(fields, "text", "content", "refusal"))
-    return MessagePart(None, part)
+        return [_call(fields)]
+    if kind in (*TEXT_TYPES, "refusal"):
+        return [MessagePart(StepKind.SAY, _first(fields, "text", "content", "refusal"))]
+    if kind == "non_standard":  # LangChain's wrapper for a provider's own part.
+        return read_part(fields.get("value"))
+    if own := next(filter(None, (api.recorded(fields) for api in _READERS)), None):
+        return own
+    words = re.split(r"[_-]", as_text(kind))
+    return [MessagePart(next((_WORDLESS[word] for word in words if word in _WORDLESS), None), part)]
 
 
 def role_of(message: Json) -> str:
     """LangChain and the Responses API give it as the type."""
     return as_text(message.get("role") or message.get("type")).strip().lower()
+
+
+def result_text(value: object) -> str:
+    """Logs often hold a result as the value that the tool returned."""
+    parts = [as_object(part) for part in _as_list(value)]
+    if all(part.get("type") in TEXT_TYPES and isinstance(part.get("text"), str) for part in parts):
+        return "\n".join(part["text"] for part in parts)
+    return value if isinstance(value, str) else dump(value)
+
+
+def unread_key(message: Json, parts: list[MessagePart]) -> str | None:
+    """A key that seems to hold calls, or all that the message says, in a shape that `parts_of` passes over."""
+    for key, value in message.items():
+        is_calls = (
+            _CALLS_KEY.fullmatch(key) and key not in ("tool_calls", "function_call") and not isinstance(value, int)
+        )
+        if value and (is_calls or (not parts and _TEXT_KEY.fullmatch(key))):
+            return key
+    return None
 
 
 def _call(entry: Json) -> MessagePart:
@@ -95,65 +121,3 @@ def _first(fields: Json, *keys: str) -> object:
 
 def _as_list(value: object) -> list[object]:
     return list(value) if isinstance(value, list) else [] if value is None else [value]
-
-
-class BadTranscript(ValueError):
-    """The message names what is wrong with it."""
-
-
-def read_transcript(messages: object) -> Trace:
-    """A logged conversation in OpenAI's chat format. Passing over any of it would hide what the agent did."""
-    if not isinstance(messages, list) or not messages:
-        raise BadTranscript("`messages` must be a list of one or more chat messages")
-    prompts: list[str] = []
-    steps: list[Step] = []
-    tools: dict[str | None, str | None] = {}  # By call id.
-    for number, message in enumerate(map(as_object, messages), 1):
-        try:
-            if not message.get("role") or (role := role_of(message)) not in _CHAT_ROLES:
-                raise BadTranscript(f"it must be an object whose `role` is one of {', '.join(_CHAT_ROLES)}")
-            if role in SYSTEM_ROLES:
-                prompts.append("\n".join(_texts(message)))
-            elif role == "user":
-                steps.append(Step(kind=StepKind.USER, text="\n".join(_texts(message))))
-            elif role == "assistant":
-                steps += (replied := _assistant_steps(message))
-                tools |= {step.call_id: step.tool for step in replied if step.kind is StepKind.CALL}
-            else:
-                result = read_part(message).result(_result_text(message))
-                steps.append(result.model_copy(update={"tool": result.tool or tools.get(result.call_id)}))
-        except BadTranscript as error:
-            raise BadTranscript(f"message {number}: {error}") from None
-    return Trace(steps=tuple(steps), system="\n\n".join(prompts))
-
-
-def _assistant_steps(message: Json) -> list[Step]:
-    spoken = as_text(as_object(message.get("audio")).get("transcript"))
-    said = "\n".join(filter(None, ["".join(_texts(message)), as_text(message.get("refusal")), spoken]))
-    calls = [part.call(CallReader()).step for part in parts_of(message) if part.kind is StepKind.CALL]
-    if not all(call.tool for call in calls):
-        raise BadTranscript("a tool call has no function name")
-    # An empty reply is kept: it shows that the model read what came before.
-    return [Step(kind=StepKind.SAY, text=said), *calls] if said.strip() or not calls else calls
-
-
-def _result_text(message: Json) -> str:
-    parts = map(as_object, _as_list(content := message.get("content")))
-    if isinstance(content, str) or all(
-        it.get("type") in TEXT_TYPES and isinstance(it.get("text"), str) for it in parts
-    ):
-        return "\n".join(_texts(message))
-    return dump(content)  # Logs often hold a result as the value that the tool returned.
-
-
-def _texts(message: Json) -> Iterator[str]:
-    for part in _as_list(message.get("content")):
-        kind, text = as_object(part).get("type"), part if isinstance(part, str) else as_object(part).get("text")
-        if kind in _FOREIGN_PARTS:
-            raise BadTranscript(f"a `{kind}` part is not in OpenAI's chat format; use `tool_calls` and `tool` messages")
-        if kind not in (None, *TEXT_TYPES):
-            yield text_of([part])
-        elif isinstance(text, str):
-            yield text
-        else:
-            raise BadTranscript("`content` must be text, null or a list of content parts")
