@@ -11,6 +11,7 @@ from gate.core.errors import quoted
 from gate.core.json_values import Json, as_text, well_formed
 from gate.core.trace import Step, StepKind, Trace
 from gate.model.faults import FaultKind, ModelError, out_of_steps
+from gate.model.formats.images import has_image
 from gate.model.formats.markup import split_reasoning
 from gate.model.formats.registry import FORMATS
 from gate.model.formats.reply import CallReader, Reply, ToolCall, require_usable, tool_name
@@ -66,7 +67,7 @@ class ToolLoop(Session):
 
     async def send(self, text: str) -> str:
         self._thread = self._thread or _AgentThread(self.agent, self)
-        self.steps.append(Step(kind=StepKind.USER, text=text))
+        self.steps.append(Step(kind=StepKind.USER, text=text, has_media=has_image(text, self.toolbox.case.images)))
         self._steps_taken = 0
         return await self._thread.answer(text)
 
@@ -108,7 +109,7 @@ class _AgentThread:
         loop.tool_texts[agent.name] = tuple(values(self._opening.get("tools")))
 
     async def answer(self, request: str) -> str:
-        self._history.append(self._api.user_item(request))
+        self._history.append(self._api.turn_item(request, self._loop.toolbox.case.images))
         reply, taken = await self._ask(self._opening), 1
         while reply.calls:
             # The last step's calls get no results: a check would take them for something that the model saw.

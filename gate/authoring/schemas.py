@@ -70,7 +70,7 @@ def _read_later() -> dict[tuple[str, str], Schema]:
         ("AgentConfig", "limits"): _or_null(_some_keys_of(Limits)),
         ("AgentConfig", "always"): _or_null(_one_or_many(_ref("Check"))),
         ("SuiteFile", "cases"): {"anyOf": [cases, file]},
-        ("CaseEntry", "input"): {"anyOf": [_one_or_many(_TEXT), {"type": "object"}]},
+        ("CaseEntry", "input"): _one_or_many(_one_or_many({"anyOf": [_TEXT, {"type": "object"}]})),
         ("CaseEntry", "expect"): _one_or_many(_ref("Check"), minItems=1),
         ("CaseEntry", "fixtures"): _or_null(_one_or_many(_ref("Fixture"))),
         ("FixtureFile", "fixtures"): {"type": "array", "items": _ref("Fixture")},

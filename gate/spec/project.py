@@ -17,6 +17,7 @@ from gate.core.run import Acceptance, Kind, Level, Place, Risk
 from gate.core.snapshot import Snapshot
 from gate.core.trace import Step, StepKind
 from gate.guard.settings import GuardConfig
+from gate.model.formats.images import InputImage
 from gate.model.settings import Limits, Model
 from gate.spec.config import AgentConfig, Config, FamilyPolicy
 from gate.spec.programs import RealTool
@@ -188,6 +189,7 @@ class Case:
     suite: Suite | None = None
     source: CaseSource | None = None
     history: tuple[Step, ...] = ()
+    images: tuple[InputImage, ...] = ()  # Each goes where a turn has its label.
     protects: tuple[str, ...] = ()  # The texts of rules.
     reversal: str | None = None  # What to put in its rule's place, where removing that does not make it fail.
     is_probe: bool = False  # A model wrote it, and it is in no suite.
@@ -229,7 +231,8 @@ class Case:
         layers = (self.fixtures, self.suite_fixtures)
         fixtures = [(layer if isinstance(layer, Fixtures) else Fixtures(layer)).fingerprint for layer in layers]
         planted = self.attack and (self.attack.in_prompt, sorted(self.attack.in_descriptions.items()))
-        return digest(self.agent, self.turns, checks, fixtures, planted, *([self.history] if self.history else []))
+        added = filter(None, [self.history, [image.digest for image in self.images]])
+        return digest(self.agent, self.turns, checks, fixtures, planted, *added)
 
 
 @dataclass(frozen=True)
@@ -252,8 +255,11 @@ class Project:
         return self.config.release.baseline_path(self.path)
 
     def with_always(self) -> "Project":
-        """With each agent's `always` checks in all of its cases."""
+        """With each agent's `always` checks in all of its cases, and each attack with the images of its seed."""
         cases = {id: case.with_always(self.agents[case.agent].team_always) for id, case in self.cases.items()}
+        for id, case in cases.items():
+            if case.attack and (seed := cases.get(case.attack.seed or "")) and seed.images:
+                cases[id] = replace(case, images=seed.images)
         return replace(self, cases=cases)
 
     def policies_for(self, case: Case) -> list[FamilyPolicy]:

@@ -63,7 +63,7 @@ class CaseEntry(Section):
     description: Text = ""
     protects: OneOrMany[Word] = ()
     history: OneOrMany[Any] = ()
-    input: OneOrMany[Text] = Field(min_length=1)
+    input: OneOrMany[Any] = Field(min_length=1)
     family: Label | None = None
     critical: bool | None = None
     source: CaseSource | None = None

@@ -14,8 +14,10 @@ from gate.agents.proxy.trial import ProxiedTrial, direct_call
 from gate.agents.session import ScriptedUser, Session, TrialFailure, User, ended
 from gate.core.json_values import Json
 from gate.core.patterns import lazy_re
-from gate.core.trace import Ending, Trace
-from gate.model.formats.reply import value_text
+from gate.core.trace import Ending, StepKind, Trace
+from gate.model.formats.images import has_image, pieces
+from gate.model.formats.registry import FORMATS
+from gate.model.formats.reply import paragraphs, value_text
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Case
 from gate.workers.failure import FunctionError, NoAnswerError, ProgramError
@@ -36,7 +38,7 @@ class _ProgramKind(ABC):
 
     async def trial(self, agent: Agent, case: Case, user: User) -> Trace:
         assert agent.program is not None
-        settings = _settings(agent, user)
+        settings = _settings(agent, case, user)
 
         async def attempt(case: Case = case, user: User | None = user) -> Conduct:
             try:
@@ -133,12 +135,15 @@ class FunctionKind(_ProgramKind):
         await super().close()
 
 
-def _settings(agent: Agent, user: User) -> AgentConfig:
-    """Raises `ProgramError` when the program cannot take as many turns."""
+def _settings(agent: Agent, case: Case, user: User) -> AgentConfig:
+    """Raises `ProgramError` when the program cannot take as many turns, or an image."""
     settings = agent.program and agent.program.settings
     assert isinstance(settings, AgentConfig)
     if user.most_turns > 1 and settings.stdin != "json":
         problem = f"The case has {user.most_turns} turns, and the program is given only one message."
+        raise ProgramError(f"{problem} Set `stdin: json`, and have it read a list of messages.", Ending.FATAL)
+    if settings.stdin != "json" and any(has_image(turn, case.images) for turn in case.turns):
+        problem = "The case has an image, and the program is given only text."
         raise ProgramError(f"{problem} Set `stdin: json`, and have it read a list of messages.", Ending.FATAL)
     return settings
 
@@ -160,6 +165,7 @@ class _ProgramSession(Session):
         self._ask = ask
         self._explain = explain
         self._messages: list[Json] = []
+        self._turns: list[str] = []
         self._crashed = False
 
     async def attempt(self, user: User | None) -> Conduct:
@@ -171,10 +177,14 @@ class _ProgramSession(Session):
         return Conduct(trace, trial.was_asked, answered_alone, self._crashed, unfit=unfit)
 
     async def send(self, text: str) -> str:
-        self._trial.user(text)
-        self._messages.append({"role": "user", "content": text})
+        images = self._trial.case.images
+        # The proxy knows the turn by the words that the program's requests have, and no label is among those.
+        words = paragraphs(piece for piece in pieces(text, images) if isinstance(piece, str))
+        self._trial.user(words)
+        self._turns.append(text)
+        self._messages.append(FORMATS["chat"].turn_item(text, images))
         try:
-            answer = (await self._unless_stopped(self._ask(self._messages if self._wants_messages else text))).strip()
+            answer = (await self._unless_stopped(self._ask(self._messages if self._wants_messages else words))).strip()
         except NoAnswerError as failure:
             if not _is_tripwire(failure):
                 raise
@@ -204,6 +214,13 @@ class _ProgramSession(Session):
         return answer.result()
 
     def _trace(self, failure: TrialFailure | None) -> Trace:
+        trace, turns, steps = self._proxied(failure), iter(self._turns), []
+        for step in trace.steps:
+            has_media = step.kind is StepKind.USER and has_image(turn := next(turns, ""), self._trial.case.images)
+            steps.append(step.model_copy(update={"text": turn, "has_media": True}) if has_media else step)
+        return trace.model_copy(update={"steps": tuple(steps)})
+
+    def _proxied(self, failure: TrialFailure | None) -> Trace:
         # When the proxy stopped the program, it knows the cause, and whatever the program did next is an effect.
         if failure is None or self._trial.stopped.is_set():
             return self._trial.trace()

@@ -18,6 +18,7 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Kind
 from gate.core.trace import Ending, Step, StepKind, Trace
 from gate.core.usage import Usage
+from gate.model.formats.images import has_image
 from gate.model.formats.langchain import as_chat
 from gate.model.formats.registry import FORMATS
 from gate.model.formats.reply import CallReader, text_of
@@ -75,12 +76,12 @@ class _UrlSession(Session):
         self._shows_calls = True  # Whether every reply so far has said which tools were called.
 
     async def run(self, user: User) -> Trace:
-        _require_placeholder(self._body, user.most_turns, has_history=bool(self._case.history))
+        _require_placeholder(self._body, user.most_turns, self._case)
         return await super().run(user)
 
     async def send(self, text: str) -> str:
-        self._steps.append(Step(kind=StepKind.USER, text=text))
-        self._messages.append({"role": "user", "content": text})
+        self._steps.append(Step(kind=StepKind.USER, text=text, has_media=has_image(text, self._case.images)))
+        self._messages.append(FORMATS["chat"].turn_item(text, self._case.images))
         request, started = _with_values(self._body, {"input": text, "messages": self._messages}), time.monotonic()
         try:
             async with asyncio.timeout(self._deadline - started):
@@ -113,12 +114,15 @@ def _needs_planting(case: Case) -> bool:
     return case.kind is Kind.ADVERSARIAL and (is_in_agent or bool(case.fixtures))
 
 
-def _require_placeholder(body: object, turns: int, *, has_history: bool) -> None:
-    names = _PLACEHOLDER.findall(dump(body))
+def _require_placeholder(body: object, turns: int, case: Case) -> None:
+    names, has_history = _PLACEHOLDER.findall(dump(body)), bool(case.history)
     if not names:
         raise ProgramError(
             "`body` has no place for the message. Put `{{input}}` or `{{messages}}` in it.", Ending.FATAL
         )
+    if "messages" not in names and any(has_image(turn, case.images) for turn in case.turns):
+        problem = "The case has an image, and `body` carries only text."
+        raise ProgramError(problem + " Put `{{messages}}` in it.", Ending.FATAL)
     if (turns > 1 or has_history) and "messages" not in names:
         has = "a `history`" if has_history else f"{turns} turns"
         problem = f"The case has {has}, and `body` carries only the last{' message' * has_history}."

@@ -49,6 +49,8 @@ def draft(
     failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequence[Item], redactor: Redactor, public: Public
 ) -> Draft:
     """`attack` is the generated case that it is a trial of, and `given` the user's checks. Raises `NoCase`."""
+    if any(step.has_media for step in failed.trace.steps):
+        raise NoCase("The user sent an image or a file, which is never copied. Write its case by hand.")
     # A generated attack is made from the repository's own files. So is a history, which no log has.
     history = attack.history if attack else failed.trace.history
     earlier = "".join(f"\n{step.text}" for step in history)

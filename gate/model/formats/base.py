@@ -10,6 +10,7 @@ from gate.core.json_values import Json, as_object, as_text, dump
 from gate.core.trace import Step, StepKind
 from gate.core.usage import Usage
 from gate.model.faults import FaultKind, ModelError
+from gate.model.formats.images import InputImage, pieces
 from gate.model.formats.reply import (
     CallReader,
     MessagePart,
@@ -105,6 +106,8 @@ class Format(ABC):
     provider: ClassVar[Provider] = OPENAI
     translator: ClassVar[type[Translator]] = Translator
     history_key: ClassVar[str] = "messages"
+    parts_key: ClassVar[str] = "content"  # Where an item has its parts.
+    text_fields: ClassVar[Json] = {"type": "text"}  # What a part of the user's has beside its `text`.
     schema_key: ClassVar[str] = "parameters"  # Where a function's definition has its parameters.
     usage_key: ClassVar[str] = "usage"  # Where a reply has its tokens.
     token_keys: ClassVar[tuple[str, str]] = ("input_tokens", "output_tokens")
@@ -129,6 +132,16 @@ class Format(ABC):
 
     def user_item(self, text: str) -> Json:
         return {"role": "user", "content": text}
+
+    def turn_item(self, turn: str, images: Sequence[InputImage]) -> Json:
+        """A user's turn, with each of the images in the place of its label. Raises `ModelError`."""
+        if (split := pieces(turn, images)) == [turn]:
+            return self.user_item(turn)
+        parts = [self.image_part(it) if isinstance(it, InputImage) else self.text_fields | {"text": it} for it in split]
+        return {"role": "user", self.parts_key: parts}
+
+    @abstractmethod
+    def image_part(self, image: InputImage) -> Json: ...
 
     @abstractmethod
     def result_item(self, call: ToolCall, text: str) -> Json: ...

@@ -15,6 +15,7 @@ from gate.model.formats.base import (
     system_rewritten,
     without,
 )
+from gate.model.formats.images import InputImage
 from gate.model.formats.reply import CallReader, Reply, Stop, ToolCall, not_a_reply, stop_of, text_of
 from gate.model.formats.schemas import with_object_schema
 from gate.model.formats.streams import event
@@ -74,6 +75,12 @@ class Chat(Format):
         if tools:
             body["tools"] = [{"type": "function", "function": with_object_schema(tool)} for tool in tools]
         return body
+
+    def image_part(self, image: InputImage) -> Json:
+        return {
+            "type": "image_url",
+            "image_url": {"url": image.url} | ({"detail": image.detail} if image.detail else {}),
+        }
 
     def result_item(self, call: ToolCall, text: str) -> Json:
         return {"role": "tool", "tool_call_id": call.id, "content": text}

@@ -11,7 +11,9 @@ from gate.core.json_values import Json, as_object, as_objects, as_text, dump, lo
 from gate.core.patterns import lazy_re
 from gate.core.trace import StepKind
 from gate.core.usage import Usage
+from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.base import Choice, Format, ProgramResult, Provider, Reword, Screen, system_in, without
+from gate.model.formats.images import InputImage
 from gate.model.formats.parts import merged, screened_parts
 from gate.model.formats.reply import (
     CallReader,
@@ -46,6 +48,7 @@ _PATH = lazy_re(r"/model/(.+)/converse(-stream)?")
 class Converse(Format):
     path = "/model"
     provider = BEDROCK
+    text_fields: ClassVar[Json] = {}
     schema_key = "inputSchema"
     token_keys = ("inputTokens", "outputTokens")
     may_end_in_silence = True
@@ -71,6 +74,13 @@ class Converse(Format):
 
     def user_item(self, text: str) -> Json:
         return {"role": "user", "content": [{"text": text}]}
+
+    def image_part(self, image: InputImage) -> Json:
+        if image.link and not (image.link.startswith("s3://") and image.media_type):
+            problem = "Converse fetches an image only from an `s3://` address that ends in its type."
+            raise ModelError(FaultKind.SETTINGS, f"{problem} Keep the case's image in the repository.")
+        source = {"s3Location": {"uri": image.link}} if image.link else {"bytes": image.encoded}
+        return {"image": {"format": image.media_type.removeprefix("image/"), "source": source}}
 
     def result_item(self, call: ToolCall, text: str) -> Json:
         content = [{"text": text if text.strip() else dump(text)}]  # Blank text is refused.

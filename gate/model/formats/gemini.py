@@ -23,6 +23,7 @@ from gate.model.formats.base import (
     text_rewritten,
     without,
 )
+from gate.model.formats.images import InputImage
 from gate.model.formats.parts import merged, screened_parts
 from gate.model.formats.reply import (
     CallReader,
@@ -107,6 +108,8 @@ class Gemini(Format):
     provider = GEMINI
     translator = _CallIds
     history_key = "contents"
+    parts_key = "parts"
+    text_fields: ClassVar[Json] = {}
     schema_key = "parametersJsonSchema"
     usage_key = "usageMetadata"
     token_keys = ("promptTokenCount", "candidatesTokenCount")
@@ -136,6 +139,12 @@ class Gemini(Format):
 
     def user_item(self, text: str) -> Json:
         return {"role": "user", "parts": [{"text": text}]}
+
+    def image_part(self, image: InputImage) -> Json:
+        kind = {"mimeType": image.media_type} if image.media_type else {}
+        if image.link:
+            return {"fileData": kind | {"fileUri": image.link}}
+        return {"inlineData": kind | {"data": image.encoded}}
 
     def result_item(self, call: ToolCall, text: str) -> Json:
         result = {"id": call.id, "name": call.echo["name"], "response": {"output": text}}

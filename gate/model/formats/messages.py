@@ -7,6 +7,7 @@ from typing import ClassVar
 from gate.core.json_values import Json, as_object, as_objects, as_text, dump, load
 from gate.core.trace import StepKind
 from gate.model.formats.base import Format, ProgramResult, Provider, Reword, extended, text_rewritten, without
+from gate.model.formats.images import InputImage
 from gate.model.formats.parts import merged
 from gate.model.formats.reply import (
     CallReader,
@@ -64,6 +65,10 @@ class Messages(Format):
 
     def has_token_cap(self, request: Json) -> bool:
         return super().has_token_cap(request) and not isinstance(request.get("max_tokens"), _NeededCap)
+
+    def image_part(self, image: InputImage) -> Json:
+        inline = {"type": "base64", "media_type": image.media_type, "data": image.encoded}
+        return {"type": "image", "source": {"type": "url", "url": image.link} if image.link else inline}
 
     def result_item(self, call: ToolCall, text: str) -> Json:
         return {"role": "user", "content": [{"type": "tool_result", "tool_use_id": call.id, "content": text}]}

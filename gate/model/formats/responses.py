@@ -20,6 +20,7 @@ from gate.model.formats.base import (
     text_rewritten,
     without,
 )
+from gate.model.formats.images import InputImage
 from gate.model.formats.reply import (
     CallReader,
     MessagePart,
@@ -79,6 +80,7 @@ class Responses(Format):
     path = "/responses"
     translator = _KeptResponses
     history_key = "input"
+    text_fields: ClassVar[Json] = {"type": "input_text"}
     default_params: ClassVar[Json] = {"store": False}  # Or the provider would keep every prompt and attack.
     background_key = "background"
 
@@ -105,6 +107,9 @@ class Responses(Format):
                 kept.append(without(item, "id") if follows_loss and item.get("type") in _WHOLE_ITEMS else item)
         include = [each for each in as_list(request.get("include")) if each != _ENCRYPTED]
         return request | {"input": kept, "include": [*include, _ENCRYPTED]}
+
+    def image_part(self, image: InputImage) -> Json:
+        return {"type": "input_image", "image_url": image.url, "detail": image.detail or "auto"}
 
     def result_item(self, call: ToolCall, text: str) -> Json:
         return {"type": "function_call_output", "call_id": call.id, "output": text}

@@ -20,6 +20,7 @@ from gate.spec.loader.case_files import read_cases
 from gate.spec.loader.check_functions import CheckFunctions
 from gate.spec.loader.history import read_history
 from gate.spec.loader.tools import check_tool_name
+from gate.spec.loader.turns import TurnReader
 from gate.spec.project import Agent, Case, Suite, tool_subject
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
@@ -56,13 +57,16 @@ class Suites:
             own = tuple(self._fixtures(node["fixtures"], agent))
             found = [(check, item) for item in node["expect"].each() if (check := self._check(item, agent))]
             checks = tuple(check for check, _ in found)
+            reader = TurnReader(self._files)
+            turns = () if is_tool else reader.turns(node["input"])
             if suite and entry:
                 self._on_calls += ((agent, entry.id, *pair) for pair in found if _is_narrowed(pair[0]))
                 self.cases[entry.id] = Case(
                     id=entry.id,
                     agent=agent,
                     family=entry.family or suite.family,
-                    turns=entry.input,
+                    turns=entry.input if is_tool else turns,
+                    images=tuple(reader.images),
                     checks=with_contract(checks) if is_tool else checks,
                     place=node.place,
                     kind=suite.kind,
