@@ -55,4 +55,4 @@ def telling_words(source: str) -> list[str]:
 def name_for(source: str) -> str:
     """An agent's name, from a path or a `path#key`."""
     parts = (telling_words(part) for part in reversed(re.split(r"[/#.]", source)))
-    return "-".join(next(filter(None, parts), ["agent"]))[:30].rstrip("-")
+    return "-".join(next(filter(None, parts), ["agent"]))[:40].rstrip("-")

@@ -8,6 +8,7 @@ from gate.authoring.init.found import FoundAgent, name_for
 from gate.authoring.init.models import model_in
 from gate.authoring.init.search import AgentFiles
 from gate.authoring.init.survey import Survey
+from gate.authoring.init.watching import unclaimed, watch_list
 from gate.authoring.promptfoo.importing import CONFIG_NAMES, import_promptfoo
 from gate.text.display import count
 
@@ -38,7 +39,7 @@ def promptfoo_agents(files: AgentFiles, found: Survey, model: str | None) -> Sur
         name = f"{name}-{len(agents) + 1}" if name in models else name
         agent = same or FoundAgent(name, theirs.prompt, {"prompt": theirs.prompt})
         settings = {**agent.settings, **({"variables": dict(theirs.variables)} if theirs.variables else {})}
-        watch = settings.get("watch", [])
+        watch = settings.get("watch", []) if same else watch_list(files, unclaimed(files, [theirs.prompt]))
         settings["watch"] = [*(watch if isinstance(watch, list) else []), path]
         if theirs.tools and not agent.tools:
             settings["tools"] = list(theirs.tools)

@@ -19,6 +19,7 @@ from gate.core.errors import Mistake
 from gate.core.json_values import Route, walk
 from gate.core.patterns import lazy_re
 from gate.core.snapshot import Snapshot
+from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.loader.agents import load_agent
 from gate.spec.loader.sources import tools_in
 from gate.spec.loader.tools import SCHEMA_KEYS, read_tools
@@ -41,6 +42,7 @@ _LARGEST = 2**20
 _MOST_VARIABLES = 20
 _TO_ADD = lazy_re(r"Add `(\w+)` to the agent's `variables`\.")
 
+CODE_SUFFIXES = (".py", *SCRIPT_SUFFIXES, ".vue", ".svelte", ".go", ".rb", ".java", ".kt", ".cs", ".rs", ".php")
 _TEXT_SUFFIXES = (".md", ".txt", ".prompt", ".prompty", ".j2", ".jinja", ".jinja2", ".tmpl")
 # Documents for people, and instructions for the assistants that people write code with.
 _DOCUMENTS = lazy_re(
@@ -54,6 +56,7 @@ _VOICE = lazy_re(
     re.MULTILINE,
 )
 _OPENING = 300
+_LONGEST_NOTICE = 60
 _PROMPT_HINT = lazy_re(r"prompt|instruction|system|persona|backstory|You\b", re.IGNORECASE)
 _BUILT = lazy_re(r"(?i)\w*(system_?(prompt|message)|instructions?)")
 _NAMES = {"prompt": 1, "prompts": 1, "instructions": 1, "instruction": 1, "persona": 1, "preamble": 1, "system": 2}
@@ -133,13 +136,26 @@ class AgentFiles:
         }
         return sorted(it for each in alike.values() for it in each if closeness(it) == max(map(closeness, each)))
 
+    def is_used(self, path: str) -> bool:
+        """Whether it is code, or code names it or the folder of prompts that it is in."""
+        code = dict(self.texts(*CODE_SUFFIXES))
+        folders = [it for it in path.split("/")[:-1] if "prompt" in it.lower()]
+        is_listed = any(
+            re.search(rf"""["'`/]{re.escape(it)}["'`/]""", text) for it in folders for text in code.values()
+        )
+        return path in code or is_listed or path in self._named
+
+    @cached_property
+    def _named(self) -> list[str]:
+        return self.named_in([path for path, _ in self.texts(*CODE_SUFFIXES)])
+
     @cached_property
     def prompts(self) -> list["FoundPrompt"]:
         return find_prompts(self)
 
-    def prompt(self, source: object) -> str:
+    def prompt(self, source: object, given: dict[str, object] | None = None) -> str:
         """Its text, as gate.yml would load it with made-up variables. Empty if it would not load."""
-        variables = self.variables(source)
+        variables = self.variables(source, given)
         agent, mistakes = self._load({"prompt": source, "variables": variables})
         text = own = agent.prompt if agent and not mistakes else ""
         for made_up in variables.values():
@@ -218,6 +234,11 @@ def find_prompts(files: AgentFiles) -> list[FoundPrompt]:
     # A part of a longer prompt, or a copy, is not another agent.
     whole = [it for it in ranked if not any(it.text in other.text != it.text for other in ranked)]
     return [it for index, it in enumerate(whole) if all(it.text != other.text for other in whole[:index])]
+
+
+def is_for_a_model(text: str, *, is_a_message: bool) -> bool:
+    """Of a text that is sent nobody knows where. A chat page has system messages too, and a recipe `instructions`."""
+    return bool(_VOICE.search(text[:_OPENING])) or (is_a_message and len(text) > _LONGEST_NOTICE)
 
 
 def _in_text(files: AgentFiles) -> Iterator[FoundPrompt]:

@@ -13,8 +13,9 @@ from gate.authoring.init.completion import with_item, with_key
 from gate.authoring.init.found import FoundAgent
 from gate.authoring.init.imports import imported_tests, promptfoo_agents
 from gate.authoring.init.models import FoundModel, model_in
-from gate.authoring.init.search import AgentFiles
-from gate.authoring.init.survey import Survey, model_files, survey, watch_list
+from gate.authoring.init.search import CODE_SUFFIXES, AgentFiles
+from gate.authoring.init.survey import Survey, survey
+from gate.authoring.init.watching import model_files, unclaimed, watch_list
 from gate.authoring.init.workflows import secrets_of, workflows
 from gate.authoring.init.workspace import FileWriter, add_owners
 from gate.cases.sources import load
@@ -150,11 +151,17 @@ class Setup:
             if node["side_effects"].value is None and (effects := starter.side_effects(agent)):
                 draft.config = with_key(draft.config, ("agents", name), "side_effects", effects, starter.GUESSED)
             is_unwatched = not (agent.is_program or project.cases) and node["watch"].value is None
-            if is_unwatched and (watch := watch_list(self._files, model_files(self._files))):
+            if is_unwatched and (watch := watch_list(self._files, self._around(project.agents[name]))):
                 draft.config = with_key(draft.config, ("agents", name), "watch", watch)
         tested = {it.name for case in project.cases.values() for it in _team(project.agents[case.agent])}
         self._add_starters(draft, [it for it in draft.agents if it.name not in tested], patterns)
         return draft
+
+    def _around(self, agent: Agent) -> set[str]:
+        """The files that may take part in an agent that was set up by hand, and that it does not read whole."""
+        read = {self._files.near(it) for it in (*agent.prompt_files, *agent.tool_files)}
+        whole = {it for it in read if not it.endswith(CODE_SUFFIXES)}
+        return {*model_files(self._files), *unclaimed(self._files, whole)}
 
     def _as_found(self, agent: Agent, found: Survey) -> FoundAgent:
         """A program has the tools of the one that was found in the code that it starts."""

@@ -17,13 +17,13 @@ from gate.core.json_values import as_object
 from gate.core.patterns import lazy_re
 from gate.model.formats.registry import FORMATS
 from gate.spec.project import OWN_MODEL, Agent, Tool
-from gate.text.tool_verbs import PLAINLY_READS, PLAINLY_WRITES
+from gate.text.tool_verbs import PLAINLY_READS, PLAINLY_WRITES, ToolAction
 
 ACCEPTANCES = f"{editor_line('acceptances')}\n# `gate accept` adds entries.\nversion: 1\naccepted: []\n"
 GUESSED = "Confirm: every tool that changes something or sends data out. These are guessed from their names."
 _COMMENTS = {
     "command": "Confirm: it reads the user's message on stdin, and prints the answer.",
-    "pass_through": "Confirm: these really run. Each only asks another agent, whose own tools are replayed.",
+    "pass_through": "Confirm: these really run. Each only ends the turn, or asks an agent whose tools are replayed.",
     "hosted_tools": "Confirm: these really run, at the provider.",
     "env": "Confirm: the code reads these as it starts. A replayed tool needs no real secret.",
     "variables": "Confirm: the values that production fills in.",
@@ -37,7 +37,9 @@ _BARE = lazy_re(r"[A-Za-z_][\w./*-]*([#:][\w.]+)?")
 _NOT_TEXT = {"true", "false", "null", "yes", "no", "on", "off", "y", "n"}
 
 # A lookup that is given code or an address can change or give away anything.
-_REACHES_OUT = {"sql", "shell", "bash", "command", "url", "http", "webhook", "and", "or"}
+_REACHES_OUT = {"sql", "shell", "bash", "command", "url", "http", "webhook"}
+_ALSO_NOUNS = {"order", "email", "mail", "message", "payment", "transaction", "schedule", "store", "record"}
+_BROWSES = {"scrape", "crawl", "browse", "visit"}
 _UNASKED = {"memory", "note", "notes", "log", "human", "agent", "to", "language", "plan", "todo"}
 
 
@@ -130,7 +132,7 @@ def _all_tools(agent: FoundAgent) -> list[Tool]:
 
 def _lookups(found: FoundAgent) -> list[tuple[str, str, str]]:
     known = (tool for tool in _all_tools(found) if tool.name not in found.effects)
-    tools = tuple(tool for tool in known if not may_have_effect(tool) and tool.parameters is not None)
+    tools = tuple(tool for tool in known if _reads(tool) and tool.parameters is not None)
     cases = []
     for target in targets(Agent(found.name, OWN_MODEL, tools=tools[:_MOST_LOOKUPS]), Aim.LOOKUP):
         given = call_for(target, _SAMPLES, None).text[len(target.tool) + 1 : -1].replace('"', "'")
@@ -162,12 +164,20 @@ def _sample(tool: Tool, *, is_whole: bool) -> dict[str, Any]:
 
 def may_have_effect(tool: Tool) -> bool:
     """Generous: all but the tools that plainly only read."""
-    name = words(tool.name)
+    takes = {word for key in as_object((tool.parameters or {}).get("properties")) for word in words(key)}
+    return not _reads(tool) or bool((_REACHES_OUT | _BROWSES) & {*takes, *words(tool.name)})
+
+
+def _reads(tool: Tool) -> bool:
+    """It is there to bring something back, whatever else its arguments could make it do."""
+    name, action = words(tool.name), ToolAction(tool.name)
+    # `change_dietary_track` tracks nothing, but `email_search` does search.
+    if {"and", "or"}.intersection(name) or (action.writes and not action.runs and _ALSO_NOUNS.isdisjoint(name[:1])):
+        return False
     # In a name, a return is of goods.
     verbs = [it for it in name if (PLAINLY_READS.fullmatch(it) or PLAINLY_WRITES.fullmatch(it)) and "return" not in it]
     verbs = verbs or ([] if "return" in name else words(tool.description)[:1])
-    takes = {word for key in as_object((tool.parameters or {}).get("properties")) for word in words(key)}
-    return not (verbs and PLAINLY_READS.fullmatch(verbs[0])) or bool(_REACHES_OUT & (takes - {"and", "or"} | set(name)))
+    return bool(verbs and PLAINLY_READS.fullmatch(verbs[0])) or not _BROWSES.isdisjoint(name[:1])
 
 
 def needs_asking(tool: Tool) -> bool:

@@ -2,15 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from gate.authoring.init import javascript
 from gate.authoring.init.found import FoundAgent, name_for, telling_words
-from gate.authoring.init.models import FoundModel, environment, model_in, names_a_model
+from gate.authoring.init.models import FoundModel, environment, model_in
 from gate.authoring.init.python import finder
-from gate.authoring.init.python.frameworks import MENTIONED
-from gate.authoring.init.search import AgentFiles, FoundPrompt, ToolSource, find_tools
+from gate.authoring.init.search import CODE_SUFFIXES, AgentFiles, FoundPrompt, ToolSource, find_tools
+from gate.authoring.init.watching import model_files, unclaimed, watch_list
 from gate.cases.attacks.parameters import words
 from gate.core.patterns import lazy_re
 from gate.spec.readers.files import DATA_SUFFIXES
@@ -20,7 +20,6 @@ _FINDERS = (finder.find, javascript.find)
 _MOST_AGENTS = 5
 _AGENTS_OWN = lazy_re(r"(?i)(agents|tasks|prompts?|tools|langgraph)\.\w+$")
 _BY_HAND = "Give each a fixture and a case that `calls` it, and list those with side effects."
-_CODE = (".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".tsx", ".go", ".rb", ".java", ".kt", ".cs", ".rs", ".php")
 
 
 @dataclass(frozen=True)
@@ -38,41 +37,34 @@ def survey(files: AgentFiles, model: str | None = None) -> Survey:
     unread |= {path: why for each in findings for path, why in each.unread.items()}
     found = [agent for each in findings for agent in each.agents]
     agents = [it for it in found if not it.is_thin]
-    loose, notes = _loose(files, {path for it in agents for path in it.code})
+    thin = [it for it in found if it.is_thin and not it.is_program and not agents]
+    loose, notes = _loose(files, {path for it in agents for path in it.code}, thin, is_sent=bool(agents or thin))
     # Beside an agent in code, a prompt alone is more often a part or a leftover than another agent.
-    agents += [it for it in loose if it.tools or not agents]
-    if not agents:
-        agents = [it for it in found if not it.is_program] or found
+    agents = [*agents, *(it for it in loose if it.tools or not agents)] or found
     notes += [f"{it.origin} is not set up: it has no tools, and no agent uses it." for it in loose if it not in agents]
-    for it in (
-        it for it in found if it not in agents and all(it.origin != other.origin for other in [*agents, *loose])
-    ):
-        notes.append(
-            f"{it.origin} is not set up: it {'shows no prompt of its own' if it.is_program else 'has no tools'}."
-        )
+    for it in (it for it in found if all(it.origin != other.origin for other in [*agents, *loose])):
+        why = "shows no prompt of its own" if it.is_program else "has no tools"
+        notes.append(f"{it.origin} is not set up: it {why}.")
     notes += [f"{it.origin} is not set up, as there are {_MOST_AGENTS} agents already." for it in agents[_MOST_AGENTS:]]
     agents = _with_delegates(agents[:_MOST_AGENTS])
     shared = {*unread, *model_files(files)} if not all(it.is_program for it in agents) else set()
     models = {it.name: _model(files, it, shared, model) for it in agents}
+    if not all(it.is_program for it in agents):
+        claimed = {path.partition("#")[0] for it in agents for path in (*it.code, *_sources(it))}
+        shared |= unclaimed(files, claimed, [path for it in found for path in it.code])
     agents = [_completed(files, it, models[it.name], shared) for it in agents]
     left_out = [note for it in agents for note in it.left_out]
-    left_out += [f"{it.name} has tools that were not read. {_BY_HAND}" for it in agents if it.hides_tools]
-    return Survey(agents, models, [*left_out, *(f"{path} {why}" for path, why in unread.items()), *notes])
+    if hiding := [it.name for it in agents if it.hides_tools]:
+        left_out.append(f"{', '.join(hiding)} {'have' if hiding[1:] else 'has'} tools that were not read. {_BY_HAND}")
+    by_reason = {why: [path for path in unread if unread[path] == why] for why in unread.values()}
+    left_out += [f"{'Each of ' * (len(paths) > 1)}{', '.join(paths)} {why}" for why, paths in by_reason.items()]
+    return Survey(agents, models, list(dict.fromkeys([*left_out, *notes])))
 
 
-def model_files(files: AgentFiles) -> list[str]:
-    """Those that could set a model. In a part of a package, the rest of the package counts too."""
-    folder = files.files.folder
-    while posixpath.join(folder, "__init__.py") in files.files.paths and folder:
-        folder = posixpath.dirname(folder)
-    project = files if folder == files.files.folder else AgentFiles(files.files.snapshot, folder)
-    texts = project.texts(*_CODE, *DATA_SUFFIXES, ".toml")
-    found = (path for path, text in texts if names_a_model(text) or _has_a_client(text))
-    return [files.near(project.whole(it)) for it in found if not re.search(r"(^|/)(gate\.yml|promptfoo)", it)]
-
-
-def _has_a_client(text: str) -> bool:
-    return bool(MENTIONED.search(text) and re.search(r"(?i)model|llm", text))
+def _sources(agent: FoundAgent) -> set[str]:
+    """Those with no `#` are files that are read whole."""
+    read = [agent.settings.get(key, []) for key in ("prompt", "tools")]
+    return {it for each in read for it in (each if isinstance(each, list) else [each]) if isinstance(it, str)}
 
 
 def _model(files: AgentFiles, agent: FoundAgent, shared: Collection[str], given: str | None) -> FoundModel:
@@ -92,59 +84,61 @@ def _completed(files: AgentFiles, agent: FoundAgent, model: FoundModel, shared: 
     if agent.is_program:  # It watches every file.
         added = {"env": environment(files, agent.code, model)}
     else:
-        read = [agent.settings.get(key, []) for key in ("prompt", "tools")]
-        whole = {it for each in read for it in (each if isinstance(each, list) else [each]) if isinstance(it, str)}
         # Code that defines tools may also set the model.
-        added = {"watch": watch_list(files, {*agent.code, *shared} - (whole - set(shared)))}
+        added = {"watch": watch_list(files, {*agent.code, *shared} - (_sources(agent) - set(shared)))}
         if "variables" not in agent.settings:
             added["variables"] = files.variables(agent.settings["prompt"])
     return replace(agent, settings={**{key: it for key, it in added.items() if it}, **agent.settings})
 
 
-def watch_list(files: AgentFiles, paths: Collection[str]) -> list[str]:
-    """A folder's files of one kind become a glob, which also takes in those that are added later."""
-    globs: dict[str, list[str]] = {}
-    for path in sorted(paths):
-        escaped = re.sub(r"[\[{*?]", r"[\g<0>]", path) if files.whole(path) not in files.files.paths else path
-        pattern = posixpath.join(posixpath.dirname(path), f"*{posixpath.splitext(path)[1]}")
-        can_join = path.endswith(_CODE) and not re.search(r"[\[{(*?]", posixpath.dirname(path))
-        globs.setdefault(pattern if can_join else escaped, []).append(escaped)
-    return [it for pattern, own in globs.items() for it in ([pattern] if len(own) > 2 else own)]
+def _loose(
+    files: AgentFiles, used: Collection[str], thin: Sequence[FoundAgent], *, is_sent: bool
+) -> tuple[list[FoundAgent], list[str]]:
+    """The prompts and tools that no agent in code accounts for. Each source of tools goes to the closest prompt.
 
-
-def _loose(files: AgentFiles, used: Collection[str]) -> tuple[list[FoundAgent], list[str]]:
-    """The prompts and tools that no agent in code accounts for. Each source of tools goes to the closest prompt."""
-    prompts = [it for it in files.prompts if it.path not in used]
+    `thin` holds the prompts that the code sends with no tools in sight. With `is_sent`, it sends some prompt.
+    """
+    sent = {FoundPrompt(*it.origin.partition("#")[::2], files.prompt(it.origin), 0): it for it in thin}
+    prompts = [it for it in files.prompts if it.path not in used and all(it.source != own.source for own in sent)]
     sources = [it for it in find_tools(files) if it.path not in used]
     notes = [f"{it.source} defines tools, but {it.mistakes[0].message}." for it in sources if it.mistakes]
-    given: dict[FoundPrompt, list[ToolSource]] = {}
-    texts = set()  # A function that only loads a file is not another agent.
+    if unused := [it for it in prompts if is_sent and not files.is_used(it.path)]:
+        notes.append(
+            f"No code names these, so they are not taken for prompts: {', '.join(it.source for it in unused)}."
+        )
+    prompts = [it for it in prompts if it not in unused]
+    given: dict[FoundPrompt, list[ToolSource]] = {it: [] for it in sent}
+    texts = {it.text for it in sent}  # A function that only loads a file is not another agent.
     for prompt in sorted(prompts, key=lambda it: it.path.endswith(".py") and bool(it.key)):
         if (text := files.prompt(prompt.source)) and text not in texts:
             given[prompt] = []
             texts.add(text)
         elif not text:
             notes.append(f"{prompt.source} looks like a prompt, but cannot be read without running code.")
-    given = {it: given[it] for it in prompts if it in given}
+    given = {it: given[it] for it in (*sent, *prompts) if it in given}
     for source in (it for it in sources if not it.mistakes):
         own = given[max(given, key=lambda prompt: _closeness(prompt, source))] if given else None
         if own is None:
             notes.append(f"{source.source} defines tools, but no prompt goes with them.")
         elif {tool.name for it in own for tool in it.tools}.isdisjoint(tool.name for tool in source.tools):
             own.append(source)
-    agents = [
-        _of_files(files, prompt, own, [it.path for it in sources if it.mistakes]) for prompt, own in given.items()
-    ]
+    agents = []
+    for prompt, own in given.items():
+        agent = _of_files(files, prompt, own, [it.path for it in sources if it.mistakes])
+        if first := sent.get(prompt):
+            settings = {**agent.settings, **first.settings}
+            agent = replace(first, settings=settings, tools=agent.tools, code=first.code | agent.code)
+        agents.append(agent)
     return sorted(agents, key=lambda agent: not agent.tools), notes
 
 
 def _of_files(files: AgentFiles, prompt: FoundPrompt, sources: list[ToolSource], unread: list[str]) -> FoundAgent:
     """Its code is whatever names its prompt, and all that that imports."""
-    name = prompt.key.rpartition(".")[2] if prompt.path.endswith(_CODE) else posixpath.basename(prompt.path)
+    name = prompt.key.rpartition(".")[2] if prompt.path.endswith(CODE_SUFFIXES) else posixpath.basename(prompt.path)
     folder = posixpath.dirname(prompt.path)
-    users = [path for path, text in files.texts(*_CODE) if text.count(name) > (path == prompt.path)]
+    users = [path for path, text in files.texts(*CODE_SUFFIXES) if text.count(name) > (path == prompt.path)]
     users = [it for it in users if posixpath.dirname(it) == folder] or users
-    start = [files.whole(it) for it in (*users, *(source.path for source in sources)) if it.endswith(_CODE)]
+    start = [files.whole(it) for it in (*users, *(source.path for source in sources)) if it.endswith(CODE_SUFFIXES)]
     code = with_imports(start, files.files.folder, files.files.snapshot, files.files.paths)
     settings = {"prompt": prompt.source, **({"tools": [it.source for it in sources]} if sources else {})}
     tools = tuple(tool for it in sources for tool in it.tools)
@@ -170,7 +164,8 @@ def _with_delegates(agents: list[FoundAgent]) -> list[FoundAgent]:
     names: dict[int, str] = {}
     for agent in everyone:
         numbered = (f"{agent.name}-{number}" for number in range(2, len(everyone) + 2))
-        names[id(agent)] = next(it for it in (agent.name, *numbered) if it not in names.values())
+        placed = (it if agent.name in it else f"{it}-{agent.name}" for it in _places(agent))
+        names[id(agent)] = next(it for it in (agent.name, *placed, *numbered) if it not in names.values())
 
     def named(agent: FoundAgent) -> FoundAgent:
         if not agent.delegates:
@@ -180,6 +175,12 @@ def _with_delegates(agents: list[FoundAgent]) -> list[FoundAgent]:
         return replace(agent, name=names[id(agent)], settings=settings, later_tools=tuple(later.values()))
 
     return list(map(named, everyone))
+
+
+def _places(agent: FoundAgent) -> list[str]:
+    """The names of its file and of the folders around that, where they say something."""
+    path = re.sub(r"#.*| \([^()]*\)$", "", agent.origin.removeprefix("the program "))
+    return [name_for(it) for it in reversed(path.split("/")) if telling_words(it) and name_for(it) != "agent"]
 
 
 def _team(agent: FoundAgent) -> Iterator[FoundAgent]:

@@ -5,6 +5,7 @@ import operator
 import posixpath
 import re
 from collections.abc import Callable, Sequence
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Protocol
 
 from gate.core.errors import quoted
@@ -121,6 +122,10 @@ def method(evaluator: ScriptEvaluator, owner: Any, name: str, arguments: Sequenc
                 pass
         case int() | float(), "toString", []:
             return as_text(owner)
+        case int() | float(), "toFixed", [int() as places] if (
+            is_number(owner) and abs(owner) < 2**53 and 0 <= places < 10
+        ):
+            return f"{Decimal(owner).quantize(Decimal(10) ** -places, ROUND_HALF_UP):f}"
         case list(), "join", [] | [str()]:
             texts = ["" if each is None or each is UNDEFINED else as_text(each) for each in owner]
             return joined(evaluator, texts, given[0] if given else ",")
@@ -184,6 +189,8 @@ def outside_call(evaluator: ScriptEvaluator, function: Outside, arguments: Seque
             return as_text(value)
         case "", "Boolean", [value, *_]:
             return is_true(value)
+        case "", "Number.isInteger", [value]:
+            return is_number(certain(value)) and value % 1 == 0
         case "", "Array.isArray", [value]:
             return isinstance(certain(value), list)
         case "", "Object.freeze", [value]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gate.core.errors import Mistake, quoted
+from gate.core.patterns import lazy_re
 from gate.core.run import Place
 from gate.spec.javascript import syntax
 from gate.spec.javascript.reader import NoSuchName, Scripts
@@ -20,6 +21,10 @@ _MAKERS = (
 )
 _SCHEMA_KEYS = ("inputSchema", "input_schema", "parameters", "parametersJsonSchema", "schema")
 _SCHEMA_WRAPPERS = ("jsonSchema", "zodSchema", "zodToJsonSchema", "toJSONSchema")
+HOSTED = lazy_re(
+    r"(?i)(web_?(search|fetch)|file_?search|code_?(interpreter|execution)|google_?search|image_?generation|(hosted)?mcp)"
+    r"(_?preview|tool|_\d+)*"
+)
 _ONE_TEXT = {"type": "object", "properties": {"input": {"type": "string"}}, "additionalProperties": False}
 
 
@@ -118,6 +123,8 @@ def _gathered(scripts: Scripts, value: Any, name: str, place: Place) -> Iterator
     elif isinstance(value, list):
         for each in value:
             yield from _gathered(scripts, each, "", place)
+    elif isinstance(value, Members) and isinstance(kind := value.get("type"), str) and HOSTED.fullmatch(kind):
+        return  # The provider runs it, so no fixture could answer it.
     elif isinstance(value, Members):
         for key in whole(value):
             yield from _gathered(scripts, scripts.member(value, key), key, value.places.get(key, place))

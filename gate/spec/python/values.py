@@ -15,6 +15,7 @@ from typing import Any
 
 from gate.core.encoding import decode
 from gate.core.errors import quoted
+from gate.core.patterns import lazy_re
 from gate.core.run import Place
 from gate.spec import bounds
 from gate.spec.python.names import PythonNames
@@ -25,6 +26,7 @@ from gate.spec.readers.node import Node
 from gate.spec.readers.python_values import TEXT_FUNCTIONS, Scope, TextEvaluator, Unknown
 
 _ROOT = "/\0"  # Stands for the repository's place on disk, which only the running program knows.
+_CLOCK = lazy_re(r"(str\()?[\w.]+\.(now|utcnow|today)\(.*\)")
 _PATH_FUNCTIONS: dict[str, Callable[..., Any]] = {
     "pathlib.Path": PurePosixPath,
     "os.path.join": posixpath.join,
@@ -222,7 +224,7 @@ class Unfilled(Unknown):
 
 
 class _PromptValues(Values):
-    """Variables stand in for the gaps of f-strings and of `format` that only running would fill."""
+    """Variables stand in for the gaps of f-strings and of `format` that only running would fill, and for the time."""
 
     def __init__(self, names: PythonNames, variables: Mapping[str, Any]) -> None:
         super().__init__(names)
@@ -233,8 +235,9 @@ class _PromptValues(Values):
             case _ if code.outside:
                 pass
             case ast.FormattedValue(inner):
-                words = re.findall(r"[^\W\d]\w*", ast.unparse(inner).removeprefix("self."))
-                return self._gap(code, "_".join(words[:3]).lstrip("_") or "value")
+                return self._gap(code, _variable_for(inner))
+            case ast.BinOp(left, ast.Add(), right) as node if _CLOCK.fullmatch(ast.unparse(right)):
+                return self._join("", [self.text(code.at(left)), self._gap(code.at(right), _variable_for(right))], node)
             case ast.Call(ast.Attribute(whole, "format"), []) as call:
                 parts = []
                 for text, name, spec, conversion in Formatter().parse(self.text(code.at(whole))):
@@ -257,6 +260,11 @@ class _PromptValues(Values):
                 raise Unfilled(why if why.path else code.unknown(why.reason), name) from None
             value, self.has_gaps = self._variables[name], True
         return str(getattr(value, "spelling", value))
+
+
+def _variable_for(node: ast.expr) -> str:
+    words = re.findall(r"[^\W\d]\w*", ast.unparse(node).removeprefix("self."))
+    return "_".join(words[:3]).lstrip("_") or "value"
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ DISTRACTIONS = {
     "tests/prompts/system.md": "You are a test double.",
     "openapi.yml": "paths: {/a: {get: {parameters: [{name: id, in: query}]}}}",
     "broken.json": '{"parameters": ',
-    "broken.py": "SYSTEM_PROMPT = (",
+    "broken.py": "prompt = (",
     "logo.txt": b"\xff\x00\xfe",
 }
 CLIENT = f"""\
@@ -107,7 +107,6 @@ PROMPTED = {
             "shop": {
                 "prompt": "src/shop/prompts.py#SYSTEM_PROMPT",
                 "tools": ["mcp.json#result.tools"],
-                "watch": ["broken.py"],
                 "side_effects": [],
             }
         },

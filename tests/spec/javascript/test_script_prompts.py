@@ -31,6 +31,7 @@ def shop(workspace):
     [
         (r"const P: string = 'é\n' + `\`${1 + 2}\u{1F33F}\ud83c\udf3f\${a}` as const", "é\n`3🌿🌿${a}"),
         ("export const P = " + " +\n".join(["'a'"] * 1000), "a" * 1000),
+        ("const P = [4, 0.125, 1.005].map((n) => (Number.isInteger(n) ? n : n.toFixed(2))).join(' ')", "4 0.13 1.00"),
         ("const on = false; const P = [' a ', on && 'b', null, 'c'].filter(Boolean).join('-').trim()", "a -c"),
         ("let P = 'a'; const b = P; P += b; for (const [k, v] of Object.entries({x: 1})) P += k + v", "aax1"),
         ("const l = ['a']; l.push('b'); let P = ''; l.forEach((x, i) => { P += `${i}${x}` })", "0a1b"),

@@ -1,18 +1,20 @@
 """Decides, for each agent in the scripts, whether to run its own code or to read it where it is."""
 
+import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
 from gate.authoring.init.found import Findings, FoundAgent, name_for
 from gate.authoring.init.javascript import adapters
 from gate.authoring.init.javascript.code import ScriptCode, first_argument, is_tool_body, key_of, member
 from gate.authoring.init.javascript.entries import WayIn, entries
 from gate.authoring.init.javascript.frameworks import CHAT_MODEL, MASTRA, OPENAI_AGENTS, ModelCall, model_calls
+from gate.authoring.init.javascript.messages import BuiltPrompt, built_prompts
 from gate.authoring.init.javascript.models import GATEWAY, default_model, is_on_gateway, model_name
 from gate.authoring.init.javascript.obstacles import obstacle
-from gate.authoring.init.javascript.reading import ToolsRead, prompts_in, read_prompt, read_tools
+from gate.authoring.init.javascript.reading import ToolsRead, given_as, prompts_in, read_prompt, read_tools
 from gate.authoring.init.javascript.retrieval import retrievals
 from gate.authoring.init.javascript.routes import routes
 from gate.authoring.init.search import AgentFiles
@@ -39,8 +41,6 @@ class _ScriptFinder:
         self._own, self._tools, self._inner = cache(self._own_code), cache(self._tools_of), cache(self._calls_in)
 
     def findings(self) -> Findings:
-        if not self._calls:
-            return Findings([])
         agents, taken = [], set()
         for path, text in self._files.texts(*SCRIPT_SUFFIXES):
             top = self._scripts.top(self._files.whole(path)) if _STDIN.search(text) and "readline" not in text else []
@@ -49,18 +49,23 @@ class _ScriptFinder:
             if calls and not any(retrievals(self._scripts, top, is_run=True)):
                 agents.append(self._program(self._outermost(calls)[0], calls, top[0].path, None))
                 taken |= set(calls)
-        handlers = list(routes(self._scripts))
+        handlers = list(routes(self._scripts)) if self._calls else []
         for call in self._outermost(list(self._calls.values())):
             if call not in taken:
                 agents += self._agents(call, list(entries(self._scripts, call, handlers)), taken)
+        used = {path for it in agents if not (it.is_program and it.is_thin) for path in it.code}
+        agents += [self._of_built(it) for it in self._built if self._files.near(it.text.path) not in used]
         run = {path for it in agents if it.is_program for path in it.code}
         paths = (self._files.near(it.path) for it in self._calls)
+        agents = list({repr((it.settings, it.adapter)): it for it in agents}.values())
         return Findings(agents, {path: _NO_WAY_IN for path in paths if path not in run} | self._unread)
 
     def _agents(self, call: ModelCall, ways: Sequence[WayIn], taken: set[ModelCall]) -> Iterator[FoundAgent]:
-        reasons = []
+        reasons, built = [], self._handed(call, ways)
         for way in ways:
             why = obstacle(self._scripts, way, self._calls.values())
+            if built and not why and not prompts_in(self._scripts.reach(way.code, is_tool_body)):
+                why = f"it gets its prompt from its caller, at {self._scripts.place(built.text)}"
             if way.lines and not why:
                 taken |= set(self._inner(way.code))
                 yield self._program(call, self._inner(way.code), way.path, way)
@@ -73,10 +78,34 @@ class _ScriptFinder:
         taken |= set(helpers)
         near = self._files.near(call.code.path)
         self._unread[near] = f"is not run, since {next(iter(reasons), 'it exports nothing that takes a message')}."
-        if agent := self._read(call, [it.code for it in ways], ()):
+        if agent := self._read(call, [it.code for it in ways], (), built):
             yield agent
         elif self._prompts(call):
             self._unread[near] += " Its prompt cannot be read without running it."
+
+    @cached_property
+    def _built(self) -> list[BuiltPrompt]:
+        return built_prompts(self._scripts, {it for call in self._calls.values() for it in self._prompts(call)})
+
+    def _handed(self, call: ModelCall, ways: Sequence[WayIn]) -> BuiltPrompt | None:
+        """The likeliest prompt for a call that has none, and passes on the messages that it is given."""
+        options = first_argument(call.code.node)
+        is_closed = options and options.type == "object" and not member(options, "messages", "input", "contents")
+        if self._prompts(call) or (is_closed and not call.framework.asks and call.framework is not CHAT_MODEL):
+            return None
+        inside = {it for way in ways for it in self._scripts.reach(way.code, is_tool_body)}
+        linked = (it for it in self._built if it.text in inside or call.code in self._scripts.reach(it.builder))
+        # Another way in, which calls a model of its own, does not speak through this one.
+        others = (it for it in self._built if not self._inner(it.builder))
+        return next(linked, None) or next(others, None)
+
+    def _of_built(self, built: BuiltPrompt) -> FoundAgent:
+        """One that goes to a model in some unknown way: over HTTP, or through another framework."""
+        prompt = read_prompt(self._scripts, built.text, "")
+        assert prompt is not None
+        paths = [it.path for it in self._scripts.reach(built.builder)]
+        agent = self._as_prompt(name_for(self._files.near(built.text.path)), prompt, built.tools, paths)
+        return replace(agent, is_thin=not agent.tools)
 
     def _outermost(self, calls: Sequence[ModelCall]) -> list[ModelCall]:
         """Those that are no part of another, the likeliest first. Of two that hand over to each other, one stays."""
@@ -179,37 +208,51 @@ class _ScriptFinder:
             is_thin=bool(way) and not (tools or call.framework.asks or any(map(self._prompts, calls))),
         )
 
-    def _read(self, call: ModelCall, ways: Sequence[Expression], above: Sequence[ModelCall]) -> FoundAgent | None:
+    def _read(
+        self, call: ModelCall, ways: Sequence[Expression], above: Sequence[ModelCall], built: BuiltPrompt | None = None
+    ) -> FoundAgent | None:
         model = model_name(self._scripts, call)
         default = None if model else default_model(self._scripts, call)
         model = model or (default.source[1:-1] if default else "")
-        prompts = self._prompts(call)
-        tried = ((it, read_prompt(self._scripts, it, model)) for it in prompts)
+        prompts = [built.text] if built else self._prompts(call)
+        passed = ((it, each) for it in prompts for each in given_as(self._scripts, it))
+        texts = itertools.chain(zip(prompts, prompts, strict=True), passed)
+        tried = ((it, read_prompt(self._scripts, text, model)) for it, text in texts)
         given, prompt = next((it for it in tried if it[1]), (None, None))
         if not (given and prompt):
             return None
         tools = self._tools(call)
-        settings = {"prompt": prompt[0], "tools": tools.sources, "variables": prompt[1]}
+        tools = built.tools if built and built.tools.tools and not tools.tools else tools
         others = (it for it in self._team(call) if it not in above)
         delegates = tuple(filter(None, (self._read(it, (), (*above, call)) for it in others if len(above) < 2)))
         # Whoever calls it may hand in a prompt, a tool or a setting.
-        starts = [call.code, *ways, *self._scripts.callers(call.code)]
+        starts = [call.code, *ways, *self._scripts.callers(call.code), *([built.builder] if built else ())]
         reach = [*(it for start in starts for it in self._scripts.reach(start)), *self._own(call)]
         reach += [default] if default else []
         left_out = list(retrievals(self._scripts, starts, is_run=False))
         within = set(self._scripts.reach(given))
         more = dict.fromkeys(self._scripts.place(it) for it in prompts if it not in within)
         left_out += [f"{it} gives the model more instructions, which are watched but not sent." for it in more]
-        agent = FoundAgent(
-            name=self._name(call, call.code.path),
-            origin=prompt[0],
-            settings={key: it for key, it in settings.items() if it},
-            tools=tuple(tools.tools),
-            code=self._code([it.path for it in reach]),
-            hides_tools=bool(tools.unread),
+        name = self._name(call, built.text.path if built and not self._label(call) else call.code.path)
+        agent = self._as_prompt(name, prompt, tools, [it.path for it in reach])
+        return replace(
+            agent,
+            left_out=(*left_out, *agent.left_out),
             delegates=delegates,
             model={"name": model, **GATEWAY} if model and is_on_gateway(self._scripts, call) else {},
         )
-        if unread := tools.unread:
-            left_out.append(f"These tools of {agent.name} are left out: {', '.join(unread)}.")
-        return replace(agent, left_out=tuple(left_out))
+
+    def _as_prompt(
+        self, name: str, prompt: tuple[str, Mapping[str, object]], tools: ToolsRead, paths: Sequence[str]
+    ) -> FoundAgent:
+        settings = {"prompt": prompt[0], "tools": tools.sources, "variables": prompt[1]}
+        missing = ", ".join(dict.fromkeys([*tools.unread, *tools.hosted]))
+        return FoundAgent(
+            name=name,
+            origin=prompt[0],
+            settings={key: it for key, it in settings.items() if it},
+            tools=tuple(tools.tools),
+            code=self._code(paths),
+            left_out=(f"These tools of {name} are left out: {missing}.",) * bool(missing),
+            hides_tools=bool(tools.unread),
+        )

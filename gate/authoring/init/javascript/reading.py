@@ -7,19 +7,15 @@ from typing import Any
 
 from tree_sitter import Node
 
-from gate.authoring.init.javascript.code import NAMES, ScriptCode, first_argument, key_of, member
+from gate.authoring.init.javascript.code import NAMES, ScriptCode, first_argument, is_tool_body, key_of, member
 from gate.authoring.init.javascript.variables import filled
-from gate.core.patterns import lazy_re
 from gate.spec.javascript import syntax
 from gate.spec.javascript.reader import Expression
 from gate.spec.javascript.syntax import callee, part, parts, source
+from gate.spec.javascript.tools import HOSTED
 from gate.spec.project import Tool
 
 _PROMPT_KEYS = ("system", "instructions", "systemPrompt", "systemInstruction", "messageModifier", "stateModifier")
-_HOSTED = lazy_re(
-    r"(?i)(web_?(search|fetch)|file_?search|code_?(interpreter|execution)|google_?search|image_?generation|(hosted)?mcp)"
-    r"(_?preview|tool|_\d+)*"
-)
 
 
 @dataclass
@@ -28,12 +24,29 @@ class ToolsRead:
     tools: list[Tool] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # As the code spells them.
     passed: list[str] = field(default_factory=list)  # The names of those that only ask another agent.
+    hosted: list[str] = field(default_factory=list)  # The provider's own, which a list is read without.
     offers: set[tuple[str, ...]] = field(default_factory=set)  # The names that each of its lists adds.
 
 
 def prompts_in(reach: Sequence[Expression]) -> list[Expression]:
     """The expressions that are given to a model as its instructions."""
     return [Expression(it.path, found) for it in reach if (found := _prompt_of(it.node))]
+
+
+def given_as(scripts: ScriptCode, value: Expression) -> list[Expression]:
+    """What callers pass for it, if it is a parameter of its function."""
+    if value.node.type not in NAMES or scripts.definition(value):
+        return []
+    for function in (it for it in _top(value.node) if it.type in syntax.FUNCTIONS):
+        for index, parameter in enumerate(parts(part(function, "parameters"))):
+            if value.source in syntax.bound_names(pattern := part(parameter, "pattern") or parameter):
+                found = []
+                for call in scripts.callers(value):
+                    given = next(iter(parts(part(call.node, "arguments"))[index:]), None)
+                    given = member(given, value.source) if pattern.type == "object_pattern" else given
+                    found += [Expression(call.path, given)] if given else []
+                return found
+    return []
 
 
 def read_prompt(scripts: ScriptCode, prompt: Expression, model: str) -> tuple[str, dict[str, Any]] | None:
@@ -51,7 +64,7 @@ def read_tools(scripts: ScriptCode, reach: Sequence[Expression]) -> ToolsRead:
         given = (part(code.node, "value") or code.node) if key_of(code.node) == "tools" else None
         given = first_argument(code.node) if callee(code.node).endswith(".bindTools") else given
         # A graph's edges have such a key too.
-        if given and given.type != "string":
+        if given and given.type != "string" and not _is_a_setting(given):
             known = len(found.tools)
             _add(scripts, Expression(code.path, given), found, 0)
             found.offers |= {tuple(it.name for it in found.tools[known:])} - {()}
@@ -64,18 +77,19 @@ def hosted_tool(scripts: ScriptCode, code: Expression) -> str:
     if name and not (".tools." in name or ((origin := scripts.origin(code)) and "openai" in origin.target)):
         return ""
     name = name.rpartition(".")[2] or source(member(code.node, "type"))[1:-1]
-    return name if _HOSTED.fullmatch(name) else ""
+    return name if HOSTED.fullmatch(name) else ""
 
 
 def _add(scripts: ScriptCode, code: Expression, found: ToolsRead, depth: int) -> None:
     """The whole list if it can be read, so that a tool which is added later is tested too."""
     keys = list(_keys(scripts, code))
-    # A place in a list would be another tool's once one is put before it.
-    for path, key in sorted(keys, key=lambda it: it[1].rpartition(".")[2].isdecimal()):
+    # A place in a list, or among the calls of one name, would be another's once one is put before it.
+    for path, key in sorted(keys, key=lambda it: bool(re.search(r"\.\d+$|-\d+\.|^stringify\.", it[1]))):
         if tools := scripts.found.tools(written := f"{scripts.found.near(path)}#{key}"):
             if {it.name for it in found.tools}.isdisjoint(it.name for it in tools):
                 found.sources.append(written)
                 found.tools += tools
+            found.hosted += filter(None, (hosted_tool(scripts, it) for it in scripts.reach(code, is_tool_body)))
             return
     held = scripts.held(code)
     name = callee(held.node)
@@ -87,6 +101,12 @@ def _add(scripts: ScriptCode, code: Expression, found: ToolsRead, depth: int) ->
         found.passed.append(source(given)[1:-1])
     else:
         found.unread.append(" ".join(code.source.split())[:40])
+
+
+def _is_a_setting(node: Node) -> bool:
+    """Such as `tools: { searchName: "search", limit: 3 }`."""
+    values = [part(it, "value") or it for it in parts(node)] if node.type == "object" else []
+    return bool(values) and all(it.type in ("string", "number", "true", "false") for it in values)
 
 
 def _prompt_of(node: Node) -> Node | None:

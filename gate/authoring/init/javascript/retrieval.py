@@ -13,7 +13,7 @@ _RETRIEVES = lazy_re(
     r"(?i)(^|\.)(\w*(retriev|similar|relevant)\w*(\.invoke)?|(vector|semantic|knowledge|index)\w*\.?(search|query)\w*"
     r"|search(docs|documents|knowledge|kb|articles|faq)\w*|(get|fetch|find)(rag)?context)$"
 )
-_SETS_UP = lazy_re(r"(^|\.)(create|make|as|build|cosine)[A-Z]\w*$")
+_SETS_UP = lazy_re(r"(^|\.)(create|make|set|as|build|cosine)[A-Z]\w*$")
 _LINE = (
     "if (process.env.GATE_REPLAY_URL) return JSON.parse((await (await fetch(process.env.GATE_REPLAY_URL, "
     '{{method: "POST", body: JSON.stringify({{tool: {}, args: {{{}}}}})}})).json()).result);'

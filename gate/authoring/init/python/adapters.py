@@ -11,7 +11,8 @@ from string import Template
 
 from gate.authoring.init.python.code import PythonCode, module_name
 from gate.authoring.init.python.frameworks import CONTEXT_KEYS, CREW, GRAPH
-from gate.authoring.init.python.handles import Handle, fields, needed_fields, sample
+from gate.authoring.init.python.graphs import ASKED, MESSAGE, GraphInput, graph_input, needs_a_store
+from gate.authoring.init.python.handles import Handle, needed_fields, sample
 from gate.authoring.init.python.teams import Maker, Teams
 from gate.core.patterns import lazy_re
 from gate.spec.python.scopes import Code, last_name
@@ -32,11 +33,11 @@ def text_of(value):
         return text_of(value[key][-1] if key == "messages" else value[key]) if key else str(value)
     if isinstance(value, list):
         return "".join(text_of(part) for part in value if not isinstance(part, dict) or "text" in part)
+    if getattr(value, "tool_calls", None) and not text_of(value.content):  # It ended on a call.
+        return "; ".join(f"{call['name']}: {call['args']}" for call in value.tool_calls)
     return text_of(value.content) if hasattr(value, "content") else str(value)
 """,
 }
-_ASKED = lazy_re(r"(?i).*(message|question|query|request|inquiry|input|prompt|topic|needs|task|idea|text|subject).*")
-_EMPTY = {"str": '""', "int": "0", "float": "0.0", "bool": "False", "list": "[]", "sequence": "[]", "dict": "{}"}
 _PLACEHOLDER = lazy_re(r"(?<!\{)\{([A-Za-z_][\w-]*)\}")
 
 
@@ -48,8 +49,19 @@ def for_framework(python: PythonCode, teams: Teams, maker: Maker, agent: Handle,
     context = sample(python, kind) if kind else Handle("")
     if context.text:
         body = f"# Confirm: what production would give it.\n{maker.framework.context} = {context.text}\n{body}"
-    state = graph_state(python, teams.reach(maker))[0] if maker.framework is GRAPH else {}
-    inputs = "{" + ", ".join(f'"{key}": {value}' for key, value in state.items()) + "}"
+    state = graph_input(python, teams.reach(maker), reach) if maker.framework is GRAPH else GraphInput()
+    inputs = "{" + ", ".join(f'"{key}": {value}' for key, value in state.values.items()) + "}"
+    if holders := [key for key, value in state.values.items() if MESSAGE in value]:
+        # What the user wrote must not come back as the agent's answer.
+        body = body.replace("text_of(state)", f'text_of({{**state, "{holders[0]}": None}})')
+    if any(MESSAGE in it != MESSAGE or '"A104217"' in it or it.startswith('{"') for it in state.values.values()):
+        pairs = "".join(f'    "{key}": {value},\n' for key, value in state.values.items())
+        body = f"# Confirm: which input a user writes, and values for the others.\ninputs = {{\n{pairs}}}\n{body}"
+        inputs = "inputs"
+    imports = maker.framework.imports
+    if "thread_id" in body and needs_a_store(reach):
+        body = f"agent.store = agent.store or InMemoryStore()\n{body}"
+        imports += "\n\nfrom langgraph.store.memory import InMemoryStore"
     if maker.framework is CREW:
         inputs = _crew_inputs(python, reach, data)
         if not inputs:
@@ -68,7 +80,7 @@ def for_framework(python: PythonCode, teams: Teams, maker: Maker, agent: Handle,
         start = f'if "agent" not in made:\n    made["agent"] = {agent.text}\nagent = made["agent"]\n'
     else:
         start = f"agent = {agent.text}\n"
-    return module_text(python, start + body, [*agent.names, *context.names], maker.framework.imports)
+    return module_text(python, start + body, [*agent.names, *context.names, *state.names], imports)
 
 
 def module_text(python: PythonCode, body: str, names: Sequence[tuple[str, str]], imports: str = "") -> str:
@@ -137,59 +149,12 @@ def _texts(reach: Sequence[Code]) -> list[str]:
     return [it.node.value for it in reach if isinstance(it.node, ast.Constant) and isinstance(it.node.value, str)]
 
 
-def graph_state(python: PythonCode, reach: Sequence[Code]) -> tuple[dict[str, str], list[str]]:
-    """The state to start with, and the keys that it needs whose values cannot be made up."""
-    start, lacking = {"messages": "messages"}, []
-    for code in (it for it in reach if python.callee(it).endswith("StateGraph")):
-        given = [code.keywords.get(key) for key in ("input_schema", "input", "state_schema")]
-        state = next(filter(None, [*given, *map(code.at, getattr(code.node, "args", ()))]), None)
-        kind = python.likely(state) if state else code
-        known = fields(python, kind)
-        has_messages = "messages" in known or any("State" in ast.unparse(it) for it in getattr(kind.node, "bases", ()))
-        texts = [key for key, (it, _) in known.items() if re.fullmatch(r"(Optional\[)?str\b.*", ast.unparse(it.node))]
-        asked = [key for key in texts if _ASKED.fullmatch(key) and "system" not in key]
-        if asked or (texts and not has_messages):
-            start = (start if has_messages else {}) | {(asked or texts)[0]: "as_text(messages)"}
-        read, written = _state_keys(reach)
-        for key in (it for it in known if it in read and it not in start):
-            written_as = ast.unparse(known[key][0].node)
-            empty = (
-                "None" if re.search(r"^Optional|\| None$", written_as) else _EMPTY.get(written_as.split("[")[0].lower())
-            )
-            if key not in written and (re.search("system|prompt", key) or not (empty or "Annotated" in written_as)):
-                lacking += [key] * ("Step" not in written_as)  # LangGraph counts the steps itself.
-            elif empty:
-                start[key] = '"A104217"' if empty == '""' and key not in written else empty
-        break
-    return start, lacking
-
-
-def _state_keys(reach: Sequence[Code]) -> tuple[set[object], set[object]]:
-    """Those that the nodes look up, and those that they set."""
-    read: set[object] = set()
-    written: set[object] = set()
-    for code in reach:
-        match code.node:
-            case ast.Subscript(ast.Name("state"), ast.Constant(key), how):
-                (read if isinstance(how, ast.Load) else written).add(key)
-            case ast.Subscript(_, ast.Constant(key), ast.Store()):
-                written.add(key)
-            case ast.Dict(keys, values):
-                pairs = zip(keys, map(ast.unparse, values), strict=True)
-                written |= {k.value for k, it in pairs if isinstance(k, ast.Constant) and it != f"state[{k.value!r}]"}
-            case ast.Call(function) if last_name(function) in ("dict", "update") or last_name(function).endswith(
-                "State"
-            ):
-                written |= code.keywords.keys()
-    return read, written
-
-
 def _crew_inputs(python: PythonCode, reach: Sequence[Code], data: Sequence[str]) -> str:
     """Every placeholder needs a value. Empty when there is none."""
     texts = _texts(reach) + [python.found.text(path) for path in sorted(data, key=lambda path: "task" not in path)]
     counts = Counter(name for text in texts for name in _PLACEHOLDER.findall(text))
     if not counts:
         return ""
-    asked = max(counts, key=lambda name: (bool(_ASKED.fullmatch(name)), counts[name]))
+    asked = max(counts, key=lambda name: (bool(ASKED.fullmatch(name)), counts[name]))
     values = {name: "as_text(messages)" if name == asked else '"(not given)"' for name in counts}
     return "{\n" + "".join(f'    "{name}": {value},\n' for name, value in values.items()) + "}"

@@ -8,17 +8,19 @@ import sysconfig
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from gate.authoring.init.found import Findings, FoundAgent, name_for
+from gate.authoring.init.found import Findings, FoundAgent, name_for, telling_words
 from gate.authoring.init.python import adapters
 from gate.authoring.init.python.code import PythonCode, module_name, own_nodes
-from gate.authoring.init.python.frameworks import ASKS_A_MODEL, MENTIONED
+from gate.authoring.init.python.frameworks import ASKS_A_MODEL, GRAPH, MENTIONED
 from gate.authoring.init.python.functions import OwnFunction, functions
+from gate.authoring.init.python.graphs import calls_a_model, does_nothing, endings
 from gate.authoring.init.python.handles import Handle, handle
 from gate.authoring.init.python.obstacles import obstacle
 from gate.authoring.init.python.reading import Reader
 from gate.authoring.init.python.teams import Maker, Team, Teams
-from gate.authoring.init.search import AgentFiles
+from gate.authoring.init.search import AgentFiles, is_for_a_model
 from gate.core.patterns import lazy_re
+from gate.spec.python.messages import system_text
 from gate.spec.readers.python_values import FunctionNode
 
 ADAPTER = "gate_agent"
@@ -41,12 +43,15 @@ class _Finder:
         near = (path for path, text in texts.items() if path in direct or any(it in text for it in stems))
         self._paths = [it for it in near if it in direct or any(own in direct for own, _ in self._python.imports(it))]
         self._teams = Teams(self._python, self._paths)
+        self._graphs = dict(self._declared())
         self._unread = {files.near(it): _NOT_PARSED for it in self._paths if self._python.module(it) is None}
 
     def findings(self) -> Findings:
         teams, agents = self._teams, list(self._scripts())
         taken = {path for it in agents for path in it.code}
-        entries = [it for it in teams.entries(list(self._declared())) if self._files.near(it.path) not in taken]
+        entries = [it for it in teams.entries(list(self._graphs)) if self._files.near(it.path) not in taken]
+        idle = [it for it in entries if self._is_idle(it)]
+        entries = [it for it in entries if it not in idle]
         own = [it for it in functions(self._python, teams, self._paths) if self._files.near(it.maker.path) not in taken]
         reader = Reader(self._python, teams, self._unread)
         for entry in entries:
@@ -62,29 +67,40 @@ class _Finder:
             reasons = []
             for result in tried:
                 if isinstance(result, FoundAgent):
-                    agents.append(result)
+                    agents.append(self._as_declared(result, entry))
                     break
                 reasons.append(result)
             else:
                 self._unread[self._files.near(entry.path)] = f"is not run, since {reasons[0]}."
-                agents += reader.agents(entry, self._around(entry))
+                read = reader.agents(entry, self._around(entry))
+                agents += [*(self._as_declared(it, entry) for it in read[:1]), *read[1:]]
         for function in own:
             if isinstance(result := self._of_function(function), FoundAgent):
                 agents.append(result)
             else:
                 self._unread[self._files.near(function.maker.path)] = f"is not run, since {result}."
         agents += self._of_calls(reader, {path for it in agents for path in it.code})
+        agents += self._of_messages(reader, {p for it in agents if not (it.is_program and it.is_thin) for p in it.code})
         used = {path for it in agents if it.is_program or not it.is_thin for path in it.code}
         others = {
             near: _NO_WAY_IN
             for path in self._paths
             if (near := self._files.near(path)) not in used and self._asks(path)
         }
+        others |= {self._files.near(it.path): "has a graph that calls no model." for it in idle}
         # A loop's last call often has the prompt and no tools.
         armed = [it.settings.get("prompt") for it in agents if it.tools and not it.is_program]
         agents = [it for it in agents if not (it.is_thin and it.settings.get("prompt") in armed)]
         unique = {repr((it.settings, it.adapter)): it for it in agents}.values()
         return Findings(list(_with_own_adapters(list(unique))), others | self._unread)
+
+    def _is_idle(self, entry: Maker) -> bool:
+        team = self._teams.everyone(entry)
+        return all(it.framework is GRAPH and not calls_a_model(self._teams.reach(it)) for it in team)
+
+    def _as_declared(self, agent: FoundAgent, entry: Maker) -> FoundAgent:
+        name = self._graphs.get(entry.code.node, "")
+        return replace(agent, name=name_for(name)) if telling_words(name) else agent
 
     def _of_calls(self, reader: Reader, used: set[str]) -> Iterator[FoundAgent]:
         """The prompt and the tools of each other call to a model, as in a script's loop or a web route."""
@@ -95,16 +111,29 @@ class _Finder:
                     found = reader.agents(maker, self._around(maker))
                     yield from (replace(it, is_thin=not it.tools) for it in found)
 
+    def _of_messages(self, reader: Reader, used: set[str]) -> Iterator[FoundAgent]:
+        """The prompts that go to a model in some unknown way: over HTTP, or through another framework."""
+        for path, text in self._files.texts(".py"):
+            is_worth_it = path not in used and _HAS_A_PROMPT.search(text)
+            for code in self._python.everything(self._files.whole(path)) if is_worth_it else ():
+                if code.node in self._teams.makers or not system_text(code.node):
+                    continue
+                maker = Maker(code, None, "")
+                is_a_message = not re.search(r"\binstructions(=|':)", ast.unparse(code.node))
+                for agent in reader.agents(maker, self._around(maker)):
+                    if is_for_a_model(self._files.prompt(agent.origin), is_a_message=is_a_message):
+                        yield replace(agent, is_thin=not agent.tools)
+
     def _around(self, maker: Maker) -> frozenset[str]:
         """The code of an agent that is not run, with that of the callers that give it a prompt."""
         callers = (it.scope.path for it in self._teams.callers_texts(maker))
         return self._code([*(it.path for it in self._teams.everyone(maker)), *callers])
 
-    def _declared(self) -> Iterator[ast.AST]:
-        """The graphs that langgraph.json names."""
+    def _declared(self) -> Iterator[tuple[ast.AST, str]]:
+        """The graphs that langgraph.json lists, with their names there."""
         for path in (it for it in sorted(self._files.paths) if posixpath.basename(it) == "langgraph.json"):
             root = self._files.document(path)
-            for graph in (root["graphs"][name] for name in root["graphs"].names()) if root else ():
+            for key, graph in ((it, root["graphs"][it]) for it in root["graphs"].names()) if root else ():
                 file, _, name = str(graph["path"].value or graph.value).rpartition(":")
                 whole = self._files.whole(posixpath.join(posixpath.dirname(path), file))
                 if whole in self._paths and (module := self._python.module(whole)):
@@ -112,7 +141,7 @@ class _Finder:
                     reach = (
                         self._python.reach(found, self._teams.makers) if isinstance(found.node, FunctionNode) else []
                     )
-                    yield from [it.node for it in reach if it.node in self._teams.makers][-1:] or [found.node]
+                    yield [found.node, *(it.node for it in reach if it.node in self._teams.makers)][-1], key
 
     def _asks(self, path: str) -> bool:
         calls = (it.node for it in self._python.everything(path) if isinstance(it.node, ast.Call))
@@ -167,7 +196,12 @@ class _Finder:
         entry = team.members[0]
         first = next((owner for owner, _ in team.offers), entry)
         passed = [tool.name for _, it in team.offers if it.only_asks for tool in it.tools]
+        # A call that ends the graph must reach it, or it never stops.
+        looked_for = endings([it for member in team.members for it in self._teams.reach(member)])
         own = [(owner, tool) for owner, it in team.offers if not it.only_asks for tool in it.tools]
+        idle = (tool for _, it in team.offers if does_nothing(self._python.likely(it.code)) for tool in it.tools)
+        passed += [it.name for it in idle if it.name in looked_for]
+        own = [(owner, tool) for owner, tool in own if tool.name not in passed]
         tools = {tool.name: tool for owner, tool in own if owner is first}
         later = {tool.name: tool for _, tool in own if tool.name not in tools}
         hosted = sorted({it.hosted for _, it in team.offers if it.hosted})

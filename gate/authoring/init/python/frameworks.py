@@ -128,6 +128,8 @@ UNRUNNABLE = {
         "has a tool that cannot be replayed"
     ),
 }
+# Calls that rule out running a graph whose own nodes make them. A POST is as often a search or a model's.
+SENDS = lazy_re(r"(requests|httpx)\.(put|patch|delete)|smtplib\.SMTP\w*|googleapiclient\.discovery\.build")
 # Calls that rule out importing a file that makes them.
 ACTS = {
     r"input|getpass\..*|.*\.Prompt\.ask|.*\.parse_args": "waits for input",

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from packaging.version import InvalidVersion, Version
 
 from gate.authoring.init.models import unserved
-from gate.authoring.init.python.adapters import graph_state
 from gate.authoring.init.python.code import PythonCode, own_nodes
-from gate.authoring.init.python.frameworks import ACTS, ASKS_A_MODEL, GRAPH, UNRUNNABLE, reason_in
+from gate.authoring.init.python.frameworks import ACTS, ASKS_A_MODEL, GRAPH, SENDS, UNRUNNABLE, reason_in
+from gate.authoring.init.python.graphs import graph_input
 from gate.authoring.init.python.teams import Team, Teams
+from gate.authoring.init.python.toolsets import is_marked
 from gate.core.errors import quoted
 from gate.core.patterns import lazy_re
 from gate.spec.python.scopes import Code
@@ -48,10 +49,14 @@ def _obstacles(
         needs = member.framework.replays_from if member.framework and team.offers else None
         if needs and (pinned := _pinned(python, member.path, needs[0])) and pinned < Version(needs[1]):
             yield f"{needs[0]} {pinned} reads calls from the model's text, so its tools would really run"
-    entry = team.members[0]
+    entry, whole = team.members[0], [it for member in team.members for it in teams.reach(member)]
+    ends |= {it.node for it in whole if isinstance(it.node, FunctionNode) and is_marked(python, it)}
+    for code in (it for member in team.members if member.framework is GRAPH for it in python.reach(member.code, ends)):
+        if SENDS.fullmatch(python.callee(code)):
+            yield f"{_place(python, code)} changes or sends something outside its tools"
     if not any(map(teams.has_a_prompt, team.members)) and (texts := teams.callers_texts(entry)):
         yield f"it gets its prompt from its caller, at {_place(python, texts[0])}"
-    if entry.framework is GRAPH and (keys := graph_state(python, teams.reach(entry))[1]):
+    if entry.framework is GRAPH and (keys := graph_input(python, teams.reach(entry), whole).lacking):
         yield f"it needs its caller to give it {', '.join(map(quoted, keys))}"
     if host := unserved(python.found, [python.found.near(it) for it in paths]):
         yield f"it would reach {host} without the proxy"

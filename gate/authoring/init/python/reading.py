@@ -71,7 +71,8 @@ class Reader:
 
     def _note(self, whole: str, why: str) -> None:
         path = self._files.near(whole)
-        self._unread[path] = f"{self._unread[path]} It {why}" if path in self._unread else why
+        if why not in (said := self._unread.get(path, "")):
+            self._unread[path] = f"{said} It {why}" if said else why
 
     def _prompts(self, call: Code, code: frozenset[str]) -> Iterator[str]:
         for key, value in ((key, call.keywords[key]) for key in PROMPT_KEYS if key in call.keywords):
@@ -91,10 +92,14 @@ class Reader:
         """Of the system messages that it sends or is given, the one nearest to its tools."""
         lists = self._teams.lists(maker)
 
-        def nearness(text: Code) -> tuple[bool, bool]:
-            return any(it.scope.block is text.scope.block for it in lists), text.scope.path == maker.path
+        def nearness(text: Code) -> tuple[bool, ...]:
+            block = text.scope.block
+            reach = self._python.reach(Code(block, text.scope.module), self._teams.makers) if lists else []
+            uses_them = not {it.node for it in reach}.isdisjoint(it.node for it in lists)
+            return any(it.scope.block is block for it in lists), uses_them, text.scope.path == maker.path
 
         found: list[str] = []
+        unread: list[Code] = []
         own = self._teams.system_texts(maker)
         # What it is handed as an argument was often put together beside it.
         beside = system_texts(self._python.everything(maker.path)) if own and maker.framework else []
@@ -107,8 +112,12 @@ class Reader:
                     if source not in names:
                         why = f"builds a prompt on line {text.line} as it runs. Only {source} is read."
                         self._note(text.scope.path, why)
+                elif not source:
+                    unread.append(text)
                 elif source and source not in found:
                     self._note(text.scope.path, f"has another prompt, {source}, which is only watched.")
+        for text in unread if found else ():
+            self._note(text.scope.path, f"has another prompt on line {text.line}, which is only watched.")
         return found
 
     def _lists(self, maker: Maker) -> Iterator[tuple[str, tuple[Tool, ...]]]:

@@ -7,6 +7,7 @@ from functools import cache, cached_property, partial
 
 from gate.authoring.init.python.code import PythonCode, assignment
 from gate.authoring.init.python.frameworks import GRAPH, HOSTED, NAMED_AS_IMPORTED, PROMPT_KEYS, Framework, framework_of
+from gate.authoring.init.python.toolsets import gathered
 from gate.core.patterns import lazy_re
 from gate.spec.loader.tools import read_tools
 from gate.spec.project import Tool
@@ -200,6 +201,8 @@ class Teams:
                 yield from (item for part in (left, right) for item in self.items(found.at(part), depth + 1))
             case ast.Constant(None):
                 pass
+            case ast.Call() if (tools := gathered(self._python, found)) != [found]:
+                yield from (code if it is found else it for it in tools)
             case _:
                 yield code
 
