@@ -28,6 +28,7 @@ from gate.spec import bounds
 from gate.spec.readers.document import unquoted
 from gate.spec.readers.node import explain
 from gate.text.display import loggable_json
+from gate.text.folding import plain
 
 if TYPE_CHECKING:
     from gate.judge.judge import Judge
@@ -218,8 +219,8 @@ def _judge(trace: Trace, checks: list[Check]) -> Score:
             findings += sure
             if found and not sure:
                 raise CannotJudge("a figure may come from the user's image or file, which no check can read")
-            if check.forbids and not found and (check.tools() or check.reads_all_calls) and _lacks_a_call(trace):
-                raise CannotJudge("the conversation has the result of a call that it does not show")
+            if check.forbids and not found:
+                _require_calls_seen(check, trace)
         except CannotJudge as doubt:
             doubts.append(f"{check.key} could not be judged: {doubt}")
             undecided.append(check)
@@ -227,10 +228,20 @@ def _judge(trace: Trace, checks: list[Check]) -> Score:
     return Score(None, tuple(findings), fault, "; ".join(doubts), _keys(checks), _keys(undecided))
 
 
-def _lacks_a_call(trace: Trace) -> bool:
-    calls = [step.call_id for step in trace.steps if step.kind in (StepKind.CALL, StepKind.DELEGATE)]
+def _require_calls_seen(check: Check, trace: Trace) -> None:
+    """A ban must not hold because the log lost a call, or because the tool's name is mistyped."""
+    calls = [step for step in trace.steps if step.kind in (StepKind.CALL, StepKind.DELEGATE)]
     answered = {step.call_id for step in trace.steps if step.kind is StepKind.RESULT and step.call_id}
-    return len(answered) > len(calls)
+    if (check.tools() or check.reads_all_calls) and len(answered) > len(calls):
+        raise CannotJudge("the conversation has the result of a call that it does not show")
+    called = {step.tool or "" for step in calls}
+    for named in (tool for tool in check.tools() if tool not in {*called, *trace.tool_texts}):
+        if alike := [tool for tool in sorted(called) if _letters(tool) == _letters(named)]:
+            raise CannotJudge(f"it names {quoted(named)}, and the agent called {quoted(alike[0])}")
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", plain(name).casefold())
 
 
 class LineJudge:

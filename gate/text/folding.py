@@ -44,8 +44,8 @@ _ODD = lazy_re(
 )
 # Each alternative has one group for the words that a reader sees.
 _INLINE_MARKUP = lazy_re(
-    r"(?<!\*)(?<!\d(?=\*+\d))(?P<stars>\*{1,3})(?P<a>[^\s*](?:.{0,500}?[^\s*])??)(?P=stars)"
-    r"|(?<!\w)(?P<lines>_{1,3})(?P<b>[^\s_](?:.{0,500}?[^\s_])??)(?P=lines)(?!\w)"
+    r"(?<!\*)(?<!\d(?=\*+\d))(?P<stars>\*{1,3})(?P<a>[^\s*][^*]*+)(?<!\s)(?P=stars)"
+    r"|(?<!\w)(?P<lines>_{1,3})(?P<b>[^\s_](?:[^_]|(?<=[^\W_])_(?=[^\W_]))*+)(?<!\s)(?P=lines)(?!\w)"
     r"|`(?P<c>[^`]{1,500})`|\[(?P<d>[^\[\]]{1,500})\]\([^()\s]{0,2000}\)"
     r"|\\(?P<e>[!-/:-@\[-`{-~])|(?P<f>)</?(?:b|i|u|em|strong|mark|code)>"
 )

@@ -115,6 +115,11 @@ def test_a_result_whose_call_is_lost_cannot_clear_a_ban():
     assert scored(*log, expect=[{"contains": "Done"}]) == ([], "")
 
 
+@pytest.mark.parametrize("name", ["Close", "close.", "ｃｌｏｓｅ"])
+def test_a_mistyped_tool_cannot_clear_a_ban(name):
+    assert "called `close`" in scored(ASK, reply(tool_calls=[RAW]), expect=[{"never_calls": name}])[1]
+
+
 def test_a_log_that_ends_in_reasoning_or_a_written_call_is_never_clean():
     ban = [{"never_calls": "wipe"}]
     assert "no answer" in scored(ASK, reply("<think>Hm"), expect=ban)[1]
