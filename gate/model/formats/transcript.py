@@ -44,8 +44,9 @@ def parts_of(message: Json) -> list[MessagePart]:
         entries.append({"function": legacy})
     content = message.get("parts") or message.get("content", message.get("parts"))
     parts = [each for part in _as_list(content) for each in read_part(part)]
-    kinds = {part.kind for part in parts}
-    is_wrapper = "role" in message and (StepKind.RESULT in kinds or bool(message.get("parts")))
+    # A tool's message may only carry results. Otherwise it is one, whatever the value in it looks like.
+    has_results = any(part.kind is StepKind.RESULT and part.call_id for part in parts)
+    is_wrapper = "role" in message and (bool(message.get("parts")) or (has_results and not message.get("tool_call_id")))
     if not is_wrapper and (role_of(message) in ("tool", "function") or not (message.get("role") or entries)):
         whole = read_part(message) if "type" in message or "role" in message else []
         if any(part.kind in (StepKind.RESULT, StepKind.CALL, Wordless.UNSEEN) for part in whole):
@@ -100,6 +101,8 @@ def result_text(value: object) -> str:
 
 def unread_key(message: Json, parts: list[MessagePart]) -> str | None:
     """A key that seems to hold calls, or all that the message says, in a shape that `parts_of` passes over."""
+    if role_of(message) == "tool" and any(part.value is not None for part in parts):
+        return None  # Some logs repeat the call beside its result.
     for key, value in message.items():
         is_calls = (
             _CALLS_KEY.fullmatch(key) and key not in ("tool_calls", "function_call") and not isinstance(value, int)
