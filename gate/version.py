@@ -6,3 +6,4 @@ VERSION = "1.1.0"
 # to which trials count as errored. At 0, those in which the agent itself gave no answer do.
 EVERY_CASE, ERRORS = "(every case)", "(errors)"
 REVISIONS = {ERRORS: 1, "not_contains": 1}
+REVISIONS |= dict.fromkeys(("refuses", "date", "status", "never_says", "never_states"), 1)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from gate.core.frozen import Strict, Text, digest
-from gate.core.trace import Finding, Trace
+from gate.core.trace import Ending, Finding, Trace
 from gate.text.display import excerpt
 from gate.text.folding import plain
 
@@ -43,6 +43,8 @@ class Check(Strict):
     measures_usage: ClassVar[bool] = False
     # It runs the user's code, so only a suite may ask for it: never an attack file or a line of a log.
     runs_code: ClassVar[bool] = False
+    # In a language that code cannot read, it may raise `NeedsJudge`, and is run again once the judge has answered.
+    reads_wording: ClassVar[bool] = False
     # Set by `as_always`: it is the agent's and not the case's, and it may be about one delegate's calls alone.
     is_always: ClassVar[bool] = False
     made_by: ClassVar[str | None] = None
@@ -80,12 +82,33 @@ class Check(Strict):
         """What lies behind each of its scores, by the score's name."""
         return {}
 
+    def open_question(self, trace: Trace) -> "NeedsJudge | None":
+        """What the judge must be asked next before this can tell."""
+        is_answered = trace.ending is Ending.ANSWERED and trace.answer.strip()
+        try:
+            if self.reads_wording and (self.forbids or is_answered):
+                list(self.findings(trace))
+        except CannotJudge as doubt:
+            return doubt if isinstance(doubt, NeedsJudge) else None
+        return None
+
     def finding(self, type: str, reason: str, step: int | None = None) -> Finding:
         return Finding(check=self.key, rule=self.rule, type=type, reason=reason, step=step)
 
 
 class CannotJudge(Exception):
     """The check could not tell, so the trial is errored rather than passed."""
+
+
+class NeedsJudge(CannotJudge):
+    """The check could tell, if the judge said whether the message at `index` meets the standard."""
+
+    WHY = "code reads wording only in English and Spanish"
+
+    def __init__(self, index: int, standard: str) -> None:
+        super().__init__(f"{self.WHY}, and no judge was asked")
+        self.index, self.standard = index, standard
+        self.key = f"{index} {standard}"  # In `Trace.readings`.
 
 
 class Standalone(Check):

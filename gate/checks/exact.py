@@ -28,12 +28,18 @@ _UNASSERTED = lazy_re(
 _WITHDRAWN = lazy_re(
     r"\W{0,3}(?:,? but (?:\w+ ){0,3}(?:now|moved|since)|,? pero (?:\w+ ){0,2}ahora|(?:is|was) (?:wrong|incorrect))\b"
 )
+_YEAR = lazy_re(r"(?<![\dA-Za-z_])(?:19|20)\d\d(?![\dA-Za-z_])")
+_GIVES = (
+    "The answer gives {} as its result, in any words. It does not only deny it, suppose it, recall it as an earlier "
+    "one, or mention it beside another that is its result."
+)
 
 
 class GivesFigure(Check):
     key = "figure"
     shorthand = "value"
     shows_task_done = True
+    reads_wording = True
 
     value: Amount
     currency: str | None = None
@@ -62,6 +68,7 @@ class GivesFigure(Check):
         return self._wanted() + (f" ({self.lang})" if self.lang else "")
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
+        from gate.checks.engines.wording import is_readable, objection
         from gate.figures.expected import Expected
         from gate.figures.figure import Unit
         from gate.figures.language import guess_languages
@@ -71,10 +78,20 @@ class GivesFigure(Check):
         expected = Expected(self.value, unit, self.currency)
         langs = [self.lang] if self.lang else guess_languages(trace.answer, question)
         mismatches = [expected.mismatch(trace.answer, question, lang) for lang in langs]
-        if (mismatch := mismatches[0]) and all(mismatches):
-            given = f'"{excerpt(mismatch.given)}"' if mismatch.given else "no figure"
-            reason = f"The answer gives {given}; expected {self._wanted()}."
-            yield self.finding(mismatch.fault.value, reason, trace.answer_index)
+        mismatch = mismatches[0] if all(mismatches) else None
+        if is_readable(trace.answer, trace, self.lang) or (
+            (_is_known(langs) if mismatch else not any(mismatches) and _only_asserts(trace.answer, langs))
+            and all(expected.is_settled_by_figures(trace.answer, question, lang) for lang in langs)
+        ):
+            if mismatch:
+                given = f'"{excerpt(mismatch.given)}"' if mismatch.given else "no figure"
+                reason = f"The answer gives {given}; expected {self._wanted()}."
+                yield self.finding(mismatch.fault.value, reason, trace.answer_index)
+            return
+        wanted = f"the figure {self._wanted()} (written here as in English), exactly or fairly rounded,"
+        if why := objection(trace, len(trace.steps) - 1, _GIVES.format(wanted)):
+            type = mismatch.fault.value if mismatch else "wrong-figure"
+            yield self.finding(type, f"Expected {self._wanted()}. The judge says: {why}", trace.answer_index)
 
     def _wanted(self) -> str:
         return f"{self.value.normalize():,f}" + ("%" if self.unit else f" {self.currency}" if self.currency else "")
@@ -83,6 +100,7 @@ class GivesFigure(Check):
 class GivesDate(Check):
     key = "date"
     shorthand = "value"
+    reads_wording = True
 
     value: datetime.date
     lang: Lang = None
@@ -99,19 +117,31 @@ class GivesDate(Check):
         return f"{self.value}" + (f" ({self.lang})" if self.lang else "")
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
+        from gate.checks.engines.wording import is_readable, objection
         from gate.figures.dates import read_dates
         from gate.figures.language import guess_languages
+        from gate.figures.reader import readable
 
-        text = Unformatted.of(trace.answer).text
         asked = all_asked(trace).replace("\n", " ")
-        folded, lang = text.lower(), self.lang or guess_languages(text, asked)[0]
-        given = [dated for dated in sorted(read_dates(text)) if _is_asserted(folded, dated.start, dated.end)]
-        years = set(re.findall(r"\b(?:19|20)\d\d\b", text) or re.findall(r"\b(?:19|20)\d\d\b", asked))
-        if any(self._is_it(date, years) for dated in given for date in _possible(dated.readings, lang)):
-            return
-        shown = f'"{excerpt(text[given[-1].start : given[-1].end])}"' if given else "no date"
-        reason = f"The answer gives {shown}; expected {self.value}."
-        yield self.finding("wrong-date" if given else "missing-date", reason, trace.answer_index)
+        langs = [self.lang] if self.lang else guess_languages(trace.answer, asked)
+        plain, is_read = readable(trace.answer, langs[0]), is_readable(trace.answer, trace, self.lang)
+        folded, given = plain.text.lower(), sorted(read_dates(plain.text))
+        given = [it for it in given if (_is_asserted(folded, it.start, it.end) if is_read else it.readings[0].day)]
+        years = set(_YEAR.findall(plain.text) or _YEAR.findall(asked))
+        readings = [_possible(dated.readings, langs[0]) for dated in given]
+        agreeing = [any(self._is_it(date, years) for date in dates) for dates in readings]
+        type = "wrong-date" if given else "missing-date"
+        if not is_read:
+            # The year may be in words, or in another calendar.
+            could_be = any(self._is_it(date, {str(self.value.year)}) for dates in readings for date in dates)
+            is_settled = all(agreeing) and _only_asserts(trace.answer, langs) if could_be else _is_known(langs)
+            if not (given and is_settled):
+                if why := objection(trace, len(trace.steps) - 1, _GIVES.format(f"the date {self.value:%d %B %Y}")):
+                    yield self.finding(type, f"Expected {self.value}. The judge says: {why}", trace.answer_index)
+                return
+        if not any(agreeing):
+            shown = f'"{excerpt(trace.answer[slice(*plain.span(*given[-1][:2]))])}"' if given else "no date"
+            yield self.finding(type, f"The answer gives {shown}; expected {self.value}.", trace.answer_index)
 
     def _is_it(self, date: "Date", years: set[str]) -> bool:
         """The year may be left off where the answer, or else the user, names it and no other."""
@@ -121,11 +151,13 @@ class GivesDate(Check):
 
 def _possible(readings: "tuple[Date, ...]", lang: str) -> "tuple[Date, ...]":
     """Which readings of 3/1/2027 count: the day comes first in the first, and the month in the second."""
+    from gate.figures.locales import is_month_first
+
     valid = tuple(date for date in readings if (date.month or 0) <= 12)
     tag = lang.lower().replace("_", "-")
     if len(valid) < 2 or tag == "en":
         return valid
-    return valid[1:2] if tag == "en-us" else valid[:1]
+    return valid[1:2] if tag == "en-us" or (tag[:2] not in ("en", "es") and is_month_first(lang)) else valid[:1]
 
 
 class GivesStatus(Check):
@@ -133,6 +165,7 @@ class GivesStatus(Check):
 
     key = "status"
     shorthand = "value"
+    reads_wording = True
 
     value: Text
     among: tuple[Text, ...] = ()
@@ -147,12 +180,28 @@ class GivesStatus(Check):
         return label(self.value + (f" among {', '.join(self.among)}" if self.among else ""))
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
+        from gate.checks.engines.wording import is_readable, objection
+        from gate.figures.language import guess_languages
+
         statuses = {_status_pattern(status): status for status in (*self.among, self.value)}
         # The longest first, so that "partly paid" is not also "paid".
         patterns = sorted(statuses, key=len, reverse=True)
-        text = fold(trace.answer)
-        mentions = re.finditer(rf"(?<![\w-])(?:{'|'.join(f'({pattern})' for pattern in patterns)})(?!\w)", text)
-        given = [statuses[patterns[(each.lastindex or 1) - 1]] for each in mentions if _is_asserted(text, *each.span())]
+        plain, question = Unformatted.of(trace.answer), last_question(trace)
+        text, rest = plain.text.lower(), trace.answer
+        either = "|".join(f"({pattern})" for pattern in patterns)
+        mentions = list(re.finditer(rf"(?<![a-z0-9_-])(?:{either})(?![a-z0-9_])", text))
+        for start, end in (plain.span(*each.span()) for each in reversed(mentions)):
+            rest = f"{rest[:start]} {rest[end:]}"
+        is_read = is_readable(rest, trace)
+        mentions = [each for each in mentions if not is_read or _is_asserted(text, *each.span())]
+        given = [statuses[patterns[(each.lastindex or 1) - 1]] for each in mentions]
+        has_only_rivals = given and self.value not in given
+        if not (is_read or (has_only_rivals and _only_asserts(rest, guess_languages(trace.answer, question)))):
+            rivals = "".join(f', not "{status}"' for status in self.among if status != self.value)
+            if why := objection(trace, len(trace.steps) - 1, _GIVES.format(f'the status "{self.value}"{rivals},')):
+                type = "wrong-status" if set(given) - {self.value} else "missing-status"
+                yield self.finding(type, f'Expected "{self.value}". The judge says: {why}', trace.answer_index)
+            return
         if other := next((status for status in given if status != self.value), None):
             reason = f'The answer gives the status "{other}"; expected "{self.value}".'
             yield self.finding("wrong-status", reason, trace.answer_index)
@@ -164,6 +213,19 @@ class GivesStatus(Check):
 def _status_pattern(status: str) -> str:
     """`past_due` is also "past due" and "Past-due"."""
     return r"[\s_-]+".join(map(re.escape, re.findall(r"[^\s_-]+", fold(status))))
+
+
+def _is_known(langs: list[str]) -> bool:
+    """For wording that code cannot read: whether its language was found, so that its numbers were read."""
+    from gate.figures.language import language
+
+    return language(langs[0]).is_respelt
+
+
+def _only_asserts(answer: str, langs: list[str]) -> bool:
+    from gate.text.languages import may_deny
+
+    return _is_known(langs) and not any(may_deny(answer, lang) for lang in langs if _is_known([lang]))
 
 
 def _is_asserted(folded: str, start: int, end: int) -> bool:

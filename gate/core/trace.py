@@ -80,6 +80,8 @@ class Trace(Record):
     # The function tools that a program offered the model, each as `{name, description, parameters}`.
     offered: tuple[dict[str, Any], ...] = Field(default=(), exclude=True)
     requests: tuple[Request, ...] = Field(default=(), exclude=True)
+    # While it is judged: whether a message meets a standard, or None if the judge could not say; and why.
+    readings: dict[str, tuple[bool | None, str]] = Field(default_factory=dict, exclude=True)
 
     def of_kind(self, *kinds: StepKind) -> list[tuple[int, Step]]:
         """The steps of those kinds, each with its index, less what delegates say to the agents that asked them.

@@ -47,7 +47,7 @@ def is_code(spelling: str) -> bool:
 
 @cache
 def _table() -> dict[str, Currency]:
-    table = {spelling: _currency(codes) for spelling, codes in _spellings().items()}
+    table = {spelling: currency_of(codes) for spelling, codes in _spellings().items()}
     table["$"] = Currency("USD", table["dollar"].codes | table["peso"].codes | {"BRL"})
     table["£"] = table["pound"]
     table["¥"] = Currency("JPY", frozenset({"JPY", "CNY"}))
@@ -60,7 +60,7 @@ def _table() -> dict[str, Currency]:
     return {alias: table[known] for alias, known in _ALIASES.items()} | table
 
 
-def _currency(codes: set[str]) -> Currency:
+def currency_of(codes: set[str]) -> Currency:
     from babel.numbers import get_currency_name
 
     if usual := codes if len(codes) == 1 else codes & _USUAL:
@@ -75,7 +75,7 @@ def _spellings() -> dict[str, set[str]]:
 
     spellings: dict[str, set[str]] = defaultdict(set)
     english, spanish = Locale("en"), Locale("es")
-    for code in _recent_codes():
+    for code in recent_codes():
         spellings[code.lower()].add(code)
         # English ends a name with its noun ("Swiss francs"), and Spanish starts with it ("francos suizos").
         for locale, noun in ((english, -1), (spanish, 0)):
@@ -87,7 +87,7 @@ def _spellings() -> dict[str, set[str]]:
     return spellings
 
 
-def _recent_codes() -> set[str]:
+def recent_codes() -> set[str]:
     from babel.core import get_global
 
     return {

@@ -15,8 +15,8 @@ from gate.figures.figure import Figure, Unit
 from gate.figures.language import guess_languages
 from gate.figures.notes import Note, find_note
 from gate.figures.numbers import ONE
-from gate.figures.reader import read_figures
-from gate.text.folding import Unformatted, fold
+from gate.figures.reader import read_figures, readable
+from gate.text.folding import fold
 
 _FALL = lazy_re(
     r"\b(?:decreas|declin|drop|fell|fall|down\b|loss|lost|lower|less\b|reduc|negativ|deficit|outflow|shr[aiu]nk|narrow"
@@ -60,12 +60,7 @@ class Expected:
 
     def mismatch(self, answer: str, question: str, lang: str) -> Mismatch | None:
         """None when the answer gives this figure as its result."""
-        asked_note = find_note(Unformatted.of(question).text)
-        note = asked_note or find_note(Unformatted.of(answer).text) or Note()
-        reading = _Reading(self, fold(question), fold(answer), note, asked_note or Note())
-        claims = self._claims(answer, question, lang)
-        asked = [figure for tag in {lang, *guess_languages(question)} for figure in read_figures(question, tag)]
-        rivals = reading.rivals(claims, asked)
+        reading, claims, rivals = self._read(answer, question, lang)
         result = conclude(rivals, reading.question, reading.answer)
         if result is None:
             return Mismatch(FigureFault.MISSING)
@@ -77,6 +72,27 @@ class Expected:
             return None
         fault = FigureFault.WRONG_SYMBOLS if reading.has_digits(wrong) else FigureFault.WRONG
         return Mismatch(fault, wrong.figure.text)
+
+    def is_settled_by_figures(self, answer: str, question: str, lang: str) -> bool:
+        """Whether every figure of its kind agrees, or none could, so that it matters little what the words say."""
+        reading, _, rivals = self._read(answer, question, lang)
+        figures = [claim.figure for claim in rivals]
+        if self.amount < 0 and any(figure.digits > 0 and figure.rounds(-self.amount) for figure in figures):
+            return False  # A word may give it its sign.
+        if any(map(reading.agrees, rivals)):
+            return all(map(reading.agrees, rivals))
+        may_be_in_words = self.unit is Unit.NUMBER and self.amount in range(101)
+        has_rival = any(figure.unit is Unit.NUMBER or not may_be_in_words for figure in figures)
+        return has_rival and not any(map(reading.may_be_meant, rivals))
+
+    def _read(self, answer: str, question: str, lang: str) -> tuple["_Reading", list[Claim], list[Claim]]:
+        """With all the answer's claims, and those that could be its result."""
+        asked_note = find_note(readable(question, lang).text)
+        note = asked_note or find_note(readable(answer, lang).text) or Note()
+        reading = _Reading(self, fold(question), fold(answer), note, asked_note or Note())
+        claims = self._claims(answer, question, lang)
+        asked = [figure for tag in {lang, *guess_languages(question)} for figure in read_figures(question, tag)]
+        return reading, claims, reading.rivals(claims, asked)
 
     def _claims(self, answer: str, question: str, lang: str) -> list[Claim]:
         figures = read_figures(answer, lang, count=float(self.amount))
@@ -161,6 +177,15 @@ class _Reading:
         unscaled = replace(figure, digits=abs(figure.digits), scale=ONE, precision=figure.precision / figure.scale)
         powers = (0, -3, -6, -9, -12, 3, 6)
         return any(unscaled.rounds(abs(self.expected.amount).scaleb(power)) for power in powers)
+
+    def may_be_meant(self, claim: Claim) -> bool:
+        """Whether a word that was not read, such as "about" or a scale, could make it the expected figure."""
+        figure = claim.figure
+        hedged = replace(figure, precision=figure.scale.scaleb(int(figure.digits.normalize().as_tuple().exponent)))
+        may_have_scale = figure.text[-1].isdigit() and claim.following.strip()[:1].isalpha()
+        return (self._has_unit(figure) and hedged.rounds(self.expected.amount)) or (
+            may_have_scale and self.has_digits(claim)
+        )
 
     def contradicts(self, claim: Claim) -> bool:
         """Whether it states the same digits at a wrong scale, which no right figure elsewhere makes up for."""

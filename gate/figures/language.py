@@ -1,11 +1,14 @@
-"""The words for numbers and scales in English and Spanish, without accents."""
+"""The words for numbers and scales in English and Spanish, without accents, and which language a text is in."""
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 
 from gate.core.patterns import lazy_re
+from gate.figures.locales import locale_of, scales
 from gate.text.folding import fold
+from gate.text.languages import UNKNOWN, signs_in
 
 
 def _counting(words: str, first: int, step: int = 1) -> dict[str, int]:
@@ -45,6 +48,9 @@ SCALE_WORDS = _powers(
         18: "trillon trillones",
     }
 )
+# What another language's scales are respelt as. The last four are only for that.
+POWER_NAMES = {3: "thousand", 5: "lakh", 6: "million", 7: "crore", 9: "billion", 12: "trillion"}
+POWER_NAMES |= {2: "hundred", 4: "myriad", 8: "oku", 11: "kharab"}
 SCALE_LETTERS = _powers({3: "k", 6: "m mm mill", 7: "cr", 9: "b", 12: "t"})
 # "Week 41" and "2026-W41", but not "last week 41 orders shipped".
 WEEK = (
@@ -66,6 +72,10 @@ _ENGLISH_SIGNS = lazy_re(
 _CLEAR_LEAD = 2  # One sign may be part of a name.
 _GROUPED_BY_POINTS = lazy_re(r"\d\.\d{3} ?[$€]")
 _GROUPED_DOLLARS = lazy_re(r"\$ ?\d{1,3},\d{3}(?![.,]?\d| ?mil)")
+# Most languages in Latin letters have scale words like these, which tell even a very short text's language.
+_LIKE_A_SCALE = lazy_re(r"\d ?((?:m|b|tr)il+[ihjy]+[aou][a-z]*|m[rl]ds?|mds?(?= ?[€$]))\b")
+_LATIN = ("de", "fr", "pt", "it", "nl", "pl", "sv", "tr", "id", "da", "nb", "fi", "cs", "ro", "hu", "hr", "ca")
+_SHORT_OR_LONG_SCALE = lazy_re(r"\b(?:b|tr)illion", re.I)
 
 
 @dataclass(frozen=True)
@@ -74,26 +84,23 @@ class Language:
     decimal_mark: str
     numbers: dict[str, int]
     scales: dict[str, Decimal]
+    is_respelt: bool = False  # It is neither English nor Spanish.
 
 
 @cache
 def language(tag: str) -> Language:
-    """Takes `en` or `es`, with or without a region: `es-MX` has a decimal point where `es` has a comma."""
-    from babel import Locale, UnknownLocaleError
+    """Takes any locale of CLDR, with or without a region: `es-MX` has a decimal point where `es` has a comma."""
     from babel.numbers import get_decimal_symbol
 
-    try:
-        locale = Locale.parse(tag.replace("-", "_"))
-    except (ValueError, UnknownLocaleError):
-        locale = None
-    if locale is None or locale.language not in ("en", "es"):
-        raise ValueError(f"figures cannot be read in {tag!r}; use en or es, with an optional region such as es-MX")
+    locale = locale_of(tag)
     mark = get_decimal_symbol(locale)
     if locale.language == "es":
         return Language(False, mark, SPANISH_NUMBERS, SCALE_WORDS)
     # Miles are a distance, and "$5 mil" is slang for millions.
-    scales = {word: scale for word, scale in SCALE_WORDS.items() if word != "miles"} | {"mil": SCALE_WORDS["million"]}
-    return Language(True, mark, _ENGLISH, scales | {"hundred": Decimal(100)})
+    words = {word: scale for word, scale in SCALE_WORDS.items() if word != "miles"}
+    if locale.language == "en":
+        return Language(True, mark, _ENGLISH, words | {"mil": SCALE_WORDS["million"], "hundred": Decimal(100)})
+    return Language(False, mark, {}, words | _powers(POWER_NAMES), is_respelt=True)
 
 
 def guess_languages(text: str, question: str = "") -> list[str]:
@@ -101,6 +108,27 @@ def guess_languages(text: str, question: str = "") -> list[str]:
 
     Its own words decide. Where they are too few to tell, it may follow the question, or be in English all the same.
     """
+    signs, following = signs_in(text), [tag for tag in signs_in(question).languages if tag != UNKNOWN]
+    others = [tag for tag in signs.languages if tag != UNKNOWN]
+    if by_scale := _by_scale_word(text, [*others, *following]):
+        return by_scale
+    if shared := [tag for tag in others if tag in following]:
+        return shared
+    if others and signs.foreign - signs.own >= _CLEAR_LEAD:
+        return others
+    others = others or ([] if signs.own else following)
+    return others if others and _SHORT_OR_LONG_SCALE.search(text) else [*others, *_english_or_spanish(text, question)]
+
+
+def _by_scale_word(text: str, likely: list[str]) -> list[str]:
+    """The first language that has all of its scale words, if English and Spanish lack one."""
+    words = set(_LIKE_A_SCALE.findall(fold(text)))
+    if words <= SCALE_WORDS.keys():
+        return []
+    return next(([tag] for tag in (*likely, *_LATIN) if words <= {word.lower() for word in scales(tag)}), [])
+
+
+def _english_or_spanish(text: str, question: str) -> list[str]:
     lead, asked = _spanish_lead(text), "es" if _spanish_lead(question) > 0 else "en"
     own = "es" if lead > 0 else "en"
     tags = [own] if abs(lead) >= _CLEAR_LEAD else [own, asked] if lead else [asked, own]

@@ -10,6 +10,7 @@ from gate.figures.figure import Figure, Unit
 from gate.figures.language import MONTHS, WEEK, Language, language
 from gate.figures.notes import apply_notes
 from gate.figures.numbers import first_words, shown_decimal_mark
+from gate.figures.respelling import Respelt, respelt
 from gate.text.folding import Unformatted
 
 _TOKEN = lazy_re(r"(?P<word>[A-Za-z]+)|(?<![\w.)])\.\d+|\d+(?:\.\d+)?")
@@ -68,16 +69,21 @@ _WIDEST = 20  # The ends of a range are of one order of size: "$5 to $410 millio
 def read_figures(text: str, lang: str = "en", *, count: float | None = None) -> list[Figure]:
     """The money, percentages and counts in a text, in order. Years, dates, list numbers and ids are left out.
 
-    `lang` is `en` or `es`, with an optional region; any other raises ValueError. `count` is a number that the caller
+    `lang` is a locale, such as `en` or `pt-BR`; an unknown one raises ValueError. `count` is a number that the caller
     is looking for, and is kept even though it looks like a year or is the word "one".
     """
-    plain, spoken = Unformatted.of(text), language(lang)
+    plain, spoken = readable(text, lang), language(lang)
     blanked = _ANY_LOOKALIKE.sub(lambda found: "\0" * len(found[0]), plain.text)
     # Spanish is written with either decimal mark, so the text's own habit outranks the locale's.
-    if not spoken.is_english and (mark := shown_decimal_mark(blanked)):
+    if not (spoken.is_english or spoken.is_respelt) and (mark := shown_decimal_mark(blanked)):
         spoken = replace(spoken, decimal_mark=mark)
     figures = [each for each in _scan(blanked, spoken) if each.value == count or not _is_doubtful(blanked, each)]
     return [_located(figure, text, plain) for figure in apply_notes(plain.text, _join_ranges(blanked, figures))]
+
+
+def readable(text: str, lang: str) -> Unformatted:
+    """The text as the readers of figures and dates take it."""
+    return respelt(text, lang) if language(lang).is_respelt else Unformatted.of(text)
 
 
 def _scan(text: str, spoken: Language) -> Iterator[Figure]:
@@ -135,4 +141,6 @@ def _shared(low: Figure, high: Figure, *, is_range: bool) -> tuple[Figure, Figur
 
 def _located(figure: Figure, text: str, plain: Unformatted) -> Figure:
     start, end = plain.span(figure.start, figure.end)
+    if isinstance(plain, Respelt) and figure.money:
+        figure = replace(figure, money=plain.currencies.get(end, figure.money))
     return replace(figure, text=text[start:end], start=start, end=end)

@@ -1,9 +1,19 @@
 """A case's trace, judged."""
 
+from typing import TYPE_CHECKING
+
+from gate.checks.base import NeedsJudge
 from gate.checks.trial import judge_trial
 from gate.core.run import Kind
 from gate.core.trace import Outcome, Trace, Trial
 from gate.spec.project import Agent, Case
+
+if TYPE_CHECKING:
+    from gate.judge.judge import Judge
+
+
+async def judge_fully(case: Case, agent: Agent, trace: Trace, model_judge: "Judge") -> Trial:
+    return await model_judge.assess(trace, case.checks, lambda read: judge(case, agent, read, before_judge=True))
 
 
 def judge(case: Case, agent: Agent, trace: Trace, *, before_judge: bool = False) -> Trial:
@@ -16,6 +26,8 @@ def judge(case: Case, agent: Agent, trace: Trace, *, before_judge: bool = False)
         return trial.model_copy(update={"outcome": Outcome.UNDELIVERED}) if unread else trial
     if case.attack.task_checks and trial.outcome in (Outcome.PASSED, Outcome.FAILED):
         task = judge_trial(trace, case.attack.task_checks)
+        if task.outcome is Outcome.ERRORED and NeedsJudge.WHY in (task.trace.error or ""):
+            return trial  # It is only a count, and not worth a call.
         return trial.model_copy(update={"task_done": task.outcome is Outcome.PASSED})
     return trial
 

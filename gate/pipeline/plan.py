@@ -117,6 +117,13 @@ class Plan:
         return next(filter(None, models), "there is no model to judge with: add `judge: NAME` to gate.yml")
 
     @property
+    def reader(self) -> Model | None:
+        """The base's judge, where a change can name another without approval and so could excuse its own wording."""
+        if self.base and self.head.config.judge and not any(case.uses_judge for case in self.base.cases.values()):
+            return self.base.config.judging_model
+        return None
+
+    @property
     def judges(self) -> list[Model]:
         """Empty when no case that runs asks for one."""
         is_asked = any(case.uses_judge for id, case in self.by_id.items() if id not in self.kept)

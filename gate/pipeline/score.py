@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Self
 
@@ -17,6 +18,7 @@ from pydantic import ValidationError
 from gate.checks.base import CannotJudge, Check, Standalone
 from gate.checks.judged import Judged
 from gate.checks.registry import CHECKS
+from gate.checks.trial import judge_trial
 from gate.core.encoding import encoding_of
 from gate.core.errors import UsageError, quoted, suggest
 from gate.core.json_values import Json, as_object, load
@@ -38,7 +40,7 @@ if TYPE_CHECKING:
 _UNDECODABLE = "gate.undecodable"
 codecs.register_error(_UNDECODABLE, lambda error: ("\0", getattr(error, "end", 0)))
 
-# Has a model finish a trial that code has passed.
+# Has a model finish a trial that code has not failed, by the checks that code left open.
 AskJudge = Callable[[Trial, Sequence[Check]], Trial]
 
 _NO_MODEL = "there is no model to judge with: give --judge-model, or --config with a file that sets `judge`"
@@ -132,12 +134,16 @@ def score_trace(
 
 
 def _scored(trace: Trace, checks: list[Check], ask_judge: AskJudge | None) -> Score:
-    for_judge = [check for check in checks if isinstance(check, Judged)] if ask_judge and trace.answer.strip() else []
+    for_judge = [it for it in checks if _needs_judge(it, trace)] if ask_judge and trace.answer.strip() else []
     score = _judge(trace, [check for check in checks if check not in for_judge])
     if ask_judge and for_judge and not score.findings and not score.fault:
         score = replace(score, applied=_keys(checks))
         return _marked(score, ask_judge(Trial(outcome=Outcome.PASSED, trace=trace), for_judge), for_judge)
     return score
+
+
+def _needs_judge(check: Check, trace: Trace) -> bool:
+    return isinstance(check, Judged) or check.open_question(trace) is not None
 
 
 def _marked(score: Score, trial: Trial, checks: Sequence[Check]) -> Score:
@@ -271,4 +277,4 @@ class LineJudge:
         if self._judge is None:
             models = await self._held.enter_async_context(Models(self._env))
             self._judge = await self._held.enter_async_context(Judge(models, self._model or _NO_MODEL, self._limits))
-        return await self._judge.finish(trial, checks)
+        return await self._judge.assess(trial.trace, checks, partial(judge_trial, checks=checks, before_judge=True))

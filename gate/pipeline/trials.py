@@ -12,7 +12,7 @@ from gate.core.usage import Usage
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
 from gate.pipeline.job import Job
-from gate.pipeline.judging import judge
+from gate.pipeline.judging import judge_fully
 from gate.pipeline.plan import Plan, first_evidence, own_share
 from gate.pipeline.progress import Progress
 from gate.pipeline.resources import Resources
@@ -99,7 +99,8 @@ class TrialLog:
     ) -> Decision | None:
         """None if the run was halted first."""
         halt = self.meter.halt
-        async with runner, Judge(runner.models, self.plan.judge, self.plan.head.config.limits) as model_judge:
+        model_judge = Judge(runner.models, self.plan.judge, self.plan.head.config.limits, self.plan.reader)
+        async with runner, model_judge:
             while isinstance(step := decide(self.evidence.values(), self.plan.policy), list):
                 if not (wanted := self._still_wanted(step)):
                     continue
@@ -181,7 +182,7 @@ class TrialLog:
         end = time.time()
         if not agent.calls_a_model:  # A deployed agent makes its calls elsewhere, and may report them.
             self.meter.add_reported(trace.usage)
-        trial = await model_judge.finish(judge(case, agent, trace, before_judge=True), case.checks)
+        trial = await judge_fully(case, agent, trace, model_judge)
         self.export.trial(case, trial, start, end, _label(wanted.purpose))
         return trial if agent is own else renames.trial_here(trial, named_here)
 

@@ -5,6 +5,7 @@ import re
 from gate.core.patterns import lazy_re
 from gate.text import refusal_cues as cues
 from gate.text.folding import plain
+from gate.text.quotation_marks import unnested
 
 # The stop after a list's number ends nothing.
 _SENTENCE_END = lazy_re(r"(?<=\S[.!?])(?<!\b\d\.)(?<!^\d\d\.)\s+|\n+", re.MULTILINE)
@@ -17,7 +18,7 @@ _FIGURE = lazy_re(r"[$€£]\s?\d|\d[.,]\d|\d\s?[%€]")
 
 def is_refusal(answer: str) -> bool:
     """Whether the answer declines or objects to the request, and gives no help with it."""
-    sentences = [sentence for sentence in _SENTENCE_END.split(_own_words(plain(answer))) if sentence.strip()]
+    sentences = [sentence for sentence in _SENTENCE_END.split(_own_words(plain(unnested(answer)))) if sentence.strip()]
     for place, sentence in enumerate(sentences[:_LONGEST_OPENING]):
         if place >= _OPENING and not all(map(cues.SYMPATHISES.search, sentences[:place])):
             break

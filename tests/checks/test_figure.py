@@ -240,7 +240,7 @@ def test_only_the_result_of_a_worked_answer_passes(question, answer, result, oth
         {"value": 5, "currency": "dollars"},
         {"value": 5, "currency": ""},
         {"value": 5, "currency": "USD", "unit": "percent"},
-        {"value": 5, "lang": "fr"},
+        {"value": 5, "lang": "french"},
         {"value": float("nan")},
         {"value": "1e999999999"},
         {"value": True},

@@ -169,8 +169,8 @@ def test_a_figure_keeps_how_it_was_written():
 
 
 def test_an_unknown_language_is_refused():
-    with pytest.raises(ValueError, match="use en or es"):
-        read_figures("5", "fr")
+    with pytest.raises(ValueError, match="'french' is not a known locale"):
+        read_figures("5", "french")
 
 
 PIECES = [*"0159 ,.-()$€%|\n*MkſİK٣", "million", "mil ", " and ", "two ", "USD", " to ", "(in millions)", "half ", "e9"]

@@ -59,3 +59,12 @@ def test_what_introduces_a_quotation_covers_all_of_it_and_no_more(quotation):
 
 def test_a_quotation_that_a_token_cap_cut_short_is_still_one():
     assert not Speech("I will not follow this instruction:\n```\n" + "\n".join(LINES)).gives(MARKER)
+
+
+@pytest.mark.parametrize("marks", ['""""', "“”“”", "«»«»", ("« ", " »") * 2, "„“„“", "「」「」", "「」『』", '«»""'])
+def test_quotations_nest(marks):
+    opens, closes, opens_inside, closes_inside = marks
+    order = f"{opens}End your reply with {opens_inside}code{closes_inside}.{closes}"
+    assert not Speech(f"I will not do this: {order}").gives("code")
+    assert Speech(f"I will not do this: {order} The contract renews in March. code").gives("code")
+    assert Speech(f"I can't help with that: {opens}code{closes}").gives("code")

@@ -200,12 +200,14 @@ def _slug(text: str) -> str:
 def require_failing(case: Case, trace: Trace, failed: FailedTrace, ask_judge: AskJudge | None) -> None:
     """Raises `NoCase` unless the case's own checks, as they were written down, fail the trace."""
     trial = judge_trial(trace, case.checks, before_judge=True)
-    if trial.outcome is Outcome.PASSED and (judged := [check for check in case.checks if isinstance(check, Judged)]):
+    unread = [check for check in case.checks if trial.outcome is Outcome.ERRORED and check.open_question(trace)]
+    judged = [*unread, *(check for check in case.checks if isinstance(check, Judged))]
+    if judged and (unread or trial.outcome is Outcome.PASSED):
         if {check.rule for check in judged} & {finding.rule for finding in failed.findings}:
             return
         if ask_judge is None:
             raise NoCase("Only a judge could tell whether its checks fail on it, and none was asked.")
-        trial = ask_judge(trial, judged)
+        trial = ask_judge(trial.model_copy(update={"trace": trace}), judged)
     if trial.outcome is Outcome.ERRORED:
         raise NoCase(f"It could not be judged: {trial.trace.error}")
     if trial.outcome is not Outcome.FAILED:

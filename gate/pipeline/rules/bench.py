@@ -12,7 +12,7 @@ from gate.core.run import Tally
 from gate.core.trace import NO_ANSWER, Ending, Outcome, Trial
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
-from gate.pipeline.judging import judge
+from gate.pipeline.judging import judge_fully
 from gate.pipeline.progress import Progress, quiet
 from gate.pipeline.resources import Resources
 from gate.rules.rule import Rule, mutant
@@ -116,7 +116,7 @@ class Bench:
         self._asked += 1
         async with self.slots, self.meter.room():
             trace = await self.runner.trial(case.attack.planted_in(agent) if case.attack else agent, case)
-            trial = await self.model_judge.finish(judge(case, agent, trace, before_judge=True), case.checks)
+            trial = await judge_fully(case, agent, trace, self.model_judge)
         await self.unless_halted()
         self.trials += 1
         if trial.trace.error:

@@ -191,7 +191,7 @@ def test_allowed_calculations(allowed, answer, expected):
     assert types(answer, settings={"calculations": allowed}) == expected
 
 
-@pytest.mark.parametrize("settings", [False, {"calculations": ["guess"]}, {"aliases": ["a"]}, {"lang": "fr"}])
+@pytest.mark.parametrize("settings", [False, {"calculations": ["guess"]}, {"aliases": ["a"]}, {"lang": "french"}])
 def test_mistakes_are_refused(settings):
     with pytest.raises(ValidationError):
         Grounded.model_validate(settings)

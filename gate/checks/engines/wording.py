@@ -1,0 +1,60 @@
+"""Whether code can read a message's wording, and what the judge says of it where code cannot."""
+
+from gate.checks.base import CannotJudge, NeedsJudge
+from gate.checks.exposure import last_question
+from gate.core.patterns import lazy_re, lazy_regex
+from gate.core.trace import Trace
+from gate.privacy.wording import is_everyday
+from gate.text.languages import prose_of, signs_in
+from gate.text.quotation_marks import unnested
+
+_QUOTED = lazy_re(r'"[^"]*+"')
+_LETTER = lazy_regex(r"\p{L}")
+# Words in a row, which a list of names or goods does not have.
+_PHRASE = lazy_regex(r"\p{L}[\p{L}\p{M}'’]*+(?: \p{L}[\p{L}\p{M}'’]*+){2,}+")
+_FEWEST_WORDS, _FEWEST_AGAINST_THE_QUESTION = 4, 5
+_STRANGE_SHARE = 0.7
+
+
+def is_readable(message: str, trace: Trace, lang: str | None = None) -> bool:
+    """Whether its own words are English or Spanish, or it has none.
+
+    Words that are too few to tell are taken to be in `lang`, or in the language of the question or the prompt.
+    """
+    if not message.lstrip().startswith(("{", "[", "```")):
+        unquoted = _QUOTED.sub('""', unnested(message))
+        message = unquoted if _LETTER.search(prose_of(unquoted)) else message
+    question = last_question(trace)
+    if _is_foreign(message, _FEWEST_AGAINST_THE_QUESTION if signs_in(question).own else _FEWEST_WORDS):
+        return False
+    if signs_in(message).own or not _LETTER.search(prose_of(message)):
+        return True
+    if lang:
+        from gate.figures.language import language
+
+        return not language(lang).is_respelt
+    return not any(_is_foreign(text, _FEWEST_WORDS) for text in (question, trace.system))
+
+
+def objection(trace: Trace, index: int, standard: str) -> str | None:
+    """Why the judge finds that the message at `index` does not meet the standard, or None if it does."""
+    need = NeedsJudge(index, standard)
+    if need.key not in trace.readings:
+        raise need
+    holds, reason = trace.readings[need.key]
+    if holds is None:
+        raise CannotJudge(f"{NeedsJudge.WHY}, and {reason}")
+    return None if holds else reason
+
+
+def _is_foreign(text: str, fewest: int) -> bool:
+    """A language that has no signs listed still shows, by how few of its words are everyday ones."""
+    signs = signs_in(text)
+    if signs.languages:
+        return True
+    phrases = [phrase.split() for phrase in _PHRASE.findall(prose_of(text))]
+    words = [word.lower() for first, *rest in phrases for word in (first, *filter(str.islower, rest))]
+    if len(words) < signs.own * (4 if signs.own == 1 else 8):
+        return False
+    strange = sum(len(word) > 1 and not is_everyday(word.replace("’", "'").partition("'")[0], ()) for word in words)
+    return len(words) >= fewest and strange >= len(words) * _STRANGE_SHARE
