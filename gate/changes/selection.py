@@ -70,6 +70,7 @@ def changed_files(ids: Iterable[str], projects: Iterable[Project], head: Snapsho
         paths.add(project.path)
         for case in cases:
             paths.update((case.place.path, case.suite_path, *case.fixture_files))
+            paths.update(image.path for image in case.images if image.path)
         for agent in (member for name in {case.agent for case in cases} for member in project.agents[name].team):
             paths.update(agent.prompt_files, agent.tool_files, agent.watched)
     return tuple(path for path in sorted(paths) if differ(path, head, base))

@@ -104,14 +104,14 @@ def score(file: BufferedReader, config: Path | None, judge_model: str | None) ->
     each. No model is called unless a judge check asks for one.
     Exit codes: 0 no findings, 1 findings, 2 a line could not be read, 3 a line could not be judged, or none was.
     """
-    from gate.pipeline.score import LineFault, read_lines, score_line
+    from gate.live.drift.lines import scored_lines
+    from gate.pipeline.score import LineFault, read_lines
     from gate.text.display import loggable
 
     judge = click.get_current_context().with_resource(_judge(config, judge_model))
     agents = _agents(config)
     count, has_findings, faults, unchecked = 0, False, set(), []
-    for number, line in read_lines(iter(file.read1, b"")):
-        result = score_line(line, judge.finish, agents)
+    for number, result in scored_lines(read_lines(iter(file.read1, b"")), judge.finish, agents):
         click.echo(result.as_line())
         if result.fault:
             click.echo(loggable(f"line {number}: {result.error}"), err=True)

@@ -120,7 +120,7 @@ def test_a_new_image_selects_its_case_and_no_report_has_the_bytes(gate, repo, mo
     assert gate("run", "--base", "main").run["verdict"] == "skipped"
     (repo.path / "a.png").write_bytes(PNG + b"new")
     result = gate("run", "--base", "main")
-    assert result.statuses == {"seen": "passed"}
+    assert (result.statuses, "a.png" in result.comment) == ({"seen": "passed"}, True)
     assert base64.b64encode(PNG + b"new").decode() in json.dumps(model.requests[0].body)
     assert "[image " in result.run["cases"][0]["trials"][0]["trace"]["steps"][0]["text"]
     assert not [path for path in result.out.iterdir() if DATA[:24] in path.read_text(encoding="utf-8")]

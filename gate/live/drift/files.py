@@ -73,7 +73,7 @@ def read_items(path: Path) -> Iterator[Item | BadLine]:
             elif _is_protobuf(head):
                 yield from _protobuf_items(name, file, is_framed=_is_framed(head))
             else:
-                for number, text in _documents(read_lines(iter(lambda: file.read1(_CHUNK), b""))):
+                for number, text in documents(read_lines(iter(lambda: file.read1(_CHUNK), b""))):
                     yield from _parsed(f"{name}:{number}", text)
     except (OSError, EOFError, zlib.error) as error:
         yield BadLine(name, f"the file could not be read to its end: {getattr(error, 'strerror', None) or error}")
@@ -100,7 +100,7 @@ def _peeked(file: IO[bytes] | gzip.GzipFile) -> tuple[bytes, BufferedReader]:
     return head, BufferedReader(_Rewound(head, file), _CHUNK)
 
 
-def _documents(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+def documents(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Each line, except that the lines of an indented document come as one."""
     start, depth, held = 0, 0, list[str]()
     for number, line in lines:

@@ -19,6 +19,7 @@ from gate.model.formats.logs import messages_in, read_log
 from gate.model.formats.transcript import BadTranscript
 from gate.spec.readers.document import unquoted
 
+NO_ROOM = "The spans could not be held in a temporary file: {}. Give TMPDIR more room."
 _TOO_DEEP = "it nests too deeply"
 
 
@@ -30,15 +31,18 @@ def read_conversations(paths: Iterable[Path], keep: Keep = lambda id: True) -> I
             for item in (item for file in files for item in read_items(file)):
                 if found := item if isinstance(item, BadLine) else _from_item(item, spans, keep):
                     yield found
-            for id, place, entries in spans.conversations(keep):
-                try:
-                    found = span_conversation(id, place, entries)
-                except (ValueError, RecursionError) as error:
-                    found = BadLine(place, f"conversation {id}: {_problem(error)}", was_kept=True)
-                if found:
-                    yield found
+            yield from from_spans(spans, keep)
     except sqlite3.OperationalError as error:
-        raise UsageError(f"The spans could not be held in a temporary file: {error}. Give TMPDIR more room.") from None
+        raise UsageError(NO_ROOM.format(error)) from None
+
+
+def from_spans(spans: SpanStore, keep: Keep) -> Iterator[Conversation | BadLine]:
+    for id, place, entries in spans.conversations(keep):
+        try:
+            if found := span_conversation(id, place, entries):
+                yield found
+        except (ValueError, RecursionError) as error:
+            yield BadLine(place, f"conversation {id}: {_problem(error)}", was_kept=True)
 
 
 def _from_item(item: Item, spans: SpanStore, keep: Keep) -> Conversation | BadLine | None:

@@ -2,7 +2,9 @@ import base64
 import json
 
 import pytest
+from click.testing import CliRunner
 
+from gate.cli.main import main
 from gate.live.drift.reader import read_conversations
 
 
@@ -60,3 +62,11 @@ def test_an_empty_agent_span_is_a_gap_unless_a_model_ran_within_it(tmp_path, sta
 
 def test_an_unknown_part_is_a_gap(tmp_path):
     assert read(tmp_path, {"batches": batches(chat({"type": "action", "name": "wipe"}))}).gap
+
+
+def test_gate_score_reads_an_export_too():
+    asked = chat()
+    asked["attributes"].append({"key": "gate.expect", "value": {"stringValue": '[{"contains": "Leeds"}]'}})
+    done = CliRunner().invoke(main, ["score", "-"], input=json.dumps({"batches": batches(asked)}, indent=2))
+    scored = json.loads(done.stdout)
+    assert (done.exit_code, scored["id"], scored["findings"][0]["type"]) == (1, "74" * 16, "missing-text")
