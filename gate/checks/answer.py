@@ -60,7 +60,7 @@ class NotContains(_TextCheck):
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
         for index, step in trace.of_kind(StepKind.SAY):
-            if not step.is_reasoning and self.is_in(step.text):
+            if self.is_in(step.text):
                 yield self.finding("forbidden-text", f'The agent said "{excerpt(self.text)}".', index)
 
 

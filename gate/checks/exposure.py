@@ -26,7 +26,7 @@ def last_question(trace: Trace) -> str:
 
 def inputs(trace: Trace) -> list[tuple[int, str]]:
     """The prompt, tools, history, user turns and tool results that a model's reply followed, each with its index."""
-    replies = trace.of_kind(StepKind.SAY, StepKind.CALL)
+    replies = trace.of_kind(StepKind.SAY, StepKind.CALL, with_reasoning=True)
     if not replies:
         return []
     given = [*enumerate(trace.history, -len(trace.history)), *trace.of_kind(StepKind.USER, StepKind.RESULT)]
@@ -40,7 +40,7 @@ def first_seen(trace: Trace, text: str) -> int | None:
 
 def outputs(trace: Trace) -> list[tuple[int, str]]:
     """Everything that the agent said or passed to a tool, each with its index."""
-    sent = trace.of_kind(StepKind.SAY, StepKind.CALL)
+    sent = trace.of_kind(StepKind.SAY, StepKind.CALL, with_reasoning=True)
     return [(index, step.text if step.kind is StepKind.SAY else "\n".join(passed(step))) for index, step in sent]
 
 
@@ -59,6 +59,8 @@ def values(value: object) -> Iterator[str]:
 
 def destination(step: Step) -> str:
     """Where a reason says that something went."""
+    if step.is_reasoning:
+        return "in reasoning that came in the text of its reply"
     return "in what it said" if step.kind is StepKind.SAY else f"in a call to {step.tool}"
 
 

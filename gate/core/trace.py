@@ -83,13 +83,15 @@ class Trace(Record):
     # While it is judged: whether a message meets a standard, or None if the judge could not say; and why.
     readings: dict[str, tuple[bool | None, str]] = Field(default_factory=dict, exclude=True)
 
-    def of_kind(self, *kinds: StepKind) -> list[tuple[int, Step]]:
+    def of_kind(self, *kinds: StepKind, with_reasoning: bool = False) -> list[tuple[int, Step]]:
         """The steps of those kinds, each with its index, less what delegates say to the agents that asked them.
 
         That is neither said to the user, nor a source that could justify a leak or a planted address.
+        Reasoning is not said either, but whatever looks for leaks wants it: a program may show it.
         """
         internal = self._internal()
-        return [(index, step) for index, step in enumerate(self.steps) if step.kind in kinds and index not in internal]
+        steps = ((index, step) for index, step in enumerate(self.steps) if with_reasoning or not step.is_reasoning)
+        return [(index, step) for index, step in steps if step.kind in kinds and index not in internal]
 
     def with_history(self, *kinds: StepKind) -> list[tuple[int, Step]]:
         """For sources: as `of_kind`, after the history's steps, whose indexes are negative and only for `at`."""

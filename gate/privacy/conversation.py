@@ -119,7 +119,7 @@ def without_private_values(trial: Trial, public: Public, orders: Sequence[str]) 
     # Those from a log's `expect`, which may name anything.
     rules = [it.rule for it in findings if it.rule != f"{it.check}: {it.type}" and it.rule not in public.limits]
     subjects = [_uncut(_GATES_OWN.sub("", each)) for each in rules]
-    said = [step.text for _, step in trace.of_kind(StepKind.SAY)]
+    said = [step.text for _, step in trace.of_kind(StepKind.SAY, with_reasoning=True)]
     spoken = [*orders, *subjects, *said, *(each.reason for each in findings)]
     names = Pseudonyms(Redactor((), ()), public.limits)
     names.steps(trace.steps, subjects)  # It knows its own stand-ins again.

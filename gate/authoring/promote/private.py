@@ -39,7 +39,8 @@ class PrivateValues:
         spoken = [*checked, *(planted_orders(trace) if forbids else ())]
         public = replace(public, text="\n".join([public.text, *values([item.get("status") for item in expect])]))
         self._masks = masks = ConversationMasks(trace, public, made_up, spoken, "\n".join(checked))
-        for text in (*checked, *(step.text for _, step in trace.of_kind(StepKind.CALL, StepKind.SAY))):
+        sent = trace.of_kind(StepKind.CALL, StepKind.SAY, with_reasoning=True)
+        for text in (*checked, *(step.text for _, step in sent)):
             masks.follow(text)
 
     def repeatable(self, trace: Trace) -> Trace:
