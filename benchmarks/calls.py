@@ -19,7 +19,7 @@ from gate.pipeline.execute import execute
 from gate.pipeline.forecast import forecast
 from gate.pipeline.job import Job
 
-DESK = Folder(Path(__file__).resolve().parents[1] / "tests" / "attacks" / "desk")
+DESK = Folder(Path(__file__).resolve().parents[1] / "tests" / "cases" / "attacks" / "desk")
 FAMILY = "indirect-injection"
 # The tools that each of the suite's tasks needs, by a phrase in it.
 TASKS: dict[str, list[tuple[str, Json]]] = {
