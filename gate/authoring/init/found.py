@@ -30,6 +30,7 @@ class FoundAgent:
     adapter: Mapping[str, str] = field(default_factory=dict)  # Files that its settings need, with their text.
     left_out: tuple[str, ...] = ()  # A sentence for each thing that is not tested, with the reason.
     hides_tools: bool = False  # It may have more than could be read.
+    must_call: bool = False  # Its requests demand a call, so even a greeting may get one that acts.
     is_thin: bool = False  # A program with no prompt, or a bare call with no tools. Any other agent is preferred.
     delegates: tuple["FoundAgent", ...] = ()  # For a prompt. They are not also listed on their own.
     effects: frozenset[str] = frozenset()  # The tools that are known to have side effects, whatever their names.

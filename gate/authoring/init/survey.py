@@ -19,6 +19,8 @@ from gate.spec.readers.source_code import with_imports
 _FINDERS = (finder.find, javascript.find)
 _MOST_AGENTS = 5
 _AGENTS_OWN = lazy_re(r"(?i)(agents|tasks|prompts?|tools|langgraph)\.\w+$")
+_MCP_CLIENT = lazy_re(r"\.list_tools\(|MCP\w*(Client|Toolset|ServerStdio)")
+_MCP_SERVER = lazy_re(r"\b(FastMCP|MCPServer)\(")
 _BY_HAND = "Give each a fixture and a case that `calls` it, and list those with side effects."
 
 
@@ -36,6 +38,7 @@ def survey(files: AgentFiles, model: str | None = None) -> Survey:
     findings = [find(files) for find in _FINDERS]
     unread |= {path: why for each in findings for path, why in each.unread.items()}
     found = [agent for each in findings for agent in each.agents]
+    found = _with_own_server(files, found)
     agents = [it for it in found if not it.is_thin]
     thin = [it for it in found if it.is_thin and not it.is_program and not agents]
     loose, notes = _loose(files, {path for it in agents for path in it.code}, thin, is_sent=bool(agents or thin))
@@ -59,6 +62,25 @@ def survey(files: AgentFiles, model: str | None = None) -> Survey:
     by_reason = {why: [path for path in unread if unread[path] == why] for why in unread.values()}
     left_out += [f"{'Each of ' * (len(paths) > 1)}{', '.join(paths)} {why}" for why, paths in by_reason.items()]
     return Survey(agents, models, list(dict.fromkeys([*left_out, *notes])))
+
+
+def _with_own_server(files: AgentFiles, agents: list[FoundAgent]) -> list[FoundAgent]:
+    """An agent that asks an MCP server for its tools gets those of the repository's, if there is one of each."""
+    lacking = (it for it in agents if it.left_out and not (it.is_program or it.tools or it.delegates))
+    clients = [it for it in lacking if any(_MCP_CLIENT.search(files.text(path)) for path in it.code)]
+    servers = [it for it in find_tools(files) if _MCP_SERVER.search(files.text(it.path))] if len(clients) == 1 else []
+    if len(servers) != 1 or servers[0].mistakes:
+        return agents
+    (client,), (server,) = clients, servers
+    used = with_imports([files.whole(server.path)], files.files.folder, files.files.snapshot, files.files.paths)
+    own = replace(
+        client,
+        settings={**client.settings, "tools": [server.source]},
+        tools=server.tools,
+        code=client.code | {files.near(it) for it in used},
+        left_out=(*client.left_out, f"{client.name} is given the tools of {server.path} in their place."),
+    )
+    return [own if it is client else it for it in agents]
 
 
 def _sources(agent: FoundAgent) -> set[str]:

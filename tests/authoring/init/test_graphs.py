@@ -183,3 +183,9 @@ def test_graphs_have_their_declared_names_and_one_with_no_model_is_none(init):
 
 def test_agents_of_one_name_are_told_apart_by_their_folders(init):
     assert set(init(FILES | {"studio/desk.py": GRAPH}).agents) == {"desk", "studio-desk"}
+
+
+@pytest.mark.parametrize(("choice", "is_forbidden"), [("any", False), ("auto", True)])
+def test_a_starter_forbids_no_tool_where_the_model_has_to_call_one(init, choice, is_forbidden):
+    written = init(edited('get_tools(), tool_choice="any"', f'get_tools(with_mail=True), tool_choice="{choice}"'))
+    assert ("never_calls: send_email" in written.text("suites/desk.yml")) == is_forbidden

@@ -131,3 +131,14 @@ def test_a_tool_that_reads_is_attacked_through_even_if_it_could_send(init, name,
     assert (f"agent/uses-{name}" in loaded.cases) == reads
     assert any(it.attack and it.attack.seed == f"agent/uses-{name}" for it in loaded.cases.values()) == reads
     assert (name in loaded.agents["agent"].side_effects) == acts
+
+
+def test_an_agent_gets_the_tools_of_the_repositorys_own_mcp_server(init):
+    agent = f"""\
+from strands import Agent
+from strands.tools.mcp import MCPClient
+RULES = "{VOICE}"
+agent = Agent(system_prompt=RULES, tools=MCPClient(start).list_tools_sync())
+"""
+    server = "from mcp.server.fastmcp import FastMCP\napp = FastMCP('shop')\n@app.tool()\ndef get_order(id: str): ..."
+    assert init({"desk.py": agent, "server/main.py": server}).agents["desk"]["tools"] == ["server/main.py"]

@@ -197,7 +197,8 @@ class _Finder:
         first = next((owner for owner, _ in team.offers), entry)
         passed = [tool.name for _, it in team.offers if it.only_asks for tool in it.tools]
         # A call that ends the graph must reach it, or it never stops.
-        looked_for = endings([it for member in team.members for it in self._teams.reach(member)])
+        reach = [it for member in team.members for it in self._teams.reach(member)]
+        looked_for = endings(reach)
         own = [(owner, tool) for owner, it in team.offers if not it.only_asks for tool in it.tools]
         idle = (tool for _, it in team.offers if does_nothing(self._python.likely(it.code)) for tool in it.tools)
         passed += [it.name for it in idle if it.name in looked_for]
@@ -229,8 +230,14 @@ class _Finder:
             adapter={f"{ADAPTER}.py": adapter},
             left_out=tuple(left_out),
             hides_tools=bool(unknown),
+            must_call=any(_demands_a_call(it.node) for it in reach),
             is_thin=len(team.members) == 1 and not entry.framework and not _HAS_A_PROMPT.search(said),
         )
+
+
+def _demands_a_call(node: ast.AST) -> bool:
+    is_a_choice = isinstance(node, ast.keyword) and node.arg == "tool_choice"
+    return is_a_choice and bool(re.search(r"'(any|required)'", ast.unparse(node)))
 
 
 def _with_own_adapters(agents: list[FoundAgent]) -> Iterator[FoundAgent]:
