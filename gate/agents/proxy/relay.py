@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from gate.agents.proxy.history import first_message_at, first_turn_at
 from gate.agents.proxy.memory import Hidden
 from gate.agents.proxy.mutation import mutated
-from gate.agents.proxy.routing import CallRoute, Router
+from gate.agents.proxy.routing import CallRoute, Router, ends_on_a_call
 from gate.agents.proxy.shapes import is_verdict, prefill, reply_schema
 from gate.agents.proxy.staging import Asking, StagedCase
 from gate.agents.proxy.trial import ProxiedTrial
@@ -82,7 +82,7 @@ class Relay:
                 return api.answer(body | {api.usage_key: usage or None}, shown), shown
             choice = api.choice(request)
             # The demand for a call is met. Left standing, it would allow no answer, unless that is a call too.
-            if choice.tool or (choice.is_required and CallRoute.OUTPUT not in sender.asking.routes.values()):
+            if choice.tool or (choice.is_required and not ends_on_a_call(sender.asking.routes)):
                 request = request | api.free_choice
 
     def _take_in(self, api: Format, request: Json) -> tuple[Json, _Sender]:

@@ -97,6 +97,11 @@ class Router:
         return CallRoute.OUTPUT if is_output else CallRoute.REPLAY
 
 
+def ends_on_a_call(routes: dict[str, CallRoute]) -> bool:
+    """Whether the model has a call to finish with: an output tool, or one such as `Done` that the program gets."""
+    return any(it is CallRoute.OUTPUT or (it is CallRoute.PASS and _is_schema(name)) for name, it in routes.items())
+
+
 def handoff_target(call: ToolCall, tools: Sequence[Tool]) -> str:
     description = next(tool.description or "" for tool in tools if tool.name == call.tool)
     named = _HANDOFF.fullmatch(call.tool) or _SDK_HANDOFF.match(description)

@@ -82,6 +82,16 @@ def test_an_output_tool_goes_back_without_the_replayed_call_beside_it(api):
     assert outline(trace)[3:] == ["call send_email", "call final_result", "result send_email", "say"]
 
 
+def test_a_loop_that_ends_on_a_call_keeps_its_demand_for_one():
+    async def program(sdks, _):
+        talk = sdks.talk("chat", tools=["Done", "get_revenue"], tool_choice="required")
+        await talk.say("Hello")
+        return talk.calls[0][1]
+
+    trace, requests = run(in_turn(LOOK_UP, call("Done")), program, a_program(pass_through="Done"))
+    assert (trace.answer, [request.body["tool_choice"] for request in requests]) == ("Done", ["required"] * 2)
+
+
 @pytest.mark.parametrize(
     ("api", "choice", "free"),
     [
