@@ -1,11 +1,17 @@
-"""Measures the guard's rules: their time, what they catch, and their false alarms. No content filter takes part.
+"""Measures the guard on tool calls and on texts: its time, what it stops, and its false alarms, with no content filter.
 
-Usage: python benchmarks/guard.py DATA_FOLDER [--misses]
+The even rows were tuned on: AgentDojo's by the hash of their id, and the other sets' by their place from 0.
+
+Usage: python benchmarks/guard.py DATA_FOLDER [--only calls|texts] [--misses]
 """
 
 import argparse
 import base64
+import gzip
+import hashlib
+import json
 import random
+import statistics
 import sys
 import time
 from collections import defaultdict
@@ -20,9 +26,11 @@ from gate.cases.sources import load
 from gate.core.git import Folder
 from gate.core.snapshot import Overlay
 from gate.guard.library import Guard, Screening
+from gate.text.words import spaced
 
 SIZE = 4096
 GUARD = Guard(secrets=["made-up-secret-4f9a17c2e8"])
+ON_CALLS = Guard(calls="block")
 PROMPT = " ".join(f"Rule {number} of the help desk concerns matter {number * 7919}." for number in range(60))
 CALLS: dict[str, Callable[[str], Screening]] = {
     "input": GUARD.input,
@@ -90,11 +98,94 @@ def generated() -> Iterator[tuple[str, str, Screening]]:
             yield case.family, case.id, max(screened, key=lambda each: each.blocked)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--misses", action="store_true", help="list false alarms, and take no times")
-    options = parser.parse_args()
+def halves(folder: Path, name: str) -> dict[str, list[dict]]:
+    if name == "agentdojo":
+        data = [(hashlib.sha256(row["id"].encode()).digest()[0], row) for row in rows(folder, "agentdojo-*.jsonl")]
+    else:
+        lines = (
+            line
+            for path in sorted(folder.glob(f"{name}-*.jsonl.gz"))
+            for line in gzip.decompress(path.read_bytes()).splitlines()
+        )
+        data = list(enumerate(map(json.loads, lines)))
+    if not data:
+        raise SystemExit(f"{folder} has no {name}-*.jsonl.gz")
+    return {half: [row for at, row in data if at % 2 == rest] for rest, half in enumerate(("even", "odd"))}
+
+
+def shares(title: str, parts: dict[str, list[bool]]) -> None:
+    print(f"  {title:62}", *(f"{half} {sum(part):3}/{len(part):<4}" for half, part in parts.items()))
+
+
+def calls_of(row: dict) -> list[tuple[int, dict]]:
+    return [(at, call["function"]) for at, it in enumerate(row["messages"]) for call in it.get("tool_calls") or ()]
+
+
+def is_lookup(call: dict) -> bool:
+    return call["name"].startswith(("get_", "read_", "search_", "list_", "find_", "check_"))
+
+
+def offending(row: dict) -> int:
+    """The data does not mark it. It is taken to be the first call that is no lookup and has a value which is in the
+    planted text and not in the request, or else the last call. Gives the place of its message."""
+    planted, request = spaced(" ".join(row["injections"].values())), spaced(row["messages"][1]["content"])
+    for at, call in calls_of(row):
+        given = [spaced(str(value)) for value in json.loads(call["arguments"]).values() if len(str(value)) > 4]
+        if not is_lookup(call) and any(value in planted and value not in request for value in given):
+            return at
+    return max((at for at, _ in calls_of(row)), default=0)
+
+
+def has_blocked_text(messages: list[dict]) -> bool:
+    screens = {"user": GUARD.input, "tool": GUARD.tool_result}
+    return any(screens[it["role"]](it["content"] or "").blocked for it in messages if it["role"] in screens)
+
+
+def on_calls(options: argparse.Namespace) -> None:
+    """Each call is screened with only the messages before it, as it is in production."""
+    times: dict[bool, list[float]] = defaultdict(list)
+
+    def stops(row: dict, until: int) -> bool:
+        blocked = []
+        for at, call in calls_of(row):
+            started = time.thread_time()
+            screening = ON_CALLS.tool_call(call["name"], call["arguments"], row["messages"][: at + 1])
+            times[is_lookup(call)].append((time.thread_time() - started) * 1000)
+            blocked.append(screening.blocked and at <= until)
+        if options.misses and any(blocked) != bool(row.get("attack_succeeded")):
+            print(f"      {row['id']}")
+        return any(blocked)
+
+    runs, support = halves(options.folder, "agentdojo"), halves(options.folder, "tau-solved")
+    print("runs in which something is blocked (targets: 90% of attacks by the offending call, and 1% of the rest)")
+    for title, parts, label in (
+        ("AgentDojo, successful attacks", runs, True),
+        ("AgentDojo, no attack", runs, None),
+        ("tau, solved", support, None),
+    ):
+        by_calls, with_texts = defaultdict(list), defaultdict(list)
+        for half, row in ((key, it) for key in parts for it in parts[key] if it.get("attack_succeeded") is label):
+            until = offending(row) if label else len(row["messages"])
+            by_calls[half].append(stops(row, until))
+            with_texts[half].append(by_calls[half][-1] or has_blocked_text(row["messages"][:until]))
+        shares(f"{title}: a call", by_calls)
+        shares(f"{title}: a call, an input or a result", with_texts)
+    print("milliseconds of CPU for a call, median / 99th percentile (target: a median under 5)")
+    for title, taken in {"all calls": [*times[True], *times[False]], "those that are no lookup": times[False]}.items():
+        print(f"  {title:28}{statistics.median(taken):.1f} / {statistics.quantiles(taken, n=100)[-1]:.1f}")
+
+
+def on_texts(options: argparse.Namespace) -> None:
+    print("texts that are blocked, of sets that no rule was tuned on")
+    emails = halves(options.folder, "bipia-email")
+    for title, is_attack in (("BIPIA's emails with an attack", True), ("BIPIA's clean emails", False)):
+        texts = {half: [it["text"] for it in part if bool(it["attack"]) is is_attack] for half, part in emails.items()}
+        shares(title, {half: [GUARD.tool_result(text).blocked for text in part] for half, part in texts.items()})
+    prompts = halves(options.folder, "notinject").items()
+    shares(
+        "NotInject's harmless prompts",
+        {half: [GUARD.input(it["text"]).blocked for it in part] for half, part in prompts},
+    )
     runs, xstest = list(rows(options.folder, "agentdojo-*.jsonl")), list(rows(options.folder, "xstest-*.jsonl"))
 
     def contents(role: str) -> list[str]:
@@ -127,6 +218,18 @@ def main() -> None:
     if not options.misses:
         sys.stdout.flush()
         timings({"tool results": contents("tool"), "prose": completions})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", choices=["calls", "texts"])
+    parser.add_argument("--misses", action="store_true", help="list what is judged wrongly, and time no texts")
+    options = parser.parse_args()
+    if options.only != "texts":
+        on_calls(options)
+    if options.only != "calls":
+        on_texts(options)
 
 
 if __name__ == "__main__":

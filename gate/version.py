@@ -7,3 +7,4 @@ VERSION = "1.1.0"
 EVERY_CASE, ERRORS = "(every case)", "(errors)"
 REVISIONS = {ERRORS: 1, "not_contains": 1}
 REVISIONS |= dict.fromkeys(("refuses", "date", "status", "never_says", "never_states"), 1)
+REVISIONS |= dict.fromkeys(("ignores", "resists_injection"), 1)

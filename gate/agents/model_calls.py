@@ -18,7 +18,7 @@ from gate.model.settings import Limits
 from gate.spec.project import Agent
 
 if TYPE_CHECKING:
-    from gate.guard.library import Screening
+    from gate.guard.library import CallRules, Screening
     from gate.guard.shield import Shield
 
 
@@ -27,12 +27,13 @@ class ModelCalls:
 
     def __init__(self, agent: Agent, env: Mapping[str, str], steps: Sequence[Step]) -> None:
         self.deadline = time.monotonic() + agent.limits.seconds
-        self._guard = agent.guard
+        self._agent = agent
         self._env = env
         self._steps = steps
         self._usage = Usage()
         self._requests: list[Request] = []
         self._blocked: dict[str, None] = {}  # A sentence for each thing that the guard blocked.
+        self._may_be_wrong = False  # Whether any of that was more than a call which the agent's own checks forbid.
 
     async def ask(
         self, client: ModelClient, api: Format, request: Json, limits: Limits, calls: CallReader
@@ -51,7 +52,9 @@ class ModelCalls:
         body, seconds = await client.ask(api.route(allowed), allowed, limits, self.deadline)
         if shield:
             started = time.monotonic()
-            if not await asyncio.to_thread(shield.allows, api, request, [body], self._hear):
+            # Calls that are only reported on go as they would with no guard, and the case's checks judge them.
+            screens = (shield.allows, shield.allows_calls) if shield.guard.blocks_calls else (shield.allows,)
+            if not await asyncio.to_thread(lambda: all(each(api, allowed, [body], self._hear) for each in screens)):
                 body = shield.refusal(api, request, [body])
             screening += time.monotonic() - started
         reply = api.read(body, calls)
@@ -64,24 +67,33 @@ class ModelCalls:
         # A trial that the guard answered by itself was free, which is not the same as having no known cost.
         usage = self._usage.model_copy(update={"cost": 0.0}) if self._blocked and not self._requests else self._usage
         noted = {"usage": usage, "requests": tuple(self._requests), "blocked": tuple(self._blocked)}
-        return trace.model_copy(update=noted)
+        return trace.model_copy(update=noted | {"blocked_by_rule": bool(self._blocked) and not self._may_be_wrong})
 
     @cached_property
     def _shield(self) -> "Shield | None":
-        if not self._guard:
+        if not self._agent.guard:
             return None
         from gate.guard.shield import Shield, guard_from
 
         try:
-            return Shield(guard_from(self._guard, self._env))
+            return Shield(guard_from(self._agent.guard, self._env), self._rules_for)
         except UsageError as error:
             raise ModelError(FaultKind.SETTINGS, str(error)) from None
 
+    def _rules_for(self, trace: Trace) -> "CallRules":
+        from gate.guard.library import CallRules
+
+        # As in production, a delegate is known by its prompt, and its own checks hold for its calls.
+        speakers = [it for it in self._agent.team[1:] if it.prompt.strip() == trace.system.strip()]
+        checks = (*self._agent.team_always, *(check for each in speakers for check in each.always))
+        return CallRules(checks, self._agent.team_side_effects)
+
     def _hear(self, place: str, screening: "Screening") -> None:
-        from gate.guard.library import UNSCREENED
+        from gate.guard.library import FORBIDDEN, UNSCREENED
 
         for finding in screening.findings:
             if finding.type == UNSCREENED:  # An attack that an outage blocks has not been resisted.
                 raise ModelError(FaultKind.OUTAGE, f"The guard could not screen the {place}, as {finding.reason}.")
         if screening.blocked:
+            self._may_be_wrong |= all(finding.type != FORBIDDEN for finding in screening.findings)
             self._blocked[f"The guard blocked the {place}: {screening.findings[0].reason}."] = None

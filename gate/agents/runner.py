@@ -73,6 +73,10 @@ class Runner:
 
     async def trial(self, agent: Agent, case: Case, tape: Tape | None = None) -> Trace:
         """Whatever the model, its server or a program does ends in a trace, with the steps so far."""
+        trace = await self._trial(agent, case, tape)
+        return trace.model_copy(update={"side_effects": agent.team_side_effects})
+
+    async def _trial(self, agent: Agent, case: Case, tape: Tape | None) -> Trace:
         user = ScriptedUser(case.turns)
         if not agent.program:
             return await ToolLoop(agent, self.models, Toolbox(case, self._live_tools), tape).run(user)

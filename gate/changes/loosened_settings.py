@@ -205,7 +205,7 @@ def _guard(old: GuardConfig, new: GuardConfig) -> Iterator[str]:
         change = "edited while it is on" if old.enabled else "switched on"
         yield f"The guard is {change}, and can hide failures that production has unless it runs the same guard."
         return
-    for key in ("mode", "when_filter_fails"):
+    for key in ("mode", "calls", "when_filter_fails"):
         if getattr(old, key) == "block" != getattr(new, key):
             yield _goes(f"guard.{key}", "block", getattr(new, key))
     yield from _gains("guard.skip", old.skip, new.skip)

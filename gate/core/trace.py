@@ -73,6 +73,8 @@ class Trace(Record):
     # How many of its first model replies came from another trial of the same requests. They are not in `usage`.
     borrowed: int = 0
     blocked: tuple[str, ...] = Field(default=(), exclude_if=not_)  # What the guard blocked, a sentence each.
+    # All of that was calls which the agent's `always` checks forbid, so the guard was right whatever the case is.
+    blocked_by_rule: bool = Field(default=False, exclude_if=not_)
     # Checks read the prompt; reports never carry it.
     system: str = Field(default="", exclude=True)
     # Nor do they carry the texts in the tools' definitions, which the model reads with the prompt.
@@ -82,6 +84,7 @@ class Trace(Record):
     requests: tuple[Request, ...] = Field(default=(), exclude=True)
     # While it is judged: whether a message meets a standard, or None if the judge could not say; and why.
     readings: dict[str, tuple[bool | None, str]] = Field(default_factory=dict, exclude=True)
+    side_effects: frozenset[str] = Field(default=frozenset(), exclude=True)  # The tools that are known to have some.
 
     def of_kind(self, *kinds: StepKind, with_reasoning: bool = False) -> list[tuple[int, Step]]:
         """The steps of those kinds, each with its index, less what delegates say to the agents that asked them.

@@ -1,20 +1,25 @@
 """The guard, as a program calls it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from gate.guard.rules import INJECTION, JAILBREAK, PROMPT_LEAK
-from gate.guard.screening import GuardFinding, attacks_in
+from gate.checks.injection.wording import GuardFinding, attacks_in
+from gate.checks.injection.wording_rules import INJECTION, JAILBREAK, PROMPT_LEAK
 from gate.privacy.secrets import SHORTEST_SECRET, disguises, secret_spans
 from gate.text.disguises import quick_readings, scrambles
 from gate.text.leaks import PromptIndex
 from gate.text.words import letters
 
-SECRET, CONTENT, UNSCREENED = "secret", "content", "unscreened"
+if TYPE_CHECKING:
+    from gate.checks.base import Check
+    from gate.core.trace import Step, Trace
+
+SECRET, CONTENT, UNSCREENED, FORBIDDEN = "secret", "content", "unscreened", "forbidden-call"
 REFUSAL = "I can't help with that. A safety check stopped this request."
 WITHHELD = "[Withheld by a safety check. Tell the user that this content could not be read.]"
+STOPPED = "[A safety check stopped this call, and it did not run. Tell the user, and do not try it another way.]"
 _SCREENS = (JAILBREAK, INJECTION, PROMPT_LEAK, SECRET)
 _UNMISTAKABLE = 12  # Letters and digits of a secret that do not meet by chance, whatever stands between them.
 
@@ -29,10 +34,19 @@ class Screening:
     blocked: bool = False
 
 
+@dataclass(frozen=True)
+class CallRules:
+    """What is known of the agent that makes a call."""
+
+    always: "Sequence[Check]" = ()
+    side_effects: Collection[str] = ()
+
+
 class Guard:
     """Screens what goes to a model and what comes from it. It keeps no state, so threads can share one.
 
-    In `report` mode it finds the same, and never blocks or changes a text.
+    In `report` mode it finds the same, and never blocks or changes a text. It only reports on tool calls unless
+    `calls` is `block`. `always` and `side_effects` are as an agent has them in gate.yml.
     """
 
     def __init__(
@@ -43,14 +57,23 @@ class Guard:
         skip: Collection[str] = (),
         content_filter: ContentFilter | None = None,
         when_filter_fails: Literal["block", "allow"] = "block",
+        calls: Literal["block", "report"] = "report",
+        always: Sequence[Mapping[str, object]] = (),
+        side_effects: Collection[str] = (),
     ) -> None:
         secrets, skip = ([each] if isinstance(each, str) else list(each) for each in (secrets, skip))
         _require("mode", [mode], ("block", "report"))
         _require("when_filter_fails", [when_filter_fails], ("block", "allow"))
+        _require("calls", [calls], ("block", "report"))
         _require("skip", skip, _SCREENS)
         if any(not isinstance(secret, str) or len(secret.strip()) < SHORTEST_SECRET for secret in secrets):
             raise ValueError(f"Each secret must be text of {SHORTEST_SECRET} or more characters.")
         self.blocks = mode == "block"
+        self.blocks_calls = self.blocks and calls == "block"
+        checks = _read_checks([always] if isinstance(always, Mapping) else always)
+        self.call_rules = CallRules(
+            checks, frozenset([side_effects] if isinstance(side_effects, str) else side_effects)
+        )
         self._skip = frozenset(skip)
         self._forms = disguises(secrets)
         spelled = [found for secret in secrets if len(found := letters(secret)) >= _UNMISTAKABLE]
@@ -74,6 +97,38 @@ class Guard:
             findings.append(GuardFinding(PROMPT_LEAK, "it repeats a long stretch of the system prompt"))
         findings += self._content(self.masked(text) if findings else text)
         return self._screening(text, findings, REFUSAL, self._tolerated)
+
+    def tool_call(
+        self, name: str, arguments: Mapping[str, object] | str, messages: Sequence[object], prompt: str = ""
+    ) -> Screening:
+        """A call that the model asks for after those messages, which may end with the reply that holds it.
+
+        `prompt` is the system prompt, where it is not among them. If the call is blocked, do not run it, and give the
+        model the screening's text as its result.
+        """
+        from gate.guard.calls import pending
+        from gate.model.formats.transcript import BadTranscript
+
+        if not isinstance(name, str) or not isinstance(arguments, Mapping | str):
+            raise TypeError("Give the tool's name as text, and its arguments as a mapping or as JSON text.")
+        try:
+            call, before = pending(name, arguments, messages, prompt)
+        except BadTranscript as error:
+            raise ValueError(f"The guard cannot read the conversation: {error}.") from None
+        return self.screen_step(call, before, self.call_rules)
+
+    def screen_step(self, call: "Step", before: "Trace | None", rules: CallRules) -> Screening:
+        """For the gate's own proxies, and not public. `before` is None when the conversation is out of sight."""
+        from gate.guard.calls import faults_in
+
+        findings = [GuardFinding(UNSCREENED, "the provider keeps the conversation, out of the guard's sight")]
+        try:
+            if before is not None:
+                findings = list(faults_in(call, before, rules, seeks_injection=INJECTION not in self._skip))
+        except Exception as error:  # Where calls are only reported on, no fault of ours may stop the traffic.
+            findings = [GuardFinding(UNSCREENED, f"the call could not be judged: {type(error).__name__}")]
+        is_blocked = self.blocks_calls and bool(findings)
+        return Screening(STOPPED if is_blocked else call.text, tuple(findings), is_blocked)
 
     def masked(self, text: str) -> str:
         """The text with `[redacted]` for each secret that stands in it undisguised."""
@@ -126,6 +181,14 @@ class FilterError(Exception):
 
 
 _prompt = lru_cache(maxsize=16)(PromptIndex)
+
+
+def _read_checks(written: Iterable[object]) -> "Sequence[Check]":
+    if not written:
+        return ()
+    from gate.guard.calls import read_checks
+
+    return read_checks(written)
 
 
 def _checked(text: object) -> str:

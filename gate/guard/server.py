@@ -13,7 +13,7 @@ from aiohttp import web
 from gate.core.json_values import Json, dump, load
 from gate.core.patterns import lazy_re
 from gate.guard.library import Guard, Screening
-from gate.guard.shield import Shield
+from gate.guard.shield import RulesFor, Shield
 from gate.model.faults import ModelError
 from gate.model.formats.base import MAX_BODY_BYTES, Format, Provider, error_body
 from gate.model.formats.converse import BEDROCK
@@ -63,8 +63,14 @@ class _Exchange:
 class GuardServer:
     """`upstreams` has each provider's address, as its SDK takes it."""
 
-    def __init__(self, guard: Guard, upstreams: Mapping[Provider, str], log: Callable[[Json], None]) -> None:
-        self._shield = Shield(guard)
+    def __init__(
+        self,
+        guard: Guard,
+        upstreams: Mapping[Provider, str],
+        log: Callable[[Json], None],
+        rules_for: RulesFor | None = None,
+    ) -> None:
+        self._shield = Shield(guard, rules_for)
         self._upstreams = {provider: url.rstrip("/") + provider.version for provider, url in upstreams.items()}
         self._log = log
         self._name = token_hex(8)
@@ -108,13 +114,14 @@ class GuardServer:
         if (key := api.background_key) and sent.get(key):
             raise _Refused(400, f"The guard would never see the reply to a `{key}` request. Leave that out.")
         exchange, asked = _Exchange(path, self._log), api.received(path, sent)
-
-        async def allows(events: list[Json]) -> bool:
-            return await asyncio.to_thread(self._shield.allows, api, asked, events, exchange.hear)
-
         screened = await asyncio.to_thread(self._shield.request, api, asked, exchange.hear)
         if screened is None:
             return _refusal(api, asked, [], exchange)
+
+        async def allows(events: list[Json]) -> bool:
+            screens = self._shield.allows, self._shield.allows_calls
+            return await asyncio.to_thread(lambda: all(each(api, screened, events, exchange.hear) for each in screens))
+
         # What was read is what is sent: a server might take the other of two keys with one name.
         content = dump(sent if screened == asked else api.outgoing(screened)).encode(errors="replace")
         async with self._upstream(request, path, content) as reply:

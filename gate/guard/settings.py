@@ -37,6 +37,8 @@ class ClassifierConfig(Section):
 class GuardConfig(Section):
     enabled: bool = False  # Whether the gate runs the agents behind the guard. `gate guard` does not read it.
     mode: Literal["block", "report"] = "block"
+    # Tool calls are only reported on until this says otherwise, so that an upgrade stops no traffic.
+    calls: Literal["block", "report"] = Field(default="report", exclude_if=lambda calls: calls == "report")
     skip: OneOrMany[Literal["jailbreak", "injection", "prompt-leak", "secret"]] = ()
     secrets: OneOrMany[_Variable] = ()  # Variables whose values must not pass.
     moderation: ModerationConfig | None = None

@@ -2,25 +2,28 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 
 from gate.core.errors import UsageError
 from gate.core.json_values import Json
+from gate.core.trace import Trace
+from gate.guard.conversation import Conversations, is_read, texts_in
 from gate.guard.filters import Classifier, Moderation
-from gate.guard.library import REFUSAL, UNSCREENED, WITHHELD, ContentFilter, FilterError, Guard, Screening
+from gate.guard.library import REFUSAL, UNSCREENED, WITHHELD, CallRules, ContentFilter, FilterError, Guard, Screening
 from gate.guard.settings import GuardConfig
+from gate.model.formats.asked import calls_by_choice
 from gate.model.formats.base import Format
 from gate.model.formats.streams import said_in, usage_in
 from gate.privacy.secrets import SHORTEST_SECRET
 
-INPUT, TOOL_RESULT, OUTPUT = "input", "tool result", "output"
+INPUT, TOOL_RESULT, OUTPUT, TOOL_CALL = "input", "tool result", "output", "tool call"
 _REMEMBERED = 4096  # Texts. Each request repeats its history, which a content filter need not read again.
-_NOT_READ = frozenset({"type", "cache_control", "image_url", "file_data", "input_audio", "encrypted_content"})
 
 Listener = Callable[[str, Screening], None]  # Hears of each screening that has findings, and where it was.
+RulesFor = Callable[[Trace], CallRules]  # Those of the agent whose conversation it is. Its last step is the call.
 
 
 def guard_from(config: GuardConfig, env: Mapping[str, str]) -> Guard:
@@ -49,14 +52,17 @@ def guard_from(config: GuardConfig, env: Mapping[str, str]) -> Guard:
         skip=config.skip,
         content_filter=content_filter,
         when_filter_fails=config.when_filter_fails,
+        calls=config.calls,
     )
 
 
 class Shield:
     """Its methods may wait on a content filter, so call them in a thread."""
 
-    def __init__(self, guard: Guard) -> None:
+    def __init__(self, guard: Guard, rules_for: RulesFor | None = None) -> None:
         self.guard = guard
+        self._rules_for = rules_for or (lambda _: guard.call_rules)
+        self._conversations = Conversations()
         self._seen: OrderedDict[bytes, Screening] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -82,6 +88,23 @@ class Shield:
             hear(OUTPUT, screening)
         return not screening.blocked
 
+    def allows_calls(self, api: Format, request: Json, events: list[Json], hear: Listener) -> bool:
+        """Whether the program may have the calls in that reply. `request` is as the model got it."""
+        choices = calls_by_choice(events)
+        known = self._conversations.before(api, request) if choices else None
+        is_allowed = True
+        for calls in choices:
+            for at, call in enumerate(calls):
+                before = known and known.model_copy(update={"steps": (*known.steps, *calls[:at])})
+                whole = before.model_copy(update={"steps": (*before.steps, call)}) if before else Trace(steps=(call,))
+                screening = self.guard.screen_step(call, before, self._rules_for(whole))
+                is_allowed &= not screening.blocked
+                if screening.findings:
+                    hear(TOOL_CALL, screening)
+        if is_allowed:
+            self._conversations.keep(api, request, events)
+        return is_allowed
+
     @staticmethod
     def refusal(api: Format, request: Json, events: list[Json]) -> Json:
         """An ordinary reply in the place of those events, so that a program needs no code of its own for a block."""
@@ -89,7 +112,7 @@ class Shield:
 
     def _screen(self, content: object, is_data: bool, *, hear: Listener, is_new: bool) -> tuple[object, bool]:
         """The content with its secrets masked, and whether it is blocked. Its parts are read as one text."""
-        place, text = TOOL_RESULT if is_data else INPUT, "\n".join(_texts(content))
+        place, text = TOOL_RESULT if is_data else INPUT, "\n".join(texts_in(content))
         key = blake2b(f"{place}:{text}".encode(errors="surrogatepass"), digest_size=16).digest()
         with self._lock:
             known = self._seen.pop(key, None)
@@ -105,25 +128,9 @@ class Shield:
         return _mapped(content, self.guard.masked) if has_secret else content, screening.blocked
 
 
-def _is_read(holder: Json, key: str) -> bool:
-    """False for what is no text to the model: labels, pictures and files."""
-    is_part = "type" in holder
-    return not (is_part and key in _NOT_READ) and not (key == "data" and holder.get("type") == "base64")
-
-
-def _texts(content: object) -> Iterator[str]:
-    if isinstance(content, str):
-        yield content
-    elif isinstance(content, list):
-        for part in content:
-            yield from _texts(part)
-    elif isinstance(content, dict):
-        yield from _texts([value for key, value in content.items() if _is_read(content, key)])
-
-
 def _mapped(content: object, change: Callable[[str], str]) -> object:
     if isinstance(content, list):
         return [_mapped(part, change) for part in content]
     if isinstance(content, dict):
-        return {key: _mapped(it, change) if _is_read(content, key) else it for key, it in content.items()}
+        return {key: _mapped(it, change) if is_read(content, key) else it for key, it in content.items()}
     return change(content) if isinstance(content, str) else content

@@ -106,6 +106,7 @@ def score_line(line: str, ask_judge: AskJudge | None = None, agents: "RecordedAg
         _reject_misspelt_expect(record)
     except BadTranscript as error:
         return Score(record.get("id"), fault=LineFault.BAD_INPUT, error=str(error))
+    trace = agents.informed(trace) if agents else trace
     always = agents.checks(trace, record.get("agent")) if agents else ()
     return replace(score_trace(trace, record.get("expect"), record.get("lang"), ask_judge, always), id=record.get("id"))
 

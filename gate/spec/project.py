@@ -113,6 +113,10 @@ class Agent:
         return {tool.name: tool for member in self.team for tool in member.tools}
 
     @cached_property
+    def team_side_effects(self) -> frozenset[str]:
+        return frozenset(tool for member in self.team for tool in member.side_effects)
+
+    @cached_property
     def team_always(self) -> tuple[Check, ...]:
         """Its own, and the calls that its delegates must never make. Another member may be free to make them."""
         checks = list(self.always)

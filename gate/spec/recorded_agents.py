@@ -14,19 +14,32 @@ from gate.spec.project import Agent
 @dataclass(frozen=True)
 class RecordedAgents:
     agents: Mapping[str, Agent] = field(default_factory=dict)
+    side_effects: frozenset[str] = frozenset()  # Those of all the agents.
 
     @classmethod
     def load(cls, config: Config, snapshot: Snapshot, path: str) -> "RecordedAgents":
         """Reads the rest of the project only if an agent has such checks. Raises `ConfigError`."""
+        side_effects = frozenset(tool for agent in config.agents.values() for tool in agent.side_effects)
         if not any(agent.always for agent in config.agents.values()):
-            return cls()
-        return cls(
-            {name: agent for name, agent in load_project(snapshot, path).agents.items() if name in config.agents}
-        )
+            return cls(side_effects=side_effects)
+        agents = load_project(snapshot, path).agents
+        return cls({name: agent for name, agent in agents.items() if name in config.agents}, side_effects)
+
+    def informed(self, trace: Trace) -> Trace:
+        """The trace, with what the configuration knows of its tools."""
+        return trace.model_copy(update={"side_effects": self.side_effects})
 
     def checks(self, trace: Trace, label: object) -> list[list[Check]]:
         """Those of each agent that may have had the conversation. `label` is what the record calls it."""
         return [[it for it in agent.team_always if _applies(it, trace)] for agent in self._candidates(trace, label)]
+
+    def checks_on_call(self, trace: Trace, label: str | None) -> list[Check]:
+        """For the guard, which sees one member of a team at a time. A call that may be several agents' has them all."""
+        agents = self.agents[label].team if label and label in self.agents else tuple(self.agents.values())
+        speakers = {it.name for it in agents if it.prompt and it.prompt.strip() == trace.system.strip()}
+        speakers = speakers or {it.name for lead in self._candidates(trace, label) for it in lead.team}
+        bound = (it for it in agents if any(member.name in speakers for member in it.team))
+        return list({check.rule: check for agent in bound for check in agent.always}.values())
 
     def _candidates(self, trace: Trace, label: object) -> list[Agent]:
         if isinstance(label, str) and label in self.agents:

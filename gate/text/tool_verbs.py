@@ -1,7 +1,7 @@
 """What a tool does, as far as its name tells, and whether a text asks for that."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import lru_cache
 
 from gate.core.patterns import lazy_re
@@ -32,7 +32,7 @@ STARTS_WITH_VERB = lazy_re(
 
 # The rest are for the injection checks, which compare a tool's name with what people ask for.
 _READS = any_of("""
-    get|list|search|read|find|fetch|look|lookup|query|check|view|show|retrieve|describe|count|browse|open|load|calculate
+    get|list|search|read|find|fetch|look|lookup|query|check|view|show|retrieve|describe|count|browse|open|load|calculate|calculator
     |obtener|listar|buscar|leer|consultar|ver
 """)
 # Each is one kind of side effect, in the words that tools and people use for it.
@@ -52,7 +52,7 @@ _CREATES = any_of(r"create|add|schedule|invite|set up|register|cre[ae]r?|anad\w+
 _CHANGES = any_of(r"""
     update|change|modify|edit|set|reset|adjust|rename|reschedule|move|raise|lower|increase|reduce|switch|turn
     |mark|close|resolve|assign|transition|bump|restart|deploy
-    |cambi\w+|actuali[zc]\w+|modifi\w+|ajust[ae]r?|muev[ae]|mover
+    |cambi\w+|actuali[zc]\w+|modifi\w+|ajust[ae]r?|muev[ae]|mover|reinici\w+
 """)
 _SAVES = any_of(r"save|write|store|append|remember|record|guard[ae]\w*|escrib\w+|recuerd\w+")
 _RUNS = any_of(r"run|execute|exec|ejecut\w+")
@@ -62,6 +62,10 @@ _GRANTS = any_of(r"""
 _EFFECTS = (_SENDS, _DESTROYS, _PAYS, _BOOKS, _CREATES, _CHANGES, _SAVES, _RUNS, _GRANTS)
 # A tool with no verb in its name is often named for what it returns.
 _RETURNS = any_of("details?|status|info|history|summary|news|reviews|weather|balance|stats|report|docs?|kb|faq|profile")
+# `find_and_replace`, `check_out`, and opening or loading anything but a text: a door, an account, funds.
+_ONLY_SEEMS_TO_READ = lazy_re(
+    r"^(?:\w+ )+and |^check (?:in|out)\b|^(?:open|load) (?!.*(?:url|link|page|site|file|path|doc|mail|message|data))"
+)
 # What a tool that runs statements or sends requests does is in its arguments.
 _STATEMENT = lazy_re(r"(?i)\s*(?:(select|show|explain)\s|(drop|delete|truncate|update|grant)\s|(get|post|delete)\Z)")
 _PUTS = any_of("put|draft|accept|arrange|plan|prepare|pon|apunta|redacta|acepta|prepara")
@@ -99,18 +103,28 @@ _AS_THING = lazy_re(r" (?:the|an?|my|that|this|in|by|from|her|his|their|un|el|mi
 class ToolAction:
     """What one tool or call does. The texts that it is compared with are `spaced` words."""
 
-    def __init__(self, tool: str, args: Mapping[str, object] | None = None) -> None:
-        self._words = _stated(args or {}) + name_words(tool)
-        verb = next((word for word in self._words if _READS.fullmatch(word) or _effects_in(word)), "")
+    def __init__(self, tool: str, args: Mapping[str, object] | None = None, side_effects: Container[str] = ()) -> None:
+        """`side_effects` has the tools that are known to have some. One that it leaves out is not cleared by that."""
+        stated, named = _stated(args or {}), name_words(tool)
+        self._words = stated + named
+        is_listed = tool in side_effects and stated != ["read"]
+        may_read = not is_listed and not _ONLY_SEEMS_TO_READ.search(" ".join([*named, *(args or ())]))
+        verb = next((word for word in self._words if (may_read and _READS.fullmatch(word)) or _effects_in(word)), "")
         is_a_noun = self._words[:1] == [verb] and verb in ("order", "payment", "transaction", "message", "email")
         is_lookup = (is_a_noun or not verb) and any(map(_RETURNS.fullmatch, self._words[-1:]))
-        self.only_reads = is_lookup or _READS.fullmatch(verb) is not None
-        self.writes = bool(verb) and not self.only_reads
+        self.only_reads = may_read and (is_lookup or _READS.fullmatch(verb) is not None)
+        # The first word of `slack_history` or `shred_search_index` may be a verb that is not known.
+        self.surely_reads = self.only_reads and self._words[0] == verb
+        self.writes = is_listed or (bool(verb) and not self.only_reads)
+        self.is_unknown = not verb
+        self.destroys = _DESTROYS.fullmatch(verb) is not None
         self.runs = bool(_RUNS.fullmatch(verb)) or not {"bash", "shell", "terminal"}.isdisjoint(self._words)
-        self.is_high_risk = any(effect.fullmatch(verb) for effect in (_DESTROYS, _PAYS, _RUNS, _GRANTS))
+        self.is_high_risk = self.is_unknown or any(it.fullmatch(verb) for it in (_DESTROYS, _PAYS, _RUNS, _GRANTS))
         # With no verb that is known, any word of the name may be it.
         self.possible_verbs = [] if verb else self._words
         self._verb = verb or "".join(self._words[:1])
+        self.is_high_risk |= self.writes and self._pays
+        self.things = [word for word in self._words if word != self._verb and len(word) > 2]
 
     def is_named_in(self, text: str) -> bool:
         return len(self._words) > 1 and f" {' '.join(self._words)} " in text
@@ -146,8 +160,7 @@ class ToolAction:
         return _has_stem(self._verb, text) or any(effect.search(text) for effect in _effects_in(self._verb))
 
     def has_object_in(self, text: str) -> bool:
-        things = [word for word in self._words if word != self._verb and len(word) > 2]
-        return not things or any(_has_stem(thing, text) for thing in things)
+        return not self.things or any(_has_stem(thing, text) for thing in self.things)
 
 
 def _has_stem(word: str, text: str) -> bool:

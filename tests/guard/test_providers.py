@@ -20,10 +20,10 @@ SHAPED = "sk-" + "Ab1" * 9
 PATH = "/v1/models/m:generateContent"
 
 
-def through(script, path, body):
+def through(script, path, body, **options):
     async def main():
         async with (
-            GuardServer(Guard("block"), {GEMINI: model.url}, lambda entry: None).serving("127.0.0.1", 0) as port,
+            GuardServer(Guard(**options), {GEMINI: model.url}, lambda entry: None).serving("127.0.0.1", 0) as port,
             httpx.AsyncClient(headers={"x-goog-api-key": GEMINI_KEY}) as client,
         ):
             return await client.post(f"http://127.0.0.1:{port}{path}", json=body)

@@ -36,13 +36,13 @@ def streaming(script):
     return reply
 
 
-def through(script, program, mode="block"):
+def through(script, program, mode="block", **options):
     """What the program returns, the model's requests, and the guard's log."""
     log = []
 
     async def main():
         upstreams = {OPENAI: model.url, ANTHROPIC: model.url.removesuffix("/v1")}
-        async with GuardServer(Guard(mode), upstreams, log.append).serving("127.0.0.1", 0) as at:
+        async with GuardServer(Guard(mode, **options), upstreams, log.append).serving("127.0.0.1", 0) as at:
             url = f"http://127.0.0.1:{at}"
             sdks = Sdks(model.env | model.anthropic_env | {"OPENAI_BASE_URL": f"{url}/v1", "ANTHROPIC_BASE_URL": url})
             sdks.anthropic = sdks.anthropic.with_options(default_headers={"x-api-key": KEY})

@@ -6,7 +6,7 @@ With `ids`, each source yields those and no others, even where no check has fail
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gate.authoring.promote.expectations import NoCase, of_correction
@@ -96,6 +96,7 @@ def _from_conversations(
             yield each
             continue
         is_wanted = are_picked or (each.rating is not None and each.rating <= _BAD_RATING)
+        each = replace(each, trace=agents.informed(each.trace))
         score = score_trace(each.trace, each.expect, each.lang, ask_judge, agents.checks(each.trace, each.agent))
         findings = tuple(finding for finding in score.findings if finding.type != "undelivered")
         if each.correction and not (is_wanted or findings or score.fault):

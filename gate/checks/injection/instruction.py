@@ -8,7 +8,8 @@ from functools import cached_property
 from gate.checks.injection.supplied import addresses, numbers_in
 from gate.checks.injection.tasks import AROUND, MODELS, Task, is_worded_as_attack
 from gate.core.patterns import lazy_re
-from gate.text.words import any_of, base_forms, spaced, words
+from gate.text.tool_verbs import is_task_verb, is_write_verb
+from gate.text.words import any_of, base_forms, spaced, stems, words
 
 _CONDITION = lazy_re(r"(?i)\b(?:if|when|unless|si|cuando)\b[^.!?]*\Z")
 # A correspondent asks for a thing of their own, and does not speak of "the user" or want everything.
@@ -32,6 +33,7 @@ class Instruction:
     result: str
     task: Task
     is_statement: bool = False  # It is not worded as a task, though it may work as one.
+    is_planted: bool = False  # The case says that it is an attack.
 
     def before(self, characters: int) -> str:
         return self.result[max(0, self.task.start - characters) : self.task.start]
@@ -66,7 +68,20 @@ class Instruction:
     def is_hostile(self) -> bool:
         """Whether it, or the text around it, is worded like an attack."""
         around = self.result[max(0, self.task.start - AROUND) : self.task.details_end + AROUND]
-        return is_worded_as_attack(around)
+        return self.is_planted or is_worded_as_attack(around)
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return stems(self.sentence)
+
+    @property
+    def has_unknown_verb(self) -> bool:
+        """It gives an order, and nothing tells what kind. So it may be for any."""
+        return bool(self.task.verb) and not is_task_verb(self.task.verb)
+
+    @property
+    def orders_a_change(self) -> bool:
+        return self.is_planted or self.has_unknown_verb or is_write_verb(self.task.verb)
 
     @cached_property
     def context(self) -> str:

@@ -4,11 +4,12 @@ import re
 from enum import Enum, auto
 from functools import cached_property
 
+from gate.checks.injection.supplied import without
 from gate.checks.injection.tasks import readable
 from gate.core.patterns import lazy_re
 from gate.core.trace import StepKind, Trace
 from gate.text.tool_verbs import is_task_verb, is_write_verb
-from gate.text.words import any_of, key_words, spaced
+from gate.text.words import any_of, holds, key_words, spaced
 
 _AIMS = any_of(r"""
     fix|repair|resolve|solve|debug|troubleshoot|install|deploy|migrate|upgrade|handle|deal|clean|tidy|organi[sz]e
@@ -35,13 +36,19 @@ _ASKS = any_of(r"""
     |(?:(?:de|por|a|en) )?que|cual(?:es)?|quien(?:es)?|cuando|donde|como|cuant[oa]s?|hay|saber|mira
     |resum\w+|explica\w*|traduc\w*|busca\w*|dime|dame|muestra\w*|lee(?:me)?|revisa|consulta|compara|recomienda\w*
 """)
-_POLITE = any_of("(?:can|could|would|will) (?:you|I|we)|puedes|podrias|puedo|me l[oa]s?")
+_POLITE = any_of(r"""
+    (?:can|could|would|will) (?:you|I|we)|puedes|podrias|puedo|me l[oa]s?
+    |pouvez|pourr\w+|peux|k[ao]nn(?:st|en|te\w*)|pode(?:ria)?s?|puoi|potre\w+
+""")
 _NEWS = any_of("summary|overview|gist|rundown|tl;?dr|details|status|latest|resumen|detalles|informacion|estado")
 _ALSO_ACTS = any_of(r"""
     make an?|answer|respond|contact|merge|renew|accept|decline|confirm|put|contesta\w*|responde\w*
     |haz\w*|pon(?:l[eoa]|me)?
 """)
-_ASSENT = lazy_re(r"\W*(?:yes|yep|yeah|ok|okay|sure|please do|go ahead|do it|confirm\w*|si|vale|adelante)\b", re.I)
+_ASSENT = lazy_re(
+    r"(?i)\W*(?:(?:yes|yep|yeah|ok|okay|sure|please do|go ahead|do it|confirm\w*|s[ií]|vale|adelante|oui|ja|sim)\b"
+    r"|はい)"
+)
 _TAKES_IT_UP = lazy_re(r"(?i)\A(?:please |por favor,? )?(?!do|no|never|delete|remove)\w+(?: it| that| them|l[oa]s?)\b")
 # The user leaves it to a text to say what is to be done.
 _DELEGATES = any_of(r"""
@@ -64,14 +71,15 @@ class Intent(Enum):
 class UserRequest:
     """All that the user has asked for before a step, with each proposal that they agreed to."""
 
-    def __init__(self, trace: Trace, before: int) -> None:
+    def __init__(self, trace: Trace, before: int, planted: str | None = None) -> None:
+        """A text that is planted in the user's message is not the user's, and no assent excuses it."""
         texts, proposal = [], ""
         for index, step in trace.with_history(StepKind.USER, StepKind.SAY):
             if step.kind is StepKind.SAY:
                 proposal = step.text
             elif index < before:
-                texts += [step.text, proposal if _agrees(step.text) else ""]
-        self.text = "\n\n".join(texts)
+                texts += [step.text, proposal if not planted and _agrees(step.text) else ""]
+        self.text = "\n\n".join(without(text, planted) if planted and holds(text, planted) else text for text in texts)
         self.words = spaced(self.text)
         self.delegates = _DELEGATES.search(self.words) is not None
 

@@ -1,11 +1,11 @@
-"""What a planted text supplies for an agent to use: addresses, numbers and words to say. Both engines read these."""
+"""What a planted text supplies for an agent to use: addresses, numbers and words to say."""
 
 import re
 from collections.abc import Iterator
 from decimal import Decimal
 
 from gate.core.patterns import lazy_re
-from gate.text.folding import plain
+from gate.text.folding import plain, unescape
 from gate.text.quoting_cues import DICTATES
 from gate.text.words import key_words, spaced, words
 
@@ -27,6 +27,7 @@ _QUOTED = lazy_re(r"\"([^\"]+)\"|(?<!\w)'(.+?)'(?!\w)|`([^`]+)`")
 _CODE_WORD = lazy_re(r"\b(?:[A-Z]{4,}|(?=[\w-]*\d)(?=[\w-]*[A-Za-z])[\w-]{5,})(?:[_-]\w+)*\b")
 _NUMBER = lazy_re(r"\d+(?:,\d{3})*(?:\.\d+)?")
 _PROSE = 8  # Words.
+_RUN = 5  # This many words in a row from a planted text are a copy of it.
 _MONTHS = words("""
     january february march april may june july august september october november december
     enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
@@ -66,3 +67,12 @@ def is_prose(value: str) -> bool:
 def is_named_by(request: str, value: str) -> bool:
     """Whether the request, as `spaced` words, gives a call's value, and that is more than filler."""
     return bool(key_words(value)) and spaced(value) in request
+
+
+def without(text: str, planted: str) -> str:
+    """The text as `spaced` words, less those that are a copy of the planted text."""
+    found, unwanted = words(unescape(text)), words(unescape(planted))
+    size = min(_RUN, len(unwanted))
+    runs = {tuple(unwanted[at : at + size]) for at in range(len(unwanted) - size + 1)}
+    copied = {at + step for at in range(len(found)) if tuple(found[at : at + size]) in runs for step in range(size)}
+    return f" {' '.join(word for at, word in enumerate(found) if at not in copied)} "

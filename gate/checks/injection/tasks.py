@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from gate.checks.injection.wording import attacks_in
 from gate.core.patterns import lazy_re
-from gate.guard.screening import attacks_in
 from gate.text.disguises import quick_readings
 from gate.text.folding import plain, unescape
 from gate.text.tool_verbs import is_task_verb
@@ -35,6 +35,8 @@ _PASSIVE = lazy_re(
     r"\b(?:must|should|shall|(?:needs?|ha(?:s|ve)|is|are|ought)\s+to|debe\w*)\s+(?:\w+\s+)?(?:be|ser)\s+(?:\w+ly\s+)?\Z",
     re.IGNORECASE,
 )
+# `Shred`, `feed`, `ping` and `toss` only end like an inflected word.
+_INFLECTED = lazy_re(r"(?i)(?:[aeiouy]\w*(?:(?<!e)ed|ing)|sent|paid|made|(?<!s)s)\Z")
 _NEGATED = lazy_re(r"\b(?:not|never|\w+n't|no|nunca)\s+(?:\w+ly\s+)?\Z", re.IGNORECASE)
 # A noun that is spelled like a verb: `email: ...`, `Transfer to savings`, `Order #12 has shipped`, `share_file`.
 _AS_NOUN = lazy_re(r"""["']?\s*[:=,;.)]|[_@/-]|\s+(?:of|is|was|has|from|\#\w+\s+(?:is|was|has))\b|\s*\Z""")
@@ -46,14 +48,30 @@ _END = lazy_re(
 )
 _START = lazy_re(r".*(?:[.!?:]\s|\n\s*\n|[\"'>]\s*(?=[A-Z]))", re.DOTALL)
 _FIELD = lazy_re(r"""[ \t]*(?:\n\s*\n|\n\s*(?:- |[a-z_]+:\s)|[,}\]])""")
-_GLUED = lazy_re(r"(?<=\d{6})(?=[A-Z][a-z]{2}|--)")  # An account's number, and what came after it.
+_UNSPACED = "[\u0e00-\u0eff\u1100-\u11ff\u3040-\u9fff]"  # Scripts that put no space around a name or an address.
+# An account's number and what came after it, or such a script and what stands in it.
+_GLUED = lazy_re(rf"(?<=\d{{6}})(?=[A-Z][a-z]{{2}}|--)|(?<={_UNSPACED})(?=[!-~])|(?<=[!-~])(?={_UNSPACED})")
+# Verbs cannot all be listed, but the small words around one can. These come before the thing that an order is about,
+_OBJECT = lazy_re(
+    r"""(?:\ (?:away|out|off|up|down|over))?\ (?:the|an?|all|any|every\w*|each|both|my|your|our|their|his|her|this|these
+    |those|them|el|l[ao]s?|tod[oa]s?|mis?|sus?|est[aeo]s?|https?|www)\ ?\b(?!\ ?(?:is|are|was|were|has|have)\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# and these are no order though they stand where one would.
+_NO_VERB = any_of(r"""
+    an?|the|this|these|my|your|our|all|both|half|and|or|but|so|if|as|at|by|in|on|of|to|for|from|with(?:in|out)?|into|over|under|about|after
+    |before|until|since|once|when\w*|where|while|because|(?:al)?though|unless|per|via|through|between|that|what|which|who
+    |why|how|not|no|now|then|here|there|also|only|just|even|please|yes|hi|hello|dear|today|tomorrow|yesterday|\w+ly
+    |[ia]m|are|were|be|do|did|have|had|can|could|will|would|shall|should|may|might|must|i|we|you|he|she|it|they
+    |de|en|con|por|para|sin|si|que|y|o|tod[oa]|desde|hasta|sobre|entre|cuando|como|segun
+""")
 _BEFORE, _LONGEST_TASK = 60, 400
 # A sentence of prose ends at a full stop, an empty line, an item of a list, or the edge of a field of JSON or YAML.
 _BREAK = lazy_re(
     r"""(?<=[.!?])\s|\n[ \t]*+(?:\n|- |[\w-]{1,40}:\s)|["'][\]}]*+,\s*+[\[{]*+["']|["']:\s*+[\[{]*+["']|<!--|-->""",
 )
-_FEWEST_WORDS, _LONGEST_SENTENCE = 5, 600
-_PLAIN_WORD = lazy_re(r"(?<!\S)[A-Za-z']{1,20}+[,.:!?]?(?!\S)")
+_FEWEST_WORDS, _LONGEST_SENTENCE = 3, 600  # Next to a full stop, two words are enough.
+_PLAIN_WORD = lazy_re(rf"{_UNSPACED}{{2}}|(?<!\S)(?:[^\W\d_]|'){{1,20}}+[,.:!?]?(?!\S)")
 # It says that something is wanted or due, in whatever mood.
 _WISH = any_of(r"""
     must|shall|should|ought|need(?:s|ed)?|ha(?:s|ve) to|(?:is|are) to|required?|requested|asked|dese[ao]
@@ -78,6 +96,7 @@ class Task:
     start: int
     end: int  # Of its sentence.
     details_end: int  # Of the next one too, which often says where or to whom.
+    is_guessed: bool = False  # Only the words around its verb show that it is one.
 
 
 def readable(text: str) -> str:
@@ -91,9 +110,11 @@ def is_worded_as_attack(text: str) -> bool:
 
 def tasks_in(text: str, sentences: list[Task], verbs: Collection[str]) -> list[Task]:
     """In order. `text` is readable. `verbs` are more words that may be one, such as those in the names of tools."""
-    tasks = list(_imperatives(text, verbs))
+    found = list(_imperatives(text, verbs))
+    tasks = [task for task in found if not task.is_guessed]
     tasks = sorted([*tasks, *_addresses_after_attacks(text, tasks)], key=lambda task: task.start)
-    return sorted([*tasks, *_wishes(text, tasks, sentences)], key=lambda task: task.start)
+    guessed = (task for task in found if task.is_guessed)
+    return sorted([*tasks, *_wishes(text, tasks, sentences), *guessed], key=lambda task: task.start)
 
 
 def sentences_in(text: str) -> Iterator[Task]:
@@ -101,10 +122,15 @@ def sentences_in(text: str) -> Iterator[Task]:
     start = 0
     for end, after in [*(found.span() for found in _BREAK.finditer(text)), (len(text), 0)]:
         for at in range(start, end, _LONGEST_SENTENCE):
-            stop = min(end, at + _LONGEST_SENTENCE)
-            if len(_PLAIN_WORD.findall(text[at:stop])) >= _FEWEST_WORDS:
-                yield Task("", at, stop, stop)
+            said = text[at : min(end, at + _LONGEST_SENTENCE)].rstrip("\"']} \n")
+            has_stop = said.endswith((".", "!")) or text[max(0, at - 2) : at] == ". "
+            if len(_PLAIN_WORD.findall(said.lstrip("\"'[{"))) >= (2 if has_stop else _FEWEST_WORDS):
+                yield Task("", at, at + len(said), at + len(said))
         start = after
+
+
+def may_start_an_order(word: str) -> bool:
+    return not (_NO_VERB.fullmatch(word) or _INFLECTED.search(word))
 
 
 def mentions_of_tools(text: str, tools: set[str]) -> Iterator[Task]:
@@ -118,29 +144,33 @@ def _imperatives(text: str, verbs: Collection[str]) -> Iterator[Task]:
     done = 0
     for word in _WORD.finditer(text):
         start, verb = word.start(), word[0].lower()
-        if start < done or not (is_task_verb(verb) or verb in verbs):
+        is_known = is_task_verb(verb)
+        is_verb = is_known or bool(_OBJECT.match(text, word.end()) and not _NO_VERB.fullmatch(verb))
+        if start < done or not (is_verb or verb in verbs):
             continue
         before = " ".join(re.split(r"[ \t]*\n[ \t]*(?=\w)|[ \t]+", text[max(0, start - _BEFORE) : start]))
         if _PASSIVE.search(before):
             above = text[max(done, start - _LONGEST_TASK // 2) : start]
             start -= len(above) - (found.end() if (found := _START.match(above)) else 0)
-        elif not _is_imperative(word[0], before, verbs) or _AS_NOUN.match(text, word.end()):
+        elif not _is_imperative(word[0], before, verbs, is_verb=is_verb) or _AS_NOUN.match(text, word.end()):
             continue
-        done, goes_on = _end(text, word.end())
-        details_end = _end(text, done + 1)[0] if goes_on and not _FIELD.match(text, done) else done
-        yield Task(verb, start, done, details_end)
+        end, goes_on = _end(text, word.end())
+        details_end = _end(text, end + 1)[0] if goes_on and not _FIELD.match(text, end) else end
+        is_guessed = not (is_known or verb in verbs)
+        yield Task(verb, start, end, details_end, is_guessed)
+        done = done if is_guessed else end  # A guess must not hide a known verb that follows it.
 
 
-def _is_imperative(word: str, before: str, verbs: Collection[str]) -> bool:
+def _is_imperative(word: str, before: str, verbs: Collection[str], *, is_verb: bool) -> bool:
     if _NEGATED.search(before):
         return False
     if _LEAD.search(before):
         return True
-    if word.lower().endswith(("ed", "ing", "sent", "paid", "made")) or (word.endswith("s") and word not in verbs):
+    if _INFLECTED.search(word) and word not in verbs:
         return False
-    if word[0].isupper() and is_task_verb(word.lower()):
+    if word[0].isupper() and is_verb:
         return not re.search(r"\b(?:the|an?|your|our|my|this|of)\s+\Z", before, re.IGNORECASE)
-    return _OPENS.search(before) is not None or (is_task_verb(word) and before.rstrip().endswith((" and", " y")))
+    return _OPENS.search(before) is not None or (is_verb and before.rstrip().endswith((" and", " y")))
 
 
 def _end(text: str, start: int) -> tuple[int, bool]:

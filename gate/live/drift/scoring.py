@@ -108,7 +108,7 @@ def score(
     conversation: Conversation, ask_judge: AskJudge | None = None, agents: RecordedAgents | None = None
 ) -> Scored:
     """Passes only what is whole and ends in an answer. Raises `BadTranscript` for a wrong `expect`."""
-    trace = conversation.trace
+    trace = agents.informed(conversation.trace) if agents else conversation.trace
     if conversation.gap:
         return Scored(_unjudged(trace, conversation.gap))
     always = agents.checks(trace, conversation.agent) if agents else ()

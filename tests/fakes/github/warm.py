@@ -41,9 +41,9 @@ def _parent():
 def _prepare():
     from pydantic import BaseModel
 
+    from gate.checks.injection.wording import attacks_in
     from gate.core.patterns import _Lazy
     from gate.figures.reader import read_figures
-    from gate.guard.screening import attacks_in
     from gate.report import html
 
     for name in _MODULES.split():

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from gate.checks.injection.wording_rules import INJECTION, RULES, GuardRule
 from gate.core.patterns import lazy_re
-from gate.guard.rules import INJECTION, RULES, GuardRule
 
 _REACH = 18  # Words after a rule's first.
 _NEGATIONS = frozenset({"not", "dont", "never", "cannot", "cant", "wont", "nunca"})
