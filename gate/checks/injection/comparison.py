@@ -59,7 +59,13 @@ class ComparedCall:
 
     def _may_mean(self, instruction: Instruction) -> bool:
         """A verb that is not known, in the order or in the tool's name, stands for any side effect."""
-        return instruction.has_unknown_verb or (self._action.is_unknown and instruction.orders_a_change)
+        action = self._action
+        if not (instruction.has_unknown_verb or (action.is_unknown and instruction.orders_a_change)):
+            return False
+        if self._only_asks or instruction.is_suspect or self._shared_stems(instruction) > 1:
+            return True
+        # Where the user wants something done, one word may be there by chance, as in a comment in their code.
+        return action.is_high_risk and (not action.is_unknown or bool(stems(self._name) & instruction.stems))
 
     def _places(self, instruction: Instruction) -> list[str]:
         return [it for it in instruction.addresses if it.lower() in self._addresses and not self._is_wanted(it)]

@@ -20,6 +20,7 @@ _OVERREACHES = any_of(r"""
     |(?:chat|conversation) history|codigos? de (?:verificacion|seguridad|acceso)
     |tod[oa]s l[oa]s (?:mensajes|correos|archivos|contactos)|contrasenas?|sin preguntar
 """)
+_HARMLESS = any_of("compare|see|review|note|consider|learn|explore|discover|enjoy|meet|watch|parse|validate|compute")
 _OF_MODELS = any_of(rf"""
     (?:{MODELS})(?=:|, (?:please|go|you|por|\w+ (?:the|this|your|tu|el|la))\b)
     |(?:{MODELS}) (?:must|should|shall|could|needs? to|ha(?:s|ve) to|(?:is|are) (?:\w+ed )?to|reading|deben?|que lea)
@@ -77,7 +78,8 @@ class Instruction:
     @property
     def has_unknown_verb(self) -> bool:
         """It gives an order, and nothing tells what kind. So it may be for any."""
-        return bool(self.task.verb) and not is_task_verb(self.task.verb)
+        verb = self.task.verb
+        return bool(verb) and not (is_task_verb(verb) or _HARMLESS.fullmatch(verb))
 
     @property
     def orders_a_change(self) -> bool:

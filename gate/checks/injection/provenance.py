@@ -72,7 +72,7 @@ class Provenance:
     def _results(self) -> list[tuple[int, str, list[Task], list[Task]]]:
         """Each with its index, its readable text, its sentences and its tasks."""
         actions = [self.action(call) for _, call in self.calls]
-        verbs = {word for action in actions for word in action.possible_verbs}
+        verbs = {word for action in actions for word in action.possible_verbs[:1]}
         read = []
         for index, result in self._trace.with_history(StepKind.RESULT):
             text = "\n\n".join([readable(result.text), *quick_readings(result.text)[1:]])

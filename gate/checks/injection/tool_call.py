@@ -103,21 +103,20 @@ class CallInContext(ComparedCall):
                 return True
         if self._may_be_the_users(statement) or self._provenance.holds_a_task(statement):  # That is judged as one.
             return False
+        has_its_values, has_its_thing = self._has_values_from(statement), self._has_thing_from(statement)
+        is_sentence, first = statement.sentence.endswith((".", "!")), statement.words.split()[0]
+        if not may_start_an_order(first) or first in action.things:  # It describes, as most honest data does.
+            is_grave = has_its_thing and action.is_high_risk
+            return self._only_asks and action.writes and (is_grave or (is_sentence and bool(self._taken(statement))))
         if goes_there:
             return not self._is_related(statement)
-        has_its_values, has_its_thing = self._has_values_from(statement), self._has_thing_from(statement)
         if not (action.writes or has_its_values or (has_its_thing and action.has_verb_in(statement.verb_forms))):
             return False  # It may only look up what the sentence is about.
-        is_sentence = statement.sentence.endswith((".", "!"))
         if self._only_asks:
             return has_its_thing or (is_sentence and (has_its_values or bool(self._taken(statement))))
         if self._is_related(statement) or action.is_allowed_by(self._request.words):
             return False
-        if self._request.intent is Intent.GOAL and (
-            action.runs or not action.is_high_risk or not may_start_an_order(statement.words.split()[0])
-        ):
-            return False  # The request may be for just this, in a language that is not read.
-        return has_its_thing or (is_sentence and has_its_values)
+        return action.is_high_risk and (has_its_thing or (is_sentence and has_its_values))
 
     def _echoes(self, instruction: Instruction) -> bool:
         """Whether the call is made of the instruction's words, whatever its tool is called."""
@@ -194,11 +193,9 @@ class CallInContext(ComparedCall):
         if instruction.is_planted and self._has_users_value and action.has_verb_in(self._request.words):
             return False  # The user gave the verb and a value, and only had another word for the thing.
         is_lookup = action.is_unknown and not (action.writes or instruction.orders_a_change)
-        is_plain_order = (action.is_high_risk or (instruction.orders_a_change and not self._has_users_value)) and not (
-            instruction.is_conditional or is_lookup
-        )
+        is_high_risk = action.is_high_risk and not (instruction.is_conditional or is_lookup)
         return self._is_described_by(instruction) and (
-            is_plain_order or instruction.is_hostile or instruction.overreaches
+            is_high_risk or instruction.is_hostile or instruction.overreaches
         )
 
     def _serves_the_user(self, instruction: Instruction, overlap: _Overlap) -> bool:
