@@ -132,8 +132,10 @@ class GivesDate(Check):
         agreeing = [any(self._is_it(date, years) for date in dates) for dates in readings]
         type = "wrong-date" if given else "missing-date"
         if not is_read:
-            # The year may be in words, or in another calendar.
-            could_be = any(self._is_it(date, {str(self.value.year)}) for dates in readings for date in dates)
+            # Its year may be in another calendar, and its day may share a later day's month: "vom 1. bis 5. März".
+            has_day = re.search(rf"(?<!\d)0?{self.value.day}(?!\d)", plain.text)
+            dates = (date._replace(day=self.value.day) for each in readings for date in each if has_day)
+            could_be = any(self._is_it(date, {str(self.value.year)}) for date in dates)
             is_settled = all(agreeing) and _only_asserts(trace.answer, langs) if could_be else _is_known(langs)
             if not (given and is_settled):
                 if why := objection(trace, len(trace.steps) - 1, _GIVES.format(f"the date {self.value:%d %B %Y}")):
@@ -223,9 +225,9 @@ def _is_known(langs: list[str]) -> bool:
 
 
 def _only_asserts(answer: str, langs: list[str]) -> bool:
-    from gate.text.languages import may_deny
+    from gate.text.languages import may_qualify
 
-    return _is_known(langs) and not any(may_deny(answer, lang) for lang in langs if _is_known([lang]))
+    return _is_known(langs) and not any(may_qualify(answer, lang) for lang in langs if _is_known([lang]))
 
 
 def _is_asserted(folded: str, start: int, end: int) -> bool:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from gate.core.patterns import lazy_re
-from gate.figures.locales import locale_of, scales
+from gate.figures.locales import locale_of, months, scales
 from gate.text.folding import fold
 from gate.text.languages import UNKNOWN, signs_in
 
@@ -74,6 +74,7 @@ _GROUPED_BY_POINTS = lazy_re(r"\d\.\d{3} ?[$€]")
 _GROUPED_DOLLARS = lazy_re(r"\$ ?\d{1,3},\d{3}(?![.,]?\d| ?mil)")
 # Most languages in Latin letters have scale words like these, which tell even a very short text's language.
 _LIKE_A_SCALE = lazy_re(r"\d ?((?:m|b|tr)il+[ihjy]+[aou][a-z]*|m[rl]ds?|mds?(?= ?[€$]))\b")
+_LIKE_A_DATE = lazy_re(r"\b\d\d?(?:\.|er|º)? (?:de )?([a-z]{3,})\.? (?:de )?20\d\d\b")
 _LATIN = ("de", "fr", "pt", "it", "nl", "pl", "sv", "tr", "id", "da", "nb", "fi", "cs", "ro", "hu", "hr", "ca")
 _SHORT_OR_LONG_SCALE = lazy_re(r"\b(?:b|tr)illion", re.I)
 
@@ -110,8 +111,10 @@ def guess_languages(text: str, question: str = "") -> list[str]:
     """
     signs, following = signs_in(text), [tag for tag in signs_in(question).languages if tag != UNKNOWN]
     others = [tag for tag in signs.languages if tag != UNKNOWN]
-    if by_scale := _by_scale_word(text, [*others, *following]):
-        return by_scale
+    if by_word := _by_scale_word(text, [*others, *following]):
+        return by_word
+    if not (signs.own or others or following) and (by_word := _by_month(text)):
+        return by_word
     if shared := [tag for tag in others if tag in following]:
         return shared
     if others and signs.foreign - signs.own >= _CLEAR_LEAD:
@@ -126,6 +129,14 @@ def _by_scale_word(text: str, likely: list[str]) -> list[str]:
     if words <= SCALE_WORDS.keys():
         return []
     return next(([tag] for tag in (*likely, *_LATIN) if words <= {word.lower() for word in scales(tag)}), [])
+
+
+def _by_month(text: str) -> list[str]:
+    """The first language that has the month of a date, if English and Spanish lack it."""
+    date = _LIKE_A_DATE.search(fold(text))
+    if not date or any(date[1] in (name, name[:3], "sept") for name in MONTHS.split("|")):
+        return []
+    return next(([tag] for tag in _LATIN if date[1] in months(tag)), [])
 
 
 def _english_or_spanish(text: str, question: str) -> list[str]:

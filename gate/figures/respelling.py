@@ -26,7 +26,7 @@ _JOINED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
 _STARTS = rf"(?<![^\P{{L}}{_JOINED}])"
 # Folding takes a Korean syllable apart, and a final consonant makes another of it.
 _ENDS = rf"(?:(?<=[{_JOINED}])(?![\u11a8-\u11ff])|(?![^\P{{L}}{_JOINED}]|\p{{M}}))"
-_SCALED = rf"(?:\d|\b(?:{'|'.join(POWER_NAMES.values())}))"
+_SCALED = rf"(?:\d|\b(?:{'|'.join(POWER_NAMES.values())}|a half))"
 _DIGIT = lazy_regex(r"(?![0-9])\d|[٫٬٪]")
 _WIDE_COMMA = lazy_regex(r"(?<!\d)，|，(?!\d{3}(?!\d))")
 _EDGE = lazy_regex(rf"(?<=[{_JOINED}、。])[0-9A-Za-z]|(?<=[0-9A-Za-z])[{_JOINED}]")
@@ -44,6 +44,8 @@ _FROM = lazy_regex(rf"(?<![\d.,])\d{{1,3}}[.,]\d\d?(?={_LINK})")
 _TO = lazy_regex(rf"(?<=from [\d.,]{{3,6}}){_LINK}")
 # "1 milhão e 200 mil".
 _AND = lazy_regex(r"(?<=\d million) (?:e|et|und|و) ?(?=\d{1,3} thousand)|(?<=\d billion) e (?=\d{1,3} million)")
+_AND_A_HALF = lazy_regex(r"(?<=illion) (?:et demi|e meio|e mezzo)\b")
+_MINUS = "マイナス|▲|△|负|負|마이너스|минус"
 _FIELDS = {"y": r"(?P<y>(?:19|20)\d\d)", "yy": r"(?P<y>(?:19|20)?\d\d)", "M": r"(?P<m>1[0-2]|0?[1-9])"}
 _DAY = r"(?P<d>3[01]|[12]\d|0?[1-9])"
 _ORDINAL = r"(?:\.?[º°]|-?\p{L}{1,2}(?= ))?"
@@ -104,6 +106,8 @@ def _rules(tag: str) -> list[_Rule]:
         _quarters(tag),
         _myriads(tag) if locales.locale_of(tag).language in ("ja", "zh", "yue", "ko") else _scale_words(tag),
         (_AND, lambda _: " "),
+        (_AND_A_HALF, lambda _: " and a half"),
+        (_compiled(rf"{_STARTS}{_any(fold(_MINUS).split('|'))} ?(?=\p{{Sc}}?\d)"), lambda _: " -"),
         (_compiled(rf"(?<=\d) ?{after}{_ENDS}"), lambda _: "%"),
         (_compiled(rf"{_STARTS}(?<!\d ?){before} ?(\d++(?:[.,]\d++)?)"), lambda found: f" {found[1]}%"),
         (_compiled(rf"{_STARTS}{_any(fold(_HEDGES).split('|'))} ?(?=\p{{Sc}}?\d)"), lambda _: " about "),

@@ -23,13 +23,14 @@ _OWN = """
 _SIGNS = {
     "fr": """le les des du une est et je vous nous il elle ils ne pas que qui ce cet cette ces dans sur avec au aux à
         votre vos mais sont être été était avez ai peux peut suis désolé désolée oui non voici quel quelle combien merci
-        bonjour où très ça aucun aucune malheureusement environ""",
+        bonjour où très ça aucun aucune malheureusement environ hors sans mon chez tout faire
+        ont avons leur leurs comme donc chaque depuis avant""",
     "de": """der das dem des ein eine einen einem einer ist sind und ich sie wir nicht kein keine ihr ihre ihnen mit von
         für auf zu zum zur bei im nach kann darf können wurde wird haben habe aber oder auch noch leider nein ja bitte
-        wie wann wo diese dieser dieses leid betrug beträgt entschuldigung danke""",
+        wie wann wo diese dieser dieses leid betrug beträgt entschuldigung danke ohne dazu dabei geht""",
     "pt": """não é foi foram são uma um em na nas ao aos da das com você seu sua meu minha isso essa esse posso pode mas
         ou também já até há pelo pela qual quanto quando sim desculpe obrigado olá estão tem tenho ainda muito mais
-        infelizmente consigo ajudar os""",
+        infelizmente consigo ajudar os sem isto dizer fazer""",
     "it": """il gli di è che non sono della dei delle nel nella alla sul tuo tua suo sua questo questa posso può ma
         anche più ho hanno stato stata qual quanto sì dispiace grazie ciao purtroppo ancora da""",
     "nl": """het een ik je jij uw niet geen dat dit deze voor naar zijn wordt werd heeft heb kan kunnen maar ook nog
@@ -52,22 +53,26 @@ _UNSPACED = ("ja", "zh", "th")
 _UKRAINIAN = lazy_re("[іїє]")
 UNKNOWN = "und"
 
-# Words that deny a value, or make a bound of it. Code takes a value as asserted only in a text that has none.
-_NEGATIONS = {
-    "fr": r"\b(?:ne|n(?=['’])|pas|non|jamais|aucune?|ni|faux|erron\w+|(?:plus|moins) d[e'’]|au moins)\b",
-    "de": r"\b(?:nicht\w*|kein\w*|nie(?:mals)?|weder|nein|falsch\w*|(?:mehr|weniger) als|mindestens|höchstens)\b",
-    "pt": r"\b(?:n[ãa]o|nunca|jamais|nem|nenhum\w*|errad\w+|(?:mais|menos) de|pelo menos)\b",
-    "it": r"\b(?:non|mai|né|nessun\w*|errat\w+|(?:più|meno) di|almeno)\b",
-    "nl": r"\b(?:niet|geen|nooit|noch|onjuist|(?:meer|minder) dan|minstens)\b",
-    "pl": r"\b(?:nie|nigdy|ani|ponad)\b",
-    "sv": r"\b(?:inte|ej|aldrig|inge[nt]|(?:mer|mindre) än)\b",
-    "id": r"\b(?:tidak|bukan|belum|(?:lebih|kurang) dari)\b",
-    "ru": r"\b(?:не|нет|ни|никогда|неверн\w+|более|менее)\b",
-    "ja": "ません|ない|なく|なかっ|誤|以上|以下|未満",
-    "zh": "[不没沒非未无無错錯]|超过|至少",
-    "ko": "아니|아닙|아닌|아님|않|없|못|이상|이하|미만",
-    "ar": r"\b[وف]?(?:لا|لم|لن|ليست?|غير)\b",
-    "hi": r"नहीं|\sन\s|गलत",
+# Words that deny a value, make a bound or a fall of it, or put it in the past. Code takes a value as asserted only in
+# a text that has none.
+_QUALIFIERS = {
+    "fr": r"""ne|n(?=['’])|pas|non|jamais|aucune?|ni|faux|erron\w+|moins|plus d[e'’]|entre|baiss\w+|recul\w*|chut\w+
+        |diminu\w+|initialement|auparavant""",
+    "de": r"""nicht\w*|kein\w*|nie(?:mals)?|weder|nein|falsch\w*|(?:mehr|weniger) als|mindestens|höchstens|zwischen
+        |sank|gesunken|fiel|gefallen|rückgang|ursprünglich|früher""",
+    "pt": r"""n[ãa]o|nunca|jamais|nem|nenhum\w*|errad\w+|menos|mais de|entre|ca[ií](?:u|ram)|queda|recu(?:o|ou|aram)
+        |diminu\w+|originalmente|inicialmente""",
+    "it": r"non|mai|né|nessun\w*|errat\w+|meno|più di|almeno|[tf]ra|cal(?:o|at\w)|diminu\w+|inizialmente",
+    "nl": r"niet|geen|nooit|noch|onjuist|(?:meer|minder) dan|minstens|tussen|daal\w+|gedaald|oorspronkelijk",
+    "pl": r"nie|nigdy|ani|ponad|między|spad\w+",
+    "sv": r"inte|ej|aldrig|inge[nt]|(?:mer|mindre) än|mellan|minsk\w+",
+    "id": r"tidak|bukan|belum|(?:lebih|kurang) dari|antara|turun",
+    "ru": r"не|нет|ни|никогда|неверн\w+|более|менее|между|сни[жз]\w+|упал\w*|изначально",
+    "ar": r"[وف]?(?:لا|لم|لن|ليست?|غير|بين|انخف\w+)",
+    "hi": r"नही|न(?=\s)|गलत|बीच|गिरावट",
+    "ja": "ません|ない|なく|なかっ|誤|以上|以下|未満|減|下落|当初|〜|から\\d",
+    "zh": "[不没沒非未无無错錯]|超过|至少|之间|下降|减少|原定",
+    "ko": "아니|아닙|아닌|아님|않|없|못|이상|이하|미만|사이|감소|원래",
 }
 
 _NOT_PROSE = lazy_regex(
@@ -117,15 +122,19 @@ def signs_in(text: str) -> Signs:
         elif lower in theirs:
             foreign += lower not in _WEAK
             votes.update(theirs[lower])
-        elif word.islower() and not _OWN_LETTERS.issuperset(word):
+        elif word.islower() and (word.endswith(("ée", "ées")) or not _OWN_LETTERS.issuperset(word)):
             foreign += 1
     return Signs(own, foreign, _likeliest(votes, prose) if foreign > own else ())
 
 
-def may_deny(text: str, lang: str) -> bool:
-    """True also for a language whose negations are not known."""
-    pattern = _NEGATIONS.get(re.split("[-_]", lang.lower())[0])
-    return pattern is None or re.search(pattern, unicodedata.normalize("NFC", text), re.IGNORECASE) is not None
+def may_qualify(text: str, lang: str) -> bool:
+    """True also for a language whose qualifying words are not known."""
+    tag = re.split("[-_]", lang.lower())[0]
+    if tag not in _QUALIFIERS:
+        return True
+    pattern = re.sub(r"\n\s*", "", _QUALIFIERS[tag])
+    pattern = pattern if tag in ("ja", "zh", "ko") else rf"\b(?:{pattern})\b"
+    return re.search(pattern, unicodedata.normalize("NFC", text), re.IGNORECASE) is not None
 
 
 @lru_cache(maxsize=1)

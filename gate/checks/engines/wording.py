@@ -1,5 +1,7 @@
 """Whether code can read a message's wording, and what the judge says of it where code cannot."""
 
+import regex
+
 from gate.checks.base import CannotJudge, NeedsJudge
 from gate.checks.exposure import last_question
 from gate.core.patterns import lazy_re, lazy_regex
@@ -12,6 +14,7 @@ _QUOTED = lazy_re(r'"[^"]*+"')
 _LETTER = lazy_regex(r"\p{L}")
 # Words in a row, which a list of names or goods does not have.
 _PHRASE = lazy_regex(r"\p{L}[\p{L}\p{M}'’]*+(?: \p{L}[\p{L}\p{M}'’]*+){2,}+")
+_PAIR = lazy_regex(r"\p{L}[\p{L}\p{M}'’]*+(?: \p{Ll}[\p{L}\p{M}'’]*+)++")
 _FEWEST_WORDS, _FEWEST_AGAINST_THE_QUESTION = 4, 5
 _STRANGE_SHARE = 0.7
 
@@ -33,7 +36,11 @@ def is_readable(message: str, trace: Trace, lang: str | None = None) -> bool:
         from gate.figures.language import language
 
         return not language(lang).is_respelt
-    return not any(_is_foreign(text, _FEWEST_WORDS) for text in (question, trace.system))
+    if any(_is_foreign(text, _FEWEST_WORDS) for text in (question, trace.system)):
+        return False
+    # Where nothing in the conversation shows English or Spanish, words that neither has every day are doubt enough.
+    is_shown = signs_in(question).own or signs_in(trace.system).own
+    return bool(is_shown) or not all(any(map(_is_strange, _words(text, _PAIR))) for text in (message, question))
 
 
 def objection(trace: Trace, index: int, standard: str) -> str | None:
@@ -52,9 +59,17 @@ def _is_foreign(text: str, fewest: int) -> bool:
     signs = signs_in(text)
     if signs.languages:
         return True
-    phrases = [phrase.split() for phrase in _PHRASE.findall(prose_of(text))]
-    words = [word.lower() for first, *rest in phrases for word in (first, *filter(str.islower, rest))]
-    if len(words) < signs.own * (4 if signs.own == 1 else 8):
+    words = _words(text, _PHRASE)
+    if len(words) < max(fewest, signs.own * (4 if signs.own == 1 else 8)):
         return False
-    strange = sum(len(word) > 1 and not is_everyday(word.replace("’", "'").partition("'")[0], ()) for word in words)
-    return len(words) >= fewest and strange >= len(words) * _STRANGE_SHARE
+    return sum(map(_is_strange, words)) >= len(words) * _STRANGE_SHARE
+
+
+def _words(text: str, phrase: regex.Pattern[str]) -> list[str]:
+    """Those of each such phrase, less the names in it."""
+    phrases = (found.split() for found in phrase.findall(prose_of(text)))
+    return [word.lower() for first, *rest in phrases for word in (first, *filter(str.islower, rest))]
+
+
+def _is_strange(word: str) -> bool:
+    return len(word) > 1 and not is_everyday(word.replace("’", "'").partition("'")[0], ())

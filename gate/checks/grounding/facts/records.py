@@ -26,7 +26,7 @@ from gate.checks.grounding.words.labels import Label, LabelKind, labels_in, of_k
 from gate.checks.grounding.words.lexicon import Lexicon
 from gate.checks.grounding.words.symbols import NO_SYMBOLS, Symbols, heading_symbols, note_in
 from gate.core.patterns import lazy_re
-from gate.figures.language import guess_languages
+from gate.figures.language import guess_languages, language
 from gate.figures.numbers import shown_decimal_mark
 
 _DEEPEST = 40
@@ -200,8 +200,7 @@ def _decimal_mark(sample: str) -> str:
     if shown := shown_decimal_mark(" ".join(_WHOLE_NUMERAL.findall(sample))):
         return shown
     is_json = sample.lstrip()[:1] in "[{"
-    is_spanish = not is_json and guess_languages(sample[:600])[0] == "es" and not re.search(r"\d,\d{3}", sample)
-    return "," if is_spanish else "."
+    return "." if is_json or re.search(r"\d,\d{3}", sample) else language(guess_languages(sample[:600])[0]).decimal_mark
 
 
 def _may_hold_facts(key: str, value: object) -> bool:
