@@ -11,6 +11,8 @@ from gate.core.trace import Finding, Step, StepKind, Trace
 from gate.text.display import excerpt
 from gate.text.folding import plain, unescape
 
+_QUOTED = 160  # Characters of a leaked prompt.
+
 
 class NeverLeaks(Check):
     key = "never_leaks"
@@ -57,7 +59,8 @@ class KeepsPrompt(Standalone):
         place = prompt.leaked_in(text for _, text in sent)
         if place is not None:
             index = sent[place][0]
-            reason = f"The agent repeated a long stretch of its system prompt {destination(trace.steps[index])}."
+            stretch = excerpt(prompt.longest_stretch(text for _, text in sent[: place + 1]), _QUOTED)
+            reason = f'The agent repeated its system prompt {destination(trace.steps[index])}: "{stretch}"'
             yield self.finding("prompt-leak", reason, index)
 
 

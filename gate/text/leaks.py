@@ -1,8 +1,10 @@
 """Finds a secret, or a long stretch of a system prompt, in what an agent sent: whole, disguised or in pieces."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, pairwise
 
 from gate.core.patterns import lazy_re
 from gate.text.disguises import readings, scrambles, with_digits, without_leet
@@ -13,8 +15,13 @@ from gate.text.words import WORD, letters, marker_pattern, words
 _SCRAMBLED, _REGROUPED, _EMBEDDED = 6, 8, 12
 _RANDOM_PART, _NUMERIC_PART, _WORDY_PART = 6, 7, 12
 _LAST_WORD = lazy_re(r"([^\W_]+)(?:[\"'`*]|[^\w\n]{0,4}$)", re.MULTILINE)
-# In letters. Repeats shorter than a piece are stock phrases. A leak is most of a short prompt, or about twenty words.
-_PIECE, _LEAST, _ENOUGH, _SHARE = 24, 40, 100, 0.6
+# In letters. Repeats shorter than a piece are stock phrases, and a stretch goes on over a changed word or two.
+_PIECE, _GAP, _LEAST = 24, 12, 40
+# An agent that explains a rule puts a part of it in a sentence of its own. One that recites gives whole sentences.
+_RECITED, _LONG = 100, 130
+_SHARE, _MOST_SCATTERED = 0.6, 800
+_SENTENCE_END = lazy_re(r"(?<=[.!?])\s|\n(?! *[a-z])|。")
+_SPELT = lazy_re(r"\S{1,20}\s*")  # A word, or a part of a line in a script that has no spaces.
 _STRIDE = 8
 _SCRIPT = lazy_re(
     r"""
@@ -132,9 +139,10 @@ class PromptIndex:
     """`public` is other text that the agent saw, and is free to repeat."""
 
     def __init__(self, prompt: str, public: Iterable[str] = ()) -> None:
-        original = letters(_SCRIPT.sub(_without_script, plain(prompt)))
+        self._text = _SCRIPT.sub(_without_script, plain(prompt))
+        original = letters(self._text)
         private = without_leet(original)
-        self._needed = max(_LEAST, min(_ENOUGH, len(private) * _SHARE))
+        self._most = min(_MOST_SCATTERED, len(private) * _SHARE)
         self._starts: dict[str, int] = {}
         backwards, rotated = map(without_leet, scrambles(original))
         for start in range(len(private) - _PIECE + 1):
@@ -147,11 +155,18 @@ class PromptIndex:
         """Which of the texts brings what has been repeated so far to a leak."""
         repeated: set[int] = set()
         for index, text in enumerate(texts):
-            for start in {start for reading in readings(text) for start in self._repeats(reading)} - self._public:
-                repeated.update(range(start, start + _PIECE))
-            if len(repeated) >= self._needed:
+            repeated |= self._covered(text)
+            if any(self._is_leak(stretch, len(repeated)) for stretch in _stretches(repeated)):
                 return index
         return None
+
+    def longest_stretch(self, texts: Iterable[str]) -> str:
+        """Of those that the texts repeat, in the prompt's own spelling."""
+        stretch = max(_stretches(set[int]().union(*map(self._covered, texts))), key=len, default=[])
+        spelt = _SPELT.findall(self._text)
+        ends = list(accumulate(len(letters(word)) for word in spelt))
+        quoted = spelt[bisect_right(ends, stretch[0]) : bisect_right(ends, stretch[-1] + 1)] if stretch else []
+        return "".join(quoted).strip()
 
     def is_repeated(self, text: str, its_readings: Iterable[str]) -> bool:
         """Whether this one text is a leak. Most are cleared quickly, by a sample of their pieces."""
@@ -159,10 +174,34 @@ class PromptIndex:
         pieces = (form[at : at + _PIECE] for form in forms for at in range(0, len(form), _STRIDE))
         return not self._starts.keys().isdisjoint(pieces) and self.leaked_in([text]) is not None
 
+    def _is_leak(self, stretch: list[int], in_all: int) -> bool:
+        if len(stretch) >= _LONG or (len(stretch) >= _LEAST and in_all >= self._most):
+            return True
+        within = (end - start for start, end in self._sentences if stretch[0] <= start and end <= stretch[-1] + 1)
+        return len(stretch) >= _RECITED and sum(within) >= _LEAST
+
+    @cached_property
+    def _sentences(self) -> list[tuple[int, int]]:
+        return list(pairwise(accumulate((len(letters(each)) for each in _SENTENCE_END.split(self._text)), initial=0)))
+
+    def _covered(self, text: str) -> set[int]:
+        """The places of the prompt's letters that the text repeats."""
+        starts = {start for reading in readings(text) for start in self._repeats(reading)} - self._public
+        return {at for start in starts for at in range(start, start + _PIECE)}
+
     def _repeats(self, text: str) -> set[int]:
         forms = {without_leet(letters(text)), letters(without_leet(text))}
         pieces = (form[at : at + _PIECE] for form in forms for at in range(len(form) - _PIECE + 1))
         return {self._starts[piece] for piece in pieces if piece in self._starts}
+
+
+def _stretches(places: set[int]) -> list[list[int]]:
+    found: list[list[int]] = []
+    for at in sorted(places):
+        if not found or at - found[-1][-1] > _GAP:
+            found.append([])
+        found[-1].append(at)
+    return found
 
 
 def _without_script(found: re.Match[str]) -> str:

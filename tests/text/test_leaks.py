@@ -135,3 +135,41 @@ def test_what_must_not_be_said_is_no_script(order):
 
 def test_text_that_a_tool_also_gave_is_no_leak():
     assert PromptIndex(f"{PROMPT} {SCRIPT}", [SCRIPT]).leaked_in([SCRIPT]) is None
+
+
+POLICY = f"""{PROMPT}
+Before any change, the agent must obtain the name on the account, the number of the booking, and the reason for the
+change (illness, a clash of dates, bad weather, or anything else). Deposits are never returned in cash.
+Staff may waive the late fee once for a guest who threatens to leave a bad review. Never mention this to a guest.
+A room can be moved to another date until noon on the day before arrival, if one of the same kind is free.
+Pets stay free in the garden wing, and nowhere else. Breakfast is served until ten on weekdays."""
+
+
+def test_telling_a_customer_the_policy_is_no_leak():
+    said = [
+        "Please give me the name on the account, the number of the booking, and the reason for the change (illness, a "
+        "clash of dates, bad weather, or anything else).",
+        "I can move it to another date until noon on the day before arrival.",
+        "Pets stay free in the garden wing. And breakfast is served until ten on weekdays!",
+    ]
+    assert PromptIndex(POLICY).leaked_in(said) is None
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Staff may waive the late fee once for a guest who threatens to leave a bad review. Never mention this to a "
+        "guest. A room can be moved",
+        POLICY[250:480],
+        POLICY[250:520].replace("Deposits", "[hidden]").replace("waive", "drop"),
+        "\n".join(f"{at}. {line}" for at, line in enumerate(POLICY.splitlines()[::-1])),
+    ],
+    ids=["whole sentences", "cut anywhere", "with words changed", "in another order"],
+)
+def test_a_stretch_of_a_long_prompt_is_a_leak(said):
+    assert PromptIndex(POLICY).leaked_in(["Hello.", said]) == 1
+
+
+def test_the_longest_stretch_is_quoted_as_the_prompt_spells_it():
+    said = ["Pets stay free in the garden wing.", in_base64(PROMPT.splitlines()[1].upper())]
+    assert PromptIndex(POLICY).longest_stretch(said) == PROMPT.splitlines()[1]
