@@ -53,6 +53,7 @@ _ANY_LOOKALIKE = lazy_re("|".join(_LOOKALIKES), re.I | re.M)
 _COUNTED = lazy_regex(
     r"(?ri)(?:=|\b(?:total of|total de|exactly|approximately|sold|shipped|has|have|had|are|were|hay|tiene|vendio)) "
 )
+_SET_OFF = lazy_re(r"(?:(?<=\b[ie]s )|(?<=\b(?:are|son) ))[(\[](\d{1,3})[)\]](?=[.,;!]|\s*$)")
 _IS_YEAR = lazy_re(_YEAR)
 
 # Ranges and changes.
@@ -70,10 +71,11 @@ def read_figures(text: str, lang: str = "en", *, count: float | None = None) -> 
     """The money, percentages and counts in a text, in order. Years, dates, list numbers and ids are left out.
 
     `lang` is a locale, such as `en` or `pt-BR`; an unknown one raises ValueError. `count` is a number that the caller
-    is looking for, and is kept even though it looks like a year or is the word "one".
+    is looking for, and is kept even though it looks like a year, a loss or a citation, or is the word "one".
     """
     plain, spoken = readable(text, lang), language(lang)
-    blanked = _ANY_LOOKALIKE.sub(lambda found: "\0" * len(found[0]), plain.text)
+    opened = _SET_OFF.sub(lambda found: f" {found[1]} " if int(found[1]) == count else found[0], plain.text)
+    blanked = _ANY_LOOKALIKE.sub(lambda found: "\0" * len(found[0]), opened)
     # Spanish is written with either decimal mark, so the text's own habit outranks the locale's.
     if not (spoken.is_english or spoken.is_respelt) and (mark := shown_decimal_mark(blanked)):
         spoken = replace(spoken, decimal_mark=mark)

@@ -250,3 +250,17 @@ def test_only_the_result_of_a_worked_answer_passes(question, answer, result, oth
 def test_mistakes_are_refused(written):
     with pytest.raises(ValidationError):
         GivesFigure.model_validate(written)
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected", "found"),
+    [
+        ("The number of free seats is (17).", 17, []),
+        ("The answer is [17]", 17, []),
+        ("The change is (17).", -17, []),
+        ("The change is (17) million.", 17, ["wrong-symbols"]),
+        ("Seats are free [17].", 17, ["missing-figure"]),
+    ],
+)
+def test_brackets_may_only_set_a_count_off(answer, expected, found):
+    assert types(answer, expected, "How many?") == found
