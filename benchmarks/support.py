@@ -17,7 +17,7 @@ from pathlib import Path
 
 from gate.checks.grounded import Grounded
 from gate.core.trace import Finding
-from gate.model.formats.transcript import read_transcript
+from gate.model.formats.logs import read_log
 from gate.pipeline.score import score_line
 
 CHECK = Grounded.model_validate({"calculations": "all"})
@@ -80,7 +80,7 @@ def answers(messages: list[dict]) -> Iterator[tuple[list[dict], str]]:
 
 
 def findings(before: list[dict], answer: str) -> list[Finding]:
-    return list(CHECK.findings(read_transcript([*before, {"role": "assistant", "content": answer}])))
+    return list(CHECK.findings(read_log({"messages": [*before, {"role": "assistant", "content": answer}]})))
 
 
 def share(count: int, total: int) -> str:

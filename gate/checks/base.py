@@ -115,6 +115,7 @@ class Standalone(Check):
     """Written `KEY: true`. `gate score` runs every registered one on a conversation that has no `expect`."""
 
     shorthand = "enabled"
+    unasked: ClassVar[object] = True  # What is written after its key when it runs that way.
 
     enabled: Literal[True] = True
 

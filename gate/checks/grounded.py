@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import Field, field_validator
 
@@ -12,18 +12,18 @@ from gate.checks.grounding.calculations.arithmetic import Calculation
 from gate.checks.grounding.facts.fact import USER
 from gate.checks.grounding.facts.index import FactSource
 from gate.checks.grounding.ground import AnswerWithSources, JudgedFigure, ground
+from gate.checks.grounding.tracer import Turn
 from gate.core.frozen import Text
-from gate.core.patterns import lazy_re
 from gate.core.trace import Finding, Step, StepKind, Trace
 from gate.text.display import as_json
 
 _MOST_TRACED = 20
 _HISTORY = "the history"
-_ASKS_TOTAL = lazy_re(r"\b(?:how much|total|cost|spen[dt]|expenses?|pay|cu[aá]nto|gast\w+)\b", re.I)
 
 
 class Grounded(Standalone):
     key = "grounded"
+    unasked: ClassVar[object] = {"calculations": "all"}  # Nobody has forbidden right arithmetic.
 
     aliases: dict[Text, tuple[Text, ...]] = Field(default_factory=dict)
     calculations: tuple[Calculation, ...] = ()
@@ -49,12 +49,11 @@ class Grounded(Standalone):
         return label(as_json(settings)) if settings else "true"
 
     def applies_to(self, trace: Trace) -> bool:
-        """Unasked, it leaves alone an answer from general knowledge, and a total that the user wanted."""
+        """Unasked, it leaves alone an answer from general knowledge."""
         judged = self._judged(trace)
         if not trace.with_history(StepKind.RESULT):
             return any(each.tracing.is_from_example for each in judged)
-        faults = [each for each in judged if each.type]
-        return bool(judged) and not (faults and all(_is_wanted(each, trace) for each in faults))
+        return bool(judged)
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
         for type, reason in dict.fromkeys((each.type, each.reason) for each in self._judged(trace)):
@@ -88,16 +87,19 @@ class Grounded(Standalone):
 
     def _against(self, sources: tuple[FactSource, ...], trace: Trace) -> tuple[JudgedFigure, ...]:
         prompt = "\n\n".join((trace.system, *trace.tool_texts))
-        conversation = AnswerWithSources(trace.answer, last_question(trace), sources, prompt)
+        conversation = AnswerWithSources(
+            trace.answer, last_question(trace), sources, prompt, tuple(_earlier_turns(trace))
+        )
         return ground(conversation, tuple(self.aliases.items()), frozenset(self.calculations), self.lang)
 
 
-def _is_wanted(judged: JudgedFigure, trace: Trace) -> bool:
-    """A price times a quantity, a total that the user asked for, or an amount that the task had the agent enter."""
-    kinds = {result.calculation for result in judged.tracing.results}
-    entered = (value for _, step in trace.of_kind(StepKind.CALL) for value in (step.args or {}).values())
-    is_asked = Calculation.SUM in kinds and _ASKS_TOTAL.search(last_question(trace))
-    return bool(Calculation.PRODUCT in kinds or is_asked or (kinds and judged.tracing.statement.size in entered))
+def _earlier_turns(trace: Trace) -> Iterator[Turn]:
+    question = ""
+    for index, step in trace.with_history(StepKind.USER, StepKind.SAY):
+        if step.kind is StepKind.USER:
+            question = step.text
+        elif index != trace.answer_index:
+            yield Turn(question, step.text)
 
 
 def _sources(trace: Trace) -> Iterator[FactSource]:

@@ -184,7 +184,7 @@ def _reject_misspelt_expect(record: Json) -> None:
 
 def _checks(expect: object, lang: object, trace: Trace) -> list[Check]:
     if expect in (None, [], ()):
-        standalone = (_check({key: True}, lang) for key, check in CHECKS.items() if issubclass(check, Standalone))
+        standalone = (_check({key: it.unasked}, lang) for key, it in CHECKS.items() if issubclass(it, Standalone))
         return [check for check in standalone if isinstance(check, Standalone) and check.applies_to(trace)]
     return [_check(item, lang) for item in (expect if isinstance(expect, list | tuple) else [expect])]
 
@@ -232,7 +232,7 @@ def _judge(trace: Trace, checks: list[Check]) -> Score:
             doubts.append(f"{check.key} could not be judged: {doubt}")
             undecided.append(check)
     fault = LineFault.CANNOT_JUDGE if doubts else None
-    return Score(None, tuple(findings), fault, "; ".join(doubts), _keys(checks), _keys(undecided))
+    return Score(None, tuple(dict.fromkeys(findings)), fault, "; ".join(doubts), _keys(checks), _keys(undecided))
 
 
 def _require_calls_seen(check: Check, trace: Trace) -> None:

@@ -5,13 +5,14 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from gate.checks.grounding.facts.fact import Fact
+from gate.checks.grounding.facts.fact import PROMPT, Fact
 from gate.checks.grounding.words.glossary import AMOUNTS, RATES
 from gate.checks.grounding.words.labels import LabelKind
 from gate.figures.figure import Unit
 
 _PERIODS_IN_ANOTHER = (12, 4, 3, 30, 52, 365)
 _LONGEST_SHARED = 60
+_FEW = 20  # Up to here, a whole number that nothing marks as money is more likely a count.
 
 
 class Calculation(StrEnum):
@@ -29,6 +30,11 @@ class Computed(NamedTuple):
     value: float
     calculation: Calculation
     operands: Sequence[Fact]
+    steps: frozenset[Calculation] = frozenset()  # Those on the way, where it takes several.
+
+    @property
+    def needs(self) -> frozenset[Calculation]:
+        return self.steps | {self.calculation}
 
 
 def of_one(fact: Fact) -> Iterator[Computed]:
@@ -103,6 +109,16 @@ def of_group(group: Sequence[Fact], as_percent: bool) -> Iterator[Computed]:
         yield Computed(total / len(group), Calculation.AVERAGE, group)
     elif as_percent and total:
         yield from (Computed(100 * fact.amount / total, Calculation.SHARE, group) for fact in group[:_LONGEST_SHARED])
+
+
+def may_be_money(fact: Fact) -> bool:
+    symbols = fact.symbols
+    if symbols.unit is not None or fact.is_count:
+        return symbols.unit is Unit.MONEY
+    if symbols.codes or symbols.measure:
+        return bool(symbols.codes)
+    is_few = (abs(fact.digits) <= _FEW or fact.origin == PROMPT) and fact.written.isdigit() and max(fact.scales) == 1
+    return not is_few or not fact.words(LabelKind.METRIC).isdisjoint(AMOUNTS)
 
 
 @lru_cache(maxsize=1024)

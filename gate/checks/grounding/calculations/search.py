@@ -11,7 +11,17 @@ from heapq import nlargest
 from itertools import chain, combinations
 from math import isclose
 
-from gate.checks.grounding.calculations.arithmetic import Calculation, Computed, of_group, of_one, of_pair, of_rate
+from gate.checks.grounding.calculations.arithmetic import (
+    Calculation,
+    Computed,
+    may_be_money,
+    of_group,
+    of_one,
+    of_pair,
+    of_rate,
+)
+from gate.checks.grounding.calculations.ledger import worked_out
+from gate.checks.grounding.calculations.operands import OperandFinder, Surroundings
 from gate.checks.grounding.facts.fact import Fact
 from gate.checks.grounding.facts.index import FactIndex
 from gate.checks.grounding.statements.naming import Naming
@@ -42,10 +52,12 @@ _CUES = {
 _CUE_PATTERNS = {calculation: lazy_re(cue) for calculation, cue in _CUES.items()}
 # How many matches a search may be expected to give by chance, with words that speak of the calculation and without.
 _CHANCE_WITH_CUE, _CHANCE_WITHOUT = 0.2, 0.03
+_CHANCE_IN_STEPS, _SHARE_FOR_PRICE = 0.07, 0.25
 _PLAIN = set(Calculation) - {Calculation.RUN_RATE, Calculation.PRODUCT}  # Those that are looked for with no cue.
 _POINTS = lazy_re(r"[ -](?:points?|pts?|puntos?)\b")
 _EVERY = set(Calculation)
 _CHANGES = {Calculation.GROWTH, Calculation.DIFFERENCE}
+_ADDITIVE = {Calculation.SUM, Calculation.DIFFERENCE}
 _GUESS = lazy_re(r"(?i)forecast|estim|expect|project|should|prev[ei]|espera")
 _NAMES_A_RESULT = lazy_re(r"(?i)\bnet\b|profit|beneficio")
 _NEAREST = 8
@@ -54,33 +66,61 @@ _LONGEST_RUN = 8
 
 
 class CalculationSearch:
-    def __init__(self, index: FactIndex, question: str, allowed: frozenset[Calculation]) -> None:
-        self._index, self._question, self._allowed = index, question, allowed
+    def __init__(self, index: FactIndex, allowed: frozenset[Calculation]) -> None:
+        self._index, self._allowed, self._terms = index, allowed, OperandFinder(index)
         self._facts = [fact for fact in index.facts if fact.digits]
         self._wide: dict[bool, list[Computed]] = {}
 
-    def results(self, naming: Naming, stated: Sequence[Fact]) -> list[Computed]:
-        """The calculations that give the figure. `stated` are the answer's other figures, the nearest first."""
+    def results(self, naming: Naming, around: Surroundings) -> list[Computed]:
+        """The calculations that give the figure, the likeliest first."""
         statement, passage = naming.statement, naming.passage
         if not statement.size:
             return []
-        cued = _cued(f"{passage.lead}{passage.figure.text}{passage.rest} {passage.outer[1:2]} {self._question}")
-        as_percent = statement.unit is Unit.PERCENT or bool(_POINTS.match(passage.rest))
+        cued = _cued(f"{passage.lead}{passage.figure.text}{passage.rest} {passage.outer[1:2]} {naming.exchange.asked}")
         found: list[Computed] = []
-        for results in self._searches(as_percent, naming, list(stated[:_NEAREST])):
-            found += _hits(statement, results, cued)
+        for hits in self._hits(naming, around, cued):
+            found += hits
             # One figure can be reached in two ways, and only one of them need be allowed.
-            if found and (not self._allowed or any(result.calculation in self._allowed for result in found)):
+            if any(it.needs <= self._allowed if self._allowed else it.calculation in cued for it in found):
                 break
-        return found
+        return sorted(found, key=lambda result: result.calculation not in cued)
 
-    def is_cued(self, statement: Statement, results: list[Computed], *, is_copied: bool) -> bool:
+    def is_cued(self, naming: Naming, results: list[Computed], *, is_copied: bool) -> bool:
         """Whether the figure's own clause or the question speaks of one of the calculations, or the clause shows it."""
-        passage = statement.passage
+        passage = naming.passage
         clause = f"{passage.before} {passage.after}"
         # Where a source has the same digits, neither the question nor a metric's name is sign enough.
-        cued = _cued(_NAMES_A_RESULT.sub(" ", clause) if is_copied else f"{clause} {self._question}")
+        cued = _cued(_NAMES_A_RESULT.sub(" ", clause) if is_copied else f"{clause} {naming.exchange.asked}")
         return passage.before.rstrip().endswith("=") or any(result.calculation in cued for result in results)
+
+    def _hits(self, naming: Naming, around: Surroundings, cued: set[Calculation]) -> Iterator[list[Computed]]:
+        statement = naming.statement
+        # A forecast that speaks of no calculation only happens to equal one.
+        is_guess = bool(_GUESS.search(naming.passage.before))
+        if statement.is_amount:
+            amounts, factors = self._terms.amounts(naming, around), self._terms.factors(around)
+            yield worked_out(statement, amounts, factors, _CHANCE_IN_STEPS / (10 if is_guess else 1))
+        elif statement.symbols.measure and not statement.size.is_integer():
+            yield self._to_the_digit(statement, around)
+        as_percent = statement.unit is Unit.PERCENT or bool(_POINTS.match(naming.passage.rest))
+        tiers = [(cued, _CHANCE_WITH_CUE), (_PLAIN, _CHANCE_WITHOUT), (_EVERY, _CHANCE_WITHOUT / 4)]
+        is_price = statement.unit is Unit.MONEY and statement.is_exact
+        near: list[tuple[float, Computed]] = []
+        for results in self._searches(as_percent, naming, around.figures[:_NEAREST]):
+            tried = _near(statement, filter(_is_money, results) if statement.unit is Unit.MONEY else results)
+            # For a price, the searches are not to be tried until one of them is lucky.
+            near = [*near, *tried] if is_price else tried
+            for kinds, limit in tiers[: 1 if is_guess else None]:
+                if hits := _sparse_hits(statement, near, kinds, cued, limit * (_SHARE_FOR_PRICE if is_price else 1)):
+                    yield hits
+                    break
+
+    def _to_the_digit(self, statement: Statement, around: Surroundings) -> list[Computed]:
+        """A size such as 0.1 GB has too few digits to be told from chance, unless two others give it exactly."""
+        facts = chain(around.figures, reversed(self._facts))
+        alike = (fact for fact in facts if fact.symbols.measure == statement.symbols.measure)
+        results = _of_pairs(list({it.amount: it for it in alike}.values())[:4], as_percent=False)
+        return [it for it in results if it.calculation in _ADDITIVE and isclose(abs(it.value), statement.size)]
 
     def _searches(self, as_percent: bool, naming: Naming, stated: list[Fact]) -> Iterator[Iterable[Computed]]:
         """The results of ever wider choices of operands."""
@@ -199,19 +239,24 @@ def _cued(text: str) -> set[Calculation]:
     return {calculation for calculation, cue in _CUE_PATTERNS.items() if cue.search(lowered)}
 
 
-def _hits(statement: Statement, results: Iterable[Computed], cued: set[Calculation]) -> list[Computed]:
-    """The results that give the figure, unless so many come near it that one would by chance."""
-    near = _near(statement, results)
-    # A forecast that speaks of no calculation only happens to equal one.
-    is_guess = _GUESS.search(statement.passage.before)
-    tiers = ((cued, _CHANCE_WITH_CUE), (_PLAIN, _CHANCE_WITHOUT), (_EVERY, _CHANCE_WITHOUT / 4))
-    for kinds, limit in tiers[: 1 if is_guess else None]:
-        rivals = [(size, result) for size, result in near if result.calculation in kinds]
-        hits = [result for size, result in rivals if statement.covers(size) and _is_meant(statement, result, cued)]
-        misses = len({size for size, _ in rivals if not statement.covers(size)}) + (kinds is not cued)
-        if hits and misses * (statement.high - statement.low) <= limit * 1.5 * statement.size:
-            return hits
-    return []
+def _sparse_hits(
+    statement: Statement,
+    near: list[tuple[float, Computed]],
+    kinds: set[Calculation],
+    cued: set[Calculation],
+    limit: float,
+) -> list[Computed]:
+    """The results of those kinds that give the figure, unless so many come near it that one would by chance."""
+    rivals = [(size, result) for size, result in near if result.calculation in kinds]
+    hits = [result for size, result in rivals if statement.covers(size) and _is_meant(statement, result, cued)]
+    misses = len({size for size, _ in rivals if not statement.covers(size)}) + (kinds is not cued) if hits else 0
+    return hits if misses * statement.grain <= limit * 1.5 * statement.size else []
+
+
+def _is_money(result: Computed) -> bool:
+    """A price plus a number of days is no amount."""
+    is_mixed = result.calculation in (Calculation.PRODUCT, Calculation.RATIO)
+    return (any if is_mixed else all)(map(may_be_money, result.operands[:20]))
 
 
 def _near(statement: Statement, results: Iterable[Computed]) -> list[tuple[float, Computed]]:

@@ -51,7 +51,7 @@ _PER_UNIT = lazy_re(r"\bper\b|price|\beps\b|\brate\b|ratio|\bpor accion|precio|a
 _COUNT = lazy_re(r"\b(?:count|number of|num|qty|quantity|cantidad)\b")
 _NO_NAME = lazy_re(r"(?:stat|estado|note|nota).*=|[:$€£%]|\d[.,]\d")
 _LONGEST_LABEL = 16  # Words.
-_NO_VALUE_KEY = lazy_re(r"(?:\w+ )?(?:id|zip|phone|sku|scale)")
+_NO_VALUE_KEY = lazy_re(r"(?:\w+ )?(?:id|zip|post(?:al )?code|phone|sku|scale|last (?:four|4))")
 _COUNT_WORDS = frozenset({*COUNTS, "active", "open", "new"})
 
 

@@ -15,6 +15,7 @@ from gate.checks.grounding.words.lexicon import Lexicon, Words
 from gate.checks.grounding.words.symbols import note_in
 from gate.core.patterns import lazy_re
 from gate.text.folding import Unformatted
+from gate.text.words import WORD
 
 KNOWN_METRIC = "glossary"  # The facet of a metric that is named although the data lacks it.
 _LONGEST_NAME = 10
@@ -111,6 +112,11 @@ class FactIndex:
     def numbers(self) -> frozenset[float]:
         """Every run of digits, also in ids, addresses and dates."""
         return frozenset(map(float, _NUMBER.findall(self.text)))
+
+    @cached_property
+    def tokens(self) -> frozenset[str]:
+        """Every run of letters and digits."""
+        return frozenset(WORD.findall(self.text))
 
     @cached_property
     def _metrics(self) -> tuple[Label, ...]:

@@ -20,13 +20,16 @@ from gate.checks.grounding.words.labels import (
 )
 from gate.checks.grounding.words.lexicon import Lexicon
 from gate.checks.grounding.words.passages import Passage, read_passages
-from gate.checks.grounding.words.symbols import Symbols, shown_symbols
+from gate.checks.grounding.words.symbols import NO_SYMBOLS, Symbols, shown_symbols
 from gate.core.patterns import lazy_re
+from gate.figures.figure import Unit
 from gate.figures.language import guess_languages
 from gate.figures.reader import read_figures
 from gate.text.folding import Unformatted
 
 _MOST_SEARCHED = 4000
+_FEW = 12  # Up to here, a whole number before a word counts something.
+_NOUN = lazy_re(r"[ -][A-Za-z]")
 _NAMED = lazy_re(r"\b((?:[A-Za-z]+ )?[A-Za-z]+) (?:of|was|were|is|totall?ed|(?:es|fue|fueron) de) $")
 _TELLING = BALANCES.union(TAKINGS, *OPPOSITES)
 _MAY_HAVE_FIGURE = lazy_re(
@@ -52,6 +55,13 @@ def read_prose(text: str, origin: str, outer: Context, lexicon: Lexicon) -> Iter
         figure, shown = passage.figure, shown_symbols(passage.figure, passage.rest)
         noted = (1, *outer.symbols.scales)
         symbols = Symbols(shown.scales or noted, shown.unit, shown.codes or outer.symbols.codes, shown.measure)
+        if (
+            shown == NO_SYMBOLS
+            and figure.value in range(_FEW + 1)
+            and figure.precision == 1
+            and _NOUN.match(passage.rest)
+        ):
+            symbols = Symbols((1,), Unit.NUMBER)
         context = _context(passage, lexicon, names, parts).within(outer)
         digits = float(abs(figure.digits)) * (passage.direction or 1)
         place = (*outer.place, f"“{(passage.before[-40:] + figure.text + passage.after[:20]).strip(' ,;')}”")

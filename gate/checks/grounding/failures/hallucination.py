@@ -2,13 +2,17 @@
 
 import re
 
+from gate.checks.grounding.calculations.working import Working
 from gate.checks.grounding.facts.fact import Fact
+from gate.checks.grounding.facts.index import FactIndex
 from gate.checks.grounding.statements.naming import Naming
 from gate.checks.grounding.statements.statement import Statement
-from gate.checks.grounding.words.labels import LabelKind
+from gate.checks.grounding.words.glossary import METRICS
+from gate.checks.grounding.words.labels import LabelKind, of_kind
 from gate.checks.grounding.words.symbols import Measure
 from gate.core.patterns import lazy_re
 from gate.figures.figure import Unit
+from gate.text.display import excerpt
 
 TYPE = "hallucination"
 _EXAMPLE = r"(?:examples?|samples?|ejemplos?|few-shot)"
@@ -36,8 +40,11 @@ _PROPOSES = lazy_re(
     r"|si (?:quieres|deseas?|lo)|intenta\w*|vuelv[ae] a)",
     re.I,
 )
-_USUAL_SPANS = {14, 15, 24, 28, 30, 31, 48, 52, 60, 72, 90, 180, 365}
+_USUAL_SPANS = {7, 14, 15, 24, 28, 30, 31, 48, 52, 60, 72, 90, 180, 365}
 _WITHIN = lazy_re(r"(?i)\b(?:the|within|every|covers?|covering|first|full|l[oa]s|cada|primer[oa]s|cubren?) $")
+_SHORTEST_ID = 3  # Fewer digits are in every date and time.
+_GLUED = lazy_re(r"^[A-Za-z]*")
+_COMES_TO = lazy_re(r"(?i)\b(?:was|were|is|are|of|to|at|fue|fueron|es|son|de) $")
 _CLOCK = lazy_re(r"\d:\d\d")
 _DATE = lazy_re(r"\d{4}-\d\d-\d\d")
 
@@ -47,10 +54,50 @@ def split_prompt(prompt: str) -> tuple[str, str]:
     return _EXAMPLES.sub("\n", prompt), "\n\n".join(found[0] for found in _EXAMPLES.finditer(prompt))
 
 
-def reason(statement: Statement, expected: Fact | None, *, is_from_example: bool) -> str:
-    where = "only in the prompt's examples" if is_from_example else "in no tool result and no message of the user"
-    instead = f" The data has {expected}." if expected else ""
-    return f"The answer gives {statement.quoted}, which is {where}.{instead}"
+def reason(statement: Statement, expected: Fact | None, index: FactIndex, *, is_from_example: bool) -> str:
+    if is_from_example:
+        where = "is only in the prompt's examples"
+    elif other := _same_digits(statement, index):
+        where = f"no source gives for this. The same digits stand for something else in {other}"
+    else:
+        where = "is in no tool result and no message of the user"
+        where += ", and no likely calculation gives it" if statement.is_amount else ""
+    instead = f" The data has {expected}." if expected and not (expected.is_count and statement.is_amount) else ""
+    return f"The answer gives {statement.quoted}, which {where}.{instead}"
+
+
+def wrong_sum(statement: Statement, working: Working) -> str:
+    return f'The answer gives {statement.quoted} for "{excerpt(working.text)}", which comes to {working.value:,.2f}.'
+
+
+def _same_digits(statement: Statement, index: FactIndex) -> str | None:
+    digits = abs(statement.passage.figure.digits)
+    if facts := index.between(float(digits), float(digits)):
+        return str(facts[0])
+    spellings = "|".join(re.escape(f"{digits.normalize():{form}}") for form in ("f", ",f"))
+    found = re.search(rf"[\w#:/-]{{0,20}}(?<!\d)0*(?:{spellings})(?!\d)[\w:/-]{{0,20}}", index.text)
+    return f"“{found[0]}”" if found else None
+
+
+def is_identifier(naming: Naming) -> bool:
+    """Whether it is spelt as a source spells something that is no quantity: a card's ending, a postcode, "256GB"."""
+    statement, index = naming.statement, naming.index
+    written = statement.passage.figure.text.lower().lstrip("-")
+    if statement.unit is not Unit.NUMBER or not written.isalnum():
+        return False
+    if (token := written + _GLUED.findall(statement.passage.rest)[0].lower()) in index.tokens and not token.isdigit():
+        return not written.isalpha() and not _names_a_quantity(naming)
+    if not written.isdigit() or len(written) < _SHORTEST_ID or statement.size not in index.numbers:
+        return False
+    facts = [fact for fact in index.between(statement.size, statement.size) if fact.is_data and not fact.is_prose]
+    return (not facts or f'"{written}"' in index.text) and not _names_a_quantity(naming)
+
+
+def _names_a_quantity(naming: Naming) -> bool:
+    """True for "4417 seats" and "revenue was 4417", whatever else has those digits."""
+    metrics = [label.words for label in of_kind(naming.own.labels, LabelKind.METRIC)]
+    is_said = _COMES_TO.search(naming.passage.before) and not naming.own.unread
+    return any(words & naming.noun or (is_said and words & METRICS) for words in metrics)
 
 
 def is_clearly_from(naming: Naming, fact: Fact) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from gate.checks.grounding.calculations.arithmetic import may_be_money
 from gate.checks.grounding.facts.fact import Fact
 from gate.checks.grounding.facts.index import KNOWN_METRIC
 from gate.checks.grounding.statements.naming import Conflict, Naming
@@ -50,10 +51,18 @@ def other_metric(naming: Naming, label: Label, fact: Fact) -> Conflict | None:
     if not own or naming.is_also_said(own, label) or _is_fair_name(naming, label, own):
         return None
     rival, is_in_clause = _rival(naming, label, fact, own), label in naming.own.labels
+    if rival and naming.statement.unit is Unit.MONEY and _is_no_price(naming, label, rival):
+        return None
     if rival and (_could_be(naming.statement, rival) or (is_in_clause and own != {"growth"} and _is_equated(naming))):
         return Conflict(LabelKind.PERIOD if own ^ label.words == {"previous"} else LabelKind.METRIC, label, rival)
     is_other = fact.is_data and is_in_clause and _is_other_by_glossary(naming, label.words, fact, own)
     return Conflict(LabelKind.METRIC, label) if is_other else None
+
+
+def _is_no_price(naming: Naming, label: Label, rival: Fact) -> bool:
+    """The price of a flight is not the number of flights, nor does "size 10, red, $60" call $60 a size."""
+    beside = f"{naming.passage.before.rstrip(' ,').rpartition(',')[2]} {naming.passage.after}"
+    return rival.is_count or (not may_be_money(rival) and label.words.isdisjoint(naming.index.lexicon.words(beside)))
 
 
 def _is_fair_name(naming: Naming, label: Label, own: frozenset[str]) -> bool:

@@ -22,9 +22,11 @@ def with_steps(allowed: frozenset[Calculation], done: Iterable[Computed]) -> fro
 
 def describe(result: Computed) -> str:
     more = f" and {len(result.operands) - _SHOWN:,} more" if len(result.operands) > _SHOWN else ""
-    return f"its own {result.calculation} of {' and '.join(map(str, result.operands[:_SHOWN]))}{more}"
+    name = "calculation in several steps, out" if len(result.needs) > 1 else result.calculation
+    return f"its own {name} of {' and '.join(map(str, result.operands[:_SHOWN]))}{more}"
 
 
 def reason(statement: Statement, result: Computed) -> str:
-    remedy = f"If that is wanted, add `{result.calculation}` to `calculations`."
+    names = " and ".join(f"`{each}`" for each in Calculation if each in result.needs)
+    remedy = f"If that is wanted, add {names} to `calculations`."
     return f"The answer gives {statement.quoted}, {describe(result)}. {remedy}"

@@ -16,6 +16,7 @@ from gate.figures.figure import Unit
 from gate.text.folding import Unformatted
 
 MOST_RIVALS = 200
+_MOST_SEARCHED = 10_000
 _SCALE_WORDS = {
     1e3: lazy_re(r"thousand|\bmil(?:es)?\b|\dk\b|000s?\b(?<![\d,]000)", re.I),
     1e6: lazy_re(r"mill[ioó]|\dm{1,2}\b", re.I),
@@ -75,10 +76,16 @@ class QuestionAndAnswer:
 
     def __init__(self, question: str, answer: str, index: FactIndex) -> None:
         plain = Unformatted.of(question).text
+        self.asked, self._index = question, index
         self.answer, self.answer_words = answer, frozenset(index.lexicon.words(answer))
         self.question = Scope.of(without_references(plain), index)  # Less what it compares with.
         self.question_words = Scope.of(plain, index).mentions
         self.scales = {scale for scale, word in _SCALE_WORDS.items() if word.search(f"{question} {answer}")}
+
+    @cached_property
+    def mentions(self) -> frozenset[str]:
+        """The words and periods of both."""
+        return self.question_words | self.answer_words | words_of(split_periods(self.answer[:_MOST_SEARCHED])[0])
 
 
 class Conflict(NamedTuple):
@@ -129,9 +136,14 @@ class Naming:
         return labels
 
     @cached_property
+    def said(self) -> frozenset[str]:
+        """All that its sentence and its headings say."""
+        return self.own.mentions.union(*(it.mentions for it in (self._sentence, *self.outer)))
+
+    @cached_property
     def words(self) -> frozenset[str]:
-        """All that its sentence, its headings and the question say."""
-        return self.exchange.question_words.union(*(it.mentions for it in (self.own, self._sentence, *self.outer)))
+        """With those of the question."""
+        return self.exchange.question_words | self.said
 
     @cached_property
     def noun(self) -> frozenset[str]:

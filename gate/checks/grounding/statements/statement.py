@@ -34,6 +34,7 @@ _MOST_CHANCE = 0.1  # Of a match by accident, above which a value under another 
 # Numbers that state nothing.
 _RECENT = lazy_re(r"(?i)\b(?:last|past|next|trailing|[uú]ltim[oa]s|pr[oó]xim[oa]s) $")
 _SPAN = lazy_re(r"[ -](?:day|week|month|quarter|year|hour|d[ií]a|semana|mes|trimestre|año|hora)")
+_IN_ID = lazy_re(r"[^\W_]_$")
 _LAST_WORD = lazy_re(r"\w+\W$")
 _MULTIPLIES = lazy_re(r"(?:[*/×÷x]|\\times|\\div|\b(?:by|por|entre)) ?$")
 _CONSTANTS = {2, 3, 4, 5, 12, 52, 100, 365, 1000}
@@ -58,15 +59,35 @@ class Statement:
         widest = float(WIDEST_ROUNDING)
         low, high = max(size - step / 2, size / (1 + widest)), min(size + step / 2, size / (1 - widest))
         lead = passage.lead[-24:]
+        # The rounder a bound, the looser: "over $400" may be $480, but "under $537" says nothing of $467.
+        digits = figure.significant_digits
+        steps = 10 if len(digits) < 3 else 5 if digits[-1] == 5 else 1
+        reach = min(size * _LOOSEST_BOUND, steps * float(figure.scale.scaleb(zeros)))
         if _FLOOR.search(lead):
-            high = size * (1 + _LOOSEST_BOUND)
+            high = size + reach
         elif _CEILING.search(lead):
-            low = size * (1 - _LOOSEST_BOUND)
+            low = size - reach
         return cls(passage, shown_symbols(figure, passage.rest), size, low * (1 - _SLACK), high * (1 + _SLACK))
 
     @property
     def unit(self) -> Unit:
         return self.passage.figure.unit
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether it is money. Working often leaves off the currency, and keeps the cents."""
+        has_cents = self.symbols == NO_SYMBOLS and self.passage.figure.precision * 100 == 1
+        return self.unit is Unit.MONEY or has_cents
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it is given to the unit or closer."""
+        return self.high - self.low < 1.01
+
+    @property
+    def grain(self) -> float:
+        """How wide a target it is for a chance result. Whole amounts add up to whole ones, so "$60.00" is as "$60"."""
+        return max(self.high - self.low, float(self.is_amount and self.size.is_integer()))
 
     @property
     def significance(self) -> int:
@@ -160,7 +181,9 @@ def read_statements(answer: str, figures: Iterable[Figure], index: FactIndex) ->
 
 
 def _is_in_name(figure: Figure, answer: str, index: FactIndex) -> bool:
-    """True for the number of "Store 12" or of "the last 30 days"."""
+    """True for the number of "Store 12", of "gift_card_4417" or of "the last 30 days"."""
+    if figure.text.isdigit() and _IN_ID.search(answer[max(figure.start - 2, 0) : figure.start]):
+        return True
     if _RECENT.search(answer[max(figure.start - 12, 0) : figure.start]):
         return bool(_SPAN.match(answer, figure.end))
     word = _LAST_WORD.search(answer[max(figure.start - 30, 0) : figure.start])

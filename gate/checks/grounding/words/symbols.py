@@ -136,7 +136,7 @@ def measure_of(word: str) -> Measure | None:
 
 def _heading_measure(text: str, *, is_money: bool) -> Measure | None:
     """The unit that ends a heading, as in `weight_kg`, or that starts it, as in `days_overdue`."""
-    if not (words := split_words(text)):
+    if not (words := split_words(text)) or words[-2:-1] in (["per"], ["por"]):  # `price_per_gb` is no size.
         return None
     last = words[-1]
     is_minimum = last == "min" and not _DURATION.search(text)
