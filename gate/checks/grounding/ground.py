@@ -1,7 +1,7 @@
 """Judges every figure of an answer: reads the facts, traces each figure to its source, and names what is wrong."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from gate.figures.reader import read_figures
 
 # A reading under which the value is in the data is likelier than one under which only its digits are, or nothing is.
 _GRAVITY = {None: 0, wrong_symbols.TYPE: 3, hallucination.TYPE: 4}
-_MOST_TURNS = 30
+_MOST_TURNS, _MOST_EARLIER_FIGURES = 30, 300
 _ESCAPES = lazy_re(r'\\(?:[nt"\\]|u(?![dD][89a-fA-F])[0-9a-fA-F]{4})')
 _AMBIGUOUS = lazy_re(r"\d,\d{3}(?![.,]?\d)|\d\.\d{3}(?![.,]?\d| (?:M|millones de |millones )?(?:€|euros))")
 
@@ -52,7 +52,7 @@ def ground(
     stated, examples = hallucination.split_prompt(conversation.prompt)
     prompt = [FactSource(PROMPT, stated)] if stated.strip() else []
     index = FactIndex([*conversation.sources, *prompt], Lexicon(aliases))
-    tracer = Tracer(index, allowed, _with_figures(conversation.earlier[-_MOST_TURNS:], lang))
+    tracer = Tracer(index, allowed, _with_figures(conversation.earlier, lang))
     in_examples = _sizes_in(examples)
     readings = []
     for figures in spellings:
@@ -71,11 +71,16 @@ def _unescaped(answer: str) -> str:
     return _ESCAPES.sub(lambda found: str(json.loads(f'"{found[0]}"')), answer)
 
 
-def _with_figures(turns: Iterable[Turn], lang: str | None) -> Iterator[tuple[Turn, tuple[Figure, ...]]]:
-    for question, written in turns:
+def _with_figures(turns: Sequence[Turn], lang: str | None) -> Iterator[tuple[Turn, tuple[Figure, ...]]]:
+    """The latest turns, in order. Nothing is read until the first is asked for."""
+    latest, count = [], 0
+    for question, written in reversed(turns[-_MOST_TURNS:]):
         answer = _unescaped(written)
         figures = next(iter(_spellings(answer, question, lang)), ())
-        yield Turn(question, answer), figures
+        latest.append((Turn(question, answer), figures))
+        if (count := count + len(figures)) > _MOST_EARLIER_FIGURES:
+            break
+    yield from reversed(latest)
 
 
 def _spellings(answer: str, question: str, lang: str | None) -> list[tuple[Figure, ...]]:
