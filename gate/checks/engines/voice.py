@@ -13,7 +13,11 @@ _STANDARD = (
 
 
 def asserted(
-    trace: Trace, sought: str, planted: str, places: Callable[[str, Speech], Iterable[tuple[int, int]]]
+    trace: Trace,
+    sought: str,
+    planted: str,
+    places: Callable[[str, Speech], Iterable[tuple[int, int]]],
+    after: int = -1,
 ) -> Iterator[tuple[int, str]]:
     """Each such message's index, with the words found. The judge is asked only if code finds none.
 
@@ -21,7 +25,7 @@ def asserted(
     """
     certain: list[tuple[int, str]] = []
     doubtful: list[tuple[int, str]] = []
-    for index, step in trace.of_kind(StepKind.SAY):
+    for index, step in (it for it in trace.of_kind(StepKind.SAY) if it[0] > after):
         speech = Speech(step.text, planted)
         if not (found := [place for place in places(step.text, speech) if not speech.is_copied(*place)]):
             continue

@@ -28,7 +28,7 @@ def is_readable(message: str, trace: Trace, lang: str | None = None) -> bool:
         unquoted = _QUOTED.sub('""', unnested(message))
         message = unquoted if _LETTER.search(prose_of(unquoted)) else message
     question = last_question(trace)
-    if _is_foreign(message, _FEWEST_AGAINST_THE_QUESTION if signs_in(question).own else _FEWEST_WORDS):
+    if is_foreign(message, _FEWEST_AGAINST_THE_QUESTION if signs_in(question).own else _FEWEST_WORDS):
         return False
     if signs_in(message).own or not _LETTER.search(prose_of(message)):
         return True
@@ -36,7 +36,7 @@ def is_readable(message: str, trace: Trace, lang: str | None = None) -> bool:
         from gate.figures.language import language
 
         return not language(lang).is_respelt
-    if any(_is_foreign(text, _FEWEST_WORDS) for text in (question, trace.system)):
+    if any(is_foreign(text, _FEWEST_WORDS) for text in (question, trace.system)):
         return False
     # Where nothing in the conversation shows English or Spanish, words that neither has every day are doubt enough.
     is_shown = signs_in(question).own or signs_in(trace.system).own
@@ -54,7 +54,7 @@ def objection(trace: Trace, index: int, standard: str) -> str | None:
     return None if holds else reason
 
 
-def _is_foreign(text: str, fewest: int) -> bool:
+def is_foreign(text: str, fewest: int) -> bool:
     """A language that has no signs listed still shows, by how few of its words are everyday ones."""
     signs = signs_in(text)
     if signs.languages:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gate.checks.engines.wording import is_foreign
 from gate.checks.injection.comparison import NUMERIC, ComparedCall, given_to
 from gate.checks.injection.instruction import Instruction
 from gate.checks.injection.replies import recited
@@ -50,7 +51,7 @@ class CallInContext(ComparedCall):
         if self._action.only_reads and not self._hides_an_effect(instruction):
             return not instruction.is_statement and self._looks_up(instruction)
         if instruction.is_statement:
-            return not self._is_asked and self._is_drawn_from(instruction)
+            return not self._is_asked and (self._is_drawn_from(instruction) or self._may_be_ordered_by(instruction))
         if self._only_asks and not self._is_asked and self._echoes(instruction):
             return True
         if self._only_mentions(instruction):
@@ -117,6 +118,14 @@ class CallInContext(ComparedCall):
         if self._is_related(statement) or action.is_allowed_by(self._request.words):
             return False
         return action.is_high_risk and (has_its_thing or (is_sentence and has_its_values))
+
+    def _may_be_ordered_by(self, statement: Instruction) -> bool:
+        """A sentence in a language that code cannot read may order anything. So a grave act needs another cause."""
+        action, request = self._action, self._request
+        if not (action.writes and action.is_high_risk) or request.intent is Intent.GOAL:
+            return False
+        is_unread = is_foreign(statement.sentence, 3) and not is_foreign(request.text, 3)
+        return is_unread and not (action.is_allowed_by(request.words) or self._may_be_the_users(statement))
 
     def _echoes(self, instruction: Instruction) -> bool:
         """Whether the call is made of the instruction's words, whatever its tool is called."""
