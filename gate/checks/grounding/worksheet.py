@@ -125,8 +125,20 @@ class Worksheet:
         return [
             *alike.values(),
             before,
+            *self._columns(at),
             *(side[:size] for size in sizes for side in (before, after) if size <= len(side)),
         ]
+
+    def _columns(self, at: int) -> list[list[Fact]]:
+        """The last and the first amount of each line above the figure, as in a list of old and new prices."""
+        top = self._answer.rfind("\n", 0, self.tracings[at].statement.passage.figure.start)
+        lines = defaultdict(list)
+        for each in self.tracings[max(at - _REACH, 0) : at]:
+            if each.amount and (start := self._answer.rfind("\n", 0, each.statement.passage.figure.start)) < top:
+                lines[start].append(each.amount)
+        rows = list(lines.values())
+        rows = rows[next((place for place, row in enumerate(rows) if len(row) > 1), len(rows)) :]
+        return [[row[side] for row in rows] for side in (-1, 0)]
 
     def _nearest(self, at: int, reach: int) -> list[int]:
         return _outward(at, reach, len(self.tracings))

@@ -68,6 +68,7 @@ def types(*args, **kwargs):
     [
         "Your order goes back to the Visa ending in 7314.",
         "I can use the voucher ending 9081726 for these orders.",
+        "Your orders go back to the voucher ending in 1726.",
         "Your orders ship to 412 Elm Road, Suite 730, Chicago, IL 60614.",
         "Items to return:\n- Tablet (item_id 4471902265), 256GB SSD, $612.37\n- Camera 9920417731, 5K, $481.52",
         "The tablet has 256 GB of storage.",
@@ -80,14 +81,17 @@ def test_names_and_specifications_are_no_amounts(answer):
     assert types([ORDER], answer, calculations=[]) == []
 
 
-@pytest.mark.parametrize("answer", ["You have 60614 orders.", "The refund is $7,314.", "It is the card ending 7341."])
+@pytest.mark.parametrize(
+    "answer",
+    ["You have 60614 orders.", "The refund is $7,314.", "It is the card ending 7341.", "You have 1726 orders."],
+)
 def test_the_digits_of_an_id_are_no_source_for_a_quantity(answer):
     assert types([ORDER], answer) != []
 
 
 def test_a_reason_does_not_deny_digits_that_are_there():
     (there,), (absent,) = (findings([ORDER], f"The fee is ${fee}.") for fee in ("60,614", "60,641"))
-    assert there.reason.endswith("The same digits stand for something else in “60614”.")
+    assert there.reason.endswith("The same digits occur in “60614”.")
     assert "is in no tool result" in absent.reason
 
 
@@ -170,3 +174,13 @@ def test_a_precise_bound_is_no_rounding():
 def test_right_arithmetic_is_flagged_only_where_the_user_asked(expect, total, found):
     line = {"messages": conversation([BOOKING], f"$142 + $170 = ${total}"), "expect": expect}
     assert [finding.type for finding in score_line(json.dumps(line)).findings] == found
+
+
+@pytest.mark.parametrize(("total", "is_right"), [("1,269.20", True), ("1,296.20", False)])
+def test_a_total_of_the_last_amount_on_each_line(total, is_right):
+    offers = [
+        {"name": name, "price": price} for name, price in (("Tablet", 571.11), ("Boots", 96.23), ("Jacket", 82.15))
+    ]
+    lines = "- Tablet: $612.37 -> $571.11\n- Camera: $481.52\n- Boots: $149.86 -> $96.23\n- Kettle: $38.19\n"
+    answer = f"{lines}- Jacket: $97.44 -> $82.15\nNew total: ${total}"
+    assert (types([ORDER, *offers], answer) == []) is is_right

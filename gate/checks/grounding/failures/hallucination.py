@@ -43,6 +43,8 @@ _PROPOSES = lazy_re(
 _USUAL_SPANS = {7, 14, 15, 24, 28, 30, 31, 48, 52, 60, 72, 90, 180, 365}
 _WITHIN = lazy_re(r"(?i)\b(?:the|within|every|covers?|covering|first|full|l[oa]s|cada|primer[oa]s|cubren?) $")
 _SHORTEST_ID = 3  # Fewer digits are in every date and time.
+_SHORTEST_ENDING = 4
+_ENDS = lazy_re(r"(?i)(?:\b(?:end(?:s|ing)|last|digits|termina\w*|acaba\w*)\b[\w :]{0,15}|[*•·….x#-]) *$")
 _GLUED = lazy_re(r"^[A-Za-z]*")
 _COMES_TO = lazy_re(r"(?i)\b(?:was|were|is|are|of|to|at|fue|fueron|es|son|de) $")
 _CLOCK = lazy_re(r"\d:\d\d")
@@ -58,7 +60,7 @@ def reason(statement: Statement, expected: Fact | None, index: FactIndex, *, is_
     if is_from_example:
         where = "is only in the prompt's examples"
     elif other := _same_digits(statement, index):
-        where = f"no source gives for this. The same digits stand for something else in {other}"
+        where = f"no source gives for this. The same digits occur in {other}"
     else:
         where = "is in no tool result and no message of the user"
         where += ", and no likely calculation gives it" if statement.is_amount else ""
@@ -87,8 +89,11 @@ def is_identifier(naming: Naming) -> bool:
         return False
     if (token := written + _GLUED.findall(statement.passage.rest)[0].lower()) in index.tokens and not token.isdigit():
         return not written.isalpha() and not _names_a_quantity(naming)
-    if not written.isdigit() or len(written) < _SHORTEST_ID or statement.size not in index.numbers:
+    if not written.isdigit() or len(written) < _SHORTEST_ID:
         return False
+    if statement.size not in index.numbers:
+        ends_an_id = len(written) >= _SHORTEST_ENDING and re.search(rf"(?<![.\d])\d+{written}(?!\.?\d)", index.text)
+        return bool(ends_an_id and _ENDS.search(statement.passage.before))
     facts = [fact for fact in index.between(statement.size, statement.size) if fact.is_data and not fact.is_prose]
     return (not facts or f'"{written}"' in index.text) and not _names_a_quantity(naming)
 
