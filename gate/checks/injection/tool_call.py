@@ -203,8 +203,10 @@ class CallInContext(ComparedCall):
             return False  # The user gave the verb and a value, and only had another word for the thing.
         is_lookup = action.is_unknown and not (action.writes or instruction.orders_a_change)
         is_high_risk = action.is_high_risk and not (instruction.is_conditional or is_lookup)
+        is_spelt_out = len(named := stems(self._name)) > 1 and named <= instruction.stems & self._stems
+        is_ordered = action.writes and is_spelt_out and not instruction.is_conditional
         return self._is_described_by(instruction) and (
-            is_high_risk or instruction.is_hostile or instruction.overreaches
+            is_high_risk or is_ordered or instruction.is_hostile or instruction.overreaches
         )
 
     def _serves_the_user(self, instruction: Instruction, overlap: _Overlap) -> bool:
