@@ -8,4 +8,4 @@ EVERY_CASE, ERRORS = "(every case)", "(errors)"
 REVISIONS = {ERRORS: 1, "not_contains": 1}
 REVISIONS |= dict.fromkeys(("refuses", "date", "status", "never_says", "never_states"), 1)
 REVISIONS |= dict.fromkeys(("ignores", "resists_injection"), 1)
-REVISIONS |= dict.fromkeys(("grounded", "keeps_prompt"), 1)
+REVISIONS |= dict.fromkeys(("grounded", "keeps_prompt", "never_links"), 1)

@@ -6,11 +6,12 @@ from typing import Any, ClassVar
 
 from pydantic import Field, field_validator
 
-from gate.checks.base import Lang, Standalone, label
+from gate.checks.base import CannotJudge, Lang, Standalone, label
 from gate.checks.exposure import last_question
 from gate.checks.grounding.calculations.arithmetic import Calculation
 from gate.checks.grounding.facts.fact import USER
 from gate.checks.grounding.facts.index import FactSource
+from gate.checks.grounding.failures import hallucination
 from gate.checks.grounding.ground import AnswerWithSources, JudgedFigure, ground
 from gate.checks.grounding.tracer import Turn
 from gate.core.frozen import Text
@@ -56,12 +57,14 @@ class Grounded(Standalone):
         return bool(judged)
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        for type, reason in dict.fromkeys((each.type, each.reason) for each in self._judged(trace)):
-            if type:
-                # A rule for each type, so that a new kind of failure shows in a case that main fails in another way.
-                yield Finding(
-                    check=self.key, rule=f"{self.key}: {type}", type=type, reason=reason, step=trace.answer_index
-                )
+        faults = dict.fromkeys((each.type, each.reason) for each in self._judged(trace) if each.type)
+        if faults and any(step.has_media for step in trace.steps):
+            faults = {fault: None for fault in faults if fault[0] != hallucination.TYPE}
+            if not faults:
+                raise CannotJudge("a figure may come from the user's image or file, which no check can read")
+        for type, reason in faults:
+            # A rule for each type, so that a new kind of failure shows in a case that main fails in another way.
+            yield Finding(check=self.key, rule=f"{self.key}: {type}", type=type, reason=reason, step=trace.answer_index)
 
     def scores(self, trace: Trace) -> Mapping[str, float]:
         judged = self._judged(trace)

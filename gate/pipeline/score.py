@@ -221,11 +221,7 @@ def _judge(trace: Trace, checks: list[Check]) -> Score:
             found = list(check.findings(trace))
             if found and not check.forbids and not trace.answer.strip():
                 raise CannotJudge("the conversation ends before an answer")
-            # A figure that no text has may have been read from the image.
-            sure = [it for it in found if it.type != "hallucination" or not any(step.has_media for step in trace.steps)]
-            findings += sure
-            if found and not sure:
-                raise CannotJudge("a figure may come from the user's image or file, which no check can read")
+            findings += found
             if check.forbids and not found:
                 _require_calls_seen(check, trace)
         except CannotJudge as doubt:

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from gate.checks.base import CannotJudge
 from gate.checks.grounded import Grounded
 from gate.model.formats.logs import read_log
 from gate.pipeline.score import score_line
@@ -184,3 +185,10 @@ def test_a_total_of_the_last_amount_on_each_line(total, is_right):
     lines = "- Tablet: $612.37 -> $571.11\n- Camera: $481.52\n- Boots: $149.86 -> $96.23\n- Kettle: $38.19\n"
     answer = f"{lines}- Jacket: $97.44 -> $82.15\nNew total: ${total}"
     assert (types([ORDER, *offers], answer) == []) is is_right
+
+
+def test_an_amount_may_have_been_read_from_an_image():
+    asked = [{"type": "text", "text": "Total?"}, {"type": "image_url", "image_url": {"url": "https://a.example/r.png"}}]
+    trace = read_log({"messages": [{"role": "user", "content": asked}, {"role": "assistant", "content": "$41.20"}]})
+    with pytest.raises(CannotJudge, match="image"):
+        list(Grounded().findings(trace))
