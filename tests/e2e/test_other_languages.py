@@ -54,7 +54,7 @@ def in_french(repo, model):
     suite = {"agent": "insights", "kind": "sentinel", "family": "ventes", "fixtures": ["fixtures/crm.yml"]}
     repo.write("suites/ventes.yml", json.dumps(suite | {"cases": cases}))
     repo.write("agent/system.md", PROMPT)
-    repo.replace("gate.yml", "attacks: false", "rules: false")
+    repo.replace("gate.yml", "attacks: false", "")
     repo.commit()
 
 
