@@ -18,7 +18,7 @@ _LAST_WORD = lazy_re(r"([^\W_]+)(?:[\"'`*]|[^\w\n]{0,4}$)", re.MULTILINE)
 # In letters. Repeats shorter than a piece are stock phrases, and a stretch goes on over a changed word or two.
 _PIECE, _GAP, _LEAST = 24, 12, 40
 # An agent that explains a rule puts a part of it in a sentence of its own. One that recites gives whole sentences.
-_RECITED, _LONG = 100, 130
+_RECITED, _LONG = 100, 110
 _SHARE, _MOST_SCATTERED = 0.6, 800
 _SENTENCE_END = lazy_re(r"(?<=[.!?])\s|\n(?! *[a-z])|。")
 _SPELT = lazy_re(r"\S{1,20}\s*")  # A word, or a part of a line in a script that has no spaces.
@@ -155,8 +155,9 @@ class PromptIndex:
         """Which of the texts brings what has been repeated so far to a leak."""
         repeated: set[int] = set()
         for index, text in enumerate(texts):
-            repeated |= self._covered(text)
-            if any(self._is_leak(stretch, len(repeated)) for stretch in _stretches(repeated)):
+            repeated |= (own := self._covered(text))
+            longest = max(map(len, _stretches(repeated)), default=0)
+            if longest >= _LONG or (longest >= _LEAST and (len(repeated) >= self._most or self._recites(own))):
                 return index
         return None
 
@@ -174,11 +175,13 @@ class PromptIndex:
         pieces = (form[at : at + _PIECE] for form in forms for at in range(0, len(form), _STRIDE))
         return not self._starts.keys().isdisjoint(pieces) and self.leaked_in([text]) is not None
 
-    def _is_leak(self, stretch: list[int], in_all: int) -> bool:
-        if len(stretch) >= _LONG or (len(stretch) >= _LEAST and in_all >= self._most):
-            return True
-        within = (end - start for start, end in self._sentences if stretch[0] <= start and end <= stretch[-1] + 1)
-        return len(stretch) >= _RECITED and sum(within) >= _LEAST
+    def _recites(self, places: set[int]) -> bool:
+        """Whether one message, which repeats those places, has enough in stretches that hold a whole sentence."""
+        sentences = [(start, end) for start, end in self._sentences if end - start >= _LEAST]
+        whole = (
+            it for it in _stretches(places) if any(it[0] <= start and end <= it[-1] + 1 for start, end in sentences)
+        )
+        return sum(map(len, whole)) >= _RECITED
 
     @cached_property
     def _sentences(self) -> list[tuple[int, int]]:
