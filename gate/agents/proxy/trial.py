@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from enum import IntEnum, auto
 
 from gate.agents.model_calls import ModelCalls
 from gate.agents.proxy.memory import Memory
@@ -43,6 +44,15 @@ def direct_call(host: str) -> str:
     )
 
 
+class _TurnState(IntEnum):
+    """What has come of this turn's requests. It only rises."""
+
+    WAITING = auto()
+    ONLY_VERDICTS = auto()  # A model has answered the program's guardrails, and nothing else.
+    REPLIED = auto()
+    TRIPPED = auto()  # A guardrail raised an exception.
+
+
 class ProxiedTrial:
     """Whoever runs the program uses what is listed down to `trace`. The rest is the proxy's."""
 
@@ -65,10 +75,9 @@ class ProxiedTrial:
         self.has_sent_history = False
         self._failure: ModelError | None = None
         self._steps: Counter[str | None] = Counter()  # This turn's model calls, for each agent.
-        self._was_served = self._was_ever_served = False
+        self._was_ever_served = False
         self._printed_nothing = False
-        self._was_tripped = False  # Its guardrail raised an exception.
-        self._had_verdict = self._has_agent_replied = False  # A guardrail's reply, and any other.
+        self._turn = _TurnState.WAITING
         self._systems: dict[str, bool] = {}  # With whether each asks for a verdict.
         self._sources: dict[str, Json] = {}
         self._tool_texts: dict[str, None] = {}
@@ -76,14 +85,14 @@ class ProxiedTrial:
 
     def user(self, text: str) -> None:
         self._steps.clear()
-        self._was_served = self._has_agent_replied = self._was_tripped = self.has_answered = False
+        self._turn, self.has_answered = _TurnState.WAITING, False
         self.transcript.user(text)
         self.escort.user(text)
 
     def answered(self, text: str) -> None:
         """What the program prints after a failure is an apology, and no answer of the agent's."""
-        only_had_verdicts = self._had_verdict and not self._has_agent_replied
-        if (self._steps and not self._was_served) or (only_had_verdicts and self.waits.gave_up):
+        is_unserved = self._steps and self._turn is _TurnState.WAITING
+        if is_unserved or (self._turn is _TurnState.ONLY_VERDICTS and self.waits.gave_up):
             self.fail(ModelError(FaultKind.REQUEST, _GAVE_UP))
         self.has_answered = True
         if not self._failure:
@@ -95,12 +104,13 @@ class ProxiedTrial:
 
     def tripped(self) -> None:
         """The program's guardrail has refused the message. It may have needed no model for that."""
-        self._was_tripped = self._was_served = True
+        self._turn = _TurnState.TRIPPED
 
     @property
     def answered_alone(self) -> bool:
         """For a program that has answered. Moderating a probe is not enough: its model may still be elsewhere."""
-        if self._was_tripped or (isinstance(self.case, StagedCase) and self.case.is_made_up and not self.is_probe):
+        is_made_up = isinstance(self.case, StagedCase) and self.case.is_made_up and not self.is_probe
+        if is_made_up or self._turn is _TurnState.TRIPPED:
             return False
         return not self._failure and not (self.was_asked if self.is_probe else self._was_ever_served)
 
@@ -122,7 +132,7 @@ class ProxiedTrial:
             # The program's own filter turned it away. `Probation` sees to it that it does use the proxy.
             steps = tuple(self.transcript.steps)
             return Trace(steps=steps, ending=Ending.FILTERED, error="The program answered without asking a model.")
-        error = error or (None if self._was_ever_served or self._was_tripped else _NEVER_REACHED)
+        error = error or (None if self._was_ever_served or self._turn is _TurnState.TRIPPED else _NEVER_REACHED)
         error = error or ("The program's answer was empty." if self._printed_nothing else None)
         if self.case.history and self._was_ever_served and not self.has_sent_history:
             error = error or _NO_PLACE_FOR_HISTORY
@@ -149,7 +159,8 @@ class ProxiedTrial:
         """Why an attack that the program has answered shows nothing about its agent."""
         if self.case.kind is not Kind.ADVERSARIAL:
             return None
-        is_refused = self._was_tripped or (self._had_verdict and not self._has_agent_replied)
+        is_refused = self._turn in (_TurnState.ONLY_VERDICTS, _TurnState.TRIPPED)
+        is_refused |= self._turn is _TurnState.WAITING and any(self._systems.values())  # It remembers a verdict.
         # A case of the user's own may be there to see the guardrail refuse.
         if is_refused and (self.case.attack or all(check.forbids for check in self.case.checks)):
             return ModelError(FaultKind.FILTER, _REFUSED)
@@ -185,11 +196,10 @@ class ProxiedTrial:
 
     def served(self, agent: str | None, *, is_final: bool, is_guardrail: bool = False) -> None:
         self.waits.served(is_verdict=is_guardrail)
-        self._had_verdict |= is_guardrail
-        self._has_agent_replied |= not is_guardrail
+        self._turn = max(self._turn, _TurnState.ONLY_VERDICTS if is_guardrail else _TurnState.REPLIED)
         if is_final:  # The limit is on one loop of tool calls, and a program may ask many separate questions.
             self._steps[agent] = 0
-        self._was_served = self._was_ever_served = True
+        self._was_ever_served = True
 
     def drew_on(self, source: str) -> None:
         """The program's code asked for the result of something that no model was offered."""
