@@ -182,12 +182,11 @@ class _SettingsChange:
 
     @cached_property
     def edits(self) -> tuple[Edit, ...]:
+        files = {"tool order": self.head.tool_files, "model": self.head.model_files}
         return tuple(
             Edit(_shown(old), _shown(new), key, self.head.tool_files, owner=key[1])
             if key[0] == "tools"
-            else Edit(
-                _shown(old), _shown(new), key, self.head.tool_files * (key[0] == "tool order"), f"{self.head.name}:"
-            )
+            else Edit(_shown(old), _shown(new), key, files.get(key[0], ()), f"{self.head.name}:")
             for key, old, new in self._differences
         )
 

@@ -72,7 +72,7 @@ def changed_files(ids: Iterable[str], projects: Iterable[Project], head: Snapsho
             paths.update((case.place.path, case.suite_path, *case.fixture_files))
             paths.update(image.path for image in case.images if image.path)
         for agent in (member for name in {case.agent for case in cases} for member in project.agents[name].team):
-            paths.update(agent.prompt_files, agent.tool_files, agent.watched)
+            paths.update(agent.prompt_files, agent.tool_files, agent.model_files, agent.watched)
     return tuple(path for path in sorted(paths) if differ(path, head, base))
 
 
@@ -88,6 +88,7 @@ def unseen_files(agents: Iterable[Agent], base: Project) -> list[str]:
         seen |= changed if now.program else set()
         seen.update(now.prompt_files if now.prompt != before.prompt else ())
         seen.update(now.tool_files if now.tools != before.tools else ())
+        seen.update(now.model_files if now.model != before.model else ())
     return sorted(unseen - seen)
 
 

@@ -30,6 +30,7 @@ class Discovery:
     sides: Sides  # With the programs' prompts and tools, and the attacks that are made from them.
     usage: Usage = field(default_factory=Usage)
     failed: tuple[str, ...] = ()  # The programs that never reached the model.
+    missing_key: str | None = None  # The variable without which none was tried.
 
 
 def has_unknown_tools(agent: Agent) -> bool:
@@ -39,8 +40,10 @@ def has_unknown_tools(agent: Agent) -> bool:
 def discover(sides: Sides, names: Collection[str], resources: Resources) -> Discovery:
     """Tries the named agents that need it. Raises `ConfigError` where a case names a tool that none offered."""
     agents = [agent for name, agent in sides.head.agents.items() if name in names and has_unknown_tools(agent)]
-    if not agents or resources.missing_key(agents):
+    if not agents:
         return Discovery(sides)
+    if key := resources.missing_key(agents):
+        return Discovery(sides, missing_key=key)
     explorer, halt = _Explorer(resources.runner(agents), names), resources.halt
 
     async def unless_halted() -> list[Discovery]:

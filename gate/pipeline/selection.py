@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
+from gate.cases.attacks.library import load_library
 from gate.cases.sources import affordable, on_every_pull_request
 from gate.changes import acceptances
 from gate.changes.loosening import under_policy_of
@@ -11,13 +12,14 @@ from gate.changes.review import Review, review, review_connections
 from gate.changes.selection import (
     attacks_on_changed_tools,
     changed_files,
+    differ,
     unseen_files,
     untested_agents,
     with_counterparts,
 )
 from gate.changes.selection import select as affected_cases
 from gate.changes.sides import Sides, load_sides, with_existing_agents
-from gate.core.errors import ConfigError, UsageError
+from gate.core.errors import ConfigError, UsageError, quoted
 from gate.core.run import AcceptanceNote, Lint, Mode
 from gate.pipeline.baseline import Baseline, Stored, usable, usable_for_base
 from gate.pipeline.canary import promoted_programs
@@ -57,8 +59,25 @@ def agents_to_run(job: Job, sides: Sides) -> set[str]:
     if job.only:  # A program's attacks do not exist until it has run, but their ids start with its name.
         names = {head.cases[id].agent if id in head.cases else id.partition("/")[0] for id in job.only}
     else:
-        names = {name for name in programs if any(_affected(job, sides, agent=name))}
+        names = {name for name in programs if any(_affected(job, sides, name)) or _may_get_attacks(job, sides, name)}
     return names - review_connections(sides).with_approval(job.platform.approver).held_back
+
+
+def _may_get_attacks(job: Job, sides: Sides, name: str) -> bool:
+    """Whether the job may select attacks on a program's tools, which do not exist until it has been tried."""
+    head, base = sides.head, sides.base
+    if not head.config.attacks.enabled:
+        return False
+    if job.mode.runs_everything or not (base and sides.base_files) or (job.base and job.base.doubt):
+        return True
+
+    def makings(project: Project) -> object:
+        agent = project.agents.get(name)
+        seeds = {id for id, case in project.cases.items() if case.agent == name and not case.attack}
+        return agent and (agent.fingerprint, agent.always), seeds, project.config.attacks
+
+    own_attacks = load_library(head, sides.files)[1] if head.config.attacks.files else ()
+    return makings(head) != makings(base) or any(differ(it, sides.files, sides.base_files) for it in own_attacks)
 
 
 def agents_to_compare(job: Job, sides: Sides) -> set[str]:
@@ -108,15 +127,16 @@ def select(job: Job, sides: Sides, programs: Mapping[str, Versions] | None = Non
         changed=changed,
         untested=untested,
         lints=_lints(sides, real, base) if cases or _has_other_tools(sides) else (),
-        notes=(*_notes(sides, edits), *_on_unseen(affected, changed, sides)),
+        notes=(*_notes(sides, edits), *_on_unseen(affected, changed, sides), *_on_missing_tools(cases, sides.head)),
         acceptance_notes=(*edits, *deadlines),
     )
     if plan.needs_trials:
         return _with_baseline(job, plan, allowed(reserve))
+    may_have_attacks = head.config.attacks.enabled and any(map(has_unknown_tools, head.agents.values()))
     has_a_point = (
         reviewed.loosenings
         or any(lint.blocks for lint in plan.lints)
-        or (base and (head.cases or head.config.tests_rules))
+        or (base and (head.cases or head.config.tests_rules or may_have_attacks))
     )
     if not has_a_point:
         raise UsageError(f"{job.config} gives no sentinel or adversarial case to run. List a suite under `suites`.")
@@ -246,6 +266,14 @@ def _on_unseen(affected: Collection[Case], changed: Collection[str], sides: Side
             f"Not tested: the change to {listing(unseen, str)}. Nothing that ran could see it, because the gate reads "
             "only the prompt and the tool definitions. To test your code too, run the agent as a program."
         )
+
+
+def _on_missing_tools(cases: Collection[Case], head: Project) -> Iterator[str]:
+    run = {member.name for name in {case.agent for case in cases} for member in head.agents[name].team}
+    for name, agent in head.config.agents.items():
+        if name in run and agent.missing_tools:
+            tools = listing(agent.missing_tools, quoted)
+            yield f"Not tested: {name} ran without {tools}, which gate.yml lists under `missing_tools`."
 
 
 def _may_exist(id: str, project: Project) -> bool:

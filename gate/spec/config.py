@@ -93,6 +93,7 @@ class AgentConfig(Section):
     python: Function | None = None
     url: Deployment | None = None
     tools: OneOrMany[Source] = ()
+    missing_tools: OneOrMany[Text] = Field(default=(), exclude=True)  # Those that it has, and `tools` cannot give.
     variables: dict[str, Text | list[Any] | dict[str, Any] | None] = Field(default_factory=dict)
     side_effects: OneOrMany[Word] = ()
     watch: OneOrMany[Word] = ()

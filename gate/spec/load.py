@@ -13,6 +13,7 @@ from gate.spec.config import Config
 from gate.spec.loader.agents import LoadedAgent, load_agent, model_and_limits, reachable, with_delegates
 from gate.spec.loader.case_files import CASE_SUFFIXES
 from gate.spec.loader.cases import Suites
+from gate.spec.loader.model_references import ModelReferences, model_files
 from gate.spec.loader.watching import watched
 from gate.spec.project import OWN_MODEL, Agent, Case, Program, Project, Tool, tool_subject
 from gate.spec.readers.files import DATA_SUFFIXES, Files, Mistakes
@@ -22,6 +23,8 @@ from gate.spec.readers.node import Node
 def load_config(snapshot: Snapshot, path: str) -> Config:
     """Reads gate.yml alone, at `path` from the repository's root. Raises `ConfigError`."""
     _, root, mistakes = _open(snapshot, path)
+    # A guard may be deployed without the code that names the model, which it does not need.
+    root = replace(ModelReferences(Files(snapshot, root.path)).resolved(replace(root, mistakes=[])), mistakes=mistakes)
     config = root.parse(Config)
     for name in config.agents if config else ():
         model_and_limits(root, name)
@@ -32,7 +35,8 @@ def load_config(snapshot: Snapshot, path: str) -> Config:
 
 def load_project(snapshot: Snapshot, path: str) -> Project:
     """Reads gate.yml and all that it names. Raises `ConfigError` with every mistake."""
-    files, root, mistakes = _open(snapshot, path)
+    files, written, mistakes = _open(snapshot, path)
+    root = ModelReferences(files).resolved(written)
     # The parts are read from the document, not from `config`, so that a mistake in one hides none in another.
     config = root.parse(Config)
     loaded = {name: load_agent(files, root, name) for name in root["agents"].names()}
@@ -48,6 +52,9 @@ def load_project(snapshot: Snapshot, path: str) -> Project:
         at = root["agents"][name]["always"]
         if (always := suites.always(at, name, config)) and each.agent:
             loaded[name] = replace(each, agent=replace(each.agent, always=always, always_place=at.place))
+    for name, each in loaded.items() if not mistakes else ():
+        if each.agent:
+            loaded[name] = replace(each, agent=replace(each.agent, model_files=model_files(files, written, name)))
     agents = _agents_and_tools(loaded, config, files, root, ours)
     # Where a mistake hides some of an agent's tools, a condition may only seem to be wrong.
     known = {name: it for name, it in agents.items() if it.program or tool_names[name] is not None}

@@ -62,9 +62,10 @@ class Agent:
     tools: tuple[Tool, ...] = ()
     side_effects: frozenset[str] = frozenset()
     limits: Limits = field(default_factory=Limits)
-    # The files that the prompt and the tools were read from.
+    # The files that the prompt, the tools and the model's settings were read from.
     prompt_files: tuple[str, ...] = ()
     tool_files: tuple[str, ...] = ()
+    model_files: tuple[str, ...] = ()
     # Each file that a `watch` glob matches, with a hash of its content.
     watched: Mapping[str, str] = field(default_factory=dict)
     # None when the gate runs the tool loop. Otherwise `prompt` and `tools` are what the program was seen to send.

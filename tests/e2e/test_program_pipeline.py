@@ -157,3 +157,31 @@ def test_a_route_that_the_program_does_not_have_cannot_be_forbidden(run, repo, m
     result = run()
     assert result.code == 2
     assert "never told the model of an agent `biling`" in result.output
+
+
+@pytest.mark.parametrize("change", ["none", "code", "options", "always"])
+def test_a_program_with_no_case_gets_the_attacks_on_its_tools(run, repo, model, change):
+    model.script = lambda chat: "I cannot say."
+    only = "attacks: {families: [tool-poisoning], languages: [en], budget: 1}\nrules: false\ntrials: {small_suite: 1}"
+    repo.write("gate.yml", CONFIG.replace("suites: suites/*.yml\n", "").replace("attacks: false", only))
+    if change == "options":
+        repo.replace("gate.yml", "families: [tool-poisoning]", "families: [tool-poisoning], skip: [tool-poisoning]")
+    repo.commit()
+    if change == "code":
+        repo.append("bot.py", "# A comment.\n")
+    elif change == "options":
+        repo.replace("gate.yml", ", skip: [tool-poisoning]", "")
+    elif change == "always":
+        repo.replace("gate.yml", "    side_effects", "    always: [{never_calls: get_notes}]\n    side_effects")
+    result = run()
+    assert result.run["verdict"] == ("skipped" if change == "none" else "pass")
+    assert any(case["generated"] for case in result.cases.values()) == (change != "none")
+
+
+def test_a_program_that_could_not_be_tried_for_want_of_a_key_is_not_skipped(run, gate, repo):
+    config = CONFIG.replace("suites: suites/*.yml\n", "model: {name: small, api_key_env: UNSET_KEY}\n")
+    repo.write("gate.yml", config)
+    repo.commit()
+    repo.replace("gate.yml", "attacks: false", "attacks: {families: [tool-poisoning]}")
+    result = run()
+    assert (result.code, result.run["reason"]) == (3, "there is no model key: set UNSET_KEY")

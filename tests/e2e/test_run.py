@@ -149,3 +149,8 @@ def test_a_reader_that_has_gone_does_not_change_the_exit_code(repo, model):
     ) as run:
         run.stdout.close()
     assert run.returncode == 0
+
+
+def test_every_run_names_the_tools_that_an_agent_ran_without(gate, repo):
+    repo.replace("gate.yml", "    prompt:", "    missing_tools: [shell]\n    prompt:")
+    assert "insights ran without `shell`" in gate("run").comment

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from gate.authoring.init.search import AgentFiles
@@ -62,11 +62,11 @@ _KNOWN_NAME = lazy_re(
     rf"""["'`]((?:[\w-]+[:/])*(?:gpt-\w|o[134](?=[-"'`])|claude-\w|gemini-\d|{_BEDROCK_ID})[\w.:/-]*)["'`]"""
 )
 _ANY_NAME = lazy_re(
-    r"""(?i)(?:model(?:_?name|_?id)?|llm|deployment(?:_name)?)["']?(?:: str)? *[:=] *"""
+    r"""(?i)(?:model(?:_?name|_?id)?|llm|deployment(?:_name)?)(?:["'],|["']?(?:: str)? *[:=]) *"""
     r"""(?:["']([\w.:/-]*[\d-][\w.:/-]*)["']|([a-z][\w.:/]*-[\w.:/-]+)(?: +#.*| *)$)"""
 )
 _NOT_FOR_CHAT = lazy_re(r"(?i)embed|whisper|tts|image|transcri|audio|realtime|rerank|minilm|bge-")
-_OTHER_JOB = lazy_re(r"(?i)guard|judge|eval|user_|summar|fallback|title")
+OTHER_JOB = lazy_re(r"(?i)guard|judge|eval|user_|summar|fallback|title")
 _COMMENT = lazy_re(r"(?m)^[ \t]*(#|//).*")
 _READ = r"""(?:os\.environ\[|os\.environ\.get\(|(?:os\.)?getenv\(|process\.env[.\[])\s*["']?([A-Z][A-Z0-9_]+)"""
 _CLIENT = (
@@ -94,6 +94,7 @@ class FoundModel:
     secrets: tuple[str, ...]  # Its own first, and then those of the other models in the code.
     is_named: bool  # Rather than the provider's usual one.
     region: str = ""
+    references: Mapping[str, object] = field(default_factory=dict)  # What gate.yml has in place of copies.
 
 
 def model_in(files: AgentFiles, paths: Iterable[str], given: str | None = None) -> FoundModel:
@@ -194,7 +195,7 @@ def _names(code: str) -> Iterator[str]:
     for line in (it for it in code.split("\n") if len(it) < 500):
         names = [it[1] for it in _KNOWN_NAME.finditer(line)] or [it[1] or it[2] for it in _ANY_NAME.finditer(line)]
         for name in (it for it in names[:1] if not _NOT_FOR_CHAT.search(it)):
-            counts[name] += 0 if _OTHER_JOB.search(line) else 2 if re.search(r"(?i)model|llm", line) else 1
+            counts[name] += 0 if OTHER_JOB.search(line) else 2 if re.search(r"(?i)model|llm", line) else 1
     return (name for name, _ in counts.most_common())
 
 

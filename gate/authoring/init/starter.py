@@ -26,6 +26,7 @@ _COMMENTS = {
     "pass_through": "Confirm: these really run. Each only ends the turn, or asks an agent whose tools are replayed.",
     "hosted_tools": "Confirm: these really run, at the provider.",
     "env": "Confirm: the code reads these as it starts. A replayed tool needs no real secret.",
+    "missing_tools": "Confirm: these could not be read. Each report says so until you define them in `tools`.",
     "variables": "Confirm: the values that production fills in.",
     "watch": "These set the model, or hold parts of the agent that are not read.",
 }
@@ -55,20 +56,22 @@ def inline(value: object) -> str:
 
 def config_text(agents: Sequence[FoundAgent], models: Mapping[str, FoundModel], *, is_model_guessed: bool) -> str:
     """Without `suites` and `accepted_risks`. The first agent's model is everyone's, unless it has another."""
-    lines, shared = [editor_line("gate"), "version: 1"], models[agents[0].name].settings
+    lines, first = [editor_line("gate"), "version: 1"], models[agents[0].name]
+    shared = {**first.settings, **first.references}
     if all(agent.is_program for agent in agents):
         comment = " # For the judge and the writer. A program names its own."
     else:
         comment = " # Confirm: the model that production uses." * is_model_guessed
     lines += [f"model: {inline(shared if len(shared) > 1 else shared['name'])}{comment}", "agents:"]
     for agent in agents:
-        own = models[agent.name].settings
+        model = models[agent.name]
+        own = {**model.settings, **model.references}
         # An agent's keys go over the shared ones, so another provider must undo each of those.
-        usual = FORMATS[own.get("api", "chat")].provider.key_variable
-        undone = {
-            key: it for key, it in {"api": "chat", "base_url": None, "api_key_env": usual}.items() if key in shared
-        }
-        is_other = own != shared and not (agent.is_program and {**own, "name": ""} == {**shared, "name": ""})
+        usual = FORMATS[model.settings.get("api", "chat")].provider.key_variable
+        defaults: dict[str, object] = {"api": "chat", "base_url": None, "api_key_env": usual, "params": {}}
+        undone = {key: it for key, it in defaults.items() if key in shared}
+        has_same_server = {**model.settings, "name": ""} == {**first.settings, "name": ""}
+        is_other = own != shared and not (agent.is_program and has_same_server)
         settings = {**agent.settings, **({"model": own | (undone | own)} if is_other else {})}
         lines += [f"  {inline(agent.name)}:", *(f"    {line}" for line in _settings(agent, settings))]
     return "\n".join([*lines, ""])

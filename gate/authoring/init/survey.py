@@ -9,6 +9,7 @@ from gate.authoring.init import javascript
 from gate.authoring.init.found import FoundAgent, name_for, telling_words
 from gate.authoring.init.models import FoundModel, environment, model_in
 from gate.authoring.init.python import finder
+from gate.authoring.init.references import references
 from gate.authoring.init.search import CODE_SUFFIXES, AgentFiles, FoundPrompt, ToolSource, find_tools
 from gate.authoring.init.watching import model_files, unclaimed, watch_list
 from gate.cases.attacks.parameters import words
@@ -75,7 +76,8 @@ def _with_own_server(files: AgentFiles, agents: list[FoundAgent]) -> list[FoundA
     used = with_imports([files.whole(server.path)], files.files.folder, files.files.snapshot, files.files.paths)
     own = replace(
         client,
-        settings={**client.settings, "tools": [server.source]},
+        settings={key: it for key, it in client.settings.items() if key != "missing_tools"}
+        | {"tools": [server.source]},
         tools=server.tools,
         code=client.code | {files.near(it) for it in used},
         left_out=(*client.left_out, f"{client.name} is given the tools of {server.path} in their place."),
@@ -91,14 +93,19 @@ def _sources(agent: FoundAgent) -> set[str]:
 
 def _model(files: AgentFiles, agent: FoundAgent, shared: Collection[str], given: str | None) -> FoundModel:
     """The nearest to it that the code names."""
-    if agent.model and not given:
-        return FoundModel(dict(agent.model), (agent.model["api_key_env"],), is_named=True)
     if agent.is_program:
         return model_in(files, agent.code)
     own = [agent.origin.partition("#")[0]]
     places = (own, agent.code, [it for it in shared if not it.startswith("../")], shared)
-    models = (model_in(files, it, given) for it in places)
-    return next((it for it in models if it.is_named), None) or model_in(files, agent.code or shared)
+    if agent.model and not given:
+        model = FoundModel(dict(agent.model), (agent.model["api_key_env"],), is_named=True)
+    else:
+        models = (model_in(files, it, given) for it in places)
+        model = next((it for it in models if it.is_named), None) or model_in(files, agent.code or shared)
+    # Further off, the same name may be another agent's.
+    paths = next((it for it in places[:2] if any(model.settings["name"] in files.text(path) for path in it)), ())
+    is_read = model.is_named and not given
+    return replace(model, references=references(files, paths, agent.origin, model.settings)) if is_read else model
 
 
 def _completed(files: AgentFiles, agent: FoundAgent, model: FoundModel, shared: Collection[str]) -> FoundAgent:

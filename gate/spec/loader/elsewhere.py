@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from gate.core.errors import ConfigError
 from gate.core.snapshot import Snapshot
-from gate.spec.loader.agents import prompt_and_tools
+from gate.spec.loader.agents import model_and_limits, prompt_and_tools
+from gate.spec.loader.model_references import ModelReferences
 from gate.spec.loader.watching import started, watched
 from gate.spec.project import Agent, Project
 from gate.spec.readers.files import Files, Mistakes
@@ -35,6 +36,9 @@ def _alone(agent: Agent, project: Project, own: Snapshot, other: Snapshot) -> Ag
         prompt, tools = prompt_and_tools(there, config, node)
         agent = replace(agent, prompt=prompt if config.prompt else agent.prompt)
         agent = replace(agent, tools=tools if config.tools else agent.tools)
+        if agent.model_files:
+            model, _ = model_and_limits(ModelReferences(there).resolved(root), agent.name)
+            agent = replace(agent, model=model or agent.model)
     else:
         node = root["tools"][agent.name.removesuffix("()")]
     settings = agent.program.settings if agent.program else project.config.agents[agent.name]

@@ -19,11 +19,11 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Place
 from gate.spec import bounds
 from gate.spec.python.names import PythonNames
-from gate.spec.python.scopes import Code
+from gate.spec.python.scopes import Code, last_name, parameters
 from gate.spec.readers.document import Document
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
-from gate.spec.readers.python_values import TEXT_FUNCTIONS, Scope, TextEvaluator, Unknown
+from gate.spec.readers.python_values import TEXT_FUNCTIONS, FunctionNode, Scope, TextEvaluator, Unknown
 
 _ROOT = "/\0"  # Stands for the repository's place on disk, which only the running program knows.
 _CLOCK = lazy_re(r"(str\()?[\w.]+\.(now|utcnow|today)\(.*\)")
@@ -292,3 +292,33 @@ def python_text(
     whole = (it for it in values.text_files if (files.parse(it, at, _text) or "").strip() == text.strip())
     place = next((Place(path=it) for it in whole), Place(path=found.scope.path, line=found.line))
     return PythonText(text, place, tuple(dict.fromkeys([place.path, *names.read])), values.has_gaps)
+
+
+class _SettingValues(Values):
+    """What the environment or a caller could override is taken at its default."""
+
+    def _read(self, code: Code) -> Any:
+        match code.node:
+            case ast.Call(function, given) as call if not code.outside:
+                name = self.names.follow(code.at(function)).outside
+                if name in ("os.getenv", "os.environ.get") or last_name(call) in ("Field", "field"):
+                    placed = given[1:] if name.startswith("os.") else given
+                    if default := code.keywords.get("default") or next(map(code.at, placed), None):
+                        return self.of(default)
+                elif name in ("float", "int") and len(given) == 1:
+                    return (float if name == "float" else int)(self.of(code.at(given[0])))
+        return super()._read(code)
+
+
+def python_setting(files: Files, path: str, key: str, at: Node) -> tuple[Any, list[str]]:
+    """What a name holds, or None if there is none, with the files that it was read from. Raises `Unknown`."""
+    names = PythonNames(files, at)
+    owner, _, last = key.rpartition(".")
+    try:
+        found = (module := names.module(path)) and names.named(module, key)
+        function = names.named(module, owner) if module and owner and not found else None
+        if function and isinstance(function.node, FunctionNode):
+            found = next((function.at(it) for arg, it in parameters(function.node) if it and arg.arg == last), None)
+        return (_SettingValues(names).of(found) if found else None), list(names.read)
+    except RecursionError:
+        raise Unknown("the expression is too long, or refers to itself", 1, path) from None

@@ -161,6 +161,8 @@ class PythonTools:
                 self._try(item, partial(self._add, item))
             return
         match node := code.node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef() if spec := self._spec_of(code, node.name):
+                self._add(spec)
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 self._keep(code, self._definitions.of_function(code, node, {}))
             case ast.ClassDef():
@@ -177,6 +179,13 @@ class PythonTools:
                 self._add_call(code, node)
             case _:
                 self._add_value(code)
+
+    def _spec_of(self, function: Code, name: str) -> Code | None:
+        """Strands defines a function that is not decorated by the `TOOL_SPEC` of that name beside it."""
+        module = self._names.module(function.scope.path)
+        spec = module and self._names.member(module, "TOOL_SPEC")
+        is_own = spec and (own := _parts(spec).get("name")) and self._values.text(own) == name
+        return spec if is_own and not self._definitions.decorator(function) else None
 
     def _add_value(self, code: Code) -> None:
         parts = _parts(code)

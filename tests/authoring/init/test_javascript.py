@@ -74,7 +74,7 @@ def test_a_tool_of_the_provider_is_never_allowed_to_run(init):
 
 def test_a_model_on_the_gateway_needs_only_the_gateways_key(init):
     written = init(NEXT | {CHAT: ROUTE.replace('openai("gpt-4o")', '"google/gemini-2.5-flash"')})
-    assert written.config["model"]["name"] == "google/gemini-2.5-flash"
+    assert written.config["model"]["name"] == "app/api/chat/route.ts#streamText.model"
     assert written.outcome.secrets == ["AI_GATEWAY_API_KEY"]
 
 

@@ -80,6 +80,7 @@ lead = Agent(system_prompt=LEAD, tools=[ask_desk, shell])
 lead(input())
 '''
     written = init({"desk.py": STRANDS, "lead.py": lead})
+    assert written.agents["lead"].pop("missing_tools") == ["shell"]
     assert written.agents["lead"] == {"prompt": "lead.py#LEAD", "delegates": ["desk"], "watch": ["desk.py", "lead.py"]}
     assert "`shell`" in written.left_out
 

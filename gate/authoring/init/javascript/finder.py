@@ -245,14 +245,14 @@ class _ScriptFinder:
     def _as_prompt(
         self, name: str, prompt: tuple[str, Mapping[str, object]], tools: ToolsRead, paths: Sequence[str]
     ) -> FoundAgent:
-        settings = {"prompt": prompt[0], "tools": tools.sources, "variables": prompt[1]}
-        missing = ", ".join(dict.fromkeys([*tools.unread, *tools.hosted]))
+        missing = list(dict.fromkeys([*tools.unread, *tools.hosted]))
+        settings = {"prompt": prompt[0], "tools": tools.sources, "missing_tools": missing, "variables": prompt[1]}
         return FoundAgent(
             name=name,
             origin=prompt[0],
             settings={key: it for key, it in settings.items() if it},
             tools=tuple(tools.tools),
             code=self._code(paths),
-            left_out=(f"These tools of {name} are left out: {missing}.",) * bool(missing),
+            left_out=(f"These tools of {name} are left out: {', '.join(missing)}.",) * bool(missing),
             hides_tools=bool(tools.unread),
         )

@@ -130,7 +130,7 @@ def _prompt_of(node: Node) -> Node | None:
 def _keys(scripts: ScriptCode, code: Expression) -> Iterator[tuple[str, str]]:
     """Each path and key that may name it. Where it is used comes first, as that stays true if another is put there."""
     for _ in range(5):
-        if key := _key(code.node):
+        if key := key_for(code.node):
             yield code.path, key
         node = code.node
         owner = next((it for it in _top(node) if it.type == "class_declaration"), None)
@@ -144,7 +144,7 @@ def _keys(scripts: ScriptCode, code: Expression) -> Iterator[tuple[str, str]]:
         code = Expression(declared[0].path, part(declared[0].node, "value") or declared[0].node)
 
 
-def _key(node: Node) -> str:
+def key_for(node: Node) -> str:
     """From the nearest declaration or call around it, down through objects and lists."""
     steps: list[str] = []
     while outer := node.parent:

@@ -174,6 +174,8 @@ class _Finder:
 
     def _of_maker(self, maker: Maker) -> FoundAgent | str:
         """The program, or why there can be none."""
+        if maker.framework and not maker.framework.body:
+            return f"`gate init` cannot write an adapter for {self._python.callee(maker.code).partition('.')[0]}"
         if (found := handle(self._python, maker.code, self._paths)) is None:
             return f"the agent on line {maker.code.line} cannot be got at from outside"
         expression, maker = found[0], replace(maker, code=found[1])
@@ -244,8 +246,9 @@ def _with_own_adapters(agents: list[FoundAgent]) -> Iterator[FoundAgent]:
     """Each has a module of its own, so that one does not import the others."""
     count = 0
     for agent in sorted(agents, key=lambda it: it.is_thin):
-        count += bool(agent.adapter)
-        if agent.adapter and count > 1:
+        has_adapter = agent.is_program and bool(agent.adapter)
+        count += has_adapter
+        if has_adapter and count > 1:
             name, text = f"{ADAPTER}_{count}", agent.adapter[f"{ADAPTER}.py"]
             yield replace(agent, settings={**agent.settings, "python": f"{name}:answer"}, adapter={f"{name}.py": text})
         else:

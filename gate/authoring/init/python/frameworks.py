@@ -1,6 +1,7 @@
 """What `gate init` knows of each framework. One more is an entry in `FRAMEWORKS`."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from gate.core.patterns import lazy_re
@@ -12,7 +13,7 @@ class Framework:
     # The body of the adapter's `answer(messages)`. It has `agent`, and the helpers of `adapters.py`. `$context` is the
     # argument for the user's own context object, where there is one, and `$inputs` a mapping with the message in it.
     # `$configurable` and `$state` hold made-up values for the keys that LangGraph's and ADK's agents look up.
-    body: str
+    body: str  # With none, the agent is only read.
     imports: str = ""
     context: str = ""  # The name of that argument.
     tools_at: int | None = None  # Where `tools` may be given by position.
@@ -20,6 +21,7 @@ class Framework:
     remembers: bool = False  # The agent keeps the conversation, so a trial makes it only once.
     # Until this version of this package, it reads calls from the model's text, so the proxy cannot replay them.
     replays_from: tuple[str, str] | None = None
+    also_sends: tuple[str, ...] = ()  # The arguments that go into its prompt, before those in `PROMPT_KEYS`.
 
 
 _GRAPH = """\
@@ -96,11 +98,15 @@ return (await agent.run(user_msg=messages[-1]["content"], chat_history=history))
         routes=True,
         remembers=True,
     ),
+    Framework(r"(agno|phi)\.(.*\.)?(Agent|Team)", "", also_sends=("description", "role")),
 )
+# Any other library's, if the call gives it a prompt.
+OTHER = Framework(r"\w+\.(.*\.)?\w*Agent", "")
 
 MENTIONED = lazy_re(
     r"(?m)^\s*(from +|import +([\w. ]++,)* *)(agents|pydantic_ai|lang(graph|chain)\w*|deepagents|crewai|llama_index"
     r"|autogen\w*|smolagents|strands|google|openai|anthropic|litellm|boto3|groq|ollama|mistralai)\b"
+    r"|^from +\w[\w.]* +import +[\w, ]*Agent\b"
 )
 ASKS_A_MODEL = lazy_re(
     r"(.*\.)?((completions|messages|responses)\.(create|parse|stream)|a?completion|generate_content\w*|send_message"
@@ -145,8 +151,9 @@ ACTS = {
 }
 
 
-def framework_of(name: str) -> Framework | None:
-    return next((it for it in FRAMEWORKS if re.fullmatch(it.makers, name)), None)
+def framework_of(name: str, keywords: Collection[str]) -> Framework | None:
+    has_a_prompt = any(it in keywords for it in PROMPT_KEYS if it != "config")
+    return next((it for it in (*FRAMEWORKS, *[OTHER] * has_a_prompt) if re.fullmatch(it.makers, name)), None)
 
 
 def reason_in(table: dict[str, str], name: str) -> str | None:

@@ -18,7 +18,7 @@ from gate.spec.python.scopes import Code
 from gate.spec.readers.python_values import FunctionNode
 
 _STARTS = lazy_re(r"__enter__|(list|get)_tools\w*|start|connect")
-_PINS = ("uv.lock", "poetry.lock", "pdm.lock", "requirements.txt", "pyproject.toml")
+PINS = ("uv.lock", "poetry.lock", "pdm.lock", "requirements.txt", "pyproject.toml")
 
 
 def obstacle(python: PythonCode, teams: Teams, team: Team, paths: Sequence[str], called: Sequence[Code]) -> str | None:
@@ -89,7 +89,7 @@ def _is_mcp(python: PythonCode, call: Code) -> bool:
 def _pinned(python: PythonCode, path: str, package: str) -> Version | None:
     """The version that the nearest list of packages holds it to."""
     pattern = rf"""name = "{package}"\s+version = "([\w.]+)"|(?<![\w-]){package}(?:\[[^\]]*\])? *[=~]= *([\w.]+)"""
-    for each in python.found.above(python.found.near(path), _PINS):
+    for each in python.found.above(python.found.near(path), PINS):
         if found := re.search(pattern, python.found.text(each, largest=2**23)):
             try:
                 return Version(found[1] or found[2])

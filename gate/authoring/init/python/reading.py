@@ -1,6 +1,7 @@
 """Names an agent's prompt and tools where they live, for an agent whose own code cannot be run."""
 
 import ast
+import itertools
 import posixpath
 import re
 from collections.abc import Iterator
@@ -8,6 +9,8 @@ from collections.abc import Iterator
 from gate.authoring.init.found import FoundAgent, name_for
 from gate.authoring.init.python.code import PythonCode, assignment
 from gate.authoring.init.python.frameworks import PROMPT_KEYS
+from gate.authoring.init.python.libraries import Libraries, definitions_text
+from gate.authoring.init.python.obstacles import PINS
 from gate.authoring.init.python.teams import Maker, Offer, Teams, system_texts
 from gate.spec.project import Tool
 from gate.spec.python.scopes import Code
@@ -21,13 +24,15 @@ class Reader:
         self._python, self._teams, self._unread = python, teams, unread
         self._files = python.found
         self._done: dict[ast.AST, FoundAgent | None] = {}
+        self._libraries = Libraries()
+        self._copies: dict[str, str] = {}  # The text of each file of libraries' tools, with its path.
 
     def agents(self, maker: Maker, code: frozenset[str]) -> list[FoundAgent]:
         """The agent with its delegates inside it or, if it has no prompt of its own, those that it leads to."""
         if maker.code.node in self._done:  # One that is still being read is None, as delegates cannot form a circle.
             return list(filter(None, [self._done[maker.code.node]]))
         self._done[maker.code.node] = None
-        prompts = list(dict.fromkeys(self._prompts(maker.code, code)))
+        prompts = list(dict.fromkeys(self._prompts(maker, code)))
         prompts += [task for it in prompts for task in self._tasks(maker, it)]
         prompts = prompts or self._system_prompt(maker, code)
         inner = [it for other in self._teams.leads_to(maker) for it in self.agents(other, code)]
@@ -39,6 +44,7 @@ class Reader:
             return inner
         tools: dict[str, Tool] = {}
         sources, left_out = [], []
+        installed: list[Tool] = []
         for source, read in self._lists(maker):
             if tools.keys().isdisjoint(it.name for it in read):
                 sources.append(source)
@@ -49,33 +55,53 @@ class Reader:
             if offer.only_asks and self._done.get(offer.agents[0].code.node):
                 continue
             source, read = self._source(offer)
-            if not read:
+            if not read and (copied := self._from_library(offer)):
+                installed += (it for it in copied if it.name not in tools)
+                tools = tools | {it.name: it for it in installed}
+            elif not read:
                 left_out.append(offer.code.shown)
             elif tools.keys().isdisjoint(it.name for it in read):
                 sources.append(source)
                 tools |= {it.name: it for it in read}
         delegates = tuple({id(it): it for it in inner}.values())
-        settings = {"prompt": prompts[0] if len(prompts) == 1 else prompts, **({"tools": sources} if sources else {})}
+        name, copy = name_for(f"{maker.path}#{maker.label}"), {}
+        if installed:
+            text = definitions_text(installed)
+            copy[self._copies.setdefault(text, self._free_path(name))] = text
+            code |= set(self._files.above(self._files.near(maker.path), PINS))
+        lists = {"tools": [*sources, *copy], "missing_tools": [it.strip("`") for it in left_out]}
+        settings = {"prompt": prompts[0] if len(prompts) == 1 else prompts, **{k: it for k, it in lists.items() if it}}
         why = f"Left out of the agent at {place}, as only running the code would define them: {', '.join(left_out)}."
         agent = FoundAgent(
-            name=name_for(f"{maker.path}#{maker.label}"),
+            name=name,
             origin=prompts[0],
             settings=settings,
             tools=tuple(tools.values()),
             code=code,
+            adapter=copy,
             left_out=(why,) if left_out else (),
             delegates=delegates,
         )
         self._done[maker.code.node] = agent
         return [agent]
 
+    def _from_library(self, offer: Offer) -> tuple[Tool, ...]:
+        code = self._python.likely(offer.code)
+        name = "" if offer.hosted else code.outside or self._python.callee(code)
+        return self._libraries.tools(name, code.node)
+
+    def _free_path(self, name: str) -> str:
+        paths = (f"library-tools/{name}{f'-{number}' * (number > 1)}.yml" for number in itertools.count(1))
+        return next(it for it in paths if it not in self._copies.values())
+
     def _note(self, whole: str, why: str) -> None:
         path = self._files.near(whole)
         if why not in (said := self._unread.get(path, "")):
             self._unread[path] = f"{said} It {why}" if said else why
 
-    def _prompts(self, call: Code, code: frozenset[str]) -> Iterator[str]:
-        for key, value in ((key, call.keywords[key]) for key in PROMPT_KEYS if key in call.keywords):
+    def _prompts(self, maker: Maker, code: frozenset[str]) -> Iterator[str]:
+        call, keys = maker.code, (*(maker.framework.also_sends if maker.framework else ()), *PROMPT_KEYS)
+        for key, value in ((key, call.keywords[key]) for key in keys if key in call.keywords):
             held = [f"{it}.{key}" for it in self._names(call)]
             if key not in call.scope.bindings:  # The only argument of that name, in its function or its file.
                 held.append(self._source_at(call, key))

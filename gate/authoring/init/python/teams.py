@@ -72,7 +72,7 @@ class Teams:
         for code in python.everything(path):
             if not isinstance(call := code.node, ast.Call):
                 continue
-            framework = framework_of(python.callee(code))
+            framework = framework_of(python.callee(code), code.keywords)
             if isinstance(call.func, ast.Attribute) and call.func.attr == "compile":
                 framework = GRAPH if self._is_graph(code.at(call.func.value)) else None
             if framework:
