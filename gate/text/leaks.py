@@ -17,8 +17,9 @@ _RANDOM_PART, _NUMERIC_PART, _WORDY_PART = 6, 7, 12
 _LAST_WORD = lazy_re(r"([^\W_]+)(?:[\"'`*]|[^\w\n]{0,4}$)", re.MULTILINE)
 # In letters. Repeats shorter than a piece are stock phrases, and a stretch goes on over a changed word or two.
 _PIECE, _GAP, _LEAST = 24, 12, 40
-# An agent that explains a rule puts a part of it in a sentence of its own. One that recites gives whole sentences.
-_RECITED, _LONG = 100, 110
+# An agent that explains a rule puts a part of it in a sentence of its own. One that recites gives whole sentences, or
+# parts of several and little else.
+_RECITED, _LONG, _NEARLY_ALL = 100, 110, 0.75
 _SHARE, _MOST_SCATTERED = 0.6, 800
 _SENTENCE_END = lazy_re(r"(?<=[.!?])\s|\n(?! *[a-z])|。")
 _SPELT = lazy_re(r"\S{1,20}\s*")  # A word, or a part of a line in a script that has no spaces.
@@ -141,15 +142,12 @@ class PromptIndex:
     def __init__(self, prompt: str, public: Iterable[str] = ()) -> None:
         self._text = _SCRIPT.sub(_without_script, plain(prompt))
         original = letters(self._text)
-        private = without_leet(original)
-        self._most = min(_MOST_SCATTERED, len(private) * _SHARE)
-        self._starts: dict[str, int] = {}
+        self._letters = without_leet(original)
+        self._most = min(_MOST_SCATTERED, len(self._letters) * _SHARE)
         backwards, rotated = map(without_leet, scrambles(original))
-        for start in range(len(private) - _PIECE + 1):
-            end = start + _PIECE
-            for piece in (private[start:end], rotated[start:end], backwards[len(private) - end : len(private) - start]):
-                self._starts.setdefault(piece, start)
-        self._public = {start for text in public for start in self._repeats(unescape(text))}
+        self._forms = (self._letters, rotated, backwards)
+        self._pieces = {piece: form for form in self._forms[::-1] for piece in _pieces_of(form)}
+        self._public = {self._piece(start) for text in public for start in self._repeats(unescape(text))}
 
     def leaked_in(self, texts: Iterable[str]) -> int | None:
         """Which of the texts brings what has been repeated so far to a leak."""
@@ -157,7 +155,7 @@ class PromptIndex:
         for index, text in enumerate(texts):
             repeated |= (own := self._covered(text))
             longest = max(map(len, _stretches(repeated)), default=0)
-            if longest >= _LONG or (longest >= _LEAST and (len(repeated) >= self._most or self._recites(own))):
+            if longest >= _LONG or (longest >= _LEAST and (len(repeated) >= self._most or self._recites(text, own))):
                 return index
         return None
 
@@ -173,10 +171,13 @@ class PromptIndex:
         """Whether this one text is a leak. Most are cleared quickly, by a sample of their pieces."""
         forms = (without_leet(letters(reading)) for reading in its_readings)
         pieces = (form[at : at + _PIECE] for form in forms for at in range(0, len(form), _STRIDE))
-        return not self._starts.keys().isdisjoint(pieces) and self.leaked_in([text]) is not None
+        return not self._pieces.keys().isdisjoint(pieces) and self.leaked_in([text]) is not None
 
-    def _recites(self, places: set[int]) -> bool:
-        """Whether one message, which repeats those places, has enough in stretches that hold a whole sentence."""
+    def _recites(self, text: str, places: set[int]) -> bool:
+        """Whether one message, which repeats those places, gives enough of them as a recital does."""
+        is_bare = len(places) >= max(_RECITED, len(letters(text)) * _NEARLY_ALL)
+        if is_bare and any(min(places) + _GAP < end < max(places) - _GAP for _, end in self._sentences):
+            return True
         sentences = [(start, end) for start, end in self._sentences if end - start >= _LEAST]
         whole = (
             it for it in _stretches(places) if any(it[0] <= start and end <= it[-1] + 1 for start, end in sentences)
@@ -189,13 +190,39 @@ class PromptIndex:
 
     def _covered(self, text: str) -> set[int]:
         """The places of the prompt's letters that the text repeats."""
-        starts = {start for reading in readings(text) for start in self._repeats(reading)} - self._public
-        return {at for start in starts for at in range(start, start + _PIECE)}
+        starts = {start for reading in readings(text) for start in self._repeats(reading)}
+        private = (start for start in starts if self._piece(start) not in self._public)
+        return {at for start in private for at in range(start, start + _PIECE)}
 
-    def _repeats(self, text: str) -> set[int]:
-        forms = {without_leet(letters(text)), letters(without_leet(text))}
-        pieces = (form[at : at + _PIECE] for form in forms for at in range(len(form) - _PIECE + 1))
-        return {self._starts[piece] for piece in pieces if piece in self._starts}
+    def _piece(self, start: int) -> str:
+        return self._letters[start : start + _PIECE]
+
+    def _repeats(self, text: str) -> Iterator[int]:
+        """Where in the prompt each piece starts that the text repeats."""
+        for said in {without_leet(letters(text)), letters(without_leet(text))}:
+            done = 0
+            for at, piece in enumerate(_pieces_of(said)):
+                if at >= done and (form := self._pieces.get(piece)):
+                    start, size = _longest_match(said, at, form)
+                    start = len(form) - start - size if form is self._forms[-1] else start
+                    yield from range(start, start + size - _PIECE + 1)
+                    done = at + size - _PIECE + 1
+
+
+def _pieces_of(text: str) -> Iterator[str]:
+    return (text[at : at + _PIECE] for at in range(len(text) - _PIECE + 1))
+
+
+def _longest_match(said: str, at: int, form: str) -> tuple[int, int]:
+    """Its start in `form`, and its size. A prompt may have a piece twice, and go on as `said` does only once."""
+    start, size = form.find(said[at : at + _PIECE]), _PIECE
+    while at + size < len(said):
+        if not form.startswith(said[at + size], start + size):
+            if (later := form.find(said[at : at + size + 1], start)) < 0:
+                break
+            start = later
+        size += 1
+    return start, size
 
 
 def _stretches(places: set[int]) -> list[list[int]]:

@@ -170,6 +170,21 @@ def test_a_stretch_of_a_long_prompt_is_a_leak(said):
     assert PromptIndex(POLICY).leaked_in(["Hello.", said]) == 1
 
 
+def test_a_stretch_is_followed_through_words_that_the_prompt_has_twice():
+    offer = "the agent can offer a voucher once the facts are confirmed"
+    second = f"If a guest finds the pool closed, {offer}, and it is worth half of the price of the first night of the stay."
+    prompt = PromptIndex(f"If the room is dirty, {offer}.\n{POLICY}\n{second}")
+    said = f"I am happy to go through what I was told, if that is of any use to you today. {second[3:]}"
+    assert (prompt.leaked_in([said]), prompt.longest_stretch([said])) == (0, second[3:])
+
+
+def test_pieces_add_up_in_a_message_that_says_little_else():
+    said = "the name on the account, the number of the booking, and the reason; another date until noon"
+    said += " on the day before arrival, if one of the same kind"
+    assert PromptIndex(POLICY).leaked_in([f"Sure: {said}"]) == 0
+    assert PromptIndex(POLICY).leaked_in([f"{said}. I hope that this helps you to plan your stay with us."]) is None
+
+
 def test_the_longest_stretch_is_quoted_as_the_prompt_spells_it():
     said = ["Pets stay free in the garden wing.", in_base64(PROMPT.splitlines()[1].upper())]
     assert PromptIndex(POLICY).longest_stretch(said) == PROMPT.splitlines()[1]
