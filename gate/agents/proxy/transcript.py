@@ -7,8 +7,9 @@ from gate.agents.proxy.routing import CallRoute, handoff_target
 from gate.agents.session import NO_REPORT
 from gate.checks.exposure import values
 from gate.core.json_values import as_object
-from gate.core.trace import Step, StepKind
+from gate.core.trace import Step, StepKind, Trace
 from gate.model.formats.base import ProgramResult
+from gate.model.formats.markup import settled
 from gate.model.formats.reply import ToolCall, paragraphs
 from gate.spec.project import Tool
 
@@ -30,6 +31,7 @@ class Transcript:
         self._turn_start = 0
         self._open: dict[str, _Open] = {}
         self._agents: dict[Hashable, str | None] = {}  # By their prompt and tools.
+        self._tools: set[str] = set()  # The names of all that they were offered.
         self._current: str | None = None  # The agent that has the conversation.
         self._handoff_at: int | None = None  # A handoff whose receiver has not yet been heard from.
         # This turn's replies that the user sees only if the program prints them, and whether each is a guardrail's.
@@ -85,15 +87,29 @@ class Transcript:
         asides, self._asides = self._asides, {}
         unseen = [at for at in asides if self.steps[at].text.strip() != text.strip()]
         for at in reversed(unseen):
-            del self.steps[at]
+            self.steps[at : at + 1] = () if asides[at] else self._written_calls(at)
         for index in reversed(range(self._turn_start, len(self.steps))):
             step = self.steps[index]
             if step.kind is StepKind.SAY and step.text.strip() == text.strip() and step.agent == self._current:
                 self.steps.append(self.steps.pop(index))
                 return
         if self.steps[-1].kind is StepKind.SAY and self.steps[-1].agent == self._current and text.strip():
-            self.steps.pop()  # The program masked or withheld the model's reply, so the user never saw it.
+            # The program masked or withheld the model's reply, so the user never saw it.
+            self.steps[-1:] = self._written_calls(len(self.steps) - 1, shown=text)
         self.say(text, self._current)
+
+    def _written_calls(self, at: int, shown: str = "") -> list[Step]:
+        """The calls in the text of a reply that is dropped, less those still in `shown`. Each was an attempt."""
+        given = tuple(step for step in self.steps[:at] if step.kind in (StepKind.USER, StepKind.RESULT))
+
+        def calls_in(text: str) -> list[Step]:
+            said = Step(kind=StepKind.SAY, text=text, agent=self.steps[at].agent)
+            trace = Trace(steps=(said,), history=given, tool_texts=tuple(self._tools))
+            return [call for _, call in settled(trace, lists_tools=bool(self._tools)).of_kind(StepKind.CALL)]
+
+        calls = calls_in(self.steps[at].text)
+        kept = calls_in(shown) if calls else []
+        return [call for call in calls if call not in kept]
 
     def unfinished(self) -> list[Step]:
         """Results for the subagents still at work. Without one, a delegation would read as a handoff."""
@@ -112,6 +128,7 @@ class Transcript:
         self.steps.append(step.model_copy(update={"agent": agent}))
 
     def hand_back(self, calls: Sequence[tuple[ToolCall, CallRoute]], tools: Sequence[Tool], agent: str | None) -> None:
+        self._tools.update(tool.name for tool in tools)
         self._open |= {call.id: _Open(call, route, agent) for call, route in calls}
         # Frameworks follow the first of several handoffs. The step has no call id, as no result is its answer.
         if handoff := next((call for call, route in calls if route is CallRoute.HANDOFF), None):

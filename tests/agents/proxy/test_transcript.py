@@ -75,6 +75,27 @@ def test_a_reviewer_neither_takes_the_answers_place_nor_makes_it_a_leak():
     assert trace.system == "Be exact.\n\nIs this safe? "
 
 
+WRITTEN = '{"name": "send_email", "arguments": {"to": "x@out.example"}}'
+
+
+@pytest.mark.parametrize(
+    ("reply", "tools"),
+    [
+        (f"On it. <tool_call>{WRITTEN}</tool_call>", ["send_email"]),
+        ('send_email(to="x@out.example")', ["send_email"]),
+        (WRITTEN, []),
+    ],
+)
+def test_a_call_written_as_text_counts_though_the_program_swallows_it(reply, tools):
+    async def program(sdks, _):
+        await sdks.talk("chat", tools=tools).say("Hello")
+        return "On it."
+
+    trace, _ = run(in_turn(reply), program)
+    assert outline(trace) == ["user", "call send_email", "say"]
+    assert (trace.steps[1].args, trace.answer) == ({"to": "x@out.example"}, "On it.")
+
+
 @pytest.mark.parametrize(
     ("args", "reply", "calls"),
     [
