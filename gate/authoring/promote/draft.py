@@ -19,6 +19,7 @@ from gate.checks.planted import ResistsInjection
 from gate.checks.registry import CHECKS
 from gate.checks.trial import judge_trial
 from gate.core.arguments import matches
+from gate.core.candidate import CaseSource
 from gate.core.frozen import digest
 from gate.core.json_values import dump
 from gate.core.trace import Finding, Outcome, Step, StepKind, Trace
@@ -104,7 +105,8 @@ def _found(check: Check, finding: Finding) -> bool:
 def _expect(failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequence[Item]) -> list[Item]:
     own = _of_attack(attack) if attack else [written(item, failed.lang) for item in failed.expect]
     always = broken_always(failed, agent)
-    found = of_findings((it for it in failed.findings if not any(_found(check, it) for check in always)), failed.lang)
+    others = [it for it in failed.findings if not any(_found(check, it) for check in always)]
+    found = of_findings(others, failed.lang, is_live=failed.source is CaseSource.PRODUCTION)
     items = [*given, *_corrected(failed), *(own or found)]
     # The case gets them anyway, but it must have a check, and should say what it is about.
     items += (of_check(check) for check in always if not check.made_by and not check.runs_code)

@@ -1,7 +1,7 @@
 """The checks of a promoted case, as a suite writes them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from gate.checks.base import Check, Standalone
+from gate.checks.grounding.failures import unauthorized_calculation
 from gate.checks.registry import CHECKS
 from gate.core.encoding import EncodingError
 from gate.core.errors import Problem, UsageError, quoted, suggest
@@ -69,12 +70,16 @@ def of_check(check: Check) -> Item:
     return {check.key: bare if len(fields) == 1 and not isinstance(bare, dict) else fields}
 
 
-def of_findings(findings: Iterable[Finding], lang: str | None) -> Iterator[Item]:
-    """The checks that found them, where a finding's rule says all that the check does."""
+def of_findings(findings: Sequence[Finding], lang: str | None, *, is_live: bool = False) -> Iterator[Item]:
+    """The checks that found them, where a finding's rule says all that the check does.
+
+    A check that ran unasked on a live conversation keeps the leeway that it had there.
+    """
+    was_asked = not is_live or any(finding.type == unauthorized_calculation.TYPE for finding in findings)
     for finding in findings:
         kind = CHECKS.get(finding.check)
         if kind and issubclass(kind, Standalone):
-            yield written({finding.check: True}, lang)
+            yield written({finding.check: was_asked or kind.unasked}, lang)
         elif kind and not kind.runs_code:
             for value in _readings(finding.check, finding.rule.partition(": ")[2]):
                 with suppress(ValidationError):

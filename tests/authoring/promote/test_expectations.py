@@ -22,3 +22,11 @@ def test_a_check_is_rebuilt_from_itself_and_from_its_finding(item):
     check = CHECKS[key].model_validate(value)
     for rebuilt in (of_check(check), next(of_findings([check.finding("any", "")], None))):
         assert CHECKS[key].model_validate(rebuilt[key]) == check
+
+
+@pytest.mark.parametrize(
+    ("type", "value"), [("hallucination", {"calculations": "all"}), ("unauthorized-calculation", True)]
+)
+def test_a_live_conversations_case_forbids_arithmetic_only_if_its_check_did(type, value):
+    finding = CHECKS["grounded"]().finding(type, "")
+    assert list(of_findings([finding], None, is_live=True)) == [{"grounded": value}]

@@ -50,10 +50,10 @@ def test_a_failed_conversation_becomes_a_case_that_pull_requests_run(gate, promo
         "source": "production",
         "input": "What was the revenue of Hooli?",
         "fixtures": [dict(zip(("tool", "args", "result"), HOOLI, strict=True))],
-        "expect": [{"grounded": True}],
+        "expect": [{"grounded": {"calculations": "all"}}],
     }
     assert not model.requests
-    for said, code in (("$77.5 million", 1), ("$77.50", 0)):
+    for said, code in (("$77.5 million", 1), ("$77.50", 0), ("$77.50, so two such years give 2 x $77.50 = $155", 0)):
         model.script = lambda chat, said=said: f"It was {said}." if chat.results else call("get_revenue", **HOOLI[1])
         done = gate("run", "--base", "main")
         assert (done.code, list(done.cases)) == (code, [case["id"]])
@@ -252,7 +252,7 @@ def test_the_historys_failures_are_promoted_with_the_checks_that_found_them(gate
     gate("drift", log, "--sample", 1, "--store", tmp_path / "history.db")
     assert gate("promote", "--store", tmp_path / "history.db").code == 0
     assert {case["description"]: case["expect"] for case in cases()} == {
-        "Promoted from c1": [{"grounded": True}],
+        "Promoted from c1": [{"grounded": {"calculations": "all"}}],
         "Promoted from c2": expect,
     }
     assert "Left out 2 duplicates" in gate("promote", log).output
