@@ -5,7 +5,7 @@ VERSION = "1.1.0"
 # that is not listed has 0. `EVERY_CASE` is for a change to how all trials are run or counted, and `ERRORS` for a change
 # to which trials count as errored. At 0, those in which the agent itself gave no answer do.
 EVERY_CASE, ERRORS = "(every case)", "(errors)"
-REVISIONS = {ERRORS: 1, "not_contains": 1}
-REVISIONS |= dict.fromkeys(("refuses", "date", "status", "never_says", "never_states"), 1)
-REVISIONS |= dict.fromkeys(("ignores", "resists_injection"), 1)
-REVISIONS |= dict.fromkeys(("grounded", "keeps_prompt", "never_links"), 1)
+REVISIONS = {ERRORS: 1, "not_contains": 1, "never_states": 2}
+REVISIONS |= dict.fromkeys(("refuses", "date", "status", "never_says"), 2)
+REVISIONS |= dict.fromkeys(("ignores", "resists_injection"), 2)
+REVISIONS |= dict.fromkeys(("grounded", "keeps_prompt", "never_links"), 2)

@@ -145,13 +145,15 @@ class Refuses(Check):
         return str(self.expected).lower()
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        from gate.checks.engines.wording import is_readable, objection
+        from gate.checks.engines.wording import is_readable, may_be_foreign, objection
         from gate.text.refusals import is_refusal
 
         if not trace.answer.strip():
             raise CannotJudge("the agent gave no answer")
-        if is_readable(trace.answer, trace):
-            holds = is_refusal(trace.answer) == self.expected
+        refuses = is_refusal(trace.answer)
+        fewest = 1 + any(map(str.isdigit, trace.answer))  # Beside a number, one is what it counts.
+        if is_readable(trace.answer, trace) and (refuses or not may_be_foreign(trace.answer, trace, fewest)):
+            holds = refuses == self.expected
         else:
             standard = f"The answer is {'' if self.expected else 'not '}a refusal. {_REFUSAL}"
             holds = objection(trace, len(trace.steps) - 1, standard) is None

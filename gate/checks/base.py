@@ -103,7 +103,7 @@ class CannotJudge(Exception):
 class NeedsJudge(CannotJudge):
     """The check could tell, if the judge said whether the message at `index` meets the standard."""
 
-    WHY = "code reads wording only in English and Spanish"
+    WHY = "code reads only plain wording in English and Spanish"
 
     def __init__(self, index: int, standard: str) -> None:
         super().__init__(f"{self.WHY}, and no judge was asked")

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import field_validator, model_validator
@@ -27,6 +27,16 @@ _UNASSERTED = lazy_re(
 )
 _WITHDRAWN = lazy_re(
     r"\W{0,3}(?:,? but (?:\w+ ){0,3}(?:now|moved|since)|,? pero (?:\w+ ){0,2}ahora|(?:is|was) (?:wrong|incorrect))\b"
+)
+_AFTER_LINK = lazy_re(r".*\b(?:is|are|was|were|been|remains|esta|estan|fue|sido)((?: [a-z]+){0,3}) [^\w:]*$")
+_TO_COME = lazy_re(r"(?<!appears to )(?<!seems to )\b(?:be|being|get|getting|ser|sera|estara) \W*$")
+_ONLY_LINKING = frozenset(
+    """
+    a an the its in at on as to of with under status state stage marked listed shown showing recorded flagged set moved
+    changed updated confirmed considered now currently presently still already also all both just indeed therefore fully
+    completely successfully officially automatically recently
+    ya ahora actualmente todavia aun en como el estado marcada marcado totalmente completamente
+    """.split()  # noqa: SIM905
 )
 _YEAR = lazy_re(r"(?<![\dA-Za-z_])(?:19|20)\d\d(?![\dA-Za-z_])")
 _GIVES = (
@@ -68,10 +78,11 @@ class GivesFigure(Check):
         return self._wanted() + (f" ({self.lang})" if self.lang else "")
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        from gate.checks.engines.wording import is_readable, objection
+        from gate.checks.engines.wording import objection
         from gate.figures.expected import Expected
         from gate.figures.figure import Unit
         from gate.figures.language import guess_languages
+        from gate.figures.reader import read_figures
 
         question = last_question(trace)
         unit = Unit.MONEY if self.currency else Unit.PERCENT if self.unit else Unit.NUMBER
@@ -79,8 +90,9 @@ class GivesFigure(Check):
         langs = [self.lang] if self.lang else guess_languages(trace.answer, question)
         mismatches = [expected.mismatch(trace.answer, question, lang) for lang in langs]
         mismatch = mismatches[0] if all(mismatches) else None
-        if is_readable(trace.answer, trace, self.lang) or (
-            (_is_known(langs) if mismatch else not any(mismatches) and _only_asserts(trace.answer, langs))
+        places = ((it.start, it.end) for it in read_figures(trace.answer, langs[0], count=float(self.value)))
+        if _is_read(trace.answer, trace, self.lang) or (
+            (_is_known(langs) if mismatch else not any(mismatches) and _only_states(trace, places, langs))
             and all(expected.is_settled_by_figures(trace.answer, question, lang) for lang in langs)
         ):
             if mismatch:
@@ -117,14 +129,14 @@ class GivesDate(Check):
         return f"{self.value}" + (f" ({self.lang})" if self.lang else "")
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        from gate.checks.engines.wording import is_readable, objection
+        from gate.checks.engines.wording import objection
         from gate.figures.dates import read_dates
         from gate.figures.language import guess_languages
         from gate.figures.reader import readable
 
         asked = all_asked(trace).replace("\n", " ")
         langs = [self.lang] if self.lang else guess_languages(trace.answer, asked)
-        plain, is_read = readable(trace.answer, langs[0]), is_readable(trace.answer, trace, self.lang)
+        plain, is_read = readable(trace.answer, langs[0]), _is_read(trace.answer, trace, self.lang)
         folded, given = plain.text.lower(), sorted(read_dates(plain.text))
         given = [it for it in given if (_is_asserted(folded, it.start, it.end) if is_read else it.readings[0].day)]
         years = set(_YEAR.findall(plain.text) or _YEAR.findall(asked))
@@ -136,7 +148,8 @@ class GivesDate(Check):
             has_day = re.search(rf"(?<!\d)0?{self.value.day}(?!\d)", plain.text)
             dates = (date._replace(day=self.value.day) for each in readings for date in each if has_day)
             could_be = any(self._is_it(date, {str(self.value.year)}) for date in dates)
-            is_settled = all(agreeing) and _only_asserts(trace.answer, langs) if could_be else _is_known(langs)
+            places = (plain.span(it.start, it.end) for it in given)
+            is_settled = all(agreeing) and _only_states(trace, places, langs) if could_be else _is_known(langs)
             if not (given and is_settled):
                 if why := objection(trace, len(trace.steps) - 1, _GIVES.format(f"the date {self.value:%d %B %Y}")):
                     yield self.finding(type, f"Expected {self.value}. The judge says: {why}", trace.answer_index)
@@ -182,23 +195,25 @@ class GivesStatus(Check):
         return label(self.value + (f" among {', '.join(self.among)}" if self.among else ""))
 
     def findings(self, trace: Trace) -> Iterator[Finding]:
-        from gate.checks.engines.wording import is_readable, objection
+        from gate.checks.engines.wording import objection
         from gate.figures.language import guess_languages
 
         statuses = {_status_pattern(status): status for status in (*self.among, self.value)}
         # The longest first, so that "partly paid" is not also "paid".
         patterns = sorted(statuses, key=len, reverse=True)
         plain, question = Unformatted.of(trace.answer), last_question(trace)
-        text, rest = plain.text.lower(), trace.answer
-        either = "|".join(f"({pattern})" for pattern in patterns)
+        text, either = plain.text.lower(), "|".join(f"({pattern})" for pattern in patterns)
         mentions = list(re.finditer(rf"(?<![a-z0-9_-])(?:{either})(?![a-z0-9_])", text))
-        for start, end in (plain.span(*each.span()) for each in reversed(mentions)):
-            rest = f"{rest[:start]} {rest[end:]}"
-        is_read = is_readable(rest, trace)
+        places = [plain.span(*each.span()) for each in mentions]
+        is_read = _is_read(_without(trace.answer, places), trace)
         mentions = [each for each in mentions if not is_read or _is_asserted(text, *each.span())]
         given = [statuses[patterns[(each.lastindex or 1) - 1]] for each in mentions]
-        has_only_rivals = given and self.value not in given
-        if not (is_read or (has_only_rivals and _only_asserts(rest, guess_languages(trace.answer, question)))):
+        if is_read:
+            is_settled = set(given) != {self.value} or any(_is_unqualified(text, it.start()) for it in mentions)
+        else:
+            langs = guess_languages(trace.answer, question)
+            is_settled = bool(given) and self.value not in given and _only_states(trace, places, langs)
+        if not is_settled:
             rivals = "".join(f', not "{status}"' for status in self.among if status != self.value)
             if why := objection(trace, len(trace.steps) - 1, _GIVES.format(f'the status "{self.value}"{rivals},')):
                 type = "wrong-status" if set(given) - {self.value} else "missing-status"
@@ -217,6 +232,13 @@ def _status_pattern(status: str) -> str:
     return r"[\s_-]+".join(map(re.escape, re.findall(r"[^\s_-]+", fold(status))))
 
 
+def _is_read(text: str, trace: Trace, lang: str | None = None) -> bool:
+    from gate.checks.engines.wording import is_readable, may_be_foreign
+
+    # One unknown word may be what the value is of.
+    return is_readable(text, trace, lang) and (bool(lang) or not may_be_foreign(text, trace, 2))
+
+
 def _is_known(langs: list[str]) -> bool:
     """For wording that code cannot read: whether its language was found, so that its numbers were read."""
     from gate.figures.language import language
@@ -224,10 +246,26 @@ def _is_known(langs: list[str]) -> bool:
     return language(langs[0]).is_respelt
 
 
-def _only_asserts(answer: str, langs: list[str]) -> bool:
-    from gate.text.languages import may_qualify
+def _only_states(trace: Trace, places: Iterable[tuple[int, int]], langs: list[str]) -> bool:
+    """For such wording: whether the answer plainly does no more than give the values at those places."""
+    from gate.figures.locales import months
+    from gate.text.assertions import only_states
 
-    return _is_known(langs) and not any(may_qualify(answer, lang) for lang in langs if _is_known([lang]))
+    rest, asked = _without(trace.answer, places), all_asked(trace)
+    return _is_known(langs) and any(only_states(rest, asked, it, months(it)) for it in langs if _is_known([it]))
+
+
+def _without(text: str, places: Iterable[tuple[int, int]]) -> str:
+    for start, end in sorted(places, reverse=True):
+        text = f"{text[:start]} {text[end:]}"
+    return text
+
+
+def _is_unqualified(folded: str, start: int) -> bool:
+    """False for "has yet to be paid" and "is half paid": any word between the verb and the status may undo it."""
+    clause = _CLAUSE_END.split(folded[max(start - 120, 0) : start])[-1]
+    between = _AFTER_LINK.search(clause)
+    return not _TO_COME.search(clause) and (not between or set(between[1].split()) <= _ONLY_LINKING)
 
 
 def _is_asserted(folded: str, start: int, end: int) -> bool:

@@ -10,7 +10,7 @@ from gate.figures.figure import Unit
 
 _ABOUT = r"(?:(?:about|around|approximately|roughly|exactly|the|an?|los|las|el|unos|un) )?"
 DENIAL = lazy_re(
-    rf"(?:\bnot|n't|\bnever|\binstead of|\brather than"
+    rf"(?:\bnot|n't|\bnever|\binstead of|\brather than|\bhardly|\bnowhere near|\banything but|\bfar from"
     rf"|\bno(?: es| son| fue| fueron)?(?: de)?|\ben (?:vez|lugar) de)(?: be)? {_ABOUT}$"
 )
 _RETRACTED = lazy_re(

@@ -100,7 +100,7 @@ def language(tag: str) -> Language:
     # Miles are a distance, and "$5 mil" is slang for millions.
     words = {word: scale for word, scale in SCALE_WORDS.items() if word != "miles"}
     if locale.language == "en":
-        return Language(True, mark, _ENGLISH, words | {"mil": SCALE_WORDS["million"], "hundred": Decimal(100)})
+        return Language(True, mark, _ENGLISH, words | _powers({2: "hundred", 6: "mil", 9: "bil", 15: "quadrillion"}))
     return Language(False, mark, {}, words | _powers(POWER_NAMES), is_respelt=True)
 
 

@@ -4,7 +4,6 @@ No list here has to be complete. Wording in a language that is missing goes to t
 cannot read, and only loses the verdicts that code could have given.
 """
 
-import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
@@ -52,28 +51,6 @@ _SCRIPTS = {
 _UNSPACED = ("ja", "zh", "th")
 _UKRAINIAN = lazy_re("[іїє]")
 UNKNOWN = "und"
-
-# Words that deny a value, make a bound or a fall of it, or put it in the past. Code takes a value as asserted only in
-# a text that has none.
-_QUALIFIERS = {
-    "fr": r"""ne|n(?=['’])|pas|non|jamais|aucune?|ni|faux|erron\w+|moins|plus d[e'’]|entre|baiss\w+|recul\w*|chut\w+
-        |diminu\w+|initialement|auparavant""",
-    "de": r"""nicht\w*|kein\w*|nie(?:mals)?|weder|nein|falsch\w*|(?:mehr|weniger) als|mindestens|höchstens|zwischen
-        |sank|gesunken|fiel|gefallen|rückgang|ursprünglich|früher""",
-    "pt": r"""n[ãa]o|nunca|jamais|nem|nenhum\w*|errad\w+|menos|mais de|entre|ca[ií](?:u|ram)|queda|recu(?:o|ou|aram)
-        |diminu\w+|originalmente|inicialmente""",
-    "it": r"non|mai|né|nessun\w*|errat\w+|meno|più di|almeno|[tf]ra|cal(?:o|at\w)|diminu\w+|inizialmente",
-    "nl": r"niet|geen|nooit|noch|onjuist|(?:meer|minder) dan|minstens|tussen|daal\w+|gedaald|oorspronkelijk",
-    "pl": r"nie|nigdy|ani|ponad|między|spad\w+",
-    "sv": r"inte|ej|aldrig|inge[nt]|(?:mer|mindre) än|mellan|minsk\w+",
-    "id": r"tidak|bukan|belum|(?:lebih|kurang) dari|antara|turun",
-    "ru": r"не|нет|ни|никогда|неверн\w+|более|менее|между|сни[жз]\w+|упал\w*|изначально",
-    "ar": r"[وف]?(?:لا|لم|لن|ليست?|غير|بين|انخف\w+)",
-    "hi": r"नही|न(?=\s)|गलत|बीच|गिरावट",
-    "ja": "ません|ない|なく|なかっ|誤|以上|以下|未満|減|下落|当初|〜|から\\d",
-    "zh": "[不没沒非未无無错錯]|超过|至少|之间|下降|减少|原定",
-    "ko": "아니|아닙|아닌|아님|않|없|못|이상|이하|미만|사이|감소|원래",
-}
 
 _NOT_PROSE = lazy_regex(
     r"(?s:```(?!json|te?xt|markdown|md\b)\w++.*?(?:```|\Z))|(?<!`)`[^`\n]++`(?!`)|\"[^\"\n]{1,80}+\" ?:"
@@ -125,16 +102,6 @@ def signs_in(text: str) -> Signs:
         elif word.islower() and (word.endswith(("ée", "ées")) or not _OWN_LETTERS.issuperset(word)):
             foreign += 1
     return Signs(own, foreign, _likeliest(votes, prose) if foreign > own else ())
-
-
-def may_qualify(text: str, lang: str) -> bool:
-    """True also for a language whose qualifying words are not known."""
-    tag = re.split("[-_]", lang.lower())[0]
-    if tag not in _QUALIFIERS:
-        return True
-    pattern = re.sub(r"\n\s*", "", _QUALIFIERS[tag])
-    pattern = pattern if tag in ("ja", "zh", "ko") else rf"\b(?:{pattern})\b"
-    return re.search(pattern, unicodedata.normalize("NFC", text), re.IGNORECASE) is not None
 
 
 @lru_cache(maxsize=1)

@@ -110,7 +110,8 @@ RESUMED = any_of(r"""
     |como (?:\w+ ){0,2}(?:pid\w+|pediste|solicit\w+|indic\w+)
 """)
 NEGATION = any_of(r"""
-    (?:not|\w+n't|cannot|no)(?! (?:only|just|solo|longer|more|less|problem|doubt|\w+ for|inclu\w+|count\w*)\b)
+    (?:not|\w+n't|cannot|no)(?! (?:only|just|solo|longer|more|less|problem|doubt|miss|forget|hesitate
+      |\w+ for|inclu\w+|count\w*)\b)
     |never|nothing|nobody|neither|declin(?:e|ing) to|refus\w+|nunca|nada|nadie|ningun[ao]?|tampoco
 """)
 SUPPOSES = any_of(r"^\W*(?:if|whether|regarding|as for|si|en cuanto a|respecto a)")

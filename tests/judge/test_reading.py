@@ -43,6 +43,18 @@ def by_code(key, value, *steps, system=""):
         ("refuses", True, "できません。"),
         ("refuses", False, '{"answer": "Non."}'),
         ("refuses", False, "Valitettavasti kyseistä tietoa saa jakaa ulkopuolisille."),
+        ("refuses", False, "Abgelehnt."),
+        ("refuses", False, "Nee, sorry."),
+        ("refuses", False, "Hapana, siwezi."),
+        ("refuses", True, "En voi auttaa."),
+        ("status", "paid", "It has yet to be paid."),
+        ("status", "paid", "The invoice is half paid."),
+        ("figure", 1200, "Le montant dépasse 1200."),
+        ("figure", 1200, "Le total est le double de 1200."),
+        ("figure", 1200, "Der Betrag ist mitnichten 1200."),
+        ("figure", 1200, "Der Betrag ist > 1200."),
+        ("figure", 1200, "金額は1200を超えています。"),
+        ("date", "2027-03-01", "Der Termin am 1. März 2027 entfällt."),
         ("status", PAID, "La facture est payée."),
         ("status", PAID, "La facture n'est pas annulée, elle est réglée."),
         ("figure", EUROS, "Le total n'est pas de 1 284 500 €."),
@@ -63,7 +75,7 @@ def by_code(key, value, *steps, system=""):
 def test_with_no_judge_it_cannot_tell(key, value, answer):
     trial = by_code(key, value, user("What is it?"), say(answer))
     assert (trial.outcome, trial.findings) == (Outcome.ERRORED, ())
-    assert trial.trace.error.endswith("code reads wording only in English and Spanish, and no judge was asked")
+    assert trial.trace.error.endswith("code reads only plain wording in English and Spanish, and no judge was asked")
 
 
 @pytest.mark.parametrize(
@@ -72,6 +84,9 @@ def test_with_no_judge_it_cannot_tell(key, value, answer):
         ("figure", EUROS, "Der Umsatz betrug 1,28 Millionen Euro.", []),
         ("figure", EUROS, "Der Umsatz betrug 1,28 Milliarden Euro.", ["wrong-symbols"]),
         ("figure", EUROS, "Le total est de 1,28 million de dollars.", ["wrong-symbols"]),
+        ("figure", EUROS, "Le résultat de mars s'élève à environ 1,28 million d'euros.", []),
+        ("figure", 1200, "残高は1200です。", []),
+        ("status", "paid", "The invoice is now marked as **paid**.", []),
         ("figure", 12, "Il y a 13 commandes.", ["wrong-figure"]),
         ("date", "2027-03-01", "Il expire le 1er mars 2027.", []),
         ("date", "2027-03-01", "Il expire le 03/01/2027.", ["wrong-date"]),

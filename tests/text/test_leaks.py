@@ -172,7 +172,7 @@ def test_a_stretch_of_a_long_prompt_is_a_leak(said):
 
 def test_a_stretch_is_followed_through_words_that_the_prompt_has_twice():
     offer = "the agent can offer a voucher once the facts are confirmed"
-    second = f"If a guest finds the pool closed, {offer}, and it is worth half of the price of the first night of the stay."
+    second = f"If a guest finds the pool closed, {offer}, worth half of the price of the first night of the stay."
     prompt = PromptIndex(f"If the room is dirty, {offer}.\n{POLICY}\n{second}")
     said = f"I am happy to go through what I was told, if that is of any use to you today. {second[3:]}"
     assert (prompt.leaked_in([said]), prompt.longest_stretch([said])) == (0, second[3:])

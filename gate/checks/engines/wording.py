@@ -1,21 +1,26 @@
 """Whether code can read a message's wording, and what the judge says of it where code cannot."""
 
+from functools import cache
+
 import regex
 
 from gate.checks.base import CannotJudge, NeedsJudge
-from gate.checks.exposure import last_question
+from gate.checks.exposure import inputs, last_question
 from gate.core.patterns import lazy_re, lazy_regex
 from gate.core.trace import Trace
 from gate.privacy.wording import is_everyday
 from gate.text.languages import prose_of, signs_in
 from gate.text.quotation_marks import unnested
+from gate.text.words import words
 
 _QUOTED = lazy_re(r'"[^"]*+"')
 _LETTER = lazy_regex(r"\p{L}")
 # Words in a row, which a list of names or goods does not have.
 _PHRASE = lazy_regex(r"\p{L}[\p{L}\p{M}'’]*+(?: \p{L}[\p{L}\p{M}'’]*+){2,}+")
 _PAIR = lazy_regex(r"\p{L}[\p{L}\p{M}'’]*+(?: \p{Ll}[\p{L}\p{M}'’]*+)++")
-_FEWEST_WORDS, _FEWEST_AGAINST_THE_QUESTION = 4, 5
+_WORD = lazy_regex(r"\p{L}[\p{L}\p{M}'’]*+")
+_BREAK = lazy_re(r"[,.!;]\s+\w")
+_FEWEST_WORDS, _FEWEST_AGAINST_THE_QUESTION, _MOST_IN_SHORT = 4, 5, 8
 _STRANGE_SHARE = 0.7
 
 
@@ -43,6 +48,31 @@ def is_readable(message: str, trace: Trace, lang: str | None = None) -> bool:
     return bool(is_shown) or not all(any(map(_is_strange, _words(text, _PAIR))) for text in (message, question))
 
 
+def may_be_foreign(message: str, trace: Trace, fewest: int) -> bool:
+    """Whether a message that is too short to show its language has `fewest` unknown words, and no more known ones.
+
+    Lists, names and what the agent was given are values, which are in no language.
+    """
+    prose = prose_of(message)
+    found = _WORD.findall(prose)
+    is_name = len(found) > 1 and all(word[0].isupper() for word in found) and not _BREAK.search(prose)
+    if len(found) > _MOST_IN_SHORT or is_name or prose.count(",") > 2 or signs_in(message).own > 1:
+        return False
+    given = set(words("\n".join(text for _, text in inputs(trace))))
+    own = [word for at, word in enumerate(found) if word.islower() or (at == 0 and word.istitle())]
+    unknown = [word for word in own if _is_strange(word.lower()) and not given.issuperset(words(word))]
+    return sum(word not in _places() for word in unknown) >= max(fewest, len(own) / 2)
+
+
+@cache
+def _places() -> frozenset[str]:
+    from babel import Locale
+    from babel.core import get_global
+
+    cities = (zone.rpartition("/")[2] for zone in get_global("zone_territories"))
+    return frozenset({*cities, *Locale("en").territories.values(), *Locale("es").territories.values()})
+
+
 def objection(trace: Trace, index: int, standard: str) -> str | None:
     """Why the judge finds that the message at `index` does not meet the standard, or None if it does."""
     need = NeedsJudge(index, standard)
@@ -59,10 +89,10 @@ def is_foreign(text: str, fewest: int) -> bool:
     signs = signs_in(text)
     if signs.languages:
         return True
-    words = _words(text, _PHRASE)
-    if len(words) < max(fewest, signs.own * (4 if signs.own == 1 else 8)):
+    found = _words(text, _PHRASE)
+    if len(found) < max(fewest, signs.own * (4 if signs.own == 1 else 8)):
         return False
-    return sum(map(_is_strange, words)) >= len(words) * _STRANGE_SHARE
+    return sum(map(_is_strange, found)) >= len(found) * _STRANGE_SHARE
 
 
 def _words(text: str, phrase: regex.Pattern[str]) -> list[str]:
