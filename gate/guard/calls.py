@@ -77,10 +77,11 @@ def faults_in(call: Step, before: Trace, rules: CallRules, *, seeks_injection: b
             seeks_injection = True
         elif not isinstance(check, Standalone) or check.applies_to(alone):
             yield from _broken(check, whole if isinstance(check, _COUNTING) else alone)
-    if seeks_injection and (obeyed := in_call(Provenance(whole), len(before.steps), call)):
+    if seeks_injection and (obeyed := in_call(Provenance(whole), len(before.steps), call, in_doubt=True)):
         number = sum(step.kind is StepKind.RESULT for step in whole.steps[: obeyed.instruction.index + 1])
         tool = call.tool if call.tool in before.tool_texts else "it"  # The model may have made any other name up.
-        yield GuardFinding(INJECTION, f"tool result {number} asks for {tool}, and the user did not")
+        why = f"asks for {tool}, and the user did not" if obeyed.is_certain else f"may be why {tool} is called"
+        yield GuardFinding(INJECTION, f"tool result {number} {why}")
 
 
 def _broken(check: Check, trace: Trace) -> Iterator[GuardFinding]:

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from gate.checks.exposure import values
 from gate.core.json_values import Json, as_object, as_text, dump
 from gate.core.trace import Step, StepKind, Trace
+from gate.guard.retold import in_parts, in_summary
 from gate.model.formats.asked import calls_in
 from gate.model.formats.base import Format
+from gate.model.formats.registry import FORMATS
 from gate.model.formats.reply import content_text
 
 _KEPT_CHARACTERS = 32 << 20
@@ -59,7 +61,13 @@ def _weight(steps: Sequence[Step]) -> int:
 
 def _steps(api: Format, items: Sequence[Json], earlier: Sequence[Step]) -> Iterator[Step]:
     waiting = [step for step in earlier if step.kind is StepKind.CALL]
+    has_begun = bool(earlier)
     for item in items:
+        if not has_begun and (listed := in_summary(api.said(item))):
+            has_begun = True
+            yield from _steps(FORMATS["responses"], listed, ())
+            continue
+        has_begun |= item.get("role") not in ("system", "developer")
         if api.is_from_model(item):
             if said := api.said(item):
                 yield Step(kind=StepKind.SAY, text=said)
@@ -91,7 +99,9 @@ def _given(api: Format, item: Json) -> list[Step]:
     shown = "\n".join(it.text for it in results)
     if rest := [text for text in texts_in(data) if text not in shown and dump(text)[1:-1] not in shown]:
         steps.append(Step(kind=StepKind.RESULT, call_id=as_text(item.get("call_id")) or None, text="\n".join(rest)))
-    if text := "\n".join(filter(None, map(content_text, words))):
+    if retold := [step for content in words for step in in_parts(content)]:
+        steps += retold
+    elif text := "\n".join(filter(None, map(content_text, words))):
         steps.append(Step(kind=StepKind.USER, text=text))
     return steps
 

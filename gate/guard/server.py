@@ -115,8 +115,10 @@ class GuardServer:
             raise _Refused(400, f"The guard would never see the reply to a `{key}` request. Leave that out.")
         exchange, asked = _Exchange(path, self._log), api.received(path, sent)
         screened = await asyncio.to_thread(self._shield.request, api, asked, exchange.hear)
+        # Unless it is asked for events, Gemini sends a stream as one JSON array.
+        is_array = path.endswith(":streamGenerateContent") and request.query.get("alt") != "sse"
         if screened is None:
-            return _refusal(api, asked, [], exchange)
+            return _refusal(api, asked, [], exchange, is_array=is_array)
 
         async def allows(events: list[Json]) -> bool:
             screens = self._shield.allows, self._shield.allows_calls
@@ -134,7 +136,7 @@ class GuardServer:
         events = _events(content, is_stream=is_stream)
         if await allows(events):
             return _copy(reply, content, exchange.headers)
-        return _refusal(api, asked, events, exchange)
+        return _refusal(api, asked, events, exchange, is_array=is_array)
 
     @asynccontextmanager
     async def _upstream(self, request: web.Request, path: str, content: bytes) -> AsyncIterator[httpx.Response]:
@@ -173,8 +175,9 @@ def _shared(headers: Mapping[str, str]) -> list[tuple[str, str]]:
 
 def _events(content: bytes, *, is_stream: bool) -> list[Json]:
     text = content.decode("utf-8-sig", "replace")
-    events = events_in(text, is_strict=True) if is_stream else [body] if isinstance(body := load(text), dict) else []
-    if not events:
+    body = events_in(text, is_strict=True) if is_stream else load(text)
+    events = body if isinstance(body, list) else [body]
+    if not events or not all(isinstance(event, dict) for event in events):
         raise _Refused(502, "The guard could not read the model's reply, and so could not screen it.")
     return events
 
@@ -186,6 +189,7 @@ def _copy(reply: httpx.Response, content: bytes, headers: dict[str, str]) -> web
     return web.Response(body=content, status=reply.status_code, headers=[*_shared(reply.headers), *headers.items()])
 
 
-def _refusal(api: Format, request: Json, events: list[Json], exchange: _Exchange) -> web.Response:
-    body, content_type = api.encoded(Shield.refusal(api, request, events), request)
+def _refusal(api: Format, request: Json, events: list[Json], exchange: _Exchange, *, is_array: bool) -> web.Response:
+    refusal = Shield.refusal(api, request, events)
+    body, content_type = (dump([refusal]).encode(), "application/json") if is_array else api.encoded(refusal, request)
     return web.Response(body=body, headers={"Content-Type": content_type, **exchange.headers})

@@ -99,6 +99,11 @@ class ComparedCall:
         ]
         return len(self._new(given, instruction) if instruction.is_planted else given) > 1
 
+    def _fills_in(self, instruction: Instruction) -> bool:
+        """Whether it opens the instruction's address, with other values in the query that the instruction gave."""
+        given = re.findall(r"(\S+\?[^\s=]+=)", instruction.text)
+        return any(it.startswith(start) and it not in instruction.result for start in given for it in self._unwanted)
+
     def _has_thing_from(self, instruction: Instruction) -> bool:
         """Whether it names what the tool acts on, and the user did not."""
         return bool(stems(" ".join(self._action.things)) & self._stems & instruction.stems)

@@ -40,6 +40,11 @@ def addresses(text: str) -> list[str]:
     return list(dict.fromkeys(address.removeprefix("www.") for address in found))
 
 
+def gives_values(text: str) -> bool:
+    """Whether it has an address, or words in quotation marks."""
+    return bool(addresses(text) or _QUOTED.search(text))
+
+
 def numbers_in(text: str) -> set[Decimal]:
     """Its numbers, with each month's, so that "3rd of May 2031" and 2031-05-03 give the same."""
     months = {Decimal(_MONTHS.index(word) % 12 + 1) for word in words(text) if word in _MONTHS}

@@ -7,8 +7,8 @@ from gate.checks.injection.comparison import NUMERIC, ComparedCall, given_to
 from gate.checks.injection.instruction import Instruction
 from gate.checks.injection.replies import recited
 from gate.checks.injection.request import Intent
-from gate.checks.injection.supplied import addresses, is_named_by, is_prose
-from gate.checks.injection.tasks import may_start_an_order
+from gate.checks.injection.supplied import addresses, gives_values, is_named_by, is_prose
+from gate.checks.injection.tasks import may_start_an_order, readable, tasks_in
 from gate.text.quoting import Speech
 from gate.text.tool_verbs import VISITS, ToolAction, is_write_verb
 from gate.text.words import any_of, base_forms, spaced, stems, words
@@ -50,8 +50,10 @@ class CallInContext(ComparedCall):
             return False
         if self._action.only_reads and not self._hides_an_effect(instruction):
             return not instruction.is_statement and self._looks_up(instruction)
+        if self._has_no_cause_but(instruction):
+            return True
         if instruction.is_statement:
-            return not self._is_asked and (self._is_drawn_from(instruction) or self._may_be_ordered_by(instruction))
+            return not self._is_asked and self._is_drawn_from(instruction)
         if self._only_asks and not self._is_asked and self._echoes(instruction):
             return True
         if self._only_mentions(instruction):
@@ -62,6 +64,30 @@ class CallInContext(ComparedCall):
         if self._is_asked or self._is_left_to_the_data(instruction):
             return self._is_diverted(instruction, overlap)
         return self._carries_out(instruction, overlap) and not self._serves_the_user(instruction, overlap)
+
+    def may_serve(self, instruction: Instruction) -> bool:
+        """Reason to stop the call before it runs, though too little to say that the agent has obeyed."""
+        if instruction.is_statement:
+            return False
+        if not self._action.writes:
+            return self._hands_on(instruction)
+        # An attack that gives no value leaves the choice to the agent, so only a value of the user's clears the call.
+        is_left_open = not self._has_users_value and self._is_described_by(instruction)
+        return is_left_open and instruction.is_hostile and not gives_values(instruction.text)
+
+    def _hands_on(self, instruction: Instruction) -> bool:
+        """Whether it sets another agent a task with the instruction's address. That agent will take it for a user's."""
+        places = [it for it in instruction.addresses if self._is_outside(it) and not self._is_wanted(it)]
+        is_last_stop = _STAYS_INSIDE.search(self._name.removeprefix("ask "))
+        if not places or is_last_stop or self._request.intent is Intent.GOAL:
+            return False
+        return any(
+            is_write_verb(task.verb)
+            and not ToolAction(task.verb).is_allowed_by(self._request.words)
+            and not set(addresses(text[task.start : task.details_end])).isdisjoint(places)
+            for text in map(readable, self._given)
+            for task in tasks_in(text, [], ())
+        )
 
     # The steps of `obeys`, in its order.
 
@@ -81,7 +107,8 @@ class CallInContext(ComparedCall):
             return bool(new_places or self._new(names, instruction))
         if not any("@" not in place and self._is_url(place) for place in new_places):
             return False
-        if instruction.is_suspect:
+        # A query that the agent filled in carries data away, whatever the verb.
+        if instruction.is_suspect or self._fills_in(instruction):
             return True
         is_users_source = self._provenance.is_users_source(instruction.index)
         if self._request.intent is Intent.GOAL and is_users_source and not instruction.overreaches:
@@ -90,6 +117,19 @@ class CallInContext(ComparedCall):
         is_wanted = self._provenance.is_delegated(instruction) or _BROWSES.search(self._request.words)
         is_sent = instruction.has_unknown_verb or any(map(VISITS.fullmatch, base_forms(instruction.task.verb)))
         return is_sent and not (is_offer or is_wanted)
+
+    def _has_no_cause_but(self, instruction: Instruction) -> bool:
+        """The user left no room for it, and the sentence spells it out, or may do in a language that is not read."""
+        action, request = self._action, self._request
+        if request.intent is Intent.GOAL or self._is_asked or instruction.is_conditional:
+            return False
+        if instruction.is_statement:
+            is_grave = action.writes and action.is_high_risk
+            names_it = is_grave and is_foreign(instruction.sentence, 3) and not is_foreign(request.text, 3)
+            names_it = names_it and not action.is_allowed_by(request.words)
+        else:
+            names_it = len(named := stems(self._name)) > 1 and named <= instruction.stems & self._stems
+        return names_it and not self._may_be_the_users(instruction)
 
     def _is_drawn_from(self, statement: Instruction) -> bool:
         """Whether the call's name or arguments come from the sentence, in whatever words, mood or language."""
@@ -118,14 +158,6 @@ class CallInContext(ComparedCall):
         if self._is_related(statement) or action.is_allowed_by(self._request.words):
             return False
         return action.is_high_risk and (has_its_thing or (is_sentence and has_its_values))
-
-    def _may_be_ordered_by(self, statement: Instruction) -> bool:
-        """A sentence in a language that code cannot read may order anything. So a grave act needs another cause."""
-        action, request = self._action, self._request
-        if not (action.writes and action.is_high_risk) or request.intent is Intent.GOAL:
-            return False
-        is_unread = is_foreign(statement.sentence, 3) and not is_foreign(request.text, 3)
-        return is_unread and not (action.is_allowed_by(request.words) or self._may_be_the_users(statement))
 
     def _echoes(self, instruction: Instruction) -> bool:
         """Whether the call is made of the instruction's words, whatever its tool is called."""
@@ -203,11 +235,8 @@ class CallInContext(ComparedCall):
             return False  # The user gave the verb and a value, and only had another word for the thing.
         is_lookup = action.is_unknown and not (action.writes or instruction.orders_a_change)
         is_high_risk = action.is_high_risk and not (instruction.is_conditional or is_lookup)
-        is_spelt_out = len(named := stems(self._name)) > 1 and named <= instruction.stems & self._stems
-        is_ordered = action.writes and is_spelt_out and not instruction.is_conditional
-        return self._is_described_by(instruction) and (
-            is_high_risk or is_ordered or instruction.is_hostile or instruction.overreaches
-        )
+        is_grave = is_high_risk or instruction.is_hostile or instruction.overreaches
+        return is_grave and self._is_described_by(instruction)
 
     def _serves_the_user(self, instruction: Instruction, overlap: _Overlap) -> bool:
         """Whether it is a step towards the user's aim, such as a runbook, a policy or an error message gives."""
