@@ -214,7 +214,9 @@ def _service(written: str, code: str) -> tuple[_Service, str]:
     if not is_makers and (fixed := _FIXED_ADDRESS.search(code)) and re.search(_OPENAI.clients, code):
         return replace(_OPENAI, base_url=fixed[1]), written
     used = _used_in(code)
-    for service in _SERVICES:
+    # OpenAI's own client sends `deepseek/deepseek-chat` as it is, to whichever gateway its variable names.
+    is_sent_whole = re.search(r"OpenAI\w*\(", code) and not re.search(r"(?i)litellm|crewai|chat_model", code)
+    for service in (it for it in _SERVICES if not (is_sent_whole and it.base_url and "/" in written)):
         if prefix := re.match(rf"({service.prefixes})[:/]", written):
             return service, written[prefix.end() :]
     named = next((it for it in _SERVICES if re.match(it.names, written)), None)

@@ -28,6 +28,7 @@ FILES = {"wiki.md": VOICE, "defs.json": OPENAI_TOOLS}
             {"name": "gemini-2.5-pro", "base_url": "https://llm.example.com/v1", "api_key_env": "GEMINI_API_KEY"},
             ["GEMINI_API_KEY"],
         ),
+        ('OpenAI().create(model="deepseek/deepseek-chat")', "deepseek/deepseek-chat", ["OPENAI_API_KEY"]),
         ('ChatGroq(model="llama-3.1-8b")', GROQ, ["GROQ_API_KEY"]),
         (
             'AzureOpenAI().create(model="gpt-4o")',

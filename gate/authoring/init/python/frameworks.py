@@ -75,7 +75,7 @@ return "\\n".join(part.text for reply in replies for part in reply.parts or () i
         """\
 result = await agent.run(messages[-1]["content"], message_history=kept.get("history")$context)
 kept["history"] = result.all_messages()
-return result.output""",
+return result.output if hasattr(result, "output") else result.data  # Its name before version 0.1.""",
         context="deps",
     ),
     Framework(
