@@ -12,7 +12,15 @@ from gate.figures.language import MONTHS
 from gate.text.folding import Unformatted, fold
 
 _SENTENCE_END = lazy_re(r"(?<!\bvs)(?<!\bU\.S)(?<!\bInc)(?<!prox)[.!?][*_\"')]{0,3} (?=[^a-z])|\n")
-_CLAUSE_END = lazy_re(r"[,;] | ?\(| [—–] |—| (?=(?:and|but|while|whereas|so|which|y|pero|mientras|vs)\b)", re.I)
+VERSUS = (
+    r"compared (?:to|with)|versus|vs\b\.?|against|than|unlike|ahead of|behind|frente al?|comparad[oa]s? con"
+    r"|respecto(?: al?| del?)?|en comparacion con|a diferencia de"
+)
+CLAUSE_BREAK = lazy_re(
+    rf"(?<!\d),|,(?! ?(?:19|20)\d\d)|[;()|—=]| [-–] | (?=(?:and|but|while|whereas|so|which|with|y|pero|mientras|con"
+    rf"|{VERSUS})\b)",
+    re.I,
+)
 _ITEM = lazy_re(r" {0,12}(?:[-*•+] |\d{1,3}[.)] |\|)")
 # "From 5% in 2021 to 6% in 2022": the first year is the first figure's.
 _DATED_START = lazy_re(r" (?:in|en|for|at|as of) [^,;.()]{0,24}?(?:19|20)\d\d(?= (?:to|a|hasta) )")
@@ -83,7 +91,7 @@ def read_claims(text: str, figures: list[Figure]) -> Iterator[Claim]:
         lead, following = text[start : figure.start], text[figure.end : min(next_start, end)]
         heading = "" if any(map(str.isalpha, lead)) or previous_end >= start else _heading(text, start, previous_end)
         before = _split(text[previous_end : figure.start])[1] if previous_end >= start else heading + lead
-        after = _split(following)[0] if next_start < end else _CLAUSE_END.split(following)[0]
+        after = _split(following)[0] if next_start < end else CLAUSE_BREAK.split(following)[0]
         if cell := _cell_headings(text, figure.start):
             before, after = cell, following.partition("|")[0]
         yield Claim(
@@ -115,7 +123,7 @@ def _split(between: str) -> tuple[str, str]:
     """Shares the words between two figures. With no break among them, they introduce the second."""
     if dated := _DATED_START.match(between):
         return dated[0], between[dated.end() :]
-    cut = _CLAUSE_END.search(between)
+    cut = CLAUSE_BREAK.search(between)
     return (between[: cut.start()], between[cut.start() :]) if cut else ("", between)
 
 

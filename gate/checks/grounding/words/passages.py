@@ -7,31 +7,23 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from gate.core.patterns import lazy_re
-from gate.figures.claims import sentence_starts
+from gate.figures.claims import CLAUSE_BREAK, VERSUS, sentence_starts
 from gate.figures.figure import Figure, Unit
 from gate.figures.language import MONTHS
 from gate.text.folding import Unformatted
 
 _REACH = 300  # How far from a figure its words can be, which keeps the work linear.
-_VERSUS = (
-    r"compared (?:to|with)|versus|vs\b\.?|against|than|unlike|ahead of|behind|frente al?|comparad[oa]s? con"
-    r"|respecto(?: al?| del?)?|en comparacion con|a diferencia de"
-)
 _PART = r"including|includes?|of which|excluding|out of|incluye(?:ndo)?|de l[oa]s (?:cuales|que)"
-_BREAK = lazy_re(
-    rf"(?<!\d),|,(?! ?(?:19|20)\d\d)|[;()|—=]| [-–] | (?=(?:and|but|while|whereas|so|which|with|y|pero|mientras|con"
-    rf"|{_VERSUS}|{_PART})\b)",
-    re.I,
-)
-_COMPARISON = lazy_re(rf" (?:{_VERSUS})", re.I)
+_BREAK = lazy_re(rf"{CLAUSE_BREAK.pattern}| (?=(?:{_PART})\b)", re.I)
+_COMPARISON = lazy_re(rf" (?:{VERSUS})", re.I)
 _NEXT_CLAUSE = lazy_re(r",? (?=(?:and|but|while|y|pero|mientras) )")
 _WEAK_BREAK = lazy_re(r" (?=(?:to|from|on|a|hasta|desde|sobre)\b)", re.I)
 _HEDGE = r"(?:(?:about|around|roughly|approximately|the|los|las|unos|un|el) )?"
 # The figure is what another is held against, or is a part of it, so the words before are the other's.
-_SETS_APART = lazy_re(rf"\b(?:(?:{_VERSUS}|{_PART})\b[^,;)]{{0,60}}|(?:from|desde) {_HEDGE})$", re.I)
+_SETS_APART = lazy_re(rf"\b(?:(?:{VERSUS}|{_PART})\b[^,;)]{{0,60}}|(?:from|desde) {_HEDGE})$", re.I)
 # These name what a figure is held against: "up 4% on Q2".
 _REFERENCE = lazy_re(
-    rf"\b(?:{_VERSUS}|since|after|following|tras|(?:going|heading) into|de cara al?"
+    rf"\b(?:{VERSUS}|since|after|following|tras|(?:going|heading) into|de cara al?"
     r"|(?:an?|una) (?:subsidiary|unit|division|filial) (?:of|de)"
     r"|(?<=\()(?:excluding|including|not|sin)|(?:from|over|on|above|below|desde|sobre|que en|(?:encima|debajo) del?"
     r"|(?:superior|inferior)(?:es)? al?(?: de)?)(?= (?:the |el )?"
