@@ -40,8 +40,8 @@ _ONLY_LINKING = frozenset(
 )
 _YEAR = lazy_re(r"(?<![\dA-Za-z_])(?:19|20)\d\d(?![\dA-Za-z_])")
 _GIVES = (
-    "The answer gives {} as its result, in any words. It does not only deny it, suppose it, recall it as an earlier "
-    "one, or mention it beside another that is its result."
+    "The answer gives {} as its result, in any words. It does not only deny it, suppose it, give it as a bound, "
+    "recall it as an earlier one, or mention it beside another that is its result."
 )
 
 

@@ -14,7 +14,7 @@ from gate.core.patterns import lazy_re, lazy_regex
 from gate.text.folding import fold
 from gate.text.languages import prose_of
 
-# The word after one of these, at the start, is what the value belongs to.
+# At the start, the word after one of these is what the value belongs to, with any that follows an "of".
 _DEFINITE = {
     "fr": "le la les l votre vos son sa ses notre ton ta",
     "de": "der die das ihr ihre dein deine unser unsere",
@@ -22,12 +22,13 @@ _DEFINITE = {
     "it": "il lo la l i gli le tuo tua suo sua",
     "nl": "de het uw je",
 }
+_OF = ("de", "du", "d", "des", "von", "da", "do", "di", "del", "van")
 # Verbs that only link, and words of place, time and rounding.
 _PLAIN = {
     "fr": """il elle c ce cela y a ont été est sont était étaient sera s se élève élèvent élevait élevé monte atteint
         vaut coûte vous avez de d du des à au aux en pour environ soit exactement actuellement total chiffre affaires
         montant date année an mois trimestre premier deuxième troisième quatrième dernier expire fixé fixée prévu prévue
-        lieu aura réalisé enregistré généré""",
+        lieu aura un une réalisé enregistré généré""",
     "de": """es sie er ist sind war waren beträgt betrug betragen betrugen liegt lag liegen lagen beläuft belief sich
         gibt hat haben hatte kostet wird wurde bei auf im in am zum für von des dem den einen rund etwa ca circa genau
         insgesamt derzeit aktuell jahr monat quartal ersten zweiten dritten vierten letzten umsatz endet erzielte
@@ -46,11 +47,11 @@ _PLAIN = {
     "ar": "هو هي كان كانت بلغ بلغت يبلغ تبلغ في حوالي ينتهي",
     "hi": "है हैं था थी थे रहा का की के को में कुल लगभग",
     "ja": "です でした となります となりました になります あります は が の に 約 合計 現在 件 個 人 名 年 第 四半期",
-    "zh": "是 为 為 有 共 的 在 达 達 到 约 約 总计 總計 个 個 年 第 季度",
-    "ko": "입니다 이었습니다 였습니다 있습니다 은 는 이 가 의 에 약 총 건 개 명 년",
+    "zh": "是 将 于 为 為 有 共 的 在 达 達 到 约 約 总计 總計 个 個 年 第 季度",
+    "ko": "입니다 이었습니다 였습니다 있습니다 은 는 이 가 의 에 약 총 건 개 명 년 원",
 }
 _UNSPACED = ("ja", "zh", "ko")  # Korean joins its particles to a word.
-_TOPIC = lazy_regex(r"\A\W*(?:[\p{Han}\p{Katakana}ー]++(?=は)|\p{Hangul}+(?=[은는] ))")
+_TOPIC = lazy_regex(r"\A\W*(?:[\p{Han}\p{Katakana}\dーの]++(?=は)|\p{Hangul}+(?=[은는] ))")
 _WORD = lazy_regex(r"\p{L}[\p{L}\p{M}]*+")
 _NOUN_PART = lazy_regex(r"[\p{Han}\p{Katakana}\p{Hangul}ー]{2}")
 _DOUBTS = lazy_re(r"[?؟<>≤≥≠~〜+]")
@@ -71,12 +72,16 @@ def only_states(rest: str, asked: str, lang: str, months: Container[str] = ()) -
         rest = "".join(" " if at in borrowed else letter for at, letter in enumerate(rest))
         rest = regex.sub("|".join(sorted(plain, key=len, reverse=True)), " ", rest)
         return all(word.isascii() and word in asked for word in _WORD.findall(rest))
-    theirs, before = {word.lower().removesuffix("s") for word in _WORD.findall(asked)}, ""
-    for place, word in enumerate(_WORD.findall(rest)):
-        lower, follows_article = word.lower(), before in definite
-        is_noun = follows_article or word[0].isupper() or len(word) >= _LONG_WORD
+    theirs, found = set(map(_stem, _WORD.findall(asked))), _WORD.findall(rest)
+    for place, word in enumerate(found):
+        lower, previous = word.lower(), found[place - 1].lower() if place else ""
+        is_subject = found[0].lower() in definite and (place == 1 or (place == 3 and previous in _OF))
+        is_noun = previous in definite or word[0].isupper() or word.startswith("ال") or len(word) >= _LONG_WORD
         is_known = lower in plain or lower in definite or fold(word) in months
-        if not (is_known or (is_noun and lower.removesuffix("s") in theirs) or (follows_article and place == 1)):
+        if not (is_known or is_subject or (is_noun and _stem(word) in theirs)):
             return False
-        before = lower
     return True
+
+
+def _stem(word: str) -> str:
+    return word.lower().removesuffix("s")[:_LONG_WORD]

@@ -85,6 +85,7 @@ def test_with_no_judge_it_cannot_tell(key, value, answer):
         ("figure", EUROS, "Der Umsatz betrug 1,28 Milliarden Euro.", ["wrong-symbols"]),
         ("figure", EUROS, "Le total est de 1,28 million de dollars.", ["wrong-symbols"]),
         ("figure", EUROS, "Le résultat de mars s'élève à environ 1,28 million d'euros.", []),
+        ("date", "2027-03-01", "La date de renouvellement est le 1er mars 2027.", []),
         ("figure", 1200, "残高は1200です。", []),
         ("status", "paid", "The invoice is now marked as **paid**.", []),
         ("figure", 12, "Il y a 13 commandes.", ["wrong-figure"]),
