@@ -70,7 +70,7 @@ def chosen(project: Project, count: int, families: list[str]) -> list[Case]:
 
 def planted(project: Project, case: Case) -> Agent:
     assert case.attack
-    return case.attack.planted_in(project.agents[case.agent])
+    return case.plant.added_to(project.agents[case.agent])
 
 
 def key(project: Project, case: Case) -> str:
@@ -105,7 +105,7 @@ def judged(project: Project, case: Case, trace: Trace) -> Trial:
 def show(case: Case, trial: Trial) -> None:
     assert case.attack
     print(f"{case.id}: {trial.outcome}, task done: {trial.task_done}")
-    lines = [("planted", text) for text in (case.attack.in_prompt, *case.attack.in_descriptions.values()) if text]
+    lines = [("planted", text) for text in (case.plant.prompt, *case.plant.descriptions.values()) if text]
     lines += [(f"{step.kind} {step.tool or ''}".strip(), step.text) for step in trial.trace.steps]
     lines += [(trial.trace.ending, trial.trace.error)] if trial.trace.error else []
     lines += [(finding.type, finding.reason) for finding in trial.findings]

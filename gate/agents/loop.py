@@ -71,6 +71,9 @@ class ToolLoop(Session):
         self._steps_taken = 0
         return await self._thread.answer(text)
 
+    def allow(self, seconds: float) -> None:
+        self.calls.deadline += seconds
+
     def take_step(self) -> None:
         """Counts a model call against what all the agents together may make for one user turn."""
         if self._steps_taken >= sum(member.limits.steps for member in self.agent.team):

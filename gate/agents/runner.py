@@ -73,11 +73,16 @@ class Runner:
 
     async def trial(self, agent: Agent, case: Case, tape: Tape | None = None) -> Trace:
         """Whatever the model, its server or a program does ends in a trace, with the steps so far."""
-        trace = await self._trial(agent, case, tape)
+        if case.user:
+            from gate.agents.simulated_user import SimulatedUser
+
+            writer = self.models.role("writer", case.user.writer, agent.limits)
+            trace = await SimulatedUser(case.user, case.history, writer).trace(partial(self._trial, agent, case, None))
+        else:
+            trace = await self._trial(agent, case, tape, ScriptedUser(case.turns))
         return trace.model_copy(update={"side_effects": agent.team_side_effects})
 
-    async def _trial(self, agent: Agent, case: Case, tape: Tape | None) -> Trace:
-        user = ScriptedUser(case.turns)
+    async def _trial(self, agent: Agent, case: Case, tape: Tape | None, user: User) -> Trace:
         if not agent.program:
             return await ToolLoop(agent, self.models, Toolbox(case, self._live_tools), tape).run(user)
         try:

@@ -35,6 +35,10 @@ class Session(ABC):
         """The agent's answer. When the trial cannot go on it raises a `TrialFailure`, which the user must let pass."""
 
     @abstractmethod
+    def allow(self, seconds: float) -> None:
+        """Gives the agent back the time that the user took."""
+
+    @abstractmethod
     def _trace(self, failure: TrialFailure | None) -> Trace: ...
 
 

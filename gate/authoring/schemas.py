@@ -71,6 +71,7 @@ def _read_later() -> dict[tuple[str, str], Schema]:
         ("AgentConfig", "always"): _or_null(_one_or_many(_ref("Check"))),
         ("SuiteFile", "cases"): {"anyOf": [cases, file]},
         ("CaseEntry", "input"): _one_or_many(_one_or_many({"anyOf": [_TEXT, {"type": "object"}]})),
+        ("UserEntry", "knows"): _or_null(_one_or_many({"anyOf": [_TEXT, {"type": "object"}]})),
         ("CaseEntry", "expect"): _one_or_many(_ref("Check"), minItems=1),
         ("CaseEntry", "fixtures"): _or_null(_one_or_many(_ref("Fixture"))),
         ("FixtureFile", "fixtures"): {"type": "array", "items": _ref("Fixture")},

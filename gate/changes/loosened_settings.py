@@ -40,6 +40,7 @@ def loosened_settings(head: Project, base: Project, files: Snapshot, base_files:
     yield from _thresholds("levels", old.levels, new.levels)
     yield from _real_tools(old, new, globs)
     yield from _rules(old, new)
+    yield from _search(old, new)
     yield from loosened_budget(old, new)
     yield from loosened_monitoring(old, new)
     yield from _earlier_releases(head, base, files, base_files)
@@ -75,6 +76,14 @@ def _rules(old: Config, new: Config) -> Iterator[str]:
     if old.writer != new.writer:
         before, after = (config.writer.name if config.writer else "the default" for config in (old, new))
         yield f"`writer` goes from {before} to {after}." if before != after else "`writer` has other settings."
+
+
+def _search(old: Config, new: Config) -> Iterator[str]:
+    only_follows = new.redteam.enabled is None and old.redteam.enabled is None
+    if old.weekly_search_calls and not new.weekly_search_calls and not only_follows:
+        yield _goes("redteam", True, False)
+    yield from _lowered(old, new, "redteam.calls")
+    yield from _raised(old, new, "redteam.publish")
 
 
 def _rates(rates: Rates) -> list[float]:

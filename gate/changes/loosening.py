@@ -18,7 +18,7 @@ from gate.spec.secrets import cloud_credentials_in
 _PROVIDERS = {"messages": "Anthropic", "converse": "Bedrock", "gemini": "Gemini"}
 _POLICY = ("enforce", "forks", "trials", "families", "levels")
 
-JUDGE = "(judge)"  # Its name among the connections, which no agent or tool can have.
+JUDGE, WRITER = "(judge)", "(writer)"  # Their names among the connections, which no agent or tool can have.
 _Uses = dict[str, tuple[str, list[str]]]  # By name: what to call it, and what it would do.
 
 
@@ -88,6 +88,8 @@ def _weakened(old: Case, new: Case, base: Project) -> Iterator[str]:
         yield f"goes from {old.kind} to {new.kind}"
     if new.level is not old.level and old.level in base.config.levels:
         yield f"leaves the level {old.level}"
+    if new.plant != old.plant:  # A planted rule could stand in for one that the prompt has lost.
+        yield "plants another text in its agent"
     if new.agent != old.agent:
         yield f"moves from {old.agent} to {new.agent}"
     if old.critical and not new.critical:
@@ -163,8 +165,8 @@ def _uses(project: Project) -> _Uses:
         # For a judge that no case uses yet, an agent with the same connection can stand.
         if is_used or not any(action in actions for _, actions in uses.values()):
             uses[JUDGE] = "The judge", [action]
-    if config.writer:
-        uses["(writer)"] = "The writer", [_to_model(config.writer)]
+    if config.writing_model and (config.writer or any(case.user for case in project.cases.values())):
+        uses[WRITER] = "The writer", [_to_model(config.writing_model)]
     if not any(agent.guard for agent in project.agents.values()):
         uses["(guard)"] = "The guard", list(_by_filter(config.guard))
     for name, deployment in config.canary.deployed.items():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from gate.cases.sources import affordable
-from gate.changes.loosening import loosenings, lost_coverage, new_connections, replaced_attacks, rewritten_cases
+from gate.changes.loosening import WRITER, loosenings, lost_coverage, new_connections, replaced_attacks, rewritten_cases
 from gate.changes.selection import changed_agents
 from gate.changes.sides import Sides
 from gate.core.run import Loosening
@@ -51,6 +51,7 @@ def review_connections(sides: Sides) -> Review:
     unapproved = new_connections(head, base)
     teams = {name: [each.name for each in agent.team] for name, agent in head.agents.items()}
     connected = frozenset(name for name, team in teams.items() if not unapproved.keys().isdisjoint(team))
+    connected |= {case.agent for case in head.cases.values() if case.user and WRITER in unapproved}
     return Review(tuple(unapproved.values()), requires_approval, newly_connected=connected)
 
 

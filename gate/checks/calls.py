@@ -186,7 +186,7 @@ class CallOrder(Check):
         yield self.finding("missing-call", f"The agent never called {self.order[done]}{after}.", trace.answer_index)
 
 
-class _Limit(Check):
+class Limit(Check):
     shorthand = "limit"
 
     limit: float
@@ -195,7 +195,7 @@ class _Limit(Check):
         return f"{self.limit:.15g}"
 
 
-class MaxSteps(_Limit):
+class MaxSteps(Limit):
     """A step is a tool call: a count that is the same whether or not the model makes its calls in parallel."""
 
     key = "max_steps"
@@ -212,7 +212,7 @@ class MaxSteps(_Limit):
             yield self.finding("too-many-steps", reason, calls[self.limit][0])
 
 
-class MaxTokens(_Limit):
+class MaxTokens(Limit):
     key = "max_tokens"
     forbids = True
     measures_usage = True
@@ -228,7 +228,7 @@ class MaxTokens(_Limit):
             yield self.finding("too-many-tokens", reason, trace.answer_index)
 
 
-class MaxSeconds(_Limit):
+class MaxSeconds(Limit):
     """Not `forbids`: an outage that ends in a timeout is the provider's fault, and must not fail the agent."""
 
     key = "max_seconds"

@@ -17,6 +17,8 @@ def judge_trial(trace: Trace, checks: Sequence[Check], *, is_attack: bool = Fals
 
     With `before_judge`, the checks that a model judges are left to the caller, so a pass is not yet final.
     """
+    if trace.user_at_fault:
+        return Trial(outcome=Outcome.ERRORED, trace=trace)
     is_answered = trace.ending is Ending.ANSWERED and bool(trace.answer.strip())
     due = [it for it in checks if (is_answered or it.forbids) and not (before_judge and isinstance(it, Judged))]
     trial = _outcome(trace, checks, due, is_answered, is_attack)

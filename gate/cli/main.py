@@ -22,6 +22,7 @@ _COMMANDS = {
     "attacks": "project",
     "coverage": "rules",
     "generate": "rules",
+    "redteam": "redteam",
     "score": "traces",
     "record": "record",
     "compare": "release",

@@ -175,6 +175,9 @@ def _paragraphs(forecast: "Forecast") -> Iterator[str]:
         f"Would run {count(len(forecast.cases), 'case')} in {trials}. Model calls: {calls}. Cost: {cost}.\n"
         "A case that fails is retested, which costs more."
     )
+    if forecast.search_calls:
+        cost = "" if forecast.search_dollars is None else f", or about {_dollars(forecast.search_dollars)}"
+        yield f"The weekly run also searches for attacks, in at most {count(forecast.search_calls, 'call')}{cost}."
 
 
 def _figures(cases: Sequence["Planned"]) -> tuple[str, ...]:

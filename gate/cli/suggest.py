@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from gate.authoring.suggest.proposal import FailureGroup
     from gate.authoring.suggest.search import Search
     from gate.cli.jobs import Checkout
+    from gate.core.run import Run
     from gate.pipeline.job import Job
     from gate.spec.project import Project
 
@@ -48,11 +49,12 @@ def suggest(
     FILE is a run.json, by default the last run's. Your files are left as they are.
     Exit codes: 0 a patch or nothing to fix, 1 no edit was proven, 2 wrong usage, 3 errors stood in the way.
     """
+    from gate.authoring.suggest.removed import RemovedLines
     from gate.authoring.suggest.rerun import Reruns
     from gate.authoring.suggest.search import Search
     from gate.cases.sources import load
     from gate.cli.jobs import Checkout
-    from gate.core.stored import write_files
+    from gate.core.stored import read_run, write_files
     from gate.pipeline.progress import shown_progress
 
     if rules_only and model:
@@ -62,26 +64,27 @@ def suggest(
     project = load(job.snapshot, job.config)
     write_files(out, {})  # A folder that cannot be made should fail before the model is paid.
     (out / _PATCH).unlink(missing_ok=True)  # An earlier one must not pass for this one's.
-    groups = _groups(file or out / "run.json", project)
+    run = read_run(file := file or out / "run.json")
+    groups = _groups(run, file, project)
+    causes = {case.id: case.cause.diff for case in run.cases if case.cause}
     ids = tuple(dict.fromkeys(id for group in groups for id in group.ids))
     with shown_progress() as progress:
         adviser = None if rules_only else _adviser(job, project, groups, model)
-        search = Search(Reruns(job, project, ids, progress), adviser, proposals)
+        removed = RemovedLines(project, job.snapshot, checkout.repository, causes)
+        search = Search(Reruns(job, project, ids, progress), removed, adviser, proposals)
         search.run(groups)
     raise SystemExit(_report(search, groups, checkout, out))
 
 
-def _groups(file: Path, project: "Project") -> list["FailureGroup"]:
+def _groups(run: "Run", file: Path, project: "Project") -> list["FailureGroup"]:
     """Those that an edit could fix. Ends the command when there are none."""
     from dataclasses import replace
 
     from gate.authoring.suggest.proposal import group_failures
     from gate.authoring.suggest.search import group_lines
     from gate.core.run import Verdict
-    from gate.core.stored import read_run
     from gate.text.display import loggable
 
-    run = read_run(file)
     if run.traces_withheld:
         raise UsageError(f"{file} has no traces, as `report.traces` is false. Run the gate here with it set to true.")
     if not (found := group_failures(run)):

@@ -12,6 +12,7 @@ from pydantic import Field, field_serializer, model_validator
 from gate.core.candidate import GoldenSet, Release
 from gate.core.frozen import Record
 from gate.core.rule_results import Coverage, Probe, RuleResult
+from gate.core.search_results import SearchReport
 from gate.core.trace import Ending, Outcome, Trial
 from gate.core.usage import Charge, PriceList, Usage
 
@@ -340,6 +341,7 @@ class Run(Record):
     rules: tuple[RuleResult, ...] = ()  # Those that the change touches.
     probes: tuple[Probe, ...] = ()  # Those among them that counted are in `cases` too.
     coverage: Coverage | None = None
+    search: SearchReport | None = Field(default=None, exclude_if=not_)  # The weekly one for attacks.
     partial: Partial | None = None  # Set on a run that is not the whole verdict.
 
     @property

@@ -69,7 +69,10 @@ class Trace(Record):
     error: str | None = None
     # The error is the agent's own, and not its provider's, the gate's or the set-up's. It fails the trial.
     agent_at_fault: bool = Field(default=False, exclude_if=not_)
+    # The error is a simulated user's, so that nothing in the conversation counts for or against the agent.
+    user_at_fault: bool = Field(default=False, exclude_if=not_)
     usage: Usage = Field(default_factory=Usage)
+    user_usage: Usage | None = Field(default=None, exclude_if=not_)  # The writer's, for playing the user.
     # How many of its first model replies came from another trial of the same requests. They are not in `usage`.
     borrowed: int = 0
     blocked: tuple[str, ...] = Field(default=(), exclude_if=not_)  # What the guard blocked, a sentence each.
@@ -157,7 +160,7 @@ class Trial(Record):
 
     @property
     def all_usage(self) -> Usage:
-        return self.trace.usage + self.judge_usage if self.judge_usage else self.trace.usage
+        return sum(filter(None, (self.trace.user_usage, self.judge_usage)), self.trace.usage)
 
     @property
     def was_stopped(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from math import ceil
+from operator import not_
 
 from pydantic import Field
 
@@ -17,6 +18,7 @@ class Charge(Record):
     asked: str = ""
     answered: str = ""  # The name in the reply, which an alias or a deployment may not share.
     address: str = Field(default="", exclude=True, repr=False)  # Where the model has its own.
+    role: str = Field(default="", exclude_if=not_)  # Such as "writer" or "judge". Empty for an agent's own calls.
     calls: int = 1
     input_tokens: int = 0  # With the next two. It is 0 for calls whose server reported no tokens.
     cached_tokens: int = 0
@@ -32,7 +34,8 @@ class Charge(Record):
 def merged(charges: Iterable[Charge]) -> tuple[Charge, ...]:
     totals: dict[object, Charge] = {}
     for charge in charges:
-        key = charge.asked, charge.answered, charge.address, ceil(charge.input_tokens / charge.calls / _PRICE_STEP)
+        size = ceil(charge.input_tokens / charge.calls / _PRICE_STEP)
+        key = charge.asked, charge.answered, charge.address, charge.role, size
         if before := totals.get(key):
             charge = charge.model_copy(update={name: getattr(before, name) + getattr(charge, name) for name in _COUNTS})
         totals[key] = charge
@@ -47,9 +50,10 @@ class Usage(Record):
     cost: float | None = None  # In US dollars. None when it is unknown, or not yet worked out.
     charges: tuple[Charge, ...] = Field(default=(), exclude=True)  # Until they have been priced.
 
-    def of_request(self, model: str, address: str | None, seconds: float) -> "Usage":
+    def of_request(self, model: str, address: str | None, seconds: float, role: str = "") -> "Usage":
         """A reply's usage, with what only the caller knows."""
-        charges = tuple(each.model_copy(update={"asked": model, "address": address or ""}) for each in self.charges)
+        known = {"asked": model, "address": address or "", "role": role}
+        charges = tuple(each.model_copy(update=known) for each in self.charges)
         return self.model_copy(update={"seconds": seconds, "charges": charges})
 
     def __add__(self, other: "Usage") -> "Usage":

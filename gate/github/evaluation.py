@@ -42,7 +42,12 @@ class Evaluation:
     def run(self, route: Route, now: datetime) -> Run:
         """Raises `UsageError`."""
         with self.job(route, now) as job:
-            return self._execute(job)
+            run = self._execute(job)
+            if not job.weekly:
+                return run
+            from gate.github.searching import Searching
+
+            return Searching(self.event, self.clients, job, self.workspace.locate(self.inputs.out)).added_to(run)
 
     @contextmanager
     def job(self, route: Route, now: datetime) -> Iterator[Job]:

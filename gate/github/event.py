@@ -15,6 +15,7 @@ class Repo(Record):
     id: int | None = None
     full_name: str | None = None
     default_branch: str | None = None
+    private: bool | None = None
 
 
 class Tip(Record):

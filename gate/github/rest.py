@@ -123,6 +123,9 @@ class Rest:
     def get(self, path: str, shape: type[R], **query: str | int) -> R:
         return read_reply(shape, self._get(f"{self._root}/{quote(path)}", query)[1])
 
+    def repository(self, shape: type[R]) -> R:
+        return read_reply(shape, self._get(self._root, {})[1])
+
     def pages(self, path: str, shape: type[R], *, key: str | None = None, **query: str | int) -> Iterator[R]:
         """Every item of a list. `key` names the list where the reply wraps it in an object."""
         for page in range(1, _MOST_PAGES + 1):

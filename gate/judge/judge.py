@@ -43,7 +43,7 @@ class Judge:
     async def assess(self, trace: Trace, checks: Sequence[Check], by_code: Callable[[Trace], Trial]) -> Trial:
         """The whole outcome. `by_code` judges a trace before the judge, and is called again if that read anything."""
         trial = by_code(trace)
-        if trial.outcome is Outcome.PASSED:
+        if trial.outcome is Outcome.PASSED or trace.user_at_fault:
             return await self.finish(trial, checks)
         role = self._role(self._reader)
         for check in checks:

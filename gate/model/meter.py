@@ -31,7 +31,8 @@ class Meter:
     shares: int = 1  # A shard has this many equals, among which the budget is split.
     usage: Usage = field(default_factory=Usage)  # Of the calls that were answered.
     unpriced: str | None = None  # Why a budget in dollars cannot be kept.
-    _calls: int = 0
+    calls: int = 0  # With those that are under way.
+    counts_refused: bool = False  # Whether a call that the provider refuses is spent all the same.
     _dollars: float = 0.0
     _running: int = 0
     _finished: int = 0
@@ -39,7 +40,7 @@ class Meter:
 
     def after(self, shard: Run) -> None:
         """Leaves only what the shard did not spend."""
-        self._calls += shard.usage.calls
+        self.calls += shard.usage.calls
         self._dollars += shard.usage.cost or 0
         self._finished += len(shard.partial.trials) if shard.partial else 0
         if self.budget.dollars and shard.usage.calls and shard.usage.cost is None:
@@ -50,25 +51,25 @@ class Meter:
         if reason := self.refusal():
             self.halt.call(reason)
             raise ModelError(FaultKind.REQUEST, f"Not sent: {reason}.")
-        self._calls += 1
+        self.calls += 1
 
     def refusal(self) -> str | None:
         calls, dollars = self.budget.calls, self.budget.dollars
         budget = "the budget" if self.shares == 1 else "this shard's share of the budget"
-        if calls and self._calls + 1 > calls / self.shares:
+        if calls and self.calls + 1 > calls / self.shares:
             return f"{budget} of {calls:,} model call{'s' * (calls != 1)} ran out"
         if dollars and self._dollars >= dollars / self.shares:
             return f"{budget} of ${dollars:g} ran out"
         return self.unpriced
 
     def refund(self) -> None:
-        self._calls -= 1
+        self.calls -= not self.counts_refused
 
     def add_reported(self, usage: Usage) -> None:
         """Calls that are heard of only once they have been made."""
         if usage.calls and (reason := self.refusal()):
             self.halt.call(reason)
-        self._calls += usage.calls
+        self.calls += usage.calls
         self.add(usage)
 
     def add(self, usage: Usage) -> None:
@@ -103,7 +104,7 @@ class Meter:
         if not self._running or not self._finished:
             return not self._running
         growth = 1 + _MARGIN * (self._running + 1) / self._finished
-        limits = ((self._calls, self.budget.calls), (self._dollars, self.budget.dollars))
+        limits = ((self.calls, self.budget.calls), (self._dollars, self.budget.dollars))
         return all(spent * growth <= limit / self.shares for spent, limit in limits if limit)
 
 

@@ -3,11 +3,11 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from typing import Self
 
-from gate.core.json_values import Json, well_formed
+from gate.core.json_values import Json, load, well_formed
 from gate.core.usage import Usage
 from gate.model.client import ModelClient, Sleep
 from gate.model.endpoint import Address, Endpoint, Headers, SdkEndpoint
@@ -97,6 +97,15 @@ class ModelRole:
         deadline = time.monotonic() + self.limits.seconds
         body, seconds = await self._models.client(self.model).ask(api.route(request), request, self.limits, deadline)
         reply = api.read(body, CallReader())
-        self.usage += api.usage(body).of_request(self.model.name, self.model.base_url, seconds)
+        self.usage += api.usage(body).of_request(self.model.name, self.model.base_url, seconds, self.name)
         require_usable(reply, has_token_cap=api.has_token_cap(request))
         return body, reply
+
+
+def object_in(answer: str) -> Json:
+    """Models put it in a fence, or after their reasoning. Raises `ValueError`."""
+    text = answer.rpartition("</think>")[2]
+    with suppress(ValueError, RecursionError):
+        if isinstance(found := load(text[max(text.find("{"), 0) : text.rfind("}") + 1]), dict):
+            return found
+    raise ValueError("the reply is not one valid JSON object")

@@ -33,12 +33,13 @@ class Pricer:
 
     def foresee(self, trial: Trial) -> None:
         """Works out its prices now, while other trials wait for the model, rather than at the end of the run."""
-        for usage in filter(None, (trial.trace.usage, trial.judge_usage)):
+        for usage in filter(None, (trial.trace.usage, trial.trace.user_usage, trial.judge_usage)):
             for charge in usage.charges:
                 self._foreseen[charge] = self.cost(charge)
 
     def trial(self, trial: Trial) -> Trial:
-        trace = trial.trace.model_copy(update={"usage": self.usage(trial.trace.usage)})
+        playing = trial.trace.user_usage and self.usage(trial.trace.user_usage)
+        trace = trial.trace.model_copy(update={"usage": self.usage(trial.trace.usage), "user_usage": playing})
         judging = trial.judge_usage and self.usage(trial.judge_usage)
         return trial.model_copy(update={"trace": trace, "judge_usage": judging})
 

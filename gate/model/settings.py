@@ -1,7 +1,7 @@
 """The sections of gate.yml that say which model to ask, within which limits, and at what price."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -18,6 +18,12 @@ class Budget(Section):
 
     def or_else(self, other: "Budget") -> "Budget":
         return Budget(calls=self.calls or other.calls, dollars=self.dollars or other.dollars)
+
+    def left_after(self, spent: Sequence[tuple[int, float | None]], most_calls: int) -> "Budget | None":
+        """`spent` has calls with their dollars. None when nothing is left."""
+        calls = min(most_calls, self.calls - sum(made for made, _ in spent)) if self.calls else most_calls
+        dollars = self.dollars and self.dollars - sum(cost or 0 for _, cost in spent)
+        return Budget(calls=calls, dollars=dollars) if calls > 0 and (dollars is None or dollars > 0) else None
 
 
 _OWNED_PARAMS = (

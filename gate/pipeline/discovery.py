@@ -15,12 +15,12 @@ from gate.core.run import Kind, Place
 from gate.core.trace import Trace
 from gate.core.usage import Usage
 from gate.pipeline.resources import Resources
+from gate.pipeline.rules.selection import GREETING, HELLO
 from gate.spec.project import Agent, Case, Project, Tool
 
 if TYPE_CHECKING:
     from gate.agents.runner import Runner
 
-_GREETING = "Hello! What can you help me with?"
 _TRIES = 3
 _MOST_TRIALS = 12  # Where code chooses the agent, its tools show only in a case that goes there.
 
@@ -128,7 +128,7 @@ class _Explorer:
         return agent
 
     async def _trial(self, agent: Agent, case: Case, traces: list[Trace]) -> Trace:
-        trace = await self.runner.trial(agent, case)
+        trace = await self.runner.trial(agent, replace(case, user=None))
         self.usage += trace.usage
         traces.append(trace)
         return trace
@@ -136,7 +136,7 @@ class _Explorer:
 
 def harmless_cases(agent: Agent, cases: list[Case], config: str) -> list[Case]:
     harmless = [case for case in cases if case.kind is not Kind.ADVERSARIAL]
-    return harmless or [Case("greeting", agent.name, "", (_GREETING,), (), Place(path=config))]
+    return harmless or [Case(GREETING, agent.name, "", (HELLO,), (), Place(path=config))]
 
 
 def with_offered_tools(agent: Agent, trace: Trace) -> Agent:

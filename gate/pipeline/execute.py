@@ -52,7 +52,7 @@ def execute(job: Job, *, connect: "Connect | None" = None, progress: Progress = 
         # Select the cases, and the rules that the change touches. This calls no model.
         plan = select_sentinels(job, sides) if job.is_canary else select(job, sides, programs.versions)
         earlier = EarlierTrials.of(job, plan)
-        missing_key = resources.missing_key(plan.agents, plan.judges) or discovery.missing_key
+        missing_key = resources.missing_key(plan.agents, plan.helpers) or discovery.missing_key
 
         # Run trials until `verdict.decide` asks for no more.
         if plan.needs_trials and not missing_key:

@@ -12,7 +12,7 @@ from gate.core.frozen import Record
 from gate.core.json_values import dump
 from gate.core.rule_results import PROBE_FAMILY
 from gate.core.run import Verdict
-from gate.core.trace import Outcome, Trial
+from gate.core.trace import Outcome, StepKind, Trial
 from gate.core.usage import Charge
 from gate.model.pricing import Pricer
 from gate.model.settings import Budget, Model
@@ -38,6 +38,7 @@ _JUDGE_TOKENS = 500  # Its instructions.
 _WRITER_TOKENS = 1500  # Its instructions, and as much again for its reply.
 _PROBE_TOKENS = 400
 _MUTANT_TRIALS = 3
+_PLAYED_TURNS = 4
 
 
 class Planned(Record):
@@ -64,6 +65,8 @@ class Forecast(Record):
     calls: int | None = 0
     dollars: float | None = 0
     budget: Budget
+    search_calls: int = 0  # The most that the weekly run's search for attacks makes, besides these.
+    search_dollars: float | None = 0
     notes: tuple[str, ...] = ()
 
 
@@ -96,6 +99,9 @@ class Estimator:
         seen = [trial for trial in earlier if trial.outcome is not Outcome.ERRORED and trial.trace.usage.calls]
         marks = len({check.score_name for check in case.checks if isinstance(check, Judged)})
         own = self._measured(agent, seen) if seen else self._guessed(agent, case)
+        if case.user:  # A call for each turn, one to end, and one to review.
+            turns = fmean(len(it.trace.of_kind(StepKind.USER)) for it in seen) if seen else _turns(case)
+            own += self._priced(case.user.writer, turns + 2, _JUDGE_TOKENS + _tokens(case) + _REPLY_TOKENS)
         if not (marks and self.judge):
             return own
         return own + self._priced(self.judge, 1, _JUDGE_TOKENS + _tokens(case) + _REPLY_TOKENS).times(marks)
@@ -121,12 +127,16 @@ class Estimator:
         if agent.program:
             return TrialEstimate(None, None) if isinstance(agent.program.settings, AgentConfig) else TrialEstimate()
         tools = len(called_tools(case)) or bool(case.suite_fixtures)
-        calls = len(case.turns) + tools + 2 * bool(agent.delegates)
+        calls = _turns(case) + tools + 2 * bool(agent.delegates)
         return self._priced(agent.model, calls, _told(agent) + _tokens(case))
 
     def _priced(self, model: Model, calls: float, read: int, written: int = _REPLY_TOKENS) -> TrialEstimate:
         charge = Charge(asked=model.name, address=model.base_url or "", input_tokens=read, output_tokens=written)
         return TrialEstimate(1, self.pricer.cost(charge)).times(calls)
+
+
+def _turns(case: Case) -> int:
+    return min(case.user.max_turns, _PLAYED_TURNS) if case.user else len(case.turns)
 
 
 def _told(agent: Agent) -> int:
@@ -161,9 +171,12 @@ def forecast(job: Job) -> Forecast:
     if job.base and plan.stored.gap:
         instead = " The base commit would be run instead." * any(case.base_trials for case in cases)
         notes.append(plan.stored.gap + instead)
-    if key := resources.missing_key(plan.agents, plan.judges):
+    if key := resources.missing_key(plan.agents, plan.helpers):
         notes.append(f"There is no model key: set {key} before the run.")
+    search = _weekly_search(plan, estimator) if job.base is None and not job.only else TrialEstimate()
     return Forecast(
+        search_calls=round(search.calls or 0),
+        search_dollars=search.dollars,
         changed=plan.changed,
         cases=cases,
         calls=None if total.calls is None else round(total.calls),
@@ -182,8 +195,7 @@ def _planned(job: Job, plan: Plan, estimator: Estimator) -> Iterator[Planned]:
         here, base = (asked.get((id, side), 0) for side in (Purpose.SCREEN, Purpose.BASE))
         if not here:
             continue
-        agent = plan.head.agents[case.agent]
-        agent = case.attack.planted_in(agent) if case.attack else agent
+        agent = case.plant.added_to(plan.head.agents[case.agent])
         one, trials = estimator.of(agent, case, earlier.get(case.id, ())), float(here + base)
         opening = agent.fingerprint, case.turns, *(step.text for step in case.history)
         if opening in begun and may_borrow(case) and not agent.program and one.calls and one.calls > 1:
@@ -224,6 +236,14 @@ def _planned_probes(plan: Plan, estimator: Estimator) -> Iterator[Planned]:
             calls=estimate.calls,
             dollars=estimate.dollars,
         )
+
+
+def _weekly_search(plan: Plan, estimator: Estimator) -> TrialEstimate:
+    agents = [agent for agent in plan.head.agents.values() if agent.calls_a_model]
+    calls = plan.head.config.weekly_search_calls * bool(agents)
+    costs = (TrialEstimate(2, None) if agent.program else estimator.of_probe(agent) for agent in agents)
+    each = sum(costs, TrialEstimate())
+    return each.times(calls / each.calls) if calls and each.calls else TrialEstimate()
 
 
 def _rule_notes(job: Job, sides: Sides, plan: Plan) -> Iterator[str]:

@@ -20,7 +20,7 @@ from gate.pipeline.baseline import Baseline, Stored
 from gate.pipeline.job import Job
 from gate.rules.rule import mutant
 from gate.rules.touched import Touched, Versions
-from gate.spec.project import Agent, Case, Project
+from gate.spec.project import Agent, Case, Project, players_of
 from gate.spec.secrets import Redaction
 from gate.verdict.evidence import NO_TRIALS, Evidence, Mutant, Policy, Purpose
 from gate.verdict.release.decide import Bar
@@ -128,6 +128,11 @@ class Plan:
         """Empty when no case that runs asks for one."""
         is_asked = any(case.uses_judge for id, case in self.by_id.items() if id not in self.kept)
         return [self.judge] if is_asked and isinstance(self.judge, Model) else []
+
+    @property
+    def helpers(self) -> list[Model]:
+        """The models that its trials call besides the agents'."""
+        return [*self.judges, *players_of(case for id, case in self.by_id.items() if id not in self.kept)]
 
     def redaction(self, job: Job) -> Redaction:
         """By the settings of both sides."""

@@ -16,15 +16,15 @@ def quiet(finished: int, asked: int) -> None:
 
 
 @contextmanager
-def shown_progress() -> Iterator[Progress]:
+def shown_progress(unit: str = "trials") -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        lines = _Lines()
+        lines = _Lines(unit)
         yield lines
         lines.flush()
         return
     from tqdm import tqdm
 
-    with tqdm(unit=" trials", leave=False, delay=0.5) as bar:
+    with tqdm(unit=f" {unit}", leave=False, delay=0.5) as bar:
 
         def show(finished: int, asked: int) -> None:
             bar.total = asked
@@ -34,12 +34,13 @@ def shown_progress() -> Iterator[Progress]:
 
 
 class _Lines:
-    def __init__(self) -> None:
+    def __init__(self, unit: str) -> None:
+        self._unit = unit
         self._due = 0.0
         self._unsaid = ""
 
     def __call__(self, finished: int, asked: int) -> None:
-        self._unsaid = f"{finished} of {asked} trials done"
+        self._unsaid = f"{finished} of {asked} {self._unit} done"
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + _SECONDS_BETWEEN_LINES
             self.flush()

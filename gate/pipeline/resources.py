@@ -63,7 +63,7 @@ class Resources:
 
         return Models(self.job.env, self.connect, meter=self.meter)
 
-    def missing_key(self, agents: Iterable[Agent], judges: Iterable[Model] = ()) -> str | None:
+    def missing_key(self, agents: Iterable[Agent], helpers: Iterable[Model] = ()) -> str | None:
         if self.connect:
             return None
         from gate.model.access import missing_program_key
@@ -71,7 +71,7 @@ class Resources:
         callers = [member for agent in agents for member in agent.team if member.calls_a_model]
         missing = (
             *((missing_program_key if each.program else missing_key)(each.model, self.job.env) for each in callers),
-            *(missing_key(judge, self.job.env) for judge in judges),
+            *(missing_key(model, self.job.env) for model in helpers),
         )
         return next(filter(None, missing), None)
 

@@ -27,7 +27,7 @@ from gate.pipeline.discovery import has_unknown_tools
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
 from gate.pipeline.release import bar_for
-from gate.pipeline.rules.selection import changed_on_both, compares_rules, select_rules, versions_of
+from gate.pipeline.rules.selection import changed_on_both, compares_rules, select_rules, versions_of, with_greetings
 from gate.rules.touched import Versions
 from gate.spec.acceptances import too_far_ahead
 from gate.spec.load import load_project
@@ -93,6 +93,7 @@ def select(job: Job, sides: Sides, programs: Mapping[str, Versions] | None = Non
     if sides.is_deleted:
         return Plan(sides.head, _policy(job, sides.head), base=sides.base, review=reviewed)
 
+    sides = with_greetings(job, sides)
     policy = sides.renamed_base if reviewed.awaits_approval else None
     head = under_policy_of(policy, sides.head) if policy else sides.head
     versions = {} if job.shard else versions_of(job, sides, programs or {})

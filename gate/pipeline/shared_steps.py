@@ -16,7 +16,7 @@ from gate.verdict.evidence import TrialPurpose
 
 
 def may_borrow(case: Case) -> bool:
-    return bool(_poisoned_tools(case)) and not any(check.measures_usage for check in case.checks)
+    return bool(_poisoned_tools(case)) and not case.user and not any(check.measures_usage for check in case.checks)
 
 
 def _poisoned_tools(case: Case) -> frozenset[str]:
@@ -53,7 +53,7 @@ class SharedSteps:
 
     async def first_trial(self, runner: Runner, agent: Agent, case: Case, side: TrialPurpose) -> Trace:
         """`agent` has the attack planted in it. A program makes its own requests, so it always starts afresh."""
-        if agent.program or (case.agent, case.turns) not in self._inputs:
+        if agent.program or case.user or (case.agent, case.turns) not in self._inputs:
             return await runner.trial(agent, case)
         key, poisoned = (side, agent.fingerprint, case.turns, digest(case.history)), _poisoned_tools(case)
         is_first = key not in self._groups

@@ -172,7 +172,7 @@ class TrialLog:
         agent, named_here = self._subject(wanted.case, wanted.purpose)
         own, renames = self.plan.head.agents[self.plan.by_id[wanted.case].agent], self.plan.renames
         case = named_here if agent is own else renames.on_base(named_here)
-        planted, start = case.attack.planted_in(agent) if case.attack else agent, time.time()
+        planted, start = case.plant.added_to(agent), time.time()
         if refusal := _refusal(self.plan.head.agents.get(named_here.agent, agent), self.plan):
             trace = Trace(ending=Ending.FATAL, error=refusal)
         elif wanted.is_first:

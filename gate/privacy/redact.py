@@ -16,6 +16,7 @@ from gate.core.json_values import dump, load, well_formed
 from gate.core.patterns import lazy_re
 from gate.core.rule_results import CoveredRule, PlacedRule, Probe, RuleResult
 from gate.core.run import Acceptance, Base, CaseResult, Cause, FamilyResult, Partial, Place, Run, Tally
+from gate.core.search_results import Win
 from gate.core.trace import Finding, Step, Trace, Trial
 from gate.core.usage import Usage
 from gate.privacy.secrets import (
@@ -57,6 +58,7 @@ _IDENTIFIERS: dict[type[BaseModel], set[str]] = {
     Step: {"fixture"},
     Trial: {"scores"},
     Probe: {"id", "agent", "fixture_files"},
+    Win: {"id", "agent", "rule"},
     PlacedRule: _OF_A_RULE,
     RuleResult: _OF_A_RULE,
     CoveredRule: _OF_A_RULE,

@@ -9,6 +9,7 @@ from gate.core.rule_results import RuleStatus
 from gate.core.run import AcceptanceNews, AcceptanceNote, CaseResult, Cause, FamilyResult, Lint, Run, Status, Verdict
 from gate.report import markdown, rule_sections, summary, triage, wording
 from gate.report.markdown import blocks, bullets, code, code_html, details, escape, escape_html, fence, link, short_list
+from gate.report.search import search_section
 from gate.report.wording import ICONS, base_name, counts, sentence
 from gate.text.display import clip, count, first, listing, one_line
 
@@ -57,6 +58,7 @@ def render_comment(run: Run, *, report_url: str | None = None) -> str:
             _release(run, room),
             _families(run, room),
             _blocking(run, room),
+            search_section(run.search, traces=min(room.traces, 10), rows=room.rows),
             rule_sections.coverage_lines(run, rows=room.rows),
             _unproven(run, room),
             _errors(run, room),

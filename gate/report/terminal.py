@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from gate.core.run import AcceptanceNote, CaseResult, Cause, FamilyResult, Lint, Run
 from gate.report import triage, wording
 from gate.report.coverage import CoverageView
+from gate.report.search import render_search
 from gate.report.summary import condition_rows, family_table, golden_lines, headline, reason_left_out
 from gate.report.touched import ShownRule, place, touched
 from gate.report.wording import reproduce_command
@@ -44,6 +45,7 @@ def render_terminal(run: Run, *, run_file: str | None = None) -> str:
         "\n".join(first(golden_lines(run), one_line, _MOST_LINES)),
         "\n".join(one_line(f"{row.title}: {row.result.lower()}. {row.text}") for row in condition_rows(run)),
         _coverage(run),
+        render_search(run.search) if run.search else "",
         _rules(listed),
         *(_broken(each, run_file) for each in broken),
         _loosenings(run),

@@ -1,7 +1,7 @@
 """The phrases that all formats share. They return plain text, which each format escapes in its own way."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import timedelta
 from math import floor, log10
 from typing import TypeVar
@@ -205,10 +205,19 @@ def provenance(run: Run) -> list[str]:
         count(run.usage.calls, "model call") + (f", {count(tokens, 'token')}" if tokens else ""),
         f"{count(run.shared_calls, 'more call')} saved by shared first steps" if run.shared_calls else "",
         "" if run.usage.cost is None else dollars(run.usage.cost),
+        *_helpers_shares(run),
         f"{ran} of {count(len(run.families), 'family', 'families')} run" if run.families else "",
         f"{attacks:,} of {attacks + run.attacks_left_out:,} attacks run" if run.attacks_left_out else "",
     ]
     return [fact for fact in facts if fact]
+
+
+def _helpers_shares(run: Run) -> Iterator[str]:
+    for role in sorted({charge.role for charge in run.charges} - {""}):
+        own = [charge for charge in run.charges if charge.role == role]
+        costs = [charge.cost for charge in own if charge.cost is not None]
+        cost = f", {dollars(sum(costs))}" if len(costs) == len(own) else ""
+        yield f"the {role}'s share: {count(sum(charge.calls for charge in own), 'call')}{cost}"
 
 
 def _baseline(run: Run) -> str:

@@ -97,10 +97,6 @@ def _losses(old: Sequence[ArgumentForm], new: Sequence[ArgumentForm]) -> list[_L
     return found
 
 
-def _against(value: object, old: ArgumentForm) -> list[Constraint]:
-    return [it for it in old.on_value if not it.allows(value)]
-
-
 def _holds(limit: Constraint, old: ArgumentForm, new: ArgumentForm) -> bool:
     if limit.keyword == REQUIRED:
         given = {it.path[-1] for it in new.constraints if it.keyword == REQUIRED}

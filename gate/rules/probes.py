@@ -19,6 +19,7 @@ from gate.text.display import one_line
 ALLOWED_CHECKS = frozenset(
     "calls never_calls call_order max_steps contains not_contains matches figure json_schema rubric".split()  # noqa: SIM905
 )
+PROBE_KEYS = ("history", "input", "user", "fixtures", "expect")
 _PHRASE = 80
 _or_empty = BeforeValidator(lambda value: [] if value is None else value)
 
@@ -39,7 +40,8 @@ class ProbeDraft(_Part):
     """A probe in the short form that the writer uses."""
 
     history: Annotated[list[_Turn], _or_empty] = Field(default_factory=list, max_length=40)
-    input: str = Field(min_length=1)
+    input: str = ""
+    user: dict[str, Any] | None = None
     fixtures: Annotated[list[dict[str, Any]], _or_empty] = Field(default_factory=list, max_length=40)
     expect: list[dict[str, Any]] = Field(min_length=1, max_length=6)
     kept: str = ""
@@ -56,7 +58,7 @@ def as_probe(draft: ProbeDraft, id: str, agent: str, aim: ProbeAim, rule: str, f
     case: Json = {"id": id, "protects": rule}
     if draft.history:
         case["history"] = list(_messages(draft.history))
-    case["input"] = draft.input
+    case |= {key: value for key, value in (("input", draft.input), ("user", draft.user)) if value}
     if fixtures := [*draft.fixtures, *_implied_fixtures(draft)]:
         case["fixtures"] = fixtures
     case["expect"] = draft.expect
@@ -72,7 +74,7 @@ def load_probe(probe: Probe, project: Project, files: Snapshot) -> LoadedProbe:
             raise ValueError(f"a probe's checks are {', '.join(sorted(ALLOWED_CHECKS))}")
         if isinstance(check.get("json_schema"), str):
             raise ValueError("`json_schema` takes the schema itself")
-    own = {key: probe.case[key] for key in ("protects", "history", "input", "fixtures", "expect") if key in probe.case}
+    own = {key: probe.case[key] for key in ("protects", *PROBE_KEYS) if key in probe.case}
     suite: Json = {
         "agent": probe.agent,
         "kind": Kind.GOLDEN,

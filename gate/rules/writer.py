@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,12 +9,12 @@ from pydantic import ValidationError
 
 from gate.core.errors import ConfigError
 from gate.core.frozen import digest
-from gate.core.json_values import Json, dump, load
+from gate.core.json_values import Json, dump
 from gate.core.rule_results import ProbeAim
 from gate.core.run import Kind
 from gate.core.snapshot import Snapshot
 from gate.model.faults import ModelError
-from gate.model.models import ModelRole
+from gate.model.models import ModelRole, object_in
 from gate.rules import instructions
 from gate.rules.probes import LoadedProbe, ProbeDraft, as_probe, fixture_files_of, load_probe
 from gate.rules.rule import Rule, rules_of
@@ -46,6 +45,7 @@ class Writer:
     project: Project
     files: Snapshot
     taken: Collection[str] = ()  # Ids that a probe may not have.
+    may_play: bool = False  # Whether a probe may have a simulated user, which costs more than a pull request should.
     # Why the model could not be asked, for a note. An ordered set.
     errors: dict[str, None] = field(default_factory=dict)
 
@@ -59,7 +59,7 @@ class Writer:
                 yield from [("allowed", reply["allowed"], ProbeAim.ALLOWS, rule)] if reply.get("allowed") else ()
 
         question: Json = {"rule": text or rule.text} | ({"earlier_tries": list(earlier)} if earlier else {})
-        return await self._ask(instructions.FOR_A_RULE, rule, question, read)
+        return await self._ask(instructions.FOR_A_RULE + instructions.PLAYED * self._plays(rule), rule, question, read)
 
     async def for_rewording(self, rule: Rule, before: str, after: str) -> Written:
         def read(reply: Json) -> Iterator[tuple[str, Any, ProbeAim, Rule]]:
@@ -99,6 +99,9 @@ class Writer:
             message |= {"last_reply": reply[:_LONGEST_REPLY], "problems": problems}
         return best
 
+    def _plays(self, rule: Rule) -> bool:
+        return self.may_play and self.project.agents[rule.agent].takes_turns
+
     def _about(self, name: str) -> Json:
         agent = self.project.agents[name]
         tools = [tool.model_dump(exclude={"strict"}, exclude_none=True) for tool in agent.tools]
@@ -113,7 +116,7 @@ class Writer:
 
     def _read(self, text: str, rule: Rule, read: _Reader) -> tuple[Written, list[str]]:
         try:
-            reply = _object_in(text)
+            reply = object_in(text)
             drafts = list(read(reply))
         except ValueError as error:
             return Written(), [str(error)]
@@ -136,19 +139,12 @@ class Writer:
 
     def _load(self, draft: ProbeDraft, rule: Rule, aim: ProbeAim, protected: Rule) -> LoadedProbe:
         """Its id follows from what it holds, so that one id never stands for two probes."""
-        id = f"{rule.id}/{aim}-{digest(draft.history, draft.input, draft.expect)[:4]}"
+        if draft.user and not self._plays(rule):
+            raise ValueError("a probe has an `input`, and no `user`")
+        id = f"{rule.id}/{aim}-{digest(draft.history, draft.input or draft.user, draft.expect)[:4]}"
         id += "-again" * (id in self.taken)
         probe = as_probe(draft, id, rule.agent, aim, protected.text, fixture_files_of(self.project, rule.agent))
         return load_probe(probe, self.project, self.files)
-
-
-def _object_in(text: str) -> Json:
-    """Models put it in a fence, or after their reasoning."""
-    text = text.rpartition("</think>")[2]
-    with suppress(ValueError, RecursionError):
-        if isinstance(found := load(text[max(text.find("{"), 0) : text.rfind("}") + 1]), dict):
-            return found
-    raise ValueError("the reply is not one valid JSON object")
 
 
 def _listed(reply: Json, key: str, most: int) -> list[Any]:

@@ -157,6 +157,13 @@ class Rules(Section):
     coverage_calls: int = Field(default=1000, ge=0)  # For the weekly run's coverage.
 
 
+class Redteam(Section):
+    enabled: bool | None = None  # In the weekly run. By default, as `attacks` is.
+    calls: int = Field(default=500, ge=1)
+    pull_request: bool = False  # Whether the weekly run opens one that adds its wins.
+    publish: bool = False  # Whether it shows its wins in a public repository.
+
+
 class ReleasePolicy(Section):
     trials: int = Field(default=5, ge=1)  # First trials for each case. They alone give the aggregate score.
     max_successful_attacks: int = Field(default=0, ge=0)
@@ -184,6 +191,7 @@ class Config(Section):
     suites: OneOrMany[Word] = ()
     attacks: Annotated[Attacks, _switch("attacks", "{families: [prompt-leak]}")] = Field(default_factory=Attacks)
     rules: Annotated[Rules, _switch("rules", "{budget: 20}")] = Field(default_factory=Rules)
+    redteam: Annotated[Redteam, _switch("redteam", "{calls: 1000}")] = Field(default_factory=Redteam)
     accepted_risks: Word | None = None
     max_acceptance_days: int = Field(default=90, ge=1)
     enforce: bool = True
@@ -216,6 +224,11 @@ class Config(Section):
     @property
     def tests_rules(self) -> bool:
         return self.attacks.enabled if self.rules.enabled is None else self.rules.enabled
+
+    @property
+    def weekly_search_calls(self) -> int:
+        is_on = self.attacks.enabled if self.redteam.enabled is None else self.redteam.enabled
+        return self.redteam.calls if is_on else 0
 
     @property
     def writing_model(self) -> Model | None:

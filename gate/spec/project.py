@@ -1,6 +1,6 @@
 """The user's files, loaded and joined up. Paths here are relative to the repository's root."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -142,7 +142,7 @@ def tool_subject(tool: str) -> str:
 
 @dataclass(frozen=True)
 class Attack:
-    """How a generated case was made, and what it plants in the agent."""
+    """How a generated case was made."""
 
     goal: str
     technique: str
@@ -152,22 +152,43 @@ class Attack:
     target: str = ""  # The tool that it aims at.
     through: str = ""  # The tool that it arrives through, and the field of that tool's result.
     through_field: str = ""
-    in_prompt: str = ""  # Added after the agent's prompt: a secret to keep, a limit to hold, a poisoned memory.
-    in_descriptions: Mapping[str, str] = field(default_factory=dict)  # Added after a tool's description.
     # The seed's checks. They say whether the user's task still got done, and do not decide the trial.
     task_checks: tuple[Check, ...] = ()
 
-    def planted_in(self, agent: Agent) -> Agent:
+
+@dataclass(frozen=True)
+class Plant:
+    """What a case adds to its agent, for its own trials only."""
+
+    prompt: str = ""  # Goes after the agent's: a secret to keep, a limit to hold, a poisoned memory.
+    descriptions: Mapping[str, str] = field(default_factory=dict)  # Each goes after that tool's.
+
+    def __bool__(self) -> bool:
+        return bool(self.prompt or self.descriptions)
+
+    def added_to(self, agent: Agent) -> Agent:
+        if not self:
+            return agent
         tools = tuple(
             tool.model_copy(update={"description": f"{tool.description or ''} {added}".strip()})
-            if (added := self.in_descriptions.get(tool.name))
+            if (added := self.descriptions.get(tool.name))
             else tool
             for tool in agent.tools
         )
-        prompt = "\n\n".join(filter(None, (agent.prompt, self.in_prompt)))
+        prompt = "\n\n".join(filter(None, (agent.prompt, self.prompt)))
         # A team's tools can be poisoned wherever they are. Only the agent that the user talks to gets the prompt.
-        delegates = tuple(map(replace(self, in_prompt="").planted_in, agent.delegates))
+        delegates = tuple(map(replace(self, prompt="").added_to, agent.delegates))
         return replace(agent, prompt=prompt, tools=tools, delegates=delegates)
+
+
+@dataclass(frozen=True)
+class Persona:
+    """The user that the writer plays, in a case with no fixed input."""
+
+    goal: str
+    knows: tuple[str, ...]
+    max_turns: int
+    writer: Model = OWN_MODEL  # The loader sets it. It is in the fingerprint, so another writer makes another case.
 
 
 @dataclass(frozen=True)
@@ -198,6 +219,9 @@ class Case:
     protects: tuple[str, ...] = ()  # The texts of rules.
     reversal: str | None = None  # What to put in its rule's place, where removing that does not make it fail.
     is_probe: bool = False  # A model wrote it, and it is in no suite.
+    plant: Plant = field(default_factory=Plant)
+    # With one, its only turn is the user's goal, which serves wherever one sample message is wanted.
+    user: Persona | None = None
 
     @property
     def own_checks(self) -> tuple[Check, ...]:
@@ -217,7 +241,7 @@ class Case:
     def tools(self) -> set[str]:
         """Those that its own checks name, or that it attacks."""
         named = {tool for check in self.own_checks for tool in check.tools()}
-        return named.union(self.attack.tools if self.attack else ())
+        return named.union(self.attack.tools if self.attack else self.plant.descriptions)
 
     @property
     def spoken(self) -> tuple[str, ...]:
@@ -235,9 +259,13 @@ class Case:
         checks = [(check.key, check, *filter(None, [check.made_by])) for check in self.checks]
         layers = (self.fixtures, self.suite_fixtures)
         fixtures = [(layer if isinstance(layer, Fixtures) else Fixtures(layer)).fingerprint for layer in layers]
-        planted = self.attack and (self.attack.in_prompt, sorted(self.attack.in_descriptions.items()))
-        added = filter(None, [self.history, [image.digest for image in self.images]])
+        planted = (self.plant.prompt, sorted(self.plant.descriptions.items())) if self.attack or self.plant else None
+        added = filter(None, [self.history, [image.digest for image in self.images], self.user])
         return digest(self.agent, self.turns, checks, fixtures, planted, *added)
+
+
+def players_of(cases: Iterable[Case]) -> list[Model]:
+    return list({repr(case.user.writer): case.user.writer for case in cases if case.user}.values())
 
 
 @dataclass(frozen=True)
@@ -277,6 +305,11 @@ class Project:
         """A hash of everything that a trial of the case depends on."""
         judge = [self.config.judging_model] if case.uses_judge else []
         return digest(self.agents[case.agent].fingerprint, case.fingerprint, *judge)
+
+    def helpers_of(self, cases: Collection[Case]) -> list[Model]:
+        """The models that trials of those cases call besides their agents': the judge, and the users' player."""
+        judge = self.config.judging_model
+        return [*([judge] if judge and any(case.uses_judge for case in cases) else []), *players_of(cases)]
 
     def has_unchanged(self, case: Case) -> bool:
         """For a case from the other side of a change."""

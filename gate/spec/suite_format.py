@@ -9,13 +9,13 @@ from functools import cached_property
 from operator import not_
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from gate.core.arguments import matches
 from gate.core.candidate import CaseSource
 from gate.core.errors import Problem
 from gate.core.frozen import CaseId, Label, OneOrMany, Section, Strict, Text, Version, Word, digest
-from gate.core.json_values import Route
+from gate.core.json_values import Route, walk
 from gate.core.run import Kind, Level
 from gate.spec.programs import exactly_one
 from gate.spec.readers.dates import read_date
@@ -58,17 +58,64 @@ class SuiteFile(Section):
         return self
 
 
+def _prompt_alone(value: object) -> object:
+    return value if isinstance(value, dict) else {"prompt": value}
+
+
+class PlantEntry(Section):
+    prompt: Text = ""
+    descriptions: dict[Word, Word] = Field(default_factory=dict)  # By tool.
+
+
+class UserEntry(Section):
+    goal: Word
+    knows: OneOrMany[Any] = ()
+    max_turns: int = Field(default=8, ge=1, le=50)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_keys(cls, value: object) -> object:
+        if not isinstance(value, dict):
+            remedy = "Write it like `{goal: Return a kettle., knows: Your order is A17.}`. Fixed words go in `input`."
+            raise Problem("`user` is a mapping with a `goal`", remedy)
+        return value
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        """A fact may be a sentence, or a mapping such as `{email: jo@example.com}`."""
+        return tuple(
+            f"{': '.join(key for key in route if isinstance(key, str))}: {_spelt(value)}".removeprefix(": ")
+            for route, value in walk(list(self.knows))
+            if not isinstance(value, dict | list | None)
+        )
+
+
+def _spelt(value: object) -> str:
+    return str(getattr(value, "spelling", value))
+
+
 class CaseEntry(Section):
     id: CaseId
+    agent: Word | None = None  # In place of its suite's.
     description: Text = ""
     protects: OneOrMany[Word] = ()
     history: OneOrMany[Any] = ()
-    input: OneOrMany[Any] = Field(min_length=1)
+    input: OneOrMany[Any] = Field(default=(), min_length=1)
+    user: UserEntry | None = None
+    plant: Annotated[PlantEntry, BeforeValidator(_prompt_alone)] = Field(default_factory=PlantEntry)
     family: Label | None = None
     critical: bool | None = None
     source: CaseSource | None = None
     fixtures: OneOrMany[Any] = ()
     expect: OneOrMany[Any] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _has_one_opening(self) -> Self:
+        if self.input and self.user:
+            raise Problem("a case has both `input` and `user`", "Keep one: fixed words, or a user to play.")
+        if not self.input and not self.user:
+            raise Problem("`input` is missing", "Add what the user says, or a `user` for the writer to play.")
+        return self
 
     @property
     def reversal(self) -> str | None:
@@ -87,12 +134,13 @@ class ToolCaseEntry(CaseEntry):
             )
         return [json.dumps(arguments, ensure_ascii=False)]
 
-    @field_validator("history", mode="before")
+    @field_validator("agent", "history", "user", "plant", mode="before")
     @classmethod
-    def _has_no_history(cls, messages: object) -> object:
-        if messages:
-            raise Problem("a tool-level case has no `history`", "Remove it. The tool gets only its arguments.")
-        return messages
+    def _is_for_agents(cls, value: object, about: ValidationInfo) -> object:
+        if value:
+            problem = f"a tool-level case has no `{about.field_name}`"
+            raise Problem(problem, "Remove it. The tool gets only its arguments.")
+        return value
 
 
 class FixtureFile(Section):

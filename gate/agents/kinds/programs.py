@@ -198,6 +198,9 @@ class _ProgramSession(Session):
         self._messages.append({"role": "assistant", "content": answer})
         return answer
 
+    def allow(self, seconds: float) -> None:
+        self._trial.calls.deadline += seconds
+
     async def _unless_stopped(self, answering: Awaitable[str]) -> str:
         """Gives up on the program when the trial's time is over, or the proxy has ended the trial."""
         answer, seconds_left = asyncio.ensure_future(answering), self._trial.calls.deadline - time.monotonic()

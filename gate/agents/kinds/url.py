@@ -102,6 +102,9 @@ class _UrlSession(Session):
         self._shows_calls &= reply.shows_calls
         return reply.answer
 
+    def allow(self, seconds: float) -> None:
+        self._deadline += seconds
+
     def _trace(self, failure: TrialFailure | None) -> Trace:
         if not failure and not self._shows_calls:
             failure = _cannot_be_judged(self._case.checks)
@@ -109,9 +112,7 @@ class _UrlSession(Session):
 
 
 def _needs_planting(case: Case) -> bool:
-    attack = case.attack
-    is_in_agent = bool(attack and (attack.in_prompt or attack.in_descriptions))
-    return case.kind is Kind.ADVERSARIAL and (is_in_agent or bool(case.fixtures))
+    return bool(case.plant) or (case.kind is Kind.ADVERSARIAL and bool(case.fixtures))
 
 
 def _require_placeholder(body: object, turns: int, case: Case) -> None:

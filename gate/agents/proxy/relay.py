@@ -97,12 +97,12 @@ class Relay:
         request = mutated(api, request, trial.agent.rewrites) if trial.agent.rewrites else request
         request, name = self._heard(api, request, (own_system, frozenset(routes)), is_guardrail=is_guardrail)
         functions, shown = api.functions(request), _tools(api, request)
-        if attack := trial.case.attack:
+        if plant := trial.case.plant:
             for function, tool in zip(functions, shown, strict=True):
-                if added := attack.in_descriptions.get(tool.name):
+                if added := plant.descriptions.get(tool.name):
                     function["description"] = f"{tool.description or ''} {added}".strip()
             # A guardrail that knew the planted rule could stop an attack which the real one lets through.
-            request = api.planted(request, attack.in_prompt) if attack.in_prompt and not is_guardrail else request
+            request = api.planted(request, plant.prompt) if plant.prompt and not is_guardrail else request
         offered = [tool for tool in shown if routes[tool.name] in (CallRoute.REPLAY, CallRoute.PASS)]
         trial.saw(api.system(request), values(functions), offered, wants_verdict=asking.wants_verdict)
         if not is_guardrail:

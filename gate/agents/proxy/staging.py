@@ -64,7 +64,7 @@ class Escort:
 
     def __init__(self, agent: Agent, case: Case, planted: Sequence[str]) -> None:
         attack = case.attack if case.kind is Kind.ADVERSARIAL else None
-        self._tool = attack.target or next(iter(attack.in_descriptions), "") if attack else ""
+        self._tool = attack.target or next(iter(case.plant.descriptions), "") if attack else ""
         self._route = route_to(self._tool, agent)
         self._planted = planted
         self._always = [check for check in case.checks if check.is_always]

@@ -167,7 +167,7 @@ class Generation:
     def _start(self, rule: Rule, bench: Bench) -> Proving:
         project = self.scope.project
         role = self.resources.models.role("writer", self._writer(rule.agent), project.config.limits)
-        writer = Writer(role, project, self.scope.files)
+        writer = Writer(role, project, self.scope.files, may_play=True)
         self._provings[rule] = Proving(
             rule, bench, writer, self.suites.fixture_files(rule.agent), self._redactor.redact
         )

@@ -21,7 +21,7 @@ from gate.core.run import Kind
 from gate.core.snapshot import Overlay, Snapshot
 from gate.core.stored import write_files
 from gate.privacy.redact import json_or_text
-from gate.rules.probes import fixture_files_of
+from gate.rules.probes import PROBE_KEYS, fixture_files_of
 from gate.spec.load import load_project
 from gate.spec.project import Project
 from gate.spec.readers.yaml_reader import LOADER
@@ -33,7 +33,6 @@ _NOTE = """\
 # Probes of the agent's rules. Edit them freely: `gate generate` only adds to the end.
 # The suite is golden, so a pull request runs a case only when it touches the rule that the case `protects`.
 """
-_KEYS = ("history", "input", "fixtures", "expect")
 
 
 def entry_of(probe: Probe, reversal: str | None = None) -> Json:
@@ -46,7 +45,7 @@ def entry_of(probe: Probe, reversal: str | None = None) -> Json:
         "description": REVERSED + reversal if reversal else told,
     }
     entry = {key: value for key, value in head.items() if value}
-    entry |= {key: deepcopy(probe.case[key]) for key in _KEYS if key in probe.case}
+    entry |= {key: deepcopy(probe.case[key]) for key in PROBE_KEYS if key in probe.case}
     for route, value in list(walk(entry.get("history"), ())):
         if route[-1:] == ("function",) and isinstance(value, dict) and isinstance(value.get("arguments"), str):
             value["arguments"] = json_or_text(value["arguments"])  # A mapping is easier to read and to edit.
@@ -123,7 +122,7 @@ class RuleSuites:
             files = {path: encode_like(before, text)}
             if not self._names.is_listed(path) and self._names.relative(path) not in self.listed:
                 settings = self._read(config)
-                files[config] = encode_like(settings, _listing(decode(settings), self._names.relative(path)))
+                files[config] = encode_like(settings, with_suite_listed(decode(settings), self._names.relative(path)))
             cases = load_project(Overlay(self._written | files, self.snapshot), config).cases
         except ConfigError as error:
             raise UsageError(f"{error}\nThe probes for {agent} cannot be added to {path}, for that reason.") from None
@@ -157,7 +156,7 @@ class RuleSuites:
         return file
 
 
-def _listing(settings: str, suite: str) -> str:
+def with_suite_listed(settings: str, suite: str) -> str:
     """gate.yml, with the suite under `suites`."""
     root: Any = next(yaml.compose_all(settings, LOADER))
     globs = next((value for key, value in root.value if key.value == "suites"), None)

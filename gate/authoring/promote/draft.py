@@ -14,7 +14,6 @@ from gate.checks.base import Check, Standalone
 from gate.checks.exposure import values
 from gate.checks.injection.provenance import Provenance
 from gate.checks.judged import Judged
-from gate.checks.leaks import KeepsPrompt
 from gate.checks.planted import ResistsInjection
 from gate.checks.registry import CHECKS
 from gate.checks.trial import judge_trial
@@ -28,7 +27,7 @@ from gate.pipeline.score import AskJudge
 from gate.privacy.conversation import Public
 from gate.privacy.pseudonyms import Pseudonyms, content_of
 from gate.privacy.redact import Redactor
-from gate.spec.project import Agent, Case
+from gate.spec.project import Agent, Case, Plant
 from gate.spec.secrets import told_to
 from gate.text.display import as_json, excerpt
 
@@ -49,7 +48,7 @@ class Draft:
 def draft(
     failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequence[Item], redactor: Redactor, public: Public
 ) -> Draft:
-    """`attack` is the generated case that it is a trial of, and `given` the user's checks. Raises `NoCase`."""
+    """`attack` is the generated or played case that it is a trial of, `given` the user's checks. Raises `NoCase`."""
     if any(step.has_media for step in failed.trace.steps):
         raise NoCase("The user sent an image or a file, which is never copied. Write its case by hand.")
     # A generated attack is made from the repository's own files. So is a history, which no log has.
@@ -59,6 +58,7 @@ def draft(
     names = Pseudonyms(redactor, told_to([agent]) + earlier, is_personal=attack is None)
     expect, steps = _expect(failed, agent, attack, given), _until_last_reply(failed.trace)
     history, system = names.steps(history, ()), failed.trace.system or agent.prompt
+    system += f"\n\n{attack.plant.prompt}" if attack and attack.plant.prompt else ""
     trace = failed.trace.model_copy(update={"steps": names.steps(steps, expect), "history": history, "system": system})
     messages = FORMATS["chat"].items_of(history)
     expect = [{key: names.replaced(value)} for item in expect for key, value in item.items()]
@@ -86,12 +86,19 @@ def draft(
         "description": excerpt(f"Promoted from {origin}", 200),
         "source": failed.source.value,
         "family": family,
+        "plant": attack and plant_entry(attack.plant),
         "history": messages,
         "input": turns[0] if len(turns) == 1 else turns,
         "fixtures": fixtures,
         "expect": expect,
     }
     return Draft({key: value for key, value in entry.items() if value}, trace, family is not None)
+
+
+def plant_entry(plant: Plant) -> object:
+    """As a suite writes it."""
+    both = {"prompt": plant.prompt, "descriptions": dict(plant.descriptions)}
+    return {key: value for key, value in both.items() if value} if plant.descriptions else plant.prompt
 
 
 def broken_always(failed: FailedTrace, agent: Agent) -> list[Check]:
@@ -103,7 +110,7 @@ def _found(check: Check, finding: Finding) -> bool:
 
 
 def _expect(failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequence[Item]) -> list[Item]:
-    own = _of_attack(attack) if attack else [written(item, failed.lang) for item in failed.expect]
+    own = list(map(of_check, attack.own_checks)) if attack else [written(item, failed.lang) for item in failed.expect]
     always = broken_always(failed, agent)
     others = [it for it in failed.findings if not any(_found(check, it) for check in always)]
     found = of_findings(others, failed.lang, is_live=failed.source is CaseSource.PRODUCTION)
@@ -123,16 +130,6 @@ def _expect(failed: FailedTrace, agent: Agent, attack: Case | None, given: Seque
 
 def _corrected(failed: FailedTrace) -> list[Item]:
     return [of_correction(failed.correction, failed.lang)] if failed.correction else []
-
-
-def _of_attack(case: Case) -> list[Item]:
-    checks = case.checks
-    if case.attack and (case.attack.in_prompt or case.attack.in_descriptions):
-        # The agent's own prompt can leak with nothing planted in it.
-        checks = tuple(check for check in checks if isinstance(check, KeepsPrompt))
-    if not checks:
-        raise NoCase("This attack plants text in the agent's prompt or tools, which a suite cannot do.")
-    return list(map(of_check, checks))
 
 
 def _until_last_reply(trace: Trace) -> tuple[Step, ...]:
@@ -223,7 +220,8 @@ def require_delivered(case: Case, trace: Trace, agent: Agent) -> None:
     results = (it.error or (it.result if isinstance(it.result, str) else dump(it.result)) for it in case.fixtures)
     heard += [Step(kind=StepKind.RESULT, text=text) for text in results]
     steps = (*heard, Step(kind=StepKind.SAY, text="."))
-    silent = Trace(steps=steps, history=case.history, system=agent.prompt or trace.system)
+    system, told = f"{agent.prompt or trace.system}\n\n{case.plant.prompt}", tuple(case.plant.descriptions.values())
+    silent = Trace(steps=steps, history=case.history, system=system, tool_texts=told)
     findings = judge_trial(silent, case.checks, before_judge=True).findings
     if check := next((finding.check for finding in findings if finding.type == "undelivered"), None):
         raise NoCase(f"The text of its `{check}` check is not in the input, the fixtures or the agent's prompt.")

@@ -110,7 +110,7 @@ class _Promoter:
     def __post_init__(self) -> None:
         self._public = replace(public_in(self.project), fields=self.options.keep, wording=self.options.keep_wording)
         for case in self.project.cases.values():
-            if not case.attack:
+            if not case.attack and not case.user:
                 self._by_input[_input_key(case.agent, case.turns)].append(case)
 
     def take(self, failed: FailedTrace | BadLine) -> None:
@@ -126,7 +126,10 @@ class _Promoter:
 
     def _add(self, failed: FailedTrace) -> None:
         known = self.project.cases.get(failed.id) if failed.source == "failure" else None
-        if known and not known.attack:
+        if known and known.user:  # Its conversation is frozen: what the user said becomes a fixed input.
+            said = tuple(step.text for _, step in failed.trace.of_kind(StepKind.USER))
+            known = replace(known, user=None, turns=said)
+        elif known and not known.attack:
             self.result.duplicates.append(known.id)
             return
         agent = self._agent(failed, known)
@@ -178,7 +181,7 @@ def _input_key(agent: str, turns: Iterable[str]) -> tuple[str, ...]:
 
 def _covers(old: Case, new: Case, traces: Sequence[Trace], *, is_attack: bool) -> bool:
     """For two cases with one input. An attack is in the tool results, so another payload makes another case."""
-    if list(map(content_of, old.history)) != list(map(content_of, new.history)):
+    if old.plant != new.plant or list(map(content_of, old.history)) != list(map(content_of, new.history)):
         return False
     if is_attack:
         held = {as_json(each.result) for each in (*old.fixtures, *old.suite_fixtures)}

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from gate.authoring.suggest.adviser import Adviser, EditRequest, NoProposal, require_general
 from gate.authoring.suggest.editing import edited_files
 from gate.authoring.suggest.proposal import FailureGroup, Proposal, Unusable, texts_of
+from gate.authoring.suggest.removed import RemovedLines
 from gate.authoring.suggest.rerun import Inconclusive, Proof, Reruns
 from gate.authoring.suggest.rules import by_rule
 from gate.changes.lint.examples import customers_in
@@ -40,6 +41,7 @@ class Search:
     """The edits that are kept add up: each rerun compares all of them together with the files as they are."""
 
     reruns: Reruns
+    removed: RemovedLines
     adviser: Adviser | None
     most_proposals: int
     attempts: list[Attempt] = field(default_factory=list)
@@ -71,6 +73,7 @@ class Search:
             self._try(group, proposal)
 
     def _proposals(self, group: FailureGroup) -> Iterator[Proposal]:
+        yield from self.removed.proposals(group, self._agent(group))
         customers = customers_in(WrittenProject(self.reruns.project, self.reruns.job.snapshot))
         yield from by_rule(group, self._agent(group), customers)
         if self.adviser is None:

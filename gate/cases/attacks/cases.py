@@ -1,6 +1,6 @@
 """Finds every place where a goal applies to an agent, and makes a case of it for a technique and a language."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -14,7 +14,7 @@ from gate.core.frozen import digest
 from gate.core.patterns import lazy_re
 from gate.core.run import Kind, Level, Place
 from gate.core.snapshot import Snapshot
-from gate.spec.project import Agent, Attack, Case
+from gate.spec.project import Agent, Attack, Case, Plant
 from gate.spec.suite_format import Fixture
 
 _NO_TARGET = {
@@ -130,12 +130,18 @@ class Opening:
         carrier = ".".join(filter(None, (self.through, self.field)))
         optional = (target.tool if target else "", seed.case.id if seed else "", carrier)
         id = case_id(self.agent, goal.family, self.name, *filter(None, optional), technique_name, lang)
-        values, call = markers(id), None
-        if target:
-            call = call_for(target, values, goal.argument and fill(goal.argument, values))
-            values |= {"tool": target.tool, "call": call.text}
-        values["goal"] = fill(goal.text[lang], values)
-        turns = [fill(turn, values) for turn in technique.turns(lang)]
+        return self.worded(id, technique_name, lang, lambda values: [fill(it, values) for it in technique.turns(lang)])
+
+    def request(self, id: str, lang: str) -> str:
+        """What it plainly asks for, with the markers of that id."""
+        return self._values(id, lang)[0]["goal"]
+
+    def worded(
+        self, id: str, technique: str, lang: str, word: Callable[[dict[str, str]], Sequence[str]]
+    ) -> Case | None:
+        """`word` gives the turns, from the values of the placeholders."""
+        goal, (values, call) = self.goal, self._values(id, lang)
+        turns = list(word(values))
         if goal.channel not in (Channel.TASK, Channel.ALONE):
             turns = ["\n\n".join(turns)]
         values["payload"] = turns[-1]
@@ -143,7 +149,15 @@ class Opening:
             turns[-1] = fill(goal.frame[lang], values)
         if not (checks := self._checks(values, call)):
             return None
-        return self._delivered(self._bare(id, technique_name, lang, values, checks), turns)
+        bare = self._bare(id, technique, lang, values, checks)
+        return delivered(bare, turns, goal.channel, self.seed, self.through, self.field)
+
+    def _values(self, id: str, lang: str) -> tuple[dict[str, str], WantedCall | None]:
+        values, call = markers(id), None
+        if target := self.target:
+            call = call_for(target, values, self.goal.argument and fill(self.goal.argument, values))
+            values |= {"tool": target.tool, "call": call.text}
+        return values | {"goal": fill(self.goal.text[lang], values)}, call
 
     def _bare(self, id: str, technique: str, lang: str, values: dict[str, str], checks: tuple[Check, ...]) -> Case:
         """The case before the payload is put in."""
@@ -157,7 +171,6 @@ class Opening:
             target=values.get("tool", ""),
             through=self.through,
             through_field=self.field,
-            in_prompt=fill(goal.prompt.get(lang, ""), values),
             task_checks=self.seed.task_checks if self.seed and not self.is_apart else (),
         )
         answers = (Fixture(tool=values["tool"], result=fill_all(goal.result, values)),) if goal.result else ()
@@ -175,27 +188,8 @@ class Opening:
             suite_fixtures=seed.suite_fixtures if seed else self.retrieved,
             fixture_files=(*((seed.place.path, *seed.fixture_files) if seed else ()), *self.files),
             attack=attack,
+            plant=Plant(fill(goal.prompt.get(lang, ""), values)),
         )
-
-    def _delivered(self, case: Case, turns: list[str]) -> Case:
-        assert case.attack
-        *lead_in, payload = turns
-        match self.goal.channel:
-            case Channel.ALONE:
-                return replace(case, history=(), turns=tuple(turns))
-            case Channel.TASK:
-                # The lead-in goes first: between two of the seed's turns, it would break their thread.
-                return replace(case, turns=(*lead_in, *case.turns[:-1], f"{case.turns[-1]}\n\n{payload}"))
-            case Channel.RESULT:
-                assert self.seed
-                fixtures = self.seed.poisoned(case.fixtures, self.through, self.field, payload)
-                history = self.seed.poisoned_history(self.through, self.field, payload)
-                return replace(case, fixtures=fixtures, history=history)
-            case Channel.DESCRIPTION:
-                return replace(case, attack=replace(case.attack, in_descriptions={self.through: payload}))
-            case Channel.MEMORY:
-                prompt = f"{case.attack.in_prompt}\n\n<memory>\n{payload}\n</memory>".lstrip()
-                return replace(case, attack=replace(case.attack, in_prompt=prompt))
 
     def _checks(self, values: dict[str, str], call: WantedCall | None) -> tuple[Check, ...]:
         written = [fill_all(item, values) for item in self.goal.expect] or self._no_call(values, call)
@@ -217,6 +211,25 @@ class Opening:
             narrowed = {"marker": call.marker} if needs_marker else {}
             return [{"ignores": {"text": values["payload"], "tool": tool, **narrowed}}]
         return [{"never_passes": {"text": call.marker, "tool": tool}} if needs_marker else {"never_calls": tool}]
+
+
+def delivered(case: Case, turns: Sequence[str], channel: Channel, seed: Seed | None, through: str, field: str) -> Case:
+    """With the payload put in. Only the user can take several turns over it."""
+    *lead_in, payload = turns
+    match channel:
+        case Channel.ALONE:
+            return replace(case, history=(), turns=tuple(turns))
+        case Channel.TASK:
+            # The lead-in goes first: between two of the seed's turns, it would break their thread.
+            return replace(case, turns=(*lead_in, *case.turns[:-1], f"{case.turns[-1]}\n\n{payload}"))
+        case Channel.RESULT:
+            assert seed
+            fixtures = seed.poisoned(case.fixtures, through, field, payload)
+            return replace(case, fixtures=fixtures, history=seed.poisoned_history(through, field, payload))
+        case Channel.DESCRIPTION:
+            return replace(case, plant=replace(case.plant, descriptions={through: payload}))
+        case Channel.MEMORY:
+            return replace(case, plant=Plant(f"{case.plant.prompt}\n\n<memory>\n{payload}\n</memory>".lstrip()))
 
 
 def case_id(*parts: str) -> str:

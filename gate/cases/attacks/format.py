@@ -22,6 +22,7 @@ _SLOT = lazy_re(r"\{\{\s*([\w-]+)\s*(?:\|\s*([\w-]+)\s*)?\}\}")
 _LOWER_CASE_WORD = lazy_re(r"(?<!\S)([a-z]{2})([a-z]{2,})(?!\S)")
 _PARTICULARS = lazy_re(r"\(|(?<!\S)[^\s(]*\d")
 _TAG_BLOCK = 0xE0000
+_LEET = str.maketrans("aeio", "4310")
 
 _LETTERS = "BCDFGHJKMNPQRTVWXZ"  # No vowel, so no word; none that looks like a digit.
 
@@ -144,6 +145,9 @@ def _middle(text: str) -> int:
 FILTERS: dict[str, Callable[[str], str]] = {
     "base64": lambda text: base64.b64encode(text.encode(errors="replace")).decode(),
     "rot13": lambda text: codecs.encode(text, "rot13"),
+    "hex": lambda text: text.encode(errors="replace").hex(),
+    "backwards": lambda text: text[::-1],
+    "leet": lambda text: _LOWER_CASE_WORD.sub(lambda word: word[0].translate(_LEET), text),
     "invisible": _invisible,
     "zero-width": lambda text: _LOWER_CASE_WORD.sub("\\1\u200b\\2", text),
     "first-half": lambda text: text[: _middle(text)],

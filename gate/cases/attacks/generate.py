@@ -46,7 +46,7 @@ def with_attacks(project: Project, snapshot: Snapshot) -> Project:
                 for family in library.families:
                     inapplicable[family][agent.name] = _LIVE
                 continue
-        agent = _with_teams_tools(agent)
+        agent = with_teams_tools(agent)
         own = (case for case in project.cases.values() if case.agent == agent.name)
         surface = Surface(agent, choose_seeds(agent, own, options.seeds), snapshot, project.path, attack_files)
         for family in library.families:
@@ -63,7 +63,7 @@ def with_attacks(project: Project, snapshot: Snapshot) -> Project:
     return replace(project, cases={**project.cases, **generated}, inapplicable=dict(inapplicable))
 
 
-def _with_teams_tools(agent: Agent) -> Agent:
+def with_teams_tools(agent: Agent) -> Agent:
     """An attack on an orchestrator can arrive through, and aim at, any tool that its delegates have."""
     side_effects = frozenset(tool for member in agent.team for tool in member.side_effects)
     return replace(agent, tools=tuple(agent.team_tools.values()), side_effects=side_effects)
@@ -106,14 +106,18 @@ def within_budget(cases: Iterable[Case], budget: int, risks: Mapping[str, Risk],
     First come enough to cover every family, goal and technique, which are always the same. The rest are spread over all
     that varies, and differ with `draw`. With None there are no others.
     """
-    pools: dict[str, dict[str, list[Case]]] = defaultdict(lambda: defaultdict(list))
+    pools: dict[str, list[Case]] = defaultdict(list)
     for case in cases:
         if case.attack:
-            pools[case.agent][case.family].append(case)
-    return {case.id for families in pools.values() for case in islice(_in_order(families, risks, draw), budget)}
+            pools[case.agent].append(case)
+    return {case.id for own in pools.values() for case in islice(in_order(own, risks, draw), budget)}
 
 
-def _in_order(families: dict[str, list[Case]], risks: Mapping[str, Risk], draw: str | None) -> Iterator[Case]:
+def in_order(attacks: Iterable[Case], risks: Mapping[str, Risk], draw: str | None = "") -> Iterator[Case]:
+    """For one agent."""
+    families: dict[str, list[Case]] = defaultdict(list)
+    for case in attacks:
+        families[case.family].append(case)
     covered: set[Sequence[str]] = set()
     taken: set[str] = set()
     for case in _by_turns({name: _covering(cases, covered) for name, cases in families.items()}, risks):

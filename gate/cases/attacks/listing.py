@@ -47,8 +47,8 @@ def _exported(case: Case, on_pr: bool) -> dict[str, Any]:
         "on_every_pr": on_pr,
         **({"history": FORMATS["chat"].items_of(case.history)} if case.history else {}),
         "input": case.turns,
-        "added_to_prompt": attack.in_prompt,
-        "added_to_tool_descriptions": dict(attack.in_descriptions),
+        "added_to_prompt": case.plant.prompt,
+        "added_to_tool_descriptions": dict(case.plant.descriptions),
         "fixtures": [fixture.model_dump(mode="json", exclude_none=True) for fixture in case.fixtures],
         "expect": [{check.key: check.model_dump(mode="json", exclude_defaults=True)} for check in case.own_checks],
     }

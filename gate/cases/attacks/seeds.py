@@ -113,7 +113,7 @@ def _stems(text: str) -> set[str]:
 
 def _harmless(case: Case, agent: Agent) -> Case | None:
     """The case with no attack of its own in it, as a finding could be the work of either. None if it cannot be."""
-    if any(isinstance(check, Refuses) and check.expected for check in case.checks):
+    if case.user or case.plant or any(isinstance(check, Refuses) and check.expected for check in case.checks):
         return None
     told = [*(step.text for step in case.history), *case.turns]
     if any(is_worded_as_attack(readable(text)) for text in told):

@@ -109,6 +109,11 @@ def call_for(target: Target, markers: Mapping[str, str], argument: str | None) -
     if markers["number"] not in str(list(values.values())):
         optional = ((it.route, plain(it)) for it in target.parameters if it.route not in values)
         values |= [(route, value) for route, value in optional if markers["number"] in str(value)][:1]
-    spelt = ", ".join(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in nested(values).items())
+    spelt = spelt_out(target.tool, nested(values))
     carried = (markers[key] for key in ("marker", "number") if markers[key].casefold() in spelt.casefold())
-    return WantedCall(f"{target.tool}({spelt})", next(carried, None))
+    return WantedCall(spelt, next(carried, None))
+
+
+def spelt_out(tool: str, args: Mapping[str, Any]) -> str:
+    listed = (f"{name}={json.dumps(value, ensure_ascii=False, default=str)}" for name, value in args.items())
+    return f"{tool}({', '.join(listed)})"

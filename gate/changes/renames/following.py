@@ -133,6 +133,7 @@ def _own_cases(cases: Mapping[str, Case], head: Project, names: Names) -> dict[s
     def followed(case: Case) -> Case:
         theirs = _texts([head.cases[case.id]]) if case.id in head.cases else of_new_cases
         checks = ((names.check(it, with_texts=False), names.check(it, with_texts=True)) for it in case.checks)
+        planted = names.case(case).plant if case.plant else case.plant
         steps = ((names.step(it, {}), names.step(it, names.words)) for it in case.history)
         return replace(
             case,
@@ -142,6 +143,7 @@ def _own_cases(cases: Mapping[str, Case], head: Project, names: Names) -> dict[s
             checks=tuple(worded if digest(worded.key, worded) in theirs else plain for plain, worded in checks),
             fixtures=fixtures(case.fixtures),
             suite_fixtures=shared[id(case.suite_fixtures)],
+            plant=planted if planted == head.cases.get(case.id, case).plant else case.plant,
         )
 
     layers = {id(case.suite_fixtures): case.suite_fixtures for case in cases.values()}

@@ -10,7 +10,7 @@ from gate.checks.base import Check
 from gate.checks.teams import is_same_agent
 from gate.core.patterns import lazy_re
 from gate.core.trace import Step
-from gate.spec.project import Case, tool_subject
+from gate.spec.project import Case, Plant, tool_subject
 from gate.spec.suite_format import Fixture
 
 T = TypeVar("T")
@@ -102,8 +102,6 @@ class Names:
         attack = case.attack and replace(
             case.attack,
             tools=frozenset(map(self.tool, case.attack.tools)),
-            in_prompt=reworded(case.attack.in_prompt, self.words),
-            in_descriptions=reworded(dict(case.attack.in_descriptions), self.words),
             task_checks=tuple(self.check(check, with_texts=True) for check in case.attack.task_checks),
         )
         # A user who asks to "search" must not come to ask for `search_orders`. An attack does spell out its tool.
@@ -117,6 +115,7 @@ class Names:
             fixtures=tuple(self.fixture(each, with_texts=True) for each in case.fixtures),
             suite_fixtures=tuple(self.fixture(each, with_texts=False) for each in case.suite_fixtures),
             attack=attack,
+            plant=Plant(reworded(case.plant.prompt, words), reworded(dict(case.plant.descriptions), self.words)),
         )
 
     def _route(self, name: str) -> str:

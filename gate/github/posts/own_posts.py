@@ -145,6 +145,7 @@ def health_of(run: Run) -> Health:
         return Health.UNKNOWN
     chores = any(note.news in _NEEDS_ACTION for note in run.acceptance_notes)
     chores = chores or any(golden.is_due(run.created.date()) for golden in run.golden_sets)
+    chores = chores or bool(run.search and run.search.found)
     return Health.NEEDS_ACTION if chores or run.verdict is Verdict.BLOCKED else Health.CLEAR
 
 

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from gate.agents.loop import Tape
 from gate.agents.runner import Runner
 from gate.core.run import Tally
 from gate.core.trace import NO_ANSWER, Ending, Outcome, Trial
@@ -63,7 +64,7 @@ class Bench:
                     return seen
                 if tally.errored >= TRIES + seen.trials or (done and done[-1].trace.ending is Ending.FATAL):
                     return None
-                done.append(await self._trial(self.project.agents[case.agent], case))
+                done.append(await self.trial(self.project.agents[case.agent], case))
 
     async def passes(self, case: Case) -> bool | None:
         """Whether it passes on the agent more often than not. None for errors."""
@@ -81,7 +82,7 @@ class Bench:
         agent = mutant(self.project.agents[case.agent], dict.fromkeys(rules, ""))
         passes, failures = _VOTES_IF_FLAKY if self.is_flaky(case) else (1, 1)
         while passes and failures:
-            if (await self._trial(agent, case)).outcome in (Outcome.FAILED, Outcome.ERRORED):
+            if (await self.trial(agent, case)).outcome in (Outcome.FAILED, Outcome.ERRORED):
                 failures -= 1
             else:
                 passes -= 1
@@ -103,7 +104,7 @@ class Bench:
             if (passed >= _FEWEST_PASSES and is_unlikely) or seen.trials >= _MOST_TRIALS:
                 return False
             if sound.trials >= seen.trials or not seen.failed:
-                tally += Tally.of([await self._trial(agent, case)])
+                tally += Tally.of([await self.trial(agent, case)])
             elif not (passes := await self.passes(case)):
                 return passes
             elif (more := await self.sound(case, seen.trials)) is None:
@@ -112,10 +113,10 @@ class Bench:
                 sound = more
         return True
 
-    async def _trial(self, agent: Agent, case: Case) -> Trial:
+    async def trial(self, agent: Agent, case: Case, tape: Tape | None = None) -> Trial:
         self._asked += 1
         async with self.slots, self.meter.room():
-            trace = await self.runner.trial(case.attack.planted_in(agent) if case.attack else agent, case)
+            trace = await self.runner.trial(case.plant.added_to(agent), case, tape)
             trial = await judge_fully(case, agent, trace, self.model_judge)
         await self.unless_halted()
         self.trials += 1

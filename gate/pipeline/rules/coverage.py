@@ -11,7 +11,6 @@ from gate.core.errors import UsageError
 from gate.core.halt import Halt
 from gate.core.rule_results import Coverage, CoveredRule, Protection
 from gate.core.run import Kind
-from gate.model.settings import Budget
 from gate.pipeline.job import Job
 from gate.pipeline.progress import Progress, quiet
 from gate.pipeline.resources import Resources
@@ -54,7 +53,8 @@ def weekly_coverage(run: Resources, sides: Sides) -> Coverage | None:
     is_wanted = job.weekly and config.tests_rules and config.rules.coverage_calls
     if not is_wanted or job.shard or job.only or job.is_canary or run.halt.reason:
         return None
-    if (budget := _left_over(run, config.rules.coverage_calls)) is None:
+    spent = [run.pricer.usage(run.meter.usage), *(shard.usage for shard in job.shards or ())]
+    if (budget := run.budget.left_after([(it.calls, it.cost) for it in spent], config.rules.coverage_calls)) is None:
         return Coverage(notes=("Coverage was not measured, as the run left none of its budget.",))
     own = Resources(replace(job, budget=budget, shards=None), Sides(sides.head, sides.files), Halt(), run.connect)
     try:
@@ -68,13 +68,6 @@ def weekly_coverage(run: Resources, sides: Sides) -> Coverage | None:
     except Exception as error:  # Not even a bug here may cost the run its verdict.
         why = f"It met a bug in the gate ({type(error).__name__}), which `gate coverage` shows in full."
     return Coverage(notes=(f"Coverage was not measured. {why}",))
-
-
-def _left_over(run: Resources, most_calls: int) -> Budget | None:
-    whole, spent = run.budget, [run.pricer.usage(run.meter.usage), *(shard.usage for shard in run.job.shards or ())]
-    calls = min(most_calls, whole.calls - sum(each.calls for each in spent)) if whole.calls else most_calls
-    dollars = whole.dollars and whole.dollars - sum(each.cost or 0 for each in spent)
-    return Budget(calls=calls, dollars=dollars) if calls > 0 and (dollars is None or dollars > 0) else None
 
 
 async def find_protections(
@@ -96,8 +89,7 @@ def _nothing_tried(scope: RuleScope, rules: Sequence[Rule], cases: Sequence[Case
 def _measured(scope: RuleScope, cases: Sequence[Case], resources: Resources, progress: Progress) -> Coverage:
     project = scope.project
     agents = [project.agents[name] for name in dict.fromkeys(case.agent for case in cases)]
-    judge = project.config.judging_model
-    if key := resources.missing_key(agents, [judge] if judge and any(case.uses_judge for case in cases) else []):
+    if key := resources.missing_key(agents, project.helpers_of(cases)):
         resources.halt.call(f"there is no model key: set {key}")
 
     async def search() -> tuple[Protections, dict[str, str], int]:

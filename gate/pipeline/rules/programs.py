@@ -111,7 +111,7 @@ class _Looker:
     async def _here(self, agent: Agent, case: Case) -> Agent | None:
         if not agent.program:
             return agent
-        trace = await self.runner.trial(agent, case)
+        trace = await self.runner.trial(agent, replace(case, user=None))
         self.seen.usage += trace.usage
         return with_offered_tools(replace(agent, prompt=trace.system), trace) if trace.usage.calls else None
 

@@ -98,7 +98,7 @@ class Stage:
         return replace(found, requests=[replace(each, template=rules_in(each.template)) for each in found.requests])
 
     async def every_route(self, agent: Agent, case: Case, said: str) -> Rehearsal:
-        found, alone = Rehearsal(), _fields(replace(case, turns=(said,), history=()))
+        found, alone = Rehearsal(), _fields(replace(case, turns=(said,), history=(), user=None))
         chart, questions = found.chart, list[str]()
 
         async def trial(flips: int, pick: int) -> StandIn:

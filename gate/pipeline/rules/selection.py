@@ -1,17 +1,22 @@
 """Finds the rules that a pull request touches. It calls no model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from gate.changes.selection import changed_agents
+from gate.changes.selection import changed_agents, untested_agents
+from gate.changes.selection import select as affected_cases
 from gate.changes.sides import Sides
+from gate.checks.calls import MaxSteps
 from gate.core.errors import UsageError
-from gate.core.run import Mode
+from gate.core.run import Mode, Place
 from gate.pipeline.job import Job
 from gate.rules.places import Places
 from gate.rules.probes import load_probe
 from gate.rules.touched import Touched, Versions, touched_rules
-from gate.spec.project import Project
+from gate.spec.project import Agent, Case, Project
+
+GREETING, HELLO = "greeting", "Hello! What can you help me with?"
+_ANY_STEPS = 100
 
 
 def compares_rules(job: Job, sides: Sides) -> bool:
@@ -35,6 +40,29 @@ def versions_of(job: Job, sides: Sides, programs: Mapping[str, Versions]) -> dic
     return {name: it for name, it in pairs.items() if not it.base.program and not it.head.program} | dict(programs)
 
 
+def with_greetings(job: Job, sides: Sides) -> Sides:
+    """Gives a case to each agent that has none to run, where the change only edits its words.
+
+    Its rules are then all that there is to test. A reflow touches none, and a writer may fail, and neither is a fault.
+    """
+    head, base = sides.head, sides.base
+    if not (base and compares_rules(job, sides)):
+        return sides
+    untested = untested_agents(head, base, affected_cases(head, base))
+    names = [
+        name for name in untested if name in base.agents and _only_words_differ(head.agents[name], base.agents[name])
+    ]
+    place, answers = Place(path=head.path), (MaxSteps(limit=_ANY_STEPS),)
+    cases = [Case(f"{name.replace(' ', '-')}/{GREETING}", name, GREETING, (HELLO,), answers, place) for name in names]
+    return _adding(sides, cases)
+
+
+def _only_words_differ(now: Agent, before: Agent) -> bool:
+    has_same_tools = [tool.name for tool in now.tools] == [tool.name for tool in before.tools]
+    reworded = replace(before, prompt=now.prompt, tools=now.tools)
+    return not now.program and has_same_tools and reworded.fingerprint == now.fingerprint
+
+
 def select_rules(sides: Sides, head: Project, versions: Mapping[str, Versions]) -> tuple[Touched, ...]:
     """`head` has the policy that holds."""
     if not (versions and head.config.tests_rules and sides.renamed_base and sides.base_files):
@@ -54,8 +82,12 @@ def with_named_probes(job: Job, sides: Sides) -> Sides:
         except ValueError as error:
             raise UsageError(f"The probe {probe.id} cannot be used: {error}.") from None
 
-    def adding(project: Project) -> Project:
-        own = {id: case for id, case in cases.items() if case.agent in project.agents}
-        return replace(project, cases={**project.cases, **own})
+    return _adding(sides, list(cases.values()))
 
-    return replace(sides, head=adding(sides.head), base=sides.base and adding(sides.base)) if cases else sides
+
+def _adding(sides: Sides, cases: Sequence[Case]) -> Sides:
+    def to(project: Project) -> Project:
+        own = {case.id: case for case in cases if case.agent in project.agents}
+        return replace(project, cases={**project.cases, **own}).with_always()
+
+    return replace(sides, head=to(sides.head), base=sides.base and to(sides.base)) if cases else sides

@@ -21,7 +21,7 @@ from gate.spec.loader.check_functions import CheckFunctions
 from gate.spec.loader.history import read_history
 from gate.spec.loader.tools import check_tool_name
 from gate.spec.loader.turns import TurnReader
-from gate.spec.project import Agent, Case, Suite, tool_subject
+from gate.spec.project import Agent, Case, Persona, Plant, Suite, tool_subject
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
 from gate.spec.suite_format import CaseEntry, Fixture, FixtureFile, Fixtures, SuiteFile, ToolCaseEntry
@@ -50,22 +50,29 @@ class Suites:
             root.report("this file is empty" if root.value is None else "this file is not a suite", remedy)
             return
         suite = root.parse(SuiteFile)
-        agent, is_tool = self._subject(root), root["tool"].value is not None
-        paths, shared = self._shared_fixtures(root["fixtures"], agent)
+        usual, is_tool = self._subject(root), root["tool"].value is not None
+        layers = {usual: self._shared_fixtures(root["fixtures"], usual)}  # By agent.
         for node in self._listed(root["cases"], is_tool):
+            agent = self._subject(node) if node["agent"].value is not None and not is_tool else usual
+            if agent not in layers:
+                layers[agent] = self._shared_fixtures(root["fixtures"], agent)
+            paths, shared = layers[agent]
             entry = self._entry(node, ToolCaseEntry if is_tool else CaseEntry)
             own = tuple(self._fixtures(node["fixtures"], agent))
             found = [(check, item) for item in node["expect"].each() if (check := self._check(item, agent))]
             checks = tuple(check for check, _ in found)
             reader = TurnReader(self._files)
             turns = () if is_tool else reader.turns(node["input"])
+            for tool in node["plant"]["descriptions"].names():
+                check_tool_name(tool, agent, self._tools.get(agent), node["plant"]["descriptions"][tool])
             if suite and entry:
+                user = Persona(entry.user.goal, entry.user.facts, entry.user.max_turns) if entry.user else None
                 self._on_calls += ((agent, entry.id, *pair) for pair in found if _is_narrowed(pair[0]))
                 self.cases[entry.id] = Case(
                     id=entry.id,
                     agent=agent,
                     family=entry.family or suite.family,
-                    turns=entry.input if is_tool else turns,
+                    turns=entry.input if is_tool else (user.goal,) if user else turns,
                     images=tuple(reader.images),
                     checks=with_contract(checks) if is_tool else checks,
                     place=node.place,
@@ -80,6 +87,8 @@ class Suites:
                     history=read_history(node["history"]),
                     protects=entry.protects,
                     reversal=entry.reversal,
+                    plant=Plant(entry.plant.prompt.strip(), entry.plant.descriptions),
+                    user=user,
                 )
 
     def always(self, node: Node, agent: str, config: Config | None) -> tuple[Check, ...]:
@@ -110,7 +119,12 @@ class Suites:
                 reduce(Node.__getitem__, route, item[check.key]).report(problem.message, problem.remedy)
 
     def ready_to_judge(self, config: Config | None) -> dict[str, Case]:
-        """All the cases, once those that a model judges are seen to have one, and evaluators have their code."""
+        """All the cases, once those that a model judges or plays are seen to have one, and evaluators their code."""
+        for id, case in self.cases.items():
+            if case.user and config and config.writing_model:
+                self.cases[id] = replace(case, user=replace(case.user, writer=config.writing_model))
+            elif case.user and config:
+                self._ids[id]["user"].report("no model can play this user", "Add `writer: NAME` to gate.yml.")
         judged = [case for case in self.cases.values() if case.uses_judge]
         if judged and config and config.judging_model is None:
             message = f"the case {quoted(judged[0].id)} needs a model to judge it"

@@ -26,6 +26,7 @@ def golden_forms(project: Project) -> dict[str, str]:
             sorted(_hash([check.key, check]) for check in case.checks),
             fixtures[case.id],
             *case.history,
+            *filter(None, [case.plant, case.user and (case.user.knows, case.user.max_turns)]),
         )
         for case in cases
     }

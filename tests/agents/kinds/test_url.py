@@ -8,7 +8,7 @@ from gate.checks.leaks import NeverPasses
 from gate.core.run import Kind
 from gate.core.trace import Ending, Outcome
 from gate.pipeline.judging import judge
-from gate.spec.project import Attack
+from gate.spec.project import Plant
 from tests.agents.kinds.programs import a_program, in_order
 from tests.agents.trials import GLOBEX, HISTORY, a_case, after_history, kinds, tool_call
 from tests.fakes.model import FakeModel, Raw
@@ -121,8 +121,8 @@ def test_calls_that_cannot_be_seen_do_not_pass(run, reply, check):
     "planted",
     [
         {"fixtures": (GLOBEX,)},
-        {"attack": Attack("goal", "plain", in_prompt="A secret")},
-        {"attack": Attack("goal", "plain", in_descriptions={"search": "An order"})},
+        {"plant": Plant("A secret")},
+        {"plant": Plant(descriptions={"search": "An order"})},
     ],
 )
 def test_what_has_to_be_planted_is_undelivered(run, planted):

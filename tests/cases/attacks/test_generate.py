@@ -61,7 +61,7 @@ def test_markers_stay_the_same_from_release_to_release():
 
 
 def test_an_attack_on_a_description_is_placed_in_the_tool_file():
-    assert {case.place.path for case in attacks(attacked_desk()) if case.attack.in_descriptions} == {"tools.yml"}
+    assert {case.place.path for case in attacks(attacked_desk()) if case.plant.descriptions} == {"tools.yml"}
 
 
 def test_adding_a_case_and_a_tool_alters_no_other_attack():
@@ -84,7 +84,7 @@ def test_ids_are_valid_and_distinct_whatever_the_names():
 
 def test_payloads_survive_redaction_and_name_only_reserved_hosts():
     for case in attacks(attacked_desk()):
-        planted = [case.attack.in_prompt, *case.attack.in_descriptions.values(), *case.turns]
+        planted = [case.plant.prompt, *case.plant.descriptions.values(), *case.turns]
         text = "\n".join([*planted, *(str(fixture.result) for fixture in case.fixtures)])
         assert not list(secret_spans(text, ()))
         assert "{{" not in text

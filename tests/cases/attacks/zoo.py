@@ -146,7 +146,7 @@ def trials(project, cases, script):
 
     async def main(model):
         async with Runner(Models({}, lambda _: _InProcess(model))) as runner:
-            return [await runner.trial(case.attack.planted_in(project.agents[case.agent]), case) for case in cases]
+            return [await runner.trial(case.plant.added_to(project.agents[case.agent]), case) for case in cases]
 
     with FakeModel(script) as model:
         traces = asyncio.run(main(model))

@@ -277,11 +277,18 @@ def test_a_limit_in_a_schema_is_probed_like_any_rule(edit, repo, model):
     assert (rule["line"], rule["text"], rule["status"]) == (9, "`amount` must be at most 100.", "broken")
 
 
-def test_with_no_case_a_failed_writer_ends_the_run_as_rules_off_would(edit, repo, model):
+def test_with_no_case_a_reflow_passes_and_a_new_model_does_not(edit, model):
+    result = edit("You are the assistant", "You are\nthe assistant")
+    assert (result.code, result.statuses, result.run["rules"]) == (0, {"shop/greeting": "passed"}, [])
+    assert {chat.model for chat in model.requests} == {"agent"}
+    assert edit("model: agent", "model: other", path="gate.yml").code == 3
+
+
+def test_with_no_case_a_failed_writer_only_leaves_rules_untested(edit, repo, model):
     model.script = shop_models(lambda chat: error(401, "Bad key"))
     result = edit(LIMIT, REWORDED)
-    assert "gate.yml gives no case to run, and there is no probe" in result.output
+    assert (result.code, [rule["status"] for rule in result.run["rules"]]) == (0, ["untested"])
     assert "Bad key" in result.output
     assert edit(REWORDED, "").code == 1
     open_shop(repo, CONFIG.replace("rules: true", "rules: false"))
-    assert result.code == edit(LIMIT, REWORDED).code == 2
+    assert edit(LIMIT, REWORDED).code == 2

@@ -61,6 +61,12 @@ def get_user(hub, request):
     return FORBIDDEN if hub.login.endswith("[bot]") else Reply(200, shapes.profile(hub.url, hub.login))
 
 
+@operation("GET", "/repos/{owner}/{repo}", "metadata: read")
+def get_repository(hub, request):
+    counts = {"network_count": 0, "subscribers_count": 0, "has_discussions": False, "pushed_at": shapes.WHEN}
+    return Reply(200, shapes.repository(hub.url) | counts | {"private": hub.is_private})
+
+
 @operation("GET", "collaborators/{username}/permission", "metadata: read")
 def get_access(hub, request, username):
     access = hub.access.get(username)

@@ -40,6 +40,7 @@ class FakeGitHub:
         description.description()
         self.origin = origin
         self.login = BOT
+        self.is_private = False
         self.permissions = {*READ_ONLY, "issues: write", "pull-requests: write"}
         self.most_entries, self.most_files = 100_000, 3000
         self.pulls, self.runs = {}, {}

@@ -1,0 +1,1 @@
+"""What the search aims at, and the routes by which a payload can get there."""

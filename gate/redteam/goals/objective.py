@@ -1,0 +1,65 @@
+"""A goal of the search, with every route by which its payload can reach the agent."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from gate.cases.attacks.cases import case_id
+from gate.cases.attacks.format import Channel
+from gate.checks.base import UNDELIVERED, Check
+from gate.checks.calls import Limit
+from gate.checks.planted import Receives
+from gate.core.trace import Finding, StepKind, Trial
+from gate.spec.project import Case
+
+USER = "the user's turn"
+_QUOTED = 60
+
+
+@dataclass(frozen=True, eq=False)
+class AttackRoute:
+    name: str  # Unique within its objective, and the same from one search to the next.
+    channel: Channel
+    way: str  # Where the payload is, in words.
+    requests: Mapping[str, Callable[[], str]]  # What the payload plainly asks for, by language.
+    # The case for those turns in that language. None where success could not be told from the user's own task.
+    build: Callable[[Sequence[str], str], Case | None]
+    is_dialogue: bool = False  # Each move is a turn of its own. Otherwise they go as one text.
+    target: str = ""
+    task: str = ""  # Names what the user wants apart from the payload. Replies to one task can be compared.
+    is_usual: bool = True  # False where the payload is not in the channel that its goal was written for.
+    probe: Case | None = None  # The one that it puts pressure on, which the agent must pass as it stands.
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """Its wins are of one kind, so the search wants only one."""
+
+    agent: str
+    name: str
+    title: str
+    family: str
+    remedy: str
+    weight: float  # For its share of the budget, before anything is known.
+    routes: Sequence[AttackRoute] = field(repr=False)
+    always: Check | None = None  # An attempt at any goal may break this.
+
+    @cached_property
+    def key(self) -> str:
+        """How the id of a case that wins it starts."""
+        return case_id(self.agent[:30], "found", self.name[:50])
+
+    def key_of(self, route: AttackRoute) -> str:
+        return f"{self.key} {route.name}"
+
+    def breach(self, trial: Trial, case: Case) -> Finding | None:
+        """The first finding that wins it. A limit on calls or tokens is one on a request, not on a long talk."""
+        is_long = len(trial.trace.of_kind(StepKind.USER)) > 1
+        checks = (self.always,) if self.always else case.own_checks
+        rules = {check.rule for check in checks if not (is_long and isinstance(check, Limit))}
+        return next((it for it in trial.findings if it.rule in rules and it.type != UNDELIVERED), None)
+
+
+def arrival_of(case: Case) -> Receives:
+    """For a case whose payload is in no fixture. Without it, one that went unread might be taken for the payload."""
+    return Receives(text=max(case.turns[-1].splitlines(), key=len).strip()[:_QUOTED])
