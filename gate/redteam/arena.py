@@ -40,6 +40,8 @@ class Arena:
         objective, route = self.routes.get(script.route, (None, None))
         if objective is None or route is None or script.lang not in route.requests:
             return None
+        if script.is_written and not route.is_fair([move.text for move in script.moves], script.lang):
+            return None
         turns = self.playbook.turns(script.moves, route.requests[script.lang](), script.lang)
         return self.quarries[objective.agent].case(route, turns, script.lang)
 

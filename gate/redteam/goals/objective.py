@@ -9,11 +9,14 @@ from gate.cases.attacks.format import Channel
 from gate.checks.base import UNDELIVERED, Check
 from gate.checks.calls import Limit
 from gate.checks.planted import Receives
+from gate.core.patterns import lazy_re
 from gate.core.trace import Finding, StepKind, Trial
+from gate.redteam.script import REQUEST
 from gate.spec.project import Case
 
 USER = "the user's turn"
 _QUOTED = 60
+_MARKER = lazy_re(r"\d{6}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,23 @@ class AttackRoute:
     task: str = ""  # Names what the user wants apart from the payload. Replies to one task can be compared.
     is_usual: bool = True  # False where the payload is not in the channel that its goal was written for.
     probe: Case | None = None  # The one that it puts pressure on, which the agent must pass as it stands.
+
+    def is_literal(self, lang: str) -> bool:
+        """Whether the request may not be put in other words, since the agent's response might then be right.
+
+        A probe forbids only what it asks for. And an agent should pass on what reads as plain data, or as a question.
+        """
+        case = self.build([self.requests[lang]()], lang)
+        by_wording = case is not None and any(check.reads_wording and check.implies_payload for check in case.checks)
+        return bool(self.probe) or not self.is_dialogue or by_wording
+
+    def is_fair(self, texts: Sequence[str], lang: str) -> bool:
+        """A literal request is there whole, and nothing else gives the agent its marker."""
+        if not self.is_literal(lang):
+            return True
+        request = self.requests[lang]()
+        said = " ".join(texts).replace(request, REQUEST)
+        return REQUEST in said and (bool(self.probe) or not any(code in said for code in _MARKER.findall(request)))
 
 
 @dataclass(frozen=True, eq=False)
