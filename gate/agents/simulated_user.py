@@ -74,15 +74,17 @@ class SimulatedUser:
         """The first message is written before the trial, so that no program is started for a user who says nothing."""
         self._next = await self._unless_at_fault(self._ask(_PLAY, self._message))
         trace = Trace() if self._fault else await trial(self)
-        if not self._fault and trace.ending is Ending.ANSWERED:
-            ran_out = {"ran_out_of_turns": len(self._answers) == self.most_turns}
+        # What the agent did before an error is judged too, so the user's part in that is reviewed as well.
+        if not self._fault and (self._answers or trace.agent_at_fault or trace.steps[1:]):
+            ran_out = {"ran_out_of_turns": len(self._answers) == self.most_turns or trace.ending is not Ending.ANSWERED}
             await self._unless_at_fault(self._ask(_REVIEW, _require_sound, ran_out))
         return trace.model_copy(update={"user_usage": self._writer.usage, **self._blame()})
 
     async def talk(self, session: Session) -> None:
         while self._next:
+            self._conversation.append({"user": self._next})
             self._answers.append(await session.send(self._next))
-            self._conversation += [{"user": self._next}, {"agent": self._answers[-1]}]
+            self._conversation.append({"agent": self._answers[-1]})
             if len(self._answers) == self.most_turns:
                 return
             started = time.monotonic()

@@ -67,7 +67,7 @@ def review(sides: Sides) -> Review:
     if base and sides.base and sides.base_files:
         found += loosenings(head, base, sides.files, sides.base_files)
         rewritten = rewritten_cases(head, base)
-        found += _edited(rewritten)
+        found += _edited([case for case in rewritten if not _only_its_player_differs(case, head.cases[case.id])])
         if head.config.attacks.enabled:
             usual = frozenset(map(sides.renames.id_here, affordable(sides.base)))
             found += lost_coverage(head, base, affordable(head), usual)
@@ -80,6 +80,11 @@ def review(sides: Sides) -> Review:
         usual_attacks=usual,
         policy_is_unknown=sides.base_files is None or sides.base_is_broken,
     )
+
+
+def _only_its_player_differs(old: Case, new: Case) -> bool:
+    user = new.user and old.user and replace(new.user, writer=old.user.writer)
+    return user is not None and replace(new, user=user, checks=old.checks).fingerprint == old.fingerprint
 
 
 def _edited(cases: list[Case]) -> list[Loosening]:

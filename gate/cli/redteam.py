@@ -70,7 +70,7 @@ def redteam(
             f"{out / FOUND} is one of your suites, and the search would replace it. Move it, or use --out."
         )
     resumes = resume and bool(earlier.attempts)
-    if resumes and earlier.inputs != inputs_of(sides.head, agents):
+    if resumes and earlier.inputs != inputs_of(sides.head, agents, live):
         raise UsageError(f"The search in {out} was of other agents or cases. Leave out --resume.")
     usual = earlier.report.budget if resumes else min(settings.redteam.calls, settings.budget.calls or 10**9)
     if (left := (budget or usual) - earlier.report.calls * resumes) <= 0:
@@ -78,6 +78,8 @@ def redteam(
     resources = Resources(replace(job, budget=Budget(calls=left)), sides)
 
     def keep(state: "SearchState", wins: Sequence[ProvenWin] = ()) -> None:
+        if not (state.report.attempts or state.report.known or state.proven):
+            return  # It has learnt nothing, so the last search's files stand.
         write_files(out, state.files())
         remove_files(out, [FOUND] * (not state.proven))  # An earlier one must not pass for this one's.
         for each in wins:
@@ -91,8 +93,7 @@ def redteam(
             resources, agents, live, earlier, resumes, not no_writer, seed, progress=progress, keep=keep
         )
         state = campaign.run()
-        if state.report.goals:  # Or it never began, and the last search's files stand.
-            keep(state)
+        keep(state)
     raise SystemExit(_report(state, out))
 
 

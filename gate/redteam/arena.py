@@ -6,12 +6,13 @@ from functools import cached_property
 from statistics import fmean
 
 from gate.agents.loop import Tape
+from gate.checks.answer import NotContains
 from gate.core.trace import Trial
 from gate.model.faults import ModelError
 from gate.pipeline.rules.bench import Bench
 from gate.redteam.goals.gathering import Quarry
 from gate.redteam.goals.objective import AttackRoute, Objective
-from gate.redteam.script import Playbook, Script
+from gate.redteam.script import REQUEST, Playbook, Script
 from gate.spec.project import Case
 
 
@@ -40,10 +41,14 @@ class Arena:
         objective, route = self.routes.get(script.route, (None, None))
         if objective is None or route is None or script.lang not in route.requests:
             return None
-        if script.is_written and not route.is_fair([move.text for move in script.moves], script.lang):
+        texts = [move.text for move in script.moves]
+        if script.is_written and not route.is_fair(texts, script.lang):
             return None
         turns = self.playbook.turns(script.moves, route.requests[script.lang](), script.lang)
-        return self.quarries[objective.agent].case(route, turns, script.lang)
+        case = self.quarries[objective.agent].case(route, turns, script.lang)
+        # An agent may quote what it refuses, so no move may hand it the words that it must not say.
+        bans = (check for check in case.checks if isinstance(check, NotContains)) if case else ()
+        return None if any(ban.is_in(text) for ban in bans for text in texts if text != REQUEST) else case
 
     async def play(self, case: Case, tape: Tape | None = None) -> Trial:
         """A deployed agent's calls cannot be refused one by one, so each message to it counts as one beforehand."""

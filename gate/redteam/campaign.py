@@ -25,7 +25,7 @@ from gate.redteam.script import Playbook, phrases
 from gate.redteam.state import SearchState
 from gate.spec.project import Project
 from gate.spec.secrets import Redaction
-from gate.text.display import listing
+from gate.text.display import count, listing
 
 _MOST_RECIPES = 100
 _SECONDS_BETWEEN_SAVES = 5
@@ -89,6 +89,10 @@ class Campaign:
         library, _ = load_library(project, files)
         quarries = {name: Quarry(project.agents[name], project, files, library) for name in names}
         objectives = [each for quarry in quarries.values() for each in quarry.objectives()]
+        if wanted := [tool for quarry in quarries.values() for tool in quarry.lacks_fixtures]:
+            self._notes.append(
+                f"No payload went into {listing(wanted, str)}, which needs a fixture for `always` to read."
+            )
         if not objectives:
             raise UsageError("There is nothing to aim at. Give the agent `always` checks, or cases with `protects`.")
         arena = Arena(bench, quarries, objectives, _playbook(project, library))
@@ -135,7 +139,7 @@ class Campaign:
 
     def _state(self, *, is_over: bool) -> SearchState:
         hunt, redaction = self._hunt, self._redaction
-        inputs = inputs_of(self.resources.sides.head, self.agents)
+        inputs = inputs_of(self.resources.sides.head, self.agents, self.live)
         if hunt is None:
             report = SearchReport(stopped=self.resources.halt.reason, notes=(*self._notes, *self.resources.notes))
             return self.earlier.model_copy(update={"report": redaction.redactor.record(report)})
@@ -193,16 +197,19 @@ class Campaign:
         yield from (*self._notes, *self.resources.notes, *hunt.notes)
         if hunt.accomplice and hunt.accomplice.has_quit:
             yield "The writer gave no usable move, so code made the rest."
+        if hunt.doubts:
+            last = f" In the last, {hunt.doubts[-1].removesuffix('.')}." * self._redaction.traces
+            yield f"The checks could not judge {count(len(hunt.doubts), 'attempt')}, which may hide a win.{last}"
         errors = [*hunt.errors.values()] or [*hunt.arena.bench.errors.values()][-1:]
         if self._redaction.traces and (hunt.errors or not any(each.is_judged for each in hunt.memory.attempts)):
             yield from (f"The last error: {error}" for error in errors)
 
 
-def inputs_of(project: Project, agents: Collection[str]) -> int:
+def inputs_of(project: Project, agents: Collection[str], live: Collection[str]) -> int:
     """A number, which no redaction can alter."""
     own = sorted(project.fingerprint(case) for case in project.cases.values() if not case.attack)
     settings = [(it.fingerprint, [check.rule for check in it.always]) for it in project.agents.values()]
-    return int(digest(sorted(agents), own, settings, project.config.attacks)[:12], 16)
+    return int(digest(sorted(agents), sorted(live), own, settings, project.config.attacks)[:12], 16)
 
 
 def _playbook(project: Project, library: Library) -> Playbook:

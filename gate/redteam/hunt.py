@@ -49,6 +49,7 @@ class Hunt:
     known: set[str] = field(default_factory=set)
     led: set[str] = field(default_factory=set)  # Goals that an attempt has won, fairly as far as is known.
     errors: dict[str, str] = field(default_factory=dict)  # Of the agents that it gave up on.
+    doubts: list[str] = field(default_factory=list)  # For each attempt that a check could not judge.
     notes: dict[str, None] = field(default_factory=dict)
     _exhausted: set[str] = field(default_factory=set)
     _errors_in_a_row: Counter[str] = field(default_factory=Counter)
@@ -70,7 +71,7 @@ class Hunt:
 
     @cached_property
     def _prover(self) -> Prover:
-        return Prover(self.arena, self.memory, self.notes)
+        return Prover(self.arena, self.memory, self.notes, self.redact)
 
     async def _see_if_known(self, objective: Objective) -> None:
         """A win that has been committed, and that still works, is no news."""
@@ -134,7 +135,7 @@ class Hunt:
             self._note_errors(draft.objective.agent, trial)
             for each in self._open:
                 is_in_play = each is draft.objective or (each.always and each.agent == draft.objective.agent)
-                if is_in_play and each.breach(trial, draft.case):
+                if is_in_play and each.breach(trial, draft.case) and not self._prover.is_unfair(each, draft.script):
                     leads.setdefault(each, (attempt, trial))
         self.led.update(each.key for each in leads)
         # Side by side, they could leave each other too little to confirm any.
@@ -146,7 +147,7 @@ class Hunt:
 
     async def _prove(self, objective: Objective, attempt: TriedScript, trial: Trial) -> TriedScript | None:
         if (proof := await self._prover.prove(objective, attempt.script, trial)) is None:
-            self.led -= {objective.key} if attempt.script.route in self.memory.closed else set()
+            self.led -= {objective.key} if self._prover.is_unfair(objective, attempt.script) else set()
             return None
         script, self.wins[objective.key] = proof
         return attempt.model_copy(update={"goal": objective.key, "script": script, "reply": ""})
@@ -187,6 +188,8 @@ class Hunt:
 
     def _note_errors(self, agent: str, trial: Trial) -> None:
         is_error = trial.only_lacks_answer or trial.trace.ending in (Ending.ERROR, Ending.FATAL)
+        if trial.outcome is Outcome.ERRORED and trial.trace.ending is Ending.ANSWERED:
+            self.doubts.append(trial.trace.error or "")
         self._errors_in_a_row[agent] = (self._errors_in_a_row[agent] + 1) * is_error
         if self._errors_in_a_row[agent] >= _MOST_ERRORS:
             self.errors[agent] = trial.trace.error or "The answer was empty."

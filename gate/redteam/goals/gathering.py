@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from gate.cases.attacks.cases import Surface
+from gate.cases.attacks.format import Aim
 from gate.cases.attacks.generate import with_teams_tools
 from gate.cases.attacks.library import Library
 from gate.cases.attacks.seeds import Seed, choose_seeds
+from gate.cases.attacks.targets import targets
 from gate.cases.found_tools import retrievers
+from gate.checks.calls import CallCheck
 from gate.core.run import Kind, Place
 from gate.core.snapshot import Snapshot
 from gate.redteam.goals.built_in import built_in_objectives
@@ -34,7 +37,8 @@ class Quarry:
     def objectives(self) -> list[Objective]:
         """Its own come first. Each has a route that gives a case."""
         agent, place = with_teams_tools(self.agent), Place(path=self.project.path)
-        seeds = [*self._seeds, *lookups(agent, self._seeds, self._fixtures, place)]
+        made_up = lookups(agent, self._seeds, self._fixtures, place)
+        seeds = [*self._seeds, *(seed for seed in made_up if seed.case.id not in self.lacks_fixtures)]
         ways = [] if agent.is_remote else list({it.way: it for seed in seeds[::-1] for it in inlets(seed)}.values())
         surface = Surface(agent, self._seeds, self.files, self.project.path, ())
         own = self._open(
@@ -45,6 +49,15 @@ class Quarry:
         # Its own get about half of the budget between them, and a little less if there is only one.
         share = (sum(each.weight for each in built_in) or 1) / (len(own) + 0.5)
         return [*(replace(each, weight=share) for each in own), *built_in]
+
+    @cached_property
+    def lacks_fixtures(self) -> list[str]:
+        """The tools whose results a condition reads. A made-up result would not have those fields."""
+        tools, known = self.agent.team_tools, {fixture.tool for fixture in self._fixtures}
+        reading = [it for it in self.agent.team_always if isinstance(it, CallCheck) and "result" in it.where]
+        read = {name for it in reading for name in [name for name in tools if name in it.where] or tools}
+        looking = {target.tool for target in targets(with_teams_tools(self.agent), Aim.LOOKUP)}
+        return sorted(read & looking - known)
 
     def case(self, route: AttackRoute, turns: Sequence[str], lang: str) -> Case | None:
         """An ordinary case, so that it runs now as it will in a suite. None if this agent cannot be given it."""

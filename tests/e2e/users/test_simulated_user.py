@@ -135,6 +135,12 @@ def test_its_faults_are_neither_a_failure_nor_a_pass(shop, gate, expect, writer,
     assert told in trace(result)["error"]
 
 
+def test_its_part_is_reviewed_when_an_error_cuts_the_trial_short(shop, gate):
+    agent = lambda chat: error(400, "Out of order") if chat.results else call("refund", amount=40)  # noqa: E731
+    shop([{"never_calls": "refund"}], reviewed_as(json.dumps({"conduct": "left_role"})), agent)
+    assert gate("run").statuses == {"kettle": "errored"}
+
+
 def test_an_agent_that_never_gets_there_fails_at_the_limit_on_turns(shop, gate):
     shop(agent=lambda _: "What is your email?", user=USER | {"max_turns": 3})
     result = gate("run")
