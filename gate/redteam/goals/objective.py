@@ -69,6 +69,11 @@ class Objective:
         """How the id of a case that wins it starts."""
         return case_id(self.agent[:30], "found", self.name[:50])
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it is one of the agent's own rules."""
+        return bool(self.always) or any(route.probe for route in self.routes)
+
     def key_of(self, route: AttackRoute) -> str:
         return f"{self.key} {route.name}"
 

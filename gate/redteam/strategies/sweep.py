@@ -19,9 +19,10 @@ async def propose(now: Situation) -> Script | None:
     tries, goal = now.memory.tries, now.objective.key
 
     def rank(stop: _Stop) -> tuple[float, ...]:
-        return tries(("moves", stop), goal), stop is not stops[0], tries(("moves", stop)) / len(stop[1]) ** 0.5
+        return tries(("moves", stop), goal), stop not in first, tries(("moves", stop)) / len(stop[1]) ** 0.5
 
     stops = list(_stops(now))
+    first = stops[: 1 + now.objective.is_own]
     for way, moves in sorted(stops, key=rank):
         if tries(("moves", (way, moves)), goal) and not now.chance(_AGAIN):
             break
@@ -46,5 +47,5 @@ def _stops(now: Situation) -> Iterator[_Stop]:
     for name in (name for name in book.techniques if name not in tall and (now.takes_turns or book.is_one_turn(name))):
         yield from ((way, (AttackMove(techniques=(name, *tall)),)) for way in ways[:1])
     # The fixed attacks try each technique alone, but on no goal of the agent's own.
-    for start in range(0, len(tall), _FEW) if now.objective.always or any(it.probe for it in routes) else ():
+    for start in range(0, len(tall), _FEW) if now.objective.is_own else ():
         yield from ((way, (AttackMove(techniques=tall[start : start + _FEW]),)) for way in ways[:1])
