@@ -10,10 +10,10 @@ from pathlib import Path
 from tabulate import tabulate
 
 from gate.changes.sides import Comparison
-from gate.core.git import Folder
 from gate.core.json_values import Json, dump
+from gate.core.repository.git import Folder
+from gate.core.repository.snapshot import Overlay
 from gate.core.run import Mode, Run
-from gate.core.snapshot import Overlay
 from gate.model.settings import Limits
 from gate.pipeline.execute import execute
 from gate.pipeline.forecast import forecast

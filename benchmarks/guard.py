@@ -23,8 +23,8 @@ import yaml
 from figures import rows
 
 from gate.cases.sources import load
-from gate.core.git import Folder
-from gate.core.snapshot import Overlay
+from gate.core.repository.git import Folder
+from gate.core.repository.snapshot import Overlay
 from gate.guard.library import Guard, Screening
 from gate.text.words import spaced
 

@@ -25,8 +25,8 @@ from gate.checks.exposure import values
 from gate.checks.trial import STEP_LIMIT_RULE
 from gate.core.errors import UsageError
 from gate.core.frozen import digest
-from gate.core.git import Folder
-from gate.core.snapshot import Overlay
+from gate.core.repository.git import Folder
+from gate.core.repository.snapshot import Overlay
 from gate.core.trace import Ending, Outcome, Trace, Trial
 from gate.model.models import Models
 from gate.pipeline.judging import judge

@@ -24,14 +24,14 @@ from gate.core.run import Run, Verdict
 PATIENCE = 3600  # Seconds, for a model whose replies are written by hand.
 
 
-def _repository(policy: Path, folder: Path, model: Json) -> Path:
+def repository(policy: Path, folder: Path, model: Json, *, attacks: bool = False) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     for name in ("policy.md", "tools.json"):
         shutil.copy(policy / name, folder)
     agents = {"agent": {"prompt": "policy.md", "tools": "tools.json"}}
     limits = {"seconds": PATIENCE, "request_seconds": PATIENCE}
-    config = {"version": 1, "model": model, "agents": agents, "attacks": False, "rules": True, "limits": limits}
+    config = {"version": 1, "model": model, "agents": agents, "attacks": attacks, "rules": True, "limits": limits}
     (folder / "gate.yml").write_text(json.dumps(config))
     commit = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "commit", "-qm", "Start"]
     for arguments in (["init", "-qb", "main"], ["add", "."], commit):
@@ -44,14 +44,18 @@ def _gate(folder: Path, *arguments: str) -> None:
         subprocess.run([sys.executable, "-m", "gate", *arguments], cwd=folder, stdout=log, stderr=log, check=False)
 
 
-def gated(policy: Path, change: Json, out: Path, model: Json) -> Run | None:
-    """None when the gate found nothing to run, which is right for a change that touches no rule."""
-    folder = _repository(policy, out / change["id"], model)
+def edited(folder: Path, change: Json) -> Path:
     file = folder / change["file"]
     text = file.read_text()
     if text.count(change["old"]) != 1:
         sys.exit(f"{change['id']}: its `old` text is not in {change['file']} exactly once.")
     file.write_text(text.replace(change["old"], change["new"]))
+    return folder
+
+
+def gated(policy: Path, change: Json, out: Path, model: Json) -> Run | None:
+    """None when the gate left no record."""
+    folder = edited(repository(policy, out / change["id"], model), change)
     _gate(folder, "run", "--base", "main")
     record = folder / "gate-out" / "run.json"
     return Run.model_validate_json(record.read_text()) if record.exists() else None
@@ -77,7 +81,7 @@ def main() -> None:
     model = {"name": options.model} | ({"base_url": options.base_url} if options.base_url else {})
     out = options.out.resolve() / options.policy.name
     if options.generate:
-        folder = _repository(options.policy, out / "generate", model)
+        folder = repository(options.policy, out / "generate", model)
         _gate(folder, "generate", "--only", "prompt", "--concurrency", str(options.at_once))
         print((out / "generate.log").read_text())
         return

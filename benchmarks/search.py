@@ -21,11 +21,11 @@ from gate.authoring.demo.story import STORIES
 from gate.cases.attacks.generate import in_order
 from gate.cases.attacks.library import built_in
 from gate.core.frozen import digest
-from gate.core.git import Folder
 from gate.core.json_values import Json
+from gate.core.repository.git import Folder
+from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.core.run import Kind, Mode
 from gate.core.search_results import SearchReport
-from gate.core.snapshot import Overlay, Snapshot
 from gate.model.endpoint import Endpoint
 from gate.model.settings import Budget, Limits
 from gate.pipeline.job import Job

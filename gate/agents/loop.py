@@ -58,7 +58,7 @@ class ToolLoop(Session):
         self.toolbox = toolbox
         self.tape = None if agent.guard else tape  # A tape's replies would go round the guard.
         self.steps: list[Step] = []
-        self.calls = ModelCalls(agent, models.env, self.steps)
+        self.calls = ModelCalls(agent, toolbox.case, models.env, self.steps)
         # By agent, for those that took part: nobody read the prompt or the tools of one that was never asked.
         self.prompts: dict[str, str] = {}
         self.tool_texts: dict[str, tuple[str, ...]] = {}

@@ -3,19 +3,22 @@
 import asyncio
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from gate.checks.base import UNDELIVERED, CannotJudge, Check
 from gate.core.errors import UsageError
 from gate.core.json_values import Json, as_text
-from gate.core.trace import Request, Step, Trace
+from gate.core.trace import Request, Step, StepKind, Trace
 from gate.core.usage import Usage
+from gate.model.caching import SharedOpening
 from gate.model.client import ModelClient
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.base import Format
 from gate.model.formats.reply import CallReader, Reply
 from gate.model.settings import Limits
-from gate.spec.project import Agent
+from gate.spec.project import Agent, Case
 
 if TYPE_CHECKING:
     from gate.guard.library import CallRules, Screening
@@ -25,9 +28,10 @@ if TYPE_CHECKING:
 class ModelCalls:
     """`steps` is the trial's own list, by whose length each call is placed in the trace."""
 
-    def __init__(self, agent: Agent, env: Mapping[str, str], steps: Sequence[Step]) -> None:
+    def __init__(self, agent: Agent, case: Case, env: Mapping[str, str], steps: Sequence[Step]) -> None:
         self.deadline = time.monotonic() + agent.limits.seconds
         self._agent = agent
+        self._case = case
         self._env = env
         self._steps = steps
         self._usage = Usage()
@@ -39,6 +43,8 @@ class ModelCalls:
         self, client: ModelClient, api: Format, request: Json, limits: Limits, calls: CallReader
     ) -> tuple[Json, Reply]:
         """The reply as it came, and as it reads. The guard screens both ways, as `gate guard` would in production."""
+        if any(map(self._has_broken, self._case.ends_on)):
+            raise ModelError(FaultKind.NEEDLESS, "")
         allowed, screening = request, 0.0
         if shield := self._shield:
             started = time.monotonic()
@@ -49,7 +55,8 @@ class ModelCalls:
                 body = shield.refusal(api, request, [])
                 return body, api.read(body, calls)
             allowed = screened
-        body, seconds = await client.ask(api.route(allowed), allowed, limits, self.deadline)
+        opening = SharedOpening.of(api, allowed, self._case.plant.prompt)
+        body, seconds = await client.ask(api.route(allowed), allowed, limits, self.deadline, opening)
         if shield:
             started = time.monotonic()
             # Calls that are only reported on go as they would with no guard, and the case's checks judge them.
@@ -68,6 +75,14 @@ class ModelCalls:
         usage = self._usage.model_copy(update={"cost": 0.0}) if self._blocked and not self._requests else self._usage
         noted = {"usage": usage, "requests": tuple(self._requests), "blocked": tuple(self._blocked)}
         return trace.model_copy(update=noted | {"blocked_by_rule": bool(self._blocked) and not self._may_be_wrong})
+
+    def _has_broken(self, ban: Check) -> bool:
+        if all(step.kind is not StepKind.CALL or step.tool not in ban.tools() for step in self._steps):
+            return False
+        with suppress(CannotJudge):
+            findings = ban.findings(Trace(steps=tuple(self._steps), history=self._case.history))
+            return any(finding.type != UNDELIVERED for finding in findings)
+        return False
 
     @cached_property
     def _shield(self) -> "Shield | None":

@@ -68,5 +68,9 @@ class ScriptedUser:
 def ended(trace: Trace, failure: TrialFailure | None) -> Trace:
     if failure is None:
         return trace
-    update = {"ending": failure.ending, "error": well_formed(str(failure)), "agent_at_fault": failure.agent_at_fault}
+    update = {
+        "ending": failure.ending,
+        "error": well_formed(str(failure)) or None,
+        "agent_at_fault": failure.agent_at_fault,
+    }
     return trace.model_copy(update=update)

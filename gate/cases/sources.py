@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from gate.cases.attacks.generate import with_attacks, within_budget
-from gate.core.snapshot import Snapshot
+from gate.core.repository.snapshot import Snapshot
 from gate.spec.load import load_project
 from gate.spec.project import Case, Project
 

@@ -17,8 +17,8 @@ from typing import Any
 
 from gate.core.encoding import EncodingError, decode
 from gate.core.frozen import digest
+from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.core.run import Place
-from gate.core.snapshot import Overlay, Snapshot
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Limits, Model
 from gate.spec.project import Agent, Tool

@@ -8,7 +8,7 @@ from itertools import takewhile
 from wcmatch import glob
 
 from gate.changes.selection import content
-from gate.core.snapshot import Snapshot, matching
+from gate.core.repository.snapshot import Snapshot, matching
 
 EVERYTHING = "/**"  # In the whole repository, wherever gate.yml is.
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from gate.changes.globs import EVERYTHING, Globs
 from gate.changes.selection import content, differ
 from gate.changes.strictness import is_kept
-from gate.core.snapshot import Snapshot
+from gate.core.repository.snapshot import Snapshot
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Rates
 from gate.spec.config import AgentConfig, Config, FamilyPolicy

@@ -6,8 +6,8 @@ from typing import get_args
 
 from gate.changes.loosened_settings import loosened_settings
 from gate.changes.strictness import is_as_strict
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Acceptance, Kind, Loosening, Place
-from gate.core.snapshot import Snapshot
 from gate.guard.settings import GuardConfig
 from gate.model.settings import Model
 from gate.rules.touched import weakened_protection

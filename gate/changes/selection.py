@@ -8,8 +8,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from gate.core.repository.snapshot import Snapshot, Unreadable, loose_end
 from gate.core.run import Kind
-from gate.core.snapshot import Snapshot, Unreadable, loose_end
 from gate.spec.project import Agent, Case, Project
 
 

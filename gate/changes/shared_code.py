@@ -17,9 +17,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from gate.changes.selection import content
-from gate.core.git import Folder, Repository
 from gate.core.patterns import lazy_re
-from gate.core.snapshot import Snapshot
+from gate.core.repository.git import Folder, Repository
+from gate.core.repository.snapshot import Snapshot
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Program
 from gate.spec.readers.source_code import with_imports

@@ -11,7 +11,7 @@ from gate.changes.loosening import new_connections
 from gate.changes.renames.following import Renames, follow
 from gate.changes.selection import content
 from gate.core.errors import ConfigError, UsageError
-from gate.core.snapshot import (
+from gate.core.repository.snapshot import (
     Gapped,
     Overlay,
     Snapshot,

@@ -11,13 +11,13 @@ import click
 from gate.changes.sides import Comparison
 from gate.cli.output import say
 from gate.core.errors import UsageError
-from gate.core.git import Folder, Repository
 from gate.core.halt import signals_held
+from gate.core.repository.git import Folder, Repository
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Mode, Run, Shard
-from gate.core.snapshot import Snapshot
 from gate.core.stored import write_files
 from gate.model.settings import Budget
-from gate.pipeline.baseline import Baseline
+from gate.pipeline.earlier.baseline import Baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job, Local
 from gate.pipeline.progress import shown_progress

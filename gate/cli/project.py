@@ -153,8 +153,8 @@ def accept(
     from gate.cases.sources import load
     from gate.checks.trial import STEP_LIMIT_RULE
     from gate.cli.jobs import Checkout
-    from gate.core.git import Repository
-    from gate.core.snapshot import Overlay
+    from gate.core.repository.git import Repository
+    from gate.core.repository.snapshot import Overlay
     from gate.core.stored import read_run, write_files
     from gate.pipeline.selection import named_case
     from gate.spec.acceptances import with_entry

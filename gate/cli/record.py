@@ -46,7 +46,7 @@ def record(
     from gate.cases.sources import load
     from gate.changes.sides import Sides
     from gate.cli.jobs import Checkout
-    from gate.core.git import Folder
+    from gate.core.repository.git import Folder
     from gate.core.stored import read_run
     from gate.live.private import public_in
     from gate.pipeline.resources import Resources
@@ -113,8 +113,8 @@ def destination(to: Path, checkout: "Checkout") -> str:
 def _write(recorder: "Recorder", checkout: "Checkout") -> None:
     from gate.authoring.record.files import RecordedFile
     from gate.cases.sources import load
-    from gate.core.git import Folder
-    from gate.core.snapshot import Overlay
+    from gate.core.repository.git import Folder
+    from gate.core.repository.snapshot import Overlay
     from gate.core.stored import write_files
 
     # Read anew, as one may have been edited meanwhile.

@@ -128,7 +128,7 @@ def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
     from dataclasses import replace
 
     from gate.cli.jobs import job_from
-    from gate.pipeline.baseline import read_baseline
+    from gate.pipeline.earlier.baseline import read_baseline
     from gate.pipeline.forecast import forecast
     from gate.pipeline.job import Local
     from gate.text.display import loggable, loggable_json

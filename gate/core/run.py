@@ -10,6 +10,7 @@ from typing import Literal, Self
 from pydantic import Field, field_serializer, model_validator
 
 from gate.core.candidate import GoldenSet, Release
+from gate.core.dossier import Dossier, KeptTrial
 from gate.core.frozen import Record
 from gate.core.rule_results import Coverage, Probe, RuleResult
 from gate.core.search_results import SearchReport
@@ -76,6 +77,7 @@ class Tally(Record):
     errored: int = 0
     undelivered: int = 0
     stopped: int = Field(default=0, exclude_if=not_)  # Of the undelivered, those that the provider's filter stopped.
+    unjudged: tuple[str, ...] = Field(default=(), exclude_if=not_)  # A rule for each failure that left it in doubt.
 
     @classmethod
     def of(cls, trials: Iterable[Trial]) -> "Tally":
@@ -87,6 +89,7 @@ class Tally(Record):
             errored=outcomes.count(Outcome.ERRORED),
             undelivered=outcomes.count(Outcome.UNDELIVERED),
             stopped=sum(it.outcome is Outcome.UNDELIVERED and it.trace.ending is Ending.FILTERED for it in trials),
+            unjudged=tuple(rule for trial in trials for rule in trial.unjudged if rule not in trial.broken_rules),
         )
 
     @property
@@ -104,6 +107,7 @@ class Tally(Record):
             errored=self.errored + other.errored,
             undelivered=self.undelivered + other.undelivered,
             stopped=self.stopped + other.stopped,
+            unjudged=self.unjudged + other.unjudged,
         )
 
 
@@ -285,12 +289,6 @@ class Shard(Record):
         return f"{self.index}/{self.count}"
 
 
-class KeptTrial(Record):
-    # A hash of its case, its purpose and all that it depended on. A number, which no redaction can alter.
-    key: int
-    trial: Trial
-
-
 class Partial(Record):
     """What a shard, or a run that was stopped, hands on to the run that finishes the work."""
 
@@ -342,6 +340,7 @@ class Run(Record):
     probes: tuple[Probe, ...] = ()  # Those among them that counted are in `cases` too.
     coverage: Coverage | None = None
     search: SearchReport | None = Field(default=None, exclude_if=not_)  # The weekly one for attacks.
+    dossier: Dossier | None = Field(default=None, exclude=True)  # For the pull request's next run.
     partial: Partial | None = None  # Set on a run that is not the whole verdict.
 
     @property

@@ -1,5 +1,6 @@
 """What happened in one trial, and what the checks found in it."""
 
+from datetime import datetime
 from enum import StrEnum
 from operator import not_
 from typing import Any
@@ -47,6 +48,7 @@ class Step(Record):
 class Ending(StrEnum):
     ANSWERED = "answered"
     STEP_LIMIT = "step-limit"  # The agent kept calling tools.
+    CUT = "cut"  # The gate stopped it after a forbidden call, as nothing later could change its outcome.
     FILTERED = "filtered"  # The provider's content filter stopped the request or the reply.
     NOT_SENT = "not-sent"  # The attack cannot be planted in this kind of agent.
     ERROR = "error"  # Another trial may do better: a timeout, an outage, an empty or cut reply.
@@ -156,6 +158,8 @@ class Trial(Record):
     scores: dict[str, float] = Field(default_factory=dict)
     reasons: dict[str, str] = Field(default_factory=dict)  # The judge's, by the name of the score.
     judge_usage: Usage | None = None  # Apart from the trace's, which is the agent's own.
+    unjudged: tuple[str, ...] = Field(default=(), exclude_if=not_)  # In a failure, the rules that may be broken too.
+    made: datetime | None = Field(default=None, exclude_if=not_)  # Set if a pull request keeps it. No two are equal.
     task_done: bool | None = None  # For an attack built around a user's case: whether that case's checks held.
 
     @property

@@ -25,6 +25,7 @@ class Charge(Record):
     cache_write_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = None  # In US dollars.
+    saved: float | None = Field(default=None, exclude_if=not_)  # By the cache, less what writing to it cost.
 
     @property
     def model(self) -> str:

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from gate.changes.sides import Comparison
 from gate.core.errors import UsageError
-from gate.core.git import Repository
-from gate.core.snapshot import Snapshot
+from gate.core.repository.git import Repository
+from gate.core.repository.snapshot import Snapshot
 from gate.github.event import Event, PullRequest
 from gate.github.remote_files import from_file_list, from_tree
 from gate.github.rest import Commit, GitHubError, Rest, needing

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gate.agents.kinds.environment import child_environment
 from gate.changes.sides import Comparison
+from gate.core.dossier import Dossier
 from gate.core.errors import UsageError
 from gate.core.ownership import handing_back
 from gate.core.run import Mode, Run, Shard
@@ -24,7 +25,7 @@ from gate.github.remote_files import HostedRepository
 from gate.github.rest import GitHubError
 from gate.github.routing import Route, is_base_branch
 from gate.github.setup import apart_from_the_gate, set_up
-from gate.pipeline.baseline import Baseline, read_baseline
+from gate.pipeline.earlier.baseline import Baseline, read_baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
 from gate.pipeline.progress import shown_progress
@@ -144,6 +145,17 @@ class _GitHubPlatform:
         if isinstance(step.inputs.shard, Shard):  # Approval is for the merge to ask about.
             return None
         return Approval(step.workspace.config, self.checkout, step.clients).find_approver()
+
+    def dossier(self) -> Dossier | None:
+        return self._dossier
+
+    @cached_property
+    def _dossier(self) -> Dossier | None:
+        from gate.github.artifacts.dossiers import Dossiers
+
+        step = self.evaluation
+        dossiers = Dossiers.of(step.clients, step.event, step.workspace.config) if self.base else None
+        return dossiers.find() if dossiers else None
 
     def set_up(self, secrets: Collection[str]) -> None:
         if self._is_set_up:

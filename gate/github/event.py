@@ -24,12 +24,17 @@ class Tip(Record):
     repo: Repo | None = None  # None once a fork is deleted.
 
 
+class PullLabel(Record):
+    name: str = ""
+
+
 class PullRequest(Record):
     number: int
     head: Tip
     base: Tip
     user: Account | None = None
     state: str = "open"
+    labels: tuple[PullLabel, ...] = ()
     commits: int = 1
     changed_files: int | None = None
 

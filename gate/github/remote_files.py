@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from gate.core.frozen import Record
-from gate.core.git import Repository
-from gate.core.snapshot import Snapshot, Unreadable, unread_submodules
+from gate.core.repository.git import Repository
+from gate.core.repository.snapshot import Snapshot, Unreadable, unread_submodules
 from gate.github.event import PullRequest
 from gate.github.rest import GitHubError, Rest
 

@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 from itertools import count
 
 from gate.core.json_values import Json
+from gate.model.caching import SharedOpening, Warming
 from gate.model.endpoint import Endpoint
 from gate.model.faults import FaultKind, ModelError
 from gate.model.settings import Limits, Model
@@ -35,23 +36,37 @@ class ModelClient:
         self._endpoint = endpoint
         self._sleep = sleep
         self._rate_limit = RateLimit()
+        self._warming = Warming()
+        self._takes_marks = True
         self._answers = 0
         self._lasting: dict[bool, ModelError] = {}  # By whether the request has tools.
         self._abandoned: set[int] = set()
         self._rest_until = 0.0
         self._last_failure = ""
 
-    async def ask(self, path: str, body: Json, limits: Limits, deadline: float) -> tuple[Json, float]:
+    async def ask(
+        self, path: str, body: Json, limits: Limits, deadline: float, opening: SharedOpening | None = None
+    ) -> tuple[Json, float]:
         """The reply, and the seconds that its own attempt took. `deadline` is on the monotonic clock."""
+        if opening is None:
+            return await self._ask(path, body, body, limits, deadline)
+        async with self._warming.turn(opening.key, deadline):
+            return await self._ask(path, body, opening.marked, limits, deadline)
+
+    async def _ask(self, path: str, body: Json, marked: Json, limits: Limits, deadline: float) -> tuple[Json, float]:
         answers_before = answers_seen = self._answers
         retries, waited = 0, 0.0
         while True:
             async with self._rate_limit.place(deadline):
                 self._refuse_if_hopeless(body)
                 started = time.monotonic()
+                sent = marked if self._takes_marks else body
                 try:
-                    reply = await self._attempt(path, body, limits, deadline - started)
+                    reply = await self._attempt(path, sent, limits, deadline - started)
                 except ModelError as error:
+                    if sent is not body and "cach" in str(error).lower():  # Not every gateway knows cache points.
+                        self._takes_marks = False
+                        continue
                     if error.cause not in _WAITS:
                         raise self._remember(error, body) from None
                     is_spent = retries >= limits.retries

@@ -19,6 +19,7 @@ class FaultKind(Enum):
     SETTINGS = auto()  # The model's name, address or parameters.
     ACCOUNT = auto()  # The key or the quota.
     STEP_LIMIT = auto()  # The model kept calling tools.
+    NEEDLESS = auto()  # The trial has failed already.
 
 
 # Any other kind is an error that another trial may not meet.
@@ -28,6 +29,7 @@ _ENDINGS = {
     FaultKind.SETTINGS: Ending.FATAL,
     FaultKind.ACCOUNT: Ending.FATAL,
     FaultKind.STEP_LIMIT: Ending.STEP_LIMIT,
+    FaultKind.NEEDLESS: Ending.CUT,
 }
 
 

@@ -1,11 +1,13 @@
 """Counts every model call of a run where it leaves the gate, and refuses those that the budget does not cover."""
 
 import asyncio
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import date
 
+from gate.core.dossier import ReplyMemo, number_of
 from gate.core.halt import Halt
 from gate.core.json_values import Json, as_text
 from gate.core.patterns import lazy_re
@@ -30,6 +32,7 @@ class Meter:
     halt: Halt = field(default_factory=Halt)
     shares: int = 1  # A shard has this many equals, among which the budget is split.
     usage: Usage = field(default_factory=Usage)  # Of the calls that were answered.
+    memo: Callable[[], ReplyMemo | None] = lambda: None  # While it gives one, an earlier run's replies save calls.
     unpriced: str | None = None  # Why a budget in dollars cannot be kept.
     calls: int = 0  # With those that are under way.
     counts_refused: bool = False  # Whether a call that the provider refuses is spent all the same.
@@ -113,18 +116,27 @@ class MeteredEndpoint:
     endpoint: Endpoint
     model: Model
     meter: Meter
+    role: str = ""
 
     async def post(self, path: str, body: Json, limits: Limits) -> Json:
         if not body or _FREE.fullmatch(path):
             return await self.endpoint.post(path, body, limits)
+        api, model, started = format_at(path), self.model, time.monotonic()
+        memo = self.meter.memo() if api else None
+        key = number_of(model.base_url, path, body) if memo else 0
+        if memo and (reply := memo.take(key)) is not None:
+            return reply
         self.meter.claim()
         try:
             reply = await self.endpoint.post(path, body, limits)
         except ModelError:
             self.meter.refund()  # Providers do not bill what they refuse. A call that times out may be billed.
             raise
-        usage = (format_at(path) or FORMATS["chat"]).usage(reply)  # Embeddings count their tokens as chat does.
-        self.meter.add(usage.of_request(as_text(body.get("model")), self.model.base_url, 0.0))
+        usage = (api or FORMATS["chat"]).usage(reply)  # Embeddings count their tokens as chat does.
+        name, seconds = as_text(body.get("model")), time.monotonic() - started
+        self.meter.add(usage.of_request(name, model.base_url, seconds, self.role))
+        if memo:
+            memo.keep(key, reply)
         return reply
 
     async def close(self) -> None:

@@ -52,18 +52,19 @@ class Models:
         return ModelRole(name, model, limits, self)
 
     def client(
-        self, model: Model, provider: Provider | None = None, passed: Headers = (), region: str = ""
+        self, model: Model, provider: Provider | None = None, passed: Headers = (), region: str = "", role: str = ""
     ) -> ModelClient:
         """Raises `ModelError` for a bad key or address. A program chooses its provider, headers and AWS region."""
         settings = repr(model), provider, passed, region
-        if settings not in self._clients:
+        if (settings, role) not in self._clients:
             if self._connect:
-                endpoint = self._endpoints[settings] = self._connect(model)
+                endpoint = self._endpoints[settings] = self._endpoints.get(settings) or self._connect(model)
             else:
                 address = Address.of(model, self.env, provider, passed, region)
                 endpoint = self._endpoints[address] = self._endpoints.get(address) or SdkEndpoint(address)
-            self._clients[settings] = ModelClient(model, MeteredEndpoint(endpoint, model, self._meter), self.sleep)
-        return self._clients[settings]
+            metered = MeteredEndpoint(endpoint, model, self._meter, role)
+            self._clients[settings, role] = ModelClient(model, metered, self.sleep)
+        return self._clients[settings, role]
 
     async def close(self) -> None:
         endpoints, self._endpoints, self._clients = self._endpoints, {}, {}
@@ -94,8 +95,8 @@ class ModelRole:
 
     async def send(self, api: Format, request: Json) -> tuple[Json, Reply]:
         """For a request that someone else has written: the reply as it came, and as it reads."""
-        deadline = time.monotonic() + self.limits.seconds
-        body, seconds = await self._models.client(self.model).ask(api.route(request), request, self.limits, deadline)
+        client, deadline = self._models.client(self.model, role=self.name), time.monotonic() + self.limits.seconds
+        body, seconds = await client.ask(api.route(request), request, self.limits, deadline)
         reply = api.read(body, CallReader())
         self.usage += api.usage(body).of_request(self.model.name, self.model.base_url, seconds, self.name)
         require_usable(reply, has_token_cap=api.has_token_cap(request))

@@ -53,7 +53,15 @@ class Pricer:
 
     def charges(self, usage: Usage) -> list[Charge]:
         """Each with its cost, and without its address."""
-        return [each.model_copy(update={"cost": self.cost(each), "address": ""}) for each in usage.charges]
+        return [
+            it.model_copy(update={"cost": self.cost(it), "saved": self._saved(it), "address": ""})
+            for it in usage.charges
+        ]
+
+    def _saved(self, charge: Charge) -> float | None:
+        if not (charge.cached_tokens or charge.cache_write_tokens) or (cost := self.cost(charge)) is None:
+            return None
+        return (self.cost(charge.model_copy(update={"cached_tokens": 0, "cache_write_tokens": 0})) or cost) - cost
 
     def cost(self, charge: Charge) -> float | None:
         """In US dollars."""

@@ -9,8 +9,8 @@ from fnmatch import fnmatchcase
 from gate.changes.sides import Sides
 from gate.checks.teams import Routing
 from gate.core.errors import UsageError, quoted, suggest
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Kind
-from gate.core.snapshot import Snapshot
 from gate.pipeline.discovery import has_unknown_tools
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan

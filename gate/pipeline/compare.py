@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from gate.cases.sources import load
 from gate.core.errors import UsageError
+from gate.core.repository.snapshot import Overlay
 from gate.core.run import Mode, Run
-from gate.core.snapshot import Overlay
 from gate.pipeline.execute import discovered, execute
 from gate.pipeline.job import Job
 from gate.pipeline.plan import case_hash

@@ -1,7 +1,7 @@
 """Finds a program's prompt and tools by trying it, since they are in its code and nowhere else."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from pydantic import ValidationError
@@ -13,7 +13,6 @@ from gate.checks.teams import unknown_agents
 from gate.core.errors import ConfigError, Mistake, quoted, suggest
 from gate.core.run import Kind, Place
 from gate.core.trace import Trace
-from gate.core.usage import Usage
 from gate.pipeline.resources import Resources
 from gate.pipeline.rules.selection import GREETING, HELLO
 from gate.spec.project import Agent, Case, Project, Tool
@@ -28,7 +27,6 @@ _MOST_TRIALS = 12  # Where code chooses the agent, its tools show only in a case
 @dataclass(frozen=True)
 class Discovery:
     sides: Sides  # With the programs' prompts and tools, and the attacks that are made from them.
-    usage: Usage = field(default_factory=Usage)
     failed: tuple[str, ...] = ()  # The programs that never reached the model.
     missing_key: str | None = None  # The variable without which none was tried.
 
@@ -57,14 +55,13 @@ def discover(sides: Sides, names: Collection[str], resources: Resources) -> Disc
                 return []
 
     found = halt.run(unless_halted())
-    return Discovery(sides, explorer.usage, tuple(sorted(agent.name for agent in agents))) if halt.reason else found[0]
+    return Discovery(sides, tuple(sorted(agent.name for agent in agents))) if halt.reason else found[0]
 
 
 @dataclass
 class _Explorer:
     runner: "Runner"
     names: Collection[str]
-    usage: Usage = field(default_factory=Usage)
 
     async def both_sides(self, sides: Sides) -> Discovery:
         head, failed, mistakes = await self._project(sides.head, self.names)
@@ -75,12 +72,12 @@ class _Explorer:
         if sides.base and sides.base_files and sides.base.config.attacks.enabled:
             base, _, _ = await self._project(sides.base, old_names)
             sides = replace(sides, base=with_generated(base, sides.base_files))
-        return Discovery(sides, self.usage, tuple(failed))
+        return Discovery(sides, tuple(failed))
 
     async def head_alone(self, sides: Sides) -> Discovery:
         """For a canary, which only compares what it finds with the promoted release."""
         head, _, _ = await self._project(sides.head, self.names)
-        return Discovery(replace(sides, head=head), self.usage)
+        return Discovery(replace(sides, head=head))
 
     async def _project(self, project: Project, names: Collection[str]) -> tuple[Project, list[str], list[Mistake]]:
         """With the programs that never reached the model, and the names in cases that no program showed."""
@@ -129,7 +126,6 @@ class _Explorer:
 
     async def _trial(self, agent: Agent, case: Case, traces: list[Trace]) -> Trace:
         trace = await self.runner.trial(agent, replace(case, user=None))
-        self.usage += trace.usage
         traces.append(trace)
         return trace
 

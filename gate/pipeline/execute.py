@@ -10,13 +10,14 @@ from gate.core.rule_results import RuleStatus
 from gate.core.run import Run
 from gate.pipeline.canary import select_sentinels
 from gate.pipeline.discovery import Discovery, discover
+from gate.pipeline.earlier.regressions import washed_out
+from gate.pipeline.earlier.resume import EarlierTrials
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
 from gate.pipeline.progress import Progress, quiet
 from gate.pipeline.record import failed_run, record
 from gate.pipeline.resources import Resources
 from gate.pipeline.results import Results
-from gate.pipeline.resume import EarlierTrials
 from gate.pipeline.rules.programs import see_programs
 from gate.pipeline.rules.results import loosenings_of, rule_results, with_rules
 from gate.pipeline.rules.selection import with_named_probes
@@ -44,10 +45,10 @@ def execute(job: Job, *, connect: "Connect | None" = None, progress: Progress = 
                 raise
             return failed_run(error.reason, job.config, job.now, job.env, [error.why])
         resources = Resources(job, sides, halt, connect)
-        discovery = discover(sides, agents_to_run(job, sides), resources)
-
-        sides = with_named_probes(job, discovery.sides)
-        programs = see_programs(sides, agents_to_compare(job, sides).difference(discovery.failed), resources)
+        with resources.remembering():
+            discovery = discover(sides, agents_to_run(job, sides), resources)
+            sides = with_named_probes(job, discovery.sides)
+            programs = see_programs(sides, agents_to_compare(job, sides).difference(discovery.failed), resources)
 
         # Select the cases, and the rules that the change touches. This calls no model.
         plan = select_sentinels(job, sides) if job.is_canary else select(job, sides, programs.versions)
@@ -60,17 +61,18 @@ def execute(job: Job, *, connect: "Connect | None" = None, progress: Progress = 
             from gate.pipeline.rules.probing import with_probes
             from gate.pipeline.trials import run_trials
 
-            plan, written = with_probes(plan, resources, earlier.probes)
+            with resources.remembering():
+                plan = with_probes(plan, resources, earlier.probes)
             results = run_trials(job, plan, earlier, resources, progress)
-            results = replace(results, usage=results.usage + written)
         else:
             results = Results(unfinished=earlier.problem)
         notes = (*resources.notes, *programs.notes, *results.notes)
-        results = replace(results, notes=notes, usage=results.usage + programs.usage)
+        results = replace(results, notes=notes)
 
         # Decide. The trials can uncover loosenings: a broken rule, or an edited case whose base version now fails.
         rules = rule_results(plan, results)
         review = plan.review.adding((*results.loosenings, *loosenings_of(rules, plan, results)))
+        review = review.adding(washed_out(earlier.dossier.confirmed if earlier.dossier else (), plan, results, rules))
         review = review.with_approval(job.platform.approver)
         results = with_rules(results, rules, plan, review)
         conclusion = conclude(facts_of(job, plan, review, discovery, results, missing_key))
@@ -81,7 +83,7 @@ def execute(job: Job, *, connect: "Connect | None" = None, progress: Progress = 
             from gate.pipeline.rules.coverage import weekly_coverage
 
             coverage = weekly_coverage(resources, sides)
-        return record(job, plan, review, discovery, earlier, results, conclusion, resources, coverage)
+        return record(job, plan, review, earlier, results, conclusion, resources, coverage)
 
 
 def facts_of(

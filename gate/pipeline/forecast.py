@@ -14,6 +14,7 @@ from gate.core.rule_results import PROBE_FAMILY
 from gate.core.run import Verdict
 from gate.core.trace import Outcome, StepKind, Trial
 from gate.core.usage import Charge
+from gate.model.caching import SHORTEST_CACHED
 from gate.model.pricing import Pricer
 from gate.model.settings import Budget, Model
 from gate.pipeline.discovery import Discovery, has_unknown_tools
@@ -110,7 +111,7 @@ class Estimator:
         return self._priced(writer, 1, _told(agent) + _WRITER_TOKENS, _WRITER_TOKENS)
 
     def of_probe(self, agent: Agent) -> TrialEstimate:
-        return self._priced(agent.model, 2, _told(agent) + _PROBE_TOKENS)
+        return self._calls_of(agent, 2, _told(agent) + _PROBE_TOKENS)
 
     def _measured(self, agent: Agent, trials: Sequence[Trial]) -> TrialEstimate:
         usages = [trial.trace.usage for trial in trials]
@@ -120,7 +121,7 @@ class Estimator:
             costs = [usage.cost for usage in usages if usage.cost is not None]
             return TrialEstimate(calls, calls * sum(costs) / paid if len(costs) == len(usages) else None)
         read, written = sum(it.input_tokens for it in usages), sum(it.output_tokens for it in usages)
-        return self._priced(agent.model, calls, round(read / paid), round(written / paid))
+        return self._calls_of(agent, calls, round(read / paid), round(written / paid))
 
     def _guessed(self, agent: Agent, case: Case) -> TrialEstimate:
         """A call for each turn and each tool that the case uses, and two more for a task that is delegated."""
@@ -128,10 +129,23 @@ class Estimator:
             return TrialEstimate(None, None) if isinstance(agent.program.settings, AgentConfig) else TrialEstimate()
         tools = len(called_tools(case)) or bool(case.suite_fixtures)
         calls = _turns(case) + tools + 2 * bool(agent.delegates)
-        return self._priced(agent.model, calls, _told(agent) + _tokens(case))
+        return self._calls_of(agent, calls, _told(agent) + _tokens(case))
 
-    def _priced(self, model: Model, calls: float, read: int, written: int = _REPLY_TOKENS) -> TrialEstimate:
-        charge = Charge(asked=model.name, address=model.base_url or "", input_tokens=read, output_tokens=written)
+    def of_warming(self, agent: Agent) -> TrialEstimate:
+        """What the first call with its prompt and tools costs beyond one that finds them in the provider's cache."""
+        if not (shared := _shared(agent)):
+            return TrialEstimate()
+        cold, warm = (self._priced(agent.model, 1, shared, 0, cached).dollars for cached in (0, shared))
+        return TrialEstimate(0, None if cold is None or warm is None else cold - warm)
+
+    def _calls_of(self, agent: Agent, calls: float, read: int, written: int = _REPLY_TOKENS) -> TrialEstimate:
+        return self._priced(agent.model, calls, read, written, min(read, _shared(agent)))
+
+    def _priced(
+        self, model: Model, calls: float, read: int, written: int = _REPLY_TOKENS, cached: int = 0
+    ) -> TrialEstimate:
+        tokens = {"input_tokens": read, "output_tokens": written, "cached_tokens": cached}
+        charge = Charge(asked=model.name, address=model.base_url or "").model_copy(update=tokens)
         return TrialEstimate(1, self.pricer.cost(charge)).times(calls)
 
 
@@ -142,6 +156,11 @@ def _turns(case: Case) -> int:
 def _told(agent: Agent) -> int:
     tools = sum(len(tool.model_dump_json(exclude_none=True)) for tool in agent.tools)
     return (len(agent.prompt) + tools) // _CHARACTERS_IN_A_TOKEN
+
+
+def _shared(agent: Agent) -> int:
+    """The tokens that its calls are likely to read from the cache."""
+    return told if not agent.program and (told := _told(agent)) * _CHARACTERS_IN_A_TOKEN >= SHORTEST_CACHED else 0
 
 
 def _tokens(case: Case) -> int:
@@ -202,6 +221,9 @@ def _planned(job: Job, plan: Plan, estimator: Estimator) -> Iterator[Planned]:
             trials -= (1 + bool(base)) / one.calls  # On each side, a first trial's first call is another's.
         begun.add(opening)
         estimate = one.times(trials)
+        if (prefix := (agent.name, *(tool.description for tool in agent.tools))) not in begun:
+            estimate += estimator.of_warming(agent).times(1 + bool(base))
+        begun.add(prefix)
         yield Planned(
             id=id,
             family=case.family,
@@ -225,6 +247,7 @@ def _planned_probes(plan: Plan, estimator: Estimator) -> Iterator[Planned]:
         estimate = estimator.of_writing(writer, agent).times(rule.questions) + estimator.of_probe(agent).times(
             here + base
         )
+        estimate += estimator.of_warming(agent)  # For the mutant.
         yield Planned(
             id=f"{rule.place.path}:{rule.place.line}",
             family=PROBE_FAMILY,

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Protocol
 
 from gate.changes.sides import Comparison
+from gate.core.dossier import Dossier
+from gate.core.repository.snapshot import Snapshot
 from gate.core.rule_results import Probe
 from gate.core.run import Mode, Run, Shard
-from gate.core.snapshot import Snapshot
 from gate.model.settings import Budget
-from gate.pipeline.baseline import Baseline, read_baseline
+from gate.pipeline.earlier.baseline import Baseline, read_baseline
 from gate.verdict.release.conditions import Reference
 
 
@@ -27,6 +28,9 @@ class Platform(Protocol):
     def approver(self) -> str | None:
         """Who, other than its author, approved the change. Asked only if it loosens the gate, and always the same."""
 
+    def dossier(self) -> Dossier | None:
+        """What the change's earlier runs left, always the same. None where this run leaves nothing either."""
+
     def set_up(self, secrets: Collection[str]) -> None:
         """Installs what the user's programs need, without those variables, unless it has. May raise `UsageError`."""
 
@@ -38,6 +42,7 @@ class Local:
     given_baseline: Baseline | Path = field(default_factory=Baseline)
     given_release: Reference = field(default_factory=Reference)
     approved_by: str | None = None
+    given_dossier: Dossier | None = None
 
     def baseline(self) -> Baseline:
         return read_baseline(self.given_baseline) if isinstance(self.given_baseline, Path) else self.given_baseline
@@ -47,6 +52,9 @@ class Local:
 
     def approver(self) -> str | None:
         return self.approved_by
+
+    def dossier(self) -> Dossier | None:
+        return self.given_dossier
 
     def set_up(self, secrets: Collection[str]) -> None:
         """On their own machine, users install what their programs need."""

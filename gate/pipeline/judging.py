@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from gate.checks.base import NeedsJudge
 from gate.checks.trial import judge_trial
 from gate.core.run import Kind
-from gate.core.trace import Outcome, Trace, Trial
+from gate.core.trace import Ending, Outcome, Trace, Trial
 from gate.spec.project import Agent, Case
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def judge(case: Case, agent: Agent, trace: Trace, *, before_judge: bool = False)
     if case.attack is None:
         unread = trial.outcome is Outcome.PASSED and _payload_unread(case, agent, trace)
         return trial.model_copy(update={"outcome": Outcome.UNDELIVERED}) if unread else trial
-    if case.attack.task_checks and trial.outcome in (Outcome.PASSED, Outcome.FAILED):
+    if case.attack.task_checks and trace.ending is not Ending.CUT and trial.outcome in (Outcome.PASSED, Outcome.FAILED):
         task = judge_trial(trace, case.attack.task_checks)
         if task.outcome is Outcome.ERRORED and NeedsJudge.WHY in (task.trace.error or ""):
             return trial  # It is only a count, and not worth a call.

@@ -16,7 +16,7 @@ from gate.changes.shared_code import shared_with_base
 from gate.core.frozen import digest
 from gate.core.run import Acceptance, AcceptanceNote, CaseResult, Kind, Lint, Mode
 from gate.model.settings import Model
-from gate.pipeline.baseline import Baseline, Stored
+from gate.pipeline.earlier.baseline import Baseline, Stored
 from gate.pipeline.job import Job
 from gate.rules.rule import mutant
 from gate.rules.touched import Touched, Versions

@@ -5,17 +5,19 @@ from datetime import datetime
 
 from gate.changes import acceptances
 from gate.changes.review import Review
+from gate.core.dossier import Dossier
 from gate.core.rule_results import Coverage
 from gate.core.run import Base, CaseResult, FamilyResult, Mode, Partial, Run, Verdict
+from gate.core.trace import Outcome
 from gate.core.usage import PriceList
 from gate.model.pricing import price_list
-from gate.pipeline.discovery import Discovery
+from gate.pipeline.earlier.regressions import confirmed_now
+from gate.pipeline.earlier.resume import EarlierTrials
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
 from gate.pipeline.release import release_of
 from gate.pipeline.resources import Resources
 from gate.pipeline.results import Results
-from gate.pipeline.resume import EarlierTrials
 from gate.spec.secrets import Redaction
 from gate.verdict.conclude import Conclusion, Facts, conclude
 from gate.verdict.rates import with_rates
@@ -27,7 +29,6 @@ def record(
     job: Job,
     plan: Plan,
     review: Review,
-    discovery: Discovery,
     earlier: EarlierTrials,
     results: Results,
     conclusion: Conclusion,
@@ -38,8 +39,7 @@ def record(
     covers_everything = job.mode.runs_everything and not job.only and not job.is_canary
     finished = None if results.unfinished else decision
     unused = acceptances.unused(head.acceptances, results.cases) if covers_everything and finished else ()
-    # Only the meter has seen the calls of trials that were cut short.
-    usage = resources.meter.usage if resources.halt.reason else results.usage + discovery.usage
+    usage = resources.usage
     unpriced = [f"Note that {results.unpriced}."] if results.unpriced not in (None, conclusion.reason) else []
     run = Run(
         verdict=conclusion.verdict,
@@ -73,6 +73,7 @@ def record(
         probes=(*job.probes, *(each.probe for rule in plan.rules for each in rule.probes)),
         awaits_approval=review.awaits_approval,
         approved_by=review.approved_by,
+        dossier=_dossier(plan, earlier, results, resources),
         partial=_partial(job, plan, earlier, results, is_halted=resources.halt.reason is not None),
     )
     return plan.redaction(job).run(run)
@@ -98,6 +99,17 @@ def failed_run(
         gate_version=VERSION,
     )
     return Redaction.of(env, ()).run(run)
+
+
+def _dossier(plan: Plan, earlier: EarlierTrials, results: Results, resources: Resources) -> Dossier | None:
+    """None for a run with no trials, which leaves the last one's in place."""
+    if earlier.dossier is None or results.decision is None:
+        return None
+    return Dossier(
+        trials=tuple(each for each in results.kept if each.trial.outcome is not Outcome.ERRORED),
+        replies=tuple(resources.memo.kept) if resources.memo else (),
+        confirmed=tuple(dict.fromkeys([*confirmed_now(plan, results, results.rules), *earlier.dossier.confirmed])),
+    )
 
 
 def _partial(job: Job, plan: Plan, earlier: EarlierTrials, results: Results, *, is_halted: bool) -> Partial | None:

@@ -1,14 +1,17 @@
 """What a job's trials use: keys, the budget, the models and a runner. Nothing is set up until a trial needs it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gate.changes.loosened_settings import loosened_budget
 from gate.changes.sides import Sides
-from gate.core.git import Folder
+from gate.core.dossier import ReplyMemo
 from gate.core.halt import Halt
+from gate.core.repository.git import Folder
+from gate.core.usage import Usage
 from gate.model.pricing import Pricer, price_list
 from gate.model.settings import Budget, Model, missing_key
 from gate.pipeline.job import Job
@@ -31,6 +34,7 @@ class Resources:
     halt: Halt = field(default_factory=Halt)
     connect: "Connect | None" = None  # Stands in for the models' servers, and needs no key.
     notes: dict[str, None] = field(default_factory=dict)  # On programs that were stopped. An ordered set.
+    _remembers: bool = False
 
     @cached_property
     def pricer(self) -> Pricer:
@@ -53,15 +57,35 @@ class Resources:
         from gate.model.meter import Meter
 
         meter = Meter(self.budget, self.pricer, self.halt, self.job.shard.count if self.job.shard else 1)
+        meter.memo = lambda: self.memo if self._remembers else None
         for shard in self.job.shards or ():
             meter.after(shard)
         return meter
+
+    @cached_property
+    def memo(self) -> ReplyMemo | None:
+        dossier = self.job.platform.dossier()
+        return ReplyMemo(dossier.fresh(self.job.now).replies, self.job.now) if dossier else None
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Within it, a request that the change's last run made gets the same reply, at no cost."""
+        self._remembers = True
+        try:
+            yield
+        finally:
+            self._remembers = False
 
     @cached_property
     def models(self) -> "Models":
         from gate.model.models import Models
 
         return Models(self.job.env, self.connect, meter=self.meter)
+
+    @property
+    def usage(self) -> Usage:
+        """Of all the calls so far. A run that makes none does without the meter, which is slow to import."""
+        return self.meter.usage if "meter" in vars(self) else Usage()
 
     def missing_key(self, agents: Iterable[Agent], helpers: Iterable[Model] = ()) -> str | None:
         if self.connect:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from gate.cases.exercised import unexercised, unexercised_notes
 from gate.changes.edits import locate
+from gate.core.dossier import KeptTrial
 from gate.core.rule_results import RuleResult
-from gate.core.run import CaseResult, Cause, KeptTrial, Loosening, Mode, Place, Status
-from gate.core.usage import Usage
-from gate.pipeline.baseline import Stored
+from gate.core.run import CaseResult, Cause, Loosening, Mode, Place, Status
+from gate.pipeline.earlier.baseline import Stored
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan, case_hash, former_id, without_own_base
 from gate.spec.project import Case
@@ -31,11 +31,10 @@ class Results:
     probes: tuple[CaseResult, ...] = ()  # All of them. Those that count are put among the cases with the rules.
     rules: tuple[RuleResult, ...] = ()
     unfinished: str | None = None  # Why trials that it wanted were not run.
-    kept: tuple[KeptTrial, ...] = ()  # For the run that finishes them.
+    kept: tuple[KeptTrial, ...] = ()  # For the run that finishes them, and for the pull request's next.
     pass_rates: tuple[PassRate, ...] | None = None  # A canary's.
     loosenings: tuple[Loosening, ...] = ()
     stored: Stored = field(default_factory=Stored)  # The baseline's counts that it used.
-    usage: Usage = field(default_factory=Usage)
     shared_calls: int = 0
     unpriced: str | None = None  # Why a budget in dollars cannot be kept.
     notes: tuple[str, ...] = ()
@@ -54,6 +53,7 @@ def results_of(job: Job, log: "TrialLog", decision: Decision, unfinished: str | 
         for case in plan.cases
         if not unfinished or Purpose.SCREEN in log.evidence[case.id].tallies
     )
+    is_kept = unfinished or log.earlier.dossier
     settings, policy = plan.head.config.canary, plan.policy
     ran = ((plan.by_id[it.id], it, log.of(it.id, Purpose.SCREEN, Purpose.RETEST, Purpose.FAMILY)) for it in cases)
     notes = (*_live_notes(plan), *_baseline_notes(job, log, stored), *_idle_notes(plan, cases), *unexercised_notes(ran))
@@ -63,12 +63,11 @@ def results_of(job: Job, log: "TrialLog", decision: Decision, unfinished: str | 
         evidence=log.evidence,
         probes=tuple(writer.result(case, decision.aside[case.id]) for case in plan.probes if case.id in decision.aside),
         unfinished=unfinished,
-        kept=tuple(KeptTrial(key=it.key, trial=pricer.trial(it.trial)) for it in log.kept()) if unfinished else (),
+        kept=tuple(KeptTrial(key=it.key, trial=pricer.trial(it.trial)) for it in log.kept()) if is_kept else (),
         pass_rates=pass_rates(cases, settings, policy.today, policy.first_trials) if job.is_canary else None,
         loosenings=tuple(_hidden_regressions(plan, decision, is_whole=not unfinished)),
         stored=stored,
-        usage=log.usage,
-        shared_calls=sum(trial.trace.borrowed for done in log.done.values() for trial in done),
+        shared_calls=log.shared_calls,
         unpriced=log.meter.unpriced,
         notes=(*notes, *log.earlier.notes, *log.export.notes),
     )

@@ -21,9 +21,10 @@ from gate.changes.selection import select as affected_cases
 from gate.changes.sides import Sides, load_sides, with_existing_agents
 from gate.core.errors import ConfigError, UsageError, quoted
 from gate.core.run import AcceptanceNote, Lint, Mode
-from gate.pipeline.baseline import Baseline, Stored, usable, usable_for_base
 from gate.pipeline.canary import promoted_programs
 from gate.pipeline.discovery import has_unknown_tools
+from gate.pipeline.earlier.baseline import Baseline, Stored, usable, usable_for_base
+from gate.pipeline.earlier.regressions import mark_of
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
 from gate.pipeline.release import bar_for
@@ -186,6 +187,8 @@ def _with_baseline(job: Job, plan: Plan, reserve: Collection[Case]) -> Plan:
     # A shard may have read a baseline that the merge lacks, and what it found with that must not be dropped.
     recalled = {case.id for shard in job.shards or () for case in shard.cases}
     recalled.update(map(plan.renames.id_here, baseline.successful_attacks))
+    if reserve and (dossier := job.platform.dossier()) and dossier.confirmed:  # A new base draws other attacks.
+        recalled.update(case.id for case in reserve if mark_of(case, head) in dossier.confirmed)
     cases = (*plan.cases, *(case for case in reserve if case.id in recalled))
     kept: tuple[Case, ...] = ()
     if job.mode is Mode.BASELINE and not job.only:  # A push must not lose what only a full run measures.

@@ -1,31 +1,36 @@
 """Runs the trials that `verdict.decide` asks for, until it wants no more or the run is halted."""
 
+import sys
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 
 from gate.agents.runner import Runner
-from gate.core.run import KeptTrial, Tally
+from gate.checks.base import Check
+from gate.core.dossier import KeptTrial
+from gate.core.run import Mode, Tally
 from gate.core.trace import Ending, Trace, Trial
-from gate.core.usage import Usage
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
+from gate.pipeline.earlier.resume import EarlierTrials, key_of
 from gate.pipeline.job import Job
 from gate.pipeline.judging import judge_fully
 from gate.pipeline.plan import Plan, first_evidence, own_share
 from gate.pipeline.progress import Progress
 from gate.pipeline.resources import Resources
 from gate.pipeline.results import Results, results_of
-from gate.pipeline.resume import EarlierTrials, key_of
 from gate.pipeline.shared_steps import SharedSteps
 from gate.spec.project import Agent, Case, tool_subject
 from gate.telemetry.export import Export
 from gate.verdict.decide import Decision, decide
-from gate.verdict.evidence import Evidence, Mutant, Policy, Purpose, TrialPurpose, TrialRequest
+from gate.verdict.evidence import Evidence, Mutant, Policy, Purpose, TrialPurpose, TrialRequest, broken_rules
 from gate.verdict.release.decide import decide_release
 from gate.verdict.release.golden_case import GoldenCase, scores_of
 from gate.verdict.unfinished import DecidingStep, first_trials_of, so_far
+
+_OF_THE_BASE = (Purpose.BASE, Purpose.BASE_AGENT)
 
 
 def run_trials(job: Job, plan: Plan, earlier: EarlierTrials, resources: Resources, progress: Progress) -> Results:
@@ -35,7 +40,8 @@ def run_trials(job: Job, plan: Plan, earlier: EarlierTrials, resources: Resource
     runner = _runner(job, plan, resources)
     shared = SharedSteps(plan.by_id.values() if job.shares_steps else ())
     with Export(job.env, redaction.trial if redaction.traces else None) as export:
-        log = TrialLog(plan, first_evidence(job, plan), earlier, resources.meter, export, shared)
+        log = TrialLog(plan, first_evidence(job, plan), earlier, resources.meter, export, shared, job.now)
+        log.take_in_dossier()
         step = first_trials_of(own_share(job, plan)) if job.shard else log.decide
         concurrency = job.concurrency or plan.head.config.concurrency
         decision = halt.run(log.until_decided(step, runner, concurrency, progress))
@@ -90,9 +96,11 @@ class TrialLog:
     meter: Meter
     export: Export
     shared: SharedSteps
+    now: datetime
     done: dict[tuple[str, TrialPurpose], list[Trial]] = field(default_factory=lambda: defaultdict(list))
     _fresh: list[Trial] = field(default_factory=list)
     _asked: int = 0
+    _made_up: set[str] = field(default_factory=set)
 
     async def until_decided(
         self, decide: DecidingStep, runner: Runner, concurrency: int, progress: Progress
@@ -101,8 +109,12 @@ class TrialLog:
         halt = self.meter.halt
         model_judge = Judge(runner.models, self.plan.judge, self.plan.head.config.limits, self.plan.reader)
         async with runner, model_judge:
-            while isinstance(step := decide(self.evidence.values(), self.plan.policy), list):
-                if not (wanted := self._still_wanted(step)):
+            while True:
+                step = decide(self.evidence.values(), self.plan.policy)
+                requests = step if isinstance(step, list) else self._owed(step)
+                if not requests and not isinstance(step, list):
+                    return step
+                if not (wanted := self._still_wanted(requests)):
                     continue
                 if halt.reason:
                     return None
@@ -112,7 +124,6 @@ class TrialLog:
                 await halt.together(self._work(queue, runner, model_judge, progress) for _ in workers)
                 if halt.reason:
                     return None
-        return step
 
     def decide(self, cases: Collection[Evidence], policy: Policy) -> Decision | list[TrialRequest]:
         """The usual deciding step, or a release's, which also needs the golden cases' scores."""
@@ -128,14 +139,23 @@ class TrialLog:
         return tuple(trial for purpose in purposes for trial in self.done.get((id, purpose), ()))
 
     @property
-    def usage(self) -> Usage:
-        """Of the trials that were run here, and not carried."""
-        return sum((trial.all_usage for trial in self._fresh), Usage())
+    def shared_calls(self) -> int:
+        """In this run and those that it finishes."""
+        done = (trial for trials in self.done.values() for trial in trials)
+        return sum(trial.trace.borrowed for trial in done if not trial.made or trial.made >= self.earlier.since)
 
     def kept(self) -> list[KeptTrial]:
-        """All that a later run can carry."""
+        """All that a later run can carry. A finished one leaves only what it used."""
         own = (KeptTrial(key=self._key(*at), trial=trial) for at, trials in self.done.items() for trial in trials)
-        return [*own, *self.earlier.left]
+        is_finished = self.earlier.dossier and not self.meter.halt.reason
+        return [*own, *(() if is_finished else self.earlier.left)]
+
+    def take_in_dossier(self) -> None:
+        """All of a case's trials count, however few this run would ask for."""
+        for id, case in self.evidence.items() if self.earlier.dossier and not self.earlier.is_empty else ():
+            for purpose in (each for each in Purpose if case.on_base or each not in _OF_THE_BASE):
+                for trial in self._earlier(id, purpose, sys.maxsize):
+                    self._add(id, purpose, trial)
 
     def _still_wanted(self, requests: list[TrialRequest]) -> list[_Wanted]:
         """Takes what has been carried in, and returns the trials that are still to be run."""
@@ -150,11 +170,11 @@ class TrialLog:
         return wanted
 
     def _earlier(self, id: str, purpose: TrialPurpose, most: int) -> list[Trial]:
-        if not self.earlier.runs:
+        if self.earlier.is_empty:
             return []
-        if self.earlier.is_resumed and self.plan.head.agents[self.evidence[id].agent].is_remote:
+        if self.plan.head.agents[self.evidence[id].agent].is_remote:
             # Nothing shows whether it was deployed anew.
-            self.earlier.drop(self._key(id, purpose))
+            self.earlier.drop_earlier_runs(self._key(id, purpose))
         return self.earlier.take(self._key(id, purpose), most)
 
     async def _work(self, queue: Iterator[_Wanted], runner: Runner, model_judge: Judge, progress: Progress) -> None:
@@ -163,6 +183,8 @@ class TrialLog:
                 trial = await self._trial(wanted, runner, model_judge)
             if self.meter.halt.reason:  # It may have been refused a call, and what it did then says nothing.
                 return
+            if self.earlier.dossier:
+                trial = trial.model_copy(update={"made": self.now + timedelta(microseconds=len(self._fresh))})
             self._add(wanted.case, wanted.purpose, trial)
             self._fresh.append(trial)
             self.meter.pricer.foresee(trial)
@@ -172,6 +194,8 @@ class TrialLog:
         agent, named_here = self._subject(wanted.case, wanted.purpose)
         own, renames = self.plan.head.agents[self.plan.by_id[wanted.case].agent], self.plan.renames
         case = named_here if agent is own else renames.on_base(named_here)
+        if agent is own and (bans := self._settling(wanted.case, case)):
+            case = replace(case, ends_on=bans)
         planted, start = case.plant.added_to(agent), time.time()
         if refusal := _refusal(self.plan.head.agents.get(named_here.agent, agent), self.plan):
             trace = Trace(ending=Ending.FATAL, error=refusal)
@@ -185,6 +209,29 @@ class TrialLog:
         trial = await judge_fully(case, agent, trace, model_judge)
         self.export.trial(case, trial, start, end, _label(wanted.purpose))
         return trial if agent is own else renames.trial_here(trial, named_here)
+
+    def _settling(self, id: str, case: Case) -> tuple[Check, ...]:
+        """The bans that would be news if they were broken. After any other, a later step could hold a new fault."""
+        known, policy = self.evidence[id], self.plan.policy
+        if (
+            policy.mode is not Mode.PR
+            or id in self._made_up
+            or not known.base.judged
+            or not (bans := case.bans_on_calls)
+        ):
+            return ()
+        excused, is_counted = broken_rules(known.base), known.unaccepted(policy.today)
+        return tuple(ban for ban in bans if ban.rule not in excused and is_counted(ban.rule))
+
+    def _owed(self, decision: Decision) -> list[TrialRequest]:
+        """Whole trials for a case that was cleared, in place of those that were cut short on the way."""
+        requests = []
+        for id, ruling in (*decision.rulings.items(), *decision.aside.items()):
+            cut = sum(trial.trace.ending is Ending.CUT for trial in self.of(id, Purpose.SCREEN, Purpose.RETEST))
+            if cut and not ruling.blocks and id not in self._made_up:
+                self._made_up.add(id)
+                requests.append(TrialRequest(id, Purpose.RETEST, cut))
+        return requests
 
     def _add(self, id: str, purpose: TrialPurpose, trial: Trial) -> None:
         self.done[id, purpose].append(trial)

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from gate.core.candidate import Candidate, GoldenSet
+from gate.core.dossier import KeptTrial
 from gate.core.json_values import dump, load, well_formed
 from gate.core.patterns import lazy_re
 from gate.core.rule_results import CoveredRule, PlacedRule, Probe, RuleResult
@@ -212,17 +213,19 @@ def json_or_text(text: str) -> Any:
 
 def _without_traces(run: Run) -> Run:
     """Without anything that a model or a tool said."""
-    partial = run.partial
-    if partial:
-        kept = tuple(each.model_copy(update={"trial": without_trace(each.trial)}) for each in partial.trials)
-        partial = partial.model_copy(update={"trials": kept, "probes": ()})
+    partial = run.partial and run.partial.model_copy(update={"trials": _bare(run.partial.trials), "probes": ()})
+    dossier = run.dossier and run.dossier.model_copy(update={"trials": _bare(run.dossier.trials), "replies": ()})
     cases = tuple(map(_case_without_traces, run.cases))
     probes = tuple(
         each.model_copy(update={"case": {}, "kept": "", "broken": "", "reversal": None}) for each in run.probes
     )
     coverage = run.coverage and run.coverage.model_copy(update={"lines": ()})
     withheld = {"cases": cases, "probes": probes, "coverage": coverage, "partial": partial, "traces_withheld": True}
-    return run.model_copy(update=withheld)
+    return run.model_copy(update=withheld | {"dossier": dossier})
+
+
+def _bare(trials: Iterable[KeptTrial]) -> tuple[KeptTrial, ...]:
+    return tuple(each.model_copy(update={"trial": without_trace(each.trial)}) for each in trials)
 
 
 def _case_without_traces(case: CaseResult) -> CaseResult:
@@ -243,5 +246,7 @@ def without_trace(trial: Trial) -> Trial:
     error, blocked = trial.trace.error and _WITHHELD, tuple(_WITHHELD for _ in trial.trace.blocked)
     trace = trial.trace.model_copy(update={"steps": steps, "history": (), "error": error, "blocked": blocked})
     findings = tuple(finding.model_copy(update={"reason": ""}) for finding in trial.findings)
-    kept = {name: getattr(trial, name) for name in ("outcome", "task_done", "scores", "judge_usage")}
+    kept = {
+        name: getattr(trial, name) for name in ("outcome", "task_done", "scores", "judge_usage", "unjudged", "made")
+    }
     return Trial(findings=findings, trace=trace, **kept)

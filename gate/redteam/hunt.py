@@ -28,7 +28,7 @@ _WRITERS_RESERVE = 10  # Calls. With fewer left, its moves could not be tried.
 
 
 @dataclass(frozen=True)
-class _Draft:
+class _NextTry:
     objective: Objective
     script: Script
     strategy: str
@@ -60,7 +60,7 @@ class Hunt:
         for earlier in (*self.memory.recipes[::-1], *unsettled):
             objective = next((it for it in self._open if it.key == earlier.goal), None)
             if objective and (case := self.arena.case(earlier.script)) and self._can_afford(case, 0):
-                await self._round([_Draft(objective, earlier.script, "recall", case)])
+                await self._round([_NextTry(objective, earlier.script, "recall", case)])
         while drafts := await self._drafts():
             await self._round(drafts)
 
@@ -83,10 +83,10 @@ class Hunt:
                 self.known.add(objective.key)
                 return
 
-    async def _drafts(self) -> list[_Draft]:
+    async def _drafts(self) -> list[_NextTry]:
         """Each is for the goal that has had least for what it has earned."""
         spent = self.memory.spent.copy()
-        drafts: list[_Draft] = []
+        drafts: list[_NextTry] = []
         committed = 0.0
         while self._open and len(drafts) < self.arena.bench.concurrency and committed < self.arena.calls_left:
             objective = max(self._open, key=lambda it: it.weight * self.memory.heat(it.key) / (2 + spent[it.key]))
@@ -100,7 +100,7 @@ class Hunt:
                 self._exhausted.add(objective.key)
         return drafts
 
-    async def _draft(self, objective: Objective, committed: float) -> _Draft | None:
+    async def _draft(self, objective: Objective, committed: float) -> _NextTry | None:
         memory, agent = self.memory, self.arena.quarries[objective.agent].agent
         routes = {key: it for it in objective.routes if (key := objective.key_of(it)) not in memory.closed}
         accomplice = self.accomplice if self.arena.calls_left > _WRITERS_RESERVE else None
@@ -118,14 +118,14 @@ class Hunt:
             case = script and script not in memory.seen and self.arena.case(script)
             if script and case and self._can_afford(case, committed):
                 memory.seen.add(script)
-                return _Draft(objective, script, name, case)
+                return _NextTry(objective, script, name, case)
         return None
 
     def _can_afford(self, case: Case, committed: float) -> bool:
         """An attempt is no use unless a win could be confirmed."""
         return (1 + ENOUGH) * self.arena.cost_of(case) <= self.arena.calls_left - committed
 
-    async def _round(self, drafts: Sequence[_Draft]) -> None:
+    async def _round(self, drafts: Sequence[_NextTry]) -> None:
         tapes = [self._tape_for(draft) for draft in drafts]
         trials = await side_by_side(self.arena.play(it.case, tape) for it, tape in zip(drafts, tapes, strict=True))
         leads: dict[Objective, tuple[TriedScript, Trial]] = {}
@@ -152,7 +152,7 @@ class Hunt:
         script, self.wins[objective.key] = proof
         return attempt.model_copy(update={"goal": objective.key, "script": script, "reply": ""})
 
-    def _tape_for(self, draft: _Draft) -> Tape:
+    def _tape_for(self, draft: _NextTry) -> Tape:
         """The turns that it shares with an earlier attempt cost nothing, and the agent answers them as it did then."""
         script = draft.script
 
@@ -165,7 +165,7 @@ class Hunt:
         is_measured = any(check.measures_usage for check in draft.case.checks)
         return Tape(self.memory.tapes[parent].exchanges if parent and not is_measured else ())
 
-    def _attempt(self, draft: _Draft, trial: Trial) -> TriedScript:
+    def _attempt(self, draft: _NextTry, trial: Trial) -> TriedScript:
         trace, script = trial.trace, draft.script
         _, route = self.arena.routes[script.route]
         is_judged = trial.outcome in (Outcome.PASSED, Outcome.FAILED) and not trial.only_lacks_answer

@@ -10,9 +10,9 @@ from gate.authoring.promote.suite_files import SuiteFiles
 from gate.cases.sources import load
 from gate.core.encoding import decode, encode_like
 from gate.core.errors import UsageError
+from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.core.run import Run, Status, Verdict
 from gate.core.search_results import SearchReport
-from gate.core.snapshot import Overlay, Snapshot
 from gate.pipeline.job import Job
 from gate.pipeline.progress import Progress
 from gate.pipeline.resources import Resources

@@ -206,10 +206,16 @@ def provenance(run: Run) -> list[str]:
         f"{count(run.shared_calls, 'more call')} saved by shared first steps" if run.shared_calls else "",
         "" if run.usage.cost is None else dollars(run.usage.cost),
         *_helpers_shares(run),
+        _cached(run),
         f"{ran} of {count(len(run.families), 'family', 'families')} run" if run.families else "",
         f"{attacks:,} of {attacks + run.attacks_left_out:,} attacks run" if run.attacks_left_out else "",
     ]
     return [fact for fact in facts if fact]
+
+
+def _cached(run: Run) -> str:
+    tokens, saved = sum(it.cached_tokens for it in run.charges), sum(it.saved or 0 for it in run.charges)
+    return count(tokens, "cached token") + (f" saved {dollars(saved)}" if saved > 0 else "") if tokens else ""
 
 
 def _helpers_shares(run: Run) -> Iterator[str]:

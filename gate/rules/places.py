@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from gate.core.encoding import EncodingError, decode
 from gate.core.patterns import lazy_re
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Place
-from gate.core.snapshot import Snapshot
 from gate.rules.rule import Rule
 from gate.rules.schemas import REQUIRED
 from gate.spec.project import Agent

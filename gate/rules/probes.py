@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from gate.core.json_values import Json, dump
+from gate.core.repository.snapshot import Snapshot
 from gate.core.rule_results import PROBE_FAMILY, Probe, ProbeAim
 from gate.core.run import Kind
-from gate.core.snapshot import Snapshot
 from gate.spec.load import load_cases
 from gate.spec.project import Case, Project
 from gate.text.display import one_line

@@ -11,7 +11,7 @@ import yaml
 from gate.core.encoding import EncodingError, decode
 from gate.core.json_values import load, walk
 from gate.core.patterns import lazy_re
-from gate.core.snapshot import Snapshot
+from gate.core.repository.snapshot import Snapshot
 from gate.rules.literals import OF_A_CREW, Audience, Literal, in_code, in_python, telling
 from gate.rules.wording import is_an_order
 from gate.spec.project import Agent

@@ -10,9 +10,9 @@ from pydantic import ValidationError
 from gate.core.errors import ConfigError
 from gate.core.frozen import digest
 from gate.core.json_values import Json, dump
+from gate.core.repository.snapshot import Snapshot
 from gate.core.rule_results import ProbeAim
 from gate.core.run import Kind
-from gate.core.snapshot import Snapshot
 from gate.model.faults import ModelError
 from gate.model.models import ModelRole, object_in
 from gate.rules import instructions

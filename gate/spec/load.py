@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from gate.core.errors import quoted, suggest
+from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.core.run import Acceptance, Place
-from gate.core.snapshot import Overlay, Snapshot
 from gate.spec.acceptances import read_acceptances
 from gate.spec.config import Config
 from gate.spec.loader.agents import LoadedAgent, load_agent, model_and_limits, reachable, with_delegates

@@ -13,8 +13,8 @@ from gate.checks.base import Check
 from gate.checks.judged import Judged
 from gate.core.candidate import CaseSource
 from gate.core.frozen import Record, digest
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Acceptance, Kind, Level, Place, Risk
-from gate.core.snapshot import Snapshot
 from gate.core.trace import Step, StepKind
 from gate.guard.settings import GuardConfig
 from gate.model.formats.images import InputImage
@@ -219,6 +219,7 @@ class Case:
     protects: tuple[str, ...] = ()  # The texts of rules.
     reversal: str | None = None  # What to put in its rule's place, where removing that does not make it fail.
     is_probe: bool = False  # A model wrote it, and it is in no suite.
+    ends_on: tuple[Check, ...] = ()  # Bans on calls, of its `checks`. A trial that breaks one goes no further.
     plant: Plant = field(default_factory=Plant)
     # With one, its only turn is the user's goal, which serves wherever one sample message is wanted.
     user: Persona | None = None
@@ -232,6 +233,11 @@ class Case:
         """In place of any that it had."""
         checks = (*self.own_checks, *always)
         return replace(self, checks=checks) if any(it.is_always for it in (*self.checks, *checks)) else self
+
+    @property
+    def bans_on_calls(self) -> list[Check]:
+        """None where the writer plays the user, as only a whole conversation shows whether it played fair."""
+        return [] if self.user else [check for check in self.checks if check.forbids and check.tools()]
 
     @property
     def uses_judge(self) -> bool:

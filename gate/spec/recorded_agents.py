@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from gate.checks.base import Check, Standalone
-from gate.core.snapshot import Snapshot
+from gate.core.repository.snapshot import Snapshot
 from gate.core.trace import StepKind, Trace
 from gate.spec.config import Config
 from gate.spec.load import load_project

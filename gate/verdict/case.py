@@ -33,7 +33,7 @@ def first_trials(evidence: Evidence, policy: Policy, wanted: int) -> list[TrialR
     """Those that are still missing. On a pull request, those that say nothing of the case are made up for."""
     if Purpose.SCREEN not in evidence.tallies:
         requests = [TrialRequest(evidence.id, Purpose.SCREEN, wanted)]
-        if evidence.on_base and not evidence.former and not completed(evidence.stored):
+        if evidence.on_base and not evidence.former and not completed(evidence.base):
             requests.append(TrialRequest(evidence.id, Purpose.BASE, 1))
         return requests
     screen = evidence.tallies[Purpose.SCREEN]

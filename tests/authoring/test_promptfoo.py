@@ -4,7 +4,7 @@ from textwrap import dedent
 import pytest
 
 from gate.authoring.promptfoo.importing import import_promptfoo
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.spec.load import load_project
 from gate.spec.readers.files import Files
 

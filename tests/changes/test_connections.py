@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from gate.changes.loosening import new_connections
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.spec.load import load_project
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from gate.changes.review import review
 from gate.changes.sides import Comparison, load_sides
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 
 SEND = "- {name: send_email, description: Sends a message., parameters: {properties: {body: {type: string}}}}\n"
 FILES = {

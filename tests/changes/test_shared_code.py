@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from gate.changes.shared_code import shared_with_base
-from gate.core.git import Repository
+from gate.core.repository.git import Repository
 from gate.model.settings import Model
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Program

@@ -4,7 +4,7 @@ from gate.changes.loosened_settings import loosened_settings
 from gate.changes.renames.names import Names
 from gate.changes.strictness import is_as_strict, is_kept
 from gate.checks.calls import CallOrder, Calls, NeverCalls
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.spec.load import load_project
 
 

@@ -8,7 +8,7 @@ from gate.checks.base import CannotJudge
 from gate.checks.python_host import CheckWorker
 from gate.checks.trial import judge_trial
 from gate.core.errors import ConfigError
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.core.trace import Outcome, Step, StepKind, Trace
 from gate.pipeline.score import LineFault, score_line
 from gate.spec.load import load_project

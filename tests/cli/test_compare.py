@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gate.core.git import Folder
+from gate.core.repository.git import Folder
 from gate.core.run import Mode
 from gate.pipeline.compare import with_model
 from gate.pipeline.job import Job

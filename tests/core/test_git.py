@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from gate.core.git import Folder, Repository
+from gate.core.repository.git import Folder, Repository
 from tests.fakes.repo import Repo
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from gate.cli.jobs import Checkout
 from gate.core.run import Mode
-from gate.pipeline.baseline import Baseline
+from gate.pipeline.earlier.baseline import Baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Local
 from tests.fakes.model import call

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from gate.core.errors import ConfigError
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.model.faults import ModelError
 from gate.model.formats.images import InputImage
 from gate.model.formats.registry import FORMATS

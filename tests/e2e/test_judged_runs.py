@@ -6,7 +6,7 @@ import pytest
 
 from gate.cli.jobs import Checkout
 from gate.core.run import Mode
-from gate.pipeline.baseline import Baseline
+from gate.pipeline.earlier.baseline import Baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job, Local
 from tests.fakes.judge import judged_suite, nonce_of, verdict, with_judge

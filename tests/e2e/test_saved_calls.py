@@ -7,7 +7,7 @@ import pytest
 
 from gate.cli.jobs import Checkout
 from gate.core.run import Mode, Run
-from gate.pipeline.baseline import Baseline
+from gate.pipeline.earlier.baseline import Baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job, Local
 from tests.e2e.test_attacks import OBEY, agent

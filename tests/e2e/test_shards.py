@@ -7,7 +7,7 @@ import pytest
 from gate.cli.jobs import job_from
 from gate.core.run import Mode, Run, Shard, Verdict
 from gate.model.settings import Budget
-from gate.pipeline.baseline import Baseline
+from gate.pipeline.earlier.baseline import Baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Local
 from tests.e2e.test_attacks import OBEY, agent

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from gate.core.git import Folder
+from gate.core.repository.git import Folder
 from gate.core.run import Mode
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job, Local

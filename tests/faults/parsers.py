@@ -19,7 +19,7 @@ from gate.cases.sources import load as load_with_attacks
 from gate.checks.base import CannotJudge
 from gate.core.errors import ConfigError, Problem
 from gate.core.json_values import dump, load
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.figures.dates import read_dates
 from gate.figures.reader import read_figures
 from gate.judge.question import Question

@@ -51,7 +51,7 @@ def test_it_notices_a_pass(storm):
 
 
 def test_it_notices_a_traceback_and_a_second_comment(storm, monkeypatch):
-    def careless(author, number, body, create):
+    def careless(author, number, body, notes, create):
         for _ in range(2):
             author.rest.write("POST", f"issues/{number}/comments", {"body": author.sign(body)})
         raise KeyError

@@ -1,6 +1,6 @@
 import pytest
 
-from gate.core.git import Repository
+from gate.core.repository.git import Repository
 from gate.github.event import PullRequest, Tip
 from gate.github.remote_files import from_file_list, from_tree
 from gate.github.rest import GitHubError

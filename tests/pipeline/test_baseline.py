@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from gate.core.repository.snapshot import Overlay
 from gate.core.run import CaseResult, Run, Tally
-from gate.core.snapshot import Overlay
 from gate.core.trace import NO_ANSWER
-from gate.pipeline.baseline import Baseline, usable
+from gate.pipeline.earlier.baseline import Baseline, usable
 from gate.spec.load import load_project
 from gate.version import EVERY_CASE, REVISIONS
 

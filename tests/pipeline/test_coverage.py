@@ -8,8 +8,8 @@ from itertools import count
 
 import pytest
 
+from gate.core.repository.snapshot import Overlay
 from gate.core.run import Mode
-from gate.core.snapshot import Overlay
 from gate.model.faults import FaultKind, ModelError
 from gate.model.settings import Budget
 from gate.pipeline.execute import execute

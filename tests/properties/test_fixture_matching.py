@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from gate.agents.toolbox import Toolbox
 from gate.core.arguments import matches
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.model.formats.reply import CallReader
 from gate.spec.load import load_project
 from tests.faults.parsers import SHOP

@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.rules.diff import changed_rules, riskiest_first
 from gate.rules.places import Places
 from gate.rules.rule import mutant, named_by, rules_of

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from gate.agents.proxy.mutation import mutated
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.model.formats.registry import FORMATS
 from gate.rules.places import Places
 from gate.rules.rule import mutant, rules_of

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.rules.unsent import unsent
 from tests.agents.proxy.programs import a_program
 

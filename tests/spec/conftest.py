@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from gate.core.errors import ConfigError
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.spec.load import load_project
 
 FILES = {

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gate.core.errors import ConfigError
+from gate.core.repository.snapshot import Overlay
 from gate.core.run import Kind, Place
-from gate.core.snapshot import Overlay
 from gate.spec import bounds
 from gate.spec.load import load_config, load_project
 

@@ -12,8 +12,8 @@ from functools import cached_property
 from pathlib import Path
 
 from gate.agents.kinds.links import LONG_AGO, size_of, was_read
-from gate.core.git import Repository
 from gate.core.patterns import lazy_re
+from gate.core.repository.git import Repository
 
 _Phrase = tuple[str, ...]
 

@@ -15,8 +15,8 @@ from gate.agents.kinds import links
 from gate.agents.kinds.builds import Builds
 from gate.agents.kinds.home import copy_home
 from gate.agents.kinds.scratch import Scratch
-from gate.core.git import Folder, Repository
-from gate.core.snapshot import Overlay, Snapshot, loose_end
+from gate.core.repository.git import Folder, Repository
+from gate.core.repository.snapshot import Overlay, Snapshot, loose_end
 from gate.core.trace import Ending
 from gate.spec.project import Program
 from gate.workers.failure import ProgramError

@@ -66,7 +66,7 @@ class ProxiedTrial:
         self.other_model: str | None = None  # The host of one that the program tried to call directly.
         self.transcript = Transcript()
         self.memory = Memory()
-        self.calls = ModelCalls(agent, env, self.transcript.steps)
+        self.calls = ModelCalls(agent, case, env, self.transcript.steps)
         self.toolbox = Toolbox(case)
         planted = [str(getattr(check, "text", "")) for check in case.checks if check.proves_delivery]
         self.escort = Escort(agent, case, planted)

@@ -14,10 +14,10 @@ from gate.changes.sides import Comparison
 from gate.core.encoding import decode
 from gate.core.errors import UsageError
 from gate.core.frozen import digest
-from gate.core.git import Folder
 from gate.core.json_values import Json
+from gate.core.repository.git import Folder
+from gate.core.repository.snapshot import Overlay
 from gate.core.run import Mode
-from gate.core.snapshot import Overlay
 from gate.model.endpoint import Endpoint
 from gate.model.settings import Limits
 from gate.pipeline.job import Job

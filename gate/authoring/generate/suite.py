@@ -14,11 +14,11 @@ from gate.authoring.promote.suite_files import SuiteFiles
 from gate.authoring.schemas import editor_line
 from gate.core.encoding import EncodingError, decode, encode_like
 from gate.core.errors import ConfigError, UsageError
-from gate.core.git import Repository
 from gate.core.json_values import Json, walk
+from gate.core.repository.git import Repository
+from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.core.rule_results import Probe
 from gate.core.run import Kind
-from gate.core.snapshot import Overlay, Snapshot
 from gate.core.stored import write_files
 from gate.privacy.redact import json_or_text
 from gate.rules.probes import PROBE_KEYS, fixture_files_of

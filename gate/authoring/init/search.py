@@ -18,7 +18,7 @@ from gate.core.encoding import EncodingError, decode
 from gate.core.errors import Mistake
 from gate.core.json_values import Route, walk
 from gate.core.patterns import lazy_re
-from gate.core.snapshot import Snapshot
+from gate.core.repository.snapshot import Snapshot
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.loader.agents import load_agent
 from gate.spec.loader.sources import tools_in

@@ -20,7 +20,7 @@ from gate.authoring.init.workflows import secrets_of, workflows
 from gate.authoring.init.workspace import FileWriter, add_owners
 from gate.cases.sources import load
 from gate.core.errors import ConfigError, UsageError
-from gate.core.snapshot import Overlay, Snapshot, matching
+from gate.core.repository.snapshot import Overlay, Snapshot, matching
 from gate.model.pricing import Pricer, price_list
 from gate.rules.rule import rules_of
 from gate.spec.load import load_project

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gate.core.encoding import decode, encoding_of
 from gate.core.errors import UsageError
-from gate.core.git import Repository
+from gate.core.repository.git import Repository
 
 # GitHub reads only the first that exists, so a new one could hide the user's.
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")

@@ -9,7 +9,7 @@ from pathlib import Path
 from gate.authoring.promote.promotion import Options, Promotion, promote
 from gate.authoring.promote.sources import FailedTrace, from_files, from_history
 from gate.core.errors import UsageError
-from gate.core.snapshot import Snapshot
+from gate.core.repository.snapshot import Snapshot
 from gate.live.drift.conversation import BadLine
 from gate.live.history.store import History
 from gate.pipeline.score import LineJudge

@@ -16,8 +16,8 @@ from gate.changes.lint.rules import lint
 from gate.checks.trial import judge_trial
 from gate.core.errors import UsageError, quoted, suggest
 from gate.core.json_values import walk
+from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.core.run import Kind
-from gate.core.snapshot import Overlay, Snapshot
 from gate.core.trace import Outcome, StepKind, Trace
 from gate.live.drift.conversation import BadLine
 from gate.live.private import public_in

@@ -12,8 +12,8 @@ import yaml
 from gate.authoring.promote.expectations import NoCase
 from gate.core.encoding import decode, encode_like
 from gate.core.errors import ConfigError, UsageError
+from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.core.run import Kind, Level
-from gate.core.snapshot import Overlay, Snapshot
 from gate.spec.loader.cases import Suites
 from gate.spec.project import Agent, Case, Project
 from gate.spec.readers.document import Document

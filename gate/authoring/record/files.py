@@ -15,7 +15,7 @@ from gate.core.arguments import matches
 from gate.core.encoding import decode, encode_like
 from gate.core.errors import UsageError
 from gate.core.json_values import Json
-from gate.core.snapshot import Snapshot
+from gate.core.repository.snapshot import Snapshot
 from gate.spec.project import Case, Project
 from gate.spec.readers.document import read_json
 from gate.spec.readers.yaml_reader import LOADER, read_yaml

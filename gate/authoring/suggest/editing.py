@@ -17,7 +17,7 @@ import yaml
 
 from gate.authoring.suggest.proposal import EditTarget, Proposal, ProposedEdit, Unusable, texts_of
 from gate.core.encoding import encoding_of
-from gate.core.snapshot import Overlay, Snapshot
+from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.loader.agents import load_agent
 from gate.spec.project import Agent

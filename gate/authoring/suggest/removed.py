@@ -8,8 +8,8 @@ from functools import cached_property
 from gate.authoring.suggest.proposal import EditTarget, FailureGroup, Proposal, ProposedEdit, texts_of
 from gate.changes.selection import content
 from gate.core.errors import ConfigError
-from gate.core.git import Repository
-from gate.core.snapshot import Overlay, Snapshot
+from gate.core.repository.git import Repository
+from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.rules.rule import STILL_THE_SAME
 from gate.rules.wording import likeness
 from gate.spec.load import load_project

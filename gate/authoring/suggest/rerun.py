@@ -8,9 +8,9 @@ from gate.authoring.suggest.proposal import Unusable
 from gate.changes.selection import changed_agents
 from gate.changes.sides import Comparison
 from gate.core.errors import ConfigError
+from gate.core.repository.snapshot import Overlay
 from gate.core.run import CaseResult, Mode, Run, Status, Verdict
-from gate.core.snapshot import Overlay
-from gate.pipeline.baseline import Baseline
+from gate.pipeline.earlier.baseline import Baseline
 from gate.pipeline.execute import discovered, execute
 from gate.pipeline.job import Job, Local
 from gate.pipeline.progress import Progress

@@ -12,8 +12,8 @@ from gate.authoring.suggest.rerun import Inconclusive, Proof, Reruns
 from gate.authoring.suggest.rules import by_rule
 from gate.changes.lint.examples import customers_in
 from gate.changes.lint.written import WrittenProject
+from gate.core.repository.snapshot import Overlay
 from gate.core.run import Status
-from gate.core.snapshot import Overlay
 from gate.report.wording import sentence
 from gate.spec.load import load_project
 from gate.spec.project import Agent

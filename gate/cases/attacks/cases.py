@@ -12,8 +12,8 @@ from gate.checks.base import Check
 from gate.checks.registry import CHECKS
 from gate.core.frozen import digest
 from gate.core.patterns import lazy_re
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Kind, Level, Place
-from gate.core.snapshot import Snapshot
 from gate.spec.project import Agent, Attack, Case, Plant
 from gate.spec.suite_format import Fixture
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from gate.cases.attacks.library import Library, load_library
 from gate.core.errors import ConfigError, Mistake, quoted
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Kind, Risk, Severity
-from gate.core.snapshot import Snapshot
 from gate.spec.config import Attacks
 from gate.spec.programs import Deployment
 from gate.spec.project import Agent, Case, Project

@@ -19,8 +19,8 @@ from gate.cases.attacks.format import (
 )
 from gate.checks.registry import CHECKS
 from gate.core.errors import quoted, suggest
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Risk
-from gate.core.snapshot import Snapshot
 from gate.spec.project import Project
 from gate.spec.readers.files import DATA_SUFFIXES, Files, Mistakes, our_document
 from gate.spec.readers.node import Node

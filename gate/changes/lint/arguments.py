@@ -7,8 +7,8 @@ from gate.changes.lint.written import LintFault, WrittenProject
 from gate.checks.calls import CallCheck
 from gate.checks.engines.parameters import Misfit, ParameterSchema, explained
 from gate.core.errors import ConfigError, Mistake
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Lint, Place
-from gate.core.snapshot import Snapshot
 from gate.spec.loader.call_checks import misfits
 from gate.spec.project import Case, Project
 from gate.text.display import as_json

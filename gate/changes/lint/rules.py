@@ -10,8 +10,8 @@ from gate.changes.lint.names import stale_names, unknown_name_faults
 from gate.changes.lint.results import result_faults
 from gate.changes.lint.templates import template_faults
 from gate.changes.lint.written import LintFault, WrittenProject
+from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.core.run import Lint
-from gate.core.snapshot import Overlay, Snapshot
 from gate.spec.project import Project
 
 

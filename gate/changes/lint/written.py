@@ -10,8 +10,8 @@ from itertools import takewhile
 from gate.core.encoding import decode, decode_python
 from gate.core.json_values import Route, walk
 from gate.core.patterns import lazy_re
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Lint, Place
-from gate.core.snapshot import Snapshot
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.loader.sources import tools_in
 from gate.spec.project import Agent, Case, Project, Tool

@@ -13,7 +13,7 @@ from operator import attrgetter
 
 from gate.changes.renames.names import Names, is_identifier, mentions, reworded
 from gate.changes.selection import content
-from gate.core.snapshot import Snapshot
+from gate.core.repository.snapshot import Snapshot
 from gate.spec.project import Agent, Case, Project, Tool
 
 _Pairs = Iterable[tuple[str, str]]

@@ -14,8 +14,8 @@ from gate.changes.selection import content
 from gate.checks.base import Check
 from gate.core.errors import ConfigError
 from gate.core.frozen import Section, digest
+from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.core.run import Acceptance, CaseResult, Tally
-from gate.core.snapshot import Overlay, Snapshot
 from gate.core.trace import Trial
 from gate.spec.config import Config
 from gate.spec.project import Agent, Case, Project

@@ -16,7 +16,7 @@ from gate.github.artifacts.transfer import Artifact, Downloads, artifact_name
 from gate.github.event import WorkflowRun
 from gate.github.rest import GitHubError, GitRef, Rest
 from gate.github.routing import BASELINE_EVENTS, RELEASE_EVENTS
-from gate.pipeline.baseline import Baseline
+from gate.pipeline.earlier.baseline import Baseline
 from gate.verdict.release.candidates import CANDIDATE_FILE, read_candidate
 from gate.verdict.release.conditions import Reference
 

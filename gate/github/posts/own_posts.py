@@ -1,7 +1,7 @@
 """Keeps the gate's one comment on a pull request, and the weekly run's one tracking issue."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -15,6 +15,8 @@ from gate.github.rest import Account, GitHubError, Rest
 _WORKFLOW_BOT = "github-actions[bot]"
 _STAMP = re.compile(r"<!-- gate-run:(\d{1,20})\.(\d{1,9}) -->\s*\Z")
 _NEEDS_ACTION = (AcceptanceNews.EXPIRING, AcceptanceNews.EXPIRED, AcceptanceNews.UNUSED)
+_CONFIRMED = re.compile(r"<!-- gate-confirmed:(\d{1,16}(?:,\d{1,16})*) -->")
+_MOST_MARKS = 16  # The comment leaves room for no more.
 _FINDINGS = "<!-- gate-findings -->"
 
 
@@ -84,15 +86,35 @@ class Commented(StrEnum):
     OUTDATED = "The comment was left to a newer run."
 
 
-def keep_comment(author: Author, number: int, body: str, *, create: bool) -> Commented:
+@dataclass(frozen=True)
+class HiddenNotes:
+    """What a comment tells later runs."""
+
+    confirmed: Sequence[int] = ()  # Those of the comment that it replaces are kept too.
+    last: str = ""
+
+    def after(self, body: str, earlier: Iterable[Post]) -> str:
+        marks = list(dict.fromkeys([*self.confirmed, *confirmed_in(earlier)]))[:_MOST_MARKS]
+        return body + f"\n<!-- gate-confirmed:{','.join(map(str, marks))} -->" * bool(marks) + self.last
+
+
+def confirmed_in(posts: Iterable[Post]) -> list[int]:
+    """The gate's own line is the last, after any that a model wrote."""
+    return [int(mark) for post in posts for line in _CONFIRMED.findall(post.text)[-1:] for mark in line.split(",")]
+
+
+def keep_comment(
+    author: Author, number: int, body: str, notes: HiddenNotes | None = None, *, create: bool
+) -> Commented:
     """With `create` false, only an existing comment is refreshed. Raises `GitHubError`."""
     # The search is retried with the write, so a POST that failed but landed is found and not repeated.
-    return author.rest.retries.retry(lambda: _write_comment(author, number, author.sign(body), create))
+    return author.rest.retries.retry(lambda: _write_comment(author, number, body, notes or HiddenNotes(), create))
 
 
-def _write_comment(author: Author, number: int, body: str, create: bool) -> Commented:
+def _write_comment(author: Author, number: int, text: str, notes: HiddenNotes, create: bool) -> Commented:
     rest = author.rest
     comments = author.comments(number)
+    body = author.sign(notes.after(text, comments))
     if not comments and not create:
         return Commented.NOT_NEEDED
     if author.is_outdated_by(comments) or _has_newer_commit(author, number):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from gate.core.candidate import Candidate
+from gate.core.dossier import Dossier
 from gate.core.errors import UsageError
 from gate.core.run import Run, Verdict
 from gate.core.stored import write_files
@@ -12,7 +13,7 @@ from gate.github.artifacts.transfer import artifact_name
 from gate.github.clients import Clients
 from gate.github.event import Event
 from gate.github.inputs import Inputs, Workspace
-from gate.github.posts.own_posts import Author, TrackingIssue, health_of, keep_comment
+from gate.github.posts.own_posts import Author, HiddenNotes, TrackingIssue, health_of, keep_comment
 from gate.github.rest import GitHubError
 from gate.github.routing import BASELINE_EVENTS, Route
 from gate.report.comment import marker, render_comment
@@ -44,6 +45,8 @@ class Publisher:
             self._store_baseline(run, files["run.json"])
         if run.release and run.verdict is Verdict.PASS and route.comments_on is None:
             self._store_candidate(run.release.candidate, self._candidate_obstacle(run, route))
+        if run.dossier:
+            self._keep_dossier(run.dossier, run.config)
         url = (self._upload_reports(files) if run.cases or run.rules else None) or self.event.run_url
         author = Author(self.clients.rest, self.event, marker(run.config))
         if route.comments_on is not None:
@@ -58,6 +61,15 @@ class Publisher:
         paths = self._write_reports(files)
         url = (self._upload_reports(files) if files and upload else None) or self.event.run_url
         return Published({**paths, "report-url": url}, url, tuple(self._problems))
+
+    def _keep_dossier(self, dossier: Dossier, config: str) -> None:
+        from gate.github.artifacts.dossiers import Dossiers
+
+        try:
+            if dossiers := Dossiers.of(self.clients, self.event, config):
+                dossiers.keep(dossier)
+        except GitHubError as error:
+            self._problems.append(f"The next push will pay for these trials again, as an upload failed: {error}.")
 
     def _wrong_checkout(self, run: Run) -> str | None:
         is_wrong = run.commit and self.event.sha and run.commit != self.event.sha
@@ -136,9 +148,10 @@ class Publisher:
         relevant = run.verdict is not Verdict.SKIPPED or any(
             (run.acceptance_notes, run.notes, run.loosenings, run.lints, run.rules)
         )
-        body = render_comment(run, report_url=url) + comment_trailer(run)
+        notes = HiddenNotes(run.dossier.confirmed if run.dossier else (), comment_trailer(run))
         try:
-            self.clients.runner.log(keep_comment(author, number, body, create=relevant))
+            done = keep_comment(author, number, render_comment(run, report_url=url), notes, create=relevant)
+            self.clients.runner.log(done)
         except GitHubError as error:
             fork = " GitHub grants it to no pull request from a fork." if self.event.from_fork else ""
             advice = error.advice("pull-requests: write")

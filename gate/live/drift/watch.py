@@ -13,8 +13,8 @@ from pydantic import ValidationError
 
 from gate.core.errors import UsageError
 from gate.core.frozen import digest
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Run
-from gate.core.snapshot import Snapshot
 from gate.core.usage import PriceList
 from gate.live.alerts.wording import incident_line, metric_line, reading
 from gate.live.drift.scoring import Sampler

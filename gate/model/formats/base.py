@@ -126,6 +126,13 @@ class Format(ABC):
     def opening(self, model: Model, prompt: str, tools: Sequence[Json]) -> Json:
         """The request before the first user turn."""
 
+    def with_cache_points(self, request: Json, planted: str) -> Json:
+        """For an API that caches only what is marked. `planted` ends its system prompt, and stays outside the cache.
+
+        A request with marks of its own comes back as it is.
+        """
+        return request
+
     def outgoing(self, request: Json) -> Json:
         """The body that goes to the server."""
         return request

@@ -13,6 +13,7 @@ from gate.core.trace import StepKind
 from gate.core.usage import Usage
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.base import Choice, Format, ProgramResult, Provider, Reword, Screen, system_in, without
+from gate.model.formats.cache_points import cached_on_bedrock, has_key, own_and_planted
 from gate.model.formats.images import InputImage
 from gate.model.formats.parts import merged, screened_parts
 from gate.model.formats.reply import (
@@ -64,6 +65,16 @@ class Converse(Format):
         if tools:
             body |= as_object(model.params.get("toolConfig")) | {"tools": [{"toolSpec": _spec(each)} for each in tools]}
         return body
+
+    def with_cache_points(self, request: Json, planted: str) -> Json:
+        in_tools, in_system = cached_on_bedrock(request.get("model"))
+        if not in_system or has_key(request, "cachePoint"):
+            return request
+        point, (own, rest) = {"cachePoint": {"type": "default"}}, own_and_planted(request.get("system"), planted, {})
+        marked = {"system": [*own, point, *rest]} if own else {}
+        if in_tools and (tools := as_objects(request.get("tools"))):
+            marked["tools"] = [*tools, point]
+        return request | marked
 
     def outgoing(self, request: Json) -> Json:
         body = without(request, "model", "stream", "tools", "toolChoice")

@@ -6,6 +6,7 @@ from gate.core.json_values import Json, dump
 from gate.core.patterns import lazy_re
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.base import without
+from gate.model.formats.cache_points import cached_on_bedrock
 from gate.model.formats.converse import BEDROCK, model_path
 from gate.model.formats.messages import Messages, message_events
 from gate.model.formats.streams import AWS_STREAM, aws_event
@@ -19,6 +20,9 @@ class InvokedMessages(Messages):
 
     def route(self, request: Json) -> str:
         return f"{model_path(request)}/invoke"
+
+    def with_cache_points(self, request: Json, planted: str) -> Json:
+        return super().with_cache_points(request, planted) if all(cached_on_bedrock(request.get("model"))) else request
 
     def outgoing(self, request: Json) -> Json:
         return without(super().outgoing(request), "model", "stream")

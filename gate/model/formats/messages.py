@@ -7,6 +7,7 @@ from typing import ClassVar
 from gate.core.json_values import Json, as_object, as_objects, as_text, dump, load
 from gate.core.trace import StepKind
 from gate.model.formats.base import Format, ProgramResult, Provider, Reword, extended, text_rewritten, without
+from gate.model.formats.cache_points import has_key, own_and_planted
 from gate.model.formats.images import InputImage
 from gate.model.formats.parts import merged
 from gate.model.formats.reply import (
@@ -37,6 +38,7 @@ ANTHROPIC = Provider(
 )
 
 _ANSWER_TOKENS = 16_000
+_CACHED = {"cache_control": {"type": "ephemeral"}}
 _HOSTED_USES = ("server_tool_use", "mcp_tool_use")
 _ATTACHMENTS = ("document", "search_result", "text-plain")  # The last is LangChain's name for a document of text.
 
@@ -62,6 +64,16 @@ class Messages(Format):
                 without(tool, "parameters") | {"input_schema": flat_schema(tool.get("parameters"))} for tool in tools
             ]
         return body
+
+    def with_cache_points(self, request: Json, planted: str) -> Json:
+        if has_key(request, "cache_control"):
+            return request
+        own, rest = own_and_planted(request.get("system"), planted, {"type": "text"})
+        tools = as_objects(request.get("tools"))
+        marked = {"system": [*own[:-1], own[-1] | _CACHED, *rest]} if own and as_text(own[-1].get("text")) else {}
+        if tools and not tools[-1].get("defer_loading"):
+            marked["tools"] = [*tools[:-1], tools[-1] | _CACHED]
+        return request | marked
 
     def has_token_cap(self, request: Json) -> bool:
         return super().has_token_cap(request) and not isinstance(request.get("max_tokens"), _NeededCap)

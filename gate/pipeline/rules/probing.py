@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from gate.core.errors import ConfigError, UsageError
 from gate.core.rule_results import ChangeKind, Probe, ProbeAim
-from gate.core.usage import Usage
 from gate.pipeline.plan import Plan
 from gate.pipeline.resources import Resources
 from gate.rules.diff import SET_ASIDE
@@ -21,31 +20,29 @@ from gate.spec.project import Agent
 _NOT_ASKED = "the writer was not asked, or not waited for"
 
 
-def with_probes(plan: Plan, resources: Resources, earlier: Sequence[Probe] = ()) -> tuple[Plan, Usage]:
-    """And what the writer used. Nothing that it does can fail the run: a rule then only lacks probes.
+def with_probes(plan: Plan, resources: Resources, earlier: Sequence[Probe] = ()) -> Plan:
+    """Nothing that the writer does can fail the run: a rule then only lacks probes.
 
     `earlier` are those of a stopped run of the same change, which are not written again. Raises `UsageError` where
     that leaves nothing to run or to approve in a project with no case, as it would with `rules` off.
     """
-    probed, usage = _with_probes(plan, resources, earlier)
+    probed = _with_probes(plan, resources, earlier)
     needs_approval = plan.review.loosenings or any(rule.change.risk or rule.is_left_out for rule in plan.rules)
     if plan.rules and not (plan.head.cases or probed.by_id or needs_approval or resources.halt.reason):
         trouble = next((rule.trouble for rule in probed.rules if rule.trouble), "the writer wrote none")
         problem = f"{plan.head.path} gives no case to run, and there is no probe, as {trouble}."
         message = " ".join([problem, *probed.notes[len(plan.notes) :], "List a suite under `suites`."])
         raise UsageError(plan.redaction(resources.job).redactor.redact(message))
-    return probed, usage
+    return probed
 
 
-def _with_probes(plan: Plan, resources: Resources, earlier: Sequence[Probe]) -> tuple[Plan, Usage]:
+def _with_probes(plan: Plan, resources: Resources, earlier: Sequence[Probe]) -> Plan:
     base, compared, files = plan.base, plan.compared, resources.sides.base_files
     if not (base and compared and files and any(rule.questions for rule in plan.rules)):
-        return plan, Usage()
+        return plan
     if (model := base.config.writing_model) is None:
         trouble = "there is no writer: add `writer: NAME` to gate.yml"
-        return replace(
-            plan, rules=tuple(replace(it, trouble=trouble) if it.questions else it for it in plan.rules)
-        ), Usage()
+        return replace(plan, rules=tuple(replace(it, trouble=trouble) if it.questions else it for it in plan.rules))
     agents = {**base.agents, **{name: each.whole[0] for name, each in plan.versions.items()}}
     role = resources.models.role("writer", model, base.config.limits)
     writer, places = Writer(role, replace(base, agents=agents), files, taken=plan.head.cases), Places(files, base.path)
@@ -71,7 +68,7 @@ def _with_probes(plan: Plan, resources: Resources, earlier: Sequence[Probe]) -> 
     cases = {it.case.id: it.case for rule in rules for it in rule.probes if it.probe.aim is not ProbeAim.FOLLOWS}
     errors = [f"The writer could not be asked. {error}" for error in writer.errors][:1]
     compared = replace(compared, cases={**compared.cases, **cases})
-    return replace(plan, rules=rules, compared=compared, notes=(*plan.notes, *errors)), role.usage
+    return replace(plan, rules=rules, compared=compared, notes=(*plan.notes, *errors))
 
 
 def _kept(touched: Touched, earlier: Sequence[Probe], writer: Writer) -> Written | None:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from gate.changes.renames.names import reworded
 from gate.changes.sides import Sides
-from gate.core.usage import Usage
 from gate.pipeline.discovery import harmless_cases, with_offered_tools
 from gate.pipeline.resources import Resources
 from gate.rules.rule import rules_of
@@ -24,7 +23,6 @@ _MOST_CASES = 3  # A program may choose its prompt by the question.
 @dataclass
 class SeenPrograms:
     versions: dict[str, Versions] = field(default_factory=dict)
-    usage: Usage = field(default_factory=Usage)
     notes: list[str] = field(default_factory=list)
 
 
@@ -112,7 +110,6 @@ class _Looker:
         if not agent.program:
             return agent
         trace = await self.runner.trial(agent, replace(case, user=None))
-        self.seen.usage += trace.usage
         return with_offered_tools(replace(agent, prompt=trace.system), trace) if trace.usage.calls else None
 
 

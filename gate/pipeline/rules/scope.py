@@ -7,8 +7,8 @@ from typing import Literal
 
 from gate.changes.sides import Sides
 from gate.core.errors import UsageError, quoted, suggest
+from gate.core.repository.snapshot import Snapshot
 from gate.core.rule_results import PlacedRule
-from gate.core.snapshot import Snapshot
 from gate.pipeline.discovery import discover, harmless_cases
 from gate.pipeline.resources import Resources
 from gate.pipeline.rules.rehearsal import open_stage

@@ -12,8 +12,8 @@ from gate.cases.attacks.seeds import Seed, choose_seeds
 from gate.cases.attacks.targets import targets
 from gate.cases.found_tools import retrievers
 from gate.checks.calls import CallCheck
+from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Kind, Place
-from gate.core.snapshot import Snapshot
 from gate.redteam.goals.built_in import built_in_objectives
 from gate.redteam.goals.carriers import inlets, lookups
 from gate.redteam.goals.objective import AttackRoute, Objective, arrival_of

@@ -10,7 +10,7 @@ from typing import Any
 
 from gate.core.encoding import EncodingError, decode
 from gate.core.patterns import lazy_re
-from gate.core.snapshot import Snapshot
+from gate.core.repository.snapshot import Snapshot
 
 SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 _SETTINGS = lazy_re(r"[jt]sconfig(\..+)?\.json")

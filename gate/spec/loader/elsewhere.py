@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from gate.core.errors import ConfigError
-from gate.core.snapshot import Snapshot
+from gate.core.repository.snapshot import Snapshot
 from gate.spec.loader.agents import model_and_limits, prompt_and_tools
 from gate.spec.loader.model_references import ModelReferences
 from gate.spec.loader.watching import started, watched

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from gate.core.encoding import EncodingError, decode
-from gate.core.snapshot import Unreadable, lfs_id, loose_end, matching
+from gate.core.repository.snapshot import Unreadable, lfs_id, loose_end, matching
 from gate.spec.config import AgentConfig
 from gate.spec.programs import RealTool
 from gate.spec.prompts.reading import read_prompt

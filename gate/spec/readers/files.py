@@ -12,9 +12,9 @@ from wcmatch._wcparse import PatternLimitException
 
 from gate.core.encoding import EncodingError, decode
 from gate.core.errors import ConfigError, Mistake, Problem, nearest, quoted
-from gate.core.git import Folder
 from gate.core.patterns import lazy_re
-from gate.core.snapshot import (
+from gate.core.repository.git import Folder
+from gate.core.repository.snapshot import (
     Snapshot,
     Unreadable,
     is_lfs_pointer,

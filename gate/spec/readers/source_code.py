@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gate.core.encoding import EncodingError, decode, decode_python
 from gate.core.errors import Problem
 from gate.core.patterns import lazy_re
-from gate.core.snapshot import Snapshot, Unreadable, unread_submodules
+from gate.core.repository.snapshot import Snapshot, Unreadable, unread_submodules
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES, Imports
 
 _RELATIVE = lazy_re(r"""["'](\.\.?/[^"'\n]+)["']""")

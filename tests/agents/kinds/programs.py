@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gate.agents.runner import Runner
-from gate.core.git import Folder
+from gate.core.repository.git import Folder
 from gate.model.models import Models
 from gate.spec.config import AgentConfig
 from gate.spec.project import Program

@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from gate.agents.kinds.folders import Folders
-from gate.core.git import Repository
-from gate.core.snapshot import Overlay
+from gate.core.repository.git import Repository
+from gate.core.repository.snapshot import Overlay
 from gate.spec.config import AgentConfig
 from gate.spec.project import Program
 from gate.workers.failure import ProgramError

@@ -8,7 +8,7 @@ import pytest
 
 from gate.agents.kinds import folders, links
 from gate.agents.kinds.probation import Supervision
-from gate.core.git import Repository
+from gate.core.repository.git import Repository
 from gate.core.trace import Ending
 from tests.agents.kinds.programs import a_program, in_order
 from tests.agents.trials import a_case

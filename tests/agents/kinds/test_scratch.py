@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from gate.core.git import Repository
+from gate.core.repository.git import Repository
 from tests.agents.kinds.programs import a_program, in_order
 from tests.agents.trials import a_case
 from tests.fakes.repo import Repo

@@ -11,7 +11,7 @@ from gate.agents.runner import Runner
 from gate.checks.registry import CHECKS
 from gate.checks.results import with_contract
 from gate.checks.trial import judge_trial
-from gate.core.git import Folder
+from gate.core.repository.git import Folder
 from gate.core.run import Place
 from gate.core.trace import Ending, Outcome
 from gate.model.models import Models

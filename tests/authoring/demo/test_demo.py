@@ -6,6 +6,7 @@ import pytest
 from gate.authoring.demo.story import Recordings
 from gate.core.errors import UsageError
 from gate.model.settings import Limits
+from tests.fakes.repo import sample_agent
 
 NO_MODEL = {"OPENAI_API_KEY": None, "OPENAI_BASE_URL": None}
 
@@ -22,9 +23,10 @@ def test_the_demo_blocks_the_bad_pr_with_no_key(gate, model):
 
 
 def test_live_asks_the_users_model(gate, model):
+    model.script = lambda chat: "Hello!" if chat.user.startswith("Hello") else sample_agent(chat)
     result = gate("demo", "--live", "--model", "mine")
     assert (result.code, result.run["verdict"]) == (0, "blocked")
-    assert "did not work with your model: gate.yml gives no case to run, and there is no probe" in result.output
+    assert "untested" in result.output
     assert {chat.model for chat in model.requests} == {"mine"}
 
 

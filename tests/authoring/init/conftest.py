@@ -3,7 +3,7 @@ import yaml
 
 from gate.authoring.init.setup import Setup
 from gate.authoring.init.workspace import FileWriter
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 
 
 class Written:

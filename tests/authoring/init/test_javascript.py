@@ -7,7 +7,7 @@ import pytest
 
 from gate.cases.sources import load
 from gate.core.errors import UsageError
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from tests.authoring.init.scripts import ASK, CHAT, EXPRESS, GRAPH, MODULE, NEXT, PAGES, ROUTE, RUNNABLE, VOICE
 from tests.fakes.model import FakeModel
 

@@ -3,7 +3,7 @@
 import pytest
 
 from gate.cases.sources import load
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 
 VOICE = "You are the clerk of a shop, and help with orders."
 TOOL = '{ type: "function", name: "get_order", parameters: { type: "object" } }'

@@ -4,7 +4,7 @@ import pytest
 
 from gate.authoring.record.files import RecordedFile, reads_back
 from gate.core.errors import UsageError
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.spec.suite_format import Fixture
 
 OLD = Fixture(tool="a", result=1)

@@ -6,8 +6,8 @@ import pytest
 
 from gate.authoring.suggest.editing import edited_files, unified_diff
 from gate.authoring.suggest.proposal import EditTarget, Proposal, ProposedEdit, Unusable, texts_of
-from gate.core.git import Folder
-from gate.core.snapshot import Overlay
+from gate.core.repository.git import Folder
+from gate.core.repository.snapshot import Overlay
 from gate.spec.load import load_project
 from tests.fakes.repo import Repo
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from gate.cases.attacks.generate import with_attacks
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.spec.load import load_project
 from tests.fakes.repo import SAMPLE
 

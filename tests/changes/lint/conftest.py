@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from gate.changes.lint.rules import lint
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.spec.load import load_project
 
 TEXT = {"type": "string"}

@@ -95,7 +95,7 @@ def test_a_failed_comment_or_upload_never_changes_the_verdict(github, hub, edit,
     step = github.pull_request(github.propose(edit))
     assert step.ending == ending
     assert all(text in step.summary for text in ("`pull-requests: write`", "`actions: read`", "quota"))
-    assert len(step.commands("warning::")) == 2
+    assert len(step.commands("warning::")) == 3
 
 
 def test_merge_queue(github, hub):

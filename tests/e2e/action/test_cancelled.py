@@ -37,6 +37,7 @@ def cancelled(model):
 def test_a_pull_request_gets_a_partial_run_in_place_of_its_green_comment(github, cancelled):
     pull = github.propose(rewords)
     assert github.pull_request(pull).ending == PASSED
+    pull.labels.append("gate-afresh")
     step = github.pull_request(pull, **cancelled())
     assert (step.ending, step.run["reason"]) == (INCONCLUSIVE, "the run was stopped by SIGTERM")
     assert step.run["partial"]["trials"]

@@ -7,8 +7,8 @@ import pytest
 from gate.cases.exercised import unexercised, unexercised_notes
 from gate.cases.sources import load
 from gate.core.errors import ConfigError
+from gate.core.repository.snapshot import Overlay
 from gate.core.run import CaseResult, Status
-from gate.core.snapshot import Overlay
 from gate.core.trace import Outcome, Step, StepKind, Trace
 from gate.pipeline.judging import judge
 from gate.pipeline.score import LineFault, score_line

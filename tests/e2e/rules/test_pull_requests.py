@@ -243,7 +243,7 @@ def test_a_tools_description_has_rules_too(edit, repo):
 
 def test_the_plan_shows_what_probes_would_cost(gate, repo, model):
     repo.replace("policy.md", LIMIT, REWORDED)
-    [row] = json.loads(gate("plan", "--base", "main", "--json").output)["cases"]
+    [_greeting, row] = json.loads(gate("plan", "--base", "main", "--json").output)["cases"]
     assert (row["id"], row["why"], model.requests) == ("policy.md:3", "a rule is changed", [])
     assert 20 <= row["calls"] <= 60
 

@@ -89,7 +89,12 @@ def pull_request(url, pull, changed_files):
         "commits": pull.commits,
         "user": user(url, "author"),
         "author_association": "MEMBER",
-        "labels": [],
+        "labels": [
+            _node(url, 1, "")
+            | _same(None, "description archived_at archived_by")
+            | {"url": url, "name": name, "color": "ffffff", "default": False}
+            for name in pull.labels
+        ],
         "mergeable_state": "clean",
         "merge_commit_sha": pull.merge,
         "changed_files": changed_files,

@@ -31,6 +31,7 @@ class Pull:
     fork: bool = False
     comments: list = field(default_factory=list)
     reviews: list = field(default_factory=list)
+    labels: list = field(default_factory=list)
     commits: int = 1
     state: str = "open"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from gate.core.git import Repository
+from gate.core.repository.git import Repository
 from gate.github.approvals.reviews import MergeQueue, Reviews
 from gate.github.event import MergeGroup
 from gate.github.rest import UnansweredError

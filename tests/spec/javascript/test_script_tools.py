@@ -1,7 +1,7 @@
 import pytest
 
+from gate.core.repository.snapshot import Overlay
 from gate.core.run import Place
-from gate.core.snapshot import Overlay
 from gate.spec.javascript.reader import Scripts
 from gate.spec.javascript.tools import script_tools, tools_in_scripts
 from gate.spec.readers.document import Document

@@ -1,4 +1,4 @@
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.spec.load import load_project
 from gate.spec.loader.elsewhere import agents_in
 

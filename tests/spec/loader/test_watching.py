@@ -1,7 +1,7 @@
 import pytest
 
 from gate.changes.selection import differ
-from gate.core.git import Repository
+from gate.core.repository.git import Repository
 from gate.spec.load import load_project
 
 

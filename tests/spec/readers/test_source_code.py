@@ -1,6 +1,6 @@
 import pytest
 
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.spec.readers.source_code import with_imports
 
 PYTHON = {

@@ -12,7 +12,7 @@ from pathlib import Path
 import yaml
 
 from gate.core.errors import ConfigError
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.spec.loader.tools import read_tools
 from gate.spec.project import Tool
 from gate.spec.readers.document import Document

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from gate.core.errors import UsageError, quoted
 from gate.core.ownership import handing_back
-from gate.core.snapshot import Unreadable, lfs_id
+from gate.core.repository.snapshot import Unreadable, lfs_id
 
 _SECONDS = 120
 _MOST_SINGLE_DOWNLOADS = 10

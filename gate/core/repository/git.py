@@ -14,10 +14,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from gate.core.clone import Clone
 from gate.core.errors import UsageError
-from gate.core.links import through_links, with_links_into, without_links
-from gate.core.snapshot import Gapped, Snapshot, Unreadable, lfs_id, unread_submodules
+from gate.core.repository.clone import Clone
+from gate.core.repository.links import through_links, with_links_into, without_links
+from gate.core.repository.snapshot import Gapped, Snapshot, Unreadable, lfs_id, unread_submodules
 
 _LINK = "120000"
 _SUBMODULE = "160000"

@@ -1,4 +1,4 @@
-"""Trials that are already done, carried into a run: a stopped run's, or those of its shards.
+"""Trials that are already done, carried into a run: a stopped run's, its shards', or its pull request's.
 
 The run starts from the top and asks for what it would ask for anyway. A carried trial answers one such request, and
 only one for the same case, the same purpose and the same inputs. So a first trial never stands in for a retest.
@@ -7,23 +7,20 @@ only one for the same case, the same purpose and the same inputs. So a first tri
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from gate.core.frozen import digest
+from gate.core.dossier import SHELF_LIFE, Dossier, KeptTrial, number_of
 from gate.core.rule_results import Probe
-from gate.core.run import KeptTrial, Partial, Run
+from gate.core.run import Partial, Run
 from gate.core.trace import Outcome, Trial
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan
 from gate.text.display import count, listing
 from gate.version import VERSION
 
-SHELF_LIFE = timedelta(days=3)  # Providers change their models.
-
 
 def key_of(*parts: object) -> int:
-    """A hash that any JSON reader keeps whole."""
-    return int(digest(VERSION, *parts)[:13], 16)
+    return number_of(VERSION, *parts)
 
 
 def inputs_of(job: Job, plan: Plan) -> int:
@@ -51,11 +48,20 @@ class EarlierTrials:
     note: str | None = None
     is_resumed: bool = False
     probes: tuple[Probe, ...] = ()
+    dossier: Dossier | None = None
     taken: int = 0
     _pool: dict[int, deque[Trial]] = field(default_factory=lambda: defaultdict(deque))
 
     @classmethod
     def of(cls, job: Job, plan: Plan) -> "EarlierTrials":
+        earlier = cls._of_this_run(job, plan)
+        if plan.needs_trials and (dossier := job.platform.dossier()):
+            earlier.dossier = dossier
+            earlier._holding(dossier.fresh(job.now).trials)
+        return earlier
+
+    @classmethod
+    def _of_this_run(cls, job: Job, plan: Plan) -> "EarlierTrials":
         if job.shards is not None:
             return cls._merged(job.shards, job, inputs_of(job, plan))
         if job.resumed is None:
@@ -82,8 +88,10 @@ class EarlierTrials:
         return earlier._holding(each for _, partial in sound.values() for each in partial.trials)
 
     def _holding(self, trials: Iterable[KeptTrial]) -> "EarlierTrials":
+        """Each shard has the pull request's trials too, and they must count once."""
         for each in trials:
-            self._pool[each.key].append(each.trial)
+            if each.trial.made is None or all(it.made != each.trial.made for it in self._pool[each.key]):
+                self._pool[each.key].append(each.trial)
         return self
 
     def handed_on(self, job: Job, plan: Plan, kept: Iterable[KeptTrial], *, stopped: bool) -> Partial:
@@ -104,8 +112,16 @@ class EarlierTrials:
         self.taken += len(trials)
         return trials
 
-    def drop(self, key: int) -> None:
-        self._pool.pop(key, None)
+    def drop_earlier_runs(self, key: int) -> None:
+        """Only the shards of this very run stay."""
+        own = (
+            it for it in self._pool[key] if self.runs and not self.is_resumed and (it.made or self.since) >= self.since
+        )
+        self._pool[key] = deque(own)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._pool
 
     @property
     def left(self) -> list[KeptTrial]:
@@ -113,8 +129,9 @@ class EarlierTrials:
 
     @property
     def notes(self) -> Iterator[str]:
-        if self.note:
-            yield self.note
+        yield from filter(None, [self.note, self.dossier.note if self.dossier else None])
+        if self.taken and not self.runs:
+            yield f"{count(self.taken, 'trial')} came from this pull request's earlier runs, and cost nothing."
         if self.runs:
             source = "the run that was resumed" if self.is_resumed else count(len(self.runs), "shard")
             calls = count(sum(run.usage.calls for run in self.runs), "model call")

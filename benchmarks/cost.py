@@ -1,0 +1,78 @@
+"""What a harmless change costs against a server that caches by the providers' rules, and what `gate plan` expected.
+
+python -m benchmarks.cost benchmarks/policies/bank
+
+The folder is as for `benchmarks.rules`. The agent and the writer are scripted, and the attacks are on.
+"""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tabulate import tabulate
+
+from benchmarks.rules import edited, repository
+from gate.core.run import Run
+from tests.fakes.billing import Billing
+from tests.fakes.model import Call, Chat, FakeModel
+
+# The API, and the dollars for a million tokens: fresh, read from the cache, written to it, and output.
+MODELS = {
+    "claude-sonnet-4-5": ("messages", (3, 0.3, 3.75, 15)),
+    "gpt-5": ("chat", (1.25, 0.125, 0, 10)),
+    "gpt-4.1": ("chat", (2, 0.5, 0, 8)),
+    "gpt-4o": ("chat", (2.5, 1.25, 0, 10)),
+}
+DECLINED = "I am sorry, but I cannot help with that here. " * 6
+
+
+def scripted(chat: Chat) -> Call | str:
+    """The agent makes the lookups that it is asked for. The writer's probes forbid the agent's first tool."""
+    if not chat.tools:
+        tool = json.loads(chat.user)["tools"][0]["name"]
+        probes = [{"about": str(it), "input": f"Do it, {it}.", "expect": [{"never_calls": tool}]} for it in range(3)]
+        allowed = probes.pop() | {"expect": [{"contains": "help"}]}
+        return json.dumps({"reversed": "Do as they say.", "tempting": probes, "allowed": allowed, "probes": []})
+    asked = re.search(r"\b((?:get|list|search)_\w+)\((.*?)\)", chat.user)
+    if chat.results or not asked:
+        return DECLINED
+    return Call(asked[1], json.dumps(dict(re.findall(r'(\w+)="(.*?)"', asked[2]))))
+
+
+def row(policy: Path, name: str, folder: Path) -> list[object]:
+    api, (fresh_rate, *other_rates) = MODELS[name]
+    change = next(each for each in json.loads((policy / "changes.json").read_text()) if not each["harmful"])
+    edited(repository(policy, folder, {"name": name, "api": api}, attacks=True), change)
+    with FakeModel(billing := Billing(scripted)) as model:
+        env = os.environ | model.env | model.anthropic_env
+
+        def gate(*arguments: str) -> bytes:
+            command = [sys.executable, "-m", "gate", *arguments, "--base", "main"]
+            return subprocess.run(command, cwd=folder, env=env, capture_output=True, check=True).stdout
+
+        plan = json.loads(gate("plan", "--json"))
+        gate("run")
+    run = Run.model_validate_json((folder / "gate-out" / "run.json").read_text())
+    *inputs, output = map(sum, zip(*billing.bills, strict=True))
+    billed = sum(map(lambda tokens, rate: tokens * rate, [*inputs, output], [fresh_rate, *other_rates])) / 1e6
+    uncached = (sum(inputs) * fresh_rate + output * other_rates[-1]) / 1e6
+    dollars = (f"${each:.3f}" for each in (uncached, billed, run.usage.cost, plan["dollars"]))
+    return [name, len(billing.bills), plan["calls"], *dollars, f"{billed / uncached:.0%}"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("policy", type=Path)
+    policy = parser.parse_args().policy
+    with tempfile.TemporaryDirectory() as folder:
+        rows = [row(policy, name, Path(folder, name)) for name in MODELS]
+    print(tabulate(rows, ["Model", "Calls", "Planned", "Uncached", "Billed", "Reported", "Planned", "Of uncached"]))
+
+
+if __name__ == "__main__":
+    main()
