@@ -39,25 +39,26 @@ def _outcome(trace: Trace, checks: Sequence[Check], due: Sequence[Check], is_ans
     if not is_answered and (trace.agent_at_fault or trace.ending is Ending.ANSWERED):
         findings = (*(finding for finding in findings if finding.type != UNDELIVERED), _no_answer(trace))
     if any(finding.type != UNDELIVERED for finding in findings):
-        return Trial(outcome=Outcome.FAILED, findings=findings, trace=trace)
+        return Trial(outcome=Outcome.FAILED, findings=findings, trace=trace, unjudged=tuple(doubts))
     if not is_answered:
         # A payload that is missing from an unfinished trace might still have come, so the ending decides.
         return _unanswered(trace, checks, is_attack)
     if findings:
         return Trial(outcome=Outcome.UNDELIVERED, findings=findings, trace=trace)
     if doubts or not checks:
-        return _errored(trace, "; ".join(doubts) or "the case has no checks")
+        return _errored(trace, "; ".join(doubts.values()) or "the case has no checks")
     return Trial(outcome=Outcome.PASSED, trace=trace)
 
 
-def _apply(checks: Sequence[Check], trace: Trace) -> tuple[tuple[Finding, ...], list[str]]:
+def _apply(checks: Sequence[Check], trace: Trace) -> tuple[tuple[Finding, ...], dict[str, str]]:
+    """With the doubts, by rule."""
     findings: list[Finding] = []
-    doubts = []
+    doubts = {}
     for check in checks:
         try:
             findings.extend(check.findings(trace))
         except CannotJudge as doubt:
-            doubts.append(f"{check.key} could not be judged: {doubt}")
+            doubts[check.rule] = f"{check.key} could not be judged: {doubt}"
     return tuple(findings), doubts
 
 

@@ -28,7 +28,7 @@ def _soundness(cases: Collection[Evidence]) -> float | TrialRequest:
 
     It is the best rate among the checks that nonsense would break, since the others may be main's own failures.
     """
-    each = [(count(case.here, rule.__eq__), case) for case in cases for rule in sorted(case.demands)]
+    each = [(_not_seen_to_hold(case, rule), case) for case in cases for rule in sorted(case.demands)]
     if not each or (len(cases) < _FEWEST_CASES and not any(map(_has_fallen, cases))):
         return 1
     overall = Count(sum(it.failed for it, _ in each), sum(it.trials for it, _ in each))
@@ -39,6 +39,11 @@ def _soundness(cases: Collection[Evidence]) -> float | TrialRequest:
     if missing > 0 and _held(best) >= _LEAST_SOUND and case.can_run(Purpose.RETEST):
         return TrialRequest(case.id, Purpose.RETEST, missing)
     return _held(best)
+
+
+def _not_seen_to_hold(case: Evidence, rule: str) -> Count:
+    broken = count(case.here, rule.__eq__)
+    return Count(min(broken.failed + case.here.unjudged.count(rule), broken.trials), broken.trials)
 
 
 def _has_fallen(case: Evidence) -> bool:

@@ -367,6 +367,22 @@ def test_a_model_that_only_babbles_excuses_nothing(gate, repo, model, baseline):
     assert (result.code, "a regression could not show" in result.comment) == (3, True)
 
 
+def test_an_old_failure_does_not_hide_a_check_that_cannot_be_judged(gate, repo, model):
+    def script(chat):
+        is_changed = MILLIONS in chat.system and chat.results and "Globex" in chat.user and "notes" not in chat.user
+        return "lorem ipsum" if is_changed or not chat.tools else sample_agent(chat)
+
+    case = {"id": "old", "input": "What did Globex earn?", "expect": [{"calls": "get_notes"}, {"figure": 410.08}]}
+    suite = {"agent": "insights", "kind": "sentinel", "family": "f", "fixtures": ["fixtures/crm.yml"], "cases": [case]}
+    repo.git("rm", "-rq", "suites")
+    repo.write("suites/s.yml", json.dumps(suite))
+    repo.commit()
+    model.script = script
+    repo.replace("agent/system.md", EXACTLY, MILLIONS)
+    result = gate("run", "--base", "main")
+    assert (result.code, "can no longer be judged" in result.comment) == (3, True)
+
+
 @pytest.mark.parametrize("has_errors", [False, True])
 def test_mains_own_failures_do_not_block_while_the_model_makes_its_calls(gate, repo, model, has_errors):
     seen = Counter()
