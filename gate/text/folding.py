@@ -95,8 +95,9 @@ class Unformatted:
     text: str
     origins: list[int]  # For each character, and for the end, its offset in the original.
 
-    @classmethod
-    def of(cls, original: str) -> "Unformatted":
+    @staticmethod
+    @lru_cache(maxsize=4)  # Each check, in each language that it may be in, reads the same answer.
+    def of(original: str) -> "Unformatted":
         pieces: list[str] = []
         origins: list[int] = []
         done = 0
@@ -105,7 +106,7 @@ class Unformatted:
             pieces += original[done : odd.start()], simple
             origins += [*range(done, odd.start()), *[odd.start()] * len(simple)]
             done = odd.end()
-        return cls("".join(pieces) + original[done:], [*origins, *range(done, len(original) + 1)])
+        return Unformatted("".join(pieces) + original[done:], [*origins, *range(done, len(original) + 1)])
 
     def span(self, start: int, end: int) -> tuple[int, int]:
         return self.origins[start], self.origins[end - 1] + 1
