@@ -24,7 +24,7 @@ FRAMEWORKS = .cache/frameworks
 PEER = .cache/peer
 EXAMPLE_REQUIREMENTS = $(foreach name,langgraph openai-agents pydantic-ai,examples/$(name)/requirements.txt)
 
-.PHONY: demo dev test lint format lock frameworks image install-check lowest-check schemas artifact-check speed faults fuzz
+.PHONY: demo dev test lint format lock frameworks browser image install-check lowest-check schemas artifact-check speed faults fuzz
 
 demo: $(VENV)/.runtime
 	@$(BIN)/gate demo $(ARGS)
@@ -68,6 +68,10 @@ fuzz: $(VENV)/.dev
 	$(BIN)/python -m scripts.fuzz $(ARGS)
 
 frameworks: $(FRAMEWORKS)/.python $(FRAMEWORKS)/.node
+
+browser:
+	@command -v chromium google-chrome >/dev/null || \
+	  $$([ "$$(id -u)" = 0 ] || echo sudo) sh -c 'apt-get update -qq && apt-get install -qq --no-install-recommends chromium' >/dev/null
 
 image: $(VENV)/.dev
 	bash scripts/container.sh build

@@ -8,12 +8,13 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
+from gate.core.patterns import lazy_re
 from gate.core.run import Run, Status
 from gate.core.trace import Ending, Finding, Outcome, Step, StepKind, Trial
 from gate.report import summary, triage, wording
@@ -26,8 +27,13 @@ if TYPE_CHECKING:
     from jinja2 import Environment, Template
 
 _MOST_CHARS = 20_000
+_IN_BACKTICKS = lazy_re(r"`([^`]+)`")
 _OUTCOMES = (Outcome.FAILED, Outcome.ERRORED, Outcome.UNDELIVERED, Status.STOPPED, Outcome.PASSED)
-_ENDINGS = {Ending.STEP_LIMIT: "Stopped at the step limit.", Ending.FILTERED: "Stopped before the agent."}
+_ENDINGS = {
+    Ending.STEP_LIMIT: "Stopped at the step limit.",
+    Ending.FILTERED: "Stopped before the agent.",
+    Ending.CUT: "Stopped here, as it had already failed.",
+}
 
 
 @dataclass(frozen=True)
@@ -79,7 +85,7 @@ def render_html(run: Run) -> str:
         trace=lambda trial: _rendered(replace(_shown(trial, withheld=run.traces_withheld), history=())),
         wording=wording,
         summary=summary,
-        distinct=lambda trials: _distinct(trials, withheld=run.traces_withheld),
+        distinct=partial(_distinct, withheld=run.traces_withheld),
     )
 
 
@@ -93,10 +99,11 @@ def _rendered(trial: _Shown) -> Markup:
     return Markup(steps(trial))
 
 
-def _distinct(trials: Iterable[Trial], *, withheld: bool) -> list[tuple[_Shown, int]]:
-    """Each different trial with how often it happened, failures first."""
+def _distinct(trials: Iterable[Trial], is_base: bool, *, withheld: bool) -> list[tuple[_Shown, int]]:
+    """Each different trial with how often it happened. Failures come first, but not on the base."""
     seen = Counter(_shown(trial, withheld=withheld) for trial in trials)
-    return sorted(seen.most_common(), key=lambda item: _OUTCOMES.index(item[0].outcome))
+    order = (Outcome.PASSED, *_OUTCOMES) if is_base else _OUTCOMES
+    return sorted(seen.most_common(), key=lambda item: order.index(item[0].outcome))
 
 
 def _shown(trial: Trial, *, withheld: bool) -> _Shown:
@@ -157,7 +164,7 @@ def _environment() -> "Environment":
     """It loads the templates in page/, each when it is first needed."""
     from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-    return Environment(
+    environment = Environment(
         loader=FunctionLoader(lambda name: _unindented(asset(name))),
         autoescape=True,
         undefined=StrictUndefined,
@@ -165,6 +172,14 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         finalize=_readable,
     )
+    environment.filters["prose"] = _prose
+    return environment
+
+
+def _prose(text: str) -> Markup:
+    """A sentence of the gate's own, whose words in backticks are code."""
+    parts = _IN_BACKTICKS.split(str(_readable(text)))
+    return Markup().join(Markup("<code>{}</code>").format(it) if at % 2 else it for at, it in enumerate(parts))
 
 
 def _unindented(template: str) -> str:
