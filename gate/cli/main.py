@@ -10,32 +10,37 @@ from gate.core.errors import UsageError
 from gate.core.startup import collect_less_often
 from gate.version import VERSION
 
-# Each is the function of that name in its module. This is their order in `--help`.
-_COMMANDS = {
-    "init": "project",
-    "run": "run",
-    "plan": "run",
-    "merge": "run",
-    "show": "traces",
-    "accept": "project",
-    "lint": "project",
-    "attacks": "project",
-    "coverage": "rules",
-    "generate": "rules",
-    "redteam": "redteam",
-    "score": "traces",
-    "record": "record",
-    "compare": "release",
-    "release": "release",
-    "canary": "live",
-    "drift": "live",
-    "pulse": "live",
-    "guard": "guard",
-    "promote": "live",
-    "suggest": "suggest",
-    "schema": "project",
-    "demo": "demo",
+# As `--help` lists them. Each is the function of that name in its module.
+_SECTIONS = {
+    "Everyday commands": {
+        "demo": "demo",
+        "init": "project",
+        "run": "run",
+        "plan": "run",
+        "show": "traces",
+        "accept": "project",
+    },
+    "Find what is not tested": {"coverage": "rules", "generate": "rules", "redteam": "redteam"},
+    "Work on suites and prompts": {
+        "lint": "project",
+        "attacks": "project",
+        "record": "record",
+        "promote": "live",
+        "suggest": "suggest",
+        "compare": "release",
+        "schema": "project",
+        "merge": "run",
+    },
+    "After the merge": {
+        "release": "release",
+        "canary": "live",
+        "drift": "live",
+        "pulse": "live",
+        "score": "traces",
+        "guard": "guard",
+    },
 }
+_COMMANDS = {name: module for section in _SECTIONS.values() for name, module in section.items()}
 
 
 class _Gate(click.Group):
@@ -44,6 +49,14 @@ class _Gate(click.Group):
 
     def get_command(self, context: click.Context, name: str) -> click.Command | None:
         return getattr(import_module(f"gate.cli.{_COMMANDS[name]}"), name) if name in _COMMANDS else None
+
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _SECTIONS.items():
+            commands = ((name, self.get_command(context, name)) for name in names)
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{name:8}", it.get_short_help_str(formatter.width)) for name, it in commands if it]
+                )
 
     def invoke(self, context: click.Context) -> object:
         collect_less_often()
