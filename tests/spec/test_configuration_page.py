@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from gate.core.frozen import Section
-from gate.core.snapshot import Overlay
+from gate.core.repository.snapshot import Overlay
 from gate.spec import config
 from gate.spec.acceptances import AcceptanceEntry, AcceptanceFile
 from gate.spec.load import load_project
@@ -32,4 +32,4 @@ def test_the_examples_load_as_one_project():
     project = load_project(Overlay({path: text.encode() for path, text in examples}), "gate.yml")
     expected = "You answer questions about orders from Acme.\n\nRefund at most $200.\nNever refund an order twice."
     assert project.agents["support"].prompt == expected
-    assert (len(project.agents["support"].tools), len(project.cases), len(project.acceptances)) == (4, 4, 1)
+    assert (len(project.agents["support"].tools), len(project.cases), len(project.acceptances)) == (4, 5, 1)
