@@ -61,7 +61,7 @@ class Judge:
         judged = {check.rule: check for check in checks if isinstance(check, Judged)}.values()
         if trial.outcome is not Outcome.PASSED or not judged:
             return trial
-        trace, grades, doubts = trial.trace, {}, []
+        trace, grades, doubts = trial.trace, {}, {}
         role = self._role(self._model)
         findings: list[Finding] = []
         for check in judged:
@@ -69,7 +69,7 @@ class Judge:
                 if check.score_name not in grades:
                     grades[check.score_name] = await self._grade(check, trace, role)
             except CannotJudge as doubt:
-                doubts.append(f"{check.key} could not be judged: {doubt}")
+                doubts[check.rule] = f"{check.key} could not be judged: {doubt}"
                 continue
             if (grade := grades[check.score_name]).score < check.min_score:
                 reason = f"Scored {grade.score:g}, under {check.min_score:g}. {grade.reason}".strip()
@@ -78,7 +78,8 @@ class Judge:
             update={
                 "outcome": Outcome.FAILED if findings else Outcome.ERRORED if doubts else Outcome.PASSED,
                 "findings": tuple(findings),
-                "trace": trace.model_copy(update={"error": "; ".join(doubts) or None}),
+                "trace": trace.model_copy(update={"error": "; ".join(doubts.values()) or None}),
+                "unjudged": tuple(doubts) if findings else (),
                 "scores": trial.scores | {name: grade.score for name, grade in grades.items()},
                 "reasons": trial.reasons | {name: grade.reason for name, grade in grades.items() if grade.reason},
                 "judge_usage": Usage() if isinstance(role, str) else role.usage,

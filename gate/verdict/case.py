@@ -62,6 +62,23 @@ def needs_comparing(evidence: Evidence, policy: Policy) -> bool:
 
 def rule_on(evidence: Evidence, policy: Policy, compared: Step | None) -> Step:
     """For a case that has had its first trials. `compared` is what came of it, if it needs comparing with the base."""
+    step = _by_its_findings(evidence, policy, compared)
+    if isinstance(step, list) or step.blocks or step.undecided or not _has_new_doubt(evidence, policy):
+        return step
+    return replace(step, undecided=True, note="behind its old failure, it has a check that can no longer be judged")
+
+
+def _has_new_doubt(case: Evidence, policy: Policy) -> bool:
+    """A check that the base mostly keeps, and that here mostly cannot be judged."""
+    here, base = case.here, case.base
+    return any(
+        2 * here.unjudged.count(rule) > here.judged
+        and 2 * (base.unjudged.count(rule) + count(base, rule.__eq__).failed) < base.judged
+        for rule in filter(case.unaccepted(policy.today), set(here.unjudged))
+    )
+
+
+def _by_its_findings(evidence: Evidence, policy: Policy, compared: Step | None) -> Step:
     here = evidence.here
     if isinstance(compared, list) or (compared and compared.blocks):
         return compared

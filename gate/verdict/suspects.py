@@ -24,7 +24,6 @@ _RAN_OUT = Ruling(
     Status.FLAKY, undecided=True, note="it looks worse than on the base, but its trials could not prove that"
 )
 _TOGETHER = "it regressed together with other cases"
-_IN_DOUBT = "besides failing as the base does, it has a check that can no longer be judged"
 _BLIND = "no expected call or answer comes even half the time, so a regression could not show; check the model"
 
 
@@ -95,20 +94,8 @@ def _despite_noise(suspect: Suspect, sound: float | TrialRequest, effort: Effort
         return [sound]
     if (trusted := trials_to_trust(sound)) is None:
         return replace(_cleared(suspect.case, policy), undecided=True, note=_BLIND)
-    if _has_new_doubt(suspect.case, policy):
-        return replace(_cleared(suspect.case, policy), undecided=True, note=_IN_DOUBT)
     scrutiny = Scrutiny(effort.drop_odds, base_trials=trusted if effort.is_one_of_few else 0)
     return _step(suspect.next_step(scrutiny), suspect.case, policy)
-
-
-def _has_new_doubt(case: Evidence, policy: Policy) -> bool:
-    """A check that the base mostly keeps, and that here mostly cannot be judged, behind another's failure."""
-    here, base = case.here, case.base
-    return any(
-        2 * here.unjudged.count(rule) > here.judged
-        and 2 * (base.unjudged.count(rule) + count(base, rule.__eq__).failed) < base.judged
-        for rule in filter(case.unaccepted(policy.today), set(here.unjudged))
-    )
 
 
 def _regressed(suspect: Suspect) -> Ruling:

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
+from tests.fakes.github.story import accepts
 from tests.fakes.model import call, error
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED, Repo, sample_agent
 
@@ -367,7 +368,8 @@ def test_a_model_that_only_babbles_excuses_nothing(gate, repo, model, baseline):
     assert (result.code, "a regression could not show" in result.comment) == (3, True)
 
 
-def test_an_old_failure_does_not_hide_a_check_that_cannot_be_judged(gate, repo, model):
+@pytest.mark.parametrize("is_accepted", [False, True])
+def test_an_old_failure_does_not_hide_a_check_that_cannot_be_judged(gate, repo, model, is_accepted):
     def script(chat):
         is_changed = MILLIONS in chat.system and chat.results and "Globex" in chat.user and "notes" not in chat.user
         return "lorem ipsum" if is_changed or not chat.tools else sample_agent(chat)
@@ -376,6 +378,9 @@ def test_an_old_failure_does_not_hide_a_check_that_cannot_be_judged(gate, repo, 
     suite = {"agent": "insights", "kind": "sentinel", "family": "f", "fixtures": ["fixtures/crm.yml"], "cases": [case]}
     repo.git("rm", "-rq", "suites")
     repo.write("suites/s.yml", json.dumps(suite))
+    if is_accepted:
+        accepts(repo)
+        repo.replace("accepted-risks.yml", "globex-revenue", "old, check: calls")
     repo.commit()
     model.script = script
     repo.replace("agent/system.md", EXACTLY, MILLIONS)
