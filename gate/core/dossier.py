@@ -11,6 +11,7 @@ from gate.core.frozen import Record, digest
 from gate.core.json_values import Json
 from gate.core.trace import Trial
 
+AFRESH = "gate-afresh"  # The label.
 SHELF_LIFE = timedelta(days=3)  # Providers change their models.
 
 
@@ -33,6 +34,7 @@ class Dossier(Record):
     trials: tuple[KeptTrial, ...] = ()
     replies: tuple[KeptReply, ...] = ()
     confirmed: tuple[int, ...] = ()  # A hash of each regression that was ever confirmed, with what it was seen on.
+    workflows: str | None = None  # Git's id of `.github/` in the commit that ran, which may be a test merge.
     note: str | None = Field(default=None, exclude=True)  # Why earlier trials are not in it.
 
     def fresh(self, now: datetime) -> "Dossier":

@@ -159,6 +159,7 @@ class Trial(Record):
     reasons: dict[str, str] = Field(default_factory=dict)  # The judge's, by the name of the score.
     judge_usage: Usage | None = None  # Apart from the trace's, which is the agent's own.
     unjudged: tuple[str, ...] = Field(default=(), exclude_if=not_)  # In a failure, the rules that may be broken too.
+    is_made_up_for: bool = Field(default=False, exclude_if=not_)  # It was cut short, and a whole one has been run.
     made: datetime | None = Field(default=None, exclude_if=not_)  # Set if a pull request keeps it. No two are equal.
     task_done: bool | None = None  # For an attack built around a user's case: whether that case's checks held.
 

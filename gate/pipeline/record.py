@@ -18,6 +18,7 @@ from gate.pipeline.plan import Plan
 from gate.pipeline.release import release_of
 from gate.pipeline.resources import Resources
 from gate.pipeline.results import Results
+from gate.rules.touched import WRITERS_FAILURES
 from gate.spec.secrets import Redaction
 from gate.verdict.conclude import Conclusion, Facts, conclude
 from gate.verdict.rates import with_rates
@@ -73,7 +74,7 @@ def record(
         probes=(*job.probes, *(each.probe for rule in plan.rules for each in rule.probes)),
         awaits_approval=review.awaits_approval,
         approved_by=review.approved_by,
-        dossier=_dossier(plan, earlier, results, resources),
+        dossier=_dossier(plan, earlier, results, conclusion, resources),
         partial=_partial(job, plan, earlier, results, is_halted=resources.halt.reason is not None),
     )
     return plan.redaction(job).run(run)
@@ -101,14 +102,20 @@ def failed_run(
     return Redaction.of(env, ()).run(run)
 
 
-def _dossier(plan: Plan, earlier: EarlierTrials, results: Results, resources: Resources) -> Dossier | None:
-    """None for a run with no trials, which leaves the last one's in place."""
+def _dossier(
+    plan: Plan, earlier: EarlierTrials, results: Results, conclusion: Conclusion, resources: Resources
+) -> Dossier | None:
+    """None for a run with no trials, which leaves the last one's in place. What an outage spoilt is not kept."""
     if earlier.dossier is None or results.decision is None:
         return None
+    confirmed = tuple(dict.fromkeys([*confirmed_now(plan, results, results.rules), *earlier.dossier.confirmed]))
+    if conclusion.verdict is Verdict.INCONCLUSIVE and not results.unfinished:
+        return Dossier(confirmed=confirmed)
+    is_written = not any(rule.trouble in WRITERS_FAILURES for rule in plan.rules)
     return Dossier(
         trials=tuple(each for each in results.kept if each.trial.outcome is not Outcome.ERRORED),
-        replies=tuple(resources.memo.kept) if resources.memo else (),
-        confirmed=tuple(dict.fromkeys([*confirmed_now(plan, results, results.rules), *earlier.dossier.confirmed])),
+        replies=tuple(resources.memo.kept) if resources.memo and is_written else (),
+        confirmed=confirmed,
     )
 
 

@@ -188,7 +188,7 @@ def _with_baseline(job: Job, plan: Plan, reserve: Collection[Case]) -> Plan:
     recalled = {case.id for shard in job.shards or () for case in shard.cases}
     recalled.update(map(plan.renames.id_here, baseline.successful_attacks))
     if reserve and (dossier := job.platform.dossier()) and dossier.confirmed:  # A new base draws other attacks.
-        recalled.update(case.id for case in reserve if mark_of(case, head) in dossier.confirmed)
+        recalled.update(case.id for case in reserve if mark_of(case) in dossier.confirmed)
     cases = (*plan.cases, *(case for case in reserve if case.id in recalled))
     kept: tuple[Case, ...] = ()
     if job.mode is Mode.BASELINE and not job.only:  # A push must not lose what only a full run measures.

@@ -10,10 +10,11 @@ from datetime import datetime, timedelta
 from gate.agents.runner import Runner
 from gate.checks.base import Check
 from gate.core.dossier import KeptTrial
-from gate.core.run import Mode, Tally
+from gate.core.run import Mode, Status, Tally
 from gate.core.trace import Ending, Trace, Trial
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
+from gate.pipeline.earlier.regressions import mark_of
 from gate.pipeline.earlier.resume import EarlierTrials, key_of
 from gate.pipeline.job import Job
 from gate.pipeline.judging import judge_fully
@@ -31,6 +32,7 @@ from gate.verdict.release.golden_case import GoldenCase, scores_of
 from gate.verdict.unfinished import DecidingStep, first_trials_of, so_far
 
 _OF_THE_BASE = (Purpose.BASE, Purpose.BASE_AGENT)
+_TRIALS_OF_A_FIX = 20
 
 
 def run_trials(job: Job, plan: Plan, earlier: EarlierTrials, resources: Resources, progress: Progress) -> Results:
@@ -101,6 +103,9 @@ class TrialLog:
     _fresh: list[Trial] = field(default_factory=list)
     _asked: int = 0
     _made_up: set[str] = field(default_factory=set)
+    _anew: set[str] = field(
+        default_factory=set
+    )  # Cases whose new trials must not be compared with the base's old ones.
 
     async def until_decided(
         self, decide: DecidingStep, runner: Runner, concurrency: int, progress: Progress
@@ -146,13 +151,21 @@ class TrialLog:
 
     def kept(self) -> list[KeptTrial]:
         """All that a later run can carry. A finished one leaves only what it used."""
-        own = (KeptTrial(key=self._key(*at), trial=trial) for at, trials in self.done.items() for trial in trials)
         is_finished = self.earlier.dossier and not self.meter.halt.reason
+        own = (
+            KeptTrial(
+                key=self._key(id, purpose), trial=_repaid(trial) if is_finished and id in self._made_up else trial
+            )
+            for (id, purpose), trials in self.done.items()
+            for trial in trials
+        )
         return [*own, *(() if is_finished else self.earlier.left)]
 
     def take_in_dossier(self) -> None:
         """All of a case's trials count, however few this run would ask for."""
         for id, case in self.evidence.items() if self.earlier.dossier and not self.earlier.is_empty else ():
+            if not self.earlier.has_older(self._key(id, Purpose.SCREEN)):
+                self._anew.add(id)
             for purpose in (each for each in Purpose if case.on_base or each not in _OF_THE_BASE):
                 for trial in self._earlier(id, purpose, sys.maxsize):
                     self._add(id, purpose, trial)
@@ -172,8 +185,8 @@ class TrialLog:
     def _earlier(self, id: str, purpose: TrialPurpose, most: int) -> list[Trial]:
         if self.earlier.is_empty:
             return []
-        if self.plan.head.agents[self.evidence[id].agent].is_remote:
-            # Nothing shows whether it was deployed anew.
+        # Nothing shows whether a remote agent was deployed anew.
+        if self.plan.head.agents[self.evidence[id].agent].is_remote or id in self._anew:
             self.earlier.drop_earlier_runs(self._key(id, purpose))
         return self.earlier.take(self._key(id, purpose), most)
 
@@ -224,13 +237,25 @@ class TrialLog:
         return tuple(ban for ban in bans if ban.rule not in excused and is_counted(ban.rule))
 
     def _owed(self, decision: Decision) -> list[TrialRequest]:
-        """Whole trials for a case that was cleared, in place of those that were cut short on the way."""
+        """What a case owes before it is cleared.
+
+        That is whole trials in place of those that were cut short, and many if it blocked the pull request before.
+        """
         requests = []
+        confirmed = self.earlier.dossier.confirmed if self.earlier.dossier else ()
         for id, ruling in (*decision.rulings.items(), *decision.aside.items()):
-            cut = sum(trial.trace.ending is Ending.CUT for trial in self.of(id, Purpose.SCREEN, Purpose.RETEST))
-            if cut and not ruling.blocks and id not in self._made_up:
+            if ruling.blocks or id in self._made_up:
+                continue
+            trials = self.of(id, Purpose.SCREEN, Purpose.RETEST)
+            cut = sum(trial.trace.ending is Ending.CUT and not trial.is_made_up_for for trial in trials)
+            has_blocked = (
+                ruling.status is not Status.ACCEPTED and confirmed and mark_of(self.plan.by_id[id]) in confirmed
+            )
+            if cut:
                 self._made_up.add(id)
                 requests.append(TrialRequest(id, Purpose.RETEST, cut))
+            elif has_blocked and len(trials) < _TRIALS_OF_A_FIX:
+                requests.append(TrialRequest(id, Purpose.SCREEN, _TRIALS_OF_A_FIX - len(trials)))
         return requests
 
     def _add(self, id: str, purpose: TrialPurpose, trial: Trial) -> None:
@@ -240,7 +265,8 @@ class TrialLog:
     def _key(self, id: str, purpose: TrialPurpose) -> int:
         agent, case = self._subject(id, purpose)
         name = purpose.name if isinstance(purpose, Purpose) else sorted(map(str, purpose))
-        judged = case.kind, case.family, self.plan.judge if case.uses_judge else None
+        reader = self.plan.reader or self.plan.judge if any(check.reads_wording for check in case.checks) else None
+        judged = case.kind, case.family, self.plan.judge if case.uses_judge else None, reader
         task = [(check.key, check) for check in case.attack.task_checks] if case.attack else None
         return key_of(id, name, agent.fingerprint, case.fingerprint, judged, task)
 
@@ -256,3 +282,7 @@ class TrialLog:
             case Purpose.BASE_AGENT if base:
                 return base.agents[case.agent], case
         return self.plan.head.agents[case.agent], case
+
+
+def _repaid(trial: Trial) -> Trial:
+    return trial.model_copy(update={"is_made_up_for": True}) if trial.trace.ending is Ending.CUT else trial

@@ -57,7 +57,7 @@ _IDENTIFIERS: dict[type[BaseModel], set[str]] = {
     Acceptance: {"case", "check"},
     Finding: {"check", "rule", "type"},
     Step: {"fixture"},
-    Trial: {"scores"},
+    Trial: {"scores", "unjudged"},
     Probe: {"id", "agent", "fixture_files"},
     Win: {"id", "agent", "rule"},
     PlacedRule: _OF_A_RULE,
@@ -70,7 +70,11 @@ def publishable(run: Run, *, secrets: Iterable[str], patterns: Iterable[str], tr
     """Call it once, before any report. Ids, fingerprints and rules are left as they are."""
     redactor = Redactor(secrets, patterns)
     clean = redactor.record(run if traces else _without_traces(run))
-    return clean.model_copy(update={"notes": (*redactor.complaints, *clean.notes)})
+    dossier = clean.dossier
+    if dossier and run.dossier:  # A reply with a gap in it cannot stand in for the model's.
+        whole = tuple(reply for reply in dossier.replies if reply in run.dossier.replies)
+        dossier = dossier.model_copy(update={"replies": whole})
+    return clean.model_copy(update={"notes": (*redactor.complaints, *clean.notes), "dossier": dossier})
 
 
 class Redactor:
@@ -247,6 +251,7 @@ def without_trace(trial: Trial) -> Trial:
     trace = trial.trace.model_copy(update={"steps": steps, "history": (), "error": error, "blocked": blocked})
     findings = tuple(finding.model_copy(update={"reason": ""}) for finding in trial.findings)
     kept = {
-        name: getattr(trial, name) for name in ("outcome", "task_done", "scores", "judge_usage", "unjudged", "made")
+        name: getattr(trial, name)
+        for name in ("outcome", "task_done", "scores", "judge_usage", "unjudged", "is_made_up_for", "made")
     }
     return Trial(findings=findings, trace=trace, **kept)

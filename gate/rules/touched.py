@@ -15,6 +15,8 @@ from gate.spec.project import Agent, Case, Project
 from gate.text.display import excerpt
 from gate.text.statements import extended
 
+WRITERS_FAILURES = NO_USABLE_PROBE, NOT_REACHED = "the writer gave no usable probe", "the writer could not be asked"
+
 
 @dataclass(frozen=True)
 class Versions:

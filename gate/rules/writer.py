@@ -18,6 +18,7 @@ from gate.model.models import ModelRole, object_in
 from gate.rules import instructions
 from gate.rules.probes import LoadedProbe, ProbeDraft, as_probe, fixture_files_of, load_probe
 from gate.rules.rule import Rule, rules_of
+from gate.rules.touched import NO_USABLE_PROBE, NOT_REACHED
 from gate.spec.project import Project
 from gate.text.display import clip, one_line
 
@@ -85,13 +86,13 @@ class Writer:
     async def _ask(self, task: str, rule: Rule, question: Json, read: _Reader) -> Written:
         where = {"in_tool": rule.tool, "under_heading": rule.context}
         message = self._about(rule.agent) | question | {key: value for key, value in where.items() if value}
-        best = Written(trouble="the writer gave no usable probe")
+        best = Written(trouble=NO_USABLE_PROBE)
         for repair in ("", instructions.REPAIR):
             try:
                 reply = await self.role.ask(task + repair, json.dumps(message, ensure_ascii=False))
             except ModelError as error:
                 self.errors[str(error)] = None
-                return best if repair else Written(trouble="the writer could not be asked")
+                return best if repair else Written(trouble=NOT_REACHED)
             written, problems = self._read(reply[:_LONGEST_REPLY], rule, read)
             if not problems:
                 return written

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
-from gate.core.dossier import SHELF_LIFE, Dossier
+from gate.core.dossier import AFRESH, SHELF_LIFE, Dossier
 from gate.core.errors import UsageError
 from gate.core.frozen import Record
 from gate.core.stored import stored_document, stored_record
@@ -17,7 +17,6 @@ from gate.github.posts.proposal import CommitTree
 from gate.github.rest import GitHubError
 from gate.report.comment import marker
 
-AFRESH = "gate-afresh"
 _FILE = "evidence.json"
 _DAYS = 10 * SHELF_LIFE.days  # Its regressions outlast its trials.
 _MOST_READ = 3
@@ -50,7 +49,8 @@ class Dossiers:
     def keep(self, dossier: Dossier) -> None:
         """Raises `GitHubError`."""
         if self.clients.uploads.available:
-            replace(self.clients.uploads, days=_DAYS).replace(self._name, {_FILE: dossier.model_dump_json()})
+            text = dossier.model_copy(update={"workflows": self._own_workflows[1]}).model_dump_json()
+            replace(self.clients.uploads, days=_DAYS).replace(self._name, {_FILE: text})
 
     def find(self) -> Dossier:
         """Trials come only from a commit with the same workflows, since another could have made them up."""
@@ -58,7 +58,7 @@ class Dossiers:
         try:
             for artifact in islice(filter(self._is_ours, self.clients.baselines.listed(self._name)), _MOST_READ):
                 confirmed += (found := self._read(artifact)).confirmed
-                if self._workflows(artifact.origin.head_sha) == self._own_workflows:
+                if (self._workflows(artifact.origin.head_sha), found.workflows) == self._own_workflows:
                     trusted, note = found, None
                     break
                 note = "Earlier trials were not reused, as `.github/` has changed since."
@@ -87,8 +87,9 @@ class Dossiers:
         return stored_record(Dossier, stored_document(data, origin, ""), f"{origin} is unsound", "")
 
     @cached_property
-    def _own_workflows(self) -> str | None:
-        return self._workflows(self.pull.head.sha)
+    def _own_workflows(self) -> tuple[str | None, str | None]:
+        """In the head, and in the commit that runs."""
+        return self._workflows(self.pull.head.sha), self._workflows(self.event.sha)
 
     def _workflows(self, commit: str) -> str | None:
         """Git's id of the folder."""

@@ -70,7 +70,8 @@ class Messages(Format):
             return request
         own, rest = own_and_planted(request.get("system"), planted, {"type": "text"})
         tools = as_objects(request.get("tools"))
-        marked = {"system": [*own[:-1], own[-1] | _CACHED, *rest]} if own and as_text(own[-1].get("text")) else {}
+        has_words = own and as_text(own[-1].get("text")).strip()
+        marked = {"system": [*own[:-1], own[-1] | _CACHED, *rest]} if has_words else {}
         if tools and not tools[-1].get("defer_loading"):
             marked["tools"] = [*tools[:-1], tools[-1] | _CACHED]
         return request | marked

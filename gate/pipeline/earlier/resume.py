@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from gate.core.dossier import SHELF_LIFE, Dossier, KeptTrial, number_of
+from gate.core.dossier import AFRESH, SHELF_LIFE, Dossier, KeptTrial, number_of
 from gate.core.rule_results import Probe
 from gate.core.run import Partial, Run
 from gate.core.trace import Outcome, Trial
@@ -112,6 +112,10 @@ class EarlierTrials:
         self.taken += len(trials)
         return trials
 
+    def has_older(self, key: int) -> bool:
+        """Whether it has such trials from an earlier run of the pull request."""
+        return any(trial.made and trial.made < self.since for trial in self._pool.get(key, ()))
+
     def drop_earlier_runs(self, key: int) -> None:
         """Only the shards of this very run stay."""
         own = (
@@ -131,7 +135,8 @@ class EarlierTrials:
     def notes(self) -> Iterator[str]:
         yield from filter(None, [self.note, self.dossier.note if self.dossier else None])
         if self.taken and not self.runs:
-            yield f"{count(self.taken, 'trial')} came from this pull request's earlier runs, and cost nothing."
+            taken = count(self.taken, "trial")
+            yield f"{taken} came from this pull request's earlier runs. The label `{AFRESH}` sets them aside."
         if self.runs:
             source = "the run that was resumed" if self.is_resumed else count(len(self.runs), "shard")
             calls = count(sum(run.usage.calls for run in self.runs), "model call")
