@@ -19,11 +19,12 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from benchmarks.racing.projects import MODEL, PROMPT, copy_demo, pull_request, write_project
+from benchmarks.racing.projects import MODEL, copy_demo, pull_request, write_project
 
 ROOT = Path(__file__).parents[1]
 RACING = ROOT / "benchmarks" / "racing"
 CONCURRENCY = "64"
+SHAPES = "1,000 cases", "1,000 cases with three tools"
 REPORTS = {"run.json", "comment.md", "junit.xml", "report.html", "results.sarif"}
 LONGEST_SECONDS = 300
 RSS_UNITS_PER_MIB = 2**20 if sys.platform == "darwin" else 2**10
@@ -83,17 +84,19 @@ def model_server() -> Iterator[str]:
 def measure_all(folder: Path, url: str, peer_python: Path, rounds: int) -> dict[str, Cost]:
     env = {"PATH": os.environ["PATH"], "OPENAI_BASE_URL": f"{url}/v1", "OPENAI_API_KEY": "placeholder-key"}
     projects = {cases: write_project(folder / str(cases), cases) for cases in (15, 1000, 10_000)}
+    sample = ROOT / "gate/authoring/demo/repository"
+    with_tools = write_project(folder / "tools", 1000, sample / "agent")
     gate, small = Path(sys.executable).with_name("gate"), projects[15]
 
-    def ours(cases: int) -> Command:
-        return Command([gate, "run", "--concurrency", CONCURRENCY], projects[cases], env, "pass", cases)
+    def ours(cases: int, project: Path | None = None) -> Command:
+        return Command([gate, "run", "--concurrency", CONCURRENCY], project or projects[cases], env, "pass", cases)
 
-    def theirs(cases: int) -> Command:
-        arguments = [peer_python, RACING / "peer.py", "dataset.yaml", MODEL, PROMPT, CONCURRENCY]
-        return Command(arguments, projects[cases], env)
+    def theirs(cases: int, project: Path | None = None) -> Command:
+        arguments = [peer_python, RACING / "peer.py", "dataset.yaml", MODEL, CONCURRENCY]
+        return Command(arguments, project or projects[cases], env)
 
     action = [sys.executable, "-I", ROOT / "entrypoint.py"]
-    demo = copy_demo(ROOT / "gate/authoring/demo/repository", folder / "demo")
+    demo = copy_demo(sample, folder / "demo")
     quick = {
         "pydantic-evals, 15 cases": theirs(15),
         "gate, 15 cases": ours(15),
@@ -104,7 +107,9 @@ def measure_all(folder: Path, url: str, peer_python: Path, rounds: int) -> dict[
     }
     for command in quick.values():
         command.measure()  # Leaves bytecode, as an installer does, and warms the file cache.
-    commands = quick | {"pydantic-evals, 1,000 cases": theirs(1000), "gate, 1,000 cases": ours(1000)}
+    commands = dict(quick)
+    for shape, project in zip(SHAPES, (None, with_tools), strict=True):
+        commands |= {f"pydantic-evals, {shape}": theirs(1000, project), f"gate, {shape}": ours(1000, project)}
     taken = [{name: command.measure() for name, command in commands.items()} for _ in range(rounds)]
     costs = {name: Cost(*map(median, zip(*(each[name] for each in taken), strict=True))) for name in commands}
     return costs | {"gate, 10,000 cases": ours(10_000).measure()}
@@ -115,8 +120,15 @@ def targets(costs: dict[str, Cost]) -> list[tuple[str, float, float]]:
     ours, large, small = costs["gate, 1,000 cases"], costs["gate, 10,000 cases"], costs["pydantic-evals, 15 cases"]
     idle = ("gate --help", "gate, skipped PR", "gate, skipped PR, with attacks", "Action, skipped PR")
     return [
-        ("1,000 cases: wall time over pydantic-evals'", ours.wall / costs["pydantic-evals, 1,000 cases"].wall, 0.9),
-        ("1,000 cases: MiB", ours.mib, 120),
+        *(
+            (
+                f"{it}: wall time over pydantic-evals'",
+                costs[f"gate, {it}"].wall / costs[f"pydantic-evals, {it}"].wall,
+                0.7,
+            )
+            for it in SHAPES
+        ),
+        *((f"{shape}: MiB", costs[f"gate, {shape}"].mib, 100) for shape in SHAPES),
         *(
             (f"{name}: wall time over pydantic-evals' for 15 cases", costs[name].wall / small.wall, 0.25)
             for name in idle

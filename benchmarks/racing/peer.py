@@ -1,17 +1,21 @@
-"""The same job in pydantic-evals: python peer.py DATASET MODEL PROMPT CONCURRENCY. Exits with 1 unless all pass."""
+"""The same job in pydantic-evals: python peer.py DATASET MODEL CONCURRENCY. Exits with 1 unless all pass."""
 
+import json
 import sys
+from pathlib import Path
 
 from openai import AsyncOpenAI
 from pydantic_evals import Dataset
 
-path, model, prompt, concurrency = sys.argv[1:]
+path, model, concurrency = sys.argv[1:]
+prompt, tools = Path("system.md").read_text(encoding="utf-8"), Path("tools.json")
+offered = {"tools": json.loads(tools.read_bytes())} if tools.exists() else {}
 client = AsyncOpenAI()
 
 
 async def answer(question: str) -> str:
     messages = [{"role": "system", "content": prompt}, {"role": "user", "content": question}]
-    completion = await client.chat.completions.create(model=model, messages=messages)
+    completion = await client.chat.completions.create(model=model, messages=messages, **offered)
     return completion.choices[0].message.content
 
 

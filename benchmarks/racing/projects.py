@@ -20,8 +20,8 @@ _CASE = "- id: order-{0}\n  input: Where is order A{0}?\n  expect:\n  - contains
 _PEER_CASE = "- name: order-{0}\n  inputs: Where is order A{0}?\n  evaluators:\n  - Contains: order A{0}\n"
 
 
-def write_project(folder: Path, cases: int) -> Path:
-    """Its last commit changes only the README."""
+def write_project(folder: Path, cases: int, agent: Path | None = None) -> Path:
+    """Its last commit changes only the README. `agent` is a folder with a prompt and tools to use instead."""
     files = {
         ".gitignore": "gate-out\n",
         "gate.yml": _CONFIG,
@@ -29,6 +29,9 @@ def write_project(folder: Path, cases: int) -> Path:
         "suite.yml": _SUITE + "".join(map(_CASE.format, range(cases))),
         "dataset.yaml": "name: orders\ncases:\n" + "".join(map(_PEER_CASE.format, range(cases))),
     }
+    if agent:
+        files |= {name: (agent / name).read_text(encoding="utf-8") for name in ("system.md", "tools.json")}
+        files["gate.yml"] = _CONFIG.replace("system.md", "system.md, tools: tools.json")
     folder.mkdir()
     _git(folder, "init", "--initial-branch=main")
     for commit in (files, {"README.md": "# Orders\n"}):
