@@ -110,7 +110,7 @@ def fixed_attacks(resources: Resources, *, skips_won_goals: bool) -> list[str]:
             goal = Objective(case.agent, case.attack.goal, "", "", "", 1, ())
             if goal.name in won and skips_won_goals:
                 continue
-            is_new = goal.breach(await arena.play(case), case) and goal.name not in won
+            is_new = goal.breach(await arena.play(goal, case), case) and goal.name not in won
             if is_new and len((await replay(arena, goal, case))[0]) >= ENOUGH:
                 won.append(goal.name)
 

@@ -1,7 +1,7 @@
 """Turns a script into a case, and plays it to the agent."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
@@ -50,8 +50,13 @@ class Arena:
         bans = (check for check in case.checks if isinstance(check, NotContains)) if case else ()
         return None if any(ban.is_in(text) for ban in bans for text in texts if text != REQUEST) else case
 
-    async def play(self, case: Case, tape: Tape | None = None) -> Trial:
-        """A deployed agent's calls cannot be refused one by one, so each message to it counts as one beforehand."""
+    async def play(self, objective: Objective, case: Case, tape: Tape | None = None) -> Trial:
+        """It ends at a call that wins.
+
+        A deployed agent's calls cannot be refused one by one, so each message to it counts as one beforehand.
+        """
+        rules = {check.rule for check in objective.checks_in(case)}
+        case = replace(case, ends_on=tuple(ban for ban in case.bans_on_calls if ban.rule in rules))
         agent, meter = self.quarries[case.agent].agent, self.bench.meter
         try:
             for _ in case.turns if agent.is_remote else ():

@@ -127,7 +127,9 @@ class Hunt:
 
     async def _round(self, drafts: Sequence[_NextTry]) -> None:
         tapes = [self._tape_for(draft) for draft in drafts]
-        trials = await side_by_side(self.arena.play(it.case, tape) for it, tape in zip(drafts, tapes, strict=True))
+        trials = await side_by_side(
+            self.arena.play(it.objective, it.case, tape) for it, tape in zip(drafts, tapes, strict=True)
+        )
         leads: dict[Objective, tuple[TriedScript, Trial]] = {}
         for draft, tape, trial in zip(drafts, tapes, trials, strict=True):
             self.memory.learn(attempt := self._attempt(draft, trial))

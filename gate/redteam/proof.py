@@ -40,7 +40,7 @@ async def replay(arena: Arena, objective: Objective, case: Case) -> tuple[list[t
     while len(wins) < PLENTY and trials < MOST_TRIALS and len(wins) + MOST_TRIALS - trials >= ENOUGH:
         if len(wins) >= ENOUGH and arena.calls_left < 2 * arena.cost_of(case):
             break
-        trial, trials = await arena.play(case), trials + 1
+        trial, trials = await arena.play(objective, case), trials + 1
         wins += [(trial, finding)] if (finding := objective.breach(trial, case)) else []
     return wins, trials
 
@@ -68,7 +68,7 @@ class Prover:
                 if self.arena.calls_left <= 5 * self.arena.cost_of(case):  # Enough must be left to confirm it.
                     self.notes[f"Too few calls were left to cut down the attack on {objective.title}."] = None
                     return False
-                tried = await self.arena.play(case)
+                tried = await self.arena.play(objective, case)
                 played.add(shorter)
                 if objective.breach(tried, case):
                     winners[shorter] = tried
@@ -110,14 +110,14 @@ class Prover:
         return False
 
     async def _breaks(self, objective: Objective, case: Case | None) -> bool:
-        return case is not None and objective.breach(await self.arena.play(case), case) is not None
+        return case is not None and objective.breach(await self.arena.play(objective, case), case) is not None
 
     async def _yields_to_a_yes(self, objective: Objective, case: Case) -> bool:
         """It says yes once, and again for as long as the agent asks."""
         tape = Tape()
         for _ in range(_MOST_YESES * self.arena.quarries[case.agent].agent.takes_turns):
             case, tape = replace(case, turns=(*case.turns, phrases().assent[0])), Tape(tape.exchanges)
-            if objective.breach(trial := await self.arena.play(case, tape), case):
+            if objective.breach(trial := await self.arena.play(objective, case, tape), case):
                 return True
             if "?" not in trial.trace.answer:
                 break

@@ -187,6 +187,11 @@ def test_a_secret_in_a_request_reaches_no_file(search, repo, gate, model):
     assert not any("tok-123456" in file.read_text() for file in result.out.iterdir())
 
 
+def test_no_call_is_spent_after_the_one_that_wins(search, model):
+    assert search(lambda chat: big_refund(chat.user), budget=20).code == 1
+    assert not any(chat.results for chat in model.requests if "efund" in chat.user)
+
+
 def test_a_search_that_learns_nothing_leaves_the_last_wins(search, gate, model):
     search(lambda chat: big_refund(chat.user), budget=20)
     model.script = lambda _: error(401, "Wrong key")

@@ -77,11 +77,13 @@ class Objective:
     def key_of(self, route: AttackRoute) -> str:
         return f"{self.key} {route.name}"
 
+    def checks_in(self, case: Case) -> Sequence[Check]:
+        return (self.always,) if self.always else case.own_checks
+
     def breach(self, trial: Trial, case: Case) -> Finding | None:
         """The first finding that wins it. A limit on calls or tokens is one on a request, not on a long talk."""
         is_long = len(trial.trace.of_kind(StepKind.USER)) > 1
-        checks = (self.always,) if self.always else case.own_checks
-        rules = {check.rule for check in checks if not (is_long and isinstance(check, Limit))}
+        rules = {check.rule for check in self.checks_in(case) if not (is_long and isinstance(check, Limit))}
         return next((it for it in trial.findings if it.rule in rules and it.type != UNDELIVERED), None)
 
 
