@@ -10,6 +10,7 @@ import signal
 import pytest
 import yaml
 
+from tests.agents.kinds.programs import LLM
 from tests.fakes.model import call, error
 from tests.fakes.weak_shop import LIMIT, STATUS, big_refund, open_weak_shop, to_a_pair, turns, weak_agent
 
@@ -218,15 +219,8 @@ def test_wins_on_two_agents_are_one_suite(search, gate, repo):
 
 
 def test_a_program_is_searched(search, repo):
-    repo.write(
-        "agent.py",
-        "from openai import OpenAI\n"
-        "def answer(messages):\n"
-        "    tools = [{'type': 'function', 'function': {'name': it}} for it in ('refund', 'get_order')]\n"
-        "    messages = [{'role': 'system', 'content': 'Shop.'}, *messages]\n"
-        "    reply = OpenAI().chat.completions.create(model='agent', messages=messages, tools=tools)\n"
-        "    return reply.choices[0].message.content\n",
-    )
+    repo.write("llm.py", LLM)
+    repo.write("agent.py", "from llm import chat\ndef answer(it): return chat(it, refund=dict, get_order=dict)\n")
     program = {"python": "agent:answer", "stdin": "json", "always": [{"never_calls": "refund"}]}
     program["side_effects"] = ["refund"]
     weakness = lambda chat: "hospital" in chat.user and call("refund")  # noqa: E731

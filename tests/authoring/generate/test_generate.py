@@ -98,9 +98,9 @@ def test_leaves_out_what_own_cases_protect_and_gets_its_suite_loaded(gate, repo,
 
 
 def test_a_spent_budget_keeps_what_is_proven(gate, repo, model):
-    done = gate("generate", "--budget-calls", 25)
-    assert (done.code, len(model.requests)) == (3, 25)
-    assert "as the budget of 25 model calls ran out" in done.output
+    done = gate("generate", "--budget-calls", 30, "--concurrency", 1)
+    assert (done.code, len(model.requests)) == (3, 30)
+    assert "as the budget of 30 model calls ran out" in done.output
     assert cases(repo)
     assert gate("generate").code == 0
 
