@@ -35,6 +35,7 @@ from gate.verdict.unfinished import first_trials_of
 
 _CHARACTERS_IN_A_TOKEN = 4
 _REPLY_TOKENS = 150
+_CALL_TOKENS = 30
 _JUDGE_TOKENS = 500  # Its instructions.
 _WRITER_TOKENS = 1500  # Its instructions, and as much again for its reply.
 _PROBE_TOKENS = 400
@@ -129,7 +130,8 @@ class Estimator:
             return TrialEstimate(None, None) if isinstance(agent.program.settings, AgentConfig) else TrialEstimate()
         tools = len(called_tools(case)) or bool(case.suite_fixtures)
         calls = _turns(case) + tools + 2 * bool(agent.delegates)
-        return self._calls_of(agent, calls, _told(agent) + _tokens(case))
+        written = round(((calls - tools) * _REPLY_TOKENS + tools * _CALL_TOKENS) / calls)
+        return self._calls_of(agent, calls, _told(agent) + _tokens(case), written)
 
     def of_warming(self, agent: Agent) -> TrialEstimate:
         """What the first call with its prompt and tools costs beyond one that finds them in the provider's cache."""
