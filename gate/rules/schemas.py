@@ -36,6 +36,7 @@ _OTHERS = {
 REQUIRED = "required"
 _EACH = "[]"  # In a path, the items of a list or the values of a mapping.
 _MOST_PARTS = 2000  # References can make a small schema endless.
+_MOST_CHOICES = 32  # A range of whole numbers that is no longer may stand for an `enum`.
 _NOTHING: Json = {"not": {}}  # Zod's branch for an argument that is left out.
 
 ArgumentPath = tuple[str, ...]
@@ -70,7 +71,7 @@ class Constraint:
     def implies(self, other: "Constraint", *, is_whole: bool) -> bool:
         """Whether all that it allows, the other allows too. Both are of one kind, which is not a choice."""
         if self.keyword in _BOUNDS:
-            return self._reach(is_whole=is_whole) <= other._reach(is_whole=is_whole)
+            return self.reach(is_whole=is_whole) <= other.reach(is_whole=is_whole)
         if self.keyword == "pattern":
             return _spelt_out(self.value) == _spelt_out(other.value)
         return other.allows(self.value)
@@ -87,7 +88,7 @@ class Constraint:
             return Fraction(str(value)) % Fraction(str(self.value)) == 0
         return self.keyword != REQUIRED and Draft202012Validator({self.keyword: self.value}).is_valid(value)
 
-    def _reach(self, *, is_whole: bool) -> tuple[float, bool]:
+    def reach(self, *, is_whole: bool) -> tuple[float, bool]:
         """Larger for a bound that allows more."""
         reach, is_open = self.value if _BOUNDS[self.keyword][1] else -self.value, self.keyword.startswith("exclusive")
         return (reach // 1 - (is_open and reach % 1 == 0), True) if is_whole else (reach, not is_open)
@@ -138,7 +139,19 @@ class ArgumentForm:
         lists = [it.choices for it in self.on_value if it.kind == "enum"]
         if not lists and self.types and self.types <= {"boolean", "null"}:
             return [True, False] * ("boolean" in self.types)
-        return [it for it in lists[0] if it is not None and all(it in each for each in lists)] if lists else None
+        limits = [it for it in self.on_value if it.keyword in _BOUNDS or it.keyword == "multipleOf"]
+        if (values := lists[0] if lists else self._short_range()) is None:
+            return None
+        listed = (it for it in values if it is not None and all(it in each for each in lists))
+        return [it for it in listed if all(limit.allows(it) for limit in limits)]
+
+    def _short_range(self) -> range | None:
+        ups, downs = (
+            [int(it.reach(is_whole=True)[0]) for it in self.on_value if it.kind == ("value", is_upper)]
+            for is_upper in (True, False)
+        )
+        is_short = self.types - {"null"} == {"integer"} and ups and downs and min(ups) + min(downs) < _MOST_CHOICES
+        return range(-min(downs), min(ups) + 1) if is_short else None
 
     @cached_property
     def on_value(self) -> list[Constraint]:

@@ -45,6 +45,9 @@ EQUAL = {
     "nullable": (fields(["x"], x=TEXT | {"nullable": True}), fields(["x"], x={"type": ["string", "null"]})),
     "null by ref": (fields(["x"], {"N": either(TEXT, NULL)}, x=ref("N")), fields(["x"], x=either(TEXT, NULL))),
     "strict": (fields(x=WHOLE | {"default": 3}), fields(["x"], x=WHOLE | {"default": 3})),
+    "range for enum": (fields(x=WHOLE | {"enum": [1, 2, 3]}), fields(x=WHOLE | {"minimum": 1, "exclusiveMaximum": 4})),
+    "enum with a bound": (fields(x={"enum": [1, 2]}), fields(x={"enum": [1, 2, 900], "maximum": 5})),
+    "steps for enum": (fields(x={"enum": [0, 5]}), fields(x=most(9) | {"minimum": 0, "multipleOf": 5})),
     "const": (fields(x={"const": "a"}), fields(x={"enum": ["a"]})),
     "const+enum": (fields(x={"const": "a", "enum": ["a"]}), fields(x={"const": "a"})),
     "draft4": (
@@ -81,6 +84,8 @@ STRICTER = {
     "another argument in its place": (fields(x=most(5)), fields(note=TEXT)),
 }
 LOOSER = {
+    "range with a gap filled": (fields(x=WHOLE | {"enum": [1, 3]}), fields(x=WHOLE | {"minimum": 1, "maximum": 3})),
+    "short range": (fields(x=most(3) | {"minimum": 1}), fields(x=most(5) | {"minimum": 1})),
     "any text beside the choices": (fields(x=A_OR_B), fields(x=either(A_OR_B, TEXT))),
     "another range": (fields(x=most(5)), fields(x=either(most(5), WHOLE | {"minimum": 100}))),
     "second max": (fields(x=most(5)), fields(x=either(most(5), most(500)))),
