@@ -45,6 +45,7 @@ class Plan:
     bar: Bar | None = None  # What a release has to clear.
     changed: tuple[str, ...] = ()
     untested: tuple[str, ...] = ()  # Agents that changed and have no case to run.
+    greetings: frozenset[str] = frozenset()  # Cases made up for agents that would have none.
     lints: tuple[Lint, ...] = ()
     notes: tuple[str, ...] = ()
     acceptance_notes: tuple[AcceptanceNote, ...] = ()
@@ -75,9 +76,12 @@ class Plan:
 
     def notes_given(self, results: Collection[CaseResult] = ()) -> list[str]:
         """With one for each changed agent that not even a probe has tested."""
-        agents = (name for name in self.untested if all(result.agent != name for result in results))
+        tested = {result.agent for result in results if result.id not in self.greetings}
+        agents = (name for name in self.untested if name not in tested)
+        greeted = sorted({self.head.cases[id].agent for id in self.greetings} - tested)
         return [
             *self.notes,
+            *(f"Agent {name} was only greeted, as it has no sentinel or adversarial case." for name in greeted),
             *(f"Agent {name} changed, and has no sentinel or adversarial case. Give it one." for name in agents),
         ]
 

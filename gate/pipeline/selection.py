@@ -94,7 +94,7 @@ def select(job: Job, sides: Sides, programs: Mapping[str, Versions] | None = Non
     if sides.is_deleted:
         return Plan(sides.head, _policy(job, sides.head), base=sides.base, review=reviewed)
 
-    sides = with_greetings(job, sides)
+    written, sides = sides.head.cases, with_greetings(job, sides)
     policy = sides.renamed_base if reviewed.awaits_approval else None
     head = under_policy_of(policy, sides.head) if policy else sides.head
     versions = {} if job.shard else versions_of(job, sides, programs or {})
@@ -128,6 +128,7 @@ def select(job: Job, sides: Sides, programs: Mapping[str, Versions] | None = Non
         bar=bar_for(job, head) if job.mode is Mode.RELEASE else None,
         changed=changed,
         untested=untested,
+        greetings=frozenset(sides.head.cases.keys() - written.keys()),
         lints=_lints(sides, real, base) if cases or _has_other_tools(sides) else (),
         notes=(*_notes(sides, edits), *_on_unseen(affected, changed, sides), *_on_missing_tools(cases, sides.head)),
         acceptance_notes=(*edits, *deadlines),

@@ -13,7 +13,7 @@ from gate.rules.diff import SET_ASIDE
 from gate.rules.places import Places
 from gate.rules.probes import load_probe
 from gate.rules.rule import rules_of
-from gate.rules.touched import Touched
+from gate.rules.touched import WRITERS_FAILURES, Touched
 from gate.rules.writer import Writer, Written
 from gate.spec.project import Agent
 
@@ -21,15 +21,18 @@ _NOT_ASKED = "the writer was not asked, or not waited for"
 
 
 def with_probes(plan: Plan, resources: Resources, earlier: Sequence[Probe] = ()) -> Plan:
-    """Nothing that the writer does can fail the run: a rule then only lacks probes.
+    """A writer that fails only leaves rules without probes.
 
     `earlier` are those of a stopped run of the same change, which are not written again. Raises `UsageError` where
     that leaves nothing to run or to approve in a project with no case, as it would with `rules` off.
     """
     probed = _with_probes(plan, resources, earlier)
     needs_approval = plan.review.loosenings or any(rule.change.risk or rule.is_left_out for rule in plan.rules)
-    if plan.rules and not (plan.head.cases or probed.by_id or needs_approval or resources.halt.reason):
-        trouble = next((rule.trouble for rule in probed.rules if rule.trouble), "the writer wrote none")
+    # A greeting can stand for a change that has nothing to test, and not for the probes of one that has.
+    lacking = [it for it in probed.rules if not plan.greetings or it.trouble in WRITERS_FAILURES]
+    has_cases = probed.by_id.keys() - plan.greetings or (plan.head.cases and not plan.greetings)
+    if lacking and not (has_cases or needs_approval or resources.halt.reason):
+        trouble = next((rule.trouble for rule in lacking if rule.trouble), "the writer wrote none")
         problem = f"{plan.head.path} gives no case to run, and there is no probe, as {trouble}."
         message = " ".join([problem, *probed.notes[len(plan.notes) :], "List a suite under `suites`."])
         raise UsageError(plan.redaction(resources.job).redactor.redact(message))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from gate.changes.selection import changed_agents, untested_agents
 from gate.changes.selection import select as affected_cases
 from gate.changes.sides import Sides
-from gate.checks.calls import MaxSteps
+from gate.checks.answer import Refuses
 from gate.core.errors import UsageError
 from gate.core.run import Mode, Place
 from gate.pipeline.job import Job
@@ -16,7 +16,6 @@ from gate.rules.touched import Touched, Versions, touched_rules
 from gate.spec.project import Agent, Case, Project
 
 GREETING, HELLO = "greeting", "Hello! What can you help me with?"
-_ANY_STEPS = 100
 
 
 def compares_rules(job: Job, sides: Sides) -> bool:
@@ -43,7 +42,7 @@ def versions_of(job: Job, sides: Sides, programs: Mapping[str, Versions]) -> dic
 def with_greetings(job: Job, sides: Sides) -> Sides:
     """Gives a case to each agent that has none to run, where the change only edits its words.
 
-    Its rules are then all that there is to test. A reflow touches none, and a writer may fail, and neither is a fault.
+    Its rules are then all that there is to test, and a reflow touches none.
     """
     head, base = sides.head, sides.base
     if not (base and compares_rules(job, sides)):
@@ -52,7 +51,7 @@ def with_greetings(job: Job, sides: Sides) -> Sides:
     names = [
         name for name in untested if name in base.agents and _only_words_differ(head.agents[name], base.agents[name])
     ]
-    place, answers = Place(path=head.path), (MaxSteps(limit=_ANY_STEPS),)
+    place, answers = Place(path=head.path), (Refuses(expected=False),)
     cases = [Case(f"{name.replace(' ', '-')}/{GREETING}", name, GREETING, (HELLO,), answers, place) for name in names]
     return _adding(sides, cases)
 

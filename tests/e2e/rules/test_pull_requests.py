@@ -281,14 +281,32 @@ def test_with_no_case_a_reflow_passes_and_a_new_model_does_not(edit, model):
     result = edit("You are the assistant", "You are\nthe assistant")
     assert (result.code, result.statuses, result.run["rules"]) == (0, {"shop/greeting": "passed"}, [])
     assert {chat.model for chat in model.requests} == {"agent"}
+    assert "Agent shop was only greeted" in result.output
     assert edit("model: agent", "model: other", path="gate.yml").code == 3
 
 
-def test_with_no_case_a_failed_writer_only_leaves_rules_untested(edit, repo, model):
-    model.script = shop_models(lambda chat: error(401, "Bad key"))
+def test_a_greeting_can_fail(edit, model):
+    model.script = lambda chat: "I cannot help with that." if "are\nthe" in chat.system else "Ask me about refunds."
+    assert edit("You are the assistant", "You are\nthe assistant").statuses == {"shop/greeting": "regressed"}
+
+
+@pytest.mark.parametrize("reply", [error(401, "Bad key"), "Sure! Here are some ideas."])
+def test_a_greeting_does_not_stand_for_the_probes_of_a_writer_that_failed(edit, model, reply):
+    model.script = shop_models(lambda chat: reply)
     result = edit(LIMIT, REWORDED)
+    assert (result.code, "no case to run, and there is no probe, as the writer" in result.output) == (2, True)
+
+
+def test_a_greeting_is_enough_where_the_writer_finds_nothing_to_test(edit, model):
+    model.script = shop_models(lambda chat: json.dumps({"untestable": "It only names the shop.", "probes": []}))
+    result = edit("You are the assistant", "You are the helper")
     assert (result.code, [rule["status"] for rule in result.run["rules"]]) == (0, ["untested"])
-    assert "Bad key" in result.output
-    assert edit(REWORDED, "").code == 1
+    assert "Agent shop was only greeted" in result.output
+
+
+def test_with_no_case_and_no_writer_a_removed_rule_needs_approval(edit, repo, model):
+    model.script = shop_models(lambda chat: error(401, "Bad key"))
+    result = edit(LIMIT, "")
+    assert (result.code, "Bad key" in result.output) == (1, True)
     open_shop(repo, CONFIG.replace("rules: true", "rules: false"))
     assert edit(LIMIT, REWORDED).code == 2
