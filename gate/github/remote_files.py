@@ -79,6 +79,11 @@ class HostedRepository(Repository):
             return content
 
 
+def top_level_id(rest: Rest, commit: str, name: str) -> str | None:
+    """Git's id of a file or folder. Raises `GitHubError`."""
+    return next((entry.sha for entry in rest.get(f"git/trees/{commit}", _Tree).tree if entry.path == name), None)
+
+
 def from_tree(rest: Rest, commit: str, local: Snapshot, repository: Repository) -> Snapshot:
     """Raises `GitHubError`, and so can each later read."""
     listing = rest.get(f"git/trees/{commit}", _Tree, recursive=1)

@@ -7,28 +7,18 @@ from itertools import islice
 
 from gate.core.dossier import AFRESH, SHELF_LIFE, Dossier
 from gate.core.errors import UsageError
-from gate.core.frozen import Record
 from gate.core.stored import stored_document, stored_record
 from gate.github.artifacts.transfer import Artifact, artifact_name
 from gate.github.clients import Clients
 from gate.github.event import Event, PullRequest, WorkflowRun
 from gate.github.posts.own_posts import Author, confirmed_in
-from gate.github.posts.proposal import CommitTree
+from gate.github.remote_files import top_level_id
 from gate.github.rest import GitHubError
 from gate.report.comment import marker
 
 _FILE = "evidence.json"
 _DAYS = 10 * SHELF_LIFE.days  # Its regressions outlast its trials.
 _MOST_READ = 3
-
-
-class _TopEntry(Record):
-    path: str
-    sha: str
-
-
-class _TopTree(Record):
-    tree: tuple[_TopEntry, ...]
 
 
 @dataclass(frozen=True)
@@ -92,10 +82,7 @@ class Dossiers:
         return self._workflows(self.pull.head.sha), self._workflows(self.event.sha)
 
     def _workflows(self, commit: str) -> str | None:
-        """Git's id of the folder."""
-        rest = self.clients.rest
-        top = rest.get(f"git/trees/{rest.get(f'git/commits/{commit}', CommitTree).tree.sha}", _TopTree)
-        return next((entry.sha for entry in top.tree if entry.path == ".github"), None)
+        return top_level_id(self.clients.rest, commit, ".github")
 
     def _in_the_comment(self) -> list[int]:
         """When all of a run's jobs are run again, GitHub hides the artifacts of its earlier attempts."""
