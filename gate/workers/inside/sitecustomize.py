@@ -34,6 +34,8 @@ class Redirect:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> importlib.machinery.ModuleSpec | None:
         finders = (each for each in sys.meta_path[sys.meta_path.index(self) + 1 :] if hasattr(each, "find_spec"))
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
+        # uv installs no bytecode, and a framework that is compiled in every trial takes three times as long to start.
+        sys.dont_write_bytecode = not (spec and "site-packages" in Path(spec.origin or "").parts)
         if spec is None or not spec.has_location or spec.origin is None or moved(spec.origin) == spec.origin:
             return spec
         if not Path(moved(spec.origin)).exists():

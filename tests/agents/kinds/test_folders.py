@@ -152,3 +152,11 @@ def test_the_checkout_s_build_does_not_stand_in_for_the_base(repo, folders):
     assert says(folders, head(repo), ["python", "dist/agent.py"]) == "new"
     with pytest.raises(ProgramError, match=r"dist/agent\.py is ignored by git"):
         says(folders, base(repo), ["python", "./dist/agent.py"])
+
+
+def test_an_installed_library_is_compiled_once_and_the_projects_code_never(repo, folders):
+    repo.write(f"{SITE}/library.py", "import shop")
+    side, paths = base(repo), f"{repo.path / SITE}:{repo.path / 'src'}"
+    says(folders, side, ["python", "-c", "import library"], PYTHONPATH=paths, PYTHONDONTWRITEBYTECODE="1")
+    compiled = (it.name.partition(".")[0] for top in (repo.path, folders.of(side)) for it in top.rglob("*.pyc"))
+    assert set(compiled) == {"library"}
