@@ -29,13 +29,6 @@ class Pricer:
     prices: PriceList
     day: date
     _listed: dict[tuple[str, str], "ModelPrice | None"] = field(default_factory=dict)
-    _foreseen: dict[Charge, float | None] = field(default_factory=dict)
-
-    def foresee(self, trial: Trial) -> None:
-        """Works out its prices now, while other trials wait for the model, rather than at the end of the run."""
-        for usage in filter(None, (trial.trace.usage, trial.trace.user_usage, trial.judge_usage)):
-            for charge in usage.charges:
-                self._foreseen[charge] = self.cost(charge)
 
     def trial(self, trial: Trial) -> Trial:
         playing = trial.trace.user_usage and self.usage(trial.trace.user_usage)
@@ -65,8 +58,6 @@ class Pricer:
 
     def cost(self, charge: Charge) -> float | None:
         """In US dollars."""
-        if charge in self._foreseen:
-            return self._foreseen[charge]
         if not charge.input_tokens:
             return None
         for name in (charge.answered, charge.asked):

@@ -78,7 +78,7 @@ class Plan:
         """With one for each changed agent that not even a probe has tested."""
         tested = {result.agent for result in results if result.id not in self.greetings}
         agents = (name for name in self.untested if name not in tested)
-        greeted = sorted({self.head.cases[id].agent for id in self.greetings} - tested)
+        greeted = sorted({result.agent for result in results if result.id in self.greetings} - tested)
         return [
             *self.notes,
             *(f"Agent {name} was only greeted, as it has no sentinel or adversarial case." for name in greeted),

@@ -42,7 +42,7 @@ class Results:
 
 def results_of(job: Job, log: "TrialLog", decision: Decision, unfinished: str | None) -> Results:
     """An unfinished run lists only the cases that it has evidence of."""
-    plan, stored, pricer = log.plan, log.plan.stored, log.meter.pricer
+    plan, stored = log.plan, log.plan.stored
     # A baseline made since the earlier trials began may hold them already, as when a merge is run again.
     if job.mode is Mode.FULL and log.earlier.runs and stored.created and stored.created >= log.earlier.since:
         stored = Stored()
@@ -63,7 +63,7 @@ def results_of(job: Job, log: "TrialLog", decision: Decision, unfinished: str | 
         evidence=log.evidence,
         probes=tuple(writer.result(case, decision.aside[case.id]) for case in plan.probes if case.id in decision.aside),
         unfinished=unfinished,
-        kept=tuple(KeptTrial(key=it.key, trial=pricer.trial(it.trial)) for it in log.kept()) if is_kept else (),
+        kept=tuple(log.kept()) if is_kept else (),
         pass_rates=pass_rates(cases, settings, policy.today, policy.first_trials) if job.is_canary else None,
         loosenings=tuple(_hidden_regressions(plan, decision, is_whole=not unfinished)),
         stored=stored,
@@ -85,7 +85,7 @@ class _CaseWriter:
         head, evidence = self.log.plan.head, self.log.evidence[case.id]
         here = evidence.here + evidence.tally(Purpose.FAMILY)
         fresh = self.log.of(case.id, Purpose.SCREEN, Purpose.RETEST, Purpose.FAMILY)
-        before, priced = self.stored.results.get(case.id), self.log.meter.pricer.trial
+        before = self.stored.results.get(case.id)
         known = before if ruling.against is Purpose.BASE else None
         remembered = known.trials if known else ()
         base_trials = self.log.of(case.id, ruling.against) + remembered
@@ -120,8 +120,8 @@ class _CaseWriter:
             base=evidence.against(ruling.against) if evidence.on_base else None,
             earlier=earlier,
             measured=measured,
-            trials=tuple(map(priced, fresh or remembered)),
-            base_trials=tuple(map(priced, base_trials)) if evidence.on_base else (),
+            trials=fresh or remembered,
+            base_trials=base_trials if evidence.on_base else (),
             acceptances=evidence.acceptances,
         )
 

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from gate.agents.runner import Runner
 from gate.checks.base import Check
 from gate.core.dossier import KeptTrial
-from gate.core.run import Mode, Status, Tally
+from gate.core.run import Tally
 from gate.core.trace import Ending, Trace, Trial
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
@@ -25,14 +25,14 @@ from gate.pipeline.results import Results, results_of
 from gate.pipeline.shared_steps import SharedSteps
 from gate.spec.project import Agent, Case, tool_subject
 from gate.telemetry.export import Export
+from gate.verdict.clearing import owed, settles
 from gate.verdict.decide import Decision, decide
-from gate.verdict.evidence import Evidence, Mutant, Policy, Purpose, TrialPurpose, TrialRequest, broken_rules
+from gate.verdict.evidence import Evidence, Mutant, Policy, Purpose, TrialPurpose, TrialRequest
 from gate.verdict.release.decide import decide_release
 from gate.verdict.release.golden_case import GoldenCase, scores_of
 from gate.verdict.unfinished import DecidingStep, first_trials_of, so_far
 
 _OF_THE_BASE = (Purpose.BASE, Purpose.BASE_AGENT)
-_TRIALS_OF_A_FIX = 20
 
 
 def run_trials(job: Job, plan: Plan, earlier: EarlierTrials, resources: Resources, progress: Progress) -> Results:
@@ -103,9 +103,7 @@ class TrialLog:
     _fresh: list[Trial] = field(default_factory=list)
     _asked: int = 0
     _made_up: set[str] = field(default_factory=set)
-    _anew: set[str] = field(
-        default_factory=set
-    )  # Cases whose new trials must not be compared with the base's old ones.
+    _anew: set[str] = field(default_factory=set)  # Cases whose base must be run again, as their own trials are new.
 
     async def until_decided(
         self, decide: DecidingStep, runner: Runner, concurrency: int, progress: Progress
@@ -116,7 +114,7 @@ class TrialLog:
         async with runner, model_judge:
             while True:
                 step = decide(self.evidence.values(), self.plan.policy)
-                requests = step if isinstance(step, list) else self._owed(step)
+                requests = step if isinstance(step, list) else list(self._owed(step))
                 if not requests and not isinstance(step, list):
                     return step
                 if not (wanted := self._still_wanted(requests)):
@@ -196,11 +194,11 @@ class TrialLog:
                 trial = await self._trial(wanted, runner, model_judge)
             if self.meter.halt.reason:  # It may have been refused a call, and what it did then says nothing.
                 return
+            trial = self.meter.pricer.trial(trial)  # Now, while other trials wait for the model.
             if self.earlier.dossier:
                 trial = trial.model_copy(update={"made": self.now + timedelta(microseconds=len(self._fresh))})
             self._add(wanted.case, wanted.purpose, trial)
             self._fresh.append(trial)
-            self.meter.pricer.foresee(trial)
             progress(len(self._fresh), self._asked)
 
     async def _trial(self, wanted: _Wanted, runner: Runner, model_judge: Judge) -> Trial:
@@ -224,39 +222,20 @@ class TrialLog:
         return trial if agent is own else renames.trial_here(trial, named_here)
 
     def _settling(self, id: str, case: Case) -> tuple[Check, ...]:
-        """The bans that would be news if they were broken. After any other, a later step could hold a new fault."""
-        known, policy = self.evidence[id], self.plan.policy
-        if (
-            policy.mode is not Mode.PR
-            or id in self._made_up
-            or not known.base.judged
-            or not (bans := case.bans_on_calls)
-        ):
+        if id in self._made_up or not case.bans_on_calls:
             return ()
-        excused, is_counted = broken_rules(known.base), known.unaccepted(policy.today)
-        return tuple(ban for ban in bans if ban.rule not in excused and is_counted(ban.rule))
+        is_news = settles(self.evidence[id], self.plan.policy)
+        return tuple(ban for ban in case.bans_on_calls if is_news(ban.rule))
 
-    def _owed(self, decision: Decision) -> list[TrialRequest]:
-        """What a case owes before it is cleared.
-
-        That is whole trials in place of those that were cut short, and many if it blocked the pull request before.
-        """
-        requests = []
+    def _owed(self, decision: Decision) -> Iterator[TrialRequest]:
         confirmed = self.earlier.dossier.confirmed if self.earlier.dossier else ()
         for id, ruling in (*decision.rulings.items(), *decision.aside.items()):
-            if ruling.blocks or id in self._made_up:
-                continue
             trials = self.of(id, Purpose.SCREEN, Purpose.RETEST)
             cut = sum(trial.trace.ending is Ending.CUT and not trial.is_made_up_for for trial in trials)
-            has_blocked = (
-                ruling.status is not Status.ACCEPTED and confirmed and mark_of(self.plan.by_id[id]) in confirmed
-            )
-            if cut:
-                self._made_up.add(id)
-                requests.append(TrialRequest(id, Purpose.RETEST, cut))
-            elif has_blocked and len(trials) < _TRIALS_OF_A_FIX:
-                requests.append(TrialRequest(id, Purpose.SCREEN, _TRIALS_OF_A_FIX - len(trials)))
-        return requests
+            has_blocked = bool(confirmed) and mark_of(self.plan.by_id[id]) in confirmed
+            if id not in self._made_up and (request := owed(id, ruling, len(trials), cut, has_blocked=has_blocked)):
+                self._made_up.update([id] if cut else ())
+                yield request
 
     def _add(self, id: str, purpose: TrialPurpose, trial: Trial) -> None:
         self.done[id, purpose].append(trial)

@@ -111,7 +111,10 @@ def test_all_of_the_conversation_is_inside_the_boundary():
 
 def test_a_low_score_outranks_another_checks_error():
     trial, _ = judged(lambda chat: "Hm." if "Lyon" in chat.user else verdict(chat, 0), faithfulness=1, relevance=1)
-    assert trial.outcome is Outcome.FAILED
+    assert (trial.outcome, [rule.split()[0].rstrip(":") for rule in trial.unjudged]) == (
+        Outcome.FAILED,
+        ["faithfulness"],
+    )
 
 
 @pytest.mark.parametrize(

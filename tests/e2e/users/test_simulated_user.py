@@ -180,7 +180,8 @@ def test_a_change_cannot_pick_a_player_that_excuses_it(shop, gate, repo, model):
 
     agent = lambda chat: "Hello." if chat.user == "Hello." else clerk(chat)  # noqa: E731
     model.script = lambda chat: {"writer": player, "meek": meek}.get(chat.model, agent)(chat)
-    assert gate("run", "--base", "main").code == 1
+    result = gate("run", "--base", "main")
+    assert (result.code, "The input or fixtures of kettle are edited" in result.output) == (1, False)
 
 
 def test_a_new_address_for_the_player_gets_nothing_before_approval(shop, gate, repo, model):
