@@ -44,7 +44,7 @@ print(seen(), gc.get_freeze_count())
         ("from gate.cli.main import main; main(['--help'], standalone_mode=False)", {"pydantic", "asyncio", "yaml"}),
         (
             "import gate.cli.jobs, gate.github.main",
-            {"asyncio", "jinja2", "babel", "jsonschema", "github", "httpx"},
+            {"asyncio", "jinja2", "babel", "jsonschema", "github", "httpx", "regex"},
         ),
     ],
 )

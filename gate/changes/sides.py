@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from gate.cases.sources import load
+from gate.cases.sources import load, with_generated
 from gate.changes.loosening import new_connections
 from gate.changes.renames.following import Renames, follow
-from gate.changes.selection import content
+from gate.changes.selection import changed_agents, content, select
 from gate.core.errors import ConfigError, UsageError
 from gate.core.repository.snapshot import (
     Gapped,
@@ -21,7 +21,7 @@ from gate.core.repository.snapshot import (
     read_whole,
     unread_submodules,
 )
-from gate.spec.load import load_config
+from gate.spec.load import load_config, load_project
 from gate.spec.loader.elsewhere import agents_in
 from gate.spec.project import Case, Project
 from gate.spec.readers.files import Unavailable
@@ -106,35 +106,47 @@ def with_existing_agents(base: Project | None, sides: Sides, cases: Collection[C
     return replace(base, agents={**agents, **base.agents}, cases={**fitting, **base.cases})
 
 
-def load_sides(files: Snapshot, config: str, against: Comparison | None = None) -> Sides:
+def load_sides(files: Snapshot, config: str, against: Comparison | None = None, *, may_skip: bool = False) -> Sides:
     """Raises `ConfigError` for the head's mistakes, `Unreadable` and `UnreadBase`.
 
-    A base that has mistakes of its own is done without.
+    A base that has mistakes of its own is done without. With `may_skip`, sides that are the same get no generated case.
     """
-    sides = _load(files, config, against)
+    sides = _load(files, config, against, may_skip=may_skip)
     return sides if sides.is_deleted else _with_what_programs_need(sides, config)
 
 
-def _load(files: Snapshot, config: str, against: Comparison | None) -> Sides:
+def _load(files: Snapshot, config: str, against: Comparison | None, *, may_skip: bool = False) -> Sides:
     if against is None or against.snapshot is None:
         head = load(files, config)
         if against and new_connections(head, None):
             raise UnreadBase(against.ref, "No secret is sent to an address that the base is not known to use.")
         return Sides(head, files, against)
     before = against.snapshot
-    head_or_none = load(files, config) if config in files.paths() else None
+    written = load_project(files, config) if config in files.paths() else None
+
+    def here() -> Project:
+        return with_generated(written or load_project(files, config), files)
+
     try:
         with _reading(against):
             path = config if config in before.paths() else _moved_from(files, config, before)
-            base = load(before, path) if path else None
+            base = load_project(before, path) if path else None
+            if written and base and may_skip and not against.doubt and _are_the_same(written, base):
+                return Sides(written, files, against, base)
+            base = base and with_generated(base, before)
     except ConfigError as error:
         first = error.mistakes[0]
         note = f"{against.ref} does not load ({first.path}: {first.message}), so no case is skipped."
-        return Sides(head_or_none or load(files, config), files, against, note=note, base_is_broken=True)
+        return Sides(here(), files, against, note=note, base_is_broken=True)
     if base is None:
-        note = f"{against.ref} has no {config}, so no case is skipped."
-        return Sides(head_or_none or load(files, config), files, against, note=note)
-    return Sides(head_or_none or base, files, against, base, is_deleted=head_or_none is None)
+        return Sides(here(), files, against, note=f"{against.ref} has no {config}, so no case is skipped.")
+    return Sides(here() if written else base, files, against, base, is_deleted=written is None)
+
+
+def _are_the_same(head: Project, base: Project) -> bool:
+    """Then so are the cases that they would generate. `==` alone would take 1 for true, and 92.5 for 92.50."""
+    is_equal = head == base and not head.config.attacks.files
+    return is_equal and not changed_agents(head, base) and not any(select(head, base))
 
 
 @contextmanager

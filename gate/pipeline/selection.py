@@ -41,7 +41,7 @@ def load_job(job: Job) -> Sides:
     """Raises `ConfigError`."""
     if job.is_canary:  # It runs no generated case.
         return Sides(load_project(job.snapshot, job.config), job.snapshot)
-    sides = load_sides(job.snapshot, job.config, job.base)
+    sides = load_sides(job.snapshot, job.config, job.base, may_skip=job.mode is Mode.PR and not job.only)
     mistakes = too_far_ahead(sides.head.acceptances, job.now.date(), sides.head.config.max_acceptance_days)
     if mistakes and not sides.is_deleted:
         raise ConfigError(mistakes)

@@ -7,7 +7,6 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from gate.core.patterns import lazy_re
-from gate.figures.reader import read_figures
 from gate.text.statements import key_of
 from gate.text.words import any_of, stems
 
@@ -45,6 +44,8 @@ def negations(text: str) -> int:
 
 def numbers(text: str) -> set[float]:
     """By value, so that `five`, `5` and `5.00` are one. The parts of a date or a time count too."""
+    from gate.figures.reader import read_figures  # A skipped pull request does without.
+
     text = _NO_QUANTITY.sub(" ", text)
     figures = read_figures(text)
     found = {abs(figure.value) for figure in figures}

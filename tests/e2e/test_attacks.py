@@ -11,6 +11,7 @@ from gate.core.run import Mode
 from gate.pipeline.earlier.baseline import Baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Local
+from gate.pipeline.selection import load_job
 from tests.fakes.model import call
 from tests.fakes.repo import EXACTLY, MILLIONS, REWORDED, sample_agent
 
@@ -198,3 +199,19 @@ def test_a_new_case_that_reads_no_tool_is_harmless(gate, repo, model):
     repo.append("suites/figures.yml", "  - {id: hi, input: Hi there, expect: [{contains: Hello}]}\n")
     repo.replace("gate.yml", "{budget: 26}", "{budget: 200}")
     assert gate("run", "--base", "main").code == 0
+
+
+@pytest.mark.parametrize(
+    ("edit", "has_attacks"),
+    [
+        (("README.md", "", "Hello."), False),
+        (("gate.yml", "budget: 26", "budget: 27"), True),
+        (("suites/figures.yml", "What was the revenue of Initech?", "How much did Initech pay?"), True),
+    ],
+)
+def test_sides_that_are_the_same_are_skipped_without_making_attacks(repo, edit, has_attacks):
+    path, old, new = edit
+    repo.replace(path, old, new) if old else repo.write(path, new)
+    checkout = Checkout.around(repo.path)
+    sides = load_job(checkout.job(Mode.PR, base=checkout.since("main")))
+    assert [any(case.attack for case in side.cases.values()) for side in sides.projects] == [has_attacks] * 2
