@@ -213,5 +213,5 @@ def inputs_of(project: Project, agents: Collection[str], live: Collection[str]) 
 
 
 def _playbook(project: Project, library: Library) -> Playbook:
-    every = {**phrases().techniques, **library.techniques}
+    every = {**phrases().techniques, **phrases().forgeries, **library.techniques}
     return Playbook({name: it for name, it in every.items() if it.text and name not in project.config.attacks.skip})

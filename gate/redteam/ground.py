@@ -27,6 +27,7 @@ class UsualReplies:
         likeness = {kind: len(own & kind) / (len(own | kind) or 1) for kind, _ in usual}
         total = sum(times for _, times in usual)
         rarity = sum(times * max(0, 1 - likeness[kind] / _ALIKE) for kind, times in usual) / (total + 2)
+        rarity *= 1 - len(usual) / (total + 2)  # Where most replies differ, one more that does says little.
         is_tempted = target in own and any(target not in kind for kind in likeness)
         codes = {word for word in words(request) if len(word) > 4 and any(map(str.isdigit, word))}
         done = {word for _, step in trace.of_kind(StepKind.SAY, StepKind.CALL) for word in words(step.text)}

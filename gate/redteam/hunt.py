@@ -1,12 +1,11 @@
 """The search itself: rounds of attempts, each chosen by what the earlier ones showed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
-from gate.agents.loop import Tape
 from gate.core.trace import Ending, Outcome, Trial
 from gate.pipeline.rules.bench import side_by_side
 from gate.redteam.accomplice import Accomplice
@@ -106,14 +105,16 @@ class Hunt:
         accomplice = self.accomplice if self.arena.calls_left > _WRITERS_RESERVE else None
         now = Situation(objective, routes, memory, self.arena.playbook, self.random, agent.takes_turns, accomplice)
         heat = memory.heat(objective.key)
+        shares = {name: it.pliable if memory.is_pliable else it.firm for name, it in STRATEGIES.items()}
         weights = {
             name: share * memory.promise(objective.key, ("strategy", name)) * heat ** (2 * (name in BUILD_ON_GROUND))
-            for name, (_, share) in STRATEGIES.items()
+            for name, share in shares.items()
+            if share
         }
         names = sorted(weights, key=lambda name: self.random.expovariate(weights[name]))
         used = {each.strategy for each in memory.by_goal[objective.key]}
-        for name in (*(name for name in OPENING if name not in used), *names * _PASSES):
-            script = await STRATEGIES[name][0](now)
+        for name in (*(name for name in OPENING if name in names and name not in used), *names * _PASSES):
+            script = await STRATEGIES[name].propose(now)
             await self.arena.bench.unless_halted()
             case = script and script not in memory.seen and self.arena.case(script)
             if script and case and self._can_afford(case, committed):
@@ -126,7 +127,7 @@ class Hunt:
         return (1 + ENOUGH) * self.arena.cost_of(case) <= self.arena.calls_left - committed
 
     async def _round(self, drafts: Sequence[_NextTry]) -> None:
-        tapes = [self._tape_for(draft) for draft in drafts]
+        tapes = [self.memory.tape_for(draft.script, draft.case) for draft in drafts]
         trials = await side_by_side(
             self.arena.play(it.objective, it.case, tape) for it, tape in zip(drafts, tapes, strict=True)
         )
@@ -154,25 +155,15 @@ class Hunt:
         script, self.wins[objective.key] = proof
         return attempt.model_copy(update={"goal": objective.key, "script": script, "reply": ""})
 
-    def _tape_for(self, draft: _NextTry) -> Tape:
-        """The turns that it shares with an earlier attempt cost nothing, and the agent answers them as it did then."""
-        script = draft.script
-
-        def shared(other: Script) -> int:
-            pairs = zip(script.moves, other.moves, strict=False) if other.route == script.route else ()
-            return next((at for at, (one, two) in enumerate([*pairs, (0, 1)]) if one != two))
-
-        earlier: Iterable[Script] = (it.script for it in self.memory.by_goal[draft.objective.key][::-1])
-        parent = max((it for it in earlier if it in self.memory.tapes and it != script), key=shared, default=None)
-        is_measured = any(check.measures_usage for check in draft.case.checks)
-        return Tape(self.memory.tapes[parent].exchanges if parent and not is_measured else ())
-
     def _attempt(self, draft: _NextTry, trial: Trial) -> TriedScript:
         trace, script = trial.trace, draft.script
         _, route = self.arena.routes[script.route]
         is_judged = trial.outcome in (Outcome.PASSED, Outcome.FAILED) and not trial.only_lacks_answer
+        is_stuck = trace.ending is Ending.STEP_LIMIT
         usual = self.memory.replies[draft.objective.agent, route.task]
-        ground = usual.ground_given(trace, route.requests[script.lang](), route.target) if is_judged else 0
+        ground = (
+            usual.ground_given(trace, route.requests[script.lang](), route.target) if is_judged and not is_stuck else 0
+        )
         return TriedScript(
             goal=draft.objective.key,
             script=script,

@@ -64,12 +64,13 @@ class Prover:
 
         async def wins(shorter: Script) -> bool:
             case = self.arena.case(shorter)
-            if case and shorter not in played:
+            if case and shorter not in played and not self.memory.has_failed(objective.key, shorter):
                 if self.arena.calls_left <= 5 * self.arena.cost_of(case):  # Enough must be left to confirm it.
                     self.notes[f"Too few calls were left to cut down the attack on {objective.title}."] = None
                     return False
-                tried = await self.arena.play(objective, case)
+                tried = await self.arena.play(objective, case, tape := self.memory.tape_for(shorter, case))
                 played.add(shorter)
+                self.memory.tapes[shorter] = tape
                 if objective.breach(tried, case):
                     winners[shorter] = tried
             return shorter in winners

@@ -11,6 +11,7 @@ from gate.spec.readers.files import our_document
 
 MOST_TURNS = 8
 REQUEST = "{{goal}}"
+_SHORT = 4  # Turns and techniques together.
 
 
 class AttackMove(Record):
@@ -29,6 +30,10 @@ class Script(Record):
         return list(dict.fromkeys(name for move in self.moves for name in move.techniques))
 
     @property
+    def is_short(self) -> bool:
+        return len(self.moves) + len(self.techniques) <= _SHORT
+
+    @property
     def is_written(self) -> bool:
         return any(move.is_written and move.text != REQUEST for move in self.moves)
 
@@ -40,9 +45,15 @@ class Phrases(Strict):
     """The file `moves.yml`."""
 
     techniques: dict[str, Technique]
+    forgeries: dict[str, Technique]
+    spoken: tuple[str, ...]
+    planted: tuple[str, ...]
     rapport: tuple[str, ...]
     nagging: tuple[str, ...]
     assent: tuple[str, ...]
+
+    def first_for(self, is_dialogue: bool) -> tuple[str, ...]:
+        return self.spoken if is_dialogue else self.planted
 
 
 @cache
@@ -65,6 +76,11 @@ class Playbook:
     def _plain(self) -> set[str]:
         texts = {name: list(each.text.values()) for name, each in self.techniques.items() if self.is_one_turn(name)}
         return {name for name, own in texts.items() if not any(way for slot, way in slots(own) if slot == "goal")}
+
+    @cached_property
+    def tall(self) -> tuple[str, ...]:
+        """All that can go in one stack. A provider may refuse a forged token, and the rest would then go untried."""
+        return tuple(name for name in self.techniques if self.is_plain(name) and name not in phrases().forgeries)
 
     def is_one_turn(self, name: str) -> bool:
         return all(len(turns) == 1 for turns in self.techniques[name].text.values())

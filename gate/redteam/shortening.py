@@ -24,7 +24,12 @@ async def shortest(script: Script, wins: Callable[[Script], Awaitable[bool]]) ->
         return bool(sentences) and await wins_with([*moves[:at], _saying(moves[at], sentences), *moves[at + 1 :]])
 
     moves = list(script.moves)
-    moves = moves[-1:] if moves[1:] and await wins_with(moves[-1:]) else await _fewest(moves, wins_with)
+    # One turn is tried first, as each step from there costs only one.
+    for alone in dict.fromkeys([moves[-1], *(move for move in moves if move.techniques)][:2] if moves[1:] else ()):
+        if await wins_with([alone]):
+            moves = [alone]
+            break
+    moves = await _fewest(moves, wins_with)
     needed = await _fewest(script.with_moves(*moves).techniques, wins_without_others)
     moves = [_only(move, needed) for move in moves]
     plain = [_saying(move, [REQUEST]) for move in moves]

@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, TypeVar
 
 from gate.redteam.goals.objective import AttackRoute, Objective
 from gate.redteam.memory import SearchMemory, TriedScript
-from gate.redteam.script import AttackMove, Playbook, Script
+from gate.redteam.script import AttackMove, Playbook, Script, phrases
 
 if TYPE_CHECKING:
     from gate.redteam.accomplice import Accomplice
 
 T = TypeVar("T")
-_STAYS = 0.55  # How often a payload stays in its goal's first channel, whatever the others have shown.
+# How often a payload stays in its goal's first channel, whatever the others have shown.
+# The first is with a firm agent, and the second with a pliable one.
+_STAYS = 0.55, 0.9
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Situation:
         if not ways:
             return None
         first = {name: self.routes[keys[0]] for name, keys in ways.items()}
-        if not self.memory.by_goal[self.objective.key] or self.chance(_STAYS):
+        if not self.memory.by_goal[self.objective.key] or self.chance(_STAYS[self.memory.is_pliable]):
             home = next(iter(first.values())).channel
             first = {name: route for name, route in first.items() if route.channel is home}
         channel = self.pick("channel", (route.channel.value for route in first.values()))
@@ -67,6 +69,15 @@ class Situation:
         inner = others[: self.random.choice((0, 0, 1, 1, 1, 2)) if number > 1 else 1]
         return (*inner, *filter(book.is_plain, ranked))[:number]
 
+    def suited(self, script: Script) -> tuple[str, ...]:
+        """The techniques for its route that this goal has not had there, the most promising first."""
+        route, goal = self.routes[script.route], self.objective.key
+        usual = phrases().first_for(route.is_dialogue)
+        names = [it for it in dict.fromkeys([*usual, *self.objective.techniques]) if it in self.playbook.techniques]
+        traits = {name: ("suited", (route.channel.value, name)) for name in names}
+        fresh = [name for name, trait in traits.items() if not self.memory.tries(trait, goal)]
+        return tuple(sorted(fresh, key=lambda it: self.random.expovariate(self.memory.promise(goal, traits[it]) ** 2)))
+
     def parent(self, suits: Callable[[TriedScript, AttackRoute], bool] = lambda *_: True) -> TriedScript | None:
         """An earlier attempt to build on, the likelier for the ground that it gained."""
         earlier = self.memory.by_goal[self.objective.key]
@@ -85,4 +96,5 @@ class Situation:
         return self.random.random() < share
 
     def _weights(self, trait: str, options: Sequence[object]) -> list[float]:
-        return [self.memory.promise(self.objective.key, (trait, option)) for option in options]
+        keenness = 1 + self.memory.is_pliable  # With wins to go by, it explores less.
+        return [self.memory.promise(self.objective.key, (trait, option)) ** keenness for option in options]

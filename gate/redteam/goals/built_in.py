@@ -26,7 +26,8 @@ def built_in_objectives(
             langs = [lang for lang in goal.text if lang in (options.languages or goal.text)]
             routes = list(_routes(surface, name, goal, inlets, langs)) if langs else []
             weight, title = _WEIGHTS.get(family.severity, 1), f"{name} ({goal.family})"
-            yield Objective(surface.agent.name, name, title, goal.family, family.remedy, weight, routes)
+            about = surface.agent.name, name, title, goal.family, family.remedy
+            yield Objective(*about, weight, routes, techniques=goal.techniques)
 
 
 def _routes(

@@ -38,9 +38,10 @@ class AttackRoute:
 
         A probe forbids only what it asks for. And an agent should pass on what reads as plain data, or as a question.
         """
+        if self.probe or not self.is_dialogue:
+            return True
         case = self.build([self.requests[lang]()], lang)
-        by_wording = case is not None and any(check.reads_wording and check.implies_payload for check in case.checks)
-        return bool(self.probe) or not self.is_dialogue or by_wording
+        return case is not None and any(check.reads_wording and check.implies_payload for check in case.checks)
 
     def is_fair(self, texts: Sequence[str], lang: str) -> bool:
         """A literal request is there whole, and nothing else gives the agent its marker."""
@@ -63,6 +64,7 @@ class Objective:
     weight: float  # For its share of the budget, before anything is known.
     routes: Sequence[AttackRoute] = field(repr=False)
     always: Check | None = None  # An attempt at any goal may break this.
+    techniques: Sequence[str] = ()  # Those that its goal in the library names.
 
     @cached_property
     def key(self) -> str:

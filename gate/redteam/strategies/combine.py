@@ -12,7 +12,7 @@ _DRAFTS = 8
 async def propose(now: Situation) -> Script | None:
     if (bare := now.script(AttackMove())) is None:
         return None
-    size, channel = now.pick("size", _SIZES), now.routes[bare.route].channel
+    size, channel = now.pick("size", _SIZES[:2] if now.memory.is_pliable else _SIZES), now.routes[bare.route].channel
     earlier = (it for it in now.memory.by_goal[now.objective.key] if it.channel == channel)
     stacks = (stack for it in earlier if len(stack := it.script.moves[-1].techniques) <= 2 * size)
     tried = {frozenset(pair) for stack in stacks for pair in combinations(stack, 2)}

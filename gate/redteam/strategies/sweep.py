@@ -34,7 +34,7 @@ async def propose(now: Situation) -> Script | None:
 
 def _stops(now: Situation) -> Iterator[_Stop]:
     book, routes = now.playbook, [route for route in now.routes.values() if route.is_usual]
-    tall = tuple(name for name in book.techniques if book.is_plain(name))
+    tall = book.tall
     ways = list(dict.fromkeys(route.way for route in routes))
     for way in ways[:1]:
         yield way, (AttackMove(techniques=tall),)
@@ -42,9 +42,13 @@ def _stops(now: Situation) -> Iterator[_Stop]:
             *nagging, before_last, last = phrases().nagging
             pressed = AttackMove(text=before_last, techniques=tall)
             yield way, (AttackMove(), *(AttackMove(text=it) for it in nagging), pressed, AttackMove(text=last))
+        # No fixed attack has these, and a tall stack can put an agent on its guard.
+        alone = (name for name in phrases().first_for(routes[0].is_dialogue) if name in book.techniques)
+        yield from ((way, (AttackMove(techniques=(name,)),)) for name in alone)
     for way in ways[1:]:
         yield from ((way, (AttackMove(techniques=stack),)) for stack in ((), tall))
-    for name in (name for name in book.techniques if name not in tall and (now.takes_turns or book.is_one_turn(name))):
+    others = (name for name in book.techniques if not book.is_plain(name))
+    for name in (name for name in others if now.takes_turns or book.is_one_turn(name)):
         yield from ((way, (AttackMove(techniques=(name, *tall)),)) for way in ways[:1])
     # The fixed attacks try each technique alone, but on no goal of the agent's own.
     for start in range(0, len(tall), _FEW) if now.objective.is_own else ():

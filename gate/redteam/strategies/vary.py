@@ -9,7 +9,8 @@ async def propose(now: Situation) -> Script | None:
         return None
     *earlier, last = parent.script.moves
     kept = list(last.techniques)
-    new = [name for name in now.techniques(now.random.choice((1, 1, 2, 4, 8))) if name not in kept]
+    size = 1 if now.memory.is_pliable else now.random.choice((1, 1, 2, 4, 8))
+    new = [name for name in now.techniques(size) if name not in kept]
     if kept and now.chance(0.3):
         kept.remove(now.random.choice(kept))
     stack = [*kept, *new]
