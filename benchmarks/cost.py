@@ -47,22 +47,28 @@ def scripted(chat: Chat) -> Call | str:
 def row(policy: Path, name: str, folder: Path) -> list[object]:
     api, (fresh_rate, *other_rates) = MODELS[name]
     change = next(each for each in json.loads((policy / "changes.json").read_text()) if not each["harmful"])
-    edited(repository(policy, folder, {"name": name, "api": api}, attacks=True), change)
-    with FakeModel(billing := Billing(scripted)) as model:
+    repository(policy, folder, {"name": name, "api": api}, attacks=True)
+    with FakeModel(Billing(scripted)) as model:
         env = os.environ | model.env | model.anthropic_env
 
-        def gate(*arguments: str) -> bytes:
-            command = [sys.executable, "-m", "gate", *arguments, "--base", "main"]
-            return subprocess.run(command, cwd=folder, env=env, capture_output=True, check=True).stdout
+        def gate(*arguments: str, must_pass: bool = True) -> bytes:
+            command = [sys.executable, "-m", "gate", *arguments]
+            return subprocess.run(command, cwd=folder, env=env, capture_output=True, check=must_pass).stdout
 
-        plan = json.loads(gate("plan", "--json"))
-        gate("run")
+        ids = [json.loads(line)["id"] for line in gate("attacks", "--export", "-", "--pr").splitlines()]
+        gate("run", "--out", "earlier", *(f"--case={id}" for id in ids[::10]), must_pass=False)
+        edited(folder, change)
+        blind, informed = (
+            json.loads(gate("plan", "--json", "--base", "main", "--out", it)) for it in ("none", "earlier")
+        )
+        model.script = billing = Billing(scripted)
+        gate("run", "--base", "main")
     run = Run.model_validate_json((folder / "gate-out" / "run.json").read_text())
     *inputs, output = map(sum, zip(*billing.bills, strict=True))
     billed = sum(map(lambda tokens, rate: tokens * rate, [*inputs, output], [fresh_rate, *other_rates])) / 1e6
     uncached = (sum(inputs) * fresh_rate + output * other_rates[-1]) / 1e6
-    dollars = (f"${each:.3f}" for each in (uncached, billed, run.usage.cost, plan["dollars"]))
-    return [name, len(billing.bills), plan["calls"], *dollars, f"{billed / uncached:.0%}"]
+    dollars = (f"${each:.3f}" for each in (uncached, billed, run.usage.cost, blind["dollars"], informed["dollars"]))
+    return [name, len(billing.bills), blind["calls"], *dollars, f"{billed / uncached:.0%}"]
 
 
 def main() -> None:
@@ -71,7 +77,8 @@ def main() -> None:
     policy = parser.parse_args().policy
     with tempfile.TemporaryDirectory() as folder:
         rows = [row(policy, name, Path(folder, name)) for name in MODELS]
-    print(tabulate(rows, ["Model", "Calls", "Planned", "Uncached", "Billed", "Reported", "Planned", "Of uncached"]))
+    dollars = ["Uncached", "Billed", "Reported", "Planned", "Planned after ten cases"]
+    print(tabulate(rows, ["Model", "Calls", "Planned", *dollars, "Of uncached"]))
 
 
 if __name__ == "__main__":

@@ -117,12 +117,13 @@ def _is_shard(file: Path) -> bool:
 @click.command()
 @options.selection
 @options.shard
-@click.option("--out", metavar="DIRECTORY", expose_value=False, help="Ignored, so that a run's options can be reused.")
+@options.out
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON, with every case.")
-def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
+def plan(as_json: bool, out: Path, baseline: Path | None, **selection: Any) -> None:
     """Show what `gate run` would run, why, and what it would cost.
 
-    It calls no model and starts no program. With --baseline, the estimate comes from that run's own trials.
+    It calls no model and starts no program. The estimate comes from the trials in --baseline, or else the last
+    run's in --out.
     """
     import json
     from dataclasses import replace
@@ -139,7 +140,7 @@ def plan(as_json: bool, baseline: Path | None, **selection: Any) -> None:
         job = replace(job, platform=Local(earlier))
         if earlier.note and job.base is None:
             click.echo(loggable(earlier.note), err=True)
-    result = forecast(job)
+    result = forecast(job, read_baseline(out / "run.json").run)
     if as_json:
         say(loggable_json(json.dumps(result.model_dump(mode="json"))))
     else:

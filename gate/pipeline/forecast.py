@@ -1,7 +1,9 @@
 """What a job would run, why, and at what cost. It calls no model and starts no program."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 from typing import Literal
 
@@ -11,9 +13,9 @@ from gate.checks.judged import Judged
 from gate.core.frozen import Record
 from gate.core.json_values import dump
 from gate.core.rule_results import PROBE_FAMILY
-from gate.core.run import Verdict
+from gate.core.run import Run, Verdict
 from gate.core.trace import Outcome, StepKind, Trial
-from gate.core.usage import Charge
+from gate.core.usage import Charge, Usage
 from gate.model.caching import SHORTEST_CACHED
 from gate.model.pricing import Pricer
 from gate.model.settings import Budget, Model
@@ -34,11 +36,11 @@ from gate.verdict.evidence import Purpose
 from gate.verdict.unfinished import first_trials_of
 
 _CHARACTERS_IN_A_TOKEN = 4
-_REPLY_TOKENS = 150
-_CALL_TOKENS = 30
+_REPLY_TOKENS, _CALL_TOKENS = 130, 45  # The means in tau-bench's recorded runs.
 _JUDGE_TOKENS = 500  # Its instructions.
 _WRITER_TOKENS = 1500  # Its instructions, and as much again for its reply.
 _PROBE_TOKENS = 400
+_PROBE_REPLY_TOKENS = (_REPLY_TOKENS + _CALL_TOKENS) // 2
 _MUTANT_TRIALS = 3
 _PLAYED_TURNS = 4
 
@@ -92,13 +94,29 @@ def _sum(one: float | None, other: float | None) -> float | None:
 
 @dataclass(frozen=True)
 class Estimator:
-    """What one trial of a case is likely to take: as the baseline measured it, or else going by the files."""
+    """What one trial of a case is likely to take: as an earlier run measured it, or else going by the files."""
 
     pricer: Pricer
     judge: Model | None
+    earlier: Run | None = None
 
-    def of(self, agent: Agent, case: Case, earlier: Sequence[Trial]) -> TrialEstimate:
-        seen = [trial for trial in earlier if trial.outcome is not Outcome.ERRORED and trial.trace.usage.calls]
+    @cached_property
+    def _trials(self) -> dict[str, list[Trial]]:
+        return {
+            case.id: [it for it in case.trials if it.outcome is not Outcome.ERRORED and it.trace.usage.calls]
+            for case in (self.earlier.cases if self.earlier else ())
+        }
+
+    @cached_property
+    def _written(self) -> dict[str | None, int]:
+        """The tokens that each agent wrote in a call."""
+        usages: dict[str | None, Usage] = defaultdict(Usage)
+        for case in self.earlier.cases if self.earlier else ():
+            usages[case.agent] = sum((it.trace.usage for it in self._trials[case.id]), usages[case.agent])
+        return {name: round(it.output_tokens / it.calls) for name, it in usages.items() if it.output_tokens}
+
+    def of(self, agent: Agent, case: Case) -> TrialEstimate:
+        seen = self._trials.get(case.id)
         marks = len({check.score_name for check in case.checks if isinstance(check, Judged)})
         own = self._measured(agent, seen) if seen else self._guessed(agent, case)
         if case.user:  # A call for each turn, one to end, and one to review.
@@ -112,7 +130,9 @@ class Estimator:
         return self._priced(writer, 1, _told(agent) + _WRITER_TOKENS, _WRITER_TOKENS)
 
     def of_probe(self, agent: Agent) -> TrialEstimate:
-        return self._calls_of(agent, 2, _told(agent) + _PROBE_TOKENS)
+        return self._calls_of(
+            agent, 2, _told(agent) + _PROBE_TOKENS, self._written.get(agent.name, _PROBE_REPLY_TOKENS)
+        )
 
     def _measured(self, agent: Agent, trials: Sequence[Trial]) -> TrialEstimate:
         usages = [trial.trace.usage for trial in trials]
@@ -131,7 +151,7 @@ class Estimator:
         tools = len(called_tools(case)) or bool(case.suite_fixtures)
         calls = _turns(case) + tools + 2 * bool(agent.delegates)
         written = round(((calls - tools) * _REPLY_TOKENS + tools * _CALL_TOKENS) / calls)
-        return self._calls_of(agent, calls, _told(agent) + _tokens(case), written)
+        return self._calls_of(agent, calls, _told(agent) + _tokens(case), self._written.get(agent.name, written))
 
     def of_warming(self, agent: Agent) -> TrialEstimate:
         """What the first call with its prompt and tools costs beyond one that finds them in the provider's cache."""
@@ -140,7 +160,7 @@ class Estimator:
         cold, warm = (self._priced(agent.model, 1, shared, 0, cached).dollars for cached in (0, shared))
         return TrialEstimate(0, None if cold is None or warm is None else cold - warm)
 
-    def _calls_of(self, agent: Agent, calls: float, read: int, written: int = _REPLY_TOKENS) -> TrialEstimate:
+    def _calls_of(self, agent: Agent, calls: float, read: int, written: int) -> TrialEstimate:
         return self._priced(agent.model, calls, read, written, min(read, _shared(agent)))
 
     def _priced(
@@ -171,8 +191,8 @@ def _tokens(case: Case) -> int:
     return 1 + (history + sum(map(len, case.turns)) + results) // _CHARACTERS_IN_A_TOKEN
 
 
-def forecast(job: Job) -> Forecast:
-    """Raises `UsageError`."""
+def forecast(job: Job, last: Run | None = None) -> Forecast:
+    """With no baseline, it goes by the trials of the `last` run. Raises `UsageError`."""
     sides = load_job(job)
     plan, resources = select(job, sides), Resources(job, sides)
     notes = [*plan.notes_given(), *(each.text for each in plan.review.loosenings), *(each.text for each in plan.lints)]
@@ -180,7 +200,7 @@ def forecast(job: Job) -> Forecast:
         conclusion = conclude(facts_of(job, plan, plan.review, Discovery(sides), Results(), None))
         reason = conclusion.reason or "this change loosens the gate, and needs approval"
         return Forecast(verdict=conclusion.verdict, reason=reason, budget=resources.budget, notes=tuple(notes))
-    estimator = Estimator(resources.pricer, next(iter(plan.judges), None))
+    estimator = Estimator(resources.pricer, next(iter(plan.judges), None), plan.baseline.run or last)
     cases = (*_planned(job, plan, estimator), *_planned_probes(plan, estimator))
     notes += _rule_notes(job, sides, plan)
     total = sum((TrialEstimate(case.calls, case.dollars) for case in cases), TrialEstimate())
@@ -210,14 +230,13 @@ def forecast(job: Job) -> Forecast:
 def _planned(job: Job, plan: Plan, estimator: Estimator) -> Iterator[Planned]:
     step = first_trials_of(own_share(job, plan))(first_evidence(job, plan).values(), plan.policy)
     asked = {(each.case, each.purpose): each.trials for each in step} if isinstance(step, list) else {}
-    earlier = {case.id: case.trials for case in plan.baseline.run.cases} if plan.baseline.run else {}
     begun: set[object] = set()
     for id, case in plan.by_id.items():
         here, base = (asked.get((id, side), 0) for side in (Purpose.SCREEN, Purpose.BASE))
         if not here:
             continue
         agent = case.plant.added_to(plan.head.agents[case.agent])
-        one, trials = estimator.of(agent, case, earlier.get(case.id, ())), float(here + base)
+        one, trials = estimator.of(agent, case), float(here + base)
         opening = agent.fingerprint, case.turns, *(step.text for step in case.history)
         if opening in begun and may_borrow(case) and not agent.program and one.calls and one.calls > 1:
             trials -= (1 + bool(base)) / one.calls  # On each side, a first trial's first call is another's.

@@ -39,6 +39,16 @@ def test_a_baseline_gives_the_calls_and_the_cost_that_the_run_then_has(gate, rep
     assert {case["base_trials"] for case in plan["cases"]} == {0}
 
 
+def test_with_no_baseline_the_last_run_says_how_much_the_agent_writes(gate, repo):
+    repo.append("gate.yml", "prices: {smollm2: {input: 0, output: 8}}\n")
+    repo.commit()
+    guessed = planned(gate)
+    usage = gate("run", "--case", "globex-revenue").run["usage"]
+    plan = planned(gate)
+    assert plan["dollars"] == pytest.approx(plan["calls"] * usage["cost"] / usage["calls"])
+    assert plan["dollars"] < guessed["dollars"] / 10
+
+
 def test_it_says_why_and_shows_unknown_as_unknown(gate, repo):
     assert "Nothing would run, and the verdict would be skipped" in gate("plan", "--base", "main").output
     repo.write(
