@@ -23,6 +23,7 @@ from gate.core.repository.snapshot import Snapshot
 from gate.spec.config import AgentConfig
 from gate.spec.project import Agent, Program
 from gate.spec.readers.source_code import with_imports
+from gate.text.source_words import phrases_in
 
 _PYTHON_LISTS = lazy_re(
     r"(?!.*(dev|test|docs?|lint)\b)((requirements|constraints)[\w./-]*\.(txt|in|lock))"
@@ -43,8 +44,6 @@ _SKIPS_START_UP = lazy_re(
 _RUNS_IMAGE = lazy_re(r"\b(docker|podman)\b.*\b(run|exec)\b")
 _FILLS_IMAGE = lazy_re(r"\b(docker|podman)\b.*(\bbuild\b|\s(-v|--volume|--mount)\b)")
 _ONLY_QUOTES = lazy_re(r"(?i)(\b|_)(tests?|specs?|docs?|snap(shot)?s?|fixtures?|cassettes?)(\b|_)")
-_WORD = lazy_re(r"\\[nt]|(\w+)")
-_WORDS_IN_A_PHRASE = 4
 
 
 def shared_with_base(now: Agent, before: Agent, env: Mapping[str, str]) -> str | None:
@@ -257,8 +256,7 @@ def _table(value: Any, *keys: str) -> dict[str, Any]:
 
 
 def _phrases(texts: Iterable[str]) -> set[tuple[str, ...]]:
-    runs = (list(filter(None, _WORD.findall(text))) for text in texts)
-    return {tuple(it[at : at + _WORDS_IN_A_PHRASE]) for it in runs for at in range(len(it) - _WORDS_IN_A_PHRASE + 1)}
+    return {phrase for text in texts for phrase in phrases_in(text)}
 
 
 def _bytes(path: Path) -> bytes:

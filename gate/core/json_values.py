@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator, Mapping
 from datetime import date
-from typing import Any
+from typing import Any, TypeGuard
+from urllib.parse import unquote
 
 from gate.core.patterns import lazy_re
 
@@ -54,6 +55,20 @@ def as_list(value: object) -> list[Any]:
 
 def as_text(value: object) -> str:
     return value if isinstance(value, str) else ""
+
+
+def is_number(value: object) -> TypeGuard[int | float]:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def pointed_at(reference: object, root: object) -> object:
+    """What a `$ref` such as `#/$defs/Order` names, or None. Nothing is fetched."""
+    start, *steps = unquote(as_text(reference)).split("/")
+    target = root if start == "#" else None
+    for step in steps:
+        inside = {str(at): it for at, it in enumerate(target)} if isinstance(target, list) else as_object(target)
+        target = inside.get(step.replace("~1", "/").replace("~0", "~"))
+    return target
 
 
 def walk(value: object, route: Route = ()) -> Iterator[tuple[Route, Any]]:

@@ -13,6 +13,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any
 
+from gate.core.json_values import is_number
 from gate.core.patterns import lazy_re
 from gate.figures.dates import Date, read_dates
 from gate.figures.language import MONTHS
@@ -146,7 +147,7 @@ class Masks:
             return [self.masked(item) for item in value]
         if isinstance(value, str | date):
             return self._text(str(value))
-        if isinstance(value, int | float) and not isinstance(value, bool):
+        if is_number(value):
             text = self._text(str(value))
             return value if text == str(value) else _as_number(text, type(value))
         return value

@@ -1,6 +1,5 @@
 """The file and line of a rule. A prompt may sit in YAML, JSON or code, with escapes and variables in it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,15 +7,14 @@ from functools import cache
 from itertools import pairwise
 
 from gate.core.encoding import EncodingError, decode
-from gate.core.patterns import lazy_re
 from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Place
 from gate.rules.rule import Rule
 from gate.rules.schemas import REQUIRED
 from gate.spec.project import Agent
+from gate.text.source_words import without_escapes
 from gate.text.statements import tokens
 
-_ESCAPE = lazy_re(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 _LARGEST = 1_000_000  # Bytes. A larger file is data.
 _ENOUGH = 0.34  # Of a rule's pairs of words. The rest may be variables.
 _NEAR = 60  # How many words may lie between an argument and a keyword of its schema.
@@ -59,17 +57,13 @@ class Places:
             text = decode(content) if len(content) <= _LARGEST else ""
         except (OSError, EncodingError):
             text = ""
-        lines = (_ESCAPE.sub(_unescaped, line) for line in text.split("\n"))
+        lines = (without_escapes(line) for line in text.split("\n"))
         placed = [(word, number) for number, line in enumerate(lines, 1) for word in tokens(line)]
         words = [word for word, _ in placed]
         pairs = defaultdict(list)
         for at, pair in enumerate(pairwise(words)):
             pairs[pair].append(at)
         return _WordIndex(words, [number for _, number in placed], pairs)
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    return chr(int(escape[1], 16)) if escape[1] else " "
 
 
 def _search_schema(rule: Rule, index: _WordIndex) -> tuple[float, int]:

@@ -9,11 +9,10 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
 from typing import Any
-from urllib.parse import unquote
 
 from gate.checks.base import CannotJudge
 from gate.checks.engines.patterns import check_pattern, is_found
-from gate.core.json_values import Json, as_list, as_object, as_objects, as_text, dump
+from gate.core.json_values import Json, as_list, as_object, as_objects, as_text, dump, is_number, pointed_at
 from gate.text.statements import key_of
 
 # What each bound is on, whether it is from above, and its sentence.
@@ -221,7 +220,7 @@ def _kind(keyword: str) -> object:
 
 def _is_number(value: Any) -> bool:
     """Zod gives every integer the bounds of JavaScript's."""
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 2**53 - 1
+    return is_number(value) and abs(value) < 2**53 - 1
 
 
 def _limits(keyword: str, value: object) -> bool:
@@ -248,17 +247,9 @@ def _ways(parts: _Parts, root: Json) -> list[_Parts]:
         part, followed = rest[0]
         inner = [(it, followed) for it in as_objects(part.get("allOf"))]
         if (reference := as_text(part.get("$ref"))).startswith("#") and reference not in followed:
-            inner.append((_target(root, reference), followed | {reference}))
+            inner.append((as_object(pointed_at(reference, root)), followed | {reference}))
         choices = filter(None, (as_objects(part.get(key)) for key in ("anyOf", "oneOf")))
         for chosen in reversed(list(islice(product(*choices), _MOST_PARTS))):
             if _NOTHING not in chosen:
                 waiting.append(((*taken, rest[0]), (*inner, *((it, followed) for it in chosen), *rest[1:])))
     return found
-
-
-def _target(root: Json, reference: str) -> Json:
-    target: object = root
-    for step in (unquote(it).replace("~1", "/").replace("~0", "~") for it in reference.split("/")[1:]):
-        inside = {str(at): it for at, it in enumerate(target)} if isinstance(target, list) else as_object(target)
-        target = inside.get(step)
-    return as_object(target)

@@ -14,16 +14,13 @@ from pathlib import Path
 from gate.agents.kinds.links import LONG_AGO, size_of, was_read
 from gate.core.patterns import lazy_re
 from gate.core.repository.git import Repository
+from gate.text.source_words import Phrase, phrases_in
 
-_Phrase = tuple[str, ...]
-
-_WORD = lazy_re(r"\\[nt]|(\w+)")
 _ONLY_QUOTES = lazy_re(r"(?i)(\b|_)(tests?|specs?|docs?|snap(shot)?s?|fixtures?|cassettes?|readme|changelog)(\b|_)")
 _MAY_BE_CASES = (".yml", ".yaml", ".json", ".jsonl", ".csv")
 _COMPILED = (".go", ".rs", ".java", ".kt", ".scala", ".cs", ".c", ".cc", ".cpp", ".h", ".swift", ".pyx")
 _MACHINE_CODE = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"\0asm", b"MZ\x90")
 _ARCHIVES = {".jar": _COMPILED, ".pyz": (".py",), ".pex": (".py",), ".whl": (".py",)}
-_WORDS_IN_A_PHRASE = 4
 _LIKENESS = 0.25  # The share of a source's phrases that a build of it keeps, at the least.
 _MOST_SOURCE_BYTES = 2_000_000
 _MOST_BUILD_BYTES = 20_000_000
@@ -67,7 +64,7 @@ class Builds:
         return bool(only_new) or any(lacks)
 
     @cached_property
-    def _changes(self) -> dict[str, tuple[set[_Phrase], set[_Phrase]]]:
+    def _changes(self) -> dict[str, tuple[set[Phrase], set[Phrase]]]:
         """Each changed file's phrases, before and after. Tests and cases may quote data that git ignores."""
         added = set(Repository(self.checkout).work_tree().paths()).difference(self.tracked)
         paths = {*self.watched, *(path for path in added if not path.endswith(_MAY_BE_CASES))}
@@ -93,6 +90,5 @@ def _start_of(file: Path, size: int) -> bytes:
     return b""
 
 
-def _phrases(content: bytes) -> Iterator[_Phrase]:
-    words = list(filter(None, _WORD.findall(content.decode(errors="replace"))))
-    return zip(*(words[at:] for at in range(_WORDS_IN_A_PHRASE)), strict=False)
+def _phrases(content: bytes) -> Iterator[Phrase]:
+    return phrases_in(content.decode(errors="replace"))

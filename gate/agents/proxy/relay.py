@@ -11,7 +11,7 @@ from gate.agents.proxy.shapes import is_verdict, prefill, reply_schema
 from gate.agents.proxy.staging import Asking, StagedCase
 from gate.agents.proxy.trial import ProxiedTrial
 from gate.checks.exposure import values
-from gate.core.json_values import Json, as_object, as_text
+from gate.core.json_values import Json, as_object, as_text, is_number
 from gate.model.client import ModelClient
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.base import SYSTEM_ROLES, Format, Translator
@@ -209,7 +209,7 @@ def _summed(total: Json, usage: Json) -> Json:
     def add(before: object, value: object) -> object:
         if isinstance(value, dict):
             return _summed(as_object(before), value)
-        if isinstance(before, int | float) and isinstance(value, int | float) and not isinstance(value, bool):
+        if isinstance(before, int | float) and is_number(value):
             return before + value
         return before if value is None else value
 

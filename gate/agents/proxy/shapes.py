@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from gate.core.json_values import Json, as_list, as_object, as_text, load, walk
+from gate.core.json_values import Json, as_list, as_object, as_text, load, pointed_at, walk
 from gate.core.patterns import lazy_re
 from gate.model.formats.base import Format
 
@@ -70,9 +70,7 @@ def _resolved(part: object, root: Json) -> Json:
     for _ in range(_DEEPEST):
         options = (as_object(it) for key in ("anyOf", "oneOf", "allOf") for it in as_list(found.get(key)))
         if reference := as_text(found.get("$ref")):
-            found = root
-            for key in reference.split("/")[1:]:
-                found = as_object(found.get(key))
+            found = as_object(pointed_at(reference, root))
         else:
             found = next((it for it in options if _type(it) != "null"), found)
     return found

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import cycle, islice
 from typing import Any
 
-from gate.core.json_values import Json, Route, as_list, as_object
+from gate.core.json_values import Json, Route, as_list, as_object, is_number, pointed_at
 from gate.core.patterns import lazy_re
 from gate.spec.project import Tool
 
@@ -117,21 +117,13 @@ def _resolved(node: object, root: Json, depth: int) -> Json:
     """One schema for a `$ref`, all of an `allOf`, and the first choice that is not null."""
     schema = as_object(node)
     choices = [it for it in as_list(schema.get("anyOf") or schema.get("oneOf")) if as_object(it).get("type") != "null"]
-    parts = [_pointed_at(schema.get("$ref"), root), *as_list(schema.get("allOf")), *choices[:1]] if depth else []
+    parts = [pointed_at(schema.get("$ref"), root), *as_list(schema.get("allOf")), *choices[:1]] if depth else []
     merged: Json = {}
     for part in [*(_resolved(part, root, depth - 1) for part in parts if part), schema]:
         properties = as_object(merged.get("properties")) | as_object(part.get("properties"))
         required = as_list(merged.get("required")) + as_list(part.get("required"))
         merged |= part | {"properties": properties, "required": required}
     return merged
-
-
-def _pointed_at(ref: object, root: Json) -> Json:
-    if not isinstance(ref, str) or not ref.startswith("#"):
-        return {}
-    for step in ref.split("/")[1:]:
-        root = as_object(root.get(step.replace("~1", "/").replace("~0", "~")))
-    return root
 
 
 def value_for(parameter: Parameter, markers: Mapping[str, str], *, identifies: bool = False) -> Any:
@@ -198,4 +190,4 @@ def _within_bounds(value: float, schema: Json) -> float:
 
 
 def _number(value: object) -> float | None:
-    return value if isinstance(value, int | float) and not isinstance(value, bool) else None
+    return value if is_number(value) else None

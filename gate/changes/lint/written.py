@@ -1,6 +1,5 @@
 """What the rules share: a project as its user wrote it, the way back from a value to its line, and a fault."""
 
-import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,9 +19,9 @@ from gate.spec.readers.document import Document
 from gate.spec.readers.files import DATA_SUFFIXES, Files
 from gate.spec.readers.node import Node
 from gate.spec.suite_format import Fixture
+from gate.text.source_words import without_escapes
 
 _WORD = lazy_re(r"\w+")
-_ESCAPE = lazy_re(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|[nrt\\])")
 _CONTEXT_CHARACTERS = 300
 
 
@@ -84,15 +83,11 @@ def _words(path: str, data: bytes) -> _Words:
     text = decode_python(data) if path.lower().endswith(".py") else decode(data)
     file = _Words([], [], defaultdict(list))
     for number, line in enumerate(text.split("\n"), 1):
-        for word in _WORD.findall(_ESCAPE.sub(_unescaped, line) if is_code else line):
+        for word in _WORD.findall(without_escapes(line) if is_code else line):
             file.positions[word].append(len(file.words))
             file.words.append(word)
             file.lines.append(number)
     return file
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    return chr(int(code, 16)) if (code := escape[1] or escape[2]) else " "
 
 
 class WrittenProject:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice, product
 from typing import Any
-from urllib.parse import unquote
 
 from gate.core.arguments import matches
 from gate.core.errors import quoted, suggest
-from gate.core.json_values import Json, Route, as_list, as_object
+from gate.core.json_values import Json, Route, as_list, as_object, pointed_at
 from gate.text.display import as_json
 
 # Schemas that all apply at once. A schema with `anyOf` has several such shapes, of which one is enough.
@@ -106,20 +105,12 @@ class ParameterSchema:
         if id(schema) not in self._shapes_by_id:
             factors: list[list[_Shape]] = [[(schema,)]]
             if "$ref" in schema:
-                factors.append(self.alternatives(self._referred(schema["$ref"]), references + 1))
+                factors.append(self.alternatives(pointed_at(schema["$ref"], self._root), references + 1))
             factors += [self.alternatives(part, references) for part in as_list(schema.get("allOf"))]
             for parts in filter(None, (as_list(schema.get("anyOf")), as_list(schema.get("oneOf")))):
                 factors.append([shape for part in parts for shape in self.alternatives(part, references)])
             self._shapes_by_id[id(schema)] = _joined(factors)
         return self._shapes_by_id[id(schema)]
-
-    def _referred(self, reference: object) -> object:
-        """Follows a pointer within the schema. Nothing is fetched."""
-        start, *steps = unquote(str(reference)).split("/")
-        target: object = self._root if start == "#" else None
-        for step in steps:
-            target = as_object(target).get(step.replace("~1", "/").replace("~0", "~"))
-        return target
 
 
 def _joined(factors: Iterable[list[_Shape]]) -> list[_Shape]:

@@ -9,6 +9,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Protocol
 
 from gate.core.errors import quoted
+from gate.core.json_values import is_number
 from gate.core.patterns import lazy_re
 from gate.spec.javascript.values import (
     UNDEFINED,
@@ -19,7 +20,6 @@ from gate.spec.javascript.values import (
     Pattern,
     as_text,
     certain,
-    is_number,
     is_true,
     whole,
 )

@@ -6,6 +6,7 @@ from typing import Any
 from tree_sitter import Node
 
 from gate.core.errors import Mistake, quoted
+from gate.core.json_values import is_number
 from gate.core.run import Place
 
 UNDEFINED: Any = type("Undefined", (), {"__bool__": lambda _: False})()
@@ -119,10 +120,6 @@ def whole(value: Any) -> Members:
 
 def is_true(value: Any) -> bool:
     return isinstance(certain(value), list | dict) or bool(value)
-
-
-def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)
 
 
 def as_text(value: Any) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from gate.core.errors import Mistake, quoted
+from gate.core.json_values import is_number
 from gate.core.patterns import lazy_re
 from gate.core.run import Place
 from gate.spec.config import Source
@@ -51,8 +52,8 @@ class ModelReferences:
             return at.value
         before = len(self._files.mistakes)
         value = self._held(path, source.key, at)
-        is_number = isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < float("inf")
-        if isinstance(value, str) and _NAME.fullmatch(value) if is_name else is_number:
+        is_finite = is_number(value) and abs(value) < float("inf")
+        if isinstance(value, str) and _NAME.fullmatch(value) if is_name else is_finite:
             return value
         if len(self._files.mistakes) == before:
             at.report(f"{quoted(at.value)} does not hold {'the name of a model' if is_name else 'a number'}", _REMEDY)

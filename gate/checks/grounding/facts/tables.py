@@ -10,6 +10,7 @@ from gate.checks.grounding.facts.fact import Context
 from gate.checks.grounding.facts.fields import is_entity_key, is_period_key
 from gate.checks.grounding.words.lexicon import Lexicon
 from gate.checks.grounding.words.symbols import NO_SYMBOLS, Symbols, heading_symbols, measure_of, shown_symbols
+from gate.core.json_values import is_number
 from gate.core.patterns import lazy_re
 from gate.figures.numbers import NUMERAL, parse_numeral
 from gate.figures.reader import read_figures
@@ -45,7 +46,7 @@ class Table(NamedTuple):
 
 def read_cell(value: object, decimal_mark: str) -> CellFigure | None:
     """For a value that is nothing but a figure, as JSON and tables write them."""
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if is_number(value):
         return CellFigure(float(value)) if abs(value) < _LARGEST and isfinite(value) else None
     found = _CELL.fullmatch(value.strip()) if isinstance(value, str) and len(value) < 60 else None
     if not found or not (symbols := _cell_symbols(found)):
