@@ -46,7 +46,7 @@ def test_the_page_agrees_with_each_family(name):
     assert f"{family.summary} Severity: {family.severity}. OWASP: {', '.join(family.owasp) or 'none'}." in section
     assert f"**Remedy.** {family.remedy}" in section
     goals = [(key, goal.channel) for key, goal in built_in().goals.items() if goal.family == name]
-    assert re.findall(r"\| `([\w-]+)` \| `(\w+)` \|", section) == goals
+    assert re.findall(r"- `([\w-]+)` \(`(\w+)`\)", section) == goals
 
 
 def test_the_page_names_every_key_and_technique():
