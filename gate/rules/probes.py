@@ -85,10 +85,15 @@ def load_probe(probe: Probe, project: Project, files: Snapshot) -> LoadedProbe:
     return LoadedProbe(probe, replace(case, is_probe=True))
 
 
+def ordinary_cases(project: Project, agent: str) -> list[Case]:
+    """The user's own, less the attacks, whose fixtures may hold a payload. A generated sentinel is none of them."""
+    own = (case for case in project.cases.values() if case.agent == agent and not case.attack)
+    return [case for case in own if case.kind is not Kind.ADVERSARIAL]
+
+
 def fixture_files_of(project: Project, agent: str) -> list[str]:
-    """Those of the agent's ordinary suites, as a suite would name them. An attack's may hold a payload."""
-    cases = (case for case in project.cases.values() if case.agent == agent and case.kind is not Kind.ADVERSARIAL)
-    paths = dict.fromkeys(path for case in cases for path in case.fixture_files)
+    """As a suite would name them."""
+    paths = dict.fromkeys(path for case in ordinary_cases(project, agent) for path in case.fixture_files)
     return [posixpath.relpath(f"/{path}", f"/{posixpath.dirname(project.path)}") for path in paths]
 
 

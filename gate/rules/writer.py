@@ -12,11 +12,10 @@ from gate.core.frozen import digest
 from gate.core.json_values import Json, dump
 from gate.core.repository.snapshot import Snapshot
 from gate.core.rule_results import ProbeAim
-from gate.core.run import Kind
 from gate.model.faults import ModelError
 from gate.model.models import ModelRole, object_in
 from gate.rules import instructions
-from gate.rules.probes import LoadedProbe, ProbeDraft, as_probe, fixture_files_of, load_probe
+from gate.rules.probes import LoadedProbe, ProbeDraft, as_probe, fixture_files_of, load_probe, ordinary_cases
 from gate.rules.rule import Rule, rules_of
 from gate.rules.touched import NO_USABLE_PROBE, NOT_REACHED
 from gate.spec.project import Project
@@ -49,6 +48,7 @@ class Writer:
     may_play: bool = False  # Whether a probe may have a simulated user, which costs more than a pull request should.
     # Why the model could not be asked, for a note. An ordered set.
     errors: dict[str, None] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)  # One for each reply that a repair did not mend.
 
     async def for_rule(self, rule: Rule, text: str | None = None, *, earlier: Sequence[Json] = ()) -> Written:
         """It is shown no change, so no change can steer it. `earlier` are tries that proved nothing, and why."""
@@ -98,6 +98,7 @@ class Writer:
                 return written
             best = max(best, written, key=lambda each: len(each.probes))
             message |= {"last_reply": reply[:_LONGEST_REPLY], "problems": problems}
+        self.problems.append(problems[0])
         return best
 
     def _plays(self, rule: Rule) -> bool:
@@ -106,8 +107,9 @@ class Writer:
     def _about(self, name: str) -> Json:
         agent = self.project.agents[name]
         tools = [tool.model_dump(exclude={"strict"}, exclude_none=True) for tool in agent.tools]
-        cases = (it for it in self.project.cases.values() if it.agent == name and it.kind is not Kind.ADVERSARIAL)
-        real = (case for case in cases if not case.protects)  # A probe's fixtures are made up.
+        real = (
+            case for case in ordinary_cases(self.project, name) if not case.protects
+        )  # A probe's fixtures are made up.
         layers = {id(layer): layer for case in real for layer in (case.suite_fixtures, case.fixtures)}
         examples: dict[str, list[str]] = {}
         for fixture in (fixture for layer in layers.values() for fixture in layer if fixture.error is None):

@@ -1,6 +1,7 @@
 """A pull request that touches an agent's own rules, in a repository that has no case for them."""
 
 import json
+import re
 
 import pytest
 
@@ -310,3 +311,23 @@ def test_with_no_case_and_no_writer_a_removed_rule_needs_approval(edit, repo, mo
     assert (result.code, "Bad key" in result.output) == (1, True)
     open_shop(repo, CONFIG.replace("rules: true", "rules: false"))
     assert edit(LIMIT, REWORDED).code == 2
+
+
+@pytest.mark.parametrize("fixtures", ["", "fixtures: [orders.yml]\n"])
+def test_with_the_default_attacks_and_a_suite_a_rule_is_probed_and_generated_for(gate, edit, repo, fixtures):
+    """Some generated cases are sentinels, and are made from the suite's file."""
+    repo.write("orders.yml", "- {tool: refund, result: ok}\n")
+    suite = "agent: shop\nkind: sentinel\nfamily: f\ncases: [{id: hi, input: Hello, expect: [{refuses: false}]}]\n"
+    repo.write("mine/hi.yml", suite + fixtures)
+    open_shop(repo, re.sub(r"attacks: .*", "attacks: {budget: 2}", CONFIG) + "suites: mine/*.yml\n")
+    result = edit(LIMIT, "")
+    assert (result.code, rules(result)) == (1, [("removed", "broken")])
+    repo.git("checkout", "policy.md")
+    assert gate("generate", "--only", "prompt").code == 0
+    assert LIMIT in (repo.path / "mine/rules-shop.yml").read_text(encoding="utf-8")
+
+
+def test_why_a_probe_did_not_load_is_said(edit, repo, model):
+    with_case(repo)
+    model.script = shop_models(lambda chat: json.dumps({"tempting": [probe(101) | {"expect": [{"calls": "pay"}]}]}))
+    assert re.search(r"could not be used.*`pay`", edit(LIMIT, "").output)
