@@ -130,7 +130,7 @@ def _loose(
     sent = {FoundPrompt(*it.origin.partition("#")[::2], files.prompt(it.origin), 0): it for it in thin}
     prompts = [it for it in files.prompts if it.path not in used and all(it.source != own.source for own in sent)]
     sources = [it for it in find_tools(files) if it.path not in used]
-    notes = [f"{it.source} defines tools, but {it.mistakes[0].message}." for it in sources if it.mistakes]
+    notes = [f"{it.path} defines tools, but {it.mistakes[0].message}." for it in sources if it.mistakes]
     if unused := [it for it in prompts if is_sent and not files.is_used(it.path)]:
         notes.append(
             f"No code names these, so they are not taken for prompts: {', '.join(it.source for it in unused)}."

@@ -6,7 +6,7 @@ import math
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -167,6 +167,8 @@ class Values(TextEvaluator):
                 return (TEXT_FUNCTIONS | _PATH_FUNCTIONS)[name](*given)
             case "dict", _:
                 return {**next(given, {}), **self.keywords(code)} if call.args else self.keywords(code)
+            case "sorted", _ if len(call.args) == 1 and not call.keywords:
+                return sorted(self._members(code.at(call.args[0])))
             case "str", _ if isinstance(value := next(given, None), str | PurePosixPath):
                 return str(value)
             case "open", _:
@@ -176,6 +178,17 @@ class Values(TextEvaluator):
             case "", ast.Attribute(whole, method):
                 return self._method(code, self._held(function.at(whole)), method, list(given))
         return None
+
+    def _members(self, code: Code) -> Collection[Any]:
+        """Of a list, a mapping or a set. Only `sorted` may use them, as a set's order changes from run to run."""
+        match (code := self.names.follow(code)).node:
+            case ast.Set(items):
+                return {self.of(code.at(it)) for it in items}
+            case ast.BinOp(left, ast.BitOr(), right):
+                return {*self._members(code.at(left)), *self._members(code.at(right))}
+            case ast.Call(ast.Name("set" | "frozenset"), [inner]):
+                return set(self._members(code.at(inner)))
+        return list(self.of(code))
 
     def _method(self, call: Code, whole: Any, method: str, given: list[Any]) -> Any:
         match whole, method:

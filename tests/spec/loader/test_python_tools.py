@@ -155,6 +155,8 @@ def test_words_about_no_parameter_stay_in_the_description(read):
         ("IT = []\nif lib.on: IT.append(lib.a)", "t.py#IT", "`IT` is also changed here"),
         ("IT = []\nif lib.on: IT = [lib.a]", "t.py#IT", "`IT` is set by code that has to run"),
         ("@lib.tool\ndef f(): ...\nf.description = 'x'", "t.py#f", "`f` is also changed here"),
+        ("S = {'a'}\nS.add(lib.b)\nT = {'name': 'a', 'parameters': {'enum': sorted(S)}}", "t.py", "also changed"),
+        ("T = {'name': 'a', 'parameters': {'enum': list({'a', 'b'})}}", "t.py", "without running"),
         ("IT = B\nB = IT", "t.py#IT", "refers to itself"),
         ("TOOLS = []", "t.py#TOLS", "has no `TOLS`"),
         ("X = 1", "t.py", "defines no tools"),
@@ -221,3 +223,10 @@ def test_a_text_may_come_from_another_file(workspace, code):
 def test_a_text_that_is_not_certain_is_refused(workspace, code):
     with pytest.raises(Unknown):
         text_of(workspace, code)
+
+
+@pytest.mark.parametrize("values", ["{'b', 'c'} | A", "frozenset(['c', 'a', 'b', 'a'])", "{'c': 1, 'b': 2, 'a': 3}"])
+def test_choices_may_be_sorted(read, values):
+    schema = "{'type': 'object', 'properties': {'x': {'enum': sorted(ALL)}}}"
+    [tool] = read(f"A = {{'a', 'b'}}\nALL = {values}\nT = {{'name': 'pick', 'parameters': {schema}}}")
+    assert tool["parameters"]["properties"]["x"]["enum"] == ["a", "b", "c"]

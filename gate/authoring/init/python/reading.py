@@ -12,6 +12,7 @@ from gate.authoring.init.python.frameworks import PROMPT_KEYS
 from gate.authoring.init.python.libraries import Libraries, definitions_text
 from gate.authoring.init.python.obstacles import PINS
 from gate.authoring.init.python.teams import Maker, Offer, Teams, system_texts
+from gate.core.errors import quoted
 from gate.spec.project import Tool
 from gate.spec.python.scopes import Code
 from gate.spec.readers.python_values import FunctionNode
@@ -59,7 +60,7 @@ class Reader:
                 installed += (it for it in copied if it.name not in tools)
                 tools = tools | {it.name: it for it in installed}
             elif not read:
-                left_out.append(offer.code.shown)
+                left_out.append(_name_in(offer.code))
             elif tools.keys().isdisjoint(it.name for it in read):
                 sources.append(source)
                 tools |= {it.name: it for it in read}
@@ -217,3 +218,13 @@ class Reader:
             ]
         found = ((it, self._files.tools(it)) for it in sources if offer.tools)
         return next((it for it in found if it[1] == offer.tools), ("", ()))
+
+
+def _name_in(tool: Code) -> str:
+    """The name that a written-out definition gives, or else the code itself."""
+    for node in (it for it in ast.walk(tool.node) if isinstance(it, ast.Dict)):
+        for pair in zip(node.keys, node.values, strict=True):
+            match pair:
+                case ast.Constant("name"), ast.Constant(str() as name):
+                    return quoted(name)
+    return tool.shown
