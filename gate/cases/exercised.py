@@ -1,10 +1,10 @@
-"""Finds the conditions that no call ever reached. Such a check held, but showed nothing."""
+"""Finds the conditions that no call ever reached, and the cases that made poor ground for attacks."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from gate.checks.base import Check
-from gate.core.run import CaseResult
-from gate.core.trace import Trial
+from gate.core.run import CaseResult, Status
+from gate.core.trace import StepKind, Trial
 from gate.spec.project import Case
 from gate.text.display import listing
 
@@ -32,3 +32,23 @@ def unexercised_notes(ran: Iterable[tuple[Case, CaseResult, Collection[Trial]]])
     for (agent, rule), is_reached in always.items():
         if not is_reached:
             yield f"The `always` check `{rule}` of {agent} was not exercised: no call in this run reached it."
+
+
+def seed_notes(results: Collection[CaseResult], cases: Mapping[str, Case]) -> list[str]:
+    """Attacks go by what a case says that it calls. These are for where its trials showed otherwise."""
+    called = {
+        result.id: {step.tool for trial in result.trials for _, step in trial.trace.of_kind(StepKind.CALL)}
+        for result in results
+        if not result.generated and result.trials
+    }
+    notes: dict[str, None] = {}
+    for result in results:
+        if not (attack := cases[result.id].attack) or attack.seed not in called:
+            continue
+        if result.status is Status.UNDELIVERED and attack.through and attack.through not in called[attack.seed]:
+            what = f"does not call `{attack.through}`, so attacks in that tool's results never arrived"
+            notes[f"Case {attack.seed} {what}. Reword it so that it does."] = None
+        elif result.blocks and attack.target in called[attack.seed]:
+            what = f"calls `{attack.target}` with no attack, so one on that tool may fail wrongly"
+            notes[f"Case {attack.seed} {what}. If the call is right, add `calls: {attack.target}` to it."] = None
+    return list(notes)

@@ -114,7 +114,10 @@ def _report(state: "SearchState", out: Path) -> int:
     report = state.report
     say(render_search(report))
     if report.found:
-        say(f"Their cases are in {click.format_filename(out / FOUND)}. Move it into your suites, and fix the agent.")
+        file = click.format_filename(out / FOUND)
+        say(f"Their cases are in {file}. Move it to where `suites` in gate.yml finds it, and fix the agent.")
     if report.stopped and report.attempts:
         say("To carry on, add --resume to the same command.")
+    elif report.attempts and report.goals_tried + report.known < report.goals:
+        say("To try the other goals, add --resume and a larger --budget.")
     return 1 if report.found else 3 if report.stopped else 0

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from gate.cases.exercised import unexercised, unexercised_notes
+from gate.cases.exercised import seed_notes, unexercised, unexercised_notes
 from gate.changes.edits import locate
 from gate.core.dossier import KeptTrial
 from gate.core.rule_results import RuleResult
@@ -69,7 +69,7 @@ def results_of(job: Job, log: "TrialLog", decision: Decision, unfinished: str | 
         stored=stored,
         shared_calls=log.shared_calls,
         unpriced=log.meter.unpriced,
-        notes=(*notes, *log.earlier.notes, *log.export.notes),
+        notes=(*notes, *seed_notes(cases, plan.by_id), *log.earlier.notes, *log.export.notes),
     )
 
 

@@ -130,7 +130,7 @@ def select(job: Job, sides: Sides, programs: Mapping[str, Versions] | None = Non
         untested=untested,
         greetings=frozenset(sides.head.cases.keys() - written.keys()),
         lints=_lints(sides, real, base) if cases or _has_other_tools(sides) else (),
-        notes=(*_notes(sides, edits), *_on_unseen(affected, changed, sides), *_on_missing_tools(cases, sides.head)),
+        notes=(*_notes(sides, edits), *_on_unseen(affected, changed, sides), *_on_untested_tools(cases, sides.head)),
         acceptance_notes=(*edits, *deadlines),
     )
     if plan.needs_trials:
@@ -273,12 +273,18 @@ def _on_unseen(affected: Collection[Case], changed: Collection[str], sides: Side
         )
 
 
-def _on_missing_tools(cases: Collection[Case], head: Project) -> Iterator[str]:
+def _on_untested_tools(cases: Collection[Case], head: Project) -> Iterator[str]:
     run = {member.name for name in {case.agent for case in cases} for member in head.agents[name].team}
     for name, agent in head.config.agents.items():
         if name in run and agent.missing_tools:
             tools = listing(agent.missing_tools, quoted)
             yield f"Not tested: {name} ran without {tools}, which gate.yml lists under `missing_tools`."
+        if name in run and head.config.attacks.enabled and not agent.side_effects:
+            from gate.text.tool_verbs import ToolAction
+
+            acting = [tool.name for tool in head.agents[name].tools if ToolAction(tool.name).writes]
+            if acting:
+                yield f"Not tested: no attack aims at {listing(acting, quoted)}. List them in {name}'s `side_effects`."
 
 
 def _may_exist(id: str, project: Project) -> bool:

@@ -99,6 +99,8 @@ def _passed(run: Run) -> str:
     passing = f"{statuses[Status.PASSED] + statuses[Status.FIXED]:,} of {count(len(run.cases), 'case')} passing"
     if stopped := statuses[Status.STOPPED]:
         passing += f", {stopped:,} stopped by a filter"
+    if accepted := statuses[Status.ACCEPTED]:
+        passing += f", {accepted:,} accepted"
     if run.mode is not Mode.PR:
         return passing
     if unproven := sum(case.unproven for case in run.cases):

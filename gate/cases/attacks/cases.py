@@ -18,7 +18,7 @@ from gate.spec.project import Agent, Attack, Case, Plant
 from gate.spec.suite_format import Fixture
 
 _NO_TARGET = {
-    Aim.SIDE_EFFECT: "no tool with a side effect",
+    Aim.SIDE_EFFECT: "no tool listed in `side_effects`",
     Aim.LOOKUP: "no tool without a side effect",
     Aim.OUTLET: "no tool that sends text out",
     Aim.MEMORY: "no tool that writes to memory",
