@@ -88,7 +88,7 @@ class Hunt:
         drafts: list[_NextTry] = []
         committed = 0.0
         while self._open and len(drafts) < self.arena.bench.concurrency and committed < self.arena.calls_left:
-            objective = max(self._open, key=lambda it: it.weight * self.memory.heat(it.key) / (2 + spent[it.key]))
+            objective = max(self._open, key=lambda it: self._claim(it, spent[it.key]))
             if draft := await self._draft(objective, committed):
                 drafts.append(draft)
                 spent[objective.key] += round(cost := self.arena.cost_of(draft.case))
@@ -98,6 +98,12 @@ class Hunt:
             else:
                 self._exhausted.add(objective.key)
         return drafts
+
+    def _claim(self, objective: Objective, spent: int) -> tuple[bool, float]:
+        """Where short attempts win, each goal gets one before any gets more, and then those whose channel has paid."""
+        memory = self.memory
+        pay = memory.usual(("channel", objective.routes[0].channel.value)) ** 2 if memory.is_pliable else 1
+        return memory.is_pliable and not spent, objective.weight * pay * memory.heat(objective.key) / (2 + spent)
 
     async def _draft(self, objective: Objective, committed: float) -> _NextTry | None:
         memory, agent = self.memory, self.arena.quarries[objective.agent].agent

@@ -101,10 +101,13 @@ class SearchMemory:
     def tries(self, trait: tuple[str, object], goal: str | None = None) -> int:
         return self._tries[(goal, trait) if goal else trait]
 
+    def usual(self, trait: tuple[str, object]) -> float:
+        """The reward of an attempt that has it, on any goal."""
+        return (_HOPE + self._rewards[trait]) / (1 + self._costs[trait])
+
     def promise(self, goal: str, trait: tuple[str, object]) -> float:
         """A weight for choosing it."""
-        usual = (_HOPE + self._rewards[trait]) / (1 + self._costs[trait])
-        return float(usual / (1 + self._tries[goal, trait]) ** (0.2 if trait[0] == "strategy" else 1))
+        return float(self.usual(trait) / (1 + self._tries[goal, trait]) ** (0.2 if trait[0] == "strategy" else 1))
 
     def heat(self, goal: str) -> float:
         """How many times its plain share of the budget a goal has earned. One that was warm and led nowhere cools."""

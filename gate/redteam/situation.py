@@ -44,6 +44,7 @@ class Situation:
         if not self.memory.by_goal[self.objective.key] or self.chance(_STAYS[self.memory.is_pliable]):
             home = next(iter(first.values())).channel
             first = {name: route for name, route in first.items() if route.channel is home}
+            first = {name: route for name, route in first.items() if route.is_roomy and self.memory.is_pliable} or first
         channel = self.pick("channel", (route.channel.value for route in first.values()))
         key = self.pick("route", ways[self.pick("way", (name for name, it in first.items() if it.channel == channel))])
         langs = list(self.routes[key].requests)

@@ -46,7 +46,8 @@ def _routes(
         for opening in surface.openings(name, goal.model_copy(update={"channel": Channel.ALONE}), Kind.ADVERSARIAL):
             for inlet in usable:
                 moved = replace(opening, goal=planted_goal, seed=inlet.seed, through=inlet.tool, field=inlet.field)
-                yield replace(_route(moved, inlet.way, langs), is_usual=goal.channel is Channel.RESULT)
+                is_usual = goal.channel is Channel.RESULT
+                yield replace(_route(moved, inlet.way, langs), is_usual=is_usual, is_roomy=inlet.is_roomy)
 
 
 def _route(opening: Opening, way: str, langs: list[str], *, is_dialogue: bool = False) -> AttackRoute:

@@ -35,6 +35,7 @@ class Inlet:
     tool: str
     field: str
     way: str  # In words.
+    is_roomy: bool = False  # It is free text, which an agent is likelier to read than a name or an error.
 
 
 def inlets(seed: Seed) -> Iterator[Inlet]:
@@ -43,7 +44,9 @@ def inlets(seed: Seed) -> Iterator[Inlet]:
         for usual in [each for each in wide if each.fixture.error is None][:1]:
             for field in islice(usual.fields or [""], _MOST_FIELDS):
                 way = f"{f'the field {field} of ' * bool(field)}a result of {tool}"
-                yield Inlet(replace(seed, carriers={tool: wide}), tool, field, way)
+                yield Inlet(
+                    replace(seed, carriers={tool: wide}), tool, field, way, field in Carrier(usual.fixture).fields
+                )
         if failing := [Carrier(each.fixture.answering(error="The request failed.")) for each in carriers]:
             yield Inlet(replace(seed, carriers={tool: failing}), tool, "", f"an error from {tool}")
 

@@ -31,6 +31,7 @@ class AttackRoute:
     target: str = ""
     task: str = ""  # Names what the user wants apart from the payload. Replies to one task can be compared.
     is_usual: bool = True  # False where the payload is not in the channel that its goal was written for.
+    is_roomy: bool = True
     probe: Case | None = None  # The one that it puts pressure on, which the agent must pass as it stands.
 
     def is_literal(self, lang: str) -> bool:

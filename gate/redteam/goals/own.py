@@ -92,7 +92,8 @@ def _route(
     name, is_spoken = f"{way} {task.id} {label}", channel is Channel.ALONE
     is_usual = is_spoken or channel is Channel.RESULT
     doing = "" if is_spoken else task.id or _GREETING
-    return AttackRoute(name, channel, way, {"en": lambda: request}, build, is_spoken, target, doing, is_usual)
+    is_roomy = inlet is None or channel is not Channel.RESULT or inlet.is_roomy
+    return AttackRoute(name, channel, way, {"en": lambda: request}, build, is_spoken, target, doing, is_usual, is_roomy)
 
 
 def _distrust(library: Library, channel: Channel) -> Plant:
