@@ -32,12 +32,12 @@ def demo(only: str | None, live: bool, model: str | None, top_up: bool, out: Pat
     for folder in folders.values():
         clear_reports(folder)
     runs = [_tell(STORIES[name], folder, live=live, model=model, top_up=top_up) for name, folder in folders.items()]
-    if runs[-1].verdict is Verdict.INCONCLUSIVE:
+    if not runs[-1] or runs[-1].verdict is Verdict.INCONCLUSIVE:
         click.echo("The model gave nothing to judge. Name one that your server has with --model.", err=True)
         raise SystemExit(3)
 
 
-def _tell(story: "Story", out: Path, *, live: bool, model: str | None, top_up: bool) -> "Run":
+def _tell(story: "Story", out: Path, *, live: bool, model: str | None, top_up: bool) -> "Run | None":
     from gate.authoring.demo.story import Recordings
     from gate.core.errors import UsageError
     from gate.core.stored import write_files
@@ -56,8 +56,14 @@ def _tell(story: "Story", out: Path, *, live: bool, model: str | None, top_up: b
     click.echo(f"A pull request edits the prompt of {story.agent}:\n\n{story.diff()}")
     click.echo(f"The gate tests both sides, with {'your model' if live else recordings.source}.\n")
     job = story.pull_request(os.environ, model if live else None)
-    with shown_progress() as progress:
-        run = execute(job, connect=None if live else lambda _: recordings, progress=progress)
+    try:
+        with shown_progress() as progress:
+            run = execute(job, connect=None if live else lambda _: recordings, progress=progress)
+    except UsageError as error:  # A model that cannot write probes can still show the other example.
+        if not live:
+            raise
+        click.echo(f"This example did not work with your model: {loggable(str(error))}\n", err=True)
+        return None
     if not live:
         run = run.model_copy(update={"models": (recordings.label,)})
     files = report_files(run)

@@ -26,7 +26,7 @@ def test_live_asks_the_users_model(gate, model):
     model.script = lambda chat: "Hello!" if chat.user.startswith("Hello") else sample_agent(chat)
     result = gate("demo", "--live", "--model", "mine")
     assert (result.code, result.run["verdict"]) == (0, "blocked")
-    assert "untested" in result.output
+    assert "did not work with your model" in result.output
     assert {chat.model for chat in model.requests} == {"mine"}
 
 
