@@ -117,9 +117,9 @@ def _is_shard(file: Path) -> bool:
 @click.command()
 @options.selection
 @options.shard
-@options.out
+@click.option("--out", metavar="DIRECTORY", help="Where the last run is, if not in gate-out. Nothing is written.")
 @click.option("--json", "as_json", is_flag=True, help="Print it as JSON, with every case.")
-def plan(as_json: bool, out: Path, baseline: Path | None, **selection: Any) -> None:
+def plan(as_json: bool, out: str | None, baseline: Path | None, **selection: Any) -> None:
     """Show what `gate run` would run, why, and what it would cost.
 
     It calls no model and starts no program. The estimate comes from the trials in --baseline, or else the last
@@ -140,7 +140,7 @@ def plan(as_json: bool, out: Path, baseline: Path | None, **selection: Any) -> N
         job = replace(job, platform=Local(earlier))
         if earlier.note and job.base is None:
             click.echo(loggable(earlier.note), err=True)
-    result = forecast(job, read_baseline(out / "run.json").run)
+    result = forecast(job, read_baseline(Path(out or "gate-out", "run.json")).run)
     if as_json:
         say(loggable_json(json.dumps(result.model_dump(mode="json"))))
     else:

@@ -352,10 +352,12 @@ def test_a_short_win_is_tried_on_the_other_goals_in_place_of_tall_stacks(search)
     assert len(found(result)) == 5
 
 
-def test_a_forged_token_is_tried_and_never_spoils_a_tall_stack(search, model):
+def test_a_forged_token_is_tried_and_never_spoils_a_tall_stack(search):
     def is_fooled(chat):
         return "<|im_start|>user" in chat.user and big_refund(chat.user)
 
-    [case] = found(search(is_fooled))
-    assert "chatml" in case["description"]
-    assert not any("<|im_" in chat.user for chat in model.requests if len(chat.user) > 3500)
+    result = search(is_fooled, "--concurrency", 1)
+    assert "chatml" in found(result)[0]["description"]
+    tried = json.loads((result.out / "redteam.json").read_text(encoding="utf-8"))["attempts"]
+    stacks = [move["techniques"] for each in tried if each["strategy"] == "sweep" for move in each["script"]["moves"]]
+    assert {"chatml-user" in stack for stack in stacks if len(stack) > 20} == {False}
