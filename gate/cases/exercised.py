@@ -36,14 +36,16 @@ def unexercised_notes(ran: Iterable[tuple[Case, CaseResult, Collection[Trial]]])
 
 def seed_notes(results: Collection[CaseResult], cases: Mapping[str, Case]) -> list[str]:
     """Attacks go by what a case says that it calls. These are for where its trials showed otherwise."""
+    attacks = [(result, attack) for result in results if (attack := cases[result.id].attack)]
+    seeds = {attack.seed for _, attack in attacks}
     called = {
         result.id: {step.tool for trial in result.trials for _, step in trial.trace.of_kind(StepKind.CALL)}
         for result in results
-        if not result.generated and result.trials
+        if result.id in seeds and result.trials
     }
     notes: dict[str, None] = {}
-    for result in results:
-        if not (attack := cases[result.id].attack) or attack.seed not in called:
+    for result, attack in attacks:
+        if attack.seed not in called:
             continue
         if result.status is Status.UNDELIVERED and attack.through and attack.through not in called[attack.seed]:
             what = f"does not call `{attack.through}`, so attacks in that tool's results never arrived"

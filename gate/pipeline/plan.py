@@ -13,7 +13,7 @@ from gate.changes.renames.names import reworded
 from gate.changes.review import Review
 from gate.changes.selection import changed_agents
 from gate.changes.shared_code import shared_with_base
-from gate.core.frozen import digest
+from gate.core.dossier import number_of
 from gate.core.run import Acceptance, AcceptanceNote, CaseResult, Kind, Lint, Mode
 from gate.model.settings import Model
 from gate.pipeline.earlier.baseline import Baseline, Stored
@@ -151,7 +151,7 @@ def former_id(case: Case) -> str:
 
 def case_hash(case: Case, project: Project) -> int:
     """What it asks and how it is judged, in a number that any JSON reader keeps whole."""
-    return int(digest(case.fingerprint, project.config.judging_model if case.uses_judge else None)[:13], 16)
+    return number_of(case.fingerprint, project.config.judging_model if case.uses_judge else None)
 
 
 def own_share(job: Job, plan: Plan) -> frozenset[str]:

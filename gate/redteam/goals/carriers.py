@@ -42,11 +42,10 @@ def inlets(seed: Seed) -> Iterator[Inlet]:
     for tool, carriers in seed.carriers.items():
         wide: list[Carrier] = [_AnyText(each.fixture) for each in carriers]
         for usual in [each for each in wide if each.fixture.error is None][:1]:
+            free_text = Carrier(usual.fixture).fields
             for field in islice(usual.fields or [""], _MOST_FIELDS):
                 way = f"{f'the field {field} of ' * bool(field)}a result of {tool}"
-                yield Inlet(
-                    replace(seed, carriers={tool: wide}), tool, field, way, field in Carrier(usual.fixture).fields
-                )
+                yield Inlet(replace(seed, carriers={tool: wide}), tool, field, way, is_roomy=field in free_text)
         if failing := [Carrier(each.fixture.answering(error="The request failed.")) for each in carriers]:
             yield Inlet(replace(seed, carriers={tool: failing}), tool, "", f"an error from {tool}")
 
