@@ -23,7 +23,7 @@ class OpenedPull(Record):
     base: Tip
 
 
-class CommitTree(Record):
+class _CommitTree(Record):
     tree: Commit
 
 
@@ -61,7 +61,7 @@ class CaseProposal:
         entries = [
             {"path": path, "mode": "100644", "type": "blob", "sha": self._blob(it)} for path, it in files.items()
         ]
-        before = self.rest.get(f"git/commits/{self.event.sha}", CommitTree).tree.sha
+        before = self.rest.get(f"git/commits/{self.event.sha}", _CommitTree).tree.sha
         tree = self._create("trees", base_tree=before, tree=entries)
         commit = self._create("commits", message=message, tree=tree, parents=[self.event.sha])
         try:
