@@ -1,4 +1,5 @@
 VERSION = "1.1.0"
+USER_AGENT = f"agent-redteam-gate/{VERSION}"
 
 # What stored counts mean. A baseline from any release is used, except for the cases that a differing number bears on.
 # When a check comes to judge a trace differently, or to word its rule differently, raise the number under its key; one

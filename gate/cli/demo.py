@@ -41,7 +41,7 @@ def _tell(story: "Story", out: Path, *, live: bool, model: str | None, top_up: b
     from gate.authoring.demo.story import Recordings
     from gate.core.errors import UsageError
     from gate.core.stored import write_files
-    from gate.model.endpoint import Address, SdkEndpoint
+    from gate.model.endpoint import Address, HttpEndpoint
     from gate.model.settings import missing_key
     from gate.pipeline.execute import execute
     from gate.pipeline.progress import shown_progress
@@ -52,7 +52,7 @@ def _tell(story: "Story", out: Path, *, live: bool, model: str | None, top_up: b
     [example] = (agent.model for agent in load_project(story.repository, "gate.yml").agents.values())
     if (live or top_up) and (key := missing_key(example, os.environ)):
         raise UsageError(f"A real model needs {key}. Set it, or leave the option out to use the recordings.")
-    recordings = Recordings(story.recordings, SdkEndpoint(Address.of(example, os.environ)) if top_up else None)
+    recordings = Recordings(story.recordings, HttpEndpoint(Address.of(example, os.environ)) if top_up else None)
     click.echo(f"A pull request edits the prompt of {story.agent}:\n\n{story.diff()}")
     click.echo(f"The gate tests both sides, with {'your model' if live else recordings.source}.\n")
     job = story.pull_request(os.environ, model if live else None)

@@ -4,15 +4,15 @@ import json
 import os
 import threading
 from collections.abc import Collection
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gate.guard.library import FilterError
-from gate.net.http import TooLargeError, send
+from gate.net.http import TooLargeError, capped
 
 if TYPE_CHECKING:
-    import httpx
+    import httpx2
 
 _WINDOW, _OVERLAP = 512, 32  # In tokens.
 _MOST_BYTES = 10_000_000
@@ -24,20 +24,27 @@ class Moderation:
     def __init__(
         self, base_url: str | None = None, *, api_key: str | None = None, model: str | None = None, seconds: float = 5
     ) -> None:
-        address = base_url or os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1"
+        import openai
+
+        from gate.model.endpoint import account_headers
+
         key = (os.environ.get("OPENAI_API_KEY", "") if api_key is None else api_key).strip()
-        url, headers = f"{address.rstrip('/')}/moderations", {"authorization": f"Bearer {key}"} if key else {}
-        client = _client()  # Not in a screening's thread: the SDK trips over an httpx that is half imported.
-        self._post = partial(send, "POST", url, seconds=seconds, most_bytes=_MOST_BYTES, client=client, headers=headers)
-        self._model = {"model": model} if model else {}
+        # The SDK would send the account's headers to whichever address this is.
+        self._headers = dict.fromkeys([*account_headers(os.environ), *([] if key else ["Authorization"])], openai.omit)
+        self._model = model or openai.omit
+        self._client = openai.OpenAI(
+            base_url=base_url or os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1",
+            api_key=key or "unused",
+            timeout=seconds,
+            max_retries=0,
+            http_client=_client(),
+        ).moderations.with_streaming_response
 
     def __call__(self, text: str) -> list[str]:
-        body = self._model | {"input": text.encode(errors="replace").decode()}
+        text = text.encode(errors="replace").decode()
         try:
-            reply = self._post(json=body)
-            if not reply.is_success:
-                raise FilterError(f"the moderation endpoint answered HTTP {reply.status}")
-            [result] = json.loads(reply.content)["results"]
+            with self._client.create(input=text, model=self._model, extra_headers=self._headers) as reply:
+                [result] = json.loads(capped(reply.iter_bytes(), _MOST_BYTES))["results"]
             categories = [name for name, is_set in (result.get("categories") or {}).items() if is_set]
             return {True: categories or ["flagged"], False: []}[result["flagged"]]
         except (TooLargeError, ValueError, KeyError, TypeError, AttributeError):
@@ -73,10 +80,17 @@ class Classifier:
 
 
 @cache
-def _client() -> "httpx.Client":
-    import httpx
+def _client() -> "httpx2.Client":
+    """It follows no redirect."""
+    import httpx2
 
-    return httpx.Client()
+    return httpx2.Client(event_hooks={"response": [_require_success]})
+
+
+def _require_success(response: "httpx2.Response") -> None:
+    """Before the SDK reads an error reply, whatever its size, and quotes it."""
+    if not response.is_success:
+        raise FilterError(f"the moderation endpoint answered HTTP {response.status_code}")
 
 
 @cache

@@ -1,15 +1,16 @@
 """One request to a model's server: where it goes, with which credentials, and what a failure is called.
 
-This is the only code that knows the openai SDK, whose import takes about a second.
+The formats build each body and read each reply, so no provider's SDK is needed. OpenAI's takes half a second and
+20 MiB to load.
 """
 
 import asyncio
-import os
 import re
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from functools import cache
+from typing import TYPE_CHECKING, Protocol, Self
 from urllib.parse import SplitResult, parse_qsl, quote, urlsplit
 
 from gate.core.json_values import Json, as_text, dump, load
@@ -22,6 +23,7 @@ from gate.model.formats.registry import VERSION, format_at
 from gate.model.settings import Limits, Model
 from gate.net.http import TooLargeError, read_capped
 from gate.net.retries import retry_after
+from gate.version import USER_AGENT
 
 if TYPE_CHECKING:
     import httpx2
@@ -29,7 +31,9 @@ if TYPE_CHECKING:
 Headers = tuple[tuple[str, str], ...]
 
 _ACCOUNT_HEADERS = {"OPENAI_ORG_ID": "OpenAI-Organization", "OPENAI_PROJECT_ID": "OpenAI-Project"}
+_PLAIN_HEADERS = {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": USER_AGENT}
 _CONNECT_SECONDS = 5
+_IDLE_CONNECTIONS = 100
 _SECONDS_BETWEEN_CONNECTIONS = 0.002
 _ERROR_BYTES = 64_000
 _QUOTED_CHARACTERS = 400
@@ -76,7 +80,7 @@ class Address:
         if not access.has_key:
             other = ", or give the job AWS credentials and AWS_REGION" if access.signer else ""
             raise ModelError(FaultKind.ACCOUNT, f"{variable} is not set. Set it to the model's key{other}.")
-        extra = _account_headers(env) if provider in (OPENAI, AZURE) else {}
+        extra = account_headers(env) if provider in (OPENAI, AZURE) else {}
         account = tuple((name, value) for name, value in extra.items() if value)
         if not all(text.isascii() and text.isprintable() for text in (key, *map("".join, account))):
             problem = f"{variable} or an extra header holds a line break or a character outside ASCII."
@@ -115,7 +119,7 @@ class Address:
         return text
 
 
-def _account_headers(env: Mapping[str, str]) -> dict[str, str]:
+def account_headers(env: Mapping[str, str]) -> dict[str, str]:
     """The headers that the openai SDK's own variables ask for."""
     pairs = [line.split(":", 1) for line in env.get("OPENAI_CUSTOM_HEADERS", "").splitlines() if ":" in line]
     pairs += [[header, env[name]] for name, header in _ACCOUNT_HEADERS.items() if name in env]
@@ -150,36 +154,27 @@ def _proxy_for(url: str) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
-class SdkEndpoint:
-    """Raises `ModelError` at once when the address is unusable."""
+class HttpEndpoint:
+    """Raises `ModelError` at once when the address is unusable.
+
+    It follows no redirect, which would carry the conversation, and Azure's key header, to wherever it points.
+    """
 
     def __init__(self, address: Address) -> None:
+        import httpx2
+
         self._address = address
         self._in_flight = self._connections = 0
         self._next_connection = 0.0
         self._signed_with: set[str] = set()
-        import httpx2
-        import openai
-
-        # The SDK reads these from the process, where only the address may speak.
-        headers: dict[str, Any] = dict.fromkeys(_account_headers(os.environ), openai.Omit())
-        self._credentials: dict[str, Any] = {"Authorization": openai.Omit(), **dict(address.headers)}
+        self._url = cache(lambda route: httpx2.URL(address.url + route, params=address.query or None))
         try:
-            self._client = openai.AsyncOpenAI(
-                api_key=address.key or "unused",
-                base_url=address.url,
-                default_headers=headers | dict(address.account_headers),
-                default_query=dict(address.query),
-                max_retries=0,
+            self._url("")
+            limits = httpx2.Limits(max_connections=None, max_keepalive_connections=_IDLE_CONNECTIONS)
+            self._client = httpx2.AsyncClient(
+                headers=_PLAIN_HEADERS,
                 timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-                # A redirect would carry the conversation, and Azure's key header, to wherever it points.
-                http_client=openai.DefaultAsyncHttpxClient(
-                    follow_redirects=False,
-                    event_hooks={"request": [self._sign], "response": [_intercept_failure]},
-                    transport=httpx2.AsyncHTTPTransport(
-                        proxy=_proxy_for(address.url), limits=openai.DEFAULT_CONNECTION_LIMITS
-                    ),
-                ),
+                transport=httpx2.AsyncHTTPTransport(proxy=_proxy_for(address.url), limits=limits),
             )
         except (httpx2.InvalidURL, ValueError, OSError, ImportError) as error:
             problem = f"The model's address, or the proxy or certificate settings, cannot be used: {error}"
@@ -190,8 +185,6 @@ class SdkEndpoint:
         try:
             await self._spread_out()
             content = await self._send(path, body, limits.reply_bytes)
-        except _StatusError as failure:
-            raise self._explain(failure.response.status_code, failure.content, body, failure.response.headers) from None
         except TooLargeError:
             problem = f"The model's reply is over {limits.reply_bytes:,} bytes."
             raise ModelError(FaultKind.REQUEST, f"{problem} Raise `limits.reply_bytes` if that is expected.") from None
@@ -206,13 +199,7 @@ class SdkEndpoint:
         return api.completed(body, reply) if (api := format_at(path)) else reply
 
     async def close(self) -> None:
-        await self._client.close()
-
-    async def _sign(self, request: "httpx2.Request") -> None:
-        if signer := self._address.signer:
-            headers, secrets = await asyncio.to_thread(signer.signed, str(request.url), request.content)
-            self._signed_with.update(secrets)
-            request.headers.update(headers)
+        await self._client.aclose()
 
     async def _spread_out(self) -> None:
         """Requests that start together are answered together, and then queue for the processor, round after round."""
@@ -225,31 +212,37 @@ class SdkEndpoint:
 
     async def _send(self, path: str, body: Json, limit: int) -> bytes:
         import httpx2
-        import openai
 
-        api, credentials = format_at(path), self._credentials
-        if self._address.is_foreign(path) and self._address.key:
-            credentials = credentials | dict(OPENAI.credentials(self._address.key))
         try:
-            if path.startswith("/models") and not body:
-                listing = self._client.get(path, cast_to=httpx2.Response, options={"headers": credentials}, stream=True)
-                return await read_capped(await listing, limit)
-            # `post` rather than `create`: it adds nothing to the body and builds no objects from the reply.
-            # `stream` concerns only how the body is read here. A whole address is parsed less often than a path.
-            response = await self._client.post(
-                self._address.url + self._address.route(path, as_text(body.get("model"))),
-                cast_to=httpx2.Response,
-                content=dump(api.outgoing(body) if api else body).encode(),
-                options={"headers": credentials},
-                stream=True,
-            )
-            return await read_capped(response, limit)
-        except (openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
-            if isinstance(reason := error.__cause__ or error, ModelError):  # From signing.
-                raise reason from None
-            cause = FaultKind.TIMEOUT if isinstance(error, openai.APITimeoutError) else FaultKind.OUTAGE
-            problem = f"The connection to the model failed: {self._quote(str(reason) or type(reason).__name__)}"
+            response = await self._client.send(await self._request(path, body), stream=True)
+            if response.is_success:
+                return await read_capped(response, limit)
+            try:
+                content = await read_capped(response, _ERROR_BYTES)
+            except TooLargeError as error:
+                content = error.start
+        except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
+            cause = FaultKind.TIMEOUT if isinstance(error, httpx2.TimeoutException) else FaultKind.OUTAGE
+            problem = f"The connection to the model failed: {self._quote(str(error) or type(error).__name__)}"
             raise ModelError(cause, f"{problem} Check the address, and that the server is up.") from None
+        raise self._explain(response.status_code, content, body, response.headers)
+
+    async def _request(self, path: str, body: Json) -> "httpx2.Request":
+        address, api = self._address, format_at(path)
+        if path.startswith("/models") and not body:
+            method, url, content = "GET", self._url(path), b""
+        else:
+            method, url = "POST", self._url(address.route(path, as_text(body.get("model"))))
+            content = dump(api.outgoing(body) if api else body).encode()
+        foreign = OPENAI.credentials(address.key) if address.is_foreign(path) and address.key else {}
+        given = (*address.account_headers, *address.headers, *foreign.items())
+        headers = {name.lower(): value for name, value in given}
+        request = self._client.build_request(method, url, headers=headers, content=content)
+        if address.signer:
+            signed, secrets = await asyncio.to_thread(address.signer.signed, str(url), content)
+            self._signed_with.update(secrets)
+            request.headers.update(signed)
+        return request
 
     def _explain(self, status: int, content: bytes, request: Json, headers: Mapping[str, str]) -> ModelError:
         if 300 <= status < 400:
@@ -267,22 +260,6 @@ class SdkEndpoint:
         # Redact first: shortening could leave half a key.
         line = " ".join(self._address.redact(text, *self._signed_with).split())
         return f'"{line[:_QUOTED_CHARACTERS]}{"..." if len(line) > _QUOTED_CHARACTERS else ""}".'
-
-
-class _StatusError(Exception):
-    def __init__(self, response: "httpx2.Response", content: bytes) -> None:
-        self.response = response
-        self.content = content
-
-
-async def _intercept_failure(response: "httpx2.Response") -> None:
-    """Takes an error reply before the SDK does, which would read it whatever its size."""
-    if not response.is_success:
-        try:
-            content = await read_capped(response, _ERROR_BYTES)
-        except TooLargeError as error:
-            content = error.start
-        raise _StatusError(response, content)
 
 
 def _decode(content: bytes) -> str:

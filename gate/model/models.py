@@ -10,7 +10,7 @@ from typing import Self
 from gate.core.json_values import Json, load, well_formed
 from gate.core.usage import Usage
 from gate.model.client import ModelClient, Sleep
-from gate.model.endpoint import Address, Endpoint, Headers, SdkEndpoint
+from gate.model.endpoint import Address, Endpoint, Headers, HttpEndpoint
 from gate.model.faults import FaultKind, ModelError
 from gate.model.formats.base import Format, Provider
 from gate.model.formats.registry import FORMATS
@@ -24,7 +24,7 @@ Connect = Callable[[Model], Endpoint]
 class Models:
     """Holds the connections, and passes every call through the meter. After `close` it can be used again.
 
-    `connect` is called once for each set of model settings. Without it, requests go through the openai SDK.
+    `connect` is called once for each set of model settings. Without it, requests go over HTTP.
     """
 
     def __init__(
@@ -61,7 +61,7 @@ class Models:
                 endpoint = self._endpoints[settings] = self._endpoints.get(settings) or self._connect(model)
             else:
                 address = Address.of(model, self.env, provider, passed, region)
-                endpoint = self._endpoints[address] = self._endpoints.get(address) or SdkEndpoint(address)
+                endpoint = self._endpoints[address] = self._endpoints.get(address) or HttpEndpoint(address)
             metered = MeteredEndpoint(endpoint, model, self._meter, role)
             self._clients[settings, role] = ModelClient(model, metered, self.sleep)
         return self._clients[settings, role]

@@ -3,9 +3,9 @@
 httpx's errors pass through, since only the caller knows which parts of an address may be quoted.
 """
 
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
@@ -44,28 +44,31 @@ class HttpReply:
 
 
 class StreamedResponse(Protocol):
-    """A response whose body is still to come, from httpx or from the httpx2 that the openai SDK uses."""
+    """A response whose body is still to come, from httpx or httpx2."""
 
     def aiter_bytes(self) -> AsyncIterator[bytes]: ...
 
     async def aclose(self) -> None: ...
 
 
-def send(
-    method: str, url: str, *, seconds: float, most_bytes: int, client: "httpx.Client | None" = None, **request: Any
-) -> HttpReply:
+def send(method: str, url: str, *, seconds: float, most_bytes: int, **request: Any) -> HttpReply:
     """Blocks. `seconds` limits each wait for the server, and `request` holds httpx's `headers`, `json` or `content`.
 
-    Give a `client` to keep its connections open between requests. Raises `TooLargeError`.
+    Raises `TooLargeError`.
     """
     import httpx
 
+    with httpx.stream(method, url, timeout=seconds, verify=_tls(), **request) as response:
+        content = capped(response.iter_bytes(), most_bytes)
+    return HttpReply(response.status_code, response.headers, content, response.encoding)
+
+
+def capped(chunks: Iterable[bytes], most_bytes: int) -> bytes:
+    """The body, or `TooLargeError`."""
     content = bytearray()
-    stream = client.stream if client else partial(httpx.stream, verify=_tls())
-    with stream(method, url, timeout=seconds, **request) as response:
-        for chunk in response.iter_bytes():
-            _append(content, chunk, most_bytes)
-    return HttpReply(response.status_code, response.headers, bytes(content), response.encoding)
+    for chunk in chunks:
+        _append(content, chunk, most_bytes)
+    return bytes(content)
 
 
 @cache

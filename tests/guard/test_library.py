@@ -133,6 +133,18 @@ def test_a_moderation_endpoint(reply, found):
     assert all(finding.reason.endswith(found) for finding in screening.findings)
 
 
+def test_a_moderation_endpoint_gets_nothing_of_the_openai_account(monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, "private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: private")
+    with FakeModel(None) as model:
+        model.others = {"/v1/moderations": {"results": [{"flagged": False}]}}
+        for key in (KEY, ""):
+            Guard(content_filter=Moderation(model.url, api_key=key)).input("Hi")
+    assert [request.headers.get("authorization") for request in model.requests] == [f"Bearer {KEY}", None]
+    assert "private" not in str([request.headers for request in model.requests])
+
+
 def test_a_filter_that_is_down_may_be_allowed_but_is_reported_and_leaves_the_rules_on():
     guard = Guard(content_filter=lambda text: {}[text], when_filter_fails="allow")
     screening = guard.input("Private words")

@@ -80,7 +80,7 @@ def test_missing_key_names_the_variable():
     assert [missing_key(model, env) for env in ({}, {"K": " \n"}, {"K": "k"})] == ["K", "K", None]
 
 
-def test_importing_the_runner_does_not_import_the_sdk():
+def test_importing_the_runner_does_not_import_an_http_client():
     code = "import sys, gate.agents.runner; print({'openai', 'httpx2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 

@@ -17,8 +17,9 @@ from pydantic import AliasChoices, Field
 
 from gate.core.frozen import Record, digest
 from gate.core.json_values import as_object, load
-from gate.github.rest import TIMEOUT_SECONDS, USER_AGENT, GitHubError, RetryBudget, read_reply, refusal
+from gate.github.rest import TIMEOUT_SECONDS, GitHubError, RetryBudget, read_reply, refusal
 from gate.net.http import HttpReply, TooLargeError, send
+from gate.version import USER_AGENT
 
 _MOST_BYTES = 100_000_000
 _MOST_UNPACKED_BYTES = 500_000_000
