@@ -1,6 +1,7 @@
 """GitHub's REST API for one repository, how a call to it fails, and how long the gate keeps trying.
 
-Replies are read into records that name only the fields the gate needs.
+Replies are read into records that name only the fields the gate needs. PyGithub does the writing. Reads use requests,
+which it is built on and which loads in a third of the time, since a skipped pull request only reads.
 """
 
 import time
@@ -14,21 +15,23 @@ from urllib.parse import quote
 from pydantic import ValidationError
 
 from gate.core.frozen import Record
+from gate.core.json_values import load
 from gate.net.retries import GIVE_UP, retry, retry_after
-from gate.version import VERSION
+from gate.version import USER_AGENT
 
 if TYPE_CHECKING:
+    import requests
     from github import Github
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
-USER_AGENT = f"agent-redteam-gate/{VERSION}"
 TIMEOUT_SECONDS = 30
 _PAUSES = (0.5, 1.0, 2.0, 4.0)
 _SECONDARY_LIMIT_SECONDS = 60.0
 _PAGE_SIZE = 100
 _MOST_PAGES = 100
+_MOST_MOVES = 3
 
 
 class GitHubError(Exception):
@@ -145,7 +148,13 @@ class Rest:
 
     def write(self, verb: str, path: str, body: Mapping[str, object] | None = None) -> object:
         """Sent once. A write that seems to fail may have landed, so the caller looks again before it retries."""
-        return self._request(verb, f"{self._root}/{quote(path)}", {}, body)[1]
+        from github import GithubException
+
+        try:
+            with _unusable_replies():
+                return self._writer.requester.requestJsonAndCheck(verb, f"{self._root}/{quote(path)}", input=body)[1]
+        except GithubException as error:
+            raise refusal(error.status, _message(error.data), error.headers or {}) from None
 
     @cached_property
     def login(self) -> str | None:
@@ -158,11 +167,21 @@ class Rest:
             raise
 
     def close(self) -> None:
-        if "_client" in vars(self):
-            self._client.close()
+        for client in {"_reader", "_writer"}.intersection(vars(self)):
+            getattr(self, client).close()
 
     @cached_property
-    def _client(self) -> "Github":
+    def _reader(self) -> "requests.Session":
+        import requests
+
+        session = requests.Session()
+        session.headers.update({"Accept": "application/vnd.github+json", "User-Agent": USER_AGENT})
+        session.headers.update({"Authorization": f"token {self._token}"} if self._token else {})
+        session.auth = lambda request: request  # Or a .netrc file would take the token's place.
+        return session
+
+    @cached_property
+    def _writer(self) -> "Github":
         from github import Auth, Github
 
         # PyGithub's own retries repeat a POST and can sleep for an hour.
@@ -176,23 +195,33 @@ class Rest:
             seconds_between_writes=None,
         )
 
-    def _get(self, url: str, query: Mapping[str, str | int]) -> tuple[dict[str, Any], Any]:
-        return self.retries.retry(lambda: self._request("GET", url, query, None))
+    def _get(self, path: str, query: Mapping[str, str | int]) -> tuple[Mapping[str, str], Any]:
+        return self.retries.retry(partial(self._read, self._api_url.rstrip("/") + path, query))
 
-    def _request(
-        self, verb: str, url: str, query: Mapping[str, str | int], body: Mapping[str, object] | None
-    ) -> tuple[dict[str, Any], Any]:
-        from github import GithubException
+    def _read(self, url: str, query: Mapping[str, str | int], moves: int = 0) -> tuple[Mapping[str, str], Any]:
+        with _unusable_replies():
+            reply = self._reader.get(url, params=query, timeout=TIMEOUT_SECONDS, allow_redirects=False)
+            if reply.status_code == 200:
+                return reply.headers, reply.json()
+        # A repository that was renamed has moved within the API. The token goes nowhere else.
+        target = reply.headers.get("location", "")
+        if reply.status_code == 301 and target.startswith(self._api_url.rstrip("/") + "/") and moves < _MOST_MOVES:
+            return self._read(target, {}, moves + 1)
+        raise refusal(reply.status_code, _message(load(reply.text)), reply.headers)
 
-        try:
-            return self._client.requester.requestJsonAndCheck(verb, url, dict(query), input=body)
-        except GithubException as error:
-            message = error.data.get("message") if isinstance(error.data, dict) else None
-            raise refusal(error.status, str(message or ""), error.headers or {}) from None
-        except (OSError, ValueError) as error:  # No connection, or a reply that was cut off.
-            raise GitHubError(f"GitHub gave no usable reply ({type(error).__name__})", wait=0) from None
-        except (AssertionError, AttributeError, RuntimeError) as error:  # PyGithub, on a proxy's redirect or error.
-            raise GitHubError(f"GitHub gave no usable reply ({type(error).__name__})") from None
+
+@contextmanager
+def _unusable_replies() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:  # No connection, or a reply that was cut off.
+        raise GitHubError(f"GitHub gave no usable reply ({type(error).__name__})", wait=0) from None
+    except (AssertionError, AttributeError, RuntimeError) as error:  # PyGithub, on a proxy's redirect or error.
+        raise GitHubError(f"GitHub gave no usable reply ({type(error).__name__})") from None
+
+
+def _message(reply: object) -> str:
+    return str(reply.get("message") or "") if isinstance(reply, dict) else ""
 
 
 def refusal(status: int, message: str, headers: Mapping[str, str]) -> GitHubError:

@@ -5,6 +5,8 @@ import pytest
 from gate.github.posts.own_posts import Post
 from gate.github.rest import GitHubError
 from tests.fakes.github import description, state
+from tests.fakes.github.server import TOKEN, FakeGitHub
+from tests.fakes.github.shapes import REPOSITORY
 from tests.fakes.github.state import Reply, refused
 
 
@@ -64,6 +66,27 @@ def test_a_proxys_reply_is_an_error_and_not_an_empty_list(hub, rest, reply):
     hub.fail("GET", reply)
     with pytest.raises(GitHubError):
         issues(rest)
+
+
+def test_a_renamed_repository_is_followed_within_the_api(hub, rest):
+    hub.issues.append(state.Post(7, ""))
+    hub.fail("GET", Reply(301, {}, {"Location": f"{hub.url}/repos/{REPOSITORY}/issues?page=1"}), times=1)
+    assert [issue.number for issue in issues(rest)] == [7]
+
+
+def test_the_token_follows_no_redirect_to_another_server(hub, rest):
+    with FakeGitHub() as elsewhere:
+        hub.fail("GET", Reply(301, {}, {"Location": f"{elsewhere.url}/repos/{REPOSITORY}/issues"}))
+        with pytest.raises(GitHubError, match="301"):
+            issues(rest)
+    assert elsewhere.requests == []
+
+
+def test_a_netrc_file_does_not_replace_the_token(hub, rest, tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text("default login someone password other")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    issues(rest)
+    assert hub.requests[0].headers["authorization"].endswith(TOKEN)
 
 
 def test_fields_that_are_not_needed_may_be_absent(hub, rest):
