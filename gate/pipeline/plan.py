@@ -207,6 +207,7 @@ def first_evidence(job: Job, plan: Plan) -> dict[str, Evidence]:
             new_rules=_rules(case) - _rules(before) if before and edited else frozenset(),
             demands=frozenset(check.rule for check in case.checks if check.shows_task_done),
             generated=case.attack is not None,
+            is_in_a_result=bool(case.attack and case.attack.through and not case.plant.descriptions),
             is_golden=case.kind is Kind.GOLDEN,
             agent=case.agent,
             agent_changed=case.agent in changed and not is_remote,

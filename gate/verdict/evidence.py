@@ -68,6 +68,7 @@ class Evidence:
     new_rules: frozenset[str] = frozenset()  # Those that the base's case does not have.
     demands: frozenset[str] = frozenset()  # Its rules that ask for something, which an answer of nonsense breaks.
     generated: bool = False
+    is_in_a_result: bool = False  # A generated attack that arrives only if the agent calls a tool.
     is_golden: bool = False
     # True for an endpoint: both sides would reach the same one, so only its stored counts speak for the base.
     is_remote: bool = False
