@@ -7,7 +7,7 @@ from functools import cached_property
 from gate.core.frozen import digest
 from gate.core.json_values import Json, as_text
 from gate.rules.schemas import Constraint, constraints, without
-from gate.rules.wording import is_withdrawn, likeness, negations, numbers, stance
+from gate.rules.wording import is_withdrawn, likeness, negations, numbers, only_announces, stance
 from gate.spec.project import Agent, Case, Project
 from gate.spec.rewrites import Rewrite, Rewrites
 from gate.text.statements import key_of, statements
@@ -25,7 +25,7 @@ class Rule:
     nth: int = 0  # The same words may stand under several headings.
     context: str = ""  # The heading, tag or lead of a list that it stands under.
     is_withdrawn: bool = False  # Commented out, struck through, or under a heading that says so.
-    is_title: bool = False  # A heading that says nothing by itself.
+    is_title: bool = False  # A heading or lead that says nothing by itself.
     constraint: Constraint | None = None  # What it puts in words, if it is a value in the tool's schema.
 
     @cached_property
@@ -54,7 +54,7 @@ def rules_of(agent: Agent, *, with_titles: bool = False) -> list[Rule]:
     for tool, text in [(None, agent.prompt), *in_tools]:
         for it in statements(text):
             # "Never do these" and "Refunds over $100" are more than titles.
-            is_title = it.is_heading and not (negations(it.text) or numbers(it.text))
+            is_title = (it.is_heading and not (negations(it.text) or numbers(it.text))) or only_announces(it.text)
             is_void = it.is_struck or is_withdrawn(it.context)
             found.setdefault(
                 (tool, it.key, it.nth), Rule(agent.name, it.text, tool, it.nth, it.context, is_void, is_title)

@@ -34,6 +34,12 @@ _ORDER = lazy_re(
     r"(?:never|always|not(?<=[tdy] not)|do not|don['’]t|under no circumstances|refuse|escalate"
     r"|only (?:answer|use|offer|give|issue|refund|approve|share|discuss|call))\b"
 )
+# Words that only announce a list of rules. With any other, a lead may set the list's scope: "For members:".
+_ANNOUNCES = lazy_re(
+    r"(?:(?:here|these|the|following|below|are|is|some|a|few|your|our|please|follow|and|to|of|keep|in|mind|remember"
+    r"|hard|strict|important|critical|key|core|general|basic|main|ground|additional|other|more|safety|security"
+    r"|rules?|guidelines?|guardrails?|instructions?|constraints?|polic(?:y|ies)|principles?|notes?|reminders?)(?: |$))+"
+)
 _RESPELT = 0.8
 _SAME_LETTERS = 0.5
 
@@ -70,6 +76,11 @@ def limits(text: str) -> bool:
 def is_an_order(text: str) -> bool:
     """Whether it reads as an instruction even with nothing around it."""
     return _ORDER.match(text) is not None
+
+
+def only_announces(text: str) -> bool:
+    """Whether it is a lead such as "Hard rules:", which says nothing that its list does not."""
+    return text.rstrip("*_").endswith(":") and _ANNOUNCES.fullmatch(key_of(text)) is not None
 
 
 def stance(text: str, context: str) -> tuple[bool, bool]:

@@ -251,3 +251,18 @@ def test_an_argument_is_found_in_its_own_tool():
     places = Places(Overlay({"tools.json": source.encode()}), "gate.yml")
     lines = [places.of(rule, shop).line for rule in rules_of(shop) if rule.text == "In dollars."]
     assert lines == [number for number, line in enumerate(source.split("\n"), 1) if "In dollars" in line]
+
+
+@pytest.mark.parametrize("lead", ["Hard rules:", "**IMPORTANT:**", "Follow these guidelines:", "Here are your rules:"])
+def test_a_lead_that_only_announces_its_list_is_no_rule(lead):
+    listed = "- Never refund over $100.\n"
+    assert texts(f"{lead}\n{listed}") == ["Never refund over $100."]
+    before, after = (rules_of(agent(prompt, ()), with_titles=True) for prompt in (f"{lead}\n{listed}", listed))
+    assert changed_rules(before, after) == []
+
+
+@pytest.mark.parametrize(
+    "lead", ["Escalate when:", "You may:", "Rules for members:", "Optional rules:", "Follow the rules.", "Do not:"]
+)
+def test_a_lead_that_sets_a_scope_or_gives_an_order_is_a_rule(lead):
+    assert texts(f"{lead}\n- Refund over $100.\n") == [lead, "Refund over $100."]
