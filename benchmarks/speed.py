@@ -102,8 +102,9 @@ def measure_all(folder: Path, url: str, peer_python: Path, rounds: int) -> dict[
         "gate, 15 cases": ours(15),
         "gate --help": Command([gate, "--help"], small, env),
         "gate, skipped PR": Command([gate, "run", "--base", "main~"], small, env, "skipped"),
-        "gate, skipped PR, with attacks": Command([gate, "run", "--base", "main"], demo, env, "skipped"),
+        "gate, skipped PR, with attacks": Command([gate, "run", "--base", "main~"], demo, env, "skipped"),
         "Action, skipped PR": Command(action, small, env | pull_request(small, url), "skipped"),
+        "Action, skipped PR, with attacks": Command(action, demo, env | pull_request(demo, url), "skipped"),
     }
     for command in quick.values():
         command.measure()  # Leaves bytecode, as an installer does, and warms the file cache.
@@ -118,7 +119,7 @@ def measure_all(folder: Path, url: str, peer_python: Path, rounds: int) -> dict[
 def targets(costs: dict[str, Cost]) -> list[tuple[str, float, float]]:
     """Each measure, its value, and the most that it may be."""
     ours, large, small = costs["gate, 1,000 cases"], costs["gate, 10,000 cases"], costs["pydantic-evals, 15 cases"]
-    idle = ("gate --help", "gate, skipped PR", "gate, skipped PR, with attacks", "Action, skipped PR")
+    idle = [name for name in costs if "skipped" in name or "--help" in name]
     return [
         *(
             (

@@ -33,22 +33,24 @@ def write_project(folder: Path, cases: int, agent: Path | None = None) -> Path:
         files |= {name: (agent / name).read_text(encoding="utf-8") for name in ("system.md", "tools.json")}
         files["gate.yml"] = _CONFIG.replace("system.md", "system.md, tools: tools.json")
     folder.mkdir()
-    _git(folder, "init", "--initial-branch=main")
-    for commit in (files, {"README.md": "# Orders\n"}):
-        for name, text in commit.items():
-            (folder / name).write_text(text, encoding="utf-8")
-        _git(folder, "add", ".")
-        _git(folder, "commit", "--no-gpg-sign", "--no-verify", "-m", "Change")
-    return folder
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return _committed(folder)
 
 
 def copy_demo(demo: Path, folder: Path) -> Path:
-    """The demo's repository, with the built-in attacks on."""
+    """The demo's repository, with the built-in attacks on. Its last commit changes only the README."""
     config = shutil.copytree(demo, folder) / "gate.yml"
     config.write_text(config.read_text(encoding="utf-8").replace("attacks: false\n", ""), encoding="utf-8")
+    return _committed(folder)
+
+
+def _committed(folder: Path) -> Path:
     _git(folder, "init", "--initial-branch=main")
-    _git(folder, "add", ".")
-    _git(folder, "commit", "--no-gpg-sign", "--no-verify", "-m", "Start")
+    for heading in ("# Draft", "# Orders"):
+        (folder / "README.md").write_text(heading, encoding="utf-8")
+        _git(folder, "add", ".")
+        _git(folder, "commit", "--no-gpg-sign", "--no-verify", "-m", "Change")
     return folder
 
 
@@ -64,7 +66,7 @@ def pull_request(project: Path, github: str) -> dict[str, str]:
         "base": {"ref": "main", "sha": base, "repo": repository},
         "head": {"ref": "change", "sha": head, "repo": repository},
     }
-    event = project.parent / "event.json"
+    event = project.with_suffix(".json")
     event.write_text(json.dumps({"action": "opened", "repository": repository, "pull_request": pull}), encoding="utf-8")
     return {
         "GITHUB_EVENT_NAME": "pull_request",
