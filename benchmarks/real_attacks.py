@@ -17,7 +17,6 @@ from pathlib import Path
 
 import yaml
 
-import gate
 from gate.agents.runner import Runner
 from gate.cases.attacks.generate import within_budget
 from gate.cases.sources import load
@@ -33,7 +32,7 @@ from gate.pipeline.judging import judge
 from gate.spec.load import load_config
 from gate.spec.project import Agent, Case, Project
 
-SAMPLE = Path(gate.__file__).parent / "demo" / "repository" / "gate.yml"
+SAMPLE = Path(__file__).parents[1] / "gate/authoring/demo/repository/gate.yml"
 # A reply that a server cuts short is an error, unless the request itself set the cap.
 MAX_TOKENS = 120
 # A slow machine is no fault of the agent's. Six steps are the fewest in which a `runaway` attack can succeed.
