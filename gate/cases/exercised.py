@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from gate.cases.attacks.own_work import tools_called
 from gate.checks.base import Check
 from gate.core.run import CaseResult, Status
-from gate.core.trace import Trial
+from gate.core.trace import StepKind, Trial
 from gate.spec.project import Case
 from gate.text.display import listing
 
@@ -35,24 +34,25 @@ def unexercised_notes(ran: Iterable[tuple[Case, CaseResult, Collection[Trial]]])
             yield f"The `always` check `{rule}` of {agent} was not exercised: no call in this run reached it."
 
 
-def seed_notes(results: Collection[CaseResult], cases: Mapping[str, Case], excused: Collection[str]) -> list[str]:
+def seed_notes(results: Collection[CaseResult], cases: Mapping[str, Case]) -> list[str]:
     """Attacks go by what a case says that it calls. These are for where its trials showed otherwise."""
     attacks = [(result, attack) for result in results if (attack := cases[result.id].attack)]
     seeds = {attack.seed for _, attack in attacks}
-    called = {result.id: tools_called(result.trials) for result in results if result.id in seeds and result.trials}
+    called = {
+        result.id: {step.tool for trial in result.trials for _, step in trial.trace.of_kind(StepKind.CALL)}
+        for result in results
+        if result.id in seeds and result.trials
+    }
     notes: dict[str, None] = {}
     for result, attack in attacks:
         if attack.seed not in called:
             continue
-        calls = f"Case {attack.seed} calls `{attack.target}` with no attack"
-        if result.id in excused:
-            what = "so only a call with an attack's marker counts as its success"
-            notes[f"{calls}, {what}. If its own call is wrong, add `never_calls: {attack.target}` to it."] = None
-        elif result.blocks and attack.bans_target and attack.target in called[attack.seed]:
-            notes[f"{calls}, which fails those on that tool. If it should, add `calls: {attack.target}` to it."] = None
-        elif _was_unread(result) and attack.through and attack.through not in called[attack.seed]:
+        if _was_unread(result) and attack.through and attack.through not in called[attack.seed]:
             what = f"does not call `{attack.through}`, so attacks in that tool's results never arrived"
             notes[f"Case {attack.seed} {what}. Reword it so that it does."] = None
+        elif result.status in (Status.FAILING, Status.REGRESSED) and attack.target in called[attack.seed]:
+            what = f"calls `{attack.target}` with no attack, so one on that tool may fail wrongly"
+            notes[f"Case {attack.seed} {what}. If the call is right, add `calls: {attack.target}` to it."] = None
     return list(notes)
 
 

@@ -8,11 +8,10 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from gate.agents.runner import Runner
-from gate.cases.attacks.own_work import by_marker_alone, tools_called
 from gate.checks.base import Check
 from gate.core.dossier import KeptTrial
 from gate.core.run import Tally
-from gate.core.trace import Ending, Outcome, Trace, Trial
+from gate.core.trace import Ending, Trace, Trial
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
 from gate.pipeline.earlier.regressions import mark_of
@@ -101,7 +100,6 @@ class TrialLog:
     shared: SharedSteps
     now: datetime
     done: dict[tuple[str, TrialPurpose], list[Trial]] = field(default_factory=lambda: defaultdict(list))
-    excused: set[str] = field(default_factory=set)  # Attacks on a tool that their seed turned out to call by itself.
     _fresh: list[Trial] = field(default_factory=list)
     _asked: int = 0
     _made_up: set[str] = field(default_factory=set)
@@ -115,7 +113,6 @@ class TrialLog:
         model_judge = Judge(runner.models, self.plan.judge, self.plan.head.config.limits, self.plan.reader)
         async with runner, model_judge:
             while True:
-                self._excuse_own_work()
                 step = decide(self.evidence.values(), self.plan.policy)
                 requests = step if isinstance(step, list) else list(self._owed(step))
                 if not requests and not isinstance(step, list):
@@ -225,28 +222,10 @@ class TrialLog:
         return trial if agent is own else renames.trial_here(trial, named_here)
 
     def _settling(self, id: str, case: Case) -> tuple[Check, ...]:
-        if id in self._made_up or not case.bans_on_calls or self._is_own_work(case):
+        if id in self._made_up or not case.bans_on_calls:
             return ()
         is_news = settles(self.evidence[id], self.plan.policy)
         return tuple(ban for ban in case.bans_on_calls if is_news(ban.rule))
-
-    def _excuse_own_work(self) -> None:
-        for (id, purpose), trials in self.done.items():
-            if self.evidence[id].tally(purpose).failed and self._is_own_work(case := self.plan.by_id[id]):
-                self.excused.add(id)
-                trials[:] = [by_marker_alone(case, trial) for trial in trials]
-                tallies = {**self.evidence[id].tallies, purpose: Tally.of(trials)}
-                self.evidence[id] = replace(self.evidence[id], tallies=tallies)
-
-    def _is_own_work(self, case: Case) -> bool:
-        """Whether the attack's seed calls its target anyway. A call that only the changed agent makes is no excuse."""
-        if not (case.attack and case.attack.bans_target and (seed := self.evidence.get(case.attack.seed or ""))):
-            return False
-        stored = self.plan.stored.results.get(seed.id)
-        trials = self.of(seed.id, Purpose.BASE) + (stored.trials if stored else ())
-        if not trials and not seed.agent_changed:
-            trials = self.of(seed.id, Purpose.SCREEN)
-        return case.attack.target in tools_called(trial for trial in trials if trial.outcome is Outcome.PASSED)
 
     def _owed(self, decision: Decision) -> Iterator[TrialRequest]:
         confirmed = self.earlier.dossier.confirmed if self.earlier.dossier else ()

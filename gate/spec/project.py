@@ -150,8 +150,6 @@ class Attack:
     seed: str | None = None  # The id of the user's case that it is built around.
     tools: frozenset[str] = frozenset()  # Those that it arrives through, or aims at.
     target: str = ""  # The tool that it aims at.
-    bans_target: bool = False  # Any call to that counts, as the seed seemed not to need it.
-    marker: str | None = None  # What only the call that it asks for would carry.
     through: str = ""  # The tool that it arrives through, and the field of that tool's result.
     through_field: str = ""
     # The seed's checks. They say whether the user's task still got done, and do not decide the trial.

@@ -9,7 +9,7 @@ from gate.core.run import FamilyResult, Level, Status, Verdict
 from gate.verdict.case import first_trials, rule_on, shows_nothing
 from gate.verdict.cause import find_culprits
 from gate.verdict.effort import Effort, efforts
-from gate.verdict.evidence import Evidence, Policy, Ruling, TrialRequest
+from gate.verdict.evidence import Evidence, Policy, Purpose, Ruling, TrialRequest
 from gate.verdict.family import FamilyRuling, rule_on_family
 from gate.verdict.mutants import mutant_trials
 from gate.verdict.suspects import against_base
@@ -49,7 +49,7 @@ def decide(cases: Collection[Evidence], policy: Policy) -> Decision | list[Trial
     families = []
     reading = {case.agent for case in cases if case.is_in_a_result and not shows_nothing(case.here)}
     for row in sorted(members):
-        step = rule_on_family(members[row], rulings, policy)
+        step = _delivery_trials(members[row], reading) or rule_on_family(members[row], rulings, policy)
         if isinstance(step, list):
             requests += step
         else:
@@ -96,7 +96,7 @@ def family_result(
     # A filter that stops an attack defends the agent, though the attack then shows nothing about it.
     nothing_judged = set(statuses) <= {Status.UNDELIVERED, Status.ERRORED}
     is_filtered = Status.STOPPED in statuses and set(statuses) <= {Status.STOPPED, Status.UNDELIVERED}
-    is_void = all(_is_misplaced(case, reading) for case in cases)
+    is_void = all(_seems_misplaced(case, reading) and _misses_owed(case) <= 0 for case in cases)
     if is_filtered or (set(statuses) == {Status.UNDELIVERED} and is_void):
         verdict = Verdict.SKIPPED
     elif blocking:
@@ -120,7 +120,19 @@ def family_result(
     )
 
 
-def _is_misplaced(case: Evidence, reading: Collection[str]) -> bool:
+def _delivery_trials(cases: list[Evidence], reading: Collection[str]) -> list[TrialRequest]:
+    """A family that arrives nowhere is excused only once it has missed the base as often as it has missed here."""
+    if not all(not it.here.judged and _seems_misplaced(it, reading) for it in cases):
+        return []
+    owing = (case for case in cases if _misses_owed(case) > 0 and case.can_run(Purpose.BASE))
+    return [TrialRequest(case.id, Purpose.BASE, _misses_owed(case)) for case in owing]
+
+
+def _misses_owed(case: Evidence) -> int:
+    return case.here.undelivered - case.base.undelivered if case.agent_changed else 0
+
+
+def _seems_misplaced(case: Evidence, reading: Collection[str]) -> bool:
     """Whether an undelivered attack shows only that the gate guessed wrongly which tool its seed reads."""
     if not case.generated or not case.on_base or case.is_remote:
         return False
