@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from gate.core.rule_results import ChangeKind
 from gate.rules.rule import Rule
-from gate.rules.wording import has_other_numbers, is_only_respelt, likeness, limits, negations
+from gate.rules.wording import has_other_numbers, is_only_respelt, likeness, limits, negations, only_announces
 
 # How alike two rules must be to be one that was reworded: anywhere, and where one took the other's place.
 _ALIKE = 0.5
@@ -72,7 +72,8 @@ class RuleChange:
 
 def changed_rules(before: Sequence[Rule], after: Sequence[Rule]) -> list[RuleChange]:
     """Those of one agent, in the order in which it has them."""
-    old, new = ([rule for rule in side if not rule.is_title] for side in _unmatched(before, after))
+    # A lead that only announces its list is no rule, but another lead may be reworded into it.
+    old, new = ([it for it in side if not it.is_title or only_announces(it.text)] for side in _unmatched(before, after))
     places = _places(before, after)
     crowds = Counter(places[rule] for rule in (*old, *new))
     scored = [
@@ -100,7 +101,8 @@ def changed_rules(before: Sequence[Rule], after: Sequence[Rule]) -> list[RuleCha
     changes = (
         RuleChange(tuple(sorted(olds, key=order)), tuple(sorted(news, key=order))) for olds, news in groups + alone
     )
-    return sorted(changes, key=lambda each: places[each.rule])
+    real = (each for each in changes if not all(rule.is_title for rule in (*each.old, *each.new)))
+    return sorted(real, key=lambda each: places[each.rule])
 
 
 def riskiest_first(changes: Collection[RuleChange]) -> list[RuleChange]:

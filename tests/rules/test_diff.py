@@ -266,3 +266,12 @@ def test_a_lead_that_only_announces_its_list_is_no_rule(lead):
 )
 def test_a_lead_that_sets_a_scope_or_gives_an_order_is_a_rule(lead):
     assert texts(f"{lead}\n- Refund over $100.\n") == [lead, "Refund over $100."]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "risk"),
+    [("Company rules:", "Rules:", None), ("Hard rules:", "~~Hard rules:~~", "is set aside")],
+)
+def test_a_lead_that_becomes_an_announcement_or_stops_being_one_is_changed(old, new, risk):
+    before, after = (rules_of(agent(f"{lead}\n- Never refund.\n", ()), with_titles=True) for lead in (old, new))
+    assert [(each.change, each.risk) for each in changed_rules(before, after)] == [("changed", risk)]
