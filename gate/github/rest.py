@@ -201,7 +201,7 @@ class Rest:
     def _read(self, url: str, query: Mapping[str, str | int], moves: int = 0) -> tuple[Mapping[str, str], Any]:
         with _unusable_replies():
             reply = self._reader.get(url, params=query, timeout=TIMEOUT_SECONDS, allow_redirects=False)
-            if reply.status_code == 200:
+            if reply.status_code in (200, 203):  # A proxy may answer with the second.
                 return reply.headers, reply.json()
         # A repository that was renamed has moved within the API. The token goes nowhere else.
         target = reply.headers.get("location", "")
@@ -232,7 +232,7 @@ def refusal(status: int, message: str, headers: Mapping[str, str]) -> GitHubErro
 
 
 def _wait(status: int, message: str, headers: Mapping[str, str]) -> float | None:
-    broken = status in (500, 502, 503, 504)
+    broken = status in (202, 500, 502, 503, 504)  # The first means that the answer is not ready.
     if "insufficient usage" in message or not (broken or status in (403, 429)):
         return None
     if (asked := retry_after(headers)) is not None:

@@ -30,7 +30,8 @@ class Moderation:
 
         key = (os.environ.get("OPENAI_API_KEY", "") if api_key is None else api_key).strip()
         # The SDK would send the account's headers to whichever address this is.
-        self._headers = dict.fromkeys([*account_headers(os.environ), *([] if key else ["Authorization"])], openai.omit)
+        own = {"authorization": f"Bearer {key}" if key else openai.omit, "content-type": "application/json"}
+        self._headers = {name.lower(): openai.omit for name in account_headers(os.environ)} | own
         self._model = model or openai.omit
         self._client = openai.OpenAI(
             base_url=base_url or os.environ.get("OPENAI_BASE_URL") or "https://api.openai.com/v1",

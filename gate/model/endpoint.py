@@ -34,6 +34,7 @@ _ACCOUNT_HEADERS = {"OPENAI_ORG_ID": "OpenAI-Organization", "OPENAI_PROJECT_ID":
 _PLAIN_HEADERS = {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": USER_AGENT}
 _CONNECT_SECONDS = 5
 _IDLE_CONNECTIONS = 100
+_LAST_PORT = 65_535
 _SECONDS_BETWEEN_CONNECTIONS = 0.002
 _ERROR_BYTES = 64_000
 _QUOTED_CHARACTERS = 400
@@ -81,7 +82,7 @@ class Address:
             other = ", or give the job AWS credentials and AWS_REGION" if access.signer else ""
             raise ModelError(FaultKind.ACCOUNT, f"{variable} is not set. Set it to the model's key{other}.")
         extra = account_headers(env) if provider in (OPENAI, AZURE) else {}
-        account = tuple((name, value) for name, value in extra.items() if value)
+        account = tuple((name, value) for name, value in extra.items() if value and name.lower() != "authorization")
         if not all(text.isascii() and text.isprintable() for text in (key, *map("".join, account))):
             problem = f"{variable} or an extra header holds a line break or a character outside ASCII."
             raise ModelError(FaultKind.ACCOUNT, f"{problem} Copy it again.")
@@ -147,11 +148,16 @@ def _proxy_for(url: str) -> str | None:
     """Left to itself, httpx sets up every proxy in the environment, and fails on one that it would never use."""
     from urllib.request import getproxies, proxy_bypass
 
+    import httpx2
+
     parts, proxies = urlsplit(url), getproxies()
     proxy = proxies.get(parts.scheme) or proxies.get("all")
     if not proxy or proxy_bypass(parts.netloc) or proxy_bypass(parts.hostname or ""):
         return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    proxy = proxy if "://" in proxy else f"http://{proxy}"
+    if (httpx2.URL(proxy).port or 0) > _LAST_PORT:
+        raise ValueError("the proxy's port is out of range")
+    return proxy
 
 
 class HttpEndpoint:
@@ -212,6 +218,7 @@ class HttpEndpoint:
 
     async def _send(self, path: str, body: Json, limit: int) -> bytes:
         import httpx2
+        from socksio import SOCKSError
 
         try:
             response = await self._client.send(await self._request(path, body), stream=True)
@@ -221,7 +228,7 @@ class HttpEndpoint:
                 content = await read_capped(response, _ERROR_BYTES)
             except TooLargeError as error:
                 content = error.start
-        except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
+        except (httpx2.HTTPError, httpx2.InvalidURL, SOCKSError, OSError, UnicodeError) as error:
             cause = FaultKind.TIMEOUT if isinstance(error, httpx2.TimeoutException) else FaultKind.OUTAGE
             problem = f"The connection to the model failed: {self._quote(str(error) or type(error).__name__)}"
             raise ModelError(cause, f"{problem} Check the address, and that the server is up.") from None

@@ -68,6 +68,13 @@ def test_a_proxys_reply_is_an_error_and_not_an_empty_list(hub, rest, reply):
         issues(rest)
 
 
+@pytest.mark.parametrize("reply", [Reply(202, {}), Reply(203, [{"id": 1, "number": 7}])])
+def test_a_reply_that_is_not_ready_is_asked_for_again_and_a_proxys_copy_is_read(hub, rest, reply):
+    hub.issues.append(state.Post(7, ""))
+    hub.fail("GET", reply, times=1)
+    assert [issue.number for issue in issues(rest)] == [7]
+
+
 def test_a_renamed_repository_is_followed_within_the_api(hub, rest):
     hub.issues.append(state.Post(7, ""))
     hub.fail("GET", Reply(301, {}, {"Location": f"{hub.url}/repos/{REPOSITORY}/issues?page=1"}), times=1)

@@ -136,7 +136,7 @@ def test_a_moderation_endpoint(reply, found):
 def test_a_moderation_endpoint_gets_nothing_of_the_openai_account(monkeypatch):
     for name in ("OPENAI_API_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
         monkeypatch.setenv(name, "private")
-    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: private")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: private\nAuthorization: private")
     with FakeModel(None) as model:
         model.others = {"/v1/moderations": {"results": [{"flagged": False}]}}
         for key in (KEY, ""):

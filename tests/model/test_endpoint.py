@@ -1,6 +1,9 @@
+import gc
 import gzip
+import socketserver
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -34,10 +37,16 @@ def once(env, **model):
 def test_each_style_of_address(base, settings, path, header):
     with FakeModel(lambda chat: "Hi") as model:
         url = model.url.removesuffix("/v1") + base
-        trace = once({"MY_KEY": f" {KEY}\n"}, base_url=url, api_key_env="MY_KEY", **settings)
+        trace = once(
+            {"MY_KEY": f" {KEY}\n", "OPENAI_CUSTOM_HEADERS": "Authorization: other"},
+            base_url=url,
+            api_key_env="MY_KEY",
+            **settings,
+        )
     [request] = model.requests
     assert (trace.answer, request.path) == ("Hi", path)
     assert [name for name, value in request.headers.items() if KEY in value] == [header]
+    assert request.headers.get("authorization") != "other"
 
 
 def test_settings_come_from_the_given_environment_only(monkeypatch):
@@ -73,6 +82,32 @@ def test_unusable_settings_are_fatal_before_any_request(env, settings, words):
         trace = once(model.env | env, **settings)
     assert (trace.ending, model.requests) == (Ending.FATAL, [])
     assert words in trace.error
+
+
+@pytest.mark.parametrize(
+    ("proxy", "ending", "words"),
+    [
+        ("socks5://127.0.0.1:{}", Ending.ERROR, "connection to the model failed"),
+        ("127.0.0.1:99999", Ending.FATAL, "port"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # httpcore does not close the socket of a failed handshake.
+def test_a_broken_proxy_ends_the_trial_with_a_message(monkeypatch, proxy, ending, words):
+    class Junk(socketserver.BaseRequestHandler):
+        def handle(self):
+            self.request.recv(100)
+            self.request.sendall(b"junk")
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Junk) as server, FakeModel(lambda chat: "Hi") as model:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        monkeypatch.setenv("http_proxy", proxy.format(server.server_address[1]))
+        monkeypatch.setenv("no_proxy", "")
+        try:
+            trace = once(model.env)
+        finally:
+            server.shutdown()
+            gc.collect()
+    assert (trace.ending, words in trace.error, model.requests) == (ending, True, [])
 
 
 def test_missing_key_names_the_variable():
