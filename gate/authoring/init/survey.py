@@ -117,7 +117,13 @@ def _completed(files: AgentFiles, agent: FoundAgent, model: FoundModel, shared: 
         added = {"watch": watch_list(files, {*agent.code, *shared} - (_sources(agent) - set(shared)))}
         if "variables" not in agent.settings:
             added["variables"] = files.variables(agent.settings["prompt"])
-    return replace(agent, settings={**{key: it for key, it in added.items() if it}, **agent.settings})
+    settings = {**{key: it for key, it in added.items() if it}, **agent.settings}
+    if isinstance(variables := settings.get("variables"), dict) and (reference := model.references.get("name")):
+        # A prompt that depends on the model must follow it.
+        settings["variables"] = {
+            key: reference if it == model.settings["name"] else it for key, it in variables.items()
+        }
+    return replace(agent, settings=settings)
 
 
 def _loose(

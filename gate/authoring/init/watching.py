@@ -16,6 +16,7 @@ _CALLS_A_MODEL = (
     r"\b(completions|responses|messages)\s*\.\s*(create|parse|stream)\b|chat/completions|/v1/(messages|responses)"
     r"|generate_?content|\b(stream|generate)(text|object|ui)\b|\b(invoke_?model|converse)\w*\(|\ba?completion\("
     r"|(llm|model|chain|agent|graph)\w*\.a?(invoke|stream|generate|chat|run)\w*\(|\bnew \w*agent\("
+    r"|\.a?kickoff\w*\(|\brunner\.run(_sync|_streamed|_async)?\("
     r"""|(from|require\()\s*["'](openai|langchain|@(anthropic-ai|langchain|openai|mastra|google)/)[\w/-]*["']"""
 )
 _BUILDS_A_PROMPT = (

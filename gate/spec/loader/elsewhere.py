@@ -32,12 +32,13 @@ def _alone(agent: Agent, project: Project, own: Snapshot, other: Snapshot) -> Ag
     root = here.document(project.path)
     assert root is not None
     if config := project.config.agents.get(agent.name):
+        root = ModelReferences(there).resolved(root) if agent.model_files else root
         node = root["agents"][agent.name]
         prompt, tools = prompt_and_tools(there, config, node)
         agent = replace(agent, prompt=prompt if config.prompt else agent.prompt)
         agent = replace(agent, tools=tools if config.tools else agent.tools)
         if agent.model_files:
-            model, _ = model_and_limits(ModelReferences(there).resolved(root), agent.name)
+            model, _ = model_and_limits(root, agent.name)
             agent = replace(agent, model=model or agent.model)
     else:
         node = root["tools"][agent.name.removesuffix("()")]

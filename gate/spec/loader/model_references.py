@@ -1,6 +1,7 @@
 """Reads a model's name, and the numbers among its `params`, from the user's code where gate.yml says `FILE#NAME`.
 
-Nothing else can be a reference, so an edit to the code cannot change which key is sent, or where.
+A prompt's variable may repeat the name's reference. Nothing else can be one, so an edit to the code cannot change which
+key is sent, or where.
 """
 
 from dataclasses import replace
@@ -30,7 +31,7 @@ class ModelReferences:
 
     def resolved(self, root: Node) -> Node:
         """gate.yml, with each value in its reference's place."""
-        agents = {name: self._with_models(root["agents"][name], "model") for name in root["agents"].names()}
+        agents = {name: self._agent(root["agents"][name], root["model"]) for name in root["agents"].names()}
         top = self._with_models(root, "model", "judge", "writer")
         return replace(root, value=top | {"agents": agents} if agents else top)
 
@@ -39,6 +40,13 @@ class ModelReferences:
             return self._value(node, is_name=True)
         parts = {"name": self._value(node["name"], is_name=True), "params": self._params(node["params"])}
         return {key: parts.get(key, it) for key, it in node.value.items()}
+
+    def _agent(self, node: Node, shared: Node) -> Any:
+        agent, variables = self._with_models(node, "model"), node["variables"]
+        names = [it for model in (node["model"], shared) for it in (model, model["name"]) if isinstance(it.value, str)]
+        if not (names and (repeats := [it for it in variables.names() if variables[it].value == names[0].value])):
+            return agent
+        return agent | {"variables": variables.value | dict.fromkeys(repeats, self._value(names[0], is_name=True))}
 
     def _with_models(self, node: Node, *keys: str) -> Any:
         return {it: self.model(node[it]) if it in keys else node[it].value for it in node.names()} or node.value

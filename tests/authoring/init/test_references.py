@@ -2,6 +2,7 @@ import pytest
 import yaml
 
 from tests.authoring.init.layouts import VOICE
+from tests.authoring.init.test_watching import only_agent
 
 OTHER = f'from newlib import Agent\nbot = Agent(model="gpt-5", instructions="{VOICE.strip()}", temperature=0.4)\n'
 LIBRARY = {
@@ -59,3 +60,15 @@ def test_an_installed_librarys_tools_are_read_and_the_rest_are_listed(init, tmp_
     assert (search["parameters"]["required"], jot["parameters"]["required"]) == (["query"], ["text"])
     assert (agent["missing_tools"], agent["side_effects"]) == (["Absent()"], ["jot"])
     assert "requirements.txt" in agent["watch"]
+
+
+def test_a_prompt_that_depends_on_the_model_follows_it(init):
+    code = f"""import {{ generateText }} from "ai";
+import {{ auth }} from "next-auth";
+const MODEL = "gpt-5";
+const system = (model) => `{VOICE.strip()}${{model.includes("mini") ? " Be brief." : ""}}`;
+export const answer = (model, prompt) => generateText({{ model: auth(model), system: system(model), prompt }});
+"""
+    written = init({"desk.ts": code})
+    (written.root / "desk.ts").write_text(code.replace("gpt-5", "gpt-5-mini"))
+    assert only_agent(written).prompt.endswith("Be brief.")

@@ -104,6 +104,7 @@ PARTS = {
     "g/Chat.vue": '<script>send({ role: "developer", content: stored() })</script>',
     "h/thin.py": "import openai\nfrom limits import MOST\ndef answer(text):\n    return openai.completion(text, MOST)",
     "limits.py": "MOST = 1",
+    "i/start.py": "def run(team):\n    team.kickoff(inputs={'benefits': 'Weekly pay'})",
 }
 
 

@@ -72,3 +72,14 @@ def test_an_edit_to_the_code_that_changes_the_judge_is_a_loosening(workspace):
 
 def test_settings_alone_load_without_the_code(workspace):
     assert "shop" in load_config(workspace.edit("gate.yml", MODEL, "llm.py#MODEL").snapshot(), "gate.yml").agents
+
+
+@pytest.mark.parametrize("model", ["llm.py#MODEL", "{name: llm.py#MODEL}"])
+def test_a_variable_that_repeats_the_reference_follows_the_model(workspace, model):
+    workspace.write("llm.py", 'MODEL = "small"').write("own.md", "{{ me }}, {{ other }}").edit("gate.yml", MODEL, model)
+    workspace.edit("gate.yml", "prompt.md", "own.md\n    variables: {me: llm.py#MODEL, other: llm.py#KEY}")
+    before = workspace.snapshot()
+    head = workspace.edit("llm.py", "small", "large").load()
+    assert head.agents["shop"].prompt == "large, llm.py#KEY"
+    assert agents_in(before, head, workspace.snapshot(), ["shop"])["shop"].prompt == "small, llm.py#KEY"
+    assert "does not hold the name" in workspace.write("llm.py", "").mistake()
