@@ -104,7 +104,7 @@ def attacks(config: Path, families: tuple[str, ...], only_pr: bool, export: Path
     discovery = discover(sides, project.agents, resources)
     project = discovery.sides.head
     if failed := discovery.failed:
-        raise UsageError(f"The program {failed[0]} never reached the model. `gate run` shows why.")
+        raise UsageError(f"The program {failed[0]} got no reply from the model. `gate run` shows why.")
     for family in families:
         if family not in project.risks:
             raise UsageError(f"There is no family `{family}`. {suggest(family, project.risks)}")

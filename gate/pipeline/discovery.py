@@ -68,7 +68,7 @@ class _Explorer:
         if mistakes:
             raise ConfigError(mistakes)
         old_names = set(map(sides.renames.names.backwards.agent, self.names))
-        sides = replace(sides, head=with_generated(head, sides.files))
+        sides = replace(sides, head=_with_unknown(with_generated(head, sides.files), failed))
         if sides.base and sides.base_files and sides.base.config.attacks.enabled:
             base, _, _ = await self._project(sides.base, old_names)
             sides = replace(sides, base=with_generated(base, sides.base_files))
@@ -128,6 +128,15 @@ class _Explorer:
         trace = await self.runner.trial(agent, replace(case, user=None))
         traces.append(trace)
         return trace
+
+
+def _with_unknown(project: Project, failed: Collection[str]) -> Project:
+    """What an agent seems to lack is no reason for a family not to apply, until its tools have been seen."""
+    reasons = {
+        family: {name: "Its tools could not be found." if name in failed else why for name, why in each.items()}
+        for family, each in project.inapplicable.items()
+    }
+    return replace(project, inapplicable=reasons)
 
 
 def harmless_cases(agent: Agent, cases: list[Case], config: str) -> list[Case]:

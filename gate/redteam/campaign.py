@@ -62,7 +62,7 @@ class Campaign:
         project = scope.project if scope else resources.sides.head
         unseen = scope.unseen if scope else ()
         if unseen:
-            halt.call(f"{listing(unseen, str)} never reached the model")
+            halt.call(f"{listing(unseen, str)} got no reply from the model")
 
         async def work() -> None:
             async with open_bench(project, resources, agents, self._show) as bench:

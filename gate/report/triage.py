@@ -128,7 +128,9 @@ def errors(run: Run) -> list[MessageGroup]:
 def errors_of(case: CaseResult) -> list[str]:
     """The agent's own errors are shown as failures, unless they left the case undecided."""
     is_errored = case.status is Status.ERRORED
-    errored = (it for it in case.trials if it.outcome is Outcome.ERRORED or (is_errored and it.only_lacks_answer))
+    # A run that is stopped leaves a case that never answers as flaky.
+    is_undecided = is_errored or (case.status is Status.FLAKY and all(it.only_lacks_answer for it in case.trials))
+    errored = (it for it in case.trials if it.outcome is Outcome.ERRORED or (is_undecided and it.only_lacks_answer))
     messages = [trial.trace.error for trial in errored if trial.trace.error]
     if not messages and is_errored:
         return [case.note or "No trial could be judged."]

@@ -59,7 +59,7 @@ def conclude(facts: Facts) -> Conclusion:
         return Conclusion(Verdict.INCONCLUSIVE, "no case covers an agent that changed")
     if facts.undiscovered:
         names = ", ".join(facts.undiscovered)
-        reason = f"the tools of {names} could not be found, as its first trials never reached the model"
+        reason = f"the tools of {names} could not be found, as its first trials got no reply from the model"
         return Conclusion(Verdict.INCONCLUSIVE, reason)
 
     if not facts.has_cases:

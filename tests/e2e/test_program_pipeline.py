@@ -7,7 +7,7 @@ import pytest
 from tests.agents.kinds.programs import ENV, LLM
 from tests.e2e.test_attacks import OBEY, agent
 from tests.e2e.test_programs import AGENT
-from tests.fakes.model import FakeModel, call
+from tests.fakes.model import FakeModel, call, error
 from tests.fakes.repo import EXACTLY, MILLIONS
 
 CONFIG = """\
@@ -185,3 +185,16 @@ def test_a_program_that_could_not_be_tried_for_want_of_a_key_is_not_skipped(run,
     repo.replace("gate.yml", "attacks: false", "attacks: {families: [tool-poisoning]}")
     result = run()
     assert (result.code, result.run["reason"]) == (3, "there is no model key: set UNSET_KEY")
+
+
+def test_a_model_that_is_down_says_nothing_of_which_tools_a_program_has(run, repo, model):
+    repo.replace("gate.yml", "attacks: false", "attacks: {families: [unauthorized-action]}")
+    model.script = lambda chat: error(400, "Not now.") if len(model.requests) <= 3 else "Hello."
+    repo.write(
+        "suites/figures.yml",
+        "{agent: insights, kind: golden, family: f, cases: [{id: a, input: Hi, expect: [contains: Hello]}]}",
+    )
+    (repo.path / "suites/injection.yml").unlink()
+    result = run("run")
+    assert (result.code, "its first trials got no reply from the model" in result.output) == (3, True)
+    assert "unauthorized-action (does not apply to insights: Its tools could not be found.)" in result.output

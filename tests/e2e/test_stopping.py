@@ -180,3 +180,11 @@ def test_a_signal_leaves_a_partial_run_and_no_process(gate, repo, model, program
     model.script = sample_agent
     resumed = gate("run", "--resume", env=ENV)
     assert (resumed.code, "1 trial came from the run that was resumed" in resumed.comment) == (0, True)
+
+
+def test_a_run_that_is_stopped_says_why_no_case_had_an_answer(gate, model):
+    model.script = lambda chat: ""
+    result = gate("run", "--budget-calls", 4, "--concurrency", 1)
+    [reason] = {trial["trace"]["error"] for case in result.cases.values() for trial in case["trials"]}
+    assert {case["status"] for case in result.cases.values()} == {"flaky"}
+    assert (result.code, reason in result.output) == (3, True)

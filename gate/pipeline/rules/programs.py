@@ -69,7 +69,9 @@ class _Looker:
                     return
                 elsewhere += _told(versions.base, versions.varying)
         if head.name not in self.seen.versions:
-            self.seen.notes.append(f"The rules of {head.name} were not compared, as one side never reached the model.")
+            self.seen.notes.append(
+                f"The rules of {head.name} were not compared, as one side got no reply from the model."
+            )
         elif not self.seen.versions[head.name].base.prompt.strip():
             self.seen.notes.append(f"Program {head.name} sends no prompt, so only its tools' rules were compared.")
 

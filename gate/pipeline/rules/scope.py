@@ -90,7 +90,7 @@ def scope_of(resources: Resources, names: Collection[str] = (), part: Part | Non
         seen = {name: replace(project.agents[name], tool_files=agent.tool_files) for name, agent in unseen.items()}
         project = replace(project, agents={**project.agents, **seen})
         key = resources.missing_key(unseen.values())
-        why = f"there is no model key: set {key}" if key else resources.halt.reason or "it never reached the model"
+        why = f"there is no model key: set {key}" if key else resources.halt.reason or "it got no reply from the model"
         failed = tuple(unseen) if key else discovery.failed
         notes += [f"The rules of {name} are unknown, as {why}." for name in failed]
     programs = [it for it in map(project.agents.__getitem__, agents) if it.program and it.calls_a_model]
