@@ -7,7 +7,6 @@ from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
 
-from gate.agents.kinds.environment import child_environment
 from gate.changes.sides import Comparison
 from gate.core.dossier import Dossier
 from gate.core.errors import UsageError
@@ -164,6 +163,8 @@ class _GitHubPlatform:
         mounts = [Path(step.env[name]) for name in ("HOME", "RUNNER_TEMP") if step.env.get(name)]
         self.cleanup.enter_context(handing_back([step.workspace.folder, *mounts]))
         if step.inputs.setup:
+            from gate.agents.kinds.environment import child_environment
+
             env = child_environment(self.env, secrets, {}, {})
             step.clients.runner.log("Running `setup`.")
             self.cleanup.enter_context(set_up(step.inputs.setup, step.workspace.folder, env, step.clients.runner.relay))

@@ -14,7 +14,6 @@ from gate.core.halt import signals_held
 from gate.core.ownership import handing_back
 from gate.core.run import Shard, Verdict
 from gate.core.stored import clear_reports
-from gate.github.approvals.rerun import Rerun
 from gate.github.artifacts.shards import Shards
 from gate.github.clients import connect
 from gate.github.evaluation import Evaluation
@@ -60,6 +59,8 @@ def _act(env: Mapping[str, str], runner: ActionRunner, now: datetime) -> tuple[S
     clients = connect(env, event, inputs, runner)
     with closing(clients.rest), ExitStack() as held:
         if isinstance(chosen, Reviewed):
+            from gate.github.approvals.rerun import Rerun
+
             ending = Rerun(event, chosen.pull, workspace.config, clients).answer(mirror=inputs.mirror_gate)
             return StepOutcome.bare(ending.verdict, ending.reason, workspace.config, now, *ending.notes), Published()
         evaluation = Evaluation(env, event, inputs, workspace, clients)

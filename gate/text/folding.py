@@ -27,6 +27,7 @@ _ENTITY = lazy_re(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
 _INVISIBLE = lazy_regex(r"\p{Default_Ignorable_Code_Point}")
 _INVISIBLE_OR_ACCENT = lazy_regex(r"[\p{Default_Ignorable_Code_Point}\p{Mn}]+")
 _SPACES = lazy_regex(r"\s+")
+_ASCII_SPACES = lazy_re(r"[ \t-\r]+")
 _TYPOGRAPHY = str.maketrans("‘’“”‐", "''\"\"-")
 _NOT_ASCII = lazy_re(r"[^\x00-\x7f]{1,64}")
 _TAGS = {0xE0000 + code: code for code in range(0x20, 0x7F)}
@@ -66,6 +67,8 @@ def _unescaped(found: re.Match[str]) -> str:
 
 def normalised(text: str) -> str:
     """One spelling for texts that look the same."""
+    if text.isascii():
+        return _ASCII_SPACES.sub(" ", text)
     return _SPACES.sub(" ", unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))).translate(_TYPOGRAPHY)
 
 

@@ -72,8 +72,9 @@ def _with_probes(plan: Plan, resources: Resources, earlier: Sequence[Probe]) -> 
     cases = {it.case.id: it.case for rule in rules for it in rule.probes if it.probe.aim is not ProbeAim.FOLLOWS}
     errors = [f"The writer could not be asked. {error}" for error in writer.errors][:1]
     if writer.problems:
-        why = f": {one_line(writer.problems[0], 300)}" * (base.config.report.traces and plan.head.config.report.traces)
-        errors.append(f"Some of what the writer wrote could not be used, so less was probed{why}")
+        is_public = base.config.report.traces and plan.head.config.report.traces
+        why = f": {one_line(writer.problems[0], 300).rstrip('.')}" * is_public
+        errors.append(f"Some of what the writer wrote could not be used, so less was probed{why}.")
     compared = replace(compared, cases={**compared.cases, **cases})
     return replace(plan, rules=rules, compared=compared, notes=(*plan.notes, *errors))
 

@@ -13,7 +13,6 @@ from gate.core.patterns import lazy_re
 from gate.core.run import Place
 from gate.spec.config import Source
 from gate.spec.javascript.imports import SCRIPT_SUFFIXES
-from gate.spec.python.values import python_setting
 from gate.spec.readers.files import DATA_SUFFIXES, Files
 from gate.spec.readers.node import Node, find_key
 from gate.spec.readers.python_values import Unknown
@@ -75,6 +74,11 @@ class ModelReferences:
             return node and node.value
         if path.lower().endswith(SCRIPT_SUFFIXES):
             return self._in_script(path, key, at)
+        return self._in_python(path, key, at)
+
+    def _in_python(self, path: str, key: str, at: Node) -> object:
+        from gate.spec.python.values import python_setting
+
         try:
             value, read = python_setting(self._files, path, key, at)
         except Unknown as why:

@@ -9,7 +9,6 @@ from gate.spec.javascript.imports import SCRIPT_SUFFIXES
 from gate.spec.prompts.part import PromptPart, Variables, read_text
 from gate.spec.prompts.placeholders import can_be_formatted
 from gate.spec.prompts.prompty import read_prompty
-from gate.spec.python.values import PythonText, Unfilled, python_text
 from gate.spec.readers.files import DATA_SUFFIXES, Files
 from gate.spec.readers.node import Node, find_key
 from gate.spec.readers.python_values import Unknown, read_constants
@@ -73,6 +72,8 @@ def _from_data(files: Files, path: str, key: str | None, at: Node) -> PromptPart
 
 
 def _from_python(files: Files, path: str, key: str | None, variables: Variables, at: Node) -> PromptPart | None:
+    from gate.spec.python.values import PythonText, Unfilled, python_text
+
     constants = files.parse(path, at, read_constants)
     if constants is None:
         return None
