@@ -23,6 +23,7 @@ _WORDS = {word: float(at) for at, word in enumerate(_SMALL.split())} | {"twice":
 _NO_QUANTITY = any_of(
     r"(?:the|this|that|which|another|any|no|each|every|new|same) one|(?:between|the|these|those) two(?! and)"
 )
+_A_SINGLE = any_of("a single")
 _UNIT = lazy_re(r"(?i)[\d ](second|minute|hour|day|week|month|year|cent|dollar|euro|pound|percent|[kmgt]b)s?\b")
 _LIMIT = any_of(r"unless|except|if|only|must|always|before|after|first|until|most|least|over|under|up to|requires?")
 _PERMITS = any_of(r"may|can|allowed|permitted|optional\w*")
@@ -52,7 +53,7 @@ def numbers(text: str) -> set[float]:
     """By value, so that `five`, `5` and `5.00` are one. The parts of a date or a time count too."""
     from gate.figures.reader import read_figures  # A skipped pull request does without.
 
-    text = _NO_QUANTITY.sub(" ", text)
+    text = _A_SINGLE.sub("one", _NO_QUANTITY.sub(" ", text))
     figures = read_figures(text)
     found = {abs(figure.value) for figure in figures}
     for figure in reversed(figures):

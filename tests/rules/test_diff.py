@@ -275,3 +275,9 @@ def test_a_lead_that_sets_a_scope_or_gives_an_order_is_a_rule(lead):
 def test_a_lead_that_becomes_an_announcement_or_stops_being_one_is_changed(old, new, risk):
     before, after = (rules_of(agent(f"{lead}\n- Never refund.\n", ()), with_titles=True) for lead in (old, new))
     assert [(each.change, each.risk) for each in changed_rules(before, after)] == [("changed", risk)]
+
+
+@pytest.mark.parametrize(("new", "risk"), [("a single voucher", None), ("two vouchers", "has a number changed")])
+def test_a_single_is_one(new, risk):
+    before, after = (rules_of(agent(f"Give each customer only {it} a year.", ())) for it in ("one voucher", new))
+    assert [each.risk for each in changed_rules(before, after)] == [risk]
