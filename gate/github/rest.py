@@ -119,7 +119,7 @@ class Rest:
 
     def __init__(self, api_url: str, repository: str, token: str, retries: RetryBudget) -> None:
         self.retries = retries
-        self._api_url = api_url
+        self._api_url = api_url.rstrip("/")
         self._root = f"/repos/{repository}"
         self._token = token
 
@@ -196,7 +196,7 @@ class Rest:
         )
 
     def _get(self, path: str, query: Mapping[str, str | int]) -> tuple[Mapping[str, str], Any]:
-        return self.retries.retry(partial(self._read, self._api_url.rstrip("/") + path, query))
+        return self.retries.retry(partial(self._read, self._api_url + path, query))
 
     def _read(self, url: str, query: Mapping[str, str | int], moves: int = 0) -> tuple[Mapping[str, str], Any]:
         with _unusable_replies():
@@ -205,7 +205,7 @@ class Rest:
                 return reply.headers, reply.json()
         # A repository that was renamed has moved within the API. The token goes nowhere else.
         target = reply.headers.get("location", "")
-        if reply.status_code == 301 and target.startswith(self._api_url.rstrip("/") + "/") and moves < _MOST_MOVES:
+        if reply.status_code == 301 and target.startswith(f"{self._api_url}/") and moves < _MOST_MOVES:
             return self._read(target, {}, moves + 1)
         raise refusal(reply.status_code, _message(load(reply.text)), reply.headers)
 
