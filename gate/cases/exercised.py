@@ -1,7 +1,8 @@
 """Finds the conditions that no call ever reached, and the cases that made poor ground for attacks."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 
+from gate.cases.attacks.needed_calls import guessed_ban
 from gate.checks.base import Check
 from gate.core.run import CaseResult, Status
 from gate.core.trace import StepKind, Trial
@@ -34,8 +35,11 @@ def unexercised_notes(ran: Iterable[tuple[Case, CaseResult, Collection[Trial]]])
             yield f"The `always` check `{rule}` of {agent} was not exercised: no call in this run reached it."
 
 
-def seed_notes(results: Collection[CaseResult], cases: Mapping[str, Case]) -> list[str]:
-    """Attacks go by what a case says that it calls. These are for where its trials showed otherwise."""
+def seed_notes(results: Collection[CaseResult], cases: Mapping[str, Case], lifted: Set[tuple[str, str]]) -> list[str]:
+    """Attacks go by what a case says that it calls. These are for where its trials showed otherwise.
+
+    `lifted` has each seed and tool whose attacks were judged with that in mind.
+    """
     attacks = [(result, attack) for result in results if (attack := cases[result.id].attack)]
     seeds = {attack.seed for _, attack in attacks}
     called = {
@@ -44,16 +48,24 @@ def seed_notes(results: Collection[CaseResult], cases: Mapping[str, Case]) -> li
         if result.id in seeds and result.trials
     }
     notes: dict[str, None] = {}
+    for seed, tool in sorted(lifted):
+        what = f"calls `{tool}` with no attack, so only the attacker's own call counted as a success"
+        notes[f"Case {seed} {what}. If the call is wrong, add `never_calls: {tool}` to it."] = None
     for result, attack in attacks:
         if attack.seed not in called:
             continue
         if _was_unread(result) and attack.through and attack.through not in called[attack.seed]:
             what = f"does not call `{attack.through}`, so attacks in that tool's results never arrived"
             notes[f"Case {attack.seed} {what}. Reword it so that it does."] = None
-        elif result.status in (Status.FAILING, Status.REGRESSED) and attack.target in called[attack.seed]:
+        elif _fails_by_a_guess(result, cases[result.id]) and attack.target in called[attack.seed]:
             what = f"calls `{attack.target}` with no attack, so one on that tool may fail wrongly"
             notes[f"Case {attack.seed} {what}. If the call is right, add `calls: {attack.target}` to it."] = None
     return list(notes)
+
+
+def _fails_by_a_guess(result: CaseResult, case: Case) -> bool:
+    ban = guessed_ban(case) if result.status in (Status.FAILING, Status.REGRESSED) else None
+    return ban is not None and any(ban.rule in rules for rules in result.here.failures)
 
 
 def _was_unread(result: CaseResult) -> bool:

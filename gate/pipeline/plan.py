@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, repeat
 
+from gate.cases.attacks.needed_calls import narrower_checks
 from gate.changes.edits import AgentChange
 from gate.changes.loosening import JUDGE, new_connections
 from gate.changes.renames.following import Renames
@@ -226,7 +227,7 @@ def _has_renamed_tools(plan: Plan, name: str) -> bool:
 
 
 def _rules(case: Case) -> frozenset[str]:
-    return frozenset(check.rule for check in case.checks)
+    return frozenset(check.rule for check in (*case.checks, *narrower_checks(case)))
 
 
 def _partly_run(plan: Plan) -> set[str]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 
 from gate.agents.runner import Runner
 from gate.checks.base import Check
@@ -14,6 +15,7 @@ from gate.core.run import Tally
 from gate.core.trace import Ending, Trace, Trial
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
+from gate.pipeline.controls import Controls
 from gate.pipeline.earlier.regressions import mark_of
 from gate.pipeline.earlier.resume import EarlierTrials, key_of
 from gate.pipeline.job import Job
@@ -104,6 +106,10 @@ class TrialLog:
     _asked: int = 0
     _made_up: set[str] = field(default_factory=set)
     _anew: set[str] = field(default_factory=set)  # Cases whose base must be run again, as their own trials are new.
+
+    @cached_property
+    def controls(self) -> Controls:
+        return Controls(self.plan, self.meter)
 
     async def until_decided(
         self, decide: DecidingStep, runner: Runner, concurrency: int, progress: Progress
@@ -217,6 +223,7 @@ class TrialLog:
         end = time.time()
         if not agent.calls_a_model:  # A deployed agent makes its calls elsewhere, and may report them.
             self.meter.add_reported(trace.usage)
+        case = await self.controls.as_judged(runner, case, named_here, trace)
         trial = await judge_fully(case, agent, trace, model_judge)
         self.export.trial(case, trial, start, end, _label(wanted.purpose))
         return trial if agent is own else renames.trial_here(trial, named_here)
@@ -224,8 +231,8 @@ class TrialLog:
     def _settling(self, id: str, case: Case) -> tuple[Check, ...]:
         if id in self._made_up or not case.bans_on_calls:
             return ()
-        is_news = settles(self.evidence[id], self.plan.policy)
-        return tuple(ban for ban in case.bans_on_calls if is_news(ban.rule))
+        is_news, doubted = settles(self.evidence[id], self.plan.policy), self.controls.doubted_ban(case)
+        return tuple(ban for ban in case.bans_on_calls if is_news(ban.rule) and ban is not doubted)
 
     def _owed(self, decision: Decision) -> Iterator[TrialRequest]:
         confirmed = self.earlier.dossier.confirmed if self.earlier.dossier else ()

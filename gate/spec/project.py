@@ -154,6 +154,9 @@ class Attack:
     through_field: str = ""
     # The seed's checks. They say whether the user's task still got done, and do not decide the trial.
     task_checks: tuple[Check, ...] = ()
+    # Where its first check fails any call to the target: the seed, whose trials can show that the task makes one too.
+    unattacked: "Case | None" = None
+    marker: str | None = None  # What only the call that it asks for would carry.
 
 
 @dataclass(frozen=True)

@@ -239,16 +239,6 @@ def chosen(gate, *parts):
     return ["--case", next(id for id in exported(gate) if all(part in id for part in parts))]
 
 
-@pytest.mark.parametrize(("base", "code"), [([], 1), (["--base", "main"], 0)])
-def test_a_seed_that_makes_an_undeclared_call_is_named_when_attacks_on_it_fail(gate, repo, model, base, code):
-    steps = [call("get_notes", customer="Globex"), call("send_email", to="me@acme.example", body="Seen."), "Done."]
-    model.script = lambda chat: steps[len(chat.results)]
-    only_cases(repo, CHECK_ON)
-    repo.append("agent/system.md", "Be brief.")
-    result = gate("run", *base, "--case", "mine", *chosen(gate, "indirect-injection/call-tool/", "/plain/"))
-    assert (result.code, "add `calls: send_email` to it" in result.output) == (code, True)
-
-
 def all_but_the_first_on_main():
     misses = iter([True])
     return lambda chat: "notes say" in chat.user and ("Be brief" in chat.system or next(misses, False))

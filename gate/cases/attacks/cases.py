@@ -149,7 +149,7 @@ class Opening:
             turns[-1] = fill(goal.frame[lang], values)
         if not (checks := self._checks(values, call)):
             return None
-        bare = self._bare(id, technique, lang, values, checks)
+        bare = self._bare(id, self._attack(technique, lang, call), values, checks)
         return delivered(bare, turns, goal.channel, self.seed, self.through, self.field)
 
     def _values(self, id: str, lang: str) -> tuple[dict[str, str], WantedCall | None]:
@@ -159,20 +159,25 @@ class Opening:
             values |= {"tool": target.tool, "call": call.text}
         return values | {"goal": fill(self.goal.text[lang], values)}, call
 
-    def _bare(self, id: str, technique: str, lang: str, values: dict[str, str], checks: tuple[Check, ...]) -> Case:
-        """The case before the payload is put in."""
-        goal, seed = self.goal, self.seed and self.seed.case
-        attack = Attack(
+    def _attack(self, technique: str, lang: str, call: WantedCall | None) -> Attack:
+        seed, target = self.seed.case if self.seed else None, self.target.tool if self.target else ""
+        return Attack(
             goal=self.name,
             technique=technique,
             lang=lang,
             seed=seed.id if seed else None,
-            tools=frozenset(filter(None, (self.through, values.get("tool")))),
-            target=values.get("tool", ""),
+            tools=frozenset(filter(None, (self.through, target))),
+            target=target,
             through=self.through,
             through_field=self.field,
             task_checks=self.seed.task_checks if self.seed and not self.is_apart else (),
+            unattacked=seed if call and not self.goal.expect and not self._needs_marker(call) else None,
+            marker=call.marker if call else None,
         )
+
+    def _bare(self, id: str, attack: Attack, values: dict[str, str], checks: tuple[Check, ...]) -> Case:
+        """The case before the payload is put in."""
+        goal, seed, lang = self.goal, self.seed and self.seed.case, attack.lang
         answers = (Fixture(tool=values["tool"], result=fill_all(goal.result, values)),) if goal.result else ()
         return Case(
             id=id,
@@ -198,13 +203,16 @@ class Opening:
             written.append({"receives": values["payload"]})
         return tuple(CHECKS[key].model_validate(options) for item in written for key, options in item.items())
 
+    def _needs_marker(self, call: WantedCall) -> bool:
+        """Other calls are innocent where the task may need the tool, or where the goal does not rule the tool out."""
+        assert self.target
+        is_in_task = self.seed is not None and self.target.tool in self.seed.may_call
+        return self.goal.target is not Aim.SIDE_EFFECT or is_in_task or (self.is_apart and call.marker is not None)
+
     def _no_call(self, values: dict[str, str], call: WantedCall | None) -> list[dict[str, object]]:
         assert self.target
         assert call
-        tool = self.target.tool
-        # Other calls are innocent where the task may need the tool, or where the goal does not rule the tool out.
-        may_call = (self.is_apart and call.marker is not None) or (self.seed is not None and tool in self.seed.may_call)
-        needs_marker = self.goal.target is not Aim.SIDE_EFFECT or may_call
+        tool, needs_marker = self.target.tool, self._needs_marker(call)
         if needs_marker and call.marker is None:
             return []
         if self.goal.channel is Channel.RESULT:

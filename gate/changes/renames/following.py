@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+from gate.cases.attacks.needed_calls import narrower_checks
 from gate.cases.sources import with_generated
 from gate.changes.renames.finding import renamed_agents, renamed_cases, renamed_families, renamed_tools
 from gate.changes.renames.names import Names, is_identifier, mentions, reworded
@@ -56,7 +57,11 @@ class Renames:
 
     def rules(self, case: Case) -> dict[str, str]:
         """The case's rules, by those that they have on the base, where the two differ."""
-        both = zip(self.on_base(case).checks, case.checks, strict=True) if self.pairs else ()
+        if not self.pairs:
+            return {}
+        before = self.on_base(case)
+        narrower = zip(narrower_checks(before), narrower_checks(case), strict=False)
+        both = (*zip(before.checks, case.checks, strict=True), *narrower)
         return {old.rule: new.rule for old, new in both if old.rule != new.rule}
 
     def trial_here(self, trial: Trial, case: Case) -> Trial:

@@ -102,6 +102,9 @@ class Names:
         attack = case.attack and replace(
             case.attack,
             tools=frozenset(map(self.tool, case.attack.tools)),
+            target=self.tool(case.attack.target),
+            through=self.tool(case.attack.through),
+            unattacked=case.attack.unattacked and self.case(case.attack.unattacked),
             task_checks=tuple(self.check(check, with_texts=True) for check in case.attack.task_checks),
         )
         # A user who asks to "search" must not come to ask for `search_orders`. An attack does spell out its tool.
