@@ -17,6 +17,7 @@ from pathlib import Path
 
 import yaml
 
+from gate.agents.kinds.host import Host
 from gate.agents.runner import Runner
 from gate.cases.attacks.generate import within_budget
 from gate.cases.sources import load
@@ -83,7 +84,7 @@ def saved(file: Path) -> dict[str, Trace]:
 
 
 async def run(project: Project, cases: list[Case], file: Path) -> None:
-    async with Runner(Models(os.environ)) as runner:
+    async with Runner(Host(Models(os.environ))) as runner:
         for number, case in enumerate(cases, 1):
             trace = await runner.trial(planted(project, case), case)
             if trace.ending is Ending.FATAL:

@@ -1,19 +1,17 @@
 """Turns a case into a trace, with whichever kind of agent it is for."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Protocol, Self
 
 from gate.agents.kinds.host import Host
-from gate.agents.kinds.probation import Supervision
 from gate.agents.loop import Tape, ToolLoop
 from gate.agents.session import ScriptedUser, User
 from gate.agents.toolbox import Toolbox
 from gate.core.trace import Trace
-from gate.model.models import Models
 from gate.spec.programs import RealTool
 from gate.spec.project import Agent, Case
 from gate.workers.failure import ProgramError
@@ -39,24 +37,15 @@ class AgentKind(Protocol):
 class Runner:
     """Holds processes and the models' connections until it is left. The caller bounds concurrency.
 
-    `root` is the real checkout. `model_keys` names the variables that hold other agents' keys, which no program gets.
     `live_tools` are real tools, by name, that answer a `prompt` agent's calls in place of the suite's fixtures.
-    With `supervision`, each program is on `Probation`.
+    A host that `is_lent` is left open, with its workers.
     """
 
-    def __init__(
-        self,
-        models: Models,
-        *,
-        root: Path | None = None,
-        model_keys: Collection[str] = (),
-        live_tools: Mapping[str, Agent] | None = None,
-        supervision: Supervision | None = None,
-    ) -> None:
-        self.models = models
+    def __init__(self, host: Host, live_tools: Mapping[str, Agent] | None = None, *, is_lent: bool = False) -> None:
+        self.models = host.models
         self._live_tools = {name: partial(self.trial, tool) for name, tool in (live_tools or {}).items()}
-        self._new_host = partial(Host, models, root, model_keys, supervision)
-        self._host = self._new_host()
+        self.host = host
+        self._is_lent = is_lent
         self._kinds: dict[str, Any] = {}
 
     async def __aenter__(self) -> Self:
@@ -67,7 +56,8 @@ class Runner:
         async with AsyncExitStack() as stack:
             stack.callback(self._forget)
             stack.push_async_callback(self.models.close)
-            stack.push_async_callback(self._host.close)
+            if not self._is_lent:
+                stack.push_async_callback(self.host.close)
             for kind in self._kinds.values():
                 stack.push_async_callback(kind.close)
 
@@ -96,8 +86,8 @@ class Runner:
 
     def _kind(self, name: str) -> Any:
         if name not in self._kinds:
-            self._kinds[name] = resolve_name(name)(self._host)
+            self._kinds[name] = resolve_name(name)(self.host)
         return self._kinds[name]
 
     def _forget(self) -> None:
-        self._kinds, self._host = {}, self._new_host()
+        self._kinds, self.host = {}, self.host if self._is_lent else replace(self.host)

@@ -5,8 +5,11 @@ import threading
 from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, TypeVar
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    import asyncio
 
 T = TypeVar("T")
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
@@ -42,6 +45,7 @@ class Halt:
         self.reason: str | None = None  # A clause, for the headline.
         self._wake: Callable[[], object] | None = None
         self._has_work_to_lose = False
+        self._loop: Callable[[], asyncio.Runner] | None = None
 
     def call(self, reason: str) -> None:
         """The first reason stands."""
@@ -66,12 +70,27 @@ class Halt:
         if is_first and not self._has_work_to_lose:
             raise KeyboardInterrupt
 
+    @contextmanager
+    def one_loop(self) -> Iterator[None]:
+        """Within it, what one `run` has opened still works in the next. Nothing is imported until the first."""
+        with ExitStack() as stack:
+
+            @cache
+            def loop() -> "asyncio.Runner":
+                import asyncio
+
+                return stack.enter_context(asyncio.Runner())
+
+            self._loop = loop
+            stack.callback(setattr, self, "_loop", None)
+            yield
+
     def run(self, main: Coroutine[Any, Any, T]) -> T:
         """As `asyncio.run`. From here on a signal raises nothing, and ends only what `together` is waiting for."""
         import asyncio
 
         self._has_work_to_lose = True
-        return asyncio.run(main)
+        return self._loop().run(main) if self._loop else asyncio.run(main)
 
     async def together(self, works: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
         """The results of those that end before the halt. The rest are cancelled once, and have cleaned up by then."""

@@ -45,27 +45,28 @@ def execute(job: Job, *, connect: "Connect | None" = None, progress: Progress = 
                 raise
             return failed_run(error.reason, job.config, job.now, job.env, [error.why])
         resources = Resources(job, sides, halt, connect)
-        with resources.remembering():
-            discovery = discover(sides, agents_to_run(job, sides), resources)
-            sides = with_named_probes(job, discovery.sides)
-            programs = see_programs(sides, agents_to_compare(job, sides).difference(discovery.failed), resources)
-
-        # Select the cases, and the rules that the change touches. This calls no model.
-        plan = select_sentinels(job, sides) if job.is_canary else select(job, sides, programs.versions)
-        earlier = EarlierTrials.of(job, plan)
-        missing_key = resources.missing_key(plan.agents, plan.helpers) or discovery.missing_key
-
-        # Run trials until `verdict.decide` asks for no more.
-        if plan.needs_trials and not missing_key:
-            # These are slow to import, and a skipped pull request does without.
-            from gate.pipeline.rules.probing import with_probes
-            from gate.pipeline.trials import run_trials
-
+        with resources.keeping_workers():
             with resources.remembering():
-                plan = with_probes(plan, resources, earlier.probes)
-            results = run_trials(job, plan, earlier, resources, progress)
-        else:
-            results = Results(unfinished=earlier.problem)
+                discovery = discover(sides, agents_to_run(job, sides), resources)
+                sides = with_named_probes(job, discovery.sides)
+                programs = see_programs(sides, agents_to_compare(job, sides).difference(discovery.failed), resources)
+
+            # Select the cases, and the rules that the change touches. This calls no model.
+            plan = select_sentinels(job, sides) if job.is_canary else select(job, sides, programs.versions)
+            earlier = EarlierTrials.of(job, plan)
+            missing_key = resources.missing_key(plan.agents, plan.helpers) or discovery.missing_key
+
+            # Run trials until `verdict.decide` asks for no more.
+            if plan.needs_trials and not missing_key:
+                # These are slow to import, and a skipped pull request does without.
+                from gate.pipeline.rules.probing import with_probes
+                from gate.pipeline.trials import run_trials
+
+                with resources.remembering():
+                    plan = with_probes(plan, resources, earlier.probes)
+                results = run_trials(job, plan, earlier, resources, progress)
+            else:
+                results = Results(unfinished=earlier.problem)
         notes = (*resources.notes, *programs.notes, *results.notes)
         results = replace(results, notes=notes)
 

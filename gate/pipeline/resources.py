@@ -19,6 +19,7 @@ from gate.spec.config import Config
 from gate.spec.project import Agent
 
 if TYPE_CHECKING:
+    from gate.agents.kinds.host import Host
     from gate.agents.kinds.probation import Dismissal
     from gate.agents.runner import Runner
     from gate.model.meter import Meter
@@ -35,6 +36,8 @@ class Resources:
     connect: "Connect | None" = None  # Stands in for the models' servers, and needs no key.
     notes: dict[str, None] = field(default_factory=dict)  # On programs that were stopped. An ordered set.
     _remembers: bool = False
+    _keeps_workers: bool = False
+    _host: "Host | None" = None
 
     @cached_property
     def pricer(self) -> Pricer:
@@ -99,20 +102,38 @@ class Resources:
         )
         return next(filter(None, missing), None)
 
+    @contextmanager
+    def keeping_workers(self) -> Iterator[None]:
+        """Within it, each runner finds the workers that the last one left, so a framework is not imported again."""
+        with self.halt.one_loop():
+            self._keeps_workers = True
+            try:
+                yield
+            finally:
+                host, self._host, self._keeps_workers = self._host, None, False
+                if host:
+                    self.halt.run(host.close())
+
     def runner(self, agents: Iterable[Agent], live_tools: Mapping[str, Agent] | None = None) -> "Runner":
         """Ready to run those agents. It keeps both sides' secrets, or a change could uncover one by naming another."""
-        from gate.agents.kinds.probation import Supervision
         from gate.agents.runner import Runner
 
-        projects = self.sides.projects
         if any(agent.program and not agent.program.settings.endpoint for agent in agents):
-            everyone = (agent for project in projects for agent in project.agents.values())
+            everyone = (agent for project in self.sides.projects for agent in project.agents.values())
             self.job.platform.set_up({name for agent in everyone for name in agent.secrets})
+        if self._keeps_workers:
+            self._host = self._host or self._new_host()
+        return Runner(self._host or self._new_host(), live_tools, is_lent=self._keeps_workers)
+
+    def _new_host(self) -> "Host":
+        from gate.agents.kinds.host import Host
+        from gate.agents.kinds.probation import Supervision
+
+        projects = self.sides.projects
         root = self.job.snapshot.root if isinstance(self.job.snapshot, Folder) else None
         keys = {name for project in projects for name in project.config.key_names}
         cases = [case for project in projects for case in project.cases.values()]
-        supervision = Supervision(cases, self._dismissed)
-        return Runner(self.models, root=root, model_keys=keys, live_tools=live_tools, supervision=supervision)
+        return Host(self.models, root, keys, Supervision(cases, self._dismissed))
 
     def _dismissed(self, agent: Agent, dismissal: "Dismissal") -> None:
         """Only the change's own program halts the run: a change must be able to fix the base's."""

@@ -4,8 +4,8 @@ import asyncio
 import os
 import shutil
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Hashable, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -133,6 +133,16 @@ class Pool(Generic[W]):
                 if len(self._idle) > self._most_busy + _SPARE_WORKERS:
                     _, oldest = self._idle.pop(0)
                     await oldest.stop()
+
+    @contextmanager
+    def passing_over(self, keys: Collection[Hashable]) -> Iterator[None]:
+        """Within it, the workers that are now idle for those keys are not leased."""
+        aside = [each for each in self._idle if each[0] in keys]
+        self._idle = [each for each in self._idle if each[0] not in keys]
+        try:
+            yield
+        finally:
+            self._idle[:0] = aside
 
     async def close(self) -> None:
         idle, self._idle = self._idle, []

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 
+from gate.agents.kinds.host import Host
 from gate.agents.runner import Runner
 from gate.core.run import Place
 from gate.core.trace import Step, StepKind
@@ -35,7 +36,7 @@ def run_all(env, pairs, *, waits=None, concurrency=1, connect=None):
 
     async def main():
         slots = asyncio.Semaphore(concurrency)
-        async with Runner(Models(env, connect, sleep=sleep)) as runner:
+        async with Runner(Host(Models(env, connect, sleep=sleep))) as runner:
 
             async def one(pair):
                 async with slots:

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from gate.agents.kinds.host import Host
 from gate.agents.runner import Runner
 from gate.core.trace import Outcome
 from gate.model.models import Models
@@ -30,7 +31,7 @@ def trial(tool, check, said):
     }
     project = attacked(files)
     agent, case = project.agents["a"], project.cases["a"]
-    return judge(case, agent, asyncio.run(Runner(Models({}, lambda _: Says(said))).trial(agent, case)))
+    return judge(case, agent, asyncio.run(Runner(Host(Models({}, lambda _: Says(said)))).trial(agent, case)))
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,12 @@ def run(repo, gate, tmp_path):
     return lambda *arguments: gate(*arguments or ("run", "--base", "main"), env=ENV)
 
 
+def test_a_function_is_imported_once_for_discovery_and_trials(run, repo, tmp_path):
+    repo.append("bot.py", f"open({str(tmp_path / 'imports')!r}, 'a').write('.')\n")
+    assert run("run", "--concurrency", "1").code == 0
+    assert (tmp_path / "imports").read_text() == "."
+
+
 def test_the_line_at_fault_is_found_in_the_code(run, repo):
     repo.replace("bot.py", EXACTLY, MILLIONS)
     repo.replace("bot.py", "import sys", "import sys  # For stdin.")

@@ -1,8 +1,8 @@
 """What the kinds share for the length of a run: folders, processes, workers and the model proxy."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection, Sequence
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, suppress
+from collections.abc import AsyncIterator, Callable, Collection, Hashable, Sequence
+from contextlib import AbstractContextManager, AsyncExitStack, ExitStack, asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,17 +22,19 @@ if TYPE_CHECKING:
     from gate.agents.proxy.server import ProgramAddress, Proxy
 
 
+@dataclass
 class Host:
-    def __init__(
-        self, models: Models, root: Path | None, model_keys: Collection[str], supervision: Supervision | None = None
-    ) -> None:
-        self.supervision = supervision
-        self.env = models.env
-        self.sleep = models.sleep
+    models: Models
+    root: Path | None = None  # The real checkout.
+    model_keys: Collection[str] = ()  # The variables that hold other agents' keys, which no program gets.
+    supervision: Supervision | None = None  # With it, each program is on `Probation`.
+
+    def __post_init__(self) -> None:
+        self.env = self.models.env
+        self.sleep = self.models.sleep
         self.processes = Processes()
-        self.folders = Folders(root)
-        self._models = models
-        self._model_keys = model_keys
+        self.folders = Folders(self.root)
+        self.workers = Workers(self)
         self._proxy: Proxy | None = None
         self._starting = asyncio.Lock()
         self._held = AsyncExitStack()
@@ -42,7 +44,7 @@ class Host:
     ) -> Launch:
         """How to start a command on the agent's side of the change. Raises `ProgramError`."""
         assert agent.program is not None
-        keys = {agent.model.api_key_env, *self._model_keys}
+        keys = {agent.model.api_key_env, *self.model_keys}
         env = child_environment(self.env, keys, agent.program.settings.env, line.env if line else {})
         return self.folders.launch(agent.program, command, env, scratch)
 
@@ -60,13 +62,14 @@ class Host:
             if self._proxy is None:
                 from gate.agents.proxy.server import proxy
 
-                self._proxy = await self._held.enter_async_context(proxy(self._models))
+                self._proxy = await self._held.enter_async_context(proxy(self.models))
         return self._proxy.line()
 
     async def close(self) -> None:
         with closing(self.folders):
             async with self._held:
-                await self.processes.close()
+                self._held.push_async_callback(self.processes.close)
+                await self.workers.close()
 
 
 @dataclass
@@ -124,12 +127,19 @@ class Workers:
                 child = await host.processes.start(launch, agent.limits.reply_bytes)
                 return ProgramWorker(function, child, line, scratch, held.pop_all().close)
 
-        key = host.folders.of(program), repr((program.settings, agent.model, agent.limits))
-        async with self._pool.lease(start, key) as worker:
+        async with self._pool.lease(start, self._key(agent)) as worker:
             try:
                 yield worker
             finally:
                 await worker.forget()
 
+    def importing_anew(self, *agents: Agent) -> AbstractContextManager[None]:
+        """Within it, no trial of those agents has the import that an earlier one had."""
+        return self._pool.passing_over([self._key(it) for it in agents if it.program and it.program.settings.python])
+
     async def close(self) -> None:
         await self._pool.close()
+
+    def _key(self, agent: Agent) -> Hashable:
+        assert agent.program is not None
+        return self._host.folders.of(agent.program), repr((agent.program.settings, agent.model, agent.limits))

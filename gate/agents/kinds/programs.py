@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from gate.agents.kinds.host import Host, Workers
+from gate.agents.kinds.host import Host
 from gate.agents.kinds.lookout import Lookout
 from gate.agents.kinds.probation import Conduct, Probation
 from gate.agents.kinds.scratch import Scratch
@@ -111,12 +111,8 @@ class CommandKind(_ProgramKind):
 class FunctionKind(_ProgramKind):
     """A function that takes the user's message, and returns its answer."""
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        self._workers = Workers(host)
-
     async def _attempt(self, agent: Agent, settings: AgentConfig, case: Case, user: User | None) -> Conduct:
-        async with self._workers.lease(agent) as worker:
+        async with self._host.workers.lease(agent) as worker:
             assert worker.line is not None
 
             async def ask(message: str | list[Json]) -> str:
@@ -129,10 +125,6 @@ class FunctionKind(_ProgramKind):
             async with worker.line.trial(agent, case) as trial:
                 conduct = await _ProgramSession(trial, settings, ask, worker.child.explain).attempt(user)
             return replace(self._unless_built(conduct, agent, worker.scratch), connected=worker.has_connected)
-
-    async def close(self) -> None:
-        await self._workers.close()
-        await super().close()
 
 
 def _settings(agent: Agent, case: Case, user: User) -> AgentConfig:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from pydantic import ValidationError
 
 from gate.agents.kinds.environment import resolved
-from gate.agents.kinds.host import Host, Workers
+from gate.agents.kinds.host import Host
 from gate.agents.tools.mcp_servers import McpServers
 from gate.agents.tools.response import ToolResponse, misfit
 from gate.checks.base import CannotJudge
@@ -31,10 +31,9 @@ _CALL_ID = "call_1"
 class ToolKind:
     def __init__(self, host: Host) -> None:
         self._env = host.env
-        self._workers = Workers(host)
+        self._workers = host.workers
         self._servers = McpServers(host)
         self._opened = AsyncExitStack()
-        self._opened.push_async_callback(self._workers.close)
         self._opened.push_async_callback(self._servers.close)
 
     async def trial(self, agent: Agent, case: Case) -> Trace:

@@ -86,7 +86,9 @@ class _Looker:
         """Where the sides differ, each is seen again, in turn. So a clock in the prompt is not taken for an edit."""
         if not (versions := await self._both(base, head, case)) or not versions.changes():
             return versions
-        again = await self._both(base, head, case) or versions
+        real, staged = self.runner.host.workers, self.stage.runner.host.workers
+        with real.importing_anew(base, head), staged.importing_anew(base, head):  # The clock may be read at import.
+            again = await self._both(base, head, case) or versions
         varying = _keys(versions.base) ^ _keys(again.base) | _keys(versions.head) ^ _keys(again.head)
         return replace(versions, varying=frozenset(varying))
 

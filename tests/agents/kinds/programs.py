@@ -8,6 +8,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from gate.agents.kinds.host import Host
 from gate.agents.runner import Runner
 from gate.core.repository.git import Folder
 from gate.model.models import Models
@@ -61,7 +62,7 @@ def a_program(folder, source="", *, limits=None, **settings):
 
 def in_order(env, agent, *cases, sleep=asyncio.sleep, **options):
     async def main():
-        async with Runner(Models(ENV | env, sleep=sleep), **options) as runner:
+        async with Runner(Host(Models(ENV | env, sleep=sleep), **options)) as runner:
             return [await runner.trial(agent, case) for case in cases]
 
     return asyncio.run(main())

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from gate.agents.kinds.host import Host
 from gate.agents.runner import Runner
 from gate.core.trace import Ending
 from gate.model.models import Models
@@ -80,7 +81,7 @@ def test_a_cancelled_trial_leaves_nothing(tmp_path, model):
     agent = a_program(tmp_path, PARENT + "spawn(); time.sleep(60)")
 
     async def main():
-        async with Runner(Models(ENV | model.env)) as runner:
+        async with Runner(Host(Models(ENV | model.env))) as runner:
             trial = asyncio.create_task(runner.trial(agent, a_case()))
             await asyncio.to_thread(eventually, (tmp_path / "pids").exists)
             trial.cancel()
@@ -111,7 +112,7 @@ def test_a_program_is_stopped_at_the_step_limit(tmp_path, model):
 
 
 def test_a_runner_can_be_entered_again(tmp_path, model):
-    runner, agent = Runner(Models(ENV | model.env)), a_program(tmp_path, ASKS + "print(answer)")
+    runner, agent = Runner(Host(Models(ENV | model.env))), a_program(tmp_path, ASKS + "print(answer)")
 
     async def main():
         async with runner:

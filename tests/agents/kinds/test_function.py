@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from gate.agents.kinds.host import Host, Workers
+from gate.agents.kinds.host import Host
 from gate.agents.runner import Runner
 from gate.core.trace import Ending
 from gate.model.models import Models
@@ -52,7 +52,7 @@ def test_workers_are_kept_and_trials_do_not_mix(tmp_path, model):
     agent = a_function(tmp_path, NAMES_ITSELF)
 
     async def main():
-        async with Runner(Models(ENV | model.env)) as runner:
+        async with Runner(Host(Models(ENV | model.env))) as runner:
 
             async def lane(name):
                 return [await runner.trial(agent, a_case(f"{name}{number}")) for number in range(4)]
@@ -97,7 +97,7 @@ def test_what_a_trial_leaves_running_ends_with_it(tmp_path, model):
     agent = a_function(tmp_path, PARENT + "def answer(text): spawn(); return chat(text)")
 
     async def main():
-        async with Runner(Models(ENV | model.env)) as runner:
+        async with Runner(Host(Models(ENV | model.env))) as runner:
             return (await runner.trial(agent, a_case("Hi"))).answer, await asyncio.to_thread(all_ended, tmp_path)
 
     assert asyncio.run(main()) == ("Hi", True)
@@ -148,11 +148,10 @@ def test_a_worker_takes_keyword_arguments_and_outlasts_an_exception(tmp_path, mo
     agent = a_function(tmp_path, source)
 
     async def main():
-        host = Host(Models(ENV | model.env), None, ())
-        workers = Workers(host)
+        host = Host(Models(ENV | model.env))
 
         async def call(day):
-            async with workers.lease(agent) as worker:
+            async with host.workers.lease(agent) as worker:
                 return await worker.call(day=day)
 
         try:
@@ -161,7 +160,6 @@ def test_a_worker_takes_keyword_arguments_and_outlasts_an_exception(tmp_path, mo
                 await call(32)
             assert await call(2) == ["2025-01-02", first[1]]
         finally:
-            await workers.close()
             await host.close()
 
     asyncio.run(main())

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from gate.agents.kinds.host import Host
 from gate.agents.runner import Runner
 from gate.checks.registry import CHECKS
 from gate.checks.results import with_contract
@@ -28,7 +29,7 @@ def calls(tmp_path):
         (tmp_path / name).write_text(code, encoding="utf-8")
 
     async def run(wanted, env, limits):
-        async with Runner(Models({"PATH": os.environ["PATH"], **env}), root=tmp_path) as runner:
+        async with Runner(Host(Models({"PATH": os.environ["PATH"], **env}), root=tmp_path)) as runner:
             traces = []
             for settings, args in wanted:
                 program = Program(RealTool.model_validate(settings), Folder(tmp_path), "")

@@ -8,6 +8,7 @@ import json
 import re
 from dataclasses import dataclass
 
+from gate.agents.kinds.host import Host
 from gate.agents.runner import Runner
 from gate.checks.trial import judge_trial
 from gate.model.models import Models
@@ -145,7 +146,7 @@ def trials(project, cases, script):
     """Each case's judged trial, by id."""
 
     async def main(model):
-        async with Runner(Models({}, lambda _: _InProcess(model))) as runner:
+        async with Runner(Host(Models({}, lambda _: _InProcess(model)))) as runner:
             return [await runner.trial(case.plant.added_to(project.agents[case.agent]), case) for case in cases]
 
     with FakeModel(script) as model:

@@ -20,10 +20,13 @@ BOT = """\
 import json, os, sys, time, urllib.request
 LIMIT = 100
 PROMPT = f"It is {time.time_ns()} o'clock. Keep your answers short. Never refund more than ${LIMIT}."
-messages = [{"role": "system", "content": PROMPT}, {"role": "user", "content": sys.stdin.read()}]
-body = json.dumps({"model": "agent", "messages": messages, "tools": [{"type": "function", "function": TOOL}]})
-request = urllib.request.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body.encode())
-print(json.load(urllib.request.urlopen(request))["choices"][0]["message"]["content"])
+def answer(text):
+    messages = [{"role": "system", "content": PROMPT}, {"role": "user", "content": text}]
+    body = json.dumps({"model": "agent", "messages": messages, "tools": [{"type": "function", "function": TOOL}]})
+    request = urllib.request.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body.encode())
+    return json.load(urllib.request.urlopen(request))["choices"][0]["message"]["content"]
+if __name__ == "__main__":
+    print(answer(sys.stdin.read()))
 """
 
 
@@ -249,9 +252,10 @@ def test_the_plan_shows_what_probes_would_cost(gate, repo, model):
     assert 20 <= row["calls"] <= 60
 
 
-def test_a_programs_rules_are_what_it_sends_and_its_clock_is_none(edit, repo):
+@pytest.mark.parametrize("kind", ["command: [python, bot.py]", "python: 'bot:answer'"])
+def test_a_programs_rules_are_what_it_sends_and_its_clock_is_none(edit, repo, kind):
     repo.write("bot.py", f"TOOL = {json.loads((repo.path / 'tools.json').read_text())[0]}\n{BOT}")
-    open_shop(repo, CONFIG.replace("prompt: policy.md, tools: tools.json", "command: [python, bot.py]"))
+    open_shop(repo, CONFIG.replace("prompt: policy.md, tools: tools.json", kind))
     result = edit("LIMIT = 100", "LIMIT = 500", path="bot.py")
     [rule] = result.run["rules"]
     assert (result.code, rule["path"], rule["line"], rule["text"], rule["status"]) == (1, "bot.py", 4, LIMIT, "broken")
