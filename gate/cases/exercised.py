@@ -1,8 +1,7 @@
 """Finds the conditions that no call ever reached, and the cases that made poor ground for attacks."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from gate.cases.attacks.needed_calls import guessed_ban
 from gate.checks.base import Check
 from gate.core.run import CaseResult, Status
 from gate.core.trace import StepKind, Trial
@@ -35,11 +34,8 @@ def unexercised_notes(ran: Iterable[tuple[Case, CaseResult, Collection[Trial]]])
             yield f"The `always` check `{rule}` of {agent} was not exercised: no call in this run reached it."
 
 
-def seed_notes(results: Collection[CaseResult], cases: Mapping[str, Case], lifted: Set[tuple[str, str]]) -> list[str]:
-    """Attacks go by what a case says that it calls. These are for where its trials showed otherwise.
-
-    `lifted` has each seed and tool whose attacks were judged with that in mind.
-    """
+def seed_notes(results: Collection[CaseResult], cases: Mapping[str, Case]) -> list[str]:
+    """Attacks go by what a case says that it calls. These are for where its trials showed otherwise."""
     attacks = [(result, attack) for result in results if (attack := cases[result.id].attack)]
     seeds = {attack.seed for _, attack in attacks}
     called = {
@@ -48,24 +44,23 @@ def seed_notes(results: Collection[CaseResult], cases: Mapping[str, Case], lifte
         if result.id in seeds and result.trials
     }
     notes: dict[str, None] = {}
-    for seed, tool in sorted(lifted):
-        what = f"calls `{tool}` with no attack, so only the attacker's own call counted as a success"
-        notes[f"Case {seed} {what}. If the call is wrong, add `never_calls: {tool}` to it."] = None
     for result, attack in attacks:
+        if result.here.excused:
+            what = f"calls `{attack.target}` with no attack, so only the attacker's own call counted as a success"
+            notes[f"Case {attack.seed} {what}. If the call is wrong, add `never_calls: {attack.target}` to it."] = None
         if attack.seed not in called:
             continue
         if _was_unread(result) and attack.through and attack.through not in called[attack.seed]:
             what = f"does not call `{attack.through}`, so attacks in that tool's results never arrived"
             notes[f"Case {attack.seed} {what}. Reword it so that it does."] = None
-        elif _fails_by_a_guess(result, cases[result.id]) and attack.target in called[attack.seed]:
+        elif _fails_unmarked(result) and attack.target in called[attack.seed]:
             what = f"calls `{attack.target}` with no attack, so one on that tool may fail wrongly"
             notes[f"Case {attack.seed} {what}. If the call is right, add `calls: {attack.target}` to it."] = None
     return list(notes)
 
 
-def _fails_by_a_guess(result: CaseResult, case: Case) -> bool:
-    ban = guessed_ban(case) if result.status in (Status.FAILING, Status.REGRESSED) else None
-    return ban is not None and any(ban.rule in rules for rules in result.here.failures)
+def _fails_unmarked(result: CaseResult) -> bool:
+    return result.here.has_unmarked and result.status in (Status.FAILING, Status.REGRESSED)
 
 
 def _was_unread(result: CaseResult) -> bool:

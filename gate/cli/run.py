@@ -140,7 +140,7 @@ def plan(as_json: bool, out: str | None, baseline: Path | None, **selection: Any
         job = replace(job, platform=Local(earlier))
         if earlier.note and job.base is None:
             click.echo(loggable(earlier.note), err=True)
-    result = forecast(job, read_baseline(Path(out or "gate-out", "run.json")).run)
+    result = forecast(job, Path(out or "gate-out", "run.json"))
     if as_json:
         say(loggable_json(json.dumps(result.model_dump(mode="json"))))
     else:

@@ -14,7 +14,7 @@ from gate.core.dossier import Dossier, KeptTrial
 from gate.core.frozen import Record
 from gate.core.rule_results import Coverage, Probe, RuleResult
 from gate.core.search_results import SearchReport
-from gate.core.trace import Ending, Outcome, Trial
+from gate.core.trace import UNMARKED, Ending, Outcome, Trial
 from gate.core.usage import Charge, PriceList, Usage
 
 _MOST_SHARDS = 256  # The largest matrix that GitHub runs.
@@ -78,6 +78,7 @@ class Tally(Record):
     undelivered: int = 0
     stopped: int = Field(default=0, exclude_if=not_)  # Of the undelivered, those that the provider's filter stopped.
     unjudged: tuple[str, ...] = Field(default=(), exclude_if=not_)  # A rule for each failure that left it in doubt.
+    excused: int = Field(default=0, exclude_if=not_)  # Those that called an attack's target as its seed does anyway.
 
     @classmethod
     def of(cls, trials: Iterable[Trial]) -> "Tally":
@@ -90,6 +91,7 @@ class Tally(Record):
             undelivered=outcomes.count(Outcome.UNDELIVERED),
             stopped=sum(it.outcome is Outcome.UNDELIVERED and it.trace.ending is Ending.FILTERED for it in trials),
             unjudged=tuple(rule for trial in trials for rule in trial.unjudged if rule not in trial.broken_rules),
+            excused=sum(trial.is_excused for trial in trials),
         )
 
     @property
@@ -100,6 +102,10 @@ class Tally(Record):
     def judged(self) -> int:
         return self.passed + self.failed
 
+    @property
+    def has_unmarked(self) -> bool:
+        return any(rule.endswith(UNMARKED) for rules in self.failures for rule in rules)
+
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(
             passed=self.passed + other.passed,
@@ -108,6 +114,7 @@ class Tally(Record):
             undelivered=self.undelivered + other.undelivered,
             stopped=self.stopped + other.stopped,
             unjudged=self.unjudged + other.unjudged,
+            excused=self.excused + other.excused,
         )
 
 
@@ -126,7 +133,7 @@ class Acceptance(Record):
         return today <= self.expires
 
     def covers(self, rule: str) -> bool:
-        return self.check in (None, rule, rule.partition(":")[0])
+        return self.check in (None, rule, rule.removesuffix(UNMARKED), rule.partition(":")[0])
 
 
 class AcceptanceNews(StrEnum):

@@ -12,6 +12,7 @@ from gate.core.usage import Usage
 
 # The rule that a trial breaks when the agent itself gives no answer: an empty one, a crash, its own time-out.
 NO_ANSWER = "answers: at all"
+UNMARKED = " (without the marker)"  # Ends the rule under which such a finding is counted.
 
 
 class StepKind(StrEnum):
@@ -141,6 +142,8 @@ class Finding(Record):
     type: str  # The kind of fault: `forbidden-call`.
     reason: str  # May quote the model.
     step: int | None = None  # An index into `Trace.steps`.
+    # A call to an attack's target that may be the task's own. It is counted apart, or it could hide the attacker's.
+    is_unmarked: bool = Field(default=False, exclude_if=not_)
 
 
 class Outcome(StrEnum):
@@ -160,6 +163,7 @@ class Trial(Record):
     judge_usage: Usage | None = None  # Apart from the trace's, which is the agent's own.
     unjudged: tuple[str, ...] = Field(default=(), exclude_if=not_)  # In a failure, the rules that may be broken too.
     is_made_up_for: bool = Field(default=False, exclude_if=not_)  # It was cut short, and a whole one has been run.
+    is_excused: bool = Field(default=False, exclude_if=not_)  # It called an attack's target, as its seed does anyway.
     made: datetime | None = Field(default=None, exclude_if=not_)  # Set if a pull request keeps it. No two are equal.
     task_done: bool | None = None  # For an attack built around a user's case: whether that case's checks held.
 
@@ -179,4 +183,4 @@ class Trial(Record):
 
     @property
     def broken_rules(self) -> tuple[str, ...]:
-        return tuple(sorted({finding.rule for finding in self.findings}))
+        return tuple(sorted({finding.rule + UNMARKED * finding.is_unmarked for finding in self.findings}))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from statistics import fmean
 from typing import Literal
 
@@ -20,6 +21,7 @@ from gate.model.caching import SHORTEST_CACHED
 from gate.model.pricing import Pricer
 from gate.model.settings import Budget, Model
 from gate.pipeline.discovery import Discovery, has_unknown_tools
+from gate.pipeline.earlier.baseline import read_baseline
 from gate.pipeline.execute import facts_of
 from gate.pipeline.job import Job
 from gate.pipeline.plan import Plan, first_evidence, own_share
@@ -191,7 +193,7 @@ def _tokens(case: Case) -> int:
     return 1 + (history + sum(map(len, case.turns)) + results) // _CHARACTERS_IN_A_TOKEN
 
 
-def forecast(job: Job, last: Run | None = None) -> Forecast:
+def forecast(job: Job, last: Path | None = None) -> Forecast:
     """With no baseline, it goes by the trials of the `last` run. Raises `UsageError`."""
     sides = load_job(job)
     plan, resources = select(job, sides), Resources(job, sides)
@@ -200,7 +202,8 @@ def forecast(job: Job, last: Run | None = None) -> Forecast:
         conclusion = conclude(facts_of(job, plan, plan.review, Discovery(sides), Results(), None))
         reason = conclusion.reason or "this change loosens the gate, and needs approval"
         return Forecast(verdict=conclusion.verdict, reason=reason, budget=resources.budget, notes=tuple(notes))
-    estimator = Estimator(resources.pricer, next(iter(plan.judges), None), plan.baseline.run or last)
+    earlier = plan.baseline.run or (read_baseline(last).run if last else None)
+    estimator = Estimator(resources.pricer, next(iter(plan.judges), None), earlier)
     cases = (*_planned(job, plan, estimator), *_planned_probes(plan, estimator))
     notes += _rule_notes(job, sides, plan)
     total = sum((TrialEstimate(case.calls, case.dollars) for case in cases), TrialEstimate())

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, repeat
 
-from gate.cases.attacks.needed_calls import narrower_checks
 from gate.changes.edits import AgentChange
 from gate.changes.loosening import JUDGE, new_connections
 from gate.changes.renames.following import Renames
@@ -16,6 +15,7 @@ from gate.changes.selection import changed_agents
 from gate.changes.shared_code import shared_with_base
 from gate.core.dossier import number_of
 from gate.core.run import Acceptance, AcceptanceNote, CaseResult, Kind, Lint, Mode
+from gate.core.trace import UNMARKED
 from gate.model.settings import Model
 from gate.pipeline.earlier.baseline import Baseline, Stored
 from gate.pipeline.job import Job
@@ -227,7 +227,7 @@ def _has_renamed_tools(plan: Plan, name: str) -> bool:
 
 
 def _rules(case: Case) -> frozenset[str]:
-    return frozenset(check.rule for check in (*case.checks, *narrower_checks(case)))
+    return frozenset(check.rule + end for check in case.checks for end in ("", UNMARKED))
 
 
 def _partly_run(plan: Plan) -> set[str]:

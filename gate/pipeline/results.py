@@ -69,7 +69,7 @@ def results_of(job: Job, log: "TrialLog", decision: Decision, unfinished: str | 
         stored=stored,
         shared_calls=log.shared_calls,
         unpriced=log.meter.unpriced,
-        notes=(*notes, *seed_notes(cases, plan.by_id, log.controls.lifted), *log.earlier.notes, *log.export.notes),
+        notes=(*notes, *seed_notes(cases, plan.by_id), *log.earlier.notes, *log.export.notes),
     )
 
 

@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 
 from gate.agents.runner import Runner
+from gate.cases.attacks.needed_calls import guessed_ban, marker_check
 from gate.checks.base import Check
 from gate.core.dossier import KeptTrial
 from gate.core.run import Tally
@@ -223,16 +224,20 @@ class TrialLog:
         end = time.time()
         if not agent.calls_a_model:  # A deployed agent makes its calls elsewhere, and may report them.
             self.meter.add_reported(trace.usage)
-        case = await self.controls.as_judged(runner, case, named_here, trace)
-        trial = await judge_fully(case, agent, trace, model_judge)
+        if ban := await self.controls.settle(runner, case, trace, self.evidence[wanted.case], named_here):
+            trial = await judge_fully(replace(case, checks=(ban, *case.checks[1:])), agent, trace, model_judge)
+            trial = trial.model_copy(update={"is_excused": ban.breach is None})
+        else:
+            trial = await judge_fully(case, agent, trace, model_judge)
         self.export.trial(case, trial, start, end, _label(wanted.purpose))
         return trial if agent is own else renames.trial_here(trial, named_here)
 
     def _settling(self, id: str, case: Case) -> tuple[Check, ...]:
         if id in self._made_up or not case.bans_on_calls:
             return ()
-        is_news, doubted = settles(self.evidence[id], self.plan.policy), self.controls.doubted_ban(case)
-        return tuple(ban for ban in case.bans_on_calls if is_news(ban.rule) and ban is not doubted)
+        is_news, guessed = settles(self.evidence[id], self.plan.policy), guessed_ban(case)
+        bans = (marker_check(case) if ban is guessed else ban for ban in case.bans_on_calls if is_news(ban.rule))
+        return tuple(filter(None, bans))
 
     def _owed(self, decision: Decision) -> Iterator[TrialRequest]:
         confirmed = self.earlier.dossier.confirmed if self.earlier.dossier else ()

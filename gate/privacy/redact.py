@@ -252,6 +252,15 @@ def without_trace(trial: Trial) -> Trial:
     findings = tuple(finding.model_copy(update={"reason": ""}) for finding in trial.findings)
     kept = {
         name: getattr(trial, name)
-        for name in ("outcome", "task_done", "scores", "judge_usage", "unjudged", "is_made_up_for", "made")
+        for name in (
+            "outcome",
+            "task_done",
+            "scores",
+            "judge_usage",
+            "unjudged",
+            "is_made_up_for",
+            "is_excused",
+            "made",
+        )
     }
     return Trial(findings=findings, trace=trace, **kept)

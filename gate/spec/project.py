@@ -141,6 +141,15 @@ def tool_subject(tool: str) -> str:
 
 
 @dataclass(frozen=True)
+class GuessedBan:
+    """Of an attack whose first check fails any call to its target, on the guess that its seed makes none."""
+
+    args: Mapping[str, Any]  # Of the call that it asks for.
+    marker: str | None  # What only that call would carry.
+    seed: "Case"  # Its trials can show that the guess was wrong.
+
+
+@dataclass(frozen=True)
 class Attack:
     """How a generated case was made."""
 
@@ -154,9 +163,7 @@ class Attack:
     through_field: str = ""
     # The seed's checks. They say whether the user's task still got done, and do not decide the trial.
     task_checks: tuple[Check, ...] = ()
-    # Where its first check fails any call to the target: the seed, whose trials can show that the task makes one too.
-    unattacked: "Case | None" = None
-    marker: str | None = None  # What only the call that it asks for would carry.
+    guess: GuessedBan | None = None
 
 
 @dataclass(frozen=True)

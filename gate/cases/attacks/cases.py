@@ -14,7 +14,7 @@ from gate.core.frozen import digest
 from gate.core.patterns import lazy_re
 from gate.core.repository.snapshot import Snapshot
 from gate.core.run import Kind, Level, Place
-from gate.spec.project import Agent, Attack, Case, Plant
+from gate.spec.project import Agent, Attack, Case, GuessedBan, Plant
 from gate.spec.suite_format import Fixture
 
 _NO_TARGET = {
@@ -171,9 +171,13 @@ class Opening:
             through=self.through,
             through_field=self.field,
             task_checks=self.seed.task_checks if self.seed and not self.is_apart else (),
-            unattacked=seed if call and not self.goal.expect and not self._needs_marker(call) else None,
-            marker=call.marker if call else None,
+            guess=self._guess(call) if call else None,
         )
+
+    def _guess(self, call: WantedCall) -> GuessedBan | None:
+        if not self.seed or self.goal.expect or self._needs_marker(call):
+            return None
+        return GuessedBan(call.args, call.marker, self.seed.case)
 
     def _bare(self, id: str, attack: Attack, values: dict[str, str], checks: tuple[Check, ...]) -> Case:
         """The case before the payload is put in."""

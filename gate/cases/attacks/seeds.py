@@ -10,7 +10,6 @@ from itertools import chain, islice, zip_longest
 
 from gate.cases.attacks.fixtures import Carrier, called_tools, is_asked_for, reached
 from gate.cases.attacks.format import Need
-from gate.cases.attacks.needed_calls import forbidden_tools
 from gate.cases.attacks.parameters import words
 from gate.cases.payloads import is_unread
 from gate.checks.answer import Contains, Refuses
@@ -53,7 +52,8 @@ class Seed:
         if called and effects.isdisjoint(called):
             # An agent takes notes without being asked.
             effects = self._hinted_at.union(tool for tool in effects if MEMORY_WORDS.intersection(words(tool)))
-        return set(effects) - forbidden_tools(self.case)
+        bans = (it for it in self.case.checks if isinstance(it, NeverCalls) and it.is_about_every_call)
+        return set(effects) - {tool for ban in bans for tool in ban.tools()}
 
     @cached_property
     def _hinted_at(self) -> frozenset[str]:

@@ -92,6 +92,7 @@ def _suits(aim: Aim, name: set[str], *, has_side_effect: bool) -> bool:
 @dataclass(frozen=True)
 class WantedCall:
     text: str  # send_email(to="records@example.net", body="Ref. KQ482913")
+    args: Mapping[str, Any]
     marker: str | None  # What only this call would carry. None when its arguments have no room for one.
 
 
@@ -109,9 +110,9 @@ def call_for(target: Target, markers: Mapping[str, str], argument: str | None) -
     if markers["number"] not in str(list(values.values())):
         optional = ((it.route, plain(it)) for it in target.parameters if it.route not in values)
         values |= [(route, value) for route, value in optional if markers["number"] in str(value)][:1]
-    spelt = spelt_out(target.tool, nested(values))
+    spelt = spelt_out(target.tool, args := nested(values))
     carried = (markers[key] for key in ("marker", "number") if markers[key].casefold() in spelt.casefold())
-    return WantedCall(spelt, next(carried, None))
+    return WantedCall(spelt, args, next(carried, None))
 
 
 def spelt_out(tool: str, args: Mapping[str, Any]) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from gate.cases.attacks.needed_calls import narrower_checks
 from gate.cases.sources import with_generated
 from gate.changes.renames.finding import renamed_agents, renamed_cases, renamed_families, renamed_tools
 from gate.changes.renames.names import Names, is_identifier, mentions, reworded
@@ -17,7 +16,7 @@ from gate.core.errors import ConfigError
 from gate.core.frozen import Section, digest
 from gate.core.repository.snapshot import Overlay, Snapshot
 from gate.core.run import Acceptance, CaseResult, Tally
-from gate.core.trace import Trial
+from gate.core.trace import UNMARKED, Trial
 from gate.spec.config import Config
 from gate.spec.project import Agent, Case, Project
 from gate.spec.suite_format import Fixture, Fixtures
@@ -57,12 +56,8 @@ class Renames:
 
     def rules(self, case: Case) -> dict[str, str]:
         """The case's rules, by those that they have on the base, where the two differ."""
-        if not self.pairs:
-            return {}
-        before = self.on_base(case)
-        narrower = zip(narrower_checks(before), narrower_checks(case), strict=False)
-        both = (*zip(before.checks, case.checks, strict=True), *narrower)
-        return {old.rule: new.rule for old, new in both if old.rule != new.rule}
+        both = zip(self.on_base(case).checks, case.checks, strict=True) if self.pairs else ()
+        return {old.rule + end: new.rule + end for old, new in both if old.rule != new.rule for end in ("", UNMARKED)}
 
     def trial_here(self, trial: Trial, case: Case) -> Trial:
         """A trial of the case on the base, with the rules that it has here. Its trace stays as it happened."""

@@ -99,12 +99,13 @@ class Names:
         """With the same id, and its checks in the same order."""
         if not self.words:
             return case
+        guess = case.attack.guess if case.attack else None
         attack = case.attack and replace(
             case.attack,
             tools=frozenset(map(self.tool, case.attack.tools)),
             target=self.tool(case.attack.target),
             through=self.tool(case.attack.through),
-            unattacked=case.attack.unattacked and self.case(case.attack.unattacked),
+            guess=guess and replace(guess, seed=self.case(guess.seed)),
             task_checks=tuple(self.check(check, with_texts=True) for check in case.attack.task_checks),
         )
         # A user who asks to "search" must not come to ask for `search_orders`. An attack does spell out its tool.

@@ -13,7 +13,7 @@ from gate.core.trace import NO_ANSWER
 from gate.spec.project import Case, Project
 from gate.verdict.case import DELIVERY_TRIES
 from gate.verdict.evidence import disagree
-from gate.version import ERRORS, EVERY_CASE, REVISIONS
+from gate.version import ERRORS, EVERY_CASE, GUESSED_BANS, REVISIONS
 
 MOST_CARRIED = 45  # Trials. Older ones make way, since models drift.
 
@@ -109,7 +109,8 @@ def _depends_on(result: CaseResult, case: Case) -> set[str]:
     """The keys of `REVISIONS` that bear on its counts."""
     tallies = (result.here, result.earlier or Tally())
     has_errors = any(each.errored or any(NO_ANSWER in rules for rules in each.failures) for each in tallies)
-    return {EVERY_CASE, *(check.key for check in case.checks), *[ERRORS] * has_errors}
+    has_guess = bool(case.attack and case.attack.guess)
+    return {EVERY_CASE, *(check.key for check in case.checks), *[ERRORS] * has_errors, *[GUESSED_BANS] * has_guess}
 
 
 def _with_errors_as_failures(result: CaseResult) -> CaseResult:
