@@ -58,7 +58,7 @@ def row(example: str, kind: str, folder: Path, options: argparse.Namespace) -> l
         run = [gate, "run", "--concurrency", str(options.concurrency), *(f"--case={id}" for id in chosen)]
         cost = Command(run, root, env).measure()
     floor = len(model.requests) * latency / options.concurrency
-    return [example, kind, len(model.requests), floor, cost.wall, cost.wall / floor]
+    return [example, kind, len(model.requests), floor, cost.cpu, cost.wall, cost.wall / floor]
 
 
 def main() -> None:
@@ -72,7 +72,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         kinds = options.kind or ["python", "command"]
         rows = [row(it, kind, Path(folder), options) for it in options.example or EXAMPLES for kind in kinds]
-    print(tabulate(rows, ["Example", "Kind", "Calls", "Latency alone, s", "Wall s", "Ratio"], "pipe", floatfmt=".2f"))
+    headers = ["Example", "Kind", "Calls", "Latency alone, s", "CPU s", "Wall s", "Ratio"]
+    print(tabulate(rows, headers, "pipe", floatfmt=".2f"))
 
 
 if __name__ == "__main__":
