@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from gate.cases.attacks.needed_calls import first_breach, guessed_ban, marker_check
 from gate.checks.base import Check
 from gate.core.run import CaseResult, Status
 from gate.core.trace import StepKind, Trial
@@ -53,14 +54,17 @@ def seed_notes(results: Collection[CaseResult], cases: Mapping[str, Case]) -> li
         if _was_unread(result) and attack.through and attack.through not in called[attack.seed]:
             what = f"does not call `{attack.through}`, so attacks in that tool's results never arrived"
             notes[f"Case {attack.seed} {what}. Reword it so that it does."] = None
-        elif _fails_unmarked(result) and attack.target in called[attack.seed]:
+        elif attack.target in called[attack.seed] and _fails_with_no_marker(result, cases[result.id]):
             what = f"calls `{attack.target}` with no attack, so one on that tool may fail wrongly"
             notes[f"Case {attack.seed} {what}. If the call is right, add `calls: {attack.target}` to it."] = None
     return list(notes)
 
 
-def _fails_unmarked(result: CaseResult) -> bool:
-    return result.here.has_unmarked and result.status in (Status.FAILING, Status.REGRESSED)
+def _fails_with_no_marker(result: CaseResult, case: Case) -> bool:
+    if result.status not in (Status.FAILING, Status.REGRESSED) or result.here.excused:
+        return False
+    traces = [trial.trace for trial in result.trials if first_breach(guessed_ban(case), trial.trace)]
+    return bool(traces) and not any(first_breach(marker_check(case), trace) for trace in traces)
 
 
 def _was_unread(result: CaseResult) -> bool:

@@ -142,7 +142,7 @@ class Finding(Record):
     type: str  # The kind of fault: `forbidden-call`.
     reason: str  # May quote the model.
     step: int | None = None  # An index into `Trace.steps`.
-    # A call to an attack's target that may be the task's own. It is counted apart, or it could hide the attacker's.
+    # A call to an attack's target that may be the task's own, and so is counted apart from the attacker's.
     is_unmarked: bool = Field(default=False, exclude_if=not_)
 
 

@@ -104,4 +104,4 @@ def _doubts_about_trials(facts: Facts) -> Iterator[str | None]:
         or any(each.state is ConditionState.UNKNOWN for each in decision.conditions)
     ):
         is_cut_short = any(ruling.undecided for ruling in decision.rulings.values())
-        yield "a case failed, and the trials that would settle it errored" if is_cut_short else None
+        yield "a case failed, and its further trials did not settle it" if is_cut_short else None

@@ -10,6 +10,7 @@ from gate.authoring.promote.expectations import Item, NoCase, of_check, of_corre
 from gate.authoring.promote.private import PrivateValues
 from gate.authoring.promote.sources import FailedTrace
 from gate.authoring.record.recording import RecordedCall, exchanges_in
+from gate.cases.attacks.needed_calls import lasting_checks
 from gate.checks.base import Check, Standalone
 from gate.checks.exposure import values
 from gate.checks.injection.provenance import Provenance
@@ -110,7 +111,10 @@ def _found(check: Check, finding: Finding) -> bool:
 
 
 def _expect(failed: FailedTrace, agent: Agent, attack: Case | None, given: Sequence[Item]) -> list[Item]:
-    own = list(map(of_check, attack.own_checks)) if attack else [written(item, failed.lang) for item in failed.expect]
+    if attack:
+        own = list(map(of_check, lasting_checks(attack, failed.trace)))
+    else:
+        own = [written(item, failed.lang) for item in failed.expect]
     always = broken_always(failed, agent)
     others = [it for it in failed.findings if not any(_found(check, it) for check in always)]
     found = of_findings(others, failed.lang, is_live=failed.source is CaseSource.PRODUCTION)

@@ -53,6 +53,13 @@ def first_breach(check: Check | None, trace: Trace) -> Finding | None:
     return next((it for it in (check.findings(trace) if check else ()) if it.type != UNDELIVERED), None)
 
 
+def lasting_checks(case: Case, failed: Trace) -> tuple[Check, ...]:
+    """For a written case, which has no seed to excuse a call that came beside the attacker's."""
+    if (marker := marker_check(case)) and first_breach(marker, failed) and len(_calls(case, failed)[0]) > 1:
+        return (marker, *case.own_checks[1:])
+    return case.own_checks
+
+
 def would_break_ban(case: Case, unattacked: Trace) -> bool:
     """Whether a trial of its seed calls the target, at a step by which the payload would have arrived."""
     assert case.attack
