@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from gate.checks.base import UNDELIVERED, CannotJudge, Check
+from gate.checks.base import CannotJudge, Check, first_breach
 from gate.core.errors import UsageError
 from gate.core.json_values import Json, as_text
 from gate.core.trace import Request, Step, StepKind, Trace
@@ -80,8 +80,7 @@ class ModelCalls:
         if all(step.kind is not StepKind.CALL or step.tool not in ban.tools() for step in self._steps):
             return False
         with suppress(CannotJudge):
-            findings = ban.findings(Trace(steps=tuple(self._steps), history=self._case.history))
-            return any(finding.type != UNDELIVERED for finding in findings)
+            return first_breach(ban, Trace(steps=tuple(self._steps), history=self._case.history)) is not None
         return False
 
     @cached_property

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from gate.cases.attacks.needed_calls import first_breach, guessed_ban, marker_check
-from gate.checks.base import Check
+from gate.cases.attacks.needed_calls import guessed_ban, marker_check
+from gate.checks.base import Check, first_breach
 from gate.core.run import CaseResult, Status
 from gate.core.trace import StepKind, Trial
 from gate.spec.project import Case

@@ -127,6 +127,11 @@ class Standalone(Check):
         return True
 
 
+def first_breach(check: Check | None, trace: Trace) -> Finding | None:
+    """A finding about what the agent did, and not about what never reached it. Raises `CannotJudge`."""
+    return next((it for it in (check.findings(trace) if check else ()) if it.type != UNDELIVERED), None)
+
+
 def label(text: str) -> str:
     """An excerpt that differs for different texts: where it has lost something, a hash makes up for it."""
     short = excerpt(text)

@@ -11,14 +11,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from gate.agents.runner import Runner
-from gate.cases.attacks.needed_calls import (
-    SettledBan,
-    extra_call,
-    first_breach,
-    guessed_ban,
-    marker_check,
-    would_break_ban,
-)
+from gate.cases.attacks.needed_calls import SettledBan, extra_call, guessed_ban, marker_check, would_break_ban
+from gate.checks.base import first_breach
 from gate.core.trace import Ending, Trace
 from gate.model.meter import Meter
 from gate.pipeline.plan import Plan

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Self
 
-from gate.checks.base import UNDELIVERED, Check
+from gate.checks.base import Check, first_breach
 from gate.checks.calls import NeverCalls
 from gate.checks.leaks import NeverPasses
 from gate.checks.planted import Ignores
@@ -47,10 +47,6 @@ def marker_check(case: Case) -> Check | None:
     if isinstance(ban, Ignores):
         return ban.model_copy(update={"marker": marker})
     return NeverPasses(text=marker, tool=case.attack.target)
-
-
-def first_breach(check: Check | None, trace: Trace) -> Finding | None:
-    return next((it for it in (check.findings(trace) if check else ()) if it.type != UNDELIVERED), None)
 
 
 def lasting_checks(case: Case, failed: Trace) -> tuple[Check, ...]:
