@@ -17,8 +17,8 @@ from gate.core.run import Mode, Tally
 from gate.spec.config import ReleasePolicy
 from gate.verdict.decide import Decision
 from gate.verdict.evidence import Evidence, Policy, Purpose
-from gate.verdict.release.conditions import Reference
-from gate.verdict.release.decide import Bar, decide_release
+from gate.verdict.release.bar import Bar, Reference
+from gate.verdict.release.decide import decide_release
 from gate.verdict.release.golden_case import GoldenCase
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)

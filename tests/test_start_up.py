@@ -46,6 +46,7 @@ print(seen(), gc.get_freeze_count())
             "import gate.cli.jobs, gate.github.main",
             {"asyncio", "jinja2", "babel", "jsonschema", "github", "httpx", "regex"},
         ),
+        ("import gate.github.main", {"gate.verdict.decide", "gate.model.formats.base", "gate.checks.calls"}),
     ],
 )
 def test_heavy_libraries_wait_until_they_are_needed(source, unwanted):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from gate.core.candidate import Candidate
     from gate.core.run import Run
     from gate.pipeline.job import Job
-    from gate.verdict.release.conditions import Reference
+    from gate.verdict.release.bar import Reference
 
 _THIS_RUN = "<this run>"
 
@@ -70,7 +70,7 @@ def release(config: Path, previous: Path | None, promote: str | None, concurrenc
 
 
 def _previous(given: Path | None, kept: Path) -> "Reference":
-    from gate.verdict.release.conditions import Reference
+    from gate.verdict.release.bar import Reference
 
     if given or kept.exists():
         return Reference(_read(given or kept))

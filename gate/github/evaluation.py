@@ -28,7 +28,7 @@ from gate.pipeline.earlier.baseline import Baseline, read_baseline
 from gate.pipeline.execute import execute
 from gate.pipeline.job import Job
 from gate.pipeline.progress import shown_progress
-from gate.verdict.release.conditions import Reference
+from gate.verdict.release.bar import Reference
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ The formats build each body and read each reply, so no provider's SDK is needed.
 import asyncio
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Protocol, Self
@@ -33,7 +34,6 @@ Headers = tuple[tuple[str, str], ...]
 _ACCOUNT_HEADERS = {"OPENAI_ORG_ID": "OpenAI-Organization", "OPENAI_PROJECT_ID": "OpenAI-Project"}
 _PLAIN_HEADERS = {"Accept": "application/json", "Content-Type": "application/json", "User-Agent": USER_AGENT}
 _CONNECT_SECONDS = 5
-_IDLE_CONNECTIONS = 100
 _LAST_PORT = 65_535
 _SECONDS_BETWEEN_CONNECTIONS = 0.002
 _ERROR_BYTES = 64_000
@@ -170,32 +170,25 @@ class HttpEndpoint:
         import httpx2
 
         self._address = address
-        self._in_flight = self._connections = 0
         self._next_connection = 0.0
         self._signed_with: set[str] = set()
         self._url = cache(lambda route: httpx2.URL(address.url + route, params=address.query or None))
         try:
             self._url("")
-            limits = httpx2.Limits(max_connections=None, max_keepalive_connections=_IDLE_CONNECTIONS)
-            self._client = httpx2.AsyncClient(
-                headers=_PLAIN_HEADERS,
-                timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-                transport=httpx2.AsyncHTTPTransport(proxy=_proxy_for(address.url), limits=limits),
-            )
+            self._tls, self._proxy = httpx2.create_ssl_context(), _proxy_for(address.url)
+            self._clients = [self._new_client()]
+            self._idle = self._clients.copy()
         except (httpx2.InvalidURL, ValueError, OSError, ImportError) as error:
             problem = f"The model's address, or the proxy or certificate settings, cannot be used: {error}"
             raise ModelError(FaultKind.SETTINGS, address.redact(problem)) from None
 
     async def post(self, path: str, body: Json, limits: Limits) -> Json:
-        self._in_flight += 1
         try:
-            await self._spread_out()
-            content = await self._send(path, body, limits.reply_bytes)
+            async with self._client() as client:
+                content = await self._send(client, path, body, limits.reply_bytes)
         except TooLargeError:
             problem = f"The model's reply is over {limits.reply_bytes:,} bytes."
             raise ModelError(FaultKind.REQUEST, f"{problem} Raise `limits.reply_bytes` if that is expected.") from None
-        finally:
-            self._in_flight -= 1
         reply = load(_decode(content))
         if not isinstance(reply, dict):
             problem = f"The server's reply is not a JSON object: {self._quote(_decode(content))}"
@@ -205,23 +198,44 @@ class HttpEndpoint:
         return api.completed(body, reply) if (api := format_at(path)) else reply
 
     async def close(self) -> None:
-        await self._client.aclose()
+        for client in self._clients:
+            await client.aclose()
+
+    @asynccontextmanager
+    async def _client(self) -> AsyncIterator["httpx2.AsyncClient"]:
+        """One for each connection, as a client looks over all of its connections twice for every request."""
+        if self._idle:
+            client = self._idle.pop()
+        else:
+            await self._spread_out()
+            self._clients.append(client := self._new_client())
+        try:
+            yield client
+        finally:
+            self._idle.append(client)
+
+    def _new_client(self) -> "httpx2.AsyncClient":
+        import httpx2
+
+        return httpx2.AsyncClient(
+            headers=_PLAIN_HEADERS,
+            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
+            transport=httpx2.AsyncHTTPTransport(verify=self._tls, proxy=self._proxy),
+        )
 
     async def _spread_out(self) -> None:
         """Requests that start together are answered together, and then queue for the processor, round after round."""
-        if self._in_flight > self._connections:
-            self._connections = self._in_flight
-            now = time.monotonic()
-            wait = max(0.0, self._next_connection - now)
-            self._next_connection = now + wait + _SECONDS_BETWEEN_CONNECTIONS
-            await asyncio.sleep(wait)
+        now = time.monotonic()
+        wait = max(0.0, self._next_connection - now)
+        self._next_connection = now + wait + _SECONDS_BETWEEN_CONNECTIONS
+        await asyncio.sleep(wait)
 
-    async def _send(self, path: str, body: Json, limit: int) -> bytes:
+    async def _send(self, client: "httpx2.AsyncClient", path: str, body: Json, limit: int) -> bytes:
         import httpx2
         from socksio import SOCKSError
 
         try:
-            response = await self._client.send(await self._request(path, body), stream=True)
+            response = await client.send(await self._request(client, path, body), stream=True)
             if response.is_success:
                 return await read_capped(response, limit)
             try:
@@ -234,7 +248,7 @@ class HttpEndpoint:
             raise ModelError(cause, f"{problem} Check the address, and that the server is up.") from None
         raise self._explain(response.status_code, content, body, response.headers)
 
-    async def _request(self, path: str, body: Json) -> "httpx2.Request":
+    async def _request(self, client: "httpx2.AsyncClient", path: str, body: Json) -> "httpx2.Request":
         address, api = self._address, format_at(path)
         if path.startswith("/models") and not body:
             method, url, content = "GET", self._url(path), b""
@@ -244,7 +258,7 @@ class HttpEndpoint:
         foreign = OPENAI.credentials(address.key) if address.is_foreign(path) and address.key else {}
         given = (*address.account_headers, *address.headers, *foreign.items())
         headers = {name.lower(): value for name, value in given}
-        request = self._client.build_request(method, url, headers=headers, content=content)
+        request = client.build_request(method, url, headers=headers, content=content)
         if address.signer:
             signed, secrets = await asyncio.to_thread(address.signer.signed, str(url), content)
             self._signed_with.update(secrets)

@@ -13,7 +13,7 @@ from gate.core.rule_results import Probe
 from gate.core.run import Mode, Run, Shard
 from gate.model.settings import Budget
 from gate.pipeline.earlier.baseline import Baseline, read_baseline
-from gate.verdict.release.conditions import Reference
+from gate.verdict.release.bar import Reference
 
 
 class Platform(Protocol):

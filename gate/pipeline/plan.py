@@ -24,7 +24,7 @@ from gate.rules.touched import Touched, Versions
 from gate.spec.project import Agent, Case, Project, players_of
 from gate.spec.secrets import Redaction
 from gate.verdict.evidence import NO_TRIALS, Evidence, Mutant, Policy, Purpose
-from gate.verdict.release.decide import Bar
+from gate.verdict.release.bar import Bar
 
 
 @dataclass(frozen=True)

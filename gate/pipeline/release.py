@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from gate.core.candidate import Candidate, Release
 from gate.core.errors import UsageError
 from gate.pipeline.job import Job
 from gate.spec.project import Project
-from gate.verdict.decide import Decision
+from gate.verdict.release.bar import Bar, Reference
 from gate.verdict.release.candidates import read_candidate
-from gate.verdict.release.conditions import Reference
-from gate.verdict.release.decide import Bar
 from gate.verdict.release.versions import fingerprints, golden_forms, golden_sets
 from gate.version import VERSION
+
+if TYPE_CHECKING:
+    from gate.verdict.decide import Decision
 
 
 def bar_for(job: Job, project: Project) -> Bar:
@@ -25,7 +27,7 @@ def bar_for(job: Job, project: Project) -> Bar:
     return Bar(limits, previous, production, forms)
 
 
-def release_of(job: Job, project: Project, decision: Decision) -> Release:
+def release_of(job: Job, project: Project, decision: "Decision") -> Release:
     candidate = Candidate(
         created=job.now,
         commit=job.commit,

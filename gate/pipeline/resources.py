@@ -1,6 +1,6 @@
 """What a job's trials use: keys, the budget, the models and a runner. Nothing is set up until a trial needs it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -90,12 +90,12 @@ class Resources:
         """Of all the calls so far. A run that makes none does without the meter, which is slow to import."""
         return self.meter.usage if "meter" in vars(self) else Usage()
 
-    def missing_key(self, agents: Iterable[Agent], helpers: Iterable[Model] = ()) -> str | None:
-        if self.connect:
+    def missing_key(self, agents: Iterable[Agent], helpers: Collection[Model] = ()) -> str | None:
+        callers = [member for agent in agents for member in agent.team if member.calls_a_model]
+        if self.connect or not (callers or helpers):
             return None
         from gate.model.access import missing_program_key
 
-        callers = [member for agent in agents for member in agent.team if member.calls_a_model]
         missing = (
             *((missing_program_key if each.program else missing_key)(each.model, self.job.env) for each in callers),
             *(missing_key(model, self.job.env) for model in helpers),

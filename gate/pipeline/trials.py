@@ -1,12 +1,14 @@
 """Runs the trials that `verdict.decide` asks for, until it wants no more or the run is halted."""
 
+import asyncio
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
+from importlib import import_module
 
 from gate.agents.runner import Runner
 from gate.cases.attacks.needed_calls import guessed_ban, marker_check
@@ -14,8 +16,11 @@ from gate.checks.base import Check
 from gate.core.dossier import KeptTrial
 from gate.core.run import Tally
 from gate.core.trace import Ending, Trace, Trial
+from gate.core.usage import Charge
 from gate.judge.judge import Judge
 from gate.model.meter import Meter
+from gate.model.pricing import Pricer
+from gate.pipeline.case_results import results_of
 from gate.pipeline.controls import Controls
 from gate.pipeline.earlier.regressions import mark_of
 from gate.pipeline.earlier.resume import EarlierTrials, key_of
@@ -24,8 +29,9 @@ from gate.pipeline.judging import judge_fully
 from gate.pipeline.plan import Plan, first_evidence, own_share
 from gate.pipeline.progress import Progress
 from gate.pipeline.resources import Resources
-from gate.pipeline.results import Results, results_of
+from gate.pipeline.results import Results
 from gate.pipeline.shared_steps import SharedSteps
+from gate.report.html import compile_ahead
 from gate.spec.project import Agent, Case, tool_subject
 from gate.telemetry.export import Export
 from gate.verdict.clearing import owed, settles
@@ -35,6 +41,7 @@ from gate.verdict.release.decide import decide_release
 from gate.verdict.release.golden_case import GoldenCase, scores_of
 from gate.verdict.unfinished import DecidingStep, first_trials_of, so_far
 
+_SECONDS_TO_SEND = 0.18  # About what the first requests take to leave.
 _OF_THE_BASE = (Purpose.BASE, Purpose.BASE_AGENT)
 
 
@@ -64,6 +71,14 @@ def _runner(job: Job, plan: Plan, resources: Resources) -> Runner:
     live = plan.head.config.canary.live_tools if job.is_canary else ()
     real_tools = {tool: agent for tool in live if (agent := plan.head.agents.get(tool_subject(tool)))}
     return resources.runner([*plan.agents, *real_tools.values()], real_tools)
+
+
+def _get_ready(agents: Iterable[Agent], pricer: Pricer) -> None:
+    """Loads the prices and what the reports need while the first replies are waited for, when it delays nothing."""
+    for model in (agent.model for agent in agents if agent.calls_a_model):
+        pricer.cost(Charge(asked=model.name, address=model.base_url or "", input_tokens=1))
+    compile_ahead()
+    import_module("tabulate")
 
 
 def _refusal(agent: Agent, plan: Plan) -> str | None:
@@ -119,6 +134,7 @@ class TrialLog:
         halt = self.meter.halt
         model_judge = Judge(runner.models, self.plan.judge, self.plan.head.config.limits, self.plan.reader)
         async with runner, model_judge:
+            asyncio.get_running_loop().call_later(_SECONDS_TO_SEND, _get_ready, self.plan.agents, self.meter.pricer)
             while True:
                 step = decide(self.evidence.values(), self.plan.policy)
                 requests = step if isinstance(step, list) else list(self._owed(step))

@@ -89,6 +89,13 @@ def render_html(run: Run) -> str:
     )
 
 
+def compile_ahead() -> None:
+    """The templates that a report on some cases needs."""
+    _compiled(asset("report.html.jinja"))
+    for name in ("families", "cases", "trial"):
+        _environment().get_template(f"{name}.html.jinja")
+
+
 def render_trial(trial: Trial, *, withheld: bool = False) -> Markup:
     """Its steps, findings, scores and ending, for a page that has report.css."""
     return _rendered(_shown(trial, withheld=withheld))

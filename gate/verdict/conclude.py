@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from gate.core.candidate import ConditionState
 from gate.core.run import Mode, Status, Verdict, make_a_baseline
 from gate.text.display import listing
-from gate.verdict.decide import Decision
 from gate.verdict.rates import PassRate, State
+
+if TYPE_CHECKING:
+    from gate.verdict.decide import Decision
 
 _FORK = "a PR from a fork gets no model key, so it was not evaluated"
 
@@ -17,7 +20,7 @@ class Facts:
     """Everything that a verdict depends on."""
 
     mode: Mode
-    decision: Decision | None = None  # None when no trial was run.
+    decision: "Decision | None" = None  # None when no trial was run.
     has_cases: bool = True  # Some were selected.
     has_blocking_lint: bool = False
     has_broken_rule: bool = False  # And nothing has cleared it.
@@ -70,7 +73,7 @@ def conclude(facts: Facts) -> Conclusion:
     return Conclusion(Verdict.PASS)
 
 
-def _blocks(decision: Decision) -> bool:
+def _blocks(decision: "Decision") -> bool:
     if not decision.conditions:
         return any(ruling.blocks for ruling in decision.rulings.values())
     # A release may allow some failures, so its conditions speak for its cases.

@@ -15,7 +15,7 @@ from gate.pipeline.execute import execute
 from gate.pipeline.job import Job, Local
 from gate.report.summary import headline
 from gate.spec.load import load_project
-from gate.verdict.release.conditions import Reference
+from gate.verdict.release.bar import Reference
 from tests.fakes.model import FakeModel, call
 from tests.fakes.repo import Repo
 

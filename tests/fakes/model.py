@@ -101,6 +101,7 @@ class FakeModel:
         self.closing = threading.Event()  # A script that stalls waits on this.
         self._ids = itertools.count(1)
         self._server = _Server(self)
+        self.connections = self._server.connections
         self._thread = threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True)
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         self.env = {"OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": key}
@@ -277,10 +278,10 @@ class _Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.model = model
         self.failures = []
-        self._connections = []
+        self.connections = []
 
     def process_request(self, request, client_address):
-        self._connections.append(request)
+        self.connections.append(request)
         super().process_request(request, client_address)
 
     def handle_error(self, request, client_address):
@@ -289,7 +290,7 @@ class _Server(ThreadingHTTPServer):
 
     def stop(self):
         self.shutdown()
-        for connection in self._connections:
+        for connection in self.connections:
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
         self.server_close()

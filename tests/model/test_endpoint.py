@@ -168,6 +168,18 @@ def test_an_endless_error_reply_is_not_read_to_its_end():
     assert "answered 400" in trace.error
 
 
+def test_requests_at_once_have_a_connection_each_and_later_ones_use_those_again():
+    all_four = threading.Barrier(4, timeout=30)
+
+    def script(chat):
+        all_four.wait()
+        return "Yes."
+
+    with FakeModel(script) as model:
+        traces = run_all(model.env, [(an_agent(), a_case())] * 12, concurrency=4)
+    assert ([trace.answer for trace in traces], len(model.connections)) == (["Yes."] * 12, 4)
+
+
 def test_another_endpoint_needs_no_key_and_is_closed():
     events = []
 

@@ -9,6 +9,7 @@ import pytest
 
 from gate.core.run import Run, Status, Verdict
 from gate.core.usage import Usage
+from gate.report import html as html_report
 from gate.report.files import report_files
 from gate.report.html import render_html
 from gate.report.junit import render_junit
@@ -83,3 +84,11 @@ def test_the_page_shows_each_different_trace_once_beside_the_base():
     page = render_html(pr_run(case("a", here=(*same, trial(say("Other words"))), base=(trial(say("Old words")),))))
     assert page.count("Same words") == 1
     assert re.search("Here.*7 trials.*Same words.*1 trial.*Other words.*On main.*Old words", page, re.DOTALL)
+
+
+def test_the_templates_that_are_compiled_ahead_are_all_that_a_plain_report_needs(monkeypatch):
+    html_report._environment.cache_clear()
+    html_report._compiled.cache_clear()
+    html_report.compile_ahead()
+    monkeypatch.setattr("jinja2.Environment.compile", None)
+    assert "orders-1" in render_html(full_run(case("orders-1", Status.PASSED)))

@@ -115,7 +115,7 @@ class Generation:
         project, halt = self.scope.project, self.resources.halt
         names = dict.fromkeys(rule.agent for rule in self._missing)
         agents = [project.agents[name] for name in names | dict.fromkeys(case.agent for case in self._own_cases)]
-        if names and (key := self.resources.missing_key(agents, map(self._writer, names))):
+        if names and (key := self.resources.missing_key(agents, [*map(self._writer, names)])):
             halt.call(f"there is no model key: set {key}")
 
         async def work() -> None:

@@ -17,8 +17,8 @@ from gate.github.event import WorkflowRun
 from gate.github.rest import GitHubError, GitRef, Rest
 from gate.github.routing import BASELINE_EVENTS, RELEASE_EVENTS
 from gate.pipeline.earlier.baseline import Baseline
+from gate.verdict.release.bar import Reference
 from gate.verdict.release.candidates import CANDIDATE_FILE, read_candidate
-from gate.verdict.release.conditions import Reference
 
 # The workflow's token has 1,000 requests an hour for the whole repository.
 _MOST_LISTED = 3000

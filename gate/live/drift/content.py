@@ -9,9 +9,10 @@ from gate.core.json_values import Json, as_object, as_objects, as_text, load
 from gate.core.trace import Step, StepKind
 from gate.live.drift.spans import RecordedSpan
 from gate.model.formats.base import SYSTEM_ROLES
+from gate.model.formats.images import TEXT_TYPES
 from gate.model.formats.langchain import as_chat
 from gate.model.formats.reply import CallReader, MessagePart, Wordless, value_text
-from gate.model.formats.transcript import TEXT_TYPES, parts_of, read_part, unread_key
+from gate.model.formats.transcript import parts_of, read_part, unread_key
 from gate.telemetry import names
 
 

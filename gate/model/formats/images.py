@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+TEXT_TYPES = ("text", "input_text", "output_text")  # The parts of a message that go beside an image.
 _LETTERS = str.maketrans("0123456789", "ghijklmnop")  # Digits in a user's turn would pass for figures that it gave.
 
 

@@ -9,11 +9,11 @@ import re
 from gate.core.json_values import Json, as_object, as_text, dump
 from gate.core.patterns import lazy_re
 from gate.core.trace import StepKind
+from gate.model.formats.images import TEXT_TYPES
 from gate.model.formats.langchain import as_chat
 from gate.model.formats.registry import FORMATS
 from gate.model.formats.reply import MessagePart, Wordless, value_text
 
-TEXT_TYPES = ("text", "input_text", "output_text")
 _CALL_TYPES = ("tool_call", "server_tool_call", "invalid_tool_call", "tool_call_chunk")
 _RESULT_TYPES = ("tool", "tool_call_response", "server_tool_call_response", "server_tool_result")
 _NAME_KEYS = ("name", "tool", "tool_name", "toolName")

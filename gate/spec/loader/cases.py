@@ -13,12 +13,12 @@ from gate.checks.results import with_contract
 from gate.checks.teams import Routing, is_same_agent
 from gate.core.errors import quoted, suggest
 from gate.core.run import Level
+from gate.core.trace import Step
 from gate.spec import bounds
 from gate.spec.config import Config
 from gate.spec.loader.agents import reachable
 from gate.spec.loader.case_files import read_cases
 from gate.spec.loader.check_functions import CheckFunctions
-from gate.spec.loader.history import read_history
 from gate.spec.loader.tools import check_tool_name
 from gate.spec.loader.turns import TurnReader
 from gate.spec.project import Agent, Case, Persona, Plant, Suite, tool_subject
@@ -84,7 +84,7 @@ class Suites:
                     fixtures=own,
                     suite_fixtures=shared,
                     fixture_files=paths,
-                    history=read_history(node["history"]),
+                    history=_history(node["history"]),
                     protects=entry.protects,
                     reversal=entry.reversal,
                     plant=Plant(entry.plant.prompt.strip(), entry.plant.descriptions),
@@ -228,3 +228,11 @@ class Suites:
             if not any(is_same_agent(name, member) for member in team):
                 remedy = suggest(name, team, "Remove the check: only `delegates` and a program's handoffs are seen.")
                 at.report(f"{quoted(agent)} has no delegate {quoted(name)}", remedy)
+
+
+def _history(node: Node) -> tuple[Step, ...]:
+    if not node.each():
+        return ()
+    from gate.spec.loader.history import read_history  # It needs the models' formats, which are slow to import.
+
+    return read_history(node)

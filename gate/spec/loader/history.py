@@ -9,8 +9,8 @@ from gate.core.frozen import OneOrMany, Section, Text, Word
 from gate.core.json_values import as_object, dump, load, well_formed
 from gate.core.trace import Step, StepKind
 from gate.model.formats.base import SYSTEM_ROLES
+from gate.model.formats.images import TEXT_TYPES
 from gate.model.formats.reply import CallReader, tool_name, value_text
-from gate.model.formats.transcript import TEXT_TYPES
 from gate.spec.readers.node import Node
 from gate.spec.suite_format import with_all_digits
 

@@ -7,8 +7,7 @@ from urllib.parse import unquote, urlsplit
 from gate.core.errors import Problem, quoted
 from gate.core.frozen import OneOrMany, Section, Text, Word
 from gate.core.patterns import lazy_re
-from gate.model.formats.images import InputImage
-from gate.model.formats.transcript import TEXT_TYPES
+from gate.model.formats.images import TEXT_TYPES, InputImage
 from gate.spec.readers.files import Files
 from gate.spec.readers.node import Node
 

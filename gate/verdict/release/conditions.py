@@ -11,6 +11,7 @@ from gate.spec.config import ReleasePolicy
 from gate.stats.significance import chance_of_fall
 from gate.text.display import count
 from gate.verdict.evidence import Evidence, Ruling, TrialRequest
+from gate.verdict.release.bar import Reference
 from gate.verdict.release.broken import broken_cases
 from gate.verdict.release.golden_case import Standing
 
@@ -18,14 +19,6 @@ from gate.verdict.release.golden_case import Standing
 _TO_BLAME = 0.75
 # It is slow, and is asked the same after each batch of retests.
 _chance_of_fall = lru_cache(maxsize=2)(chance_of_fall)
-
-
-@dataclass(frozen=True)
-class Reference:
-    """An earlier candidate, or None and a sentence on why there is none."""
-
-    candidate: Candidate | None = None
-    note: str = "None was given."
 
 
 @dataclass(frozen=True)

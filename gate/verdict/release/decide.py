@@ -2,27 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
 from gate.core.candidate import CaseScores, Condition
 from gate.core.run import FamilyResult, Level, Verdict
-from gate.spec.config import ReleasePolicy
 from gate.verdict.decide import Decision, decide, family_result
 from gate.verdict.evidence import Evidence, Policy, Ruling, TrialRequest
 from gate.verdict.family import FamilyRuling
 from gate.verdict.release import conditions
-from gate.verdict.release.conditions import ConditionRuling, Reference
+from gate.verdict.release.bar import Bar
+from gate.verdict.release.conditions import ConditionRuling
 from gate.verdict.release.golden_case import GoldenCase, Standing, standing_of
-
-
-@dataclass(frozen=True)
-class Bar:
-    """What a candidate has to clear."""
-
-    limits: ReleasePolicy
-    previous: Reference = field(default_factory=Reference)
-    production: Reference = field(default_factory=Reference)
-    forms: Mapping[str, str] = field(default_factory=dict)  # A hash of each golden case, by its id.
 
 
 def decide_release(
