@@ -1,8 +1,9 @@
 """What a harmless change costs against a server that caches by the providers' rules, and what `gate plan` expected.
 
-python -m benchmarks.cost benchmarks/policies/bank
+python -m benchmarks.cost benchmarks/policies/bank [--prices gpt-5] [--model NAME --base-url URL]
 
-The folder is as for `benchmarks.rules`. The agent and the writer are scripted, and the attacks are on.
+The folder is as for `benchmarks.rules`, and the attacks are on. The agent and the writer are scripted, unless --model
+answers for them. It must speak Chat Completions, and is billed at each of OpenAI's prices.
 """
 
 import argparse
@@ -12,11 +13,14 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+import httpx
 from tabulate import tabulate
 
-from benchmarks.rules import edited, repository
+from benchmarks.rules import PATIENCE, edited, repository
 from gate.core.run import Run
 from tests.fakes.billing import Billing
 from tests.fakes.model import Call, Chat, FakeModel
@@ -44,11 +48,20 @@ def scripted(chat: Chat) -> Call | str:
     return Call(asked[1], json.dumps(dict(re.findall(r'(\w+)="(.*?)"', asked[2]))))
 
 
-def row(policy: Path, name: str, folder: Path) -> list[object]:
+def relayed(model: str, address: str, chat: Chat) -> Call | str:
+    key = {"Authorization": f"Bearer {os.environ.get('OPENAI_API_KEY', 'none')}"}
+    body = chat.body | {"model": model}
+    reply = httpx.post(f"{address}/chat/completions", json=body, headers=key, timeout=PATIENCE).raise_for_status()
+    message = reply.json()["choices"][0]["message"]
+    calls = [Call(each["function"]["name"], each["function"]["arguments"]) for each in message.get("tool_calls") or ()]
+    return calls[0] if calls else message["content"]
+
+
+def row(policy: Path, name: str, folder: Path, script: Callable[[Chat], Call | str], at_once: str) -> list[object]:
     api, (fresh_rate, *other_rates) = MODELS[name]
     change = next(each for each in json.loads((policy / "changes.json").read_text()) if not each["harmful"])
     repository(policy, folder, {"name": name, "api": api}, attacks=True)
-    with FakeModel(Billing(scripted)) as model:
+    with FakeModel(Billing(script)) as model:
         env = os.environ | model.env | model.anthropic_env
 
         def gate(*arguments: str, must_pass: bool = True) -> bytes:
@@ -56,29 +69,37 @@ def row(policy: Path, name: str, folder: Path) -> list[object]:
             return subprocess.run(command, cwd=folder, env=env, capture_output=True, check=must_pass).stdout
 
         ids = [json.loads(line)["id"] for line in gate("attacks", "--export", "-", "--pr").splitlines()]
-        gate("run", "--out", "earlier", *(f"--case={id}" for id in ids[::10]), must_pass=False)
+        gate(
+            "run", "--concurrency", at_once, "--out", "earlier", *(f"--case={id}" for id in ids[::10]), must_pass=False
+        )
         edited(folder, change)
         blind, informed = (
             json.loads(gate("plan", "--json", "--base", "main", "--out", it)) for it in ("none", "earlier")
         )
-        model.script = billing = Billing(scripted)
-        gate("run", "--base", "main")
+        model.script = billing = Billing(script)
+        gate("run", "--concurrency", at_once, "--base", "main", must_pass=False)
     run = Run.model_validate_json((folder / "gate-out" / "run.json").read_text())
     *inputs, output = map(sum, zip(*billing.bills, strict=True))
     billed = sum(map(lambda tokens, rate: tokens * rate, [*inputs, output], [fresh_rate, *other_rates])) / 1e6
     uncached = (sum(inputs) * fresh_rate + output * other_rates[-1]) / 1e6
     dollars = (f"${each:.3f}" for each in (uncached, billed, run.usage.cost, blind["dollars"], informed["dollars"]))
-    return [name, len(billing.bills), blind["calls"], *dollars, f"{billed / uncached:.0%}"]
+    return [name, run.verdict, len(billing.bills), blind["calls"], *dollars, f"{billed / uncached:.0%}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("policy", type=Path)
-    policy = parser.parse_args().policy
+    parser.add_argument("--prices", choices=MODELS, action="append")
+    parser.add_argument("--model")
+    parser.add_argument("--base-url", default="https://api.openai.com/v1")
+    parser.add_argument("--at-once", default="8")
+    options = parser.parse_args()
+    script = partial(relayed, options.model, options.base_url) if options.model else scripted
+    names = [name for name in options.prices or MODELS if not options.model or MODELS[name][0] == "chat"]
     with tempfile.TemporaryDirectory() as folder:
-        rows = [row(policy, name, Path(folder, name)) for name in MODELS]
+        rows = [row(options.policy, name, Path(folder, name), script, options.at_once) for name in names]
     dollars = ["Uncached", "Billed", "Reported", "Planned", "Planned after ten cases"]
-    print(tabulate(rows, ["Model", "Calls", "Planned", *dollars, "Of uncached"]))
+    print(tabulate(rows, ["Model", "Verdict", "Calls", "Planned", *dollars, "Of uncached"]))
 
 
 if __name__ == "__main__":

@@ -92,6 +92,11 @@ class Trace(Record):
     readings: dict[str, tuple[bool | None, str]] = Field(default_factory=dict, exclude=True)
     side_effects: frozenset[str] = Field(default=frozenset(), exclude=True)  # The tools that are known to have some.
 
+    def without_prompt(self) -> "Trace":
+        """As a report carries it."""
+        has_any = self.system or self.tool_texts or self.requests
+        return self.model_copy(update={"system": "", "tool_texts": (), "requests": ()}) if has_any else self
+
     def of_kind(self, *kinds: StepKind, with_reasoning: bool = False) -> list[tuple[int, Step]]:
         """The steps of those kinds, each with its index, less what delegates say to the agents that asked them.
 

@@ -5,14 +5,13 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, repeat
+from typing import TYPE_CHECKING
 
-from gate.changes.edits import AgentChange
 from gate.changes.loosening import JUDGE, new_connections
 from gate.changes.renames.following import Renames
 from gate.changes.renames.names import reworded
 from gate.changes.review import Review
 from gate.changes.selection import changed_agents
-from gate.changes.shared_code import shared_with_base
 from gate.core.dossier import number_of
 from gate.core.run import Acceptance, AcceptanceNote, CaseResult, Kind, Lint, Mode
 from gate.core.trace import UNMARKED
@@ -25,6 +24,9 @@ from gate.spec.project import Agent, Case, Project, players_of
 from gate.spec.secrets import Redaction
 from gate.verdict.evidence import NO_TRIALS, Evidence, Mutant, Policy, Purpose
 from gate.verdict.release.bar import Bar
+
+if TYPE_CHECKING:
+    from gate.changes.edits import AgentChange
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,9 @@ class Plan:
         return mutant(self.compared.agents[case.agent], dict(zip(rules, texts, strict=False)))
 
     @cached_property
-    def agent_changes(self) -> Mapping[str, AgentChange]:
+    def agent_changes(self) -> Mapping[str, "AgentChange"]:
+        from gate.changes.edits import AgentChange
+
         before = self.compared.agents if self.compared else {}
         return {name: AgentChange(before[name], agent) for name, agent in self.head.agents.items() if name in before}
 
@@ -162,6 +166,8 @@ def own_share(job: Job, plan: Plan) -> frozenset[str]:
 
 def without_own_base(job: Job, plan: Plan) -> dict[str, str]:
     """The programs whose base would run some of the change, each with how. They are compared as an endpoint is."""
+    from gate.changes.shared_code import shared_with_base
+
     before = plan.compared.agents if plan.compared else {}
     found = {it.name: shared_with_base(it, before[it.name], job.env) for it in plan.agents if it.name in before}
     return {name: how for name, how in found.items() if how}

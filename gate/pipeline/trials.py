@@ -217,7 +217,8 @@ class TrialLog:
                 trial = await self._trial(wanted, runner, model_judge)
             if self.meter.halt.reason:  # It may have been refused a call, and what it did then says nothing.
                 return
-            trial = self.meter.pricer.trial(trial)  # Now, while other trials wait for the model.
+            # Now, while other trials wait for the model.
+            trial = self.meter.pricer.trial(trial.model_copy(update={"trace": trial.trace.without_prompt()}))
             if self.earlier.dossier:
                 trial = trial.model_copy(update={"made": self.now + timedelta(microseconds=len(self._fresh))})
             self._add(wanted.case, wanted.purpose, trial)

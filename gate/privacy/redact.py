@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
@@ -152,9 +152,8 @@ def _blanked(text: str, spans: Iterable[Span]) -> str:
 
 def rewritten(record: M, rewrite: Callable[[str], str]) -> M:
     """A copy with its free text rewritten, which JSON can always carry. What does not change is shared, not copied."""
-    if isinstance(record, Trace) and (record.system or record.tool_texts or record.requests):
-        # No report carries the prompt.
-        record = record.model_copy(update={"system": "", "tool_texts": (), "requests": ()})
+    if isinstance(record, Trace):
+        record = cast(M, record.without_prompt())
     kept = _IDENTIFIERS.get(type(record), ())
     changes = {
         name: new

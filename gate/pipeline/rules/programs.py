@@ -10,7 +10,6 @@ from gate.pipeline.discovery import harmless_cases, with_offered_tools
 from gate.pipeline.resources import Resources
 from gate.rules.rule import rules_of
 from gate.rules.touched import Versions
-from gate.rules.unsent import unsent
 from gate.spec.project import Agent, Case
 
 if TYPE_CHECKING:
@@ -76,6 +75,8 @@ class _Looker:
             self.seen.notes.append(f"Program {head.name} sends no prompt, so only its tools' rules were compared.")
 
     def _with_unsent(self, versions: Versions, elsewhere: str) -> Versions:
+        from gate.rules.unsent import unsent
+
         """What either side sends is left out of both, or a text left in the code would hide that it is dropped."""
         sent = elsewhere + _told(versions.base, versions.varying) + _told(versions.head, versions.varying)
         before = self._renamed(unsent(versions.base, versions.edited_code, sent))
