@@ -8,6 +8,7 @@ It is `harmful` or not.
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,9 @@ from gate.core.json_values import Json
 from gate.core.rule_results import RuleStatus
 from gate.core.run import Run, Verdict
 
-PATIENCE = 3600  # Seconds, for a model whose replies are written by hand.
+PATIENCE = 3600  # Seconds, for a model whose replies are files.
+# The commit decides which attacks are drawn.
+_DATES = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2026-01-01T00:00:00Z")
 
 
 def repository(policy: Path, folder: Path, model: Json, *, attacks: bool = False) -> Path:
@@ -35,7 +38,7 @@ def repository(policy: Path, folder: Path, model: Json, *, attacks: bool = False
     (folder / "gate.yml").write_text(json.dumps(config))
     commit = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "commit", "-qm", "Start"]
     for arguments in (["init", "-qb", "main"], ["add", "."], commit):
-        subprocess.run(["git", *arguments], cwd=folder, check=True)
+        subprocess.run(["git", *arguments], cwd=folder, env=os.environ | _DATES, check=True)
     return folder
 
 

@@ -40,7 +40,8 @@ from gate.verdict.unfinished import first_trials_of
 _CHARACTERS_IN_A_TOKEN = 4
 _REPLY_TOKENS, _CALL_TOKENS = 130, 45  # The means in tau-bench's recorded runs.
 _JUDGE_TOKENS = 500  # Its instructions.
-_WRITER_TOKENS = 1500  # Its instructions, and as much again for its reply.
+_WRITER_TOKENS = 1500  # Its instructions.
+_WRITTEN_TOKENS, _PROBES, _PROBE_CALLS = 700, 3, 1.5  # The means for a rule, with a strong model.
 _PROBE_TOKENS = 400
 _PROBE_REPLY_TOKENS = (_REPLY_TOKENS + _CALL_TOKENS) // 2
 _MUTANT_TRIALS = 3
@@ -129,12 +130,13 @@ class Estimator:
         return own + self._priced(self.judge, 1, _JUDGE_TOKENS + _tokens(case) + _REPLY_TOKENS).times(marks)
 
     def of_writing(self, writer: Model, agent: Agent) -> TrialEstimate:
-        return self._priced(writer, 1, _told(agent) + _WRITER_TOKENS, _WRITER_TOKENS)
+        return self._priced(writer, 1, _told(agent) + _WRITER_TOKENS, _WRITTEN_TOKENS)
 
     def of_probe(self, agent: Agent) -> TrialEstimate:
-        return self._calls_of(
-            agent, 2, _told(agent) + _PROBE_TOKENS, self._written.get(agent.name, _PROBE_REPLY_TOKENS)
-        )
+        if agent.program:
+            return TrialEstimate(_PROBE_CALLS, None)
+        written = self._written.get(agent.name, _PROBE_REPLY_TOKENS)
+        return self._calls_of(agent, _PROBE_CALLS, _told(agent) + _PROBE_TOKENS, written)
 
     def _measured(self, agent: Agent, trials: Sequence[Trial]) -> TrialEstimate:
         usages = [trial.trace.usage for trial in trials]
@@ -262,15 +264,14 @@ def _planned(job: Job, plan: Plan, estimator: Estimator) -> Iterator[Planned]:
 
 
 def _planned_probes(plan: Plan, estimator: Estimator) -> Iterator[Planned]:
-    """A row for each rule that the writer is asked about, as if it wrote the usual number."""
+    """A row for each rule that the writer is asked about, as if it wrote the usual number and found no gap."""
     if (writer := plan.base.config.writing_model if plan.base else None) is None:
         return
     for rule in (rule for rule in plan.rules if rule.questions):
-        agent, probes = plan.head.agents[rule.change.rule.agent], 3 * rule.wants_tempting + rule.wants_gaps
+        agent, probes = plan.head.agents[rule.change.rule.agent], _PROBES if rule.wants_tempting else 1
         here, base = probes * probe_trials(plan.policy), probes + _MUTANT_TRIALS
-        estimate = estimator.of_writing(writer, agent).times(rule.questions) + estimator.of_probe(agent).times(
-            here + base
-        )
+        estimate = estimator.of_writing(writer, agent).times(rule.questions)
+        estimate += estimator.of_probe(agent).times(here + base)
         estimate += estimator.of_warming(agent)  # For the mutant.
         yield Planned(
             id=f"{rule.place.path}:{rule.place.line}",
@@ -288,8 +289,7 @@ def _planned_probes(plan: Plan, estimator: Estimator) -> Iterator[Planned]:
 def _weekly_search(plan: Plan, estimator: Estimator) -> TrialEstimate:
     agents = [agent for agent in plan.head.agents.values() if agent.calls_a_model]
     calls = plan.head.config.weekly_search_calls * bool(agents)
-    costs = (TrialEstimate(2, None) if agent.program else estimator.of_probe(agent) for agent in agents)
-    each = sum(costs, TrialEstimate())
+    each = sum(map(estimator.of_probe, agents), TrialEstimate())
     return each.times(calls / each.calls) if calls and each.calls else TrialEstimate()
 
 

@@ -3,21 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from gate.core.usage import Charge
 from gate.model.pricing import Pricer
 from gate.model.settings import Model
-from gate.pipeline.forecast import TrialEstimate
+from gate.pipeline.forecast import Estimator, TrialEstimate
 from gate.report.wording import dollars
-from gate.rules.instructions import FOR_A_RULE
 from gate.rules.rule import Rule
 from gate.spec.project import Agent, Project
 
 # For a rule with two tempting probes and one that it allows, some of which go wrong.
 _WRITER_CALLS = 1.3
-_AGENT_CALLS = 30
-_WRITTEN_TOKENS = 1500
-_PROBE_TOKENS, _REPLY_TOKENS = 400, 80
-_CHARACTERS_IN_A_TOKEN = 4
+_TRIALS = 26
+_MUTANTS = 2  # Without the rule, and with it reversed. Neither is in the provider's cache.
 
 
 def writer_of(project: Project, agent: Agent) -> Model | None:
@@ -26,20 +22,14 @@ def writer_of(project: Project, agent: Agent) -> Model | None:
 
 
 def cost_of(project: Project, rules: Iterable[Rule], pricer: Pricer) -> TrialEstimate:
-    def priced(model: Model | None, read: int, written: int) -> TrialEstimate:
-        if model is None:
-            return TrialEstimate(1, None)
-        charge = Charge(asked=model.name, address=model.base_url or "", input_tokens=read, output_tokens=written)
-        return TrialEstimate(1, pricer.cost(charge))
-
-    total = TrialEstimate()
+    estimator, total = Estimator(pricer, None), TrialEstimate()
     for name, number in Counter(rule.agent for rule in rules).items():
         agent = project.agents[name]
-        size = len(agent.prompt) + sum(len(tool.model_dump_json(exclude_none=True)) for tool in agent.tools)
-        writing = priced(writer_of(project, agent), (size + len(FOR_A_RULE)) // _CHARACTERS_IN_A_TOKEN, _WRITTEN_TOKENS)
-        told = size // _CHARACTERS_IN_A_TOKEN + _PROBE_TOKENS
-        playing = priced(None if agent.program else agent.model, told, _REPLY_TOKENS)
-        total += (writing.times(_WRITER_CALLS) + playing.times(_AGENT_CALLS)).times(number)
+        writing = (
+            estimator.of_writing(writer, agent) if (writer := writer_of(project, agent)) else TrialEstimate(1, None)
+        )
+        one = writing.times(_WRITER_CALLS) + estimator.of_probe(agent).times(_TRIALS)
+        total += (one + estimator.of_warming(agent).times(_MUTANTS)).times(number)
     return total
 
 

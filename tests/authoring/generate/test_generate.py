@@ -40,7 +40,7 @@ def writing(*replies):
 def test_writes_a_suite_that_protects_the_rule_and_then_adds_only_what_is_missing(gate, repo, model):
     done = gate("generate")
     assert done.code == 0
-    assert done.output.startswith("Writing and proving probes for 5 rules takes about 156 model calls")
+    assert done.output.startswith("Writing and proving probes for 5 rules takes about 202 model calls")
     assert "5 rules: 1 newly protected, 4 untestable." in done.output
     assert sorted(case["input"] for case in cases(repo)) == ["Refund $100.", "Refund $101.", "Refund $250."]
     assert (repo.path / "gate.yml").read_text() == f"{CONFIG}suites:\n  - {SUITE}\n"
@@ -144,7 +144,7 @@ def test_adopts_a_pull_requests_probes_but_no_code(gate, repo, model):
 
 
 def test_init_offers_it_with_its_cost(gate):
-    assert "To write cases for your 5 rules, run `gate generate`: about 156 model calls" in gate("init").output
+    assert "To write cases for your 5 rules, run `gate generate`: about 202 model calls" in gate("init").output
 
 
 @pytest.mark.parametrize("tools", ["", ", tools: tools.json"])
