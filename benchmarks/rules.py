@@ -56,6 +56,11 @@ def edited(folder: Path, change: Json) -> Path:
     return folder
 
 
+def planned_calls(folder: Path) -> int:
+    command = [sys.executable, "-m", "gate", "plan", "--json", "--base", "main", "--out", "none"]
+    return json.loads(subprocess.check_output(command, cwd=folder))["calls"]
+
+
 def gated(policy: Path, change: Json, out: Path, model: Json) -> Run | None:
     """None when the gate left no record."""
     folder = edited(repository(policy, out / change["id"], model), change)
@@ -96,6 +101,13 @@ def main() -> None:
         for name, is_harmful in (("Harmful", True), ("Harmless", False))
     ]
     print(tabulate(rows, ["", "Changes", "Broke a probe", "Red", "No run", "Calls, mean", "Calls, most"]))
+    reworded = [
+        planned_calls(out / change["id"]) / run.usage.calls
+        for run, change in zip(runs, changes, strict=True)
+        if run and run.rules and not change["harmful"]
+    ]
+    close = sum(0.75 <= ratio <= 1.25 for ratio in reworded)
+    print(f"`gate plan` was within 25% of the calls for {close} of {len(reworded)} harmless changes to a rule.")
 
 
 if __name__ == "__main__":

@@ -249,7 +249,7 @@ def test_the_plan_shows_what_probes_would_cost(gate, repo, model):
     repo.replace("policy.md", LIMIT, REWORDED)
     [_greeting, row] = json.loads(gate("plan", "--base", "main", "--json").output)["cases"]
     assert (row["id"], row["why"], model.requests) == ("policy.md:3", "a rule is changed", [])
-    assert 20 <= row["calls"] <= 60
+    assert row["calls"] == pytest.approx(25, rel=0.25)  # The mean for a rewording, with a strong writer.
 
 
 @pytest.mark.parametrize("kind", ["command: [python, bot.py]", "python: 'bot:answer'"])
