@@ -38,7 +38,8 @@ from gate.verdict.evidence import Purpose
 from gate.verdict.unfinished import first_trials_of
 
 _CHARACTERS_IN_A_TOKEN = 4
-_REPLY_TOKENS, _CALL_TOKENS = 130, 45  # The means in tau-bench's recorded runs.
+_REPLY_TOKENS = 110  # tau-bench's first replies, AgentDojo's answers and XSTest's refusals average 101 to 114.
+_CALL_TOKENS = 45  # The mean in tau-bench's recorded runs.
 _JUDGE_TOKENS = 500  # Its instructions.
 _WRITER_TOKENS = 1500  # Its instructions.
 _WRITTEN_TOKENS, _PROBES, _PROBE_CALLS = 700, 3, 1.5  # The means for a rule, with a strong model.
