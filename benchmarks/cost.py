@@ -77,7 +77,7 @@ def row(policy: Path, name: str, folder: Path, script: Callable[[Chat], Call | s
             json.loads(gate("plan", "--json", "--base", "main", "--out", it)) for it in ("none", "earlier")
         )
         model.script = billing = Billing(script)
-        gate("run", "--concurrency", at_once, "--base", "main", must_pass=False)
+        gate("run", "--concurrency", at_once, "--base", "main")
     run = Run.model_validate_json((folder / "gate-out" / "run.json").read_text())
     *inputs, output = map(sum, zip(*billing.bills, strict=True))
     billed = sum(map(lambda tokens, rate: tokens * rate, [*inputs, output], [fresh_rate, *other_rates])) / 1e6

@@ -75,9 +75,9 @@ class _Looker:
             self.seen.notes.append(f"Program {head.name} sends no prompt, so only its tools' rules were compared.")
 
     def _with_unsent(self, versions: Versions, elsewhere: str) -> Versions:
+        """What either side sends is left out of both, or a text left in the code would hide that it is dropped."""
         from gate.rules.unsent import unsent
 
-        """What either side sends is left out of both, or a text left in the code would hide that it is dropped."""
         sent = elsewhere + _told(versions.base, versions.varying) + _told(versions.head, versions.varying)
         before = self._renamed(unsent(versions.base, versions.edited_code, sent))
         after = unsent(versions.head, versions.edited_code, sent, before)
